@@ -1,0 +1,1 @@
+"""A web playground that teaches Kubernetes on a simulated cluster."""

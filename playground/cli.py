@@ -1,0 +1,37 @@
+"""The `kube-playground` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if not arguments or arguments[0].startswith(("--host", "--port")):
+        arguments.insert(0, "serve")
+    options = _parser().parse_args(arguments)
+    # Each command imports only its own layers, so that `replay` starts without Django.
+    if options.command == "replay":
+        from playground.sandbox.replay import replay
+
+        return replay(sys.stdin, sys.stdout)
+    if options.command == "check-lessons":
+        from playground.course.check import check_lessons
+
+        return check_lessons(options.folders, sys.stdout)
+    from playground.web.server import serve
+
+    return serve(options.host, options.port)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="kube-playground", description="Learn Kubernetes on a simulated cluster.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve = commands.add_parser("serve", help="serve the playground (the default)")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=8000, help="the port, or 0 for any free one (default: %(default)s)")
+    commands.add_parser("replay", help="answer requests from standard input, one JSON object a line")
+    check = commands.add_parser("check-lessons", help="play lessons and report what is wrong with them")
+    check.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="by default the built-in course")
+    return parser

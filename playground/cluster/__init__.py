@@ -1,0 +1,1 @@
+"""Kubernetes, simulated. It is deterministic and knows no lesson."""

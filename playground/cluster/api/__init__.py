@@ -1,0 +1,1 @@
+"""The API server: storage, decoding, patches, admission, selectors and quantities."""

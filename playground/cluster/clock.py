@@ -1,0 +1,22 @@
+"""Virtual time, in milliseconds since the Unix epoch."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+SECOND_MS = 1000
+
+
+@dataclass
+class Clock:
+    now_ms: int
+
+    def timestamp(self) -> str:
+        return format_timestamp(self.now_ms)
+
+
+def format_timestamp(time_ms: int) -> str:
+    return datetime.fromtimestamp(time_ms // SECOND_MS, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def parse_timestamp(timestamp: str) -> int:
+    return round(datetime.fromisoformat(timestamp).timestamp() * SECOND_MS)

@@ -1,0 +1,89 @@
+"""A whole cluster as one value: the API server, its controllers, the clock and the random source."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from playground.cluster import bootstrap
+from playground.cluster.api.client import Client
+from playground.cluster.api.server import ApiServer
+from playground.cluster.api.store import Store, Write
+from playground.cluster.clock import Clock
+from playground.cluster.controllers import CONTROLLERS
+from playground.cluster.dice import Dice
+from playground.cluster.kubelet.kubelet import Kubelet
+from playground.cluster.manager import Manager
+from playground.cluster.objects import Json, clone
+from playground.cluster.scheduler.scheduler import Scheduler
+from playground.limits import DEFAULT_LIMITS, Limits
+
+DEFAULT_NODES = ("controlplane", "node01", "node02")
+
+
+class Cluster:
+    def __init__(self, clock: Clock, dice: Dice, limits: Limits) -> None:
+        self.clock = clock
+        self.dice = dice
+        self.store = Store(clock)
+        self.api = ApiServer(self.store, dice, limits)
+        self.scheduler = Scheduler(self.api)
+        self.kubelet = Kubelet(self.api)
+        self.manager = Manager(self.api, [*(make(self.api) for make in CONTROLLERS), self.scheduler, self.kubelet])
+
+    @classmethod
+    def new(
+        cls,
+        nodes: Sequence[str] = DEFAULT_NODES,
+        *,
+        seed: int = 0,
+        now_ms: int = 1_767_225_600_000,
+        system_pods: bool = False,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Self:
+        """A cluster that has finished starting at `now_ms`. The first node is the control plane."""
+        cluster = cls(Clock(now_ms - bootstrap.DURATION_MS), Dice(seed), limits)
+        bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
+        cluster.advance_to(now_ms)
+        return cluster
+
+    @property
+    def now_ms(self) -> int:
+        return self.clock.now_ms
+
+    def client(self, command_id: str = "", actor: str = "kubectl") -> Client:
+        """A client whose writes are put down to a learner's command."""
+        self.store.actor, self.store.cause = actor, command_id
+        return Client(self.api, self.manager.settle)
+
+    def next_due_ms(self) -> int | None:
+        return self.manager.next_due_ms()
+
+    def advance_to(self, time_ms: int) -> None:
+        self.manager.advance_to(time_ms)
+
+    def fingerprint(self) -> tuple[int, int]:
+        """While this stays the same, an earlier dump and the time are enough to rebuild the cluster."""
+        return self.store.revision, self.dice.rolls
+
+    def dump(self) -> tuple[Json, list[Json]]:
+        """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""
+        data = self.manager.dump() | {
+            "now_ms": self.now_ms,
+            "dice": [self.dice.seed, self.dice.rolls],
+            "revision": self.store.revision,
+            "objects": list(self.store.everything()),
+            "writes": [list(write) for write in self.store.writes],
+        }
+        return data, list(self.store.of_kind("Event").values())
+
+    @classmethod
+    def load(cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS) -> Self:
+        cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
+        cluster.store.revision = data["revision"]
+        cluster.store.writes.extend(Write(*write) for write in data["writes"])
+        for obj in (*data["objects"], *events):
+            cluster.store.restore(obj)
+        cluster.manager.load(data | {"memory": clone(data["memory"])})
+        return cluster
+
+    def copy(self) -> Self:
+        return self.load(*self.dump(), self.api.limits)

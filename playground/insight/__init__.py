@@ -1,0 +1,1 @@
+"""What the cluster looks like to a learner, derived from its state."""

@@ -1,0 +1,60 @@
+"""What kubectl is handed by whoever runs it. It touches nothing else."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from playground.cluster.api.client import Client
+from playground.cluster.objects import Json
+from playground.limits import Limits
+
+
+class Files(Protocol):
+    """The learner's files. Relative paths start at the working directory, and failures are `OSError`s."""
+
+    def read(self, path: str) -> bytes: ...
+    def write(self, path: str, content: bytes) -> None:
+        """Write a file, and make the folders that lead to it."""
+
+    def exists(self, path: str) -> bool: ...
+    def is_dir(self, path: str) -> bool: ...
+    def list_dir(self, path: str) -> list[str]: ...
+
+
+class Wait(Protocol):
+    def __call__(self, done: Callable[[], bool], *, timeout_ms: int | None, what: str) -> bool:
+        """Move the virtual clock until `done()` holds, and return False if the timeout comes first.
+
+        `done` is asked at once and after every instant at which the cluster worked, and may print.
+        With no timeout and nothing left to happen, the learner is told that it would wait for ever for `what`.
+        That, and Ctrl-C, end the command by an exception which kubectl must let through.
+        """
+
+
+@dataclass
+class Context:
+    client: Client
+    files: Files
+    env: Mapping[str, str]
+    stdin: str
+    out: Callable[[str], None]
+    err: Callable[[str], None]
+    wait: Wait
+    limits: Limits
+    tip: Callable[[str], None]
+    """Says something of the playground's own beside the output, never in it."""
+
+
+@dataclass
+class Suspend(Exception):
+    """The command goes on as the terminal's foreground job, through `kubectl.main.resume`.
+
+    An `edit` is resumed with the editor's final text; a `watch` after every instant at which the cluster worked.
+    A resumed command raises this again to go on, or returns its exit status.
+    """
+
+    job: Literal["edit", "watch"]
+    state: Json
+    """Whatever the command needs to go on, as JSON data."""
+    file_name: str = ""
+    text: str = ""
