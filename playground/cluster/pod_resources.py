@@ -1,0 +1,62 @@
+"""What a pod asks for and a node offers: CPU in millicores, all else in whole units."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from playground.cluster.api.quantity import parse_quantity
+from playground.cluster.objects import Json, dig
+
+
+def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
+    """The most that the pod needs at one time. `missing` stands in where a container names no request."""
+    spec = pod["spec"]
+    requests = Counter(_peak(spec, "requests", missing or {}) | _pod_level(spec, "requests"))
+    requests.update(amounts(spec.get("overhead", {})))
+    return dict(requests)
+
+
+def pod_limits(pod: Json) -> dict[str, int]:
+    """Overhead is added only to the resources that have a limit."""
+    spec = pod["spec"]
+    limits = _peak(spec, "limits", {}) | _pod_level(spec, "limits")
+    overhead = amounts(spec.get("overhead", {}))
+    return {name: limit and limit + overhead.get(name, 0) for name, limit in limits.items()}
+
+
+def allocatable(node: Json) -> dict[str, int]:
+    return amounts(dig(node, "status", "allocatable", default={}))
+
+
+def amounts(quantities: Mapping[str, str]) -> dict[str, int]:
+    return {name: _amount(quantity, 1000 if name == "cpu" else 1) for name, quantity in quantities.items()}
+
+
+@lru_cache(maxsize=1024)
+def _amount(quantity: str, scale: int) -> int:
+    return math.ceil(parse_quantity(quantity) * scale)
+
+
+def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
+    """Containers and sidecars run together; an init container runs beside the sidecars listed before it."""
+
+    def need(container: Json) -> dict[str, int]:
+        return {**missing, **amounts(dig(container, "resources", side, default={}))}
+
+    running: Counter[str] = Counter()
+    starting: Counter[str] = Counter()
+    for container in spec.get("initContainers", ()):
+        if container.get("restartPolicy") == "Always":
+            running.update(need(container))
+        else:
+            for name, amount in need(container).items():
+                starting[name] = max(starting[name], running[name] + amount)
+    for container in spec.get("containers", ()):
+        running.update(need(container))
+    return {name: max(running[name], starting[name]) for name in (*running, *starting)}
+
+
+def _pod_level(spec: Json, side: str) -> dict[str, int]:
+    stated = amounts(dig(spec, "resources", side, default={}))
+    return {name: n for name, n in stated.items() if name in ("cpu", "memory") or name.startswith("hugepages-")}

@@ -1,0 +1,31 @@
+"""Taints, and the tolerations that let a pod past them."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from playground.cluster.objects import Json
+
+HARD_EFFECTS = ("NoSchedule", "NoExecute")
+
+
+def tolerates(toleration: Json, taint: Json) -> bool:
+    """An empty effect or key in a toleration stands for any."""
+    if any(toleration.get(field) and toleration[field] != taint.get(field) for field in ("effect", "key")):
+        return False
+    operator = toleration.get("operator") or "Equal"
+    return operator == "Exists" or (operator == "Equal" and toleration.get("value", "") == taint.get("value", ""))
+
+
+def untolerated(taints: Iterable[Json], tolerations: Sequence[Json], effects: Container[str]) -> list[Json]:
+    """The taints with one of the effects that no toleration matches, in their order."""
+    return [
+        taint
+        for taint in taints
+        if taint["effect"] in effects and not any(tolerates(toleration, taint) for toleration in tolerations)
+    ]
+
+
+def format_taint(taint: Json) -> str:
+    """`key=value:Effect`, less the parts that are empty."""
+    value, effect = taint.get("value"), taint.get("effect")
+    pair: str = f"{taint['key']}={value}" if value else taint["key"]
+    return f"{pair}:{effect or ''}" if value or effect else pair
