@@ -1,0 +1,30 @@
+"""Elastic tab stops: a tab ends a cell, and a column is a run of neighbouring lines that have that cell."""
+
+from itertools import groupby
+
+
+def align_table(text: str, widths: list[int] | None = None) -> str:
+    """Align as `kubectl get` does. `widths` holds the widest columns so far, and is updated for the next call."""
+    return align(text, min_width=6, padding=3, widths=[] if widths is None else widths)
+
+
+def align(text: str, *, min_width: int = 0, padding: int = 2, widths: list[int] | None = None) -> str:
+    """Replace tabs by spaces; by default as `kubectl describe` does."""
+    lines = [line.split("\t") for line in text.split("\n")]
+    pending = [(0, lines)]
+    while pending:
+        column, block = pending.pop()
+        runs = []
+        for has_cell, group in groupby(block, lambda cells: column < len(cells) - 1):
+            if not has_cell:
+                continue
+            run = list(group)
+            width = max(min_width, padding + max(len(cells[column]) for cells in run))
+            if widths is not None:
+                width = max([width, *widths[column : column + 1]])
+                widths[column : column + 1] = [width]
+            for cells in run:
+                cells[column] = cells[column].ljust(width)
+            runs.append((column + 1, run))
+        pending += reversed(runs)
+    return "\n".join("".join(cells) for cells in lines)
