@@ -1,0 +1,61 @@
+"""What a new cluster holds."""
+
+from collections.abc import Sequence
+
+from playground.cluster.api.server import ApiServer
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.kubelet.kubelet import Kubelet
+from playground.cluster.objects import Json, clone
+
+DURATION_MS = 5 * SECOND_MS
+"""How long the cluster needs after `install` to come to rest."""
+
+CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
+PRIORITY_CLASSES = {
+    "system-cluster-critical": (
+        2_000_000_000,
+        "Used for system critical pods that must run in the cluster, but can be moved to another node if necessary.",
+    ),
+    "system-node-critical": (
+        2_000_001_000,
+        "Used for system critical pods that must not be moved from their current node.",
+    ),
+}
+API_SERVICE: Json = {
+    "apiVersion": "v1",
+    "kind": "Service",
+    "metadata": {
+        "name": "kubernetes",
+        "namespace": "default",
+        "labels": {"component": "apiserver", "provider": "kubernetes"},
+    },
+    "spec": {
+        "clusterIP": "10.96.0.1",
+        "clusterIPs": ["10.96.0.1"],
+        "internalTrafficPolicy": "Cluster",
+        "ipFamilies": ["IPv4"],
+        "ipFamilyPolicy": "SingleStack",
+        "ports": [{"name": "https", "port": 443, "protocol": "TCP", "targetPort": 6443}],
+        "sessionAffinity": "None",
+        "type": "ClusterIP",
+    },
+    "status": {"loadBalancer": {}},
+}
+
+
+def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_pods: bool) -> None:
+    """The first node is the control plane, tainted unless it is the only one."""
+    for name in NAMESPACES:
+        api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+    for name, (value, description) in PRIORITY_CLASSES.items():
+        header = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
+        api.create(header | {"value": value, "description": description})
+    api.create(clone(API_SERVICE))
+    for name in nodes:
+        kubelet.add_node(name)
+    control_plane = clone(api.get("Node", "", nodes[0]))
+    control_plane["metadata"]["labels"][CONTROL_PLANE] = ""
+    if len(nodes) > 1:
+        control_plane["spec"]["taints"] = [{"key": CONTROL_PLANE, "effect": "NoSchedule"}]
+    api.update(control_plane)

@@ -1,0 +1,24 @@
+"""Writing the conditions of an object's status."""
+
+from collections.abc import Iterable
+
+from playground.cluster.objects import Json, condition_of, dig
+
+
+def conditions_of(obj: Json) -> list[Json]:
+    return dig(obj, "status", "conditions", default=[])  # type: ignore[no-any-return]
+
+
+def stamped(obj: Json, condition: Json, timestamp: str) -> Json:
+    """The condition with its time of transition, which moves only when the object had another status."""
+    old = condition_of(obj, condition["type"]) or {}
+    since = old.get("lastTransitionTime") if old.get("status") == condition["status"] else None
+    return condition | {"lastTransitionTime": since or timestamp}
+
+
+def status_with(obj: Json, conditions: Iterable[Json], timestamp: str) -> Json:
+    """The object's status, with each condition in the place of the one of its type, or else last."""
+    by_type = {condition["type"]: condition for condition in conditions_of(obj)}
+    by_type |= {condition["type"]: stamped(obj, condition, timestamp) for condition in conditions}
+    status: Json = obj.get("status", {})
+    return status | {"conditions": list(by_type.values())}

@@ -1,0 +1,1 @@
+"""The kubelets: nodes, their faults, and the life of the pods bound to them."""

@@ -1,0 +1,47 @@
+"""The runtime in which nothing runs: every image starts, except one whose name contains `nosuch`."""
+
+import hashlib
+
+from playground.cluster.clock import format_timestamp
+from playground.cluster.kubelet.runtime import Containers, waiting_status
+from playground.cluster.objects import Json, dig, uid_of
+
+
+class InertRuntime:
+    def sync(self, pod: Json, now_ms: int) -> Containers:
+        now, spec = format_timestamp(now_ms), pod["spec"]
+        finishes = any(owner["kind"] == "Job" for owner in pod["metadata"].get("ownerReferences", ()))
+        started = {
+            status["name"]: status
+            for field in ("initContainerStatuses", "containerStatuses")
+            for status in dig(pod, "status", field, default=())
+            if "containerID" in status
+        }
+
+        def status(container: Json, *, finishes: bool) -> Json:
+            earlier = started.get(container["name"])
+            if earlier and earlier["image"] == container["image"]:
+                return earlier  # type: ignore[no-any-return]
+            return _start(pod, container, now, finishes=finishes)
+
+        return Containers(
+            init=[status(init, finishes=True) | {"ready": True} for init in spec.get("initContainers", ())],
+            main=[status(container, finishes=finishes) for container in spec["containers"]],
+        )
+
+
+def _start(pod: Json, container: Json, now: str, *, finishes: bool) -> Json:
+    image = container["image"]
+    status = waiting_status(container, {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{image}"'})
+    if "nosuch" in image:
+        return status
+    identity = f"containerd://{_digest(uid_of(pod) + container['name'])}"
+    status |= {"containerID": identity, "imageID": f"sha256:{_digest(image)}"}
+    if finishes:
+        ended = {"exitCode": 0, "reason": "Completed", "startedAt": now, "finishedAt": now, "containerID": identity}
+        return status | {"state": {"terminated": ended}}
+    return status | {"ready": True, "started": True, "state": {"running": {"startedAt": now}}}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

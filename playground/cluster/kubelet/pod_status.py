@@ -1,0 +1,65 @@
+"""The status that a kubelet reports for a pod, given the state of its containers."""
+
+from playground.cluster.conditions import conditions_of, stamped
+from playground.cluster.kubelet.runtime import Containers, waiting_status
+from playground.cluster.objects import Json
+
+TRUE = {"status": "True"}
+FALSE = {"status": "False"}
+
+
+def creating_status(pod: Json, host_ip: str, now: str) -> Json:
+    """The pod has been accepted, and has neither a sandbox nor an address yet."""
+    inits = pod["spec"].get("initContainers", ())
+    waiting = {"reason": "PodInitializing" if inits else "ContainerCreating"}
+    containers = Containers(
+        init=[waiting_status(container, waiting) for container in inits],
+        main=[waiting_status(container, waiting) for container in pod["spec"]["containers"]],
+    )
+    return _status(pod, containers, host_ip, now, has_sandbox=False)
+
+
+def started_status(pod: Json, containers: Containers, host_ip: str, pod_ip: str, now: str) -> Json:
+    status = _status(pod, containers, host_ip, now, has_sandbox=_phase(containers) != "Succeeded")
+    return status | {"podIP": pod_ip, "podIPs": [{"ip": pod_ip}]}
+
+
+def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sandbox: bool) -> Json:
+    phase, generation = _phase(containers), pod["metadata"].get("generation", 1)
+    ready = _all_ready(containers.main, "ContainersNotReady", "unready")
+    if phase == "Succeeded":
+        ready = FALSE | {"reason": "PodCompleted"}
+    own = {
+        "PodReadyToStartContainers": TRUE if has_sandbox else FALSE,
+        "Initialized": _all_ready(containers.init, "ContainersNotInitialized", "incomplete"),
+        "Ready": ready,
+        "ContainersReady": ready,
+        "PodScheduled": TRUE,
+    }
+    conditions = [condition for condition in conditions_of(pod) if condition["type"] not in own]
+    conditions += [
+        stamped(pod, {"type": name, "lastProbeTime": None, "observedGeneration": generation} | state, now)
+        for name, state in own.items()
+    ]
+    status = {"startTime": now} | {key: value for key, value in pod["status"].items() if key != "nominatedNodeName"}
+    if containers.init:
+        status["initContainerStatuses"] = containers.init
+    return status | {
+        "phase": phase,
+        "observedGeneration": generation,
+        "conditions": conditions,
+        "containerStatuses": containers.main,
+        "hostIP": host_ip,
+        "hostIPs": [{"ip": host_ip}],
+    }
+
+
+def _phase(containers: Containers) -> str:
+    if any("waiting" in container["state"] for container in containers.main):
+        return "Pending"
+    return "Running" if any("running" in container["state"] for container in containers.main) else "Succeeded"
+
+
+def _all_ready(statuses: list[Json], reason: str, adjective: str) -> dict[str, str]:
+    names = " ".join(status["name"] for status in statuses if not status["ready"])
+    return FALSE | {"reason": reason, "message": f"containers with {adjective} status: [{names}]"} if names else TRUE
