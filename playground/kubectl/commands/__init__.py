@@ -1,0 +1,45 @@
+"""kubectl's verbs. Each is a module here that exports `COMMAND`, and is imported when first used."""
+
+from importlib import import_module
+
+from playground.kubectl.command import Command
+
+GROUPS = {
+    "Basic Commands (Beginner)": ("create", "expose", "run", "set"),
+    "Basic Commands (Intermediate)": ("explain", "get", "edit", "delete"),
+    "Deploy Commands": ("rollout", "scale", "autoscale"),
+    "Cluster Management Commands": ("certificate", "cluster-info", "top", "cordon", "uncordon", "drain", "taint"),
+    "Troubleshooting and Debugging Commands": (
+        *("describe", "logs", "attach", "exec", "port-forward"),
+        *("proxy", "cp", "auth", "debug", "events"),
+    ),
+    "Advanced Commands": ("diff", "apply", "patch", "replace", "wait", "kustomize"),
+    "Settings Commands": ("label", "annotate", "completion"),
+    "Other Commands": ("alpha", "api-resources", "api-versions", "config", "plugin", "version"),
+}
+VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "help", "options")
+
+# Verbs of the real kubectl that have no module, with their summaries.
+UNSIMULATED = {
+    "alpha": "Commands that are still experiments",
+    "attach": "Connect to the main process of a running container",
+    "autoscale": "Let the number of replicas follow the load",
+    "certificate": "Approve or deny requests for certificates",
+    "cp": "Copy files into or out of a container",
+    "debug": "Start a container for looking into a pod or node",
+    "exec": "Run a command inside a container",
+    "expose": "Put a Service in front of some pods",
+    "kustomize": "Print the manifests that a kustomization builds",
+    "logs": "Show what a container has printed",
+    "plugin": "List the programs that extend kubectl",
+    "port-forward": "Lead a local port to a pod",
+    "proxy": "Serve the cluster's API on a local port",
+    "top": "Show how much CPU and memory is in use",
+}
+
+
+def load(verb: str) -> Command:
+    if verb in UNSIMULATED:
+        return Command(verb, UNSIMULATED[verb])
+    command: Command = import_module(f"{__name__}.{verb.replace('-', '_')}").COMMAND
+    return command

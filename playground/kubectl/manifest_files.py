@@ -1,0 +1,170 @@
+"""Reading what `-f` names: files, folders, patterns and standard input."""
+
+import posixpath
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from playground.cluster.api.discovery import Resource
+from playground.cluster.objects import Json
+from playground.kubectl.command import Call
+from playground.kubectl.context import Files
+from playground.kubectl.errors import Aggregate, KubectlError, Unsimulated, quote, raise_all
+from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
+from playground.cluster.api.golang import marshal
+from playground.kubectl.resource_types import require_simulated, resource_of
+
+STDIN = "STDIN"
+_EXTENSIONS = (".json", ".yaml", ".yml")
+
+
+class Manifest(NamedTuple):
+    resource: Resource
+    obj: Json
+    source: str
+
+
+def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
+    """Each object or the failure in its place, and whether a single file was named."""
+    names, files = call.flags["filename"], call.context.files
+    paths: list[str] = []
+    errors: list[Exception] = []
+    for name in names:
+        if name.startswith(("http://", "https://")):
+            raise Unsimulated("reading a manifest from a URL")
+        if name == "-":
+            paths.append(name)
+        elif matches := _expand(files, name):
+            paths += [path for match in matches for path in _walk(files, match, call.flags.get("recursive"))]
+        else:
+            errors.append(KubectlError(f"the path {quote(name)} does not exist"))
+    raise_all(errors)
+    if not paths:
+        raise KubectlError(f"error reading [{' '.join(names)}]: recognized file extensions are [{' '.join(_EXTENSIONS)}]")
+    if not call.flags.get("local"):
+        call.session.require_cluster()
+    validate = "validate" in call.flags.declared and call.validation != "Ignore"
+    found: list[Manifest | Exception] = []
+    for path in paths:
+        source = STDIN if path == "-" else path
+        try:
+            content = call.context.stdin.encode() if path == "-" else files.read(path)
+        except OSError as error:
+            found.append(KubectlError(f"open {path}: {(error.strerror or str(error)).lower()}"))
+        else:
+            found += decode_manifests(call, content, source, validate=validate)
+    return found, len(names) == 1 and paths == names
+
+
+def decode_manifests(call: Call, content: bytes, source: str, *, validate: bool) -> Iterator[Manifest | Exception]:
+    """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
+    try:
+        for document in load_documents(content, call.context.limits):
+            if document is None:
+                continue
+            if validate and (problem := _type_problem(document)):
+                yield KubectlError(
+                    f"error validating {quote(source)}: error validating data: {problem}; "
+                    "if you choose to ignore these errors, turn validation off with --validate=false"
+                )
+                return
+            yield from _decode(document, source)
+    except ManifestSyntaxError as error:
+        yield KubectlError(f"error parsing {source}: {error}")
+
+
+def _expand(files: Files, pattern: str) -> list[str]:
+    if files.exists(pattern):
+        return [pattern] if pattern else []
+    folder, name = posixpath.split(pattern)
+    if not any(character in pattern for character in "*?[") or pattern.count("/") > 64:
+        return []
+    return [
+        posixpath.join(parent, entry)
+        for parent in (_expand(files, folder) if folder else [""])
+        if files.is_dir(parent or ".")
+        for entry in sorted(files.list_dir(parent or "."))
+        if fnmatchcase(entry, name)
+    ]
+
+
+def _walk(files: Files, path: str, recursive: bool) -> Iterator[str]:
+    if not files.is_dir(path):
+        yield path
+        return
+    for entry in sorted(files.list_dir(path)):
+        child = posixpath.normpath(posixpath.join(path, entry))
+        if recursive if files.is_dir(child) else child.endswith(_EXTENSIONS):
+            yield from _walk(files, child, recursive)
+
+
+def _type_problem(document: Any) -> str:
+    if not isinstance(document, dict):
+        return "invalid object to validate"
+    problems = [
+        KubectlError(f"{key} not set" if document.get(key) is None else f"{key} isn't string type")
+        for key in ("apiVersion", "kind")
+        if not isinstance(document.get(key), str)
+    ]
+    return str(Aggregate(problems)) if problems else ""
+
+
+def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
+    if problem := _decoding_problem(document):
+        yield KubectlError(f"unable to decode {quote(source)}: {problem}")
+        return
+    api_version, kind = document.get("apiVersion") or "", document["kind"]
+    if isinstance(document.get("items"), list):
+        implied = {"apiVersion": api_version, "kind": kind.removesuffix("List")}
+        for item in document["items"]:
+            untyped = isinstance(item, dict) and not item.get("kind") and not item.get("apiVersion")
+            yield from _decode(item | implied if untyped else item, source)
+        return
+    if document.get("metadata") is None:
+        document["metadata"] = {}
+    resource = resource_of(api_version, kind)
+    if resource is None:
+        name, namespace = (quote(str(document["metadata"].get(key) or "")) for key in ("name", "namespace"))
+        yield KubectlError(
+            f"resource mapping not found for name: {name} namespace: {namespace} from {quote(source)}: "
+            f"no matches for kind {quote(kind)} in version {quote(api_version)}\nensure CRDs are installed first"
+        )
+        return
+    try:
+        yield Manifest(require_simulated(resource), document, source)
+    except Unsimulated as error:
+        yield error
+
+
+def _json_type(value: Any) -> str:
+    return {dict: "object", list: "array", str: "string", bool: "bool"}.get(type(value), "number")
+
+
+def _decoding_problem(document: Any) -> str:
+    def mismatch(value: Any, place: str) -> str:
+        return f"json: cannot unmarshal {_json_type(value)} into Go {place}"
+
+    if not isinstance(document, dict):
+        return mismatch(document, "value of type unstructured.detector")
+    if not isinstance(document.get("kind"), str) or not document["kind"]:
+        return f"Object 'Kind' is missing in '{marshal(document)}'"
+    if not isinstance(document.get("apiVersion") or "", str):
+        return mismatch(document["apiVersion"], "struct field metadataOnlyObject.TypeMeta.apiVersion of type string")
+    metadata = document.get("metadata")
+    if metadata is None:
+        return ""
+    if not isinstance(metadata, dict):
+        return mismatch(metadata, "struct field metadataOnlyObject.metadata of type v1.ObjectMeta")
+    for key, value in sorted(metadata.items()):
+        place = f"struct field ObjectMeta.metadata.{key} of type"
+        if value is None:
+            continue
+        if key in ("name", "generateName", "namespace", "resourceVersion") and not isinstance(value, str):
+            return mismatch(value, f"{place} string")
+        if key in ("annotations", "labels"):
+            if not isinstance(value, dict):
+                return mismatch(value, f"{place} map[string]string")
+            for _, each in sorted(value.items()):
+                if not isinstance(each, str | None):
+                    return mismatch(each, f"{place} string")
+    return ""

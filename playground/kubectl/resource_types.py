@@ -1,0 +1,45 @@
+"""From a type as the learner writes it, or a manifest's apiVersion and kind, to the server's resource."""
+
+from collections.abc import Iterable
+
+from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.kubectl.errors import KubectlError, Unsimulated, quote
+
+
+def find_resource(text: str) -> Resource:
+    """The real resource, simulated or not, for `po`, `Pod`, `deployments.apps`, `deployment.v1.apps` and the like."""
+    name, _, qualifier = text.lower().partition(".")
+    version, _, group = qualifier.partition(".")
+    named = [each for each in RESOURCES if name in (each.plural, each.singular, each.kind.lower(), *each.short_names)]
+    for candidates in (
+        (each for each in named if "." in qualifier and (each.version, each.group) == (version, group)),
+        (each for each in named if each.group == qualifier),
+        (each for each in named if each.group.startswith(qualifier)),
+    ):
+        if resource := next(candidates, None):
+            return resource
+    raise KubectlError(f"the server doesn't have a resource type {quote(text.partition('.')[0])}")
+
+
+def resource_for(text: str) -> Resource:
+    return require_simulated(find_resource(text))
+
+
+def resource_of(api_version: str, kind: str) -> Resource | None:
+    return next((each for each in RESOURCES if (each.api_version, each.kind) == (api_version, kind)), None)
+
+
+def require_simulated(resource: Resource) -> Resource:
+    if not resource.simulated:
+        raise Unsimulated(f"the resource type {quote(resource.qualified_plural)}")
+    return resource
+
+
+def expand_categories(types: Iterable[str]) -> list[str]:
+    """Replace a category such as `all` by its types. Those not simulated have no objects, and are left out."""
+    expanded = []
+    for text in types:
+        members = [each for each in RESOURCES if text in each.categories]
+        simulated = [each for each in members if each.simulated]
+        expanded += [each.qualified_plural for each in simulated or members] or [text]
+    return expanded
