@@ -4,10 +4,10 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from playground.cluster.api.golang import format_value, marshal
 from playground.kubectl.jsonpath import syntax
 from playground.kubectl.jsonpath.syntax import Action, JsonPathError
-from playground.kubectl.printers.golang import format_value, type_name
-from playground.kubectl.printers.json import to_compact_json
+from playground.kubectl.printers.golang import type_name
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
@@ -180,4 +180,4 @@ def _compare(symbol: str, left: Any, right: Any) -> bool:
 
 
 def _text(value: Any) -> str:
-    return to_compact_json(value) if value is None or isinstance(value, dict | list) else format_value(value)
+    return marshal(value) if value is None or isinstance(value, dict | list) else format_value(value)

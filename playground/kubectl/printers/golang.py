@@ -1,26 +1,19 @@
-"""JSON data as Go's `fmt` shows it, which is how kubectl's columns and errors quote values."""
+"""The Go types of decoded JSON, which kubectl's template errors name."""
 
-from decimal import Decimal
 from typing import Any
 
-_ESCAPES = dict(zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True))
+from playground.cluster.api.golang import format_value, quote
+
+_TYPE_NAMES = {dict: "map[string]interface {}", list: "[]interface {}", str: "string", bool: "bool", int: "int64"}
 
 
-def format_value(value: Any) -> str:
-    """`%v`"""
-    if isinstance(value, dict):
-        return "map[" + " ".join(f"{key}:{format_value(value[key])}" for key in sorted(value)) + "]"
-    if isinstance(value, list):
-        return "[" + " ".join(map(format_value, value)) + "]"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return _format_float(value)
-    return "<nil>" if value is None else str(value)
+def type_name(value: Any) -> str:
+    """The `%T` verb."""
+    return "<nil>" if value is None else _TYPE_NAMES.get(type(value), "float64")
 
 
 def format_syntax(value: Any) -> str:
-    """`%#v`"""
+    """The `%#v` verb."""
     if isinstance(value, dict):
         entries = ", ".join(f"{quote(key)}:{format_syntax(value[key])}" for key in sorted(value))
         return f"{type_name(value)}{{{entries}}}"
@@ -29,32 +22,3 @@ def format_syntax(value: Any) -> str:
     if isinstance(value, str):
         return quote(value)
     return "interface {}(nil)" if value is None else format_value(value)
-
-
-def type_name(value: Any) -> str:
-    """`%T`"""
-    names = {dict: "map[string]interface {}", list: "[]interface {}", str: "string", bool: "bool", int: "int64"}
-    return "<nil>" if value is None else names.get(type(value), "float64")
-
-
-def quote(text: str) -> str:
-    """`%q`"""
-    return '"' + "".join(map(_escape, text)) + '"'
-
-
-def _escape(character: str) -> str:
-    if character in _ESCAPES:
-        return "\\" + _ESCAPES[character]
-    if character.isprintable():
-        return character
-    code = ord(character)
-    if code < 0x80:
-        return f"\\x{code:02x}"
-    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
-
-
-def _format_float(value: float) -> str:
-    number = Decimal(repr(value)).normalize()
-    if -4 <= number.adjusted() < 21:
-        return f"{number:f}"
-    return f"{number.scaleb(-number.adjusted()):f}e{number.adjusted():+03d}"

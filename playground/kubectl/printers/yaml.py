@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from playground.kubectl.printers.golang import format_value
+from playground.cluster.api.golang import format_value
 
 _WORDS = re.compile(
     r"|~|[yYnN]|yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF|null|Null|NULL"
