@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playground.cluster.api.client import Client
-
 from playground.cluster.api.selectors import matches
 from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
 

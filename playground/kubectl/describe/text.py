@@ -26,7 +26,7 @@ def row(*cells: Any) -> str:
 def table(*headers: str, rows: Iterable[Sequence[Any]]) -> Lines:
     """An indented table with underlined headers."""
     yield "  " + row(*headers)
-    yield "  " + row(*("-" * len(header.rstrip()) for header in headers))
+    yield "  " + row(*("-" * len(header) for header in headers))
     yield from indent(row(*cells) for cells in rows)
 
 
@@ -39,11 +39,11 @@ def heading(title: str, items: Any) -> str:
     return f"{title}:" if items else f"{title}:\t{NONE}"
 
 
-def listing(title: str, items: Iterable[str], gutter: str = "") -> Lines:
+def listing(title: str, items: Iterable[str]) -> Lines:
     """One item a line, the first beside the title."""
     first, *others = list(items) or [NONE]
     yield f"{title}:\t{first}"
-    yield from (f"{gutter}\t{item}" for item in others)
+    yield from (f"\t{item}" for item in others)
 
 
 def pairs(title: str, values: Mapping[str, str] | None) -> Lines:

@@ -14,17 +14,21 @@ def align(text: str, *, min_width: int = 0, padding: int = 2, widths: list[int] 
     pending = [(0, lines)]
     while pending:
         column, block = pending.pop()
-        runs = []
-        for has_cell, group in groupby(block, lambda cells: column < len(cells) - 1):
-            if not has_cell:
-                continue
-            run = list(group)
+        runs = _runs(block, column)
+        for run in runs:
             width = max(min_width, padding + max(len(cells[column]) for cells in run))
             if widths is not None:
                 width = max([width, *widths[column : column + 1]])
                 widths[column : column + 1] = [width]
             for cells in run:
                 cells[column] = cells[column].ljust(width)
-            runs.append((column + 1, run))
-        pending += reversed(runs)
+        pending += [(column + 1, run) for run in reversed(runs)]
     return "\n".join("".join(cells) for cells in lines)
+
+
+def _runs(lines: list[list[str]], column: int) -> list[list[list[str]]]:
+    return [list(run) for has_cell, run in groupby(lines, lambda cells: column < len(cells) - 1) if has_cell]
+
+
+def escape_terminal(text: str) -> str:
+    return text.replace("\x1b", "^[").replace("\r", "\\r")

@@ -1,0 +1,40 @@
+"""The describer of each kind."""
+
+from collections.abc import Callable
+
+from playground.cluster.objects import Json
+from playground.kubectl.describe import (
+    daemon_set,
+    deployment,
+    generic,
+    namespace,
+    node,
+    pod,
+    pod_disruption_budget,
+    priority_class,
+    replica_set,
+    service,
+)
+from playground.kubectl.describe.events import describe_events
+from playground.kubectl.describe.surroundings import Surroundings
+from playground.kubectl.describe.text import Lines
+from playground.kubectl.printers.tabwriter import align, escape_terminal
+
+DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
+    "DaemonSet": daemon_set.describe,
+    "Deployment": deployment.describe,
+    "Namespace": namespace.describe,
+    "Node": node.describe,
+    "Pod": pod.describe,
+    "PodDisruptionBudget": pod_disruption_budget.describe,
+    "PriorityClass": priority_class.describe,
+    "ReplicaSet": replica_set.describe,
+    "Service": service.describe,
+}
+
+
+def describe(obj: Json, surroundings: Surroundings, *, show_events: bool = True) -> str:
+    lines = list(DESCRIBERS.get(obj["kind"], generic.describe)(obj, surroundings))
+    if show_events and obj["kind"] != "Namespace":
+        lines += describe_events(surroundings.events_about(obj), surroundings.now_ms)
+    return align(escape_terminal("\n".join(lines)) + "\n")
