@@ -1,0 +1,155 @@
+"""Whether a cluster meets a goal, and if not, what is there instead."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from playground.cluster.api.selectors import matches, parse_selector
+from playground.cluster.cluster import Cluster
+from playground.cluster.kinds.pod import pod_status
+from playground.cluster.node_affinity import matches_node
+from playground.cluster.objects import (
+    Json,
+    annotations_of,
+    controller_of,
+    dig,
+    is_terminating,
+    labels_of,
+    name_of,
+    namespace_of,
+)
+from playground.cluster.taints import HARD_EFFECTS, format_taint, untolerated
+from playground.course.spec import TAINT, Goal, field_path
+from playground.kubectl.jsonpath import JsonPathError
+from playground.messages import N_
+
+NOT_FOUND = N_("not found")
+STILL_THERE = N_("still there")
+COUNT = N_("%(count)s of %(wanted)s")
+ON_NODE = N_("on %(node)s")
+HAS = N_("has %(what)s")
+LACKS = N_("lacks %(what)s")
+ALSO_ALLOWED = N_("can also run on %(node)s")
+NOT_ALLOWED = N_("cannot run on %(node)s")
+# Kubernetes' own words, such as Pending, are the same in every language.
+VERBATIM = "%(what)s"
+
+_MAX_VALUE_LENGTH = 80
+
+
+class Verdict(NamedTuple):
+    met: bool
+    found: str
+    values: dict[str, str]
+
+
+def check_goal(goal: Goal, cluster: Cluster) -> Verdict:
+    return next(_findings(goal, cluster), Verdict(True, "", {}))
+
+
+def _found(message: str, **values: object) -> Verdict:
+    return Verdict(False, message, {name: str(value)[:_MAX_VALUE_LENGTH] for name, value in values.items()})
+
+
+def _findings(goal: Goal, cluster: Cluster) -> Iterator[Verdict]:
+    objects = _select(cluster, goal.kind, goal.namespace, goal.selector)
+    objects = [obj for obj in objects if goal.name in (None, name_of(obj))]
+    if not objects and goal.count != 0:
+        yield _found(NOT_FOUND)
+    if objects and goal.count == 0:
+        yield _found(STILL_THERE)
+    if goal.count not in (None, len(objects)):
+        yield _found(COUNT, count=len(objects), wanted=goal.count)
+    if goal.kind == "Pod":
+        yield from _placement(goal, objects, cluster)
+    for obj in objects:
+        yield from _metadata(goal, obj)
+        yield from _fields(goal, obj)
+        yield from _taints(goal, obj)
+        if goal.allowed_nodes:
+            yield from _allowed_nodes(goal, obj["spec"]["template"]["spec"], cluster)
+
+
+def _select(cluster: Cluster, kind: str, namespace: str, selector: str | None) -> list[Json]:
+    """What is being deleted counts as gone: on a silent node it would stay for ever."""
+    wanted = parse_selector(selector or "")
+    return [
+        obj
+        for obj in cluster.store.of_kind(kind).values()
+        if namespace_of(obj) in ("", namespace) and not is_terminating(obj) and matches(wanted, labels_of(obj))
+    ]
+
+
+def _placement(goal: Goal, pods: list[Json], cluster: Cluster) -> Iterator[Verdict]:
+    neighbours = _select(cluster, "Pod", goal.namespace, goal.beside) if goal.beside else []
+    shared = {neighbour["spec"].get("nodeName") for neighbour in neighbours}
+    for pod in pods:
+        node, status = pod["spec"].get("nodeName"), pod_status(pod)
+        if (goal.nodes and node not in goal.nodes) or (goal.beside and not (node and node in shared)):
+            yield _found(ON_NODE, node=node) if node else _found(VERBATIM, what=status)
+        if goal.status not in (None, status):
+            yield _found(VERBATIM, what=status)
+
+
+def _metadata(goal: Goal, obj: Json) -> Iterator[Verdict]:
+    labels, wanted = labels_of(obj), parse_selector(goal.labels or "")
+    yield from _pairs(wanted.get("matchLabels", {}), labels)
+    for requirement in wanted.get("matchExpressions", ()):
+        if not matches({"matchExpressions": [requirement]}, labels):
+            yield _instead(requirement["key"], labels)
+    yield from _pairs(goal.annotations, annotations_of(obj))
+    owner = controller_of(obj)
+    if goal.owner not in (None, owner["kind"] if owner else "none"):
+        yield _found(HAS, what=f"{owner['kind']}/{owner['name']}") if owner else _found(LACKS, what=goal.owner)
+
+
+def _fields(goal: Goal, obj: Json) -> Iterator[Verdict]:
+    for path, wanted in goal.fields.items():
+        try:
+            value = "".join(field_path(path).render(obj))
+        except JsonPathError:
+            # An index past the end of a list: the learner's object has no such value.
+            value = ""
+        if value != wanted:
+            key = path.rpartition(".")[2]
+            yield _instead(key, {key: value} if value else {})
+
+
+def _pairs(wanted: Mapping[str, str], actual: Mapping[str, str]) -> Iterator[Verdict]:
+    return (_instead(key, actual) for key, value in wanted.items() if actual.get(key) != value)
+
+
+def _instead(key: str, actual: Mapping[str, str]) -> Verdict:
+    return _found(HAS, what=f"{key}={actual[key]}") if key in actual else _found(LACKS, what=key)
+
+
+def _taints(goal: Goal, node: Json) -> Iterator[Verdict]:
+    taints = dig(node, "spec", "taints", default=())
+    for pattern in goal.taints:
+        if not any(_fits(pattern, taint) for taint in taints):
+            near = next((taint for taint in taints if _parts(pattern)["key"] == taint["key"]), None)
+            yield _found(HAS, what=format_taint(near)) if near else _found(LACKS, what=pattern)
+    for pattern in goal.no_taints:
+        yield from (_found(HAS, what=format_taint(taint)) for taint in taints if _fits(pattern, taint))
+
+
+def _parts(pattern: str) -> dict[str, str]:
+    match = TAINT.fullmatch(pattern)
+    assert match
+    return {part: text for part, text in match.groupdict().items() if text is not None}
+
+
+def _fits(pattern: str, taint: Json) -> bool:
+    return all(taint.get(part, "") == text for part, text in _parts(pattern).items())
+
+
+def _allowed_nodes(goal: Goal, pod_spec: Json, cluster: Cluster) -> Iterator[Verdict]:
+    """Where the template's rules let pods go, so that landing well by luck is not enough."""
+    allowed = [
+        name_of(node)
+        for node in cluster.api.list("Node")
+        if pod_spec.get("nodeName") in (None, name_of(node))
+        and matches_node(pod_spec, node)
+        and not untolerated(dig(node, "spec", "taints", default=()), pod_spec.get("tolerations", ()), HARD_EFFECTS)
+    ]
+    yield from (_found(ALSO_ALLOWED, node=name) for name in allowed if name not in goal.allowed_nodes)
+    yield from (_found(NOT_ALLOWED, node=name) for name in goal.allowed_nodes if name not in allowed)

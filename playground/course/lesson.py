@@ -1,0 +1,56 @@
+"""A loaded lesson: its spec and its text in every language, as one value that survives JSON."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from playground.course.spec import LessonSpec, Model
+
+
+class Part(Model):
+    kind: Literal["prose", "command", "file", "goals"]
+    value: str = ""
+    """The HTML of prose, not yet sanitised, or the name of a command or a file."""
+
+
+class StepText(Model):
+    title: str
+    parts: list[Part]
+    goal_labels: dict[str, str]
+
+
+class Text(Model):
+    title: str
+    summary: str
+    steps: dict[str, StepText]
+
+
+class Lesson(LessonSpec):
+    slug: str
+    texts: dict[str, Text]
+
+    @property
+    def languages(self) -> list[str]:
+        return list(self.texts)
+
+    @cached_property
+    def digest(self) -> str:
+        """Names this version. Defaults are left out, so that a new optional field does not change it."""
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    titles: dict[str, str]
+    lessons: list[Lesson]
+
+
+@dataclass(frozen=True)
+class Course:
+    sections: list[Section]
+
+    @cached_property
+    def lessons(self) -> dict[str, Lesson]:
+        return {lesson.slug: lesson for section in self.sections for lesson in section.lessons}

@@ -1,0 +1,60 @@
+"""The lessons' Markdown: CommonMark with tables and `::` lines, without raw HTML and images."""
+
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.token import Token
+
+
+def _directive(state: StateBlock, start_line: int, _end_line: int, silent: bool) -> bool:
+    text = state.src[state.bMarks[start_line] + state.tShift[start_line] : state.eMarks[start_line]]
+    if not text.startswith("::"):
+        return False
+    if not silent:
+        token = state.push("directive", "", 0)
+        token.content, token.map = text, [start_line, start_line + 1]
+        state.line = start_line + 1
+    return True
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space outside `**「this」**`, where Japanese has none and Korean has a particle."""
+    start, first = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    neighbours = (state.src[start - 1 : start] + state.src[state.pos : state.pos + 1]).strip()
+    if state.src[start] == "*" and len(neighbours) == 2 and any(east_asian_width(c) in "WFH" for c in neighbours):
+        for delimiter in state.delimiters[first:]:
+            delimiter.open = delimiter.close = True
+    return True
+
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_PARSER.block.ruler.before("table", "directive", _directive, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+_PARSER.inline.ruler.at("emphasis", _emphasis)
+
+
+def parse_blocks(text: str) -> list[list[Token]]:
+    """The tokens of each outermost block."""
+    blocks: list[list[Token]] = []
+    for token in _PARSER.parse(text):
+        if token.level == 0 and token.nesting >= 0:
+            blocks.append([])
+        blocks[-1].append(token)
+    return blocks
+
+
+def parse_inline(text: str) -> list[Token]:
+    return _PARSER.parseInline(text)
+
+
+def to_html(tokens: Sequence[Token]) -> str:
+    html: str = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    return html
+
+
+def to_plain(inline: Token) -> str:
+    return "".join(" " if child.type == "softbreak" else child.content for child in inline.children or ())

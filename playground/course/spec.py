@@ -1,0 +1,198 @@
+"""The schemas of `lesson.yaml` and `course.yaml`."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from playground.cluster.api.discovery import RESOURCES
+from playground.cluster.api.selectors import parse_selector
+from playground.cluster.cluster import DEFAULT_NODES
+from playground.course.problems import suggest
+from playground.kubectl.jsonpath import JsonPath
+from playground.limits import DEFAULT_LIMITS
+
+FORMAT_VERSION = 1
+Language = Literal["en", "de", "es", "ja", "ko", "ru"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+NAME = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
+NAME_RULE = "Use up to 63 lower-case letters, digits and inner hyphens."
+TAINT = re.compile(r"(?P<key>[\w./-]+)(=(?P<value>[\w.-]*))?(:(?P<effect>NoSchedule|PreferNoSchedule|NoExecute))?")
+_KINDS = [resource.kind for resource in RESOURCES if resource.simulated]
+_CONDITIONS_OF = {
+    "status": ("Pod",),
+    "nodes": ("Pod",),
+    "beside": ("Pod",),
+    "allowed_nodes": ("Deployment", "ReplicaSet"),
+    "taints": ("Node",),
+    "no_taints": ("Node",),
+}
+
+
+def field_path(text: str) -> JsonPath:
+    return JsonPath(f"{{{text}}}")
+
+
+def _shaped(pattern: str | re.Pattern[str], mend: str) -> AfterValidator:
+    def validate(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f'"{text}" will not do. {mend}')
+        return text
+
+    return AfterValidator(validate)
+
+
+def _parsed_by(parse: Callable[[str], object], example: str) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            parse(text)
+        except ValueError as error:
+            raise ValueError(f"{error}. Write it like {example}") from None
+        return text
+
+    return AfterValidator(validate)
+
+
+def _supported(version: int) -> int:
+    if version != FORMAT_VERSION:
+        raise ValueError(f"This playground reads format {FORMAT_VERSION}. Write that, or upgrade the playground.")
+    return version
+
+
+def _known_kind(kind: str) -> str:
+    if kind not in _KINDS:
+        raise ValueError(f'"{kind}" is not a simulated kind. {suggest(kind, _KINDS)}')
+    return kind
+
+
+def _refuse_repeats(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f'The {what} "{name}" stands {count} times. Keep one, or rename the others.')
+
+
+_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Version = Annotated[int, AfterValidator(_supported)]
+Name = Annotated[str, _shaped(NAME, NAME_RULE)]
+Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
+Strings = Annotated[list[Filled], _OneOrMany]
+FileName = Annotated[str, _shaped(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}", "Use a path like pod.yaml or app/pod.yaml.")]
+Selector = Annotated[Filled, _parsed_by(parse_selector, "app=web,tier!=db")]
+Taints = Annotated[list[Annotated[str, _shaped(TAINT, "Write it like key=value:NoSchedule.")]], _OneOrMany]
+FieldPath = Annotated[
+    str, _shaped(r"\..+", "Write it like .spec.replicas"), _parsed_by(field_path, ".spec.containers[0].image")
+]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Command(Model):
+    """A command with a Run button, and what it must do."""
+
+    run: Filled
+    exit: int = Field(0, ge=0, le=255)
+    prints: Strings = []
+    omits: Strings = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        return {"run": value} if isinstance(value, str) else value
+
+
+class Goal(Model):
+    """Some objects, and conditions that each of them must meet."""
+
+    id: Name
+    kind: Annotated[str, AfterValidator(_known_kind)]
+    namespace: Name = "default"
+    name: Filled | None = None
+    selector: Selector | None = None
+    count: int | None = Field(None, ge=0)
+
+    labels: Selector | None = None
+    annotations: dict[str, str] = {}
+    fields: dict[FieldPath, str] = {}
+    owner: Filled | None = None
+    status: Filled | None = None
+    nodes: Strings = []
+    beside: Selector | None = None
+    allowed_nodes: Strings = []
+    taints: Taints = []
+    no_taints: Taints = []
+
+    @model_validator(mode="after")
+    def _conditions_fit_the_kind(self) -> Self:
+        for condition, kinds in _CONDITIONS_OF.items():
+            if getattr(self, condition) and self.kind not in kinds:
+                raise ValueError(f'"{condition}" is for a {" or ".join(kinds)}. Remove it, or change "kind".')
+        return self
+
+
+class Step(Model):
+    id: Name
+    commands: dict[Name, Command] = {}
+    goals: list[Goal] = []
+    solution: Strings = []
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        _refuse_repeats((goal.id for goal in self.goals), "goal")
+        if self.solution and not self.goals:
+            raise ValueError('The step has a solution but no goals. Add "goals", or remove "solution".')
+        return self
+
+
+class ClusterSpec(Model):
+    nodes: list[Name] = Field(list(DEFAULT_NODES), min_length=1, max_length=DEFAULT_LIMITS.nodes)
+    setup: Strings = []
+
+    @model_validator(mode="after")
+    def _nodes_differ(self) -> Self:
+        _refuse_repeats(self.nodes, "node")
+        return self
+
+
+class LessonSpec(Model):
+    format: Version
+    minutes: int = Field(ge=1)
+    docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")]
+    cluster: ClusterSpec = ClusterSpec()
+    files: dict[FileName, str] = {}
+    steps: list[Step] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        _refuse_repeats((step.id for step in self.steps), "step")
+        for name in self.files:
+            if any(other.startswith(f"{name}/") for other in self.files):
+                raise ValueError(f'"{name}" is both a file and a folder. Rename one.')
+        return self
+
+
+class SectionSpec(Model):
+    id: Name
+    titles: dict[Language, Filled]
+    lessons: list[Name] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_english(self) -> Self:
+        if "en" not in self.titles:
+            raise ValueError('The section has no English title. Add "en" to its titles.')
+        return self
+
+
+class CourseSpec(Model):
+    format: Version
+    sections: list[SectionSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        _refuse_repeats((section.id for section in self.sections), "section")
+        _refuse_repeats((slug for section in self.sections for slug in section.lessons), "lesson")
+        return self
