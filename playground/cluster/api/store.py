@@ -55,6 +55,7 @@ class Store:
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
         self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._pods_by_node: dict[str, set[str]] = defaultdict(set)
+        self._similar_events: dict[tuple[str, ...], set[str]] = defaultdict(set)
 
     def of_kind(self, kind: str) -> Mapping[str, Json]:
         """Objects by key, oldest first."""
@@ -74,6 +75,10 @@ class Store:
     def pods_on(self, node_name: str) -> list[Json]:
         """The pods bound to a node; for the empty name, those that are bound to none."""
         return [self._objects["Pod"][key] for key in sorted(self._pods_by_node.get(node_name, ()))]
+
+    def similar_events(self, event: Json) -> list[Json]:
+        """The Events that differ from this one in their message at most."""
+        return [self._objects["Event"][key] for key in sorted(self._similar_events.get(_topic(event), ()))]
 
     def put(self, obj: Json) -> Json:
         """Store an object, which from now on must not be changed."""
@@ -102,6 +107,8 @@ class Store:
             self._by_owner[owner["uid"]].add((kind, key))
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].add(key)
+        elif kind == "Event":
+            self._similar_events[_topic(obj)].add(key)
         return old
 
     def _unindex(self, obj: Json) -> None:
@@ -110,6 +117,11 @@ class Store:
             self._by_owner[owner["uid"]].discard((kind, key))
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].discard(key)
+        elif kind == "Event":
+            topic = _topic(obj)
+            self._similar_events[topic].discard(key)
+            if not self._similar_events[topic]:
+                del self._similar_events[topic]
 
     def _announce(self, verb: str, change: Change) -> None:
         if change.kind != "Event":
@@ -119,3 +131,8 @@ class Store:
             )
         for watcher in self.watchers:
             watcher(change)
+
+
+def _topic(event: Json) -> tuple[str, ...]:
+    subject = (event["involvedObject"].get(key, "") for key in ("kind", "namespace", "name", "uid", "fieldPath"))
+    return *subject, event["source"].get("component", ""), event.get("type", ""), event.get("reason", "")

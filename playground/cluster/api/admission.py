@@ -1,0 +1,150 @@
+"""The default admission plugins, and the sandbox's limits. A plugin may change the object that it is given."""
+
+from typing import TYPE_CHECKING
+
+from playground.cluster.api.discovery import resource_of
+from playground.cluster.api.errors import Forbidden
+from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
+
+if TYPE_CHECKING:
+    from playground.cluster.api.server import ApiServer
+
+TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount"
+TOKEN_VOLUME_PREFIX = "kube-api-access-"
+NOT_READY = "node.kubernetes.io/not-ready"
+UNREACHABLE = "node.kubernetes.io/unreachable"
+DEFAULT_TOLERATION_SECONDS = 300
+SYSTEM_SERVICE_ACCOUNTS = ("coredns", "kindnet", "kube-proxy")
+IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")
+
+
+def admit_create(api: "ApiServer", obj: Json) -> None:
+    _namespace_lifecycle(api, obj)
+    if obj["kind"] == "Pod":
+        _service_account(api, obj)
+        _priority(api, obj)
+        _default_toleration_seconds(obj["spec"])
+        if runtime_class := obj["spec"].get("runtimeClassName"):
+            raise _forbidden(obj, f'pod rejected: RuntimeClass "{runtime_class}" not found')
+    elif obj["kind"] == "Node":
+        _taint_until_ready(obj["spec"])
+
+
+def admit_update(obj: Json, old: Json) -> None:
+    if obj["kind"] == "Pod":
+        for computed in ("priority", "preemptionPolicy"):
+            if computed in old["spec"]:
+                obj["spec"].setdefault(computed, old["spec"][computed])
+        _default_toleration_seconds(obj["spec"])
+
+
+def admit_delete(obj: Json) -> None:
+    if obj["kind"] == "Namespace" and name_of(obj) in IMMORTAL_NAMESPACES:
+        raise _forbidden(obj, "this namespace may not be deleted")
+    if obj["kind"] == "PriorityClass" and name_of(obj).startswith("system-"):
+        raise _forbidden(obj, "this is a system priority class and cannot be deleted")
+
+
+def check_valid_object(api: "ApiServer", obj: Json) -> None:
+    """The validating phase, which sees an object only once its own validation has passed."""
+    if obj["kind"] == "PriorityClass" and obj.get("globalDefault"):
+        default = _default_priority_class(api)
+        if default and name_of(default) != name_of(obj):
+            why = f"PriorityClass {name_of(default)} is already marked as default. Only one default can exist"
+            raise _forbidden(obj, why)
+
+
+def check_limits(api: "ApiServer", obj: Json) -> None:
+    kind, limits = obj["kind"], api.limits
+    quotas = [] if kind == "Event" else [("objects", api.store.count(), limits.objects)]
+    if limit := {"Pod": limits.pods, "Node": limits.nodes}.get(kind):
+        quotas.insert(0, (resource_of(kind).plural, len(api.store.of_kind(kind)), limit))
+    for what, used, limit in quotas:
+        if used >= limit:
+            amounts = f"requested: {what}=1, used: {what}={used}, limited: {what}={limit}"
+            raise _forbidden(obj, f"exceeded quota: playground-limits, {amounts}")
+
+
+def _forbidden(obj: Json, why: str) -> Forbidden:
+    name = obj["metadata"].get("name") or obj["metadata"].get("generateName") or "Unknown"
+    return Forbidden.of(resource_of(obj["kind"]), name, why)
+
+
+def _namespace_lifecycle(api: "ApiServer", obj: Json) -> None:
+    namespace = namespace_of(obj)
+    if namespace and is_terminating(api.get("Namespace", "", namespace)):
+        raise _forbidden(obj, f"unable to create new content in namespace {namespace} because it is being terminated")
+
+
+def _service_account(api: "ApiServer", pod: Json) -> None:
+    if "kubernetes.io/config.mirror" in annotations_of(pod):
+        return
+    spec, namespace = pod["spec"], namespace_of(pod)
+    account = spec["serviceAccount"] = spec.setdefault("serviceAccountName", "default")
+    if account != "default" and not (namespace == "kube-system" and account in SYSTEM_SERVICE_ACCOUNTS):
+        why = f'error looking up service account {namespace}/{account}: serviceaccount "{account}" not found'
+        raise _forbidden(pod, why)
+    containers = [
+        container
+        for container in (*spec.get("initContainers", ()), *(spec["containers"] or ()))
+        if all(mount["mountPath"] != TOKEN_PATH for mount in container.get("volumeMounts", ()))
+    ]
+    if not containers or not spec.get("automountServiceAccountToken", True):
+        return
+    volumes = spec.setdefault("volumes", [])
+    name = next((volume["name"] for volume in volumes if volume["name"].startswith(TOKEN_VOLUME_PREFIX)), "")
+    if not name:
+        name = TOKEN_VOLUME_PREFIX + api.dice.suffix()
+        volumes.append(_token_volume(name))
+    for container in containers:
+        container.setdefault("volumeMounts", []).append({"mountPath": TOKEN_PATH, "name": name, "readOnly": True})
+
+
+def _token_volume(name: str) -> Json:
+    namespace_file = {"fieldRef": {"apiVersion": "v1", "fieldPath": "metadata.namespace"}, "path": "namespace"}
+    sources = [
+        {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
+        {"configMap": {"items": [{"key": "ca.crt", "path": "ca.crt"}], "name": "kube-root-ca.crt"}},
+        {"downwardAPI": {"items": [namespace_file]}},
+    ]
+    return {"name": name, "projected": {"defaultMode": 0o644, "sources": sources}}
+
+
+def _priority(api: "ApiServer", pod: Json) -> None:
+    spec = pod["spec"]
+    if name := spec.get("priorityClassName"):
+        if (priority_class := api.find("PriorityClass", "", name)) is None:
+            raise _forbidden(pod, f"no PriorityClass with name {name} was found")
+    elif priority_class := _default_priority_class(api):
+        spec["priorityClassName"] = name_of(priority_class)
+    policy = dig(priority_class, "preemptionPolicy", default="PreemptLowerPriority")
+    for key, computed, what in (
+        ("priority", dig(priority_class, "value", default=0), "integer value of priority"),
+        ("preemptionPolicy", policy, "string value of PreemptionPolicy"),
+    ):
+        if spec.setdefault(key, computed) != computed:
+            raise _forbidden(
+                pod,
+                f"the {what} ({spec[key]}) must not be provided in pod spec; "
+                f"priority admission controller computed {computed} from the given PriorityClass name",
+            )
+
+
+def _default_priority_class(api: "ApiServer") -> Json | None:
+    return next((each for each in api.store.of_kind("PriorityClass").values() if each.get("globalDefault")), None)
+
+
+def _default_toleration_seconds(spec: Json) -> None:
+    tolerations = spec.setdefault("tolerations", [])
+    for key in (NOT_READY, UNREACHABLE):
+        if not any(t.get("key", key) == key and t.get("effect", "NoExecute") == "NoExecute" for t in tolerations):
+            tolerations.append(
+                {"effect": "NoExecute", "key": key, "operator": "Exists"}
+                | {"tolerationSeconds": DEFAULT_TOLERATION_SECONDS}
+            )
+
+
+def _taint_until_ready(spec: Json) -> None:
+    taints = spec.setdefault("taints", [])
+    if not any((taint["key"], taint["effect"]) == (NOT_READY, "NoSchedule") for taint in taints):
+        taints.append({"effect": "NoSchedule", "key": NOT_READY})

@@ -1,0 +1,159 @@
+"""The API as kubectl sees it: raw JSON in, fresh copies out, and the controllers run after each write."""
+
+import builtins
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from playground.cluster.api import requests, scale
+from playground.cluster.api.discovery import Resource
+from playground.cluster.api.errors import BadRequest, NotFound, NotSimulated
+from playground.cluster.api.patches import PatchType, apply_patch
+from playground.cluster.api.selectors import SelectorError, matches, parse_field_selector, parse_selector
+from playground.cluster.api.server import ApiServer, kind_named
+from playground.cluster.kinds.kind import Column, Kind
+from playground.cluster.objects import Json, clone, labels_of
+
+__all__ = ["Client", "Column", "Table"]
+
+_SCALE = Resource("Scale", "scales", "autoscaling")
+
+
+class Table(NamedTuple):
+    columns: list[Column]
+    rows: list[list[str]]
+
+
+class Client:
+    def __init__(self, api: ApiServer, settle: Callable[[], None]) -> None:
+        self._api = api
+        self._settle = settle
+        self._warnings: list[str] = []
+
+    @property
+    def now_ms(self) -> int:
+        return self._api.clock.now_ms
+
+    def take_warnings(self) -> builtins.list[str]:
+        warnings, self._warnings = self._warnings, []
+        return list(dict.fromkeys(warnings))
+
+    def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
+        _, namespace = _address(kind, namespace, subresource)
+        obj = self._api.get(kind, namespace, name)
+        return scale.scale_of(obj) if subresource == "scale" else clone(obj)
+
+    def list(
+        self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
+    ) -> builtins.list[Json]:
+        strategy, namespace = _address(kind, namespace or "")
+        try:
+            labels, fields = parse_selector(label_selector), parse_field_selector(field_selector)
+        except SelectorError as error:
+            raise BadRequest(str(error)) from None
+        readers = [(strategy.field_reader(each.field), each) for each in fields]
+        return [
+            clone(obj)
+            for obj in self._api.list(kind, namespace)
+            if matches(labels, labels_of(obj))
+            and all((read(obj) == each.value) == each.equal for read, each in readers)
+        ]
+
+    def table(self, kind: str, objects: Iterable[Json]) -> Table:
+        strategy = kind_named(kind)
+        return Table(list(strategy.columns), [strategy.row(obj, self.now_ms) for obj in objects])
+
+    def create(
+        self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
+    ) -> Json:
+        resource, namespace = _writable(kind, namespace)
+        obj = requests.read_body(resource, obj, validation, self._warn)
+        requests.check_address(obj, namespace, None)
+        return self._written(self._api.create(obj, dry_run=dry_run, warn=self._warn))
+
+    def update(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        obj: Json,
+        *,
+        subresource: str = "",
+        dry_run: bool = False,
+        validation: str = "Strict",
+    ) -> Json:
+        resource, namespace = _writable(kind, namespace, subresource)
+        obj = requests.read_body(resource, obj, validation, self._warn)
+        return self._replace(kind, namespace, name, obj, subresource, dry_run)
+
+    def patch(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        patch: Any,
+        patch_type: PatchType,
+        *,
+        subresource: str = "",
+        dry_run: bool = False,
+        validation: str = "Warn",
+    ) -> Json:
+        resource, namespace = _writable(kind, namespace, subresource)
+        current = self.get(kind, namespace, name, subresource=subresource)
+        patched = apply_patch(resource.kind, current, patch, patch_type)
+        obj = requests.read_patched(resource, patched, patch, patch_type, validation, self._warn)
+        return self._replace(kind, namespace, name, obj, subresource, dry_run)
+
+    def delete(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        *,
+        grace_seconds: int | None = None,
+        propagation: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        _, namespace = _writable(kind, namespace)
+        return self._written(
+            self._api.delete(
+                kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
+            )
+        )
+
+    def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
+        return self._written(self._api.evict(namespace, name, grace_seconds=grace_seconds, dry_run=dry_run))
+
+    def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
+        requests.check_address(obj, namespace, name)
+        if subresource == "status":
+            old = self._api.current(obj)
+            return self._written(
+                old | {"status": obj["status"]} if dry_run else self._api.update_status(old, obj["status"])
+            )
+        if subresource == "scale":
+            obj = scale.scaled(self._api.get(kind, namespace, name), obj)
+            return self._written(scale.scale_of(self._api.update(obj, dry_run=dry_run)))
+        return self._written(self._api.update(obj, dry_run=dry_run, warn=self._warn))
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        self._warnings.extend(warnings)
+
+    def _written(self, obj: Json) -> Json:
+        self._settle()
+        return clone(obj)
+
+
+def _address(kind: str, namespace: str, subresource: str = "") -> tuple[Kind, str]:
+    strategy = kind_named(kind)
+    if subresource in strategy.unsimulated_subresources:
+        raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
+    if subresource and subresource not in strategy.subresources:
+        raise NotFound("the server could not find the requested resource")
+    return strategy, namespace if strategy.resource.namespaced else ""
+
+
+def _writable(kind: str, namespace: str, subresource: str = "") -> tuple[Resource, str]:
+    strategy, namespace = _address(kind, namespace, subresource)
+    if strategy.read_only:
+        raise NotSimulated(f"writing {strategy.resource.qualified_plural} is not simulated here")
+    return _SCALE if subresource == "scale" else strategy.resource, namespace

@@ -1,0 +1,212 @@
+"""The API's verbs, on decoded objects. Results are the stored objects themselves, and must not be changed."""
+
+import builtins
+from collections.abc import Callable, Iterable
+
+from playground.cluster.api import admission, deletion, events, eviction, field
+from playground.cluster.api.decoding import decode, normalize
+from playground.cluster.api.discovery import resource_of
+from playground.cluster.api.errors import AlreadyExists, Conflict, Invalid, NotFound, NotSimulated
+from playground.cluster.api.field import FieldError
+from playground.cluster.api.schema import type_of
+from playground.cluster.api.store import Store
+from playground.cluster.dice import Dice
+from playground.cluster.kinds import KINDS, Kind
+from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
+from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of, uid_of
+from playground.limits import Limits
+
+Warn = Callable[[Iterable[str]], None]
+
+_SET_BY_SERVER = ("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "resourceVersion", "uid")
+_GENERATED_PREFIX_LENGTH = 58
+_MODIFIED = "the object has been modified; please apply your changes to the latest version and try again"
+
+
+def kind_named(kind: str) -> Kind:
+    if kind not in KINDS:
+        raise NotSimulated(f"the kind {kind} is not simulated here")
+    return KINDS[kind]
+
+
+class ApiServer:
+    def __init__(self, store: Store, dice: Dice, limits: Limits) -> None:
+        self.store = store
+        self.clock = store.clock
+        self.dice = dice
+        self.limits = limits
+
+    def find(self, kind: str, namespace: str, name: str) -> Json | None:
+        return self.store.of_kind(kind).get(f"{namespace}/{name}")
+
+    def get(self, kind: str, namespace: str, name: str) -> Json:
+        if (obj := self.find(kind, namespace, name)) is None:
+            raise NotFound.of(resource_of(kind), name)
+        return obj
+
+    def list(self, kind: str, namespace: str | None = None) -> builtins.list[Json]:
+        objects, prefix = self.store.of_kind(kind), f"{namespace}/" if namespace else ""
+        return [objects[key] for key in sorted(key for key in objects if key.startswith(prefix))]
+
+    def create(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
+        kind, obj = _with_defaults(obj)
+        metadata = obj["metadata"]
+        for key in _SET_BY_SERVER:
+            metadata.pop(key, None)
+        admission.admit_create(self, obj)
+        while "name" not in metadata and "generateName" in metadata:
+            name = metadata["generateName"][:_GENERATED_PREFIX_LENGTH] + self.dice.suffix()
+            if not self.find(kind.name, namespace_of(obj), name):
+                metadata["name"] = name
+        metadata |= {"creationTimestamp": self.clock.timestamp(), "uid": self.dice.uid()}
+        kind.prepare_for_create(obj)
+        _refuse(obj, [*validate_metadata(metadata, kind.name_errors), *kind.validate(obj)])
+        if warn:
+            warn(kind.warnings(obj, None))
+        admission.check_valid_object(self, obj)
+        if existing := self.find(kind.name, namespace_of(obj), name_of(obj)):
+            raise AlreadyExists.of(kind.resource, name_of(obj), terminating=is_terminating(existing))
+        admission.check_limits(self, obj)
+        return obj if dry_run else self.store.put(obj)
+
+    def update(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
+        kind, obj = _with_defaults(obj)
+        old = self.current(obj)
+        admission.admit_update(obj, old)
+        metadata = obj["metadata"]
+        metadata.pop("generation", None)
+        metadata |= {key: value for key, value in old["metadata"].items() if key in (*_SET_BY_SERVER, "generation")}
+        if "status" in old:
+            obj["status"] = old["status"]
+        kind.prepare_for_update(obj, old)
+        _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_update(obj, old)])
+        if warn:
+            warn(kind.warnings(obj, old))
+        admission.check_valid_object(self, obj)
+        return obj if dry_run else self._write(obj, old)
+
+    def current(self, obj: Json) -> Json:
+        """The stored object that `obj` is to replace. Raises Conflict unless `obj` was made from it."""
+        resource, metadata = resource_of(obj["kind"]), obj["metadata"]
+        old = self.get(obj["kind"], namespace_of(obj), name_of(obj))
+        if metadata.get("uid", uid_of(old)) != uid_of(old):
+            folder = "minions" if resource.kind == "Node" else resource.plural
+            key = "/".join(filter(None, ("/registry", folder, namespace_of(obj), name_of(obj))))
+            why = (
+                f"StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, AdditionalErrorMsg: "
+                f"Precondition failed: UID in precondition: {metadata['uid']}, UID in object meta: {uid_of(old)}"
+            )
+            raise Conflict.of(resource, name_of(obj), why)
+        if metadata.get("resourceVersion") not in (None, old["metadata"]["resourceVersion"]):
+            raise Conflict.of(resource, name_of(obj), _MODIFIED)
+        return old
+
+    def update_status(self, obj: Json, status: Json) -> Json:
+        old = self.get(obj["kind"], namespace_of(obj), name_of(obj))
+        if status != old["status"]:
+            status, _ = decode(type_of(obj["kind"]).fields["status"].type, status)
+        return old if status == old["status"] else self.store.put(old | {"status": status})
+
+    def delete(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        *,
+        grace_seconds: int | None = None,
+        propagation: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        old = self.get(kind, namespace, name)
+        policies = deletion.PROPAGATION_FINALIZERS
+        if errors := [*field.one_of("propagationPolicy", propagation, policies)]:
+            raise Invalid.of("DeleteOptions", "meta.k8s.io", "", errors)
+        admission.admit_delete(old)
+        # The garbage collector leaves Events alone, so nothing would take a finalizer off one.
+        obj = deletion.mark_deleted(old, self.clock.now_ms, grace_seconds, None if kind == "Event" else propagation)
+        return obj if dry_run else self._write(obj, old)
+
+    def finalize_namespace(self, obj: Json) -> Json:
+        old = self.get("Namespace", "", name_of(obj))
+        others = [name for name in old["spec"].get("finalizers", ()) if name != "kubernetes"]
+        return self._write(old | {"spec": {"finalizers": others} if others else {}}, old)
+
+    def bind(self, pod: Json, node_name: str) -> Json:
+        pod = self.get("Pod", namespace_of(pod), name_of(pod))
+        if assigned := pod["spec"].get("nodeName"):
+            why = f'pod {name_of(pod)} is already assigned to node "{assigned}"'
+            raise Conflict.of(resource_of("Pod"), name_of(pod), why)
+        status = self._with_true_condition(pod, {"type": "PodScheduled"})
+        status.pop("nominatedNodeName", None)
+        return self.store.put(pod | {"spec": pod["spec"] | {"nodeName": node_name}, "status": status})
+
+    def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
+        pod = self.get("Pod", namespace, name)
+        budget = eviction.budget_to_charge(pod, self.list("PodDisruptionBudget", namespace))
+        if not dry_run:
+            if budget:
+                status = budget["status"]
+                self.update_status(budget, status | {"disruptionsAllowed": status["disruptionsAllowed"] - 1})
+            target = {
+                "type": "DisruptionTarget",
+                "reason": "EvictionByEvictionAPI",
+                "message": "Eviction API: evicting",
+            }
+            self.update_status(pod, self._with_true_condition(pod, target))
+        return self.delete("Pod", namespace, name, grace_seconds=grace_seconds, dry_run=dry_run)
+
+    def record_event(
+        self,
+        obj: Json,
+        event_type: str,
+        reason: str,
+        message: str,
+        component: str,
+        *,
+        host: str = "",
+        field_path: str = "",
+    ) -> None:
+        namespace = self.find("Namespace", "", namespace_of(obj) or "default")
+        if namespace is None or is_terminating(namespace):
+            return
+        event = {
+            "involvedObject": events.reference_to(obj, field_path),
+            "type": event_type,
+            "reason": reason,
+            "message": message,
+            "source": {"component": component} | ({"host": host} if host else {}),
+            "reportingComponent": component,
+            "reportingInstance": host,
+        }
+        self.store.put(events.fold(self.store, self.dice, event))
+
+    def _write(self, obj: Json, old: Json) -> Json:
+        if deletion.is_due_for_removal(obj):
+            self.store.remove(old)
+            return obj
+        return old if obj == old else self.store.put(obj)
+
+    def _with_true_condition(self, pod: Json, condition: Json) -> Json:
+        earlier = condition_of(pod, condition["type"])
+        since = earlier["lastTransitionTime"] if earlier and earlier["status"] == "True" else self.clock.timestamp()
+        condition = condition | {"status": "True", "lastProbeTime": None, "lastTransitionTime": since}
+        conditions = [condition if each is earlier else each for each in pod["status"].get("conditions", ())]
+        return {**pod["status"], "conditions": conditions if earlier else [*conditions, condition]}
+
+
+def _with_defaults(obj: Json) -> tuple[Kind, Json]:
+    kind = kind_named(obj["kind"])
+    obj = normalize(kind.name, obj)
+    obj["apiVersion"] = kind.resource.api_version
+    for key in (
+        ("managedFields", "selfLink") if kind.resource.namespaced else ("managedFields", "selfLink", "namespace")
+    ):
+        obj["metadata"].pop(key, None)
+    kind.set_defaults(obj)
+    return kind, obj
+
+
+def _refuse(obj: Json, errors: list[FieldError]) -> None:
+    if errors:
+        resource = resource_of(obj["kind"])
+        raise Invalid.of(resource.kind, resource.group, obj["metadata"].get("name", ""), errors)

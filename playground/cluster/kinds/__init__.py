@@ -1,0 +1,35 @@
+"""The simulated kinds."""
+
+from playground.cluster.kinds.controller_revision import ControllerRevision
+from playground.cluster.kinds.daemon_set import DaemonSet
+from playground.cluster.kinds.deployment import Deployment
+from playground.cluster.kinds.event import Event
+from playground.cluster.kinds.kind import Kind
+from playground.cluster.kinds.lease import Lease
+from playground.cluster.kinds.namespace import Namespace
+from playground.cluster.kinds.node import Node
+from playground.cluster.kinds.pod import Pod
+from playground.cluster.kinds.pod_disruption_budget import PodDisruptionBudget
+from playground.cluster.kinds.priority_class import PriorityClass
+from playground.cluster.kinds.replica_set import ReplicaSet
+from playground.cluster.kinds.service import Service
+
+__all__ = ["KINDS", "Kind"]
+
+KINDS: dict[str, Kind] = {
+    kind.name: kind
+    for kind in (
+        ControllerRevision(),
+        DaemonSet(),
+        Deployment(),
+        Event(),
+        Lease(),
+        Namespace(),
+        Node(),
+        Pod(),
+        PodDisruptionBudget(),
+        PriorityClass(),
+        ReplicaSet(),
+        Service(),
+    )
+}

@@ -1,0 +1,24 @@
+from playground.cluster.api import field
+from playground.cluster.api.field import Errors
+from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.objects import Json, controller_of, name_of
+
+
+class ControllerRevision(Kind):
+    columns = columns("NAME", "CONTROLLER", "REVISION", "AGE")
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        controller = NONE
+        if owner := controller_of(obj):
+            group = owner["apiVersion"].rpartition("/")[0]
+            controller = f"{owner['kind'].lower()}.{group}".rstrip(".") + f"/{owner['name']}"
+        return [name_of(obj), controller, str(obj["revision"]), age_of(obj, now_ms)]
+
+    def validate(self, obj: Json) -> Errors:
+        if obj["data"] is None:
+            yield field.required("data", "data is mandatory")
+        yield from field.non_negative("revision", obj["revision"])
+
+    def validate_update(self, obj: Json, old: Json) -> Errors:
+        yield from self.validate(obj)
+        yield from field.immutable("data", obj["data"], old["data"])

@@ -1,0 +1,90 @@
+"""What the API server needs to know of a kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import ClassVar, NamedTuple
+
+from playground.cluster.api.discovery import resource_of
+from playground.cluster.api.durations import age
+from playground.cluster.api.errors import BadRequest
+from playground.cluster.api.field import FieldError
+from playground.cluster.api.go_types import zero_value
+from playground.cluster.api.golang import format_value, quote
+from playground.cluster.api.names import dns_subdomain_errors
+from playground.cluster.api.schema import type_of
+from playground.cluster.objects import Json, dig
+
+NONE = "<none>"
+
+
+class Column(NamedTuple):
+    name: str
+    wide: bool = False
+
+
+def columns(*names: str, wide: Iterable[str] = ()) -> tuple[Column, ...]:
+    return *map(Column, names), *(Column(name, wide=True) for name in wide)
+
+
+def age_of(obj: Json, now_ms: int) -> str:
+    return age(obj["metadata"].get("creationTimestamp"), now_ms)
+
+
+class Kind(ABC):
+    """A subclass is named as its kind is. The objects that it is given are normalized, and its own to change."""
+
+    columns: ClassVar[tuple[Column, ...]]
+    subresources: ClassVar[tuple[str, ...]] = ()
+    unsimulated_subresources: ClassVar[tuple[str, ...]] = ()
+    selectable_fields: ClassVar[Mapping[str, str]] = {}
+    """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
+    has_generation: ClassVar[bool] = False
+    read_only: ClassVar[bool] = False
+
+    def __init__(self) -> None:
+        self.name = type(self).__name__
+        self.resource = resource_of(self.name)
+
+    @abstractmethod
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        """A cell for each column, wide ones included."""
+
+    def name_errors(self, name: str) -> list[str]:
+        return dns_subdomain_errors(name)
+
+    def set_defaults(self, obj: Json) -> None:
+        return
+
+    def prepare_for_create(self, obj: Json) -> None:
+        if "status" in obj:
+            obj["status"] = zero_value(type_of(self.name).fields["status"].type)
+        if self.has_generation:
+            obj["metadata"]["generation"] = 1
+
+    def prepare_for_update(self, obj: Json, old: Json) -> None:
+        if self.has_generation and self.starts_generation(obj, old):
+            obj["metadata"]["generation"] += 1
+
+    def starts_generation(self, obj: Json, old: Json) -> bool:
+        return obj.get("spec") != old.get("spec")
+
+    def validate(self, obj: Json) -> Iterable[FieldError]:
+        """What is wrong outside the metadata."""
+        return ()
+
+    def validate_update(self, obj: Json, old: Json) -> Iterable[FieldError]:
+        return self.validate(obj)
+
+    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
+        return ()
+
+    def field_reader(self, path: str) -> Callable[[Json], str]:
+        """How a field selector reads a path."""
+        absent = "" if path in ("metadata.name", "metadata.namespace") else self.selectable_fields.get(path)
+        if absent is None:
+            raise BadRequest(
+                f"field label not supported: {path}"
+                if self.selectable_fields
+                else f'{quote(path)} is not a known field selector: only "metadata.name", "metadata.namespace"'
+            )
+        return lambda obj: format_value(dig(obj, *path.split("."), default=absent))

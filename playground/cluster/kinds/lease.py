@@ -1,0 +1,15 @@
+from playground.cluster.api.field import Errors, invalid, non_negative
+from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.objects import Json, name_of
+
+
+class Lease(Kind):
+    columns = columns("NAME", "HOLDER", "AGE")
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        return [name_of(obj), obj["spec"].get("holderIdentity", ""), age_of(obj, now_ms)]
+
+    def validate(self, obj: Json) -> Errors:
+        if (seconds := obj["spec"].get("leaseDurationSeconds", 1)) <= 0:
+            yield invalid("spec.leaseDurationSeconds", seconds, "must be greater than 0")
+        yield from non_negative("spec.leaseTransitions", obj["spec"].get("leaseTransitions"))

@@ -1,0 +1,38 @@
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from playground.cluster.api.names import dns_label_errors
+from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.objects import Json, labels_of, name_of
+
+
+class Namespace(Kind):
+    columns = columns("NAME", "STATUS", "AGE")
+    subresources = ("status",)
+    selectable_fields: ClassVar[Mapping[str, str]] = {"status.phase": ""}
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        return [name_of(obj), obj["status"].get("phase", ""), age_of(obj, now_ms)]
+
+    def name_errors(self, name: str) -> list[str]:
+        return dns_label_errors(name)
+
+    def prepare_for_create(self, obj: Json) -> None:
+        obj["status"] = {"phase": "Active"}
+        if "kubernetes" not in obj["spec"].setdefault("finalizers", []):
+            obj["spec"]["finalizers"].append("kubernetes")
+        _label_with_name(obj)
+
+    def prepare_for_update(self, obj: Json, old: Json) -> None:
+        obj["spec"] = old["spec"]
+        _label_with_name(obj)
+
+    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
+        for key, value in labels_of(obj).items():
+            if key.startswith("pod-security.kubernetes.io/") and value != labels_of(old or {}).get(key):
+                yield "Pod Security admission is not simulated here: the label is stored, but no pod is checked"
+
+
+def _label_with_name(namespace: Json) -> None:
+    if name := namespace["metadata"].get("name"):
+        namespace["metadata"].setdefault("labels", {})["kubernetes.io/metadata.name"] = name

@@ -1,0 +1,75 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from playground.cluster.api import field
+from playground.cluster.api.field import Errors, each_invalid, items
+from playground.cluster.api.names import label_value_errors, qualified_name_errors
+from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.kinds.podspec.scheduling import TAINT_EFFECTS
+from playground.cluster.objects import Json, condition_of, dig, labels_of, name_of
+
+_ROLE_PREFIX = "node-role.kubernetes.io/"
+
+
+class Node(Kind):
+    columns = columns(
+        *("NAME", "STATUS", "ROLES", "AGE", "VERSION"),
+        wide=("INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"),
+    )
+    subresources = ("status",)
+    selectable_fields: ClassVar[Mapping[str, str]] = {"spec.unschedulable": "false"}
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        info = obj["status"]["nodeInfo"]
+        addresses = {each["type"]: each["address"] for each in reversed(obj["status"].get("addresses", ()))}
+        return [
+            name_of(obj),
+            node_status(obj),
+            ",".join(node_roles(obj)) or NONE,
+            age_of(obj, now_ms),
+            info["kubeletVersion"],
+            *(addresses.get(kind, NONE) for kind in ("InternalIP", "ExternalIP")),
+            *(info[key] or "<unknown>" for key in ("osImage", "kernelVersion", "containerRuntimeVersion")),
+        ]
+
+    def set_defaults(self, obj: Json) -> None:
+        if "capacity" in obj["status"]:
+            obj["status"].setdefault("allocatable", obj["status"]["capacity"])
+
+    def prepare_for_create(self, obj: Json) -> None:
+        """A node registers itself with its status, which is kept."""
+
+    def validate(self, obj: Json) -> Errors:
+        seen = set()
+        # The real server reports taints under `metadata`, where they once were.
+        for taint, at in items(obj["spec"], "taints", "metadata"):
+            key, value, effect = taint["key"], taint.get("value", ""), taint["effect"]
+            yield from each_invalid(f"{at}.key", key, qualified_name_errors(key))
+            if errors := label_value_errors(value):
+                yield field.invalid(f"{at}.value", value, ";".join(errors))
+            yield from (
+                field.one_of(f"{at}.effect", effect, TAINT_EFFECTS) if effect else [field.required(f"{at}.effect")]
+            )
+            if (key, effect) in seen:
+                shown = {"Key": key, "Value": value, "Effect": effect, "TimeAdded": taint.get("timeAdded")}
+                yield field.duplicate(at, shown, "taints must be unique by key and effect pair")
+            seen.add((key, effect))
+
+    def validate_update(self, obj: Json, old: Json) -> Errors:
+        yield from self.validate(obj)
+        for key, what in (("podCIDRs", "podCIDR"), ("providerID", "providerID")):
+            if key in old["spec"] and obj["spec"].get(key) != old["spec"][key]:
+                yield field.forbidden(f"spec.{key}", f'node updates may not change {what} except from "" to valid')
+
+
+def node_status(node: Json) -> str:
+    """The STATUS column."""
+    ready = dig(condition_of(node, "Ready"), "status")
+    status = "Unknown" if ready is None else "Ready" if ready == "True" else "NotReady"
+    return f"{status},SchedulingDisabled" if node["spec"].get("unschedulable") else status
+
+
+def node_roles(node: Json) -> list[str]:
+    labels = labels_of(node)
+    roles = {key.removeprefix(_ROLE_PREFIX) for key in labels if key.startswith(_ROLE_PREFIX)}
+    return sorted(filter(None, roles | {labels.get("kubernetes.io/role", "")}))

@@ -1,0 +1,1 @@
+"""Defaults, validation and warnings for the pod spec, which pods and templates share."""

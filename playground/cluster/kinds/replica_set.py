@@ -1,0 +1,38 @@
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from playground.cluster.api.field import Errors, non_negative
+from playground.cluster.kinds.kind import age_of, columns
+from playground.cluster.kinds.metadata import name_warnings
+from playground.cluster.kinds.workload import (
+    TEMPLATE_COLUMNS,
+    Workload,
+    counts,
+    template_cells,
+    validate_replicated,
+)
+from playground.cluster.objects import Json, name_of
+
+
+class ReplicaSet(Workload):
+    columns = columns("NAME", "DESIRED", "CURRENT", "READY", "AGE", wide=TEMPLATE_COLUMNS)
+    subresources = ("status", "scale")
+    selectable_fields: ClassVar[Mapping[str, str]] = {"status.replicas": "0"}
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        replicas = [str(obj["spec"]["replicas"]), *counts(obj["status"], "replicas", "readyReplicas")]
+        return [name_of(obj), *replicas, age_of(obj, now_ms), *template_cells(obj)]
+
+    def set_defaults(self, obj: Json) -> None:
+        super().set_defaults(obj)
+        obj["spec"].setdefault("replicas", 1)
+
+    def validate(self, obj: Json) -> Errors:
+        for key in ("replicas", "minReadySeconds"):
+            yield from non_negative(f"spec.{key}", obj["spec"].get(key))
+        yield from validate_replicated(obj["spec"], "deployment")
+
+    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
+        if old is None:
+            yield from name_warnings(obj, "Pod names and hostnames")
+        yield from super().warnings(obj, old)

@@ -1,0 +1,100 @@
+"""What the kinds that make pods from a template have in common."""
+
+from collections.abc import Iterable
+
+from playground.cluster.api import field
+from playground.cluster.api.field import Errors, each_invalid, invalid
+from playground.cluster.api.names import percent_errors
+from playground.cluster.api.selectors import format_selector, matches
+from playground.cluster.kinds.kind import NONE, Kind
+from playground.cluster.kinds.metadata import (
+    shown_selector,
+    validate_annotations,
+    validate_label_selector,
+    validate_labels,
+)
+from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
+from playground.cluster.kinds.podspec.validation import validate_pod_spec
+from playground.cluster.kinds.podspec.warnings import pod_warnings
+from playground.cluster.objects import Json, annotations_of, labels_of
+
+TEMPLATE_COLUMNS = ("CONTAINERS", "IMAGES", "SELECTOR")
+SELECTOR_MISMATCH = "`selector` does not match template `labels`"
+
+
+class Workload(Kind):
+    has_generation = True
+
+    def set_defaults(self, obj: Json) -> None:
+        set_pod_spec_defaults(obj["spec"]["template"]["spec"])
+
+    def validate_update(self, obj: Json, old: Json) -> Errors:
+        yield from self.validate(obj)
+        yield from immutable_selector(obj, old)
+
+    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
+        if old is None or obj["spec"]["template"] != old["spec"]["template"]:
+            yield from pod_warnings(obj["spec"]["template"], "spec.template.")
+
+
+def template_cells(obj: Json) -> list[str]:
+    containers = obj["spec"]["template"]["spec"]["containers"]
+    return [
+        ",".join(container["name"] for container in containers),
+        ",".join(container.get("image", "") for container in containers),
+        format_selector(obj["spec"]["selector"]) or NONE,
+    ]
+
+
+def counts(status: Json, *keys: str) -> list[str]:
+    return [str(status.get(key, 0)) for key in keys]
+
+
+def immutable_selector(obj: Json, old: Json) -> Errors:
+    return field.immutable("spec.selector", shown_selector(obj["spec"]["selector"]), old["spec"]["selector"])
+
+
+def validate_replicated(spec: Json, kind: str) -> Errors:
+    """The selector and template of a Deployment or ReplicaSet."""
+    selector, template = spec["selector"], spec["template"]
+    selector_errors = list(validate_label_selector(selector, "spec.selector"))
+    yield from selector_errors
+    if selector is None:
+        yield field.required("spec.selector")
+    elif not selector:
+        yield invalid("spec.selector", selector, f"empty selector is invalid for {kind}")
+    if selector_errors:
+        yield invalid("spec.selector", shown_selector(selector), "invalid label selector")
+        return
+    if not matches(selector, labels_of(template)):
+        yield invalid("spec.template.metadata.labels", labels_of(template) or None, SELECTOR_MISMATCH)
+    yield from validate_template(template, "ReplicaSet")
+
+
+def validate_template(template: Json, kind: str) -> Errors:
+    spec, path = template["spec"], "spec.template.spec"
+    yield from validate_labels(labels_of(template), "spec.template.labels")
+    yield from validate_annotations(annotations_of(template), "spec.template.annotations")
+    yield from validate_pod_spec(spec, path)
+    if "ephemeralContainers" in spec:
+        yield field.forbidden(f"{path}.ephemeralContainers", "ephemeral containers not allowed in pod template")
+    yield from field.one_of(f"{path}.restartPolicy", spec["restartPolicy"], ("Always",))
+    if "activeDeadlineSeconds" in spec:
+        yield field.forbidden(f"{path}.activeDeadlineSeconds", f"activeDeadlineSeconds in {kind} is not Supported")
+
+
+def validate_count_or_percent(value: int | str, path: str, *, at_most_all: bool) -> Errors:
+    if isinstance(value, int):
+        yield from field.non_negative(path, value)
+        return
+    yield from each_invalid(path, value, percent_errors(value))
+    if at_most_all and amount_of(value) > 100:
+        yield invalid(path, value, "must not be greater than 100%")
+
+
+def amount_of(value: int | str) -> float:
+    """The number in a count or a percentage; 0 if there is none."""
+    if isinstance(value, int):
+        return value
+    digits = value.removesuffix("%")
+    return float(digits) if digits.isascii() and digits.isdigit() else 0
