@@ -1,0 +1,84 @@
+"""What a command of ours is handed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from playground.cluster.cluster import Cluster
+from playground.cluster.dice import Dice
+from playground.messages import N_
+from playground.sandbox.files import Files
+from playground.sandbox.jobs import Job
+from playground.sandbox.outcome import Chunk, Stream
+from playground.sandbox.screen import Printed
+from playground.sandbox.syntax import Head
+from playground.sandbox.waiting import Waiter
+
+NEEDS_TERMINAL = N_("A command that holds the terminal must be typed at the prompt, first in its pipeline.")
+
+
+@dataclass
+class Run:
+    """What all the commands of one input share."""
+
+    cluster: Cluster
+    command_id: str
+    waiter: Waiter
+    dice: Dice
+    """The shell's own, so that a `$RANDOM` changes nothing in the cluster."""
+    history: list[str]
+    job: Job | None = None
+    """Set by the command that becomes the foreground job."""
+
+
+@dataclass
+class Call:
+    run: Run
+    name: str
+    args: list[str]
+    stdin: str
+    env: dict[str, str]
+    files: Files
+    foreground: Callable[["Call"], Head | None]
+    spawn: Callable[["Call", str], int]
+    """Runs a script in a child shell, with this call's input, output, environment and files."""
+    printed: list[Printed] = field(default_factory=list)
+
+    def emit(self, stream: Stream, text: str) -> None:
+        self.printed.append(Printed(self.run.cluster.now_ms, Chunk(stream, valid_text(text))))
+
+    def out(self, text: str) -> None:
+        self.emit("stdout", text)
+
+    def err(self, text: str) -> None:
+        self.emit("stderr", text)
+
+    def tip(self, text: str) -> None:
+        self.emit("tip", text)
+
+    def take_terminal(self, what: str) -> Head:
+        """Where this call stands in its statement, if it may become the foreground job."""
+        head = self.foreground(self)
+        if head is None:
+            self.tip(NEEDS_TERMINAL)
+            raise CommandError(f"{what} inside a loop, a script or the background is not simulated here")
+        return head
+
+
+class CommandError(Exception):
+    """Printed after the command's name."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+Command = Callable[[Call], int]
+
+
+def valid_text(text: str) -> str:
+    """Without lone surrogates, which JSON and YAML can carry but UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def text_of(printed: list[Printed], *streams: Stream) -> str:
+    return "".join(chunk.text for _, chunk in printed if chunk.stream in streams)

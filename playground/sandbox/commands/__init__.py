@@ -1,0 +1,24 @@
+"""The commands that we add to bashkit's, or put in their place."""
+
+from playground.sandbox.call import Command
+from playground.sandbox.commands import absent, clock, editor, files, kubectl, node, terminal, watch
+
+KUBECTL_NAMES = ("kubectl", "k")
+
+COMMANDS: dict[str, Command] = {
+    **absent.ABSENT,
+    **dict.fromkeys(KUBECTL_NAMES, kubectl.kubectl),
+    **dict.fromkeys(editor.KEYS, editor.edit),
+    "_history": terminal.history,
+    "clear": terminal.clear,
+    "date": clock.date,
+    "download": files.download,
+    "help": terminal.show_help,
+    "minikube": absent.minikube,
+    "mktemp": files.mktemp,
+    "node": node.node,
+    "reset": terminal.clear,
+    "sleep": clock.sleep,
+    "timeout": clock.timeout,
+    "watch": watch.watch,
+}

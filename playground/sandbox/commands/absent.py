@@ -1,0 +1,53 @@
+"""Programs that a learner will try, and that are not here."""
+
+from playground.messages import N_
+from playground.sandbox.call import Call, Command, CommandError
+
+NO_NETWORK = N_("The playground has no network: nothing can be fetched or reached from this shell.")
+NO_MACHINES = N_("The nodes are simulated, so there is no machine to log in to. Type `node` to make one fail.")
+NO_ROOT = N_("Nothing here needs root. Run the command without it.")
+NO_TOOLS = N_("The cluster is already running, and kubectl is the tool for it. Type `help` to see what else there is.")
+
+
+def not_simulated(tip: str) -> Command:
+    def command(call: Call) -> int:
+        call.err(f"{call.name} is not simulated here\n")
+        call.tip(tip)
+        return 127
+
+    return command
+
+
+def not_found(call: Call) -> int:
+    call.err(f"bash: {call.name}: command not found\n")
+    return 127
+
+
+def minikube(call: Call) -> int:
+    if call.args[:1] != ["version"]:
+        call.tip(NO_TOOLS)
+        raise CommandError(f"{' '.join(call.args[:1]) or 'this program'} is not simulated here")
+    call.out("This is not minikube but kube-playground: a simulated Kubernetes 1.34 cluster, already running.\n")
+    return 0
+
+
+def _each(names: str, command: Command) -> dict[str, Command]:
+    return dict.fromkeys(names.split(), command)
+
+
+ABSENT = {
+    **_each(
+        "curl wget http ping nc telnet nslookup dig git apt apt-get yum dnf snap brew pip", not_simulated(NO_NETWORK)
+    ),
+    **_each(
+        "ssh scp systemctl journalctl service crictl ctr kubelet ip ss netstat iptables", not_simulated(NO_MACHINES)
+    ),
+    **_each("sudo su", not_simulated(NO_ROOT)),
+    **_each(
+        "docker podman nerdctl helm kustomize kubeadm etcdctl etcdutl kind k3s k3d microk8s k9s kubectx kubens "
+        "gcloud aws az eksctl terraform python python3 tmux top man",
+        not_simulated(NO_TOOLS),
+    ),
+    # bashkit's own inventions, which no real shell has.
+    **_each("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),
+}

@@ -1,0 +1,30 @@
+"""`watch` becomes the foreground job; `sandbox.watching` runs it."""
+
+import shlex
+
+from playground.messages import N_
+from playground.sandbox.call import Call, CommandError
+from playground.sandbox.commands.clock import parse_duration_ms
+from playground.sandbox.commands.options import parse_options
+from playground.sandbox.jobs import Repeat
+
+SHORTEST_INTERVAL_MS = 100
+NO_HIGHLIGHT = N_("watch does not highlight differences here.")
+
+
+def watch(call: Call) -> int:
+    long = {"interval=": "n", "no-title": "t", "exec": "x", "differences": "d", "color": "c", "precise": "p"}
+    options, words = parse_options(call, "n:txdcp", long, anywhere=False)
+    if not words:
+        raise CommandError("name a command, as in: watch kubectl get pods")
+    interval_ms = parse_duration_ms(options.get("n", "2"))
+    if interval_ms is None:
+        raise CommandError(f"failed to parse argument: '{options['n']}'")
+    if call.take_terminal("watch").tail:
+        raise CommandError("piping or redirecting watch is not simulated here; quote the pipeline: watch 'a | b'")
+    if "d" in options:
+        call.tip(NO_HIGHLIGHT)
+    script = shlex.join(words) if "x" in options else " ".join(words)
+    command, interval_ms = shlex.join(["watch", *call.args]), max(interval_ms, SHORTEST_INTERVAL_MS)
+    call.run.job = Repeat(command, "", script, call.env, interval_ms, "t" not in options, call.run.cluster.now_ms)
+    return 0

@@ -1,0 +1,127 @@
+"""Tab completion of commands, files and kubectl's words."""
+
+import logging
+import re
+import shlex
+from functools import cache
+from typing import NamedTuple
+
+from playground.cluster.cluster import Cluster
+from playground.kubectl import completion as kubectl_completion
+from playground.kubectl.context import Context
+from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
+from playground.sandbox.commands.absent import ABSENT
+from playground.sandbox.commands.node import node_candidates
+from playground.sandbox.files import HOME, Files
+from playground.sandbox.interpreter import built_in_paths
+from playground.sandbox.shell_state import ShellState
+
+logger = logging.getLogger(__name__)
+
+_TOKEN = re.compile(r"""(?P<operator>[;&|()`\n])|(?P<redirect>[<>])|(?:\\.?|'[^']*'?|"[^"]*"?|[^\s;&|()`<>\\'"])+""")
+_BEFORE_A_COMMAND = re.compile(r"\w+=.*|if|then|elif|else|while|until|do|time|!|\{|xargs|env|command")
+_SHELL_BUILTINS = ("alias", "cd", "declare", "exit", "export", "history", "read", "set", "source", "unalias", "unset")
+
+
+class Completion(NamedTuple):
+    """Each candidate replaces the line from `start` on, and ends in a space when it is a whole word."""
+
+    start: int
+    candidates: list[str]
+
+
+def complete(line: str, cluster: Cluster, state: ShellState, files: Files) -> Completion:
+    start, words, redirected = _last_command(line)
+    typed = _unquoted(line[start:])
+    words = _from_command_name(words, state.aliases)
+    candidates = None
+    if redirected:
+        pass
+    elif not words and "/" not in typed:
+        candidates = [*_command_names(), *state.aliases]
+    elif words and words[0] in KUBECTL_NAMES:
+        candidates = _kubectl_words([*words[1:], typed], cluster, state, files)
+    elif words[:1] == ["node"]:
+        candidates = node_candidates(words[1:], cluster)
+    if candidates is not None:
+        matching = sorted({word for word in candidates if word.startswith(typed)})
+        return Completion(start, [word if word.endswith(("=", "/", ".", ",")) else f"{word} " for word in matching])
+    if typed.startswith("-") and "=" in typed:
+        start, typed = line.index("=", start) + 1, typed.partition("=")[2]
+    return Completion(start, _file_names(typed, files, only_folders=words[:1] == ["cd"]))
+
+
+def _last_command(line: str) -> tuple[int, list[str], bool]:
+    """Where the word under the cursor starts, the words before it, and whether it follows a `<` or `>`."""
+    words: list[str] = []
+    redirected = False
+    for token in _TOKEN.finditer(line):
+        if token["operator"]:
+            words, redirected = [], False
+        elif token["redirect"]:
+            redirected = True
+        elif token.end() == len(line):
+            return token.start(), words, redirected
+        elif redirected:
+            redirected = False
+        else:
+            words.append(_unquoted(token[0]))
+    return len(line), words, redirected
+
+
+def _from_command_name(words: list[str], aliases: dict[str, str]) -> list[str]:
+    unused = dict(aliases)
+    while words:
+        if words[0] in unused:
+            words = _last_command(f"{unused.pop(words[0])} ")[1] + words[1:]
+        elif words[0] in ("watch", "timeout"):
+            words = next((words[at:] for at in range(1, len(words)) if words[at][:1].isalpha()), [])
+        elif _BEFORE_A_COMMAND.fullmatch(words[0]):
+            words = words[1:]
+        else:
+            break
+    return words
+
+
+def _unquoted(word: str) -> str:
+    for closing in ("", "'", '"', "\\"):
+        try:
+            return "".join(shlex.split(word + closing))
+        except ValueError:
+            continue
+    return word
+
+
+def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
+    def ignore(text: str) -> None:
+        pass
+
+    def never(*args: object, **kwargs: object) -> bool:
+        return False
+
+    env = {"HOME": HOME} | state.env
+    context = Context(cluster.client(), files, env, "", ignore, ignore, never, cluster.api.limits, ignore)
+    try:
+        return kubectl_completion.complete(words, context)
+    except Exception:
+        logger.exception("Unexpected error in completing %s", words)
+        return []
+
+
+def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:
+    folder, slash, prefix = typed.rpartition("/")
+    place = re.sub(r"^(~|\$HOME)(?=/)", HOME, folder + slash) or "."
+    candidates = []
+    for name in files.list_dir(place) if files.is_dir(place) else []:
+        is_folder = files.is_dir(f"{place}/{name}")
+        if name.startswith(prefix) and (prefix or not name.startswith(".")) and (is_folder or not only_folders):
+            escaped = re.sub(r"""(?!^\$HOME/)[\s\\'"`$&|;()<>*?\[\]{}#!]""", r"\\\g<0>", folder + slash + name)
+            candidates.append(escaped + ("/" if is_folder else " "))
+    return candidates
+
+
+@cache
+def _command_names() -> list[str]:
+    programs = [path.rpartition("/")[2] for path in built_in_paths() if path.startswith("/usr/bin/")]
+    names = {*programs, *COMMANDS, *_SHELL_BUILTINS} - ABSENT.keys()
+    return [name for name in names if name[0].isalpha()]

@@ -1,0 +1,135 @@
+"""The learner's files: as a value, and inside a running interpreter."""
+
+import errno
+import os
+import posixpath
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from bashkit import FileSystem
+
+from playground.limits import Limits
+from playground.sandbox.stops import LimitReached, format_size
+
+HOME = "/home/learner"
+MAX_FILES = 2000
+_ERROR_NUMBERS = {
+    "is a directory": errno.EISDIR,
+    "not a directory": errno.ENOTDIR,
+    "not found": errno.ENOENT,
+    "already exists": errno.EEXIST,
+    "limit": errno.EDQUOT,
+}
+
+
+class Entry(NamedTuple):
+    file_type: str
+    """`file`, `directory` or `symlink`."""
+    mode: int
+    content: bytes = b""
+    """Of a link, its target."""
+
+
+Tree = Mapping[str, Entry]
+"""Entries by absolute path: folders first, then the rest from oldest to newest, which keeps `ls -t` right."""
+
+
+def walk(fs: FileSystem, folder: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    for item in fs.read_dir(folder or "/"):
+        path = f"{folder}/{item['name']}"
+        yield path, item["metadata"]
+        if item["metadata"]["file_type"] == "directory" and path != "/proc":
+            yield from walk(fs, path)
+
+
+def read_tree(fs: FileSystem, built_in: Container[str]) -> Tree:
+    found = [(path, metadata) for path, metadata in walk(fs) if path not in built_in]
+    found.sort(key=lambda item: (0 if item[1]["file_type"] == "directory" else item[1]["modified"], item[0]))
+    tree = {}
+    for path, metadata in found:
+        match metadata["file_type"]:
+            case "directory":
+                tree[path] = Entry("directory", metadata["mode"])
+            case "symlink":
+                tree[path] = Entry("symlink", 0o777, fs.read_link(path).encode())
+            case "file":
+                tree[path] = Entry("file", metadata["mode"], fs.read_file(path))
+    return tree
+
+
+def write_tree(fs: FileSystem, tree: Tree, old: Tree) -> None:
+    """Turn a file system that holds `old` into one that holds `tree`."""
+    for path, entry in reversed(list(old.items())):
+        if path not in tree or tree[path].file_type != entry.file_type or entry.file_type == "symlink":
+            fs.remove(path, recursive=True)
+    for path, entry in tree.items():
+        if entry.file_type == "symlink":
+            fs.symlink(entry.content.decode(), path)
+        elif entry != old.get(path):
+            if entry.file_type == "directory":
+                fs.mkdir(path, recursive=True)
+            else:
+                fs.write_file(path, entry.content)
+            fs.chmod(path, entry.mode)
+
+
+def check_quota(tree: Tree, limits: Limits) -> None:
+    if sum(len(entry.content) for entry in tree.values()) > limits.file_bytes:
+        raise LimitReached(f"{format_size(limits.file_bytes)} of files; the files are as they were before")
+    if len(tree) > MAX_FILES:
+        raise LimitReached(f"{MAX_FILES} files; the files are as they were before")
+
+
+class Files:
+    """The files as a command sees them: from a working directory, and failing with `OSError`s."""
+
+    def __init__(self, fs: FileSystem, cwd: str) -> None:
+        self._fs = fs
+        self._cwd = cwd
+
+    def absolute(self, path: str) -> str:
+        return "/" + posixpath.normpath(posixpath.join(self._cwd, path)).lstrip("/")
+
+    def read(self, path: str) -> bytes:
+        with _as_os_error(path):
+            return self._fs.read_file(self.absolute(path))
+
+    def write(self, path: str, content: bytes) -> None:
+        with _as_os_error(path):
+            if not self.is_dir(folder := posixpath.dirname(self.absolute(path))):
+                self._fs.mkdir(folder, recursive=True)
+            self._fs.write_file(self.absolute(path), content)
+
+    def make_dir(self, path: str) -> None:
+        with _as_os_error(path):
+            self._fs.mkdir(self.absolute(path))
+
+    def remove(self, path: str) -> None:
+        with _as_os_error(path):
+            self._fs.remove(self.absolute(path))
+
+    def exists(self, path: str) -> bool:
+        return self._file_type(path) is not None
+
+    def is_dir(self, path: str) -> bool:
+        return self._file_type(path) == "directory"
+
+    def list_dir(self, path: str) -> list[str]:
+        with _as_os_error(path):
+            return sorted(item["name"] for item in self._fs.read_dir(self.absolute(path)))
+
+    def _file_type(self, path: str) -> str | None:
+        try:
+            return str(self._fs.stat(self.absolute(path))["file_type"])
+        except RuntimeError:
+            return None
+
+
+@contextmanager
+def _as_os_error(path: str) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        number = next((number for words, number in _ERROR_NUMBERS.items() if words in str(error)), errno.EACCES)
+        raise OSError(number, os.strerror(number), path) from None

@@ -1,0 +1,46 @@
+"""What a learner can do to a sandbox."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Line:
+    """Enter: one line or a pasted block. Incomplete input is kept until a later line completes it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A button's command. It runs beside a job or incomplete input, and leaves the shell and its history alone."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Interrupt:
+    """Ctrl-C: drops incomplete input, and ends the foreground job and what waited behind it."""
+
+
+@dataclass(frozen=True)
+class EditorSave:
+    """`:w`, or with `close`, `:wq`."""
+
+    text: str
+    close: bool
+
+
+@dataclass(frozen=True)
+class EditorClose:
+    """Leaves the editor without saving."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Puts a file into the working directory."""
+
+    name: str
+    content: bytes
+
+
+Input = Line | Aside | Interrupt | EditorSave | EditorClose | Upload

@@ -1,0 +1,61 @@
+"""A command that holds the terminal across inputs. All of it is data, so that a reload resumes it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from playground.cluster.objects import Json
+
+Keys = Literal["vim", "nano"]
+
+
+@dataclass(frozen=True)
+class Suspended:
+    """A kubectl command that can be resumed."""
+
+    state: Json
+    env: dict[str, str]
+    tail: str
+    """The redirections and filters that its output goes through."""
+
+
+@dataclass(frozen=True)
+class Editor:
+    file_name: str
+    """A path from the working directory."""
+    text: str
+    """As last saved."""
+    keys: Keys
+    kubectl: Suspended | None = None
+    """The `kubectl edit` that gets the text."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    command: str
+    output: str
+
+
+@dataclass(frozen=True)
+class Repeat(Watch):
+    """`watch`: the output is that of the script's latest run."""
+
+    script: str
+    env: dict[str, str]
+    interval_ms: int
+    titled: bool
+    ran_ms: int
+
+
+@dataclass(frozen=True)
+class Follow(Watch):
+    """`kubectl get --watch`: the output is all that it has printed, through its filters."""
+
+    kubectl: Suspended
+    printed: str
+    revision: int
+    """Of the cluster, when kubectl last looked."""
+    ending: str | None = None
+    """What to show last, once nothing more will be printed."""
+
+
+Job = Editor | Repeat | Follow

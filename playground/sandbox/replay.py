@@ -1,0 +1,62 @@
+"""`kube-playground replay`: answers the requests that the reference cluster answers, from a sandbox."""
+
+import json
+import sys
+from typing import TextIO
+
+from playground.cluster.api.errors import StatusError
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.cluster import DEFAULT_NODES, Cluster
+from playground.cluster.objects import Json
+from playground.sandbox.sandbox import Sandbox
+
+QUIET_MS = 2 * SECOND_MS
+LONGEST_SETTLING_MS = 600 * SECOND_MS
+
+
+def replay(stdin: TextIO, stdout: TextIO) -> int:
+    """A bad line is answered with `{"error": …}`, so that answers and requests stay in step."""
+    status = 0
+    for number, line in enumerate(stdin, 1):
+        if not line.strip():
+            continue
+        answer: list[Json] | Json
+        try:
+            nodes, commands = _parse_request(line)
+            sandbox = Sandbox.new(Cluster.new(nodes))
+        except (ValueError, RecursionError, StatusError) as error:
+            print(f"kube-playground replay: line {number}: {error}", file=sys.stderr)
+            answer, status = {"error": str(error)}, 1
+        else:
+            answer = [_answer(sandbox, command, f"command-{index}") for index, command in enumerate(commands, 1)]
+        print(json.dumps(answer), file=stdout, flush=True)
+    return status
+
+
+def _parse_request(line: str) -> tuple[list[str], list[str]]:
+    try:
+        request = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not JSON: {error.msg} at column {error.colno}") from None
+    if not isinstance(request, dict):
+        raise ValueError('a request is an object with "nodes" and "commands"')
+    nodes, commands = request.get("nodes", list(DEFAULT_NODES)), request.get("commands")
+    for key, value in ("nodes", nodes), ("commands", commands):
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise ValueError(f'"{key}" must be a list of strings')
+    if not nodes:
+        raise ValueError('"nodes" must name at least one node')
+    return nodes, request["commands"]
+
+
+def _answer(sandbox: Sandbox, command: str, command_id: str) -> Json:
+    cluster = sandbox.cluster
+    revision = cluster.store.revision
+    outcome = sandbox.run_script(command, command_id)
+    # The recorder waits for the real cluster to fall quiet, but only after a write.
+    if cluster.store.revision != revision:
+        sandbox.advance_to(cluster.now_ms + QUIET_MS)
+    latest_ms = cluster.now_ms + LONGEST_SETTLING_MS
+    while (due_ms := cluster.next_due_ms()) is not None and due_ms <= min(cluster.now_ms + QUIET_MS, latest_ms):
+        sandbox.advance_to(due_ms)
+    return {"stdout": outcome.stdout, "stderr": outcome.stderr, "status": outcome.status}

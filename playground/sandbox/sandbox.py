@@ -1,0 +1,211 @@
+"""A cluster, files and a shell as one value. No interpreter outlives a run, so what is saved is all there is."""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, Self
+
+from playground.cluster.cluster import Cluster
+from playground.cluster.dice import Dice
+from playground.cluster.objects import clone
+from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
+from playground.limits import DEFAULT_LIMITS, Limits
+from playground.sandbox.call import Run
+from playground.sandbox.completion import Completion, complete
+from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
+from playground.sandbox.inputs import Aside, Input, Line
+from playground.sandbox.interpreter import built_in_paths, new_interpreter
+from playground.sandbox.jobs import Editor, Follow, Repeat, Watch
+from playground.sandbox.outcome import Outcome
+from playground.sandbox.screen import Screen
+from playground.sandbox.session import Session
+from playground.sandbox.shell import Shell
+from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stops import LimitReached, Stop, format_size
+from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, unpack, unpack_tree
+from playground.sandbox.terminal import Terminal
+from playground.sandbox.waiting import Waiter
+from playground.sandbox.watching import Watcher
+
+__all__ = ["FORMAT_VERSION", "Completion", "Sandbox"]
+
+logger = logging.getLogger(__name__)
+
+
+class Sandbox:
+    def __init__(self, cluster: Cluster, tree: Tree, session: Session) -> None:
+        self.cluster = cluster
+        self._tree = tree
+        self._session = session
+        self._saved: dict[str, object] = {}
+
+    @classmethod
+    def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
+        """The files' paths start at the home folder."""
+        fs = new_interpreter({}).fs()
+        for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
+            Files(fs, HOME).write(path, text.encode())
+        return cls(cluster, read_tree(fs, built_in_paths()), Session())
+
+    @property
+    def prompt(self) -> str:
+        cwd = self._session.shell.cwd
+        if self._session.pending:
+            return "> "
+        return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
+
+    @property
+    def history(self) -> list[str]:
+        return self._session.history
+
+    @history.setter
+    def history(self, commands: list[str]) -> None:
+        self._session.history = commands
+
+    @property
+    def job(self) -> Editor | Watch | None:
+        return self._session.job
+
+    def run(
+        self,
+        time_ms: int,
+        action: Input,
+        command_id: str,
+        *,
+        observe: Callable[["Sandbox"], Any] | None = None,
+        interrupt_at_ms: int | None = None,
+    ) -> Outcome:
+        """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
+        another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
+        self.advance_to(time_ms)
+        screen = Screen(self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None)
+        if isinstance(action, Aside):
+            aside = Sandbox(self.cluster, self._tree, Session(self._session.shell, rolls=self._session.rolls))
+            status = on_large_stack(lambda: aside._run(Line(action.text), command_id, screen, interrupt_at_ms, False))
+            self._tree = aside._tree
+            self.advance_to(self.cluster.now_ms)
+        else:
+            status = on_large_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True))
+        return screen.outcome(status)
+
+    def run_script(self, text: str, command_id: str = "") -> Outcome:
+        """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
+        screen = Screen(self.cluster.clock, self._limits.output_bytes)
+        return screen.outcome(on_large_stack(lambda: self._run(Line(text), command_id, screen, None, False)))
+
+    def advance_to(self, time_ms: int) -> None:
+        if isinstance(self._session.job, Repeat | Follow):
+            self._session.job = self._watcher().advance(self._session.job, time_ms)
+        self.cluster.advance_to(time_ms)
+
+    def next_due_ms(self) -> int | None:
+        """When `advance_to` would next change something that a page shows."""
+        job, due_ms = self._session.job, self.cluster.next_due_ms()
+        if isinstance(job, Repeat) and (due_ms is None or job.ran_ms + job.interval_ms < due_ms):
+            return job.ran_ms + job.interval_ms
+        return due_ms
+
+    def complete(self, line: str) -> Completion:
+        """What Tab offers after this text."""
+        return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd))
+
+    def read_file(self, path: str) -> bytes:
+        """A relative path starts at the home folder."""
+        return self._files(HOME).read(path)
+
+    def list_files(self) -> list[str]:
+        """The regular files under the home folder, outside dot-folders."""
+        paths = [path for path, entry in self._tree.items() if entry.file_type == "file"]
+        inside = [path.removeprefix(HOME) for path in paths if path.startswith(f"{HOME}/")]
+        return sorted(path[1:] for path in inside if "/." not in path.rpartition("/")[0])
+
+    def dump(self) -> dict[str, bytes]:
+        return self._dump({"cluster", "events", "files", "shell"})
+
+    def dump_changes(self) -> dict[str, bytes]:
+        """The parts that changed since `load` or the last call. Time passing alone is no change."""
+        saved, self._saved = self._saved, self._marks()
+        return self._dump({name for name, mark in self._saved.items() if name not in saved or saved[name] != mark})
+
+    @classmethod
+    def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
+        """Raises `storage.FormatError` for a damaged or newer format."""
+        cluster = Cluster.load(unpack(parts["cluster"])[0], unpack(parts["events"])[0], limits)
+        try:
+            session = Session.load(unpack(parts["shell"])[0])
+        except NewerFormat:
+            raise
+        except (ValueError, LookupError, TypeError):
+            logger.exception("The shell's state is unreadable, so it starts afresh")
+            session = Session()
+        sandbox = cls(cluster, unpack_tree(parts["files"]), session)
+        sandbox._saved = sandbox._marks()
+        return sandbox
+
+    def copy(self) -> Self:
+        return type(self)(self.cluster.copy(), self._tree, replace(self._session, history=list(self.history)))
+
+    @property
+    def _limits(self) -> Limits:
+        return self.cluster.api.limits
+
+    def _files(self, cwd: str) -> Files:
+        return Files(new_interpreter(self._tree).fs(), cwd)
+
+    def _watcher(self) -> Watcher:
+        return Watcher(self.cluster, self._session.shell, self._tree)
+
+    def _run(self, action: Input, command_id: str, screen: Screen, interrupt_at_ms: int | None, terminal: bool) -> int:
+        session, cluster = self._session, self.cluster
+        dice = Dice(~cluster.dice.seed, session.rolls)
+        run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history)
+        with closing(Shell(run, session.shell, self._tree, screen.show, terminal=terminal)) as shell:
+            for step in (
+                lambda: Terminal(session, shell, screen).handle(action, self.prompt),
+                lambda: self._keep_files(shell),
+                lambda: self._keep_state(shell),
+            ):
+                try:
+                    step()
+                except Stop as stop:
+                    shell.status = stop.status
+                    screen.say("stderr", stop.message)
+                    if stop.tip:
+                        screen.say("tip", stop.tip)
+        session.rolls = dice.rolls
+        if run.job:
+            session.job = run.job if isinstance(run.job, Editor) else self._watcher().start(run.job)
+        return shell.status
+
+    def _keep_files(self, shell: Shell) -> None:
+        tree = shell.tree()
+        if tree != self._tree:
+            check_quota(tree, self._limits)
+        self._tree = tree
+
+    def _keep_state(self, shell: Shell) -> None:
+        state = shell.state()
+        if state.size > self._limits.input_bytes:
+            size = format_size(self._limits.input_bytes)
+            raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
+        self._session.shell = state
+
+    def _marks(self) -> dict[str, object]:
+        """For each part, a value that changes when the part does and is cheaper than its bytes."""
+        # A node's fault is at first only in the kubelet's memory, which the fingerprint does not cover.
+        return {
+            "cluster": (self.cluster.fingerprint(), clone(self.cluster.manager.dump())),
+            "events": list(self.cluster.store.of_kind("Event").values()),
+            "files": list(self._tree.items()),
+            "shell": self._session.dump(),
+        }
+
+    def _dump(self, names: set[str]) -> dict[str, bytes]:
+        parts: dict[str, Callable[[], bytes]] = {
+            "cluster": lambda: pack(self.cluster.dump()[0]),
+            "events": lambda: pack(self.cluster.dump()[1]),
+            "files": lambda: pack_tree(self._tree),
+            "shell": lambda: pack(self._session.dump()),
+        }
+        return {name: make() for name, make in parts.items() if name in names}

@@ -1,0 +1,50 @@
+"""The terminal's part of a sandbox."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from playground.cluster.objects import Json
+from playground.sandbox.jobs import Editor, Follow, Job, Repeat, Suspended
+from playground.sandbox.shell_state import ShellState
+from playground.sandbox.syntax import Statement
+
+HISTORY_ENTRIES = 500
+HISTORY_CHARACTERS = 100_000
+_JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow}
+
+
+@dataclass
+class Session:
+    shell: ShellState = field(default_factory=ShellState)
+    history: list[str] = field(default_factory=list)
+    pending: str = ""
+    """Incomplete input."""
+    job: Job | None = None
+    queued: list[Statement] = field(default_factory=list)
+    """The input that waits behind the job."""
+    rolls: int = 0
+
+    def remember(self, commands: list[str]) -> None:
+        self.history += [command for command in commands if command.strip() and len(command) < HISTORY_CHARACTERS]
+        del self.history[:-HISTORY_ENTRIES]
+        size = sum(map(len, self.history))
+        while size > HISTORY_CHARACTERS:
+            size -= len(self.history.pop(0))
+
+    def dump(self) -> Json:
+        kind = next((kind for kind, job_type in _JOBS.items() if isinstance(self.job, job_type)), None)
+        return asdict(self) | {"job_kind": kind}
+
+    @classmethod
+    def load(cls, data: Json) -> Self:
+        job = data["job"]
+        if job and job.get("kubectl"):
+            job = job | {"kubectl": Suspended(**job["kubectl"])}
+        return cls(
+            ShellState(**data["shell"]),
+            data["history"],
+            data["pending"],
+            _JOBS[data["job_kind"]](**job) if job else None,
+            [Statement(*statement) for statement in data["queued"]],
+            data["rolls"],
+        )

@@ -1,0 +1,205 @@
+"""A running shell: made from a state and files, it executes statements and gives both back."""
+
+import logging
+import re
+from collections.abc import Callable
+
+from bashkit import BuiltinContext, BuiltinResult, ExecResult
+
+from playground.sandbox import shell_state, syntax
+from playground.sandbox.call import Call, Command, CommandError, Run, text_of
+from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
+from playground.sandbox.files import Files, Tree, read_tree, write_tree
+from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, new_interpreter
+from playground.sandbox.outcome import Chunk, Stream
+from playground.sandbox.screen import Printed
+from playground.sandbox.shell_state import ShellState
+from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stops import LimitReached, Stop
+from playground.sandbox.wording import in_bash_words
+
+logger = logging.getLogger(__name__)
+
+MAX_CHILD_DEPTH = 2
+GIVEN = "_given"
+"""In a statement, the name of the command that was given to `execute` with it."""
+
+
+class Shell:
+    def __init__(
+        self,
+        run: Run,
+        state: ShellState,
+        tree: Tree,
+        show: Callable[[Printed], None],
+        *,
+        terminal: bool = False,
+        depth: int = 0,
+    ) -> None:
+        self.run = run
+        self.status = state.status
+        self.options = state.options
+        self.terminal = terminal
+        self._show = show
+        self._depth = depth
+        self._commands = dict(COMMANDS)
+        self._statement = ""
+        self._aliases = state.aliases
+        self._unshown: list[Printed] = []
+        self._stop: Stop | None = None
+        callbacks = dict.fromkeys([*COMMANDS, GIVEN], self._call)
+        self._bash = new_interpreter(tree, state.cwd, callbacks, run.cluster.api.limits.compute_seconds)
+        shell_state.restore(self._bash, state)
+        self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
+
+    def state(self) -> ShellState:
+        return shell_state.capture(self._bash, self.status, self.options)
+
+    def tree(self) -> Tree:
+        return read_tree(self._bash.fs(), built_in_paths())
+
+    def files(self) -> Files:
+        return Files(self._bash.fs(), self._bash.shell_state().cwd)
+
+    def close(self) -> None:
+        """The interpreter holds this shell's callbacks out of the garbage collector's sight."""
+        del self._bash
+
+    def execute(self, statement: str, given: Command | None = None) -> int:
+        """Run one statement, and raise `Stop` if nothing more should run."""
+        self.run.waiter.check_computing_time()
+        if given:
+            self._commands[GIVEN] = given
+        self._statement = statement
+        script = self._prelude() + syntax.mark_merged_streams(statement, (*KUBECTL_NAMES, *self._aliases))
+        result = self._bash.execute_sync(f"{script}\n", on_output=self._output)
+        self._bash.clear_cancel()
+        self.options = shell_state.set_options(self._bash)
+        self._aliases = dict(self._bash.shell_state().aliases)
+        stop, self._stop = self._stop, None
+        if stop or self.run.job:
+            # bashkit drops the output of the command during which it was cancelled.
+            head = syntax.head_of(statement, self._aliases)
+            self._flush("stderr", *(() if head and head.tail else ("stdout",)))
+        self._flush()
+        if stop:
+            raise stop
+        self.status = 0 if self.run.job else self._status(result)
+        return self.status
+
+    def _prelude(self) -> str:
+        """bashkit starts each execution with `$?` and the options cleared."""
+        prelude = f"\\builtin set {' '.join(self.options)}; " if self.options else ""
+        if (self.status or prelude) and "PIPESTATUS" not in self._statement:
+            prelude += f"{{ (\\exit {self.status}) && :; }} 2>/dev/null; "
+        return prelude
+
+    def _status(self, result: ExecResult) -> int:
+        if not result.error:
+            return result.exit_code
+        if re.search("command count|loop iterations", result.error):
+            raise LimitReached(f"{MAX_COMMANDS} commands or turns of a loop in one statement")
+        if re.search("timeout|timed out", result.error):
+            raise LimitReached(f"{self.run.cluster.api.limits.compute_seconds} s of computing for one command")
+        if result.error.startswith("parse error"):
+            self._show(self._now("stderr", f"bash: {syntax.syntax_error(self._statement) or result.error}\n"))
+            return 2
+        raise Stop(1, f"bash: {result.error}\n")
+
+    def _call(self, context: BuiltinContext) -> BuiltinResult:
+        if self._stop:
+            return BuiltinResult(exit_code=self._stop.status)
+        env = context.env
+        merged = env.pop(syntax.MERGED, None)
+        files = Files(context.fs, context.cwd)
+
+        def spawn(call: Call, script: str) -> int:
+            return on_large_stack(lambda: self._spawn(call, script, context))
+
+        call = Call(self.run, context.name, context.argv, context.stdin or "", env, files, self._foreground, spawn)
+        try:
+            self._flush()
+            self._unshown = call.printed
+            status = self._answer(call)
+            if merged:
+                call.printed[:] = [_on_stdout(printed) for printed in call.printed]
+            if not text_of(call.printed, "stdout", "stderr"):
+                self._flush()
+        except Stop as stop:
+            self._stop, status = stop, stop.status
+        if self._stop or self.run.job:
+            self._bash.cancel()
+        return BuiltinResult(text_of(call.printed, "stdout"), text_of(call.printed, "stderr"), status)
+
+    def _answer(self, call: Call) -> int:
+        self.run.waiter.check_computing_time()
+        try:
+            return self._commands.get(call.name, _nothing)(call)
+        except CommandError as error:
+            call.err(f"{call.name}: {error}\n")
+            return error.status
+        except Exception as error:
+            logger.exception("Unexpected error in %s", [call.name, *call.args])
+            call.err(f"{call.name}: internal error of the playground ({type(error).__name__})\n")
+            return 1
+
+    def _output(self, stdout: str, stderr: str) -> None:
+        """A callback can only return two strings. If they arrive here untouched, their order and times are known."""
+        if self._stop:
+            return
+        try:
+            if (stdout, stderr) == (text_of(self._unshown, "stdout"), text_of(self._unshown, "stderr")):
+                self._flush("stdout", "stderr")
+            else:
+                self._show(self._now("stderr", in_bash_words(stderr)))
+                self._show(self._now("stdout", in_bash_words(stdout)))
+                self._flush()
+        except Stop as stop:
+            self._stop = stop
+            self._bash.cancel()
+
+    def _flush(self, *streams: Stream) -> None:
+        """Show what the last call said beside its output, and these streams of that."""
+        unshown, self._unshown = self._unshown, []
+        for printed in unshown:
+            if printed.chunk.stream in streams or printed.chunk.stream not in ("stdout", "stderr"):
+                self._show(printed)
+
+    def _now(self, stream: Stream, text: str) -> Printed:
+        return Printed(self.run.cluster.now_ms, Chunk(stream, text))
+
+    def _foreground(self, call: Call) -> syntax.Head | None:
+        head = syntax.head_of(self._statement, self._aliases) if self.terminal else None
+        if head and (head.name.rpartition("/")[2] in (call.name, "env", "command") or "$" in head.name):
+            return head
+        return None
+
+    def _spawn(self, call: Call, script: str, context: BuiltinContext) -> int:
+        if self._depth == MAX_CHILD_DEPTH:
+            raise LimitReached(f"{MAX_CHILD_DEPTH} commands such as timeout inside one another")
+        before = read_tree(context.fs, built_in_paths())
+        state = ShellState(cwd=context.cwd, env=call.env)
+        child = Shell(self.run, state, before, call.printed.append, depth=self._depth + 1)
+        try:
+            return child.execute(f"{GIVEN} | {script}", printing(call.stdin)) if call.stdin else child.execute(script)
+        finally:
+            write_tree(context.fs, child.tree(), before)
+            child.close()
+
+
+def printing(text: str) -> Command:
+    def command(call: Call) -> int:
+        call.out(text)
+        return 0
+
+    return command
+
+
+def _nothing(call: Call) -> int:
+    return 0
+
+
+def _on_stdout(printed: Printed) -> Printed:
+    return (
+        Printed(printed.time_ms, Chunk("stdout", printed.chunk.text)) if printed.chunk.stream == "stderr" else printed
+    )

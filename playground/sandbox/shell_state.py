@@ -1,0 +1,74 @@
+"""What a shell remembers between commands, as text of its own language rather than as a bashkit snapshot."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+from functools import cache
+
+from bashkit import Bash
+
+from playground.sandbox.files import HOME
+from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.stack import on_large_stack
+
+# bashkit lets no callback replace `history`, but a function can.
+_HISTORY = 'history () \n{ \n    _history "$@"\n}\n'
+_SET_BY_BASH = re.compile(r"declare -\S+ (?:BASH\w*|_|PIPESTATUS|SHELLOPTS|PWD|RANDOM|SECONDS|DIRSTACK)(?:=|$)")
+_SET_OPTION = re.compile(r"SHOPT_([a-zA-Z]|pipefail)")
+
+
+@dataclass(frozen=True)
+class ShellState:
+    cwd: str = HOME
+    status: int = 0
+    options: list[str] = field(default_factory=list)
+    """What `set` has switched on, as in `-e` or `-o pipefail`."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = field(default_factory=dict)
+    declarations: list[str] = field(default_factory=lambda: ["shopt -s expand_aliases"])
+    """The commands that bring back variables, `shopt` options, the folder stack and functions."""
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, [*self.declarations, *self.aliases, *self.aliases.values()]))
+
+
+def restore(bash: Bash, state: ShellState) -> None:
+    """A declaration that fails is lost, and takes nothing else with it."""
+    for name, value in state.env.items():
+        bash.set_env(name, value)
+    aliases = [f"builtin alias {shlex.quote(f'{name}={value}')}" for name, value in state.aliases.items()]
+    for declaration in (_HISTORY, *state.declarations, *aliases):
+        bash.execute_sync(declaration)
+
+
+def capture(bash: Bash, status: int, options: list[str]) -> ShellState:
+    live = bash.shell_state()
+    defaults = _default_settings()
+    declarations = [line for line in _settings(bash) if line not in defaults and not _SET_BY_BASH.match(line)]
+    folders = _ask(bash, "dirs -l -p").splitlines()[1:]
+    declarations += [f"pushd -n {shlex.quote(folder)}" for folder in reversed(folders)]
+    if functions := _ask(bash, "declare -f").replace(_HISTORY, ""):
+        declarations.append(functions)
+    env = {name: value for name, value in sorted(live.env.items()) if name not in ("PWD", "_")}
+    return ShellState(live.cwd, status, options, dict(sorted(live.aliases.items())), env, declarations)
+
+
+def set_options(bash: Bash) -> list[str]:
+    """The options that the last execution ended with. bashkit forgets them when the next begins."""
+    variables = bash.shell_state().variables
+    names = [found[1] for name, value in variables.items() if value == "1" and (found := _SET_OPTION.fullmatch(name))]
+    return sorted(f"-{name}" if len(name) == 1 else f"-o {name}" for name in names)
+
+
+def _ask(bash: Bash, command: str) -> str:
+    return bash.execute_sync(f"\\builtin {command}").stdout
+
+
+def _settings(bash: Bash) -> list[str]:
+    return "".join(_ask(bash, f"{command} -p") for command in ("declare", "shopt", "umask")).split("\n")
+
+
+@cache
+def _default_settings() -> frozenset[str]:
+    return frozenset(on_large_stack(lambda: _settings(new_interpreter({}))))

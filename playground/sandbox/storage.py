@@ -1,0 +1,47 @@
+"""A stored part: two bytes of format version, then compressed, a line of JSON and any raw content."""
+
+import io
+import json
+import zlib
+from typing import Any
+
+from playground.sandbox.files import Entry, Tree
+
+FORMAT_VERSION = 1
+
+
+class FormatError(ValueError):
+    """A part is damaged, or was written by a newer version."""
+
+
+class NewerFormat(FormatError):
+    pass
+
+
+def pack(data: Any, content: bytes = b"") -> bytes:
+    line = json.dumps(data, separators=(",", ":")).encode()
+    return FORMAT_VERSION.to_bytes(2) + zlib.compress(line + b"\n" + content, level=1)
+
+
+def unpack(part: bytes) -> tuple[Any, bytes]:
+    try:
+        body = zlib.decompress(part[2:])
+    except zlib.error as error:
+        raise FormatError(f"a part of this sandbox is damaged: {error}") from error
+    if (version := int.from_bytes(part[:2])) > FORMAT_VERSION:
+        raise NewerFormat(
+            f"this sandbox was saved in format {version}, and this kube-playground reads up to {FORMAT_VERSION}"
+        )
+    line, _, content = body.partition(b"\n")
+    return json.loads(line), content
+
+
+def pack_tree(tree: Tree) -> bytes:
+    listing = [[path, entry.file_type, entry.mode, len(entry.content)] for path, entry in tree.items()]
+    return pack(listing, b"".join(entry.content for entry in tree.values()))
+
+
+def unpack_tree(part: bytes) -> Tree:
+    listing, content = unpack(part)
+    reader = io.BytesIO(content)
+    return {path: Entry(file_type, mode, reader.read(size)) for path, file_type, mode, size in listing}

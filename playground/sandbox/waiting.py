@@ -1,0 +1,72 @@
+"""Commands that wait move the virtual clock."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from playground.cluster.cluster import Cluster
+from playground.messages import N_
+from playground.sandbox.screen import Screen
+from playground.sandbox.stops import LimitReached, Stop, TimedOut
+
+HOUR_MS = 3_600_000
+PATIENCE_MS = HOUR_MS
+"""A cluster that still retries something after this long is taken never to get there."""
+LONGEST_WAIT_DAYS = 30
+NEVER_MS = 2**63
+FOR_EVER = N_("Nothing that the cluster will do by itself ends this wait. On a real cluster you would press Ctrl-C.")
+
+
+class Waiter:
+    """The clock of one run."""
+
+    def __init__(self, cluster: Cluster, screen: Screen, interrupt_at_ms: int | None = None) -> None:
+        self._cluster = cluster
+        self._screen = screen
+        self._interrupt_at_ms = NEVER_MS if interrupt_at_ms is None else interrupt_at_ms
+        self._deadline_ms = NEVER_MS
+        self._latest_ms = cluster.now_ms + LONGEST_WAIT_DAYS * 24 * HOUR_MS
+        self._started_seconds = time.process_time()
+
+    @property
+    def has_deadline(self) -> bool:
+        return self._deadline_ms != NEVER_MS
+
+    def wait(self, done: Callable[[], bool], *, timeout_ms: int | None, what: str) -> bool:
+        cluster = self._cluster
+        end_ms = NEVER_MS if timeout_ms is None else cluster.now_ms + timeout_ms
+        give_up_ms = cluster.now_ms + PATIENCE_MS if timeout_ms is None and not self.has_deadline else NEVER_MS
+        while not done():
+            due_ms = cluster.next_due_ms() or NEVER_MS
+            if due_ms > give_up_ms:
+                raise Stop(1, f"bash: this would wait for ever for {what}\n", FOR_EVER)
+            self._move_to(min(due_ms, end_ms))
+            if due_ms > end_ms:
+                return False
+        return True
+
+    @contextmanager
+    def timeout(self, duration_ms: int) -> Iterator[int]:
+        """Waits inside end with `TimedOut` at the deadline, which is yielded, or at an earlier one around it."""
+        outer_ms, deadline_ms = self._deadline_ms, self._cluster.now_ms + duration_ms
+        self._deadline_ms = min(outer_ms, deadline_ms)
+        try:
+            yield deadline_ms
+        finally:
+            self._deadline_ms = outer_ms
+
+    def check_computing_time(self) -> None:
+        seconds = self._cluster.api.limits.compute_seconds
+        if time.process_time() - self._started_seconds > seconds:
+            raise LimitReached(f"{seconds} s of computing for one command")
+
+    def _move_to(self, wanted_ms: int) -> None:
+        self.check_computing_time()
+        time_ms = min(wanted_ms, self._deadline_ms, self._interrupt_at_ms)
+        if time_ms > self._latest_ms:
+            raise LimitReached(f"{LONGEST_WAIT_DAYS} days of waiting for one command")
+        if time_ms > self._cluster.now_ms:
+            self._screen.leave_instant()
+            self._cluster.advance_to(time_ms)
+        if time_ms < wanted_ms:
+            raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else TimedOut(time_ms)

@@ -1,0 +1,118 @@
+"""A watch's output follows from the state and the time alone, however the time is cut into steps."""
+
+import logging
+from contextlib import closing
+from dataclasses import replace
+
+from playground.cluster.cluster import Cluster
+from playground.cluster.dice import Dice
+from playground.kubectl.context import Suspend
+from playground.kubectl.main import resume
+from playground.sandbox.call import Call, Run, text_of
+from playground.sandbox.commands.clock import format_date
+from playground.sandbox.commands.kubectl import context_of
+from playground.sandbox.files import Files, Tree
+from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.jobs import Follow, Repeat
+from playground.sandbox.screen import Screen
+from playground.sandbox.shell import GIVEN, Shell, printing
+from playground.sandbox.shell_state import ShellState
+from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stops import Stop, format_size
+from playground.sandbox.waiting import Waiter
+
+logger = logging.getLogger(__name__)
+
+NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
+
+
+class Watcher:
+    """Moves a cluster's clock on behalf of a watch, and changes nothing else."""
+
+    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree) -> None:
+        self._cluster = cluster
+        self._state = state
+        self._tree = tree
+
+    def start(self, job: Repeat | Follow) -> Repeat | Follow:
+        return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self._filtered(job)
+
+    def advance(self, job: Repeat | Follow, time_ms: int) -> Repeat | Follow:
+        if isinstance(job, Follow):
+            return self._follow(job, time_ms)
+        # A run leaves no trace, so only the latest matters.
+        latest_ms = time_ms - (time_ms - job.ran_ms) % job.interval_ms
+        if latest_ms > job.ran_ms:
+            self._cluster.advance_to(latest_ms)
+            job = self._repeated(job, latest_ms)
+        return job
+
+    def _repeated(self, job: Repeat, time_ms: int) -> Repeat:
+        output, changed = self._preview(job.script, ShellState(cwd=self._state.cwd, env=job.env), time_ms)
+        title = f"Every {job.interval_ms / 1000:.1f}s: {job.script}    playground: {format_date(time_ms)}\n\n"
+        return replace(job, output=title * job.titled + output + NOT_KEPT * changed, ran_ms=time_ms)
+
+    def _follow(self, job: Follow, time_ms: int) -> Follow:
+        cluster, before = self._cluster, job
+        while job.ending is None:
+            if cluster.store.revision != job.revision:
+                job = self._resumed(job)
+            due_ms = cluster.next_due_ms()
+            if due_ms is None or due_ms > time_ms:
+                break
+            cluster.advance_to(due_ms)
+        return job if (job.printed, job.ending) == (before.printed, before.ending) else self._filtered(job)
+
+    def _resumed(self, job: Follow) -> Follow:
+        cluster = self._cluster
+        run = _new_run(cluster, self._screen(cluster), cluster.now_ms)
+        files = Files(new_interpreter(self._tree).fs(), self._state.cwd)
+        call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
+        kubectl, ending = job.kubectl, None
+        try:
+            resume(kubectl.state, None, context_of(call))
+            ending = text_of(call.printed, "stderr")
+        except Suspend as suspend:
+            kubectl = replace(kubectl, state=suspend.state)
+        except Exception as error:
+            logger.exception("Unexpected error in %s", job.command)
+            ending = f"kubectl: internal error of the playground ({type(error).__name__})\n"
+        printed = job.printed + text_of(call.printed, "stdout")
+        if len(printed.encode()) > (limit := cluster.api.limits.output_bytes):
+            printed, ending = (
+                job.printed,
+                f"bash: stopped at the limit of {format_size(limit)} of output for one command\n",
+            )
+        return replace(job, kubectl=kubectl, printed=printed, revision=cluster.store.revision, ending=ending)
+
+    def _filtered(self, job: Follow) -> Follow:
+        output = job.printed
+        if job.kubectl.tail:
+            output, _ = self._preview(GIVEN + job.kubectl.tail, self._state, len(output), output)
+        return replace(job, output=output + (job.ending or ""))
+
+    def _preview(self, script: str, state: ShellState, rolls: int, given: str = "") -> tuple[str, bool]:
+        """What a script prints on a copy of the cluster and the files, and whether it changed either."""
+        cluster = self._cluster.copy()
+        screen = self._screen(cluster)
+
+        def execute() -> bool:
+            with closing(Shell(_new_run(cluster, screen, rolls), state, self._tree, screen.show)) as shell:
+                try:
+                    shell.execute(script, printing(given))
+                except Stop as stop:
+                    screen.say("stderr", stop.message)
+                return shell.tree() != self._tree
+
+        changed = on_large_stack(execute)
+        changed |= cluster.now_ms == self._cluster.now_ms and cluster.store.revision != self._cluster.store.revision
+        chunks = screen.outcome(0).chunks
+        return "".join(chunk.text for chunk in chunks if chunk.stream in ("stdout", "stderr")), changed
+
+    @staticmethod
+    def _screen(cluster: Cluster) -> Screen:
+        return Screen(cluster.clock, cluster.api.limits.output_bytes)
+
+
+def _new_run(cluster: Cluster, screen: Screen, rolls: int) -> Run:
+    return Run(cluster, "", Waiter(cluster, screen), Dice(~cluster.dice.seed, rolls), [])
