@@ -6,11 +6,11 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.objects import Json, clone
+from playground.cluster.system_pods import CONTROL_PLANE, install_system_pods
 
 DURATION_MS = 5 * SECOND_MS
 """How long the cluster needs after `install` to come to rest."""
 
-CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
 PRIORITY_CLASSES = {
     "system-cluster-critical": (
@@ -59,3 +59,5 @@ def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_po
     if len(nodes) > 1:
         control_plane["spec"]["taints"] = [{"key": CONTROL_PLANE, "effect": "NoSchedule"}]
     api.update(control_plane)
+    if system_pods:
+        install_system_pods(api, kubelet, nodes[0])

@@ -1,5 +1,28 @@
-"""The controllers of kube-controller-manager."""
+"""The controllers of kube-controller-manager. When one change concerns several, they act in this order."""
 
+from playground.cluster.controllers.daemon_set.controller import DaemonSetController
+from playground.cluster.controllers.deployment.controller import DeploymentController
+from playground.cluster.controllers.disruption import DisruptionController
+from playground.cluster.controllers.garbage_collector import GarbageCollector
+from playground.cluster.controllers.namespace import NamespaceController
+from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
+from playground.cluster.controllers.node_lifecycle.zones import ZoneHealthController
+from playground.cluster.controllers.pod_gc import PodGarbageCollector
+from playground.cluster.controllers.replica_set import ReplicaSetController
+from playground.cluster.controllers.taint_eviction import TaintEvictionController
+from playground.cluster.controllers.ttl import TtlController
 from playground.cluster.manager import Controller
 
-CONTROLLERS: tuple[type[Controller], ...] = ()
+CONTROLLERS: tuple[type[Controller], ...] = (
+    NodeLifecycleController,
+    ZoneHealthController,
+    TtlController,
+    TaintEvictionController,
+    PodGarbageCollector,
+    DisruptionController,
+    ReplicaSetController,
+    DeploymentController,
+    DaemonSetController,
+    GarbageCollector,
+    NamespaceController,
+)

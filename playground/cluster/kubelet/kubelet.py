@@ -31,6 +31,7 @@ class Kubelet(Controller):
         super().__init__(api)
         self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
         self._runtime = runtime or InertRuntime()
+        vars(api).setdefault("on_read", {})
         api.on_read["Node"] = partial(heartbeats.reported_node, api.store)
         api.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 

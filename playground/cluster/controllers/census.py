@@ -1,0 +1,35 @@
+"""Pods sorted by trait and kept up to date change by change, so that counting them does not mean reading them all."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from playground.cluster.api.store import Change
+from playground.cluster.objects import Json, name_of
+
+
+class Census:
+    def __init__(self, traits_of: Callable[[Json], Iterable[str]], pods: Iterable[Json]) -> None:
+        self._traits_of = traits_of
+        self._pods: dict[str, dict[str, Json]] = defaultdict(dict)
+        for pod in pods:
+            self._add(pod)
+
+    def update(self, change: Change) -> None:
+        for trait in self._traits_of(change.old) if change.old else ():
+            self._pods[trait].pop(name_of(change.obj), None)
+        if change.new:
+            self._add(change.new)
+
+    def count(self, trait: str) -> int:
+        return len(self._pods[trait])
+
+    def pods(self, trait: str) -> list[Json]:
+        return [pod for _, pod in sorted(self._pods[trait].items())]
+
+    def samples(self, prefix: str) -> list[Json]:
+        """The first pod by name, for each trait that starts with the prefix."""
+        return [pods[min(pods)] for trait, pods in sorted(self._pods.items()) if pods and trait.startswith(prefix)]
+
+    def _add(self, pod: Json) -> None:
+        for trait in self._traits_of(pod):
+            self._pods[trait][name_of(pod)] = pod

@@ -1,0 +1,42 @@
+"""A DaemonSet's templates, past and present, as ControllerRevisions."""
+
+from playground.cluster.api.server import ApiServer
+from playground.cluster.controllers.daemon_set.template import HASH_LABEL
+from playground.cluster.controllers.ownership import controller_reference
+from playground.cluster.controllers.template_hash import template_hash
+from playground.cluster.objects import Json, annotations_of, clone, dig, labels_of, name_of, namespace_of
+
+LONGEST_PREFIX = 223
+
+
+def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> Json | None:
+    """The revision of the template, made or renumbered as the latest. None if another object has its name."""
+    template, namespace = daemon_set["spec"]["template"], namespace_of(daemon_set)
+    data = {"spec": {"template": template | {"$patch": "replace"}}}
+    number = max((revision["revision"] for revision in history if revision.get("data") != data), default=0) + 1
+    if current := next((revision for revision in history if revision.get("data") == data), None):
+        return current if current["revision"] >= number else api.update(clone(current) | {"revision": number})
+    digest = template_hash(template, dig(daemon_set, "status", "collisionCount", default=0))
+    metadata = {
+        "name": f"{name_of(daemon_set)[:LONGEST_PREFIX]}-{digest}",
+        "namespace": namespace,
+        "labels": labels_of(template) | {HASH_LABEL: digest},
+        "annotations": annotations_of(daemon_set),
+        "ownerReferences": [controller_reference(daemon_set)],
+    }
+    revision = {"apiVersion": "apps/v1", "kind": "ControllerRevision", "metadata": metadata}
+    if api.find("ControllerRevision", namespace, name_of(revision)):
+        return None
+    return api.create(clone(revision | {"data": data, "revision": number}))
+
+
+def hash_of(obj: Json) -> str:
+    return labels_of(obj).get(HASH_LABEL, "")
+
+
+def prune(api: ApiServer, daemon_set: Json, old: list[Json], pods: list[Json]) -> None:
+    """Delete the oldest revisions past the limit, sparing those that a pod still runs."""
+    live = set(map(hash_of, pods))
+    unused = sorted((each for each in old if hash_of(each) not in live), key=lambda each: each["revision"])
+    for revision in unused[: max(len(old) - daemon_set["spec"]["revisionHistoryLimit"], 0)]:
+        api.delete("ControllerRevision", namespace_of(revision), name_of(revision))

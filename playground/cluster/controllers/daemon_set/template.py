@@ -1,0 +1,74 @@
+"""The pod that a DaemonSet makes for a node, and the nodes that should have one."""
+
+from typing import NamedTuple
+
+from playground.cluster.controllers.template_hash import with_labels
+from playground.cluster.node_affinity import REQUIRED, matches_node, required_terms
+from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of
+from playground.cluster.taints import HARD_EFFECTS, untolerated
+
+HASH_LABEL = "controller-revision-hash"
+GENERATION_LABEL = "pod-template-generation"
+GENERATION_ANNOTATION = "deprecated.daemonset.template.generation"
+TOLERATED = (
+    ("node.kubernetes.io/not-ready", "NoExecute"),
+    ("node.kubernetes.io/unreachable", "NoExecute"),
+    ("node.kubernetes.io/disk-pressure", "NoSchedule"),
+    ("node.kubernetes.io/memory-pressure", "NoSchedule"),
+    ("node.kubernetes.io/pid-pressure", "NoSchedule"),
+    ("node.kubernetes.io/unschedulable", "NoSchedule"),
+)
+TOLERATED_ON_HOST_NETWORK = (("node.kubernetes.io/network-unavailable", "NoSchedule"),)
+
+
+class Fit(NamedTuple):
+    should_run: bool
+    may_stay: bool
+
+
+class DaemonTemplate:
+    def __init__(self, daemon_set: Json, digest: str) -> None:
+        template = daemon_set["spec"]["template"]
+        self._revision_labels = {HASH_LABEL: digest}
+        if generation := annotations_of(daemon_set).get(GENERATION_ANNOTATION):
+            self._revision_labels[GENERATION_LABEL] = generation
+        self._template = with_labels(template, self._revision_labels)
+        self._spec = template["spec"] | {"tolerations": _tolerations(template["spec"])}
+
+    def fit(self, node: Json) -> Fit:
+        if self._spec.get("nodeName") not in (None, name_of(node)) or not matches_node(self._spec, node):
+            return Fit(should_run=False, may_stay=False)
+        taints = untolerated(dig(node, "spec", "taints", default=()), self._spec["tolerations"], HARD_EFFECTS)
+        return Fit(should_run=not taints, may_stay=all(taint["effect"] != "NoExecute" for taint in taints))
+
+    def made(self, pod: Json) -> bool:
+        """Whether the pod is of the current revision."""
+        return not self._revision_labels.items().isdisjoint(labels_of(pod).items())
+
+    def pinned_to(self, node_name: str) -> Json:
+        """The scheduler places the pod, so it is told by a node affinity that replaces the template's."""
+        term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node_name]}]}
+        affinity = self._spec.get("affinity", {})
+        node_affinity = affinity.get("nodeAffinity", {}) | {REQUIRED: {"nodeSelectorTerms": [term]}}
+        return self._template | {"spec": self._spec | {"affinity": affinity | {"nodeAffinity": node_affinity}}}
+
+
+def target_node(pod: Json) -> str:
+    """The node that a pod is on or is pinned to; empty if there is none."""
+    pinned = (
+        field["values"][0]
+        for term in required_terms(pod["spec"]) or ()
+        for field in term.get("matchFields", ())
+        if field["operator"] == "In" and field.get("values")
+    )
+    return str(pod["spec"].get("nodeName") or next(pinned, ""))
+
+
+def _tolerations(spec: Json) -> list[Json]:
+    tolerations = list(spec.get("tolerations", ()))
+    for key, effect in TOLERATED + (TOLERATED_ON_HOST_NETWORK if spec.get("hostNetwork") else ()):
+        default = {"key": key, "operator": "Exists", "effect": effect}
+        tolerations = [default if default.items() <= given.items() else given for given in tolerations]
+        if default not in tolerations:
+            tolerations.append(default)
+    return tolerations

@@ -1,0 +1,48 @@
+"""Which changes concern a Deployment, and writing down the outcome of its rollout's step."""
+
+from collections.abc import Iterator
+
+from playground.cluster.api.server import ApiServer
+from playground.cluster.api.store import Change
+from playground.cluster.controllers.backoff import Backoff, earliest
+from playground.cluster.controllers.deployment.revisions import REVISION
+from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
+from playground.cluster.controllers.deployment.sizes import is_rolling
+from playground.cluster.controllers.ownership import Claims, find_controller
+from playground.cluster.manager import Controller
+from playground.cluster.objects import annotations_of, key_of
+
+
+class DeploymentController(Controller):
+    name = COMPONENT
+    watches = ("*",)
+
+    def __init__(self, api: ApiServer) -> None:
+        super().__init__(api)
+        self._claims = Claims(api, "Deployment", "ReplicaSet")
+        self._backoff = Backoff(self)
+
+    def keys(self, change: Change) -> Iterator[str]:
+        if change.kind == "Deployment":
+            yield key_of(change.obj)
+        elif change.kind == "ReplicaSet":
+            yield from self._claims.owners_to_wake(change)
+        elif change.kind == "Pod" and not change.new:
+            replica_set = find_controller(self.api, change.obj, "ReplicaSet")
+            deployment = replica_set and find_controller(self.api, replica_set, "Deployment")
+            if deployment and not is_rolling(deployment):
+                yield key_of(deployment)
+        yield from self._backoff.keys_to_wake(change)
+
+    def reconcile(self, key: str) -> int | None:
+        deployment = self.api.store.of_kind("Deployment").get(key)
+        if not deployment:
+            return self._backoff.retry_at_ms(key, None)
+        rollout = Rollout(self.api, deployment, self._claims.claim(deployment))
+        rollout.step()
+        revision = {REVISION: annotations_of(rollout.new[0])[REVISION]} if rollout.new else {}
+        deployment = self.api.update_status(deployment, rollout.status.as_json())
+        if not revision.items() <= annotations_of(deployment).items():
+            metadata = deployment["metadata"] | {"annotations": annotations_of(deployment) | revision}
+            self.api.store.put(deployment | {"metadata": metadata})
+        return earliest(rollout.status.deadline_ms(), self._backoff.retry_at_ms(key, rollout.error))

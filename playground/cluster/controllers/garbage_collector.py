@@ -1,0 +1,110 @@
+"""The garbage collector: what becomes of dependents when their owners are deleted."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from playground.cluster.api.discovery import RESOURCES
+from playground.cluster.api.errors import StatusError
+from playground.cluster.api.store import Change
+from playground.cluster.controllers.ownership import disown, owner_references, update_metadata
+from playground.cluster.manager import Controller
+from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of, uid_of
+
+ORPHAN = "orphan"
+FOREGROUND = "foregroundDeletion"
+OWNER_RESOURCES = {(resource.api_version, resource.kind): resource for resource in RESOURCES}
+
+
+class GarbageCollector(Controller):
+    """A key is `Kind:namespace/name`."""
+
+    name = "garbage-collector"
+    watches = ("*",)
+
+    def keys(self, change: Change) -> Iterator[str]:
+        old, new = change.old, change.new
+        if not new:
+            yield from map(_key, self.api.store.dependents(uid_of(change.obj)))
+        elif _waits_on(new, ORPHAN) or _waits_on(new, FOREGROUND):
+            yield _key(new)
+        before, after = (owner_references(obj) if obj else [] for obj in (old, new))
+        if before != after:
+            if new and not all(self._is_solid(new, reference) for reference in after):
+                yield _key(new)
+            for reference in before:
+                if (owner := self._find_owner(change.obj, reference)) and _waits_on(owner, FOREGROUND):
+                    yield _key(owner)
+
+    def reconcile(self, key: str) -> None:
+        kind, _, object_key = key.partition(":")
+        obj = self.api.store.of_kind(kind).get(object_key)
+        if not obj:
+            return
+        if _waits_on(obj, ORPHAN):
+            for dependent in self.api.store.dependents(uid_of(obj)):
+                disown(self.api, dependent, uid_of(obj))
+            self._release(obj, ORPHAN)
+        elif _waits_on(obj, FOREGROUND):
+            for dependent in self.api.store.dependents(uid_of(obj)):
+                self._collect(dependent)
+            if not any(_blocks(dependent, obj) for dependent in self.api.store.dependents(uid_of(obj))):
+                self._release(obj, FOREGROUND)
+        else:
+            self._collect(obj)
+
+    def _collect(self, obj: Json) -> None:
+        """Delete an object whose owners are all gone or going; if some remain, forget the others."""
+        references = owner_references(obj)
+        lost = [reference for reference in references if not self._is_solid(obj, reference)]
+        if not lost or is_terminating(obj):
+            return
+        if len(lost) < len(references):
+            disown(self.api, obj, *(reference["uid"] for reference in lost))
+            return
+        finalizers, dependents = obj["metadata"].get("finalizers", ()), self.api.store.dependents(uid_of(obj))
+        awaited = any(self._find_owner(obj, reference) for reference in lost)
+        if awaited and dependents:
+            propagation = "Foreground"
+            if any(_waits_on(dependent, FOREGROUND) for dependent in dependents):
+                # Owners in a circle would wait for each other for ever.
+                unblocked = [reference | {"blockOwnerDeletion": False} for reference in references]
+                update_metadata(self.api, obj, ownerReferences=unblocked)
+        else:
+            propagation = (
+                "Orphan" if ORPHAN in finalizers else "Foreground" if FOREGROUND in finalizers else "Background"
+            )
+        with suppress(StatusError):  # Some objects, such as the default namespace, may not be deleted.
+            self.api.delete(obj["kind"], namespace_of(obj), name_of(obj), propagation=propagation)
+
+    def _is_solid(self, obj: Json, reference: Json) -> bool:
+        """An owner that cannot be looked up counts as present."""
+        resource = OWNER_RESOURCES.get((reference["apiVersion"], reference["kind"]))
+        if not resource or (resource.namespaced and not namespace_of(obj)):
+            return True
+        owner = self._find_owner(obj, reference)
+        return owner is not None and not _waits_on(owner, FOREGROUND)
+
+    def _find_owner(self, obj: Json, reference: Json) -> Json | None:
+        resource = OWNER_RESOURCES.get((reference["apiVersion"], reference["kind"]))
+        if not resource:
+            return None
+        namespace = namespace_of(obj) if resource.namespaced else ""
+        owner = self.api.store.of_kind(resource.kind).get(f"{namespace}/{reference['name']}")
+        return owner if owner and uid_of(owner) == reference["uid"] else None
+
+    def _release(self, obj: Json, finalizer: str) -> None:
+        obj = self.api.get(obj["kind"], namespace_of(obj), name_of(obj))
+        update_metadata(self.api, obj, finalizers=[each for each in obj["metadata"]["finalizers"] if each != finalizer])
+
+
+def _key(obj: Json) -> str:
+    return f"{obj['kind']}:{key_of(obj)}"
+
+
+def _waits_on(obj: Json, finalizer: str) -> bool:
+    return is_terminating(obj) and finalizer in obj["metadata"].get("finalizers", ())
+
+
+def _blocks(dependent: Json, owner: Json) -> bool:
+    references = owner_references(dependent)
+    return any(each["uid"] == uid_of(owner) and each.get("blockOwnerDeletion") for each in references)

@@ -1,0 +1,51 @@
+"""The taints that stand for a node's conditions."""
+
+from collections.abc import Collection, Sequence
+
+from playground.cluster.api.server import ApiServer
+from playground.cluster.conditions import conditions_of
+from playground.cluster.objects import Json, clone, condition_of, dig
+
+NOT_READY = "node.kubernetes.io/not-ready"
+UNREACHABLE = "node.kubernetes.io/unreachable"
+UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
+BY_CONDITION = {
+    ("Ready", "False"): NOT_READY,
+    ("Ready", "Unknown"): UNREACHABLE,
+    ("MemoryPressure", "True"): "node.kubernetes.io/memory-pressure",
+    ("DiskPressure", "True"): "node.kubernetes.io/disk-pressure",
+    ("PIDPressure", "True"): "node.kubernetes.io/pid-pressure",
+    ("NetworkUnavailable", "True"): "node.kubernetes.io/network-unavailable",
+}
+MANAGED = {"NoSchedule": (*BY_CONDITION.values(), UNSCHEDULABLE), "NoExecute": (NOT_READY, UNREACHABLE)}
+
+
+def no_schedule_keys(node: Json) -> list[str]:
+    keys = [key for each in conditions_of(node) if (key := BY_CONDITION.get((each["type"], each.get("status", ""))))]
+    return [*keys, UNSCHEDULABLE] if dig(node, "spec", "unschedulable") else keys
+
+
+def no_execute_key(node: Json) -> str | None:
+    return BY_CONDITION.get(("Ready", dig(condition_of(node, "Ready"), "status")))
+
+
+def managed_keys(node: Json, effect: str) -> list[str]:
+    return [taint["key"] for taint in _taints_of(node) if _is_one_of(taint, MANAGED[effect], effect)]
+
+
+def set_managed(api: ApiServer, node: Json, effect: str, keys: Sequence[str]) -> None:
+    """Of the taints with this effect that the controller looks after, leave the node with just these."""
+    present = managed_keys(node, effect)
+    stale = set(present) - set(keys)
+    added = [{"key": key, "effect": effect, "timeAdded": api.clock.timestamp()} for key in keys if key not in present]
+    if added or stale:
+        kept = [taint for taint in _taints_of(node) if not _is_one_of(taint, stale, effect)]
+        api.update(clone(node | {"spec": node["spec"] | {"taints": kept + added}}))
+
+
+def _taints_of(node: Json) -> list[Json]:
+    return dig(node, "spec", "taints", default=[])  # type: ignore[no-any-return]
+
+
+def _is_one_of(taint: Json, keys: Collection[str], effect: str) -> bool:
+    return taint["effect"] == effect and taint["key"] in keys

@@ -1,0 +1,8 @@
+"""Fields that hold a number or a percentage."""
+
+
+def scaled(value: int | str, total: int, *, round_up: bool) -> int:
+    if isinstance(value, int):
+        return value
+    hundredths = int(value.removesuffix("%")) * total
+    return -(-hundredths // 100) if round_up else hundredths // 100
