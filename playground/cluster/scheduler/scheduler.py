@@ -1,32 +1,171 @@
-"""kube-scheduler."""
+"""kube-scheduler as a controller: it queues the pods that have no node, and binds each or says why it cannot."""
 
 from collections.abc import Iterable
 
+from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.manager import Controller
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import key_of, name_of
-from playground.cluster.taints import HARD_EFFECTS, untolerated
+from playground.cluster.objects import Json, key_of, labels_of, name_of
+from playground.cluster.scheduler import cycle, packed_scores, preemption
+from playground.cluster.scheduler.pod_info import PodInfo
+from playground.cluster.scheduler.reporter import SCHEDULER_NAME, Reporter
+from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot, pod_info
+from playground.cluster.scheduler.waiting import (
+    ClusterChange,
+    NamespaceChange,
+    NodeChange,
+    OwnChange,
+    PodChange,
+    Waiting,
+)
 
 
 class Scheduler(Controller):
-    name = "default-scheduler"
-    watches = ("Pod", "Node")
+    """It has a single key, because the order of its pods is its own to decide."""
+
+    name = SCHEDULER_NAME
+    watches = ("Pod", "Node", "Namespace")
+
+    def __init__(self, api: ApiServer) -> None:
+        super().__init__(api)
+        self.memory = {"waiting": {}, "scores": {}}
+        self._reporter = Reporter(api)
+        self._snapshot: Snapshot | None = None
+        # Both are empty whenever the cluster has settled.
+        self._active: dict[str, int] = {}
+        """The pods to try now, each with the revision of the write that is the cause."""
+        self._changes: list[ClusterChange] = []
+
+    def evaluate(self, pod: Json) -> cycle.Evaluation:
+        """What every plugin says of a pod, stored or not. To ask where else a bound pod fits, drop its nodeName."""
+        return cycle.evaluate(PodInfo(pod), self._current())
+
+    def scores_of(self, pod: Json) -> cycle.Scores:
+        """The feasible nodes' scores when the pod was placed. Empty if there was no choice to make."""
+        packed = self.memory["scores"].get(key_of(pod))
+        return packed_scores.unpack(packed) if packed else {}
 
     def keys(self, change: Change) -> Iterable[str]:
-        pods = self.api.store.pods_on("") if change.kind == "Node" else [change.obj]
-        return [key_of(pod) for pod in pods if "nodeName" not in pod["spec"]]
+        if change.kind == "Pod":
+            self._notice_pod(change)
+        elif change.kind == "Node":
+            self._notice_node(change)
+        elif change.old and change.new and labels_of(change.old) != labels_of(change.new):
+            self._changes.append(NamespaceChange(change.revision))
+        if not self._waiting:
+            self._changes.clear()
+        return ["queue"] if self._active or self._changes else []
 
     def reconcile(self, key: str) -> int | None:
-        pod = self.api.store.of_kind("Pod").get(key)
-        if pod is None or "nodeName" in pod["spec"]:
-            return None
-        names = [
-            name_of(node)
-            for node in self.api.list("Node")
-            if matches_node(pod["spec"], node)
-            and not untolerated(node["spec"].get("taints", ()), pod["spec"].get("tolerations", ()), HARD_EFFECTS)
-        ]
-        if names:
-            self.api.bind(pod, min(names, key=lambda name: len(self.api.store.pods_on(name))))
-        return None
+        changes, self._changes = self._changes, []
+        pods = self._current().pods
+        for pod_key, record in self._waiting.items():
+            if cause := Waiting(record).retry_cause(pods[pod_key], changes, self.api.clock.now_ms):
+                self._active.setdefault(pod_key, cause)
+        for pod_key in sorted(self._active, key=self._place_in_queue):
+            if cause := self._active.pop(pod_key, None):
+                self.api.store.cause = cause
+                self._schedule(pods[pod_key])
+        return min(filter(None, (Waiting(record).flush_ms for record in self._waiting.values())), default=None)
+
+    @property
+    def _waiting(self) -> dict[str, Json]:
+        waiting: dict[str, Json] = self.memory["waiting"]
+        return waiting
+
+    def _current(self) -> Snapshot:
+        if self._snapshot is None:
+            self._snapshot = Snapshot(self.api.store)
+        return self._snapshot
+
+    def _place_in_queue(self, key: str) -> tuple[int, int, str]:
+        """Higher priority first, and then whoever has waited longest since arriving or last being tried."""
+        since = Waiting(self._waiting[key]).revision if key in self._waiting else self._active[key]
+        return -self._current().pods[key].priority, since, key
+
+    def _notice_node(self, change: Change) -> None:
+        old, new = (NodeInfo(node) if node else None for node in (change.old, change.new))
+        if change.old is None or change.new is None:
+            self._snapshot = None
+        elif self._snapshot:
+            self._snapshot.nodes[name_of(change.new)].set_node(change.new)
+        if not (old and new and old.schedules_like(new)):
+            self._changes.append(NodeChange(change.revision, old, new))
+
+    def _notice_pod(self, change: Change) -> None:
+        key, old, new = key_of(change.obj), pod_info(change.old), pod_info(change.new)
+        if old and new and old.schedules_like(new):
+            if self._snapshot:
+                self._snapshot.pods[key].pod = new.pod
+            return
+        if self._snapshot:
+            self._snapshot.replace(key, new)
+        if change.new is None:
+            self.memory["scores"].pop(key, None)
+        claimed = new.node_name or new.nominated_node_name if new else ""
+        if old and old.nominated_node_name not in ("", claimed):
+            self._changes.append(PodChange(change.revision, old, None))
+        placed = [pod if pod and pod.node_name else None for pod in (old, new)]
+        if any(placed):
+            self._changes.append(PodChange(change.revision, *placed))
+        if new is None or new.node_name:
+            self._active.pop(key, None)
+            self._waiting.pop(key, None)
+        elif old and key in self._waiting:
+            if (old.labels, old.spec) != (new.labels, new.spec):
+                self._changes.append(OwnChange(change.revision, old, new))
+        elif new.spec.get("schedulerName") == self.name and not cycle.is_held(new):
+            self._active.setdefault(key, change.revision)
+
+    def _schedule(self, pod: PodInfo) -> None:
+        snapshot = self._current()
+        if pod.terminating:
+            self._waiting.pop(pod.key, None)
+            self._reporter.skipped(pod.pod)
+            return
+        if not snapshot.nodes:
+            self._fail(pod, [], "no nodes available to schedule pods")
+            return
+        diagnosis = cycle.find_nodes(pod, snapshot)
+        if not diagnosis.feasible:
+            self._make_room(pod, diagnosis)
+        elif len(diagnosis.feasible) == 1:
+            self._reporter.bind(pod.pod, diagnosis.feasible[0].name)
+        elif error := cycle.scoring_error(pod):
+            self._fail(pod, [], error.message, reason="SchedulerError")
+        else:
+            scores = cycle.score_nodes(pod, snapshot, diagnosis.feasible)
+            totals = {name: sum(row.values()) for name, row in scores.items()}
+            best = max(totals.values())
+            self.memory["scores"][pod.key] = packed_scores.pack(scores)
+            self._reporter.bind(pod.pod, self.api.dice.choice([name for name in totals if totals[name] == best]))
+
+    def _make_room(self, pod: PodInfo, diagnosis: cycle.Diagnosis) -> None:
+        snapshot = self._current()
+        message = cycle.unavailable(len(snapshot.nodes), diagnosis.reasons)
+        # DynamicResources gets its turn before preemption, and adds its own words: an error if it was never prepared.
+        if diagnosis.refusal:
+            self._fail(pod, diagnosis.plugins, f"{message} not found")
+            return
+        plan = preemption.plan(pod, snapshot, diagnosis)
+        if not plan.candidates:
+            message += f" no new claims to deallocate, preemption: {plan.message}"
+            self._fail(
+                pod, diagnosis.plugins, message, nominated=pod.nominated_node_name if plan.keeps_nomination else ""
+            )
+            return
+        node_name, victims, _ = self.api.dice.choice(plan.candidates)
+        self._fail(pod, diagnosis.plugins, message, nominated=node_name)
+        for victim in victims:
+            self._reporter.preempt(victim.pod, pod.pod, node_name)
+        for _, other in sorted(snapshot.nominated[node_name].items()):
+            if other.priority < pod.priority:
+                self._reporter.clear_nomination(other.pod)
+
+    def _fail(
+        self, pod: PodInfo, plugins: list[str], message: str, *, reason: str = "Unschedulable", nominated: str = ""
+    ) -> None:
+        last = self._waiting.get(pod.key)
+        event = self._reporter.failed(pod.pod, message, Waiting(last).event if last else "")
+        self._waiting[pod.key] = Waiting.record(self.api.clock.now_ms, self.api.store.revision, plugins, event)
+        self._reporter.set_unscheduled(pod.pod, reason, message, nominated)

@@ -1,0 +1,95 @@
+"""All that the scheduler writes: bindings, conditions, evictions of victims, and Events."""
+
+from playground.cluster.api.errors import Forbidden
+from playground.cluster.api.events import reference_to
+from playground.cluster.api.server import ApiServer
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.conditions import status_with
+from playground.cluster.objects import Json, condition_of, dig, key_of, name_of, namespace_of, uid_of
+from playground.cluster.scheduler.preemption import DISRUPTION_REASON
+
+SCHEDULER_NAME = "default-scheduler"
+MESSAGE_LIMIT = 1024
+
+
+class Reporter:
+    def __init__(self, api: ApiServer) -> None:
+        self._api = api
+
+    def bind(self, pod: Json, node_name: str) -> None:
+        self._api.bind(pod, node_name)
+        self._emit(pod, "Normal", "Scheduled", "Binding", f"Successfully assigned {key_of(pod)} to {node_name}")
+
+    def skipped(self, pod: Json) -> None:
+        self.failed(pod, f"skip schedule deleting pod: {key_of(pod)}", "")
+
+    def failed(self, pod: Json, message: str, last_event: str) -> str:
+        """Report a failed attempt, and return the name of the Event that counts it.
+
+        Attempts on one version of a pod are a series, which keeps its first message even if the reasons change.
+        """
+        last = self._api.find("Event", namespace_of(pod), last_event)
+        if last and last["involvedObject"] == reference_to(pod, ""):
+            count = dig(last, "series", "count", default=1) + 1
+            self._api.update(last | {"series": {"count": count, "lastObservedTime": self._micro_time()}})
+            return last_event
+        if len(message) > MESSAGE_LIMIT:
+            message = f"{message[: MESSAGE_LIMIT - len(' ...')]} ..."
+        return self._emit(pod, "Warning", "FailedScheduling", "Scheduling", message)
+
+    def set_unscheduled(self, pod: Json, reason: str, message: str, nominated_node_name: str) -> None:
+        """A newer generation of the pod is not by itself a reason to write."""
+        condition = {"type": "PodScheduled", "status": "False", "reason": reason, "message": message}
+        is_known = condition.items() <= (condition_of(pod, "PodScheduled") or {}).items()
+        if not is_known or nominated_node_name != pod["status"].get("nominatedNodeName", ""):
+            self._api.update_status(pod, _nominating(self._status_with(pod, condition), nominated_node_name))
+
+    def clear_nomination(self, pod: Json) -> None:
+        self._api.update_status(pod, _nominating(pod["status"], ""))
+
+    def preempt(self, victim: Json, preemptor: Json, node_name: str) -> None:
+        message = f"{SCHEDULER_NAME}: preempting to accommodate a higher priority pod"
+        condition = {"type": "DisruptionTarget", "status": "True", "reason": DISRUPTION_REASON, "message": message}
+        self._api.update_status(victim, self._status_with(victim, condition))
+        self._api.delete("Pod", namespace_of(victim), name_of(victim))
+        message = f"Preempted by pod {uid_of(preemptor)} on node {node_name}"
+        self._emit(victim, "Normal", "Preempted", "Preempting", message, related=reference_to(preemptor, ""))
+
+    def _status_with(self, pod: Json, condition: Json) -> Json:
+        observed = {"lastProbeTime": None, "observedGeneration": pod["metadata"]["generation"]}
+        return status_with(pod, [condition | observed], self._api.clock.timestamp())
+
+    def _emit(self, pod: Json, event_type: str, reason: str, action: str, message: str, **more: Json) -> str:
+        """The scheduler uses the newer events API, so its Events have no source, count or first and last time."""
+        nanoseconds = self._api.clock.now_ms * 10**6 + self._api.store.revision % 10**6
+        name = f"{name_of(pod)}.{nanoseconds:x}"
+        event = {
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": {"name": name, "namespace": namespace_of(pod)},
+            "involvedObject": reference_to(pod, ""),
+            "type": event_type,
+            "reason": reason,
+            "action": action,
+            "message": message,
+            "eventTime": self._micro_time(),
+            "firstTimestamp": None,
+            "lastTimestamp": None,
+            "source": {},
+            "reportingComponent": SCHEDULER_NAME,
+            "reportingInstance": f"{SCHEDULER_NAME}-controlplane",
+        }
+        try:
+            self._api.create(event | more)
+        except Forbidden:  # The namespace is being deleted.
+            return ""
+        return name
+
+    def _micro_time(self) -> str:
+        clock = self._api.clock
+        return f"{clock.timestamp().removesuffix('Z')}.{clock.now_ms % SECOND_MS:03}000Z"
+
+
+def _nominating(status: Json, node_name: str) -> Json:
+    others = {name: value for name, value in status.items() if name != "nominatedNodeName"}
+    return others | {"nominatedNodeName": node_name} if node_name else others
