@@ -1,12 +1,29 @@
 format: 1
 sections:
+  - id: labels
+    titles:
+      en: Labels and annotations
+      de: Labels und Annotationen
+      es: Etiquetas y anotaciones
+      ja: ラベルとアノテーション
+      ko: 레이블과 어노테이션
+      ru: Метки и аннотации
+    lessons:
+      - relabel-a-pod
+      - deployment-labels
+      - annotations
+
   - id: placing-pods
     titles:
       en: Placing pods
       de: Pods platzieren
-      es: Ubicar los Pods
+      es: Asignar Pods a nodos
       ja: Podの配置
       ko: 파드 배치하기
       ru: Размещение подов
     lessons:
+      - node-labels
       - taints-and-tolerations
+      - dedicated-nodes
+      - node-affinity
+      - pod-affinity
