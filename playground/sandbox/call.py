@@ -29,6 +29,10 @@ class Run:
     job: Job | None = None
     """Set by the command that becomes the foreground job."""
 
+    @property
+    def seconds(self) -> int:
+        return self.cluster.api.limits.compute_seconds
+
 
 @dataclass
 class Call:

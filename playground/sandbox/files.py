@@ -58,20 +58,16 @@ def read_tree(fs: FileSystem, built_in: Container[str]) -> Tree:
     return tree
 
 
-def write_tree(fs: FileSystem, tree: Tree, old: Tree) -> None:
-    """Turn a file system that holds `old` into one that holds `tree`."""
-    for path, entry in reversed(list(old.items())):
-        if path not in tree or tree[path].file_type != entry.file_type or entry.file_type == "symlink":
-            fs.remove(path, recursive=True)
+def write_tree(fs: FileSystem, tree: Tree) -> None:
     for path, entry in tree.items():
         if entry.file_type == "symlink":
             fs.symlink(entry.content.decode(), path)
-        elif entry != old.get(path):
-            if entry.file_type == "directory":
-                fs.mkdir(path, recursive=True)
-            else:
-                fs.write_file(path, entry.content)
-            fs.chmod(path, entry.mode)
+            continue
+        if entry.file_type == "directory":
+            fs.mkdir(path, recursive=True)
+        else:
+            fs.write_file(path, entry.content)
+        fs.chmod(path, entry.mode)
 
 
 def check_quota(tree: Tree, limits: Limits) -> None:
@@ -85,29 +81,29 @@ class Files:
     """The files as a command sees them: from a working directory, and failing with `OSError`s."""
 
     def __init__(self, fs: FileSystem, cwd: str) -> None:
-        self._fs = fs
-        self._cwd = cwd
+        self.fs = fs
+        self.cwd = cwd
 
     def absolute(self, path: str) -> str:
-        return "/" + posixpath.normpath(posixpath.join(self._cwd, path)).lstrip("/")
+        return "/" + posixpath.normpath(posixpath.join(self.cwd, path)).lstrip("/")
 
     def read(self, path: str) -> bytes:
         with _as_os_error(path):
-            return self._fs.read_file(self.absolute(path))
+            return self.fs.read_file(self.absolute(path))
 
     def write(self, path: str, content: bytes) -> None:
         with _as_os_error(path):
             if not self.is_dir(folder := posixpath.dirname(self.absolute(path))):
-                self._fs.mkdir(folder, recursive=True)
-            self._fs.write_file(self.absolute(path), content)
+                self.fs.mkdir(folder, recursive=True)
+            self.fs.write_file(self.absolute(path), content)
 
     def make_dir(self, path: str) -> None:
         with _as_os_error(path):
-            self._fs.mkdir(self.absolute(path))
+            self.fs.mkdir(self.absolute(path))
 
     def remove(self, path: str) -> None:
         with _as_os_error(path):
-            self._fs.remove(self.absolute(path))
+            self.fs.remove(self.absolute(path))
 
     def exists(self, path: str) -> bool:
         return self._file_type(path) is not None
@@ -117,11 +113,11 @@ class Files:
 
     def list_dir(self, path: str) -> list[str]:
         with _as_os_error(path):
-            return sorted(item["name"] for item in self._fs.read_dir(self.absolute(path)))
+            return sorted(item["name"] for item in self.fs.read_dir(self.absolute(path)))
 
     def _file_type(self, path: str) -> str | None:
         try:
-            return str(self._fs.stat(self.absolute(path))["file_type"])
+            return str(self.fs.stat(self.absolute(path))["file_type"])
         except RuntimeError:
             return None
 

@@ -15,7 +15,7 @@ from playground.sandbox.call import Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
 from playground.sandbox.inputs import Aside, Input, Line
-from playground.sandbox.interpreter import built_in_paths, new_interpreter
+from playground.sandbox.interpreter import built_in_paths, open_tree
 from playground.sandbox.jobs import Editor, Follow, Repeat, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
@@ -43,7 +43,7 @@ class Sandbox:
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
         """The files' paths start at the home folder."""
-        fs = new_interpreter({}).fs()
+        fs = open_tree({})
         for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
             Files(fs, HOME).write(path, text.encode())
         return cls(cluster, read_tree(fs, built_in_paths()), Session())
@@ -92,6 +92,7 @@ class Sandbox:
     def run_script(self, text: str, command_id: str = "") -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
         screen = Screen(self.cluster.clock, self._limits.output_bytes)
+        self._session.shell = replace(self._session.shell, status=0)
         return screen.outcome(on_large_stack(lambda: self._run(Line(text), command_id, screen, None, False)))
 
     def advance_to(self, time_ms: int) -> None:
@@ -151,7 +152,7 @@ class Sandbox:
         return self.cluster.api.limits
 
     def _files(self, cwd: str) -> Files:
-        return Files(new_interpreter(self._tree).fs(), cwd)
+        return Files(open_tree(self._tree), cwd)
 
     def _watcher(self) -> Watcher:
         return Watcher(self.cluster, self._session.shell, self._tree)
@@ -160,7 +161,7 @@ class Sandbox:
         session, cluster = self._session, self.cluster
         dice = Dice(~cluster.dice.seed, session.rolls)
         run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history)
-        with closing(Shell(run, session.shell, self._tree, screen.show, terminal=terminal)) as shell:
+        with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
             for step in (
                 lambda: Terminal(session, shell, screen).handle(action, self.prompt),
                 lambda: self._keep_files(shell),

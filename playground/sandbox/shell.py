@@ -3,14 +3,15 @@
 import logging
 import re
 from collections.abc import Callable
+from contextlib import closing
 
-from bashkit import BuiltinContext, BuiltinResult, ExecResult
+from bashkit import BuiltinContext, BuiltinResult, ExecResult, FileSystem
 
 from playground.sandbox import shell_state, syntax
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
-from playground.sandbox.files import Files, Tree, read_tree, write_tree
-from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, new_interpreter
+from playground.sandbox.files import Files, Tree, read_tree
+from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, interpreter_on
 from playground.sandbox.outcome import Chunk, Stream
 from playground.sandbox.screen import Printed
 from playground.sandbox.shell_state import ShellState
@@ -30,7 +31,7 @@ class Shell:
         self,
         run: Run,
         state: ShellState,
-        tree: Tree,
+        fs: FileSystem,
         show: Callable[[Printed], None],
         *,
         terminal: bool = False,
@@ -40,6 +41,7 @@ class Shell:
         self.status = state.status
         self.options = state.options
         self.terminal = terminal
+        self._fs = fs
         self._show = show
         self._depth = depth
         self._commands = dict(COMMANDS)
@@ -48,7 +50,7 @@ class Shell:
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
         callbacks = dict.fromkeys([*COMMANDS, GIVEN], self._call)
-        self._bash = new_interpreter(tree, state.cwd, callbacks, run.cluster.api.limits.compute_seconds)
+        self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds)
         shell_state.restore(self._bash, state)
         self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
 
@@ -56,10 +58,10 @@ class Shell:
         return shell_state.capture(self._bash, self.status, self.options)
 
     def tree(self) -> Tree:
-        return read_tree(self._bash.fs(), built_in_paths())
+        return read_tree(self._fs, built_in_paths())
 
     def files(self) -> Files:
-        return Files(self._bash.fs(), self._bash.shell_state().cwd)
+        return Files(self._fs, self._bash.shell_state().cwd)
 
     def close(self) -> None:
         """The interpreter holds this shell's callbacks out of the garbage collector's sight."""
@@ -100,7 +102,7 @@ class Shell:
         if re.search("command count|loop iterations", result.error):
             raise LimitReached(f"{MAX_COMMANDS} commands or turns of a loop in one statement")
         if re.search("timeout|timed out", result.error):
-            raise LimitReached(f"{self.run.cluster.api.limits.compute_seconds} s of computing for one command")
+            raise LimitReached(f"{self.run.seconds} s of computing for one command")
         if result.error.startswith("parse error"):
             self._show(self._now("stderr", f"bash: {syntax.syntax_error(self._statement) or result.error}\n"))
             return 2
@@ -111,12 +113,8 @@ class Shell:
             return BuiltinResult(exit_code=self._stop.status)
         env = context.env
         merged = env.pop(syntax.MERGED, None)
-        files = Files(context.fs, context.cwd)
-
-        def spawn(call: Call, script: str) -> int:
-            return on_large_stack(lambda: self._spawn(call, script, context))
-
-        call = Call(self.run, context.name, context.argv, context.stdin or "", env, files, self._foreground, spawn)
+        files, stdin = Files(context.fs, context.cwd), context.stdin or ""
+        call = Call(self.run, context.name, context.argv, stdin, env, files, self._foreground, self._spawn)
         try:
             self._flush()
             self._unshown = call.printed
@@ -174,17 +172,16 @@ class Shell:
             return head
         return None
 
-    def _spawn(self, call: Call, script: str, context: BuiltinContext) -> int:
+    def _spawn(self, call: Call, script: str) -> int:
         if self._depth == MAX_CHILD_DEPTH:
             raise LimitReached(f"{MAX_CHILD_DEPTH} commands such as timeout inside one another")
-        before = read_tree(context.fs, built_in_paths())
-        state = ShellState(cwd=context.cwd, env=call.env)
-        child = Shell(self.run, state, before, call.printed.append, depth=self._depth + 1)
-        try:
-            return child.execute(f"{GIVEN} | {script}", printing(call.stdin)) if call.stdin else child.execute(script)
-        finally:
-            write_tree(context.fs, child.tree(), before)
-            child.close()
+
+        def execute() -> int:
+            state = ShellState(cwd=call.files.cwd, env=call.env)
+            with closing(Shell(self.run, state, call.files.fs, call.printed.append, depth=self._depth + 1)) as child:
+                return child.execute(f"{GIVEN} | {script}" if call.stdin else script, printing(call.stdin))
+
+        return on_large_stack(execute)
 
 
 def printing(text: str) -> Command:

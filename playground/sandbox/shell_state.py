@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from bashkit import Bash
+from bashkit import ShellState as LiveState
 
 from playground.sandbox.files import HOME
 from playground.sandbox.interpreter import new_interpreter
@@ -14,6 +15,8 @@ from playground.sandbox.stack import on_large_stack
 # bashkit lets no callback replace `history`, but a function can.
 _HISTORY = 'history () \n{ \n    _history "$@"\n}\n'
 _SET_BY_BASH = re.compile(r"declare -\S+ (?:BASH\w*|_|PIPESTATUS|SHELLOPTS|PWD|RANDOM|SECONDS|DIRSTACK)(?:=|$)")
+_FIRST_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}
+_ARRAY = re.compile(r"(declare -\w*[aA]\w* (\w+))=.*")
 _SET_OPTION = re.compile(r"SHOPT_([a-zA-Z]|pipefail)")
 
 
@@ -24,7 +27,7 @@ class ShellState:
     options: list[str] = field(default_factory=list)
     """What `set` has switched on, as in `-e` or `-o pipefail`."""
     aliases: dict[str, str] = field(default_factory=dict)
-    env: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = field(default_factory=_FIRST_ENV.copy)
     declarations: list[str] = field(default_factory=lambda: ["shopt -s expand_aliases"])
     """The commands that bring back variables, `shopt` options, the folder stack and functions."""
 
@@ -35,8 +38,6 @@ class ShellState:
 
 def restore(bash: Bash, state: ShellState) -> None:
     """A declaration that fails is lost, and takes nothing else with it."""
-    for name, value in state.env.items():
-        bash.set_env(name, value)
     aliases = [f"builtin alias {shlex.quote(f'{name}={value}')}" for name, value in state.aliases.items()]
     for declaration in (_HISTORY, *state.declarations, *aliases):
         bash.execute_sync(declaration)
@@ -45,9 +46,14 @@ def restore(bash: Bash, state: ShellState) -> None:
 def capture(bash: Bash, status: int, options: list[str]) -> ShellState:
     live = bash.shell_state()
     defaults = _default_settings()
-    declarations = [line for line in _settings(bash) if line not in defaults and not _SET_BY_BASH.match(line)]
-    folders = _ask(bash, "dirs -l -p").splitlines()[1:]
-    declarations += [f"pushd -n {shlex.quote(folder)}" for folder in reversed(folders)]
+    changed = [line for line in _settings(bash) if line not in defaults and not _SET_BY_BASH.match(line)]
+    declarations = [_plainly_quoted(line, live) for line in changed]
+    *folders, cwd = (shlex.quote(folder) for folder in reversed(_ask(bash, "dirs -l -p").splitlines()))
+    if folders:
+        # The moves come first, since they set OLDPWD.
+        declarations.insert(0, "cd " + "; pushd ".join([*folders, cwd]))
+    if arguments := _ask(bash, """printf '%s\\0' "$#" "$@\"""").split("\0")[1:-1]:
+        declarations.append(shlex.join(["set", "--", *arguments]))
     if functions := _ask(bash, "declare -f").replace(_HISTORY, ""):
         declarations.append(functions)
     env = {name: value for name, value in sorted(live.env.items()) if name not in ("PWD", "_")}
@@ -61,6 +67,16 @@ def set_options(bash: Bash) -> list[str]:
     return sorted(f"-{name}" if len(name) == 1 else f"-o {name}" for name in names)
 
 
+def _plainly_quoted(declaration: str, live: LiveState) -> str:
+    """bashkit prints an array's elements as `$'…'` where they need it, and then misreads that."""
+    array = _ARRAY.fullmatch(declaration)
+    if not array or "$'" not in declaration:
+        return declaration
+    start, name = array.groups()
+    items = sorted((live.arrays.get(name) or live.assoc_arrays[name]).items())
+    return "; ".join([start, *(f"{name}[{shlex.quote(str(key))}]={shlex.quote(value)}" for key, value in items)])
+
+
 def _ask(bash: Bash, command: str) -> str:
     return bash.execute_sync(f"\\builtin {command}").stdout
 
@@ -71,4 +87,4 @@ def _settings(bash: Bash) -> list[str]:
 
 @cache
 def _default_settings() -> frozenset[str]:
-    return frozenset(on_large_stack(lambda: _settings(new_interpreter({}))))
+    return frozenset(on_large_stack(lambda: _settings(new_interpreter())))

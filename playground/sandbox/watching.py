@@ -12,7 +12,7 @@ from playground.sandbox.call import Call, Run, text_of
 from playground.sandbox.commands.clock import format_date
 from playground.sandbox.commands.kubectl import context_of
 from playground.sandbox.files import Files, Tree
-from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.interpreter import open_tree
 from playground.sandbox.jobs import Follow, Repeat
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
@@ -66,7 +66,7 @@ class Watcher:
     def _resumed(self, job: Follow) -> Follow:
         cluster = self._cluster
         run = _new_run(cluster, self._screen(cluster), cluster.now_ms)
-        files = Files(new_interpreter(self._tree).fs(), self._state.cwd)
+        files = Files(open_tree(self._tree), self._state.cwd)
         call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
         kubectl, ending = job.kubectl, None
         try:
@@ -97,7 +97,7 @@ class Watcher:
         screen = self._screen(cluster)
 
         def execute() -> bool:
-            with closing(Shell(_new_run(cluster, screen, rolls), state, self._tree, screen.show)) as shell:
+            with closing(Shell(_new_run(cluster, screen, rolls), state, open_tree(self._tree), screen.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
                 except Stop as stop:

@@ -1,7 +1,7 @@
 """The commands that we add to bashkit's, or put in their place."""
 
 from playground.sandbox.call import Command
-from playground.sandbox.commands import absent, clock, editor, files, kubectl, node, terminal, watch
+from playground.sandbox.commands import absent, clock, editor, files, kubectl, mended, node, terminal, watch
 
 KUBECTL_NAMES = ("kubectl", "k")
 
@@ -14,10 +14,12 @@ COMMANDS: dict[str, Command] = {
     "date": clock.date,
     "download": files.download,
     "help": terminal.show_help,
+    "jq": mended.jq,
     "minikube": absent.minikube,
     "mktemp": files.mktemp,
     "node": node.node,
     "reset": terminal.clear,
+    "sed": mended.sed,
     "sleep": clock.sleep,
     "timeout": clock.timeout,
     "watch": watch.watch,

@@ -7,9 +7,8 @@ from fractions import Fraction
 
 from playground.cluster.clock import SECOND_MS
 from playground.sandbox.call import Call, CommandError
+from playground.sandbox.commands.mended import run_built_in
 from playground.sandbox.commands.options import parse_options
-from playground.sandbox.interpreter import new_interpreter
-from playground.sandbox.stack import on_large_stack
 from playground.sandbox.stops import TimedOut
 
 _UNIT_SECONDS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600}
@@ -73,11 +72,7 @@ def date(call: Call) -> int:
         else:
             rest.append(arg)
     moment = _absolute(moment, call.run.cluster.now_ms // SECOND_MS)
-    script = shlex.join(["env", f"TZ={call.env.get('TZ', 'UTC')}", "date", "-d", moment, *rest])
-    result = on_large_stack(lambda: new_interpreter({}).execute_sync(script))
-    call.out(result.stdout)
-    call.err(result.stderr)
-    return result.exit_code
+    return run_built_in(call, ["date", "-d", moment, *rest])
 
 
 def _absolute(moment: str, now_seconds: int) -> str:
