@@ -29,11 +29,11 @@ def check_lessons(folders: list[Path], out: TextIO) -> int:
             problems += error.problems
     for folder in lessons:
         own = _lesson_problems(folder)
-        print(f"{'FAIL' if own else 'ok':4} {folder.resolve().name}", file=out, flush=True)
+        _say(f"{'FAIL' if own else 'ok':4} {folder.resolve().name}", out)
         problems += own
     for problem in problems:
-        print(problem, file=out)
-    print(f"{_count(len(lessons), 'lesson')}, {_count(len(problems), 'problem')}", file=out)
+        _say(str(problem), out)
+    _say(f"{_count(len(lessons), 'lesson')}, {_count(len(problems), 'problem')}", out)
     return 1 if problems else 0
 
 
@@ -81,6 +81,12 @@ def _lesson_problems(folder: Path) -> list[Problem]:
         return []
     document = Document(folder / LESSON_FILE)
     return sorted(document.problem(location, message) for location, message in messages.items())
+
+
+def _say(line: str, out: TextIO) -> None:
+    """A line may quote Korean to a console that cannot show it."""
+    encoding = out.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding), file=out, flush=True)
 
 
 def _count(number: int, noun: str) -> str:

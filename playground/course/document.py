@@ -61,9 +61,6 @@ class Document:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             start = f" ({error.context}, line {error.context_mark.line + 1})" if error.context_mark else ""
             raise self._error(line, f"Not valid YAML: {error.problem}{start}. {_SYNTAX_MEND}") from None
-        except yaml.reader.ReaderError as error:
-            line = text.count("\n", 0, error.position) + 1
-            raise self._error(line, "There is a control character. Remove it, and save as UTF-8.") from None
         except RecursionError:
             raise self._error(1, _TOO_DEEP) from None
         except (ValueError, OverflowError):

@@ -1,11 +1,14 @@
 """What is wrong with a lesson, and where."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 256 * 1024
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 class Problem(NamedTuple):
@@ -35,7 +38,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A lesson's file, without what editors add unseen: a byte-order mark, CRLF and trailing spaces."""
+    """A lesson's file, without the differences that an editor hides, such as CRLF and no-break or trailing spaces."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise LessonError(Problem(path, 1, f"The file is over {MAX_FILE_BYTES // 1024} KiB. Split the lesson."))
@@ -47,4 +50,8 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise LessonError(Problem(path, line, "The file is not UTF-8. Save it again as UTF-8.")) from None
+    if found := _CONTROL_CHARACTER.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise LessonError(Problem(path, line, "There is a control character. Remove it, and save as plain UTF-8."))
+    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
     return "\n".join(line.rstrip() for line in text.split("\n")).rstrip() + "\n"

@@ -95,7 +95,7 @@ class Command(Model):
     """A command with a Run button, and what it must do."""
 
     run: Filled
-    exit: int = Field(0, ge=0, le=255)
+    exit: int = Field(default=0, ge=0, le=255)
     prints: Strings = []
     omits: Strings = []
 
@@ -113,7 +113,7 @@ class Goal(Model):
     namespace: Name = "default"
     name: Filled | None = None
     selector: Selector | None = None
-    count: int | None = Field(None, ge=0)
+    count: int | None = Field(default=None, ge=0)
 
     labels: Selector | None = None
     annotations: dict[str, str] = {}
@@ -149,7 +149,7 @@ class Step(Model):
 
 
 class ClusterSpec(Model):
-    nodes: list[Name] = Field(list(DEFAULT_NODES), min_length=1, max_length=DEFAULT_LIMITS.nodes)
+    nodes: list[Name] = Field(default=list(DEFAULT_NODES), min_length=1, max_length=DEFAULT_LIMITS.nodes)
     setup: Strings = []
 
     @model_validator(mode="after")

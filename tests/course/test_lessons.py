@@ -1,0 +1,90 @@
+import io
+
+import pytest
+
+from playground import paths
+from playground.cluster.cluster import DEFAULT_NODES
+from playground.course.check import check_lessons
+from playground.course.document import Document
+from playground.course.goals import check_goal
+from playground.course.loading import load_course
+from playground.course.spec import LANGUAGES, CourseSpec
+from playground.course.start import run_command, start_sandbox
+
+NOW_MS = 1_800_000_000_000
+
+
+def patch(name, pod_spec):
+    return f'kubectl patch deployment {name} -p \'{{"spec": {{"template": {{"spec": {pod_spec}}}}}}}\''
+
+
+def on_host(name, node):
+    return patch(name, f'{{"nodeSelector": {{"kubernetes.io/hostname": "{node}"}}}}')
+
+
+# For each lesson's last task: a wrong attempt, and a solution other than the lesson's own that follows it.
+ATTEMPTS = {
+    "relabel-a-pod": (
+        "kubectl label pods -l app=hello-node debug=true",
+        "kubectl label pods -l debug=true pod-template-hash-",
+    ),
+    "taints-and-tolerations": (
+        "kubectl create -f my-mysql-pod.yml",
+        """kubectl delete pod backend
+        kubectl run backend --image=mysql --overrides='{"spec": {"tolerations": [
+            {"key": "app", "operator": "Exists"}, {"key": "maintenance"}]}}'""",
+    ),
+    "node-labels": (
+        "kubectl label node worker2 gpu=nvidia; kubectl apply -f trainer.yaml",
+        patch("trainer", '{"nodeName": "worker2"}'),
+    ),
+    "pod-affinity": ("kubectl apply -f backup.yaml", on_host("backup", "wn-03")),
+}
+
+
+@pytest.fixture(scope="module")
+def course():
+    return load_course()
+
+
+def test_the_course_passes_its_checks():
+    out = io.StringIO()
+    assert check_lessons([], out) == 0, out.getvalue()
+
+
+def test_every_section_has_a_title_in_every_language():
+    for section in Document(paths.LESSONS / "course.yaml").validate(CourseSpec).sections:
+        assert set(section.titles) == set(LANGUAGES)
+
+
+def test_every_lesson_is_translated_and_ends_with_a_task_that_has_nothing_to_click(course):
+    for lesson in course.lessons.values():
+        assert len(lesson.languages) > 1
+        assert lesson.steps[-1].solution
+        assert not lesson.steps[-1].commands
+
+
+@pytest.mark.parametrize("slug", ATTEMPTS)
+def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(course, slug):
+    lesson = course.lessons[slug]
+    sandbox = start_sandbox(lesson, seed=7, now_ms=NOW_MS)
+    for step in lesson.steps:
+        for command in step.commands.values():
+            run_command(sandbox, command.run, step.id, command.exit)
+    met = []
+    for attempt in ATTEMPTS[slug]:
+        run_command(sandbox, f"{attempt}; sleep 30", "attempt")
+        met.append(all(check_goal(goal, sandbox.cluster).met for goal in lesson.steps[-1].goals))
+    assert met == [False, True]
+
+
+def test_set_up_is_settled_and_leaves_no_history(course):
+    sandbox = start_sandbox(course.lessons["relabel-a-pod"], seed=1, now_ms=NOW_MS)
+    assert [pod["status"]["phase"] for pod in sandbox.cluster.api.list("Pod", "default")] == ["Running"] * 3
+    assert sandbox.history == []
+
+
+def test_the_free_sandbox_has_the_default_nodes_and_system_pods():
+    api = start_sandbox(None, seed=1, now_ms=NOW_MS).cluster.api
+    assert tuple(node["metadata"]["name"] for node in api.list("Node")) == DEFAULT_NODES
+    assert api.list("Pod", "kube-system")
