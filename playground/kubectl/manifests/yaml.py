@@ -9,7 +9,7 @@ from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import JsonReader, JsonSyntaxError, load_json
 from playground.limits import Limits
 
-__all__ = ["ManifestSyntaxError", "load_documents", "load_value"]
+__all__ = ["ManifestSyntaxError", "load_documents", "load_value", "looks_like_json"]
 
 SEPARATOR = "---"
 
@@ -19,16 +19,16 @@ def load_documents(content: bytes, limits: Limits) -> Iterator[Any]:
     # kubectl honours a byte-order mark, which is how it reads what PowerShell's `>` wrote.
     utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
-    documents = _json_documents(text, limits) if _looks_like_json(text) else _yaml_documents(text, limits)
+    documents = _json_documents(text, limits) if looks_like_json(text) else _yaml_documents(text, limits)
     return (document for document in documents if document is not None)
 
 
 def load_value(text: str, limits: Limits) -> Any:
     """One value, such as a patch. Text that starts with a brace must be strict JSON."""
-    return load_json(text, limits) if _looks_like_json(text) else compose(text, limits)
+    return load_json(text, limits) if looks_like_json(text) else compose(text, limits)
 
 
-def _looks_like_json(text: str) -> bool:
+def looks_like_json(text: str) -> bool:
     return text.lstrip().startswith("{")
 
 

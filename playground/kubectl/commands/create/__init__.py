@@ -1,0 +1,81 @@
+"""kubectl create, from manifests or by a generator."""
+
+from playground.cluster.api.errors import StatusError
+from playground.kubectl import shared_flags
+from playground.kubectl.command import Call, Command
+from playground.kubectl.commands.create import deployment, namespace, pod_disruption_budget, priority_class
+from playground.kubectl.errors import KubectlError, with_source
+from playground.kubectl.flags import Flag
+from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.kubectl.resources import Target, select
+from playground.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.kubectl.writing.manifest_input import refuse_arguments, require_files
+
+
+def run(call: Call) -> None:
+    refuse_arguments(call)
+    require_files(call)
+    printer = Printer(call)
+    selection = select(call, fetch=False)
+
+    def create(target: Target) -> None:
+        obj = with_last_applied(target.obj) if call.flags["save-config"] else target.obj
+        call.record(obj)
+        if call.dry_run != "client":
+            try:
+                obj = call.client.create(
+                    target.kind, target.namespace, obj, dry_run=bool(call.dry_run), validation=call.validation
+                )
+            except StatusError as error:
+                raise with_source("creating", target.source, error) from None
+        printer.print(obj, "created")
+
+    selection.visit(create)
+    if not selection.found:
+        raise KubectlError("no objects passed to create")
+
+
+COMMAND = Command(
+    "create",
+    "Create objects from manifests, or generate one",
+    run,
+    usage="-f FILENAME",
+    description="Manifests may be YAML or JSON. Unlike apply, create fails for an object that exists already.",
+    examples=[
+        ("Create what a manifest describes", "kubectl create -f pod.yaml"),
+        ("Have the server check a manifest, and create nothing", "kubectl create -f pod.yaml --dry-run=server"),
+        ("Generate a manifest to start from", "kubectl create deployment web --image=nginx --dry-run=client -o yaml"),
+    ],
+    flags=[
+        *shared_flags.FILE_FLAGS,
+        *OUTPUT_FLAGS,
+        shared_flags.DRY_RUN,
+        shared_flags.RECORD,
+        shared_flags.SELECTOR,
+        shared_flags.VALIDATE,
+        shared_flags.field_manager("kubectl-create"),
+        SAVE_CONFIG,
+        Flag("edit", "Open the manifests in an editor first.", "bool", simulated=False),
+        Flag("raw", "Send a POST request to this path.", simulated=False),
+        Flag("windows-line-endings", "With --edit, end lines as Windows does.", "bool"),
+    ],
+    subcommands=[
+        Command("clusterrole", "Create a set of permissions for the whole cluster"),
+        Command("clusterrolebinding", "Grant a cluster role in every namespace"),
+        Command("configmap", "Create a ConfigMap from values or files", aliases=["cm"]),
+        Command("cronjob", "Create a Job that runs on a schedule", aliases=["cj"]),
+        deployment.COMMAND,
+        Command("ingress", "Create rules that lead HTTP requests to Services", aliases=["ing"]),
+        Command("job", "Create a task that runs to its end"),
+        namespace.COMMAND,
+        pod_disruption_budget.COMMAND,
+        priority_class.COMMAND,
+        Command("quota", "Limit what a namespace may use", aliases=["resourcequota"]),
+        Command("role", "Create a set of permissions for one namespace"),
+        Command("rolebinding", "Grant a role in one namespace"),
+        Command("secret", "Create a Secret of some type"),
+        Command("service", "Create a Service of some type", aliases=["svc"]),
+        Command("serviceaccount", "Create an identity for pods", aliases=["sa"]),
+        Command("token", "Ask for a service account's token"),
+    ],
+)

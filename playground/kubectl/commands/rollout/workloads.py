@@ -1,0 +1,54 @@
+"""The objects that a rollout command names, and their revisions."""
+
+from playground.cluster.api.patches import apply_patch
+from playground.cluster.api.selectors import format_selector
+from playground.cluster.objects import Json, annotations_of, controller_of, dig, uid_of
+from playground.kubectl import shared_flags
+from playground.kubectl.command import Call
+from playground.kubectl.errors import KubectlError
+from playground.kubectl.resources import Selection, Target, select
+
+REVISION = "deployment.kubernetes.io/revision"
+FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
+KINDS = ("DaemonSet", "Deployment")
+TYPES = ("daemonset", "deployment")
+USAGE = "(TYPE NAME | TYPE/NAME) [flags]"
+
+
+def select_workloads(call: Call) -> Selection:
+    if not call.args and not call.flags["filename"]:
+        raise KubectlError("required resource not specified")
+    return select(call, call.args, bare_type_lists=True)
+
+
+def report_none(call: Call, selection: Selection) -> None:
+    if not selection.found:
+        call.err(f"No resources found in {call.namespace} namespace.\n")
+
+
+def group_kind(target: Target) -> str:
+    return f"{target.kind}.{target.resource.group}".removesuffix(".")
+
+
+def revision_of(obj: Json) -> int:
+    """The revision of a Deployment or of its ReplicaSet; 0 if it has none."""
+    text = annotations_of(obj).get(REVISION, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def revisions(call: Call, target: Target) -> dict[int, Json]:
+    """A Deployment's ReplicaSets or a DaemonSet's ControllerRevisions, oldest first."""
+    kind = "ReplicaSet" if target.kind == "Deployment" else "ControllerRevision"
+    candidates = call.client.list(
+        kind, target.namespace, label_selector=format_selector(target.obj["spec"]["selector"])
+    )
+    owned = [each for each in candidates if dig(controller_of(each), "uid") == uid_of(target.obj)]
+    numbered = {revision_of(each) if kind == "ReplicaSet" else each.get("revision", 0): each for each in owned}
+    return dict(sorted(numbered.items()))
+
+
+def at_revision(target: Target, revision: Json) -> Json:
+    """An object that has the revision's pod template: the ReplicaSet itself, or the DaemonSet as it would be."""
+    if target.kind == "Deployment":
+        return revision
+    return apply_patch(target.kind, target.obj, revision.get("data") or {}, "strategic")

@@ -1,0 +1,209 @@
+"""kubectl run"""
+
+import re
+from dataclasses import replace
+
+from playground.cluster.api.errors import StatusError
+from playground.cluster.api.names import env_name_errors
+from playground.cluster.api.patches import PatchType, apply_patch
+from playground.cluster.objects import Json
+from playground.kubectl import shared_flags
+from playground.kubectl.command import Call, Command
+from playground.kubectl.errors import KubectlError, Unsimulated, quote
+from playground.kubectl.flags import Flag
+from playground.kubectl.manifests.errors import ManifestSyntaxError
+from playground.kubectl.manifests.json import load_json
+from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.kubectl.writing import deletion
+from playground.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.kubectl.writing.typed import as_typed
+
+HOST_PART = r"[a-zA-Z0-9]++(?:-++[a-zA-Z0-9]++)*+"
+PATH_PART = r"[a-z0-9]++(?:(?:__?|\.|-++)[a-z0-9]++)*+"
+IMAGE_REFERENCE = re.compile(
+    rf"(?:{HOST_PART}(?:\.{HOST_PART})*+(?::[0-9]+)?/)?{PATH_PART}(?:/{PATH_PART})*+(?::\w[\w.-]{{0,127}})?"
+    r"(?:@[A-Za-z][A-Za-z0-9]*+(?:[-_+.][A-Za-z][A-Za-z0-9]*+)*+:[0-9a-fA-F]{32,})?",
+    re.ASCII,
+)
+RESTART_POLICIES = ("Always", "Never", "OnFailure")
+PULL_POLICIES = ("Always", "IfNotPresent", "Never")
+OVERRIDE_TYPES = ("json", "merge", "strategic")
+
+
+def run(call: Call) -> None:
+    if not call.flags.given("image"):
+        raise KubectlError('required flag(s) "image" not set')
+    printer = Printer(call)
+    _check(call)
+    pod = _pod(call)
+    if call.flags["save-config"]:
+        pod = with_last_applied(pod, typed=True)
+    call.record(pod)
+    pod = as_typed(pod)
+    if call.flags["overrides"]:
+        pod = _override(call, pod)
+    if call.dry_run != "client":
+        pod = call.client.create("Pod", call.namespace, pod, dry_run=bool(call.dry_run), validation="Warn")
+    printer.print(as_typed(pod), "created", typed=True)
+
+
+def _check(call: Call) -> None:
+    flags = call.flags
+    attach = flags["attach"] if flags.given("attach") else flags["stdin"]
+    if not call.args or call.dash == 0:
+        raise call.usage_error("NAME is required for run")
+    if not flags["image"]:
+        raise KubectlError("--image is required")
+    if not IMAGE_REFERENCE.fullmatch(flags["image"]):
+        raise KubectlError(f"Invalid image name {quote(flags['image'])}: invalid reference format")
+    if flags["tty"] and not flags["stdin"]:
+        raise call.usage_error("-i/--stdin is required for containers with -t/--tty=true")
+    if flags["expose"] and not flags["port"]:
+        raise call.usage_error("--port must be set when exposing a service")
+    if flags["restart"] not in ("", *RESTART_POLICIES):
+        raise call.usage_error(f"invalid restart policy: {flags['restart']}")
+    if flags["rm"] and not attach:
+        raise call.usage_error("--rm should only be used for attached containers")
+    if attach and call.dry_run:
+        raise call.usage_error(
+            "--dry-run=[server|client] can't be used with attached containers options (--attach, --stdin, or --tty)"
+        )
+    if flags["image-pull-policy"] not in ("", *PULL_POLICIES):
+        raise call.usage_error(f"invalid image pull policy: {flags['image-pull-policy']}")
+    if attach:
+        raise Unsimulated("attaching to a container (--attach, -i)")
+    if flags["expose"]:
+        raise Unsimulated("the flag --expose")
+
+
+def _pod(call: Call) -> Json:
+    flags = call.flags
+    name, *words = call.args
+    restart_policy = flags["restart"] or ("OnFailure" if flags["stdin"] else "Always")
+    metadata = {
+        "name": name,
+        "namespace": flags["namespace"],
+        "labels": _labels(flags["labels"]) or {"run": name},
+        "annotations": _annotations(flags["annotations"]),
+    }
+    container = {
+        "name": name,
+        "image": flags["image"],
+        "command" if flags["command"] else "args": words,
+        "env": [_variable(text) for text in flags["env"]],
+        "ports": _ports(flags["port"]),
+        "imagePullPolicy": flags["image-pull-policy"],
+        "securityContext": {"privileged": True} if flags["privileged"] else None,
+        "stdin": flags["stdin"],
+        "stdinOnce": flags["stdin"] and not flags["leave-stdin-open"],
+        "tty": flags["tty"],
+    }
+    spec = {"containers": [container], "restartPolicy": restart_policy, "dnsPolicy": "ClusterFirst"}
+    return {"kind": "Pod", "apiVersion": "v1", "metadata": metadata, "spec": spec}
+
+
+def _labels(text: str) -> dict[str, str]:
+    labels = {}
+    for pair in text.split(",") if text else ():
+        if pair.count("=") != 1:
+            raise KubectlError(f"unexpected label spec: {pair}")
+        key, value = pair.split("=")
+        if not key:
+            raise KubectlError("unexpected empty label key")
+        labels[key] = value
+    return labels
+
+
+def _annotations(pairs: list[str]) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair or pair[0] == "="]:
+        raise KubectlError(f"invalid annotations format: {', '.join(bad)}")
+    return {key: value for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def _variable(text: str) -> Json:
+    name, equals, value = text.partition("=")
+    if not name or not equals or env_name_errors(name):
+        raise KubectlError(f"invalid env: {text}")
+    return {"name": name, "value": value}
+
+
+def _ports(text: str) -> list[Json]:
+    if not text:
+        return []
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
+        raise KubectlError(f"strconv.Atoi: parsing {quote(text)}: invalid syntax")
+    return [{"containerPort": (int(text) + 2**31) % 2**32 - 2**31}]
+
+
+def _override(call: Call, pod: Json) -> Json:
+    patch_type: PatchType = call.flags["override-type"] or "merge"
+    if patch_type not in OVERRIDE_TYPES:
+        raise KubectlError(f"invalid override type '{patch_type}'")
+    try:
+        patch = load_json(call.flags["overrides"], call.context.limits)
+    except ManifestSyntaxError as error:
+        problem = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}.get(patch_type, str(error))
+        raise KubectlError(problem) from None
+    try:
+        patched = apply_patch("Pod", pod, patch, patch_type)
+    except StatusError as error:
+        raise KubectlError(error.message) from None
+    api_version, kind = patched.get("apiVersion"), patched.get("kind")
+    if (api_version, kind) != ("v1", "Pod"):
+        raise KubectlError(
+            f"no kind {quote(str(kind))} is registered for version {quote(str(api_version))} "
+            'in scheme "pkg/scheme/scheme.go:28"'
+        )
+    return as_typed(patched)
+
+
+COMMAND = Command(
+    "run",
+    "Start one pod from an image",
+    run,
+    usage='NAME --image=image [--env="key=value"] [--port=port] [--dry-run=server|client] [--overrides=inline-json] '
+    "[--command] -- [COMMAND] [args...]",
+    description="The pod has no owner, so nothing replaces it when it is deleted.",
+    examples=[
+        ("Start nginx", "kubectl run web --image=nginx"),
+        ("Set labels and a variable", "kubectl run web --image=nginx --labels=app=web,tier=front --env=MODE=test"),
+        ("Run a command of your own", "kubectl run idle --image=busybox --command -- sleep 3600"),
+        ("Write the manifest to a file", "kubectl run web --image=nginx --dry-run=client -o yaml > pod.yaml"),
+        (
+            "Set a field that has no flag",
+            """kubectl run web --image=nginx --overrides='{"spec":{"nodeName":"node01"}}'""",
+        ),
+    ],
+    flags=[
+        *(replace(flag, help="Accepted, and without effect on run.") for flag in shared_flags.FILE_FLAGS),
+        *OUTPUT_FLAGS,
+        shared_flags.DRY_RUN,
+        shared_flags.RECORD,
+        shared_flags.field_manager("kubectl-run"),
+        deletion.CASCADE,
+        deletion.GRACE_PERIOD,
+        deletion.TIMEOUT,
+        deletion.WAIT,
+        SAVE_CONFIG,
+        Flag("annotations", "An annotation for the pod, as KEY=VALUE; may be repeated.", "array"),
+        Flag("attach", "Connect to the container once it runs (not simulated here).", "bool"),
+        Flag("command", "Make the words after -- the container's command rather than its arguments.", "bool"),
+        Flag("env", "A variable for the container, as NAME=VALUE; may be repeated.", "array"),
+        Flag("expose", "Also create a Service for --port (not simulated here).", "bool"),
+        Flag("force", "With --rm, remove the pod at once.", "bool"),
+        Flag("image", "The image to run."),
+        Flag("image-pull-policy", "When the node pulls the image.", choices=PULL_POLICIES),
+        Flag("labels", "Labels for the pod, as KEY=VALUE,KEY=VALUE, in place of run=NAME.", short="l"),
+        Flag("leave-stdin-open", "With -i, keep standard input open after the first connection ends.", "bool"),
+        Flag("override-type", "How --overrides is applied.", default="merge", choices=OVERRIDE_TYPES),
+        Flag("overrides", "A patch in JSON for the generated pod."),
+        Flag("pod-running-timeout", "How long to wait for the pod before attaching.", "duration", default=60_000),
+        Flag("port", "The port on which the container listens."),
+        Flag("privileged", "Run the container with all of the node's privileges.", "bool"),
+        Flag("quiet", "Leave out the hints that attaching prints.", "bool", "q"),
+        Flag("restart", "When a container that ends is started again.", default="Always", choices=RESTART_POLICIES),
+        Flag("rm", "Delete the pod when the attached container ends.", "bool"),
+        Flag("stdin", "Keep the container's standard input open, and attach to it.", "bool", "i"),
+        Flag("tty", "Give the container a terminal.", "bool", "t"),
+    ],
+)

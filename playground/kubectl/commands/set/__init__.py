@@ -1,0 +1,19 @@
+"""kubectl set"""
+
+from playground.kubectl.command import Command
+from playground.kubectl.commands.set import env, image, resources, selector, service_account
+
+COMMAND = Command(
+    "set",
+    "Change one well-known setting of an object",
+    usage="SUBCOMMAND",
+    description="A change to a pod template starts a rollout.",
+    subcommands=[
+        env.COMMAND,
+        image.COMMAND,
+        resources.COMMAND,
+        selector.COMMAND,
+        service_account.COMMAND,
+        Command("subject", "Change whom a role binding names"),
+    ],
+)

@@ -1,0 +1,135 @@
+"""kubectl set env"""
+
+import re
+
+from playground.cluster.objects import Json
+from playground.kubectl import shared_flags
+from playground.kubectl.command import Call, Command
+from playground.kubectl.commands.set import pod_spec
+from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.flags import Flag
+from playground.kubectl.resources import Target, select
+
+NAME = re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*")
+
+
+def run(call: Call) -> None:
+    flags = call.flags
+    args, changes = _split(call.args)
+    pod_spec.check_flags(call)
+    if not flags["filename"] and not args:
+        raise KubectlError("one or more resources must be specified as <resource> <name> or <resource>/<name>")
+    if flags["list"] and flags["output"]:
+        raise KubectlError("--list and --output may not be specified together")
+    if flags["keys"]:
+        raise KubectlError("when specifying --keys, a configmap or secret must be provided with --from")
+    values, removals = _parse(call, [*flags["env"], *changes])
+
+    def change(target: Target, spec: Json) -> None:
+        containers = [*pod_spec.containers_of(spec, "initContainers"), *pod_spec.containers_of(spec)]
+        chosen = [each for each in containers if pod_spec.matches_pattern(each["name"], flags["containers"])]
+        if not chosen:
+            call.warn(f"{target.kind}/{target.name} does not have any containers matching {quote(flags['containers'])}")
+        for container in chosen:
+            variables = _updated(container.get("env", []), values, removals, overwrite=flags["overwrite"])
+            if flags["list"]:
+                call.out(f"# {target.kind} {target.name}, container {container['name']}\n")
+                call.out("".join(f"{_show(variable)}\n" for variable in variables))
+            else:
+                container["env"] = variables
+
+    targets = select(call, args).require()
+    pod_spec.change_all(call, targets, change, "env updated", "failed to patch env update to pod template:")
+
+
+def _split(args: list[str]) -> tuple[list[str], list[str]]:
+    is_change = [arg.find("=") > 0 or arg.endswith("-") for arg in args]
+    first = is_change.index(True) if any(is_change) else len(args)
+    if not all(is_change[first:]):
+        raise KubectlError(f"all resources must be specified before environment changes: {' '.join(args)}")
+    return args[:first], args[first:]
+
+
+def _parse(call: Call, changes: list[str]) -> tuple[dict[str, str], set[str]]:
+    """The variables to set, and the names of those to remove."""
+    values: dict[str, str] = {}
+    removals: set[str] = set()
+    for change in changes:
+        if change == "-":
+            lines = (line.partition("#")[0] for line in call.context.stdin.splitlines())
+            values |= dict(_assignment(line) for line in lines if "=" in line)
+        elif "=" in change:
+            values |= [_assignment(change)]
+        elif change.endswith("-"):
+            removals.add(change[:-1])
+        else:
+            raise KubectlError(f"unknown environment variable: {change}")
+    if both := sorted(removals & values.keys()):
+        raise KubectlError(f"can not both modify and remove the same environment variable: {both[0]}")
+    return {call.flags["prefix"] + name: value for name, value in values.items()}, removals
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not NAME.fullmatch(name):
+        raise KubectlError(
+            f"{quote(name)} is not a valid key name: a valid environment variable name must consist of alphabetic "
+            "characters, digits, '_', '-', or '.', and must not start with a digit (e.g. 'my.env-name',  or "
+            f"'MY_ENV.NAME',  or 'MyEnvName1', regex used for validation is '{NAME.pattern}')"
+        )
+    return name, value
+
+
+def _updated(variables: list[Json], values: dict[str, str], removals: set[str], *, overwrite: bool) -> list[Json]:
+    updated: dict[str, Json] = {}
+    for variable in variables:
+        name, value = variable["name"], variable.get("value", "")
+        if not overwrite and values.get(name, value) != value:
+            raise KubectlError(f"'{name}' already has a value ({value}), and --overwrite is false")
+        if name not in removals:
+            updated.setdefault(name, variable)
+    return list((updated | {name: {"name": name, "value": value} for name, value in values.items()}).values())
+
+
+def _show(variable: Json) -> str:
+    name = variable["name"]
+    match variable.get("valueFrom"):
+        case None:
+            return f"{name}={variable.get('value', '')}"
+        case {"configMapKeyRef": source}:
+            return f"# {name} from configmap {source.get('name', '')}, key {source['key']}"
+        case {"secretKeyRef": source}:
+            return f"# {name} from secret {source.get('name', '')}, key {source['key']}"
+        case {"fieldRef": source}:
+            return f"# {name} from field path {source['fieldPath']}"
+        case {"resourceFieldRef": source}:
+            return f"# {name} from resource field {source.get('containerName', '')}/{source['resource']}"
+    return f"# {name} from invalid valueFrom"
+
+
+COMMAND = Command(
+    "env",
+    "Set, remove or list the environment variables of containers",
+    run,
+    usage="RESOURCE/NAME KEY_1=VAL_1 ... KEY_N=VAL_N",
+    description="KEY- removes a variable. Those of a running pod cannot be changed: change its owner's instead.",
+    examples=[
+        ("Set a variable", "kubectl set env deployment/web MODE=test"),
+        ("Remove it", "kubectl set env deployment/web MODE-"),
+        ("List the variables of every pod", "kubectl set env pods --all --list"),
+    ],
+    flags=[
+        *pod_spec.FLAGS,
+        shared_flags.SELECTOR,
+        Flag("containers", "The name of the containers to change; * stands for any text.", short="c", default="*"),
+        Flag("env", "One more KEY=VALUE; - reads them from standard input.", "array", "e"),
+        Flag("from", "Take the variables from this ConfigMap or Secret.", simulated=False),
+        Flag("keys", "With --from, take only these keys.", "slice"),
+        Flag("list", "Print the variables, and change nothing.", "bool"),
+        Flag("overwrite", "Allow a variable to get another value.", "bool", default=True),
+        Flag("prefix", "Put this before the name of each variable that is set."),
+        Flag("resolve", "With --list, look up the values that come from elsewhere.", "bool", simulated=False),
+    ],
+    completes="objects",
+    types=pod_spec.TYPES,
+)

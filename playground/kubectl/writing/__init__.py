@@ -1,0 +1,1 @@
+"""What the verbs that change objects have in common."""

@@ -1,0 +1,39 @@
+"""The annotation in which `apply` remembers the manifest that it was last given."""
+
+from playground.cluster.objects import Json, annotations_of
+from playground.kubectl.command import Call
+from playground.kubectl.flags import Flag
+from playground.kubectl.manifests.errors import ManifestSyntaxError
+from playground.kubectl.manifests.json import load_json
+from playground.kubectl.printers.json import to_compact_json
+from playground.kubectl.writing.patch_maker import PatchError
+from playground.kubectl.writing.typed import as_typed
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+SAVE_CONFIG = Flag("save-config", "Remember the manifest in an annotation, so that apply can take over later.", "bool")
+
+
+def with_annotations(obj: Json, annotations: Json) -> Json:
+    return obj | {"metadata": obj.get("metadata", {}) | {"annotations": annotations}}
+
+
+def without_last_applied(obj: Json) -> Json:
+    kept = {key: value or "" for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
+    return with_annotations(obj, kept)
+
+
+def with_last_applied(obj: Json, *, typed: bool = False) -> Json:
+    """The object with itself in the annotation. One that kubectl generated is written in its Go type's order."""
+    bare = without_last_applied(obj)
+    text = to_compact_json(as_typed(bare), sort_keys=False) if typed else to_compact_json(bare)
+    return with_annotations(bare, annotations_of(bare) | {LAST_APPLIED: text + "\n"})
+
+
+def last_applied(call: Call, live: Json) -> Json:
+    try:
+        remembered = load_json(annotations_of(live).get(LAST_APPLIED) or "{}", call.context.limits)
+    except ManifestSyntaxError:
+        remembered = None
+    if not isinstance(remembered, dict):
+        raise PatchError("invalid JSON document")
+    return remembered
