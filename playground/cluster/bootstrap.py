@@ -51,7 +51,7 @@ def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_po
     for name, (value, description) in PRIORITY_CLASSES.items():
         header = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
         api.create(header | {"value": value, "description": description})
-    api.create(clone(API_SERVICE))
+    api.create(API_SERVICE)
     for name in nodes:
         kubelet.add_node(name)
     control_plane = clone(api.get("Node", "", nodes[0]))

@@ -7,7 +7,7 @@ from playground.cluster.controllers.pods import create_pods
 from playground.cluster.controllers.replica_set import ReplicaSetController
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.kubelet.node_status import VERSION
-from playground.cluster.objects import Json, clone
+from playground.cluster.objects import Json
 
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 REGISTRY = "registry.k8s.io"
@@ -43,12 +43,12 @@ def install_system_pods(api: ApiServer, kubelet: Kubelet, control_plane: str) ->
     ]
     kubelet.add_static_pods(control_plane, manifests)
     _install_coredns(api, control_plane)
-    api.create(clone(KUBE_PROXY))
+    api.create(KUBE_PROXY)
 
 
 def _install_coredns(api: ApiServer, control_plane: str) -> None:
     """With kubeadm, CoreDNS starts before any worker has joined, so its first pods are not left to the scheduler."""
-    deployment = api.create(clone(COREDNS))
+    deployment = api.create(COREDNS)
     replicas = deployment["spec"]["replicas"]
     replica_set = api.create(new_replica_set(deployment, 1, replicas))
     create_pods(api, replica_set, [replica_set["spec"]["template"]] * replicas, ReplicaSetController.name)
@@ -104,6 +104,7 @@ COREDNS = _add_on(
         "dnsPolicy": "Default",
         "nodeSelector": LINUX,
         "priorityClassName": "system-cluster-critical",
+        "serviceAccountName": "coredns",
         "tolerations": [
             {"key": "CriticalAddonsOnly", "operator": "Exists"},
             {"key": CONTROL_PLANE, "effect": "NoSchedule"},
@@ -127,6 +128,7 @@ KUBE_PROXY = _add_on(
         "hostNetwork": True,
         "nodeSelector": LINUX,
         "priorityClassName": "system-node-critical",
+        "serviceAccountName": "kube-proxy",
         "tolerations": [{"operator": "Exists"}],
     },
 )

@@ -9,7 +9,6 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.objects import (
     Json,
-    clone,
     controller_of,
     is_terminating,
     key_of,
@@ -56,7 +55,7 @@ def selects(owner: Json, obj: Json) -> bool:
 
 
 def update_metadata(api: ApiServer, obj: Json, **fields: object) -> Json:
-    return api.update(clone(obj | {"metadata": obj["metadata"] | fields}))
+    return api.update(obj | {"metadata": obj["metadata"] | fields})
 
 
 def disown(api: ApiServer, obj: Json, *owner_uids: str) -> None:

@@ -7,7 +7,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS, parse_timestamp
 from playground.cluster.conditions import status_with
 from playground.cluster.controllers.ownership import controller_reference
-from playground.cluster.objects import Json, clone, condition_of, dig, is_terminating, name_of, namespace_of
+from playground.cluster.objects import Json, condition_of, dig, is_terminating, name_of, namespace_of
 
 LONGEST_NAME = 253
 
@@ -58,7 +58,7 @@ def create_pods(api: ApiServer, owner: Json, templates: Iterable[Json], componen
         copied = {field: metadata[field] for field in ("labels", "annotations", "finalizers") if field in metadata}
         try:
             pod = api.create(
-                clone({"apiVersion": "v1", "kind": "Pod", "metadata": copied | identity, "spec": template["spec"]})
+                {"apiVersion": "v1", "kind": "Pod", "metadata": copied | identity, "spec": template["spec"]}
             )
         except StatusError as error:
             api.record_event(owner, "Warning", "FailedCreate", f"Error creating: {error.message}", component)

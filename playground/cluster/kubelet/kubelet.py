@@ -16,7 +16,7 @@ from playground.cluster.kubelet.pod_worker import PodWorker
 from playground.cluster.kubelet.runtime import Runtime
 from playground.cluster.kubelet.static_pods import mirror_name, mirror_pod
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, clone, condition_of, dig, key_of, name_of, namespace_of, split_key
+from playground.cluster.objects import Json, condition_of, dig, key_of, name_of, namespace_of, split_key
 
 RETRY_MS = 10 * SECOND_MS
 
@@ -140,7 +140,7 @@ class Kubelet(Controller):
             self._write_lease(name, heartbeats.lease_spec(name))
             for key, manifest in sorted(machine["static_pods"].items()):
                 if key not in self.api.store.of_kind("Pod"):
-                    self.api.create(clone(mirror_pod(manifest, node)))
+                    self.api.create(mirror_pod(manifest, node))
         except StatusError:
             return self.api.clock.now_ms + RETRY_MS
         return None
@@ -148,7 +148,7 @@ class Kubelet(Controller):
     def _write_lease(self, name: str, spec: Json) -> None:
         if lease := self.api.find("Lease", heartbeats.LEASE_NAMESPACE, name):
             if lease.get("spec") != spec:
-                self.api.update(clone(lease) | {"spec": spec})
+                self.api.update(lease | {"spec": spec})
         else:
             metadata = {"name": name, "namespace": heartbeats.LEASE_NAMESPACE}
             self.api.create(

@@ -10,9 +10,9 @@ from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
 from playground.cluster.controllers.daemon_set.placement import Placement, Plan
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
-from playground.cluster.controllers.ownership import Claims
+from playground.cluster.controllers.ownership import Claims, controller_uid
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, is_terminating, key_of, name_of, namespace_of
+from playground.cluster.objects import Json, dig, is_terminating, key_of, labels_of, name_of, namespace_of, uid_of
 
 ENDINGS = {"Failed": ("Warning", "kill"), "Succeeded": ("Normal", "delete")}
 
@@ -30,7 +30,8 @@ class DaemonSetController(Controller):
         if change.kind == "DaemonSet":
             yield key_of(change.obj)
         elif change.kind == "Node":
-            yield from self.api.store.of_kind("DaemonSet")
+            if change.new and (not change.old or _fit_inputs(change.old) != _fit_inputs(change.new)):
+                yield from self._with_work_on(change.new)
         elif change.kind in self._claims:
             yield from self._claims[change.kind].owners_to_wake(change)
         yield from self._backoff.keys_to_wake(change)
@@ -57,6 +58,14 @@ class DaemonSetController(Controller):
         self.api.update_status(daemon_set, status | placement.counts() | observed)
         return earliest(pods.next_available_ms(owned, daemon_set, now_ms), self._backoff.retry_at_ms(key, error))
 
+    def _with_work_on(self, node: Json) -> Iterator[str]:
+        """A change to a node wakes only the DaemonSets that must add or remove a pod: others' counts go stale."""
+        present = set(map(controller_uid, self.api.store.pods_on(name_of(node))))
+        for key, daemon_set in self.api.store.of_kind("DaemonSet").items():
+            fit = DaemonTemplate(daemon_set, "").fit(node)
+            if (not fit.may_stay) if uid_of(daemon_set) in present else fit.should_run:
+                yield key
+
     def _carry_out(self, daemon_set: Json, template: DaemonTemplate, plan: Plan) -> StatusError | None:
         for pod in filter(pods.has_ended, plan.delete):
             phase = dig(pod, "status", "phase")
@@ -67,3 +76,7 @@ class DaemonSetController(Controller):
         error = pods.create_pods(self.api, daemon_set, map(template.pinned_to, plan.create_on), self.name)
         pods.delete_pods(self.api, daemon_set, plan.delete, self.name)
         return error
+
+
+def _fit_inputs(node: Json) -> tuple[dict[str, str], list[Json]]:
+    return labels_of(node), dig(node, "spec", "taints", default=[])

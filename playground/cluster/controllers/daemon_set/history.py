@@ -4,7 +4,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.controllers.daemon_set.template import HASH_LABEL
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.template_hash import template_hash
-from playground.cluster.objects import Json, annotations_of, clone, dig, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 
 LONGEST_PREFIX = 223
 
@@ -15,7 +15,7 @@ def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> J
     data = {"spec": {"template": template | {"$patch": "replace"}}}
     number = max((revision["revision"] for revision in history if revision.get("data") != data), default=0) + 1
     if current := next((revision for revision in history if revision.get("data") == data), None):
-        return current if current["revision"] >= number else api.update(clone(current) | {"revision": number})
+        return current if current["revision"] >= number else api.update(current | {"revision": number})
     digest = template_hash(template, dig(daemon_set, "status", "collisionCount", default=0))
     metadata = {
         "name": f"{name_of(daemon_set)[:LONGEST_PREFIX]}-{digest}",
@@ -27,7 +27,7 @@ def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> J
     revision = {"apiVersion": "apps/v1", "kind": "ControllerRevision", "metadata": metadata}
     if api.find("ControllerRevision", namespace, name_of(revision)):
         return None
-    return api.create(clone(revision | {"data": data, "revision": number}))
+    return api.create(revision | {"data": data, "revision": number})
 
 
 def hash_of(obj: Json) -> str:

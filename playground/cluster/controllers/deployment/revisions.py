@@ -9,7 +9,7 @@ from playground.cluster.controllers.deployment.sizes import (
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.pods import LONGEST_NAME
 from playground.cluster.controllers.template_hash import template_hash, with_labels
-from playground.cluster.objects import Json, annotations_of, clone, dig, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 
 HASH_LABEL = "pod-template-hash"
 REVISION = "deployment.kubernetes.io/revision"
@@ -58,7 +58,7 @@ def new_replica_set(deployment: Json, revision: int, replicas: int) -> Json:
             "template": template,
         },
     }
-    return clone(as_latest(replica_set, deployment, revision))
+    return as_latest(replica_set, deployment, revision)
 
 
 def as_latest(replica_set: Json, deployment: Json, revision: int) -> Json:

@@ -7,7 +7,7 @@ from playground.cluster.controllers.deployment import revisions, sizes
 from playground.cluster.controllers.deployment.sizes import replicas_of, reported, total_replicas
 from playground.cluster.controllers.deployment.status import Status, is_complete
 from playground.cluster.controllers.ownership import controlled_by
-from playground.cluster.objects import Json, annotations_of, clone, is_terminating, name_of, namespace_of
+from playground.cluster.objects import Json, annotations_of, is_terminating, name_of, namespace_of
 
 COMPONENT = "deployment-controller"
 
@@ -52,10 +52,12 @@ class Rollout:
                 self._prune_history()
             self.status.count(self.new, self._old)
             return
-        if sizes.is_rolling(deployment):
-            self._roll()
-        else:
-            self._recreate()
+        if sizes.is_rolling(deployment) or self._clear_old():
+            if not self.new:
+                self._create_new()
+            if not self.new:
+                return
+            self._advance(self.new[0])
         if is_complete(deployment, self.status.fields):
             self._prune_history()
         self.status.count(self.new, self._old)
@@ -90,15 +92,12 @@ class Rollout:
         self._announce(name, 0, size)
         self.status.set_progress("True", "NewReplicaSetCreated", f'Created new replica set "{name}"')
 
-    def _roll(self) -> None:
-        if not self.new:
-            self._create_new()
-        for new in self.new:
-            size = sizes.next_size(self._deployment, replicas_of(new), total_replicas(self._active))
-            if size != replicas_of(new):
-                self._scale(new, size)
-            else:
-                self._shrink_old(new)
+    def _advance(self, new: Json) -> None:
+        size = sizes.next_size(self._deployment, replicas_of(new), total_replicas(self._active))
+        if size != replicas_of(new):
+            self._scale(new, size)
+        else:
+            self._shrink_old(new)
 
     def _shrink_old(self, new: Json) -> None:
         """First the old pods that serve nobody, then as many as availability can spare."""
@@ -116,16 +115,11 @@ class Rollout:
         for old in self._old:
             spare -= self._shrink(old, min(replicas_of(old), spare))
 
-    def _recreate(self) -> None:
+    def _clear_old(self) -> bool:
+        """For the Recreate strategy: stop the old pods, and tell whether all of them are gone."""
         if sum(self._shrink(old, replicas_of(old)) for old in self._old):
-            return
-        if any(not pods.has_ended(pod) for old in self._old for pod in controlled_by(self._api, old, "Pod")):
-            return
-        if not self.new:
-            self._create_new()
-        for new in self.new:
-            if replicas_of(new) != replicas_of(self._deployment):
-                self._scale(new, replicas_of(self._deployment))
+            return False
+        return all(pods.has_ended(pod) for old in self._old for pod in controlled_by(self._api, old, "Pod"))
 
     def _was_resized(self) -> bool:
         remembered = (sizes.annotated_number(replica_set, sizes.DESIRED_REPLICAS) for replica_set in self._active)
@@ -171,7 +165,7 @@ class Rollout:
             self._announce(name_of(replica_set), replicas_of(replica_set), size)
 
     def _write(self, replica_set: Json) -> None:
-        self._by_name[name_of(replica_set)] = self._api.update(clone(replica_set))
+        self._by_name[name_of(replica_set)] = self._api.update(replica_set)
 
     def _announce(self, name: str, before: int, after: int) -> None:
         if before != after:

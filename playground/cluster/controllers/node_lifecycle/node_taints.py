@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.conditions import conditions_of
-from playground.cluster.objects import Json, clone, condition_of, dig
+from playground.cluster.objects import Json, condition_of, dig
 
 NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
@@ -40,7 +40,7 @@ def set_managed(api: ApiServer, node: Json, effect: str, keys: Sequence[str]) ->
     added = [{"key": key, "effect": effect, "timeAdded": api.clock.timestamp()} for key in keys if key not in present]
     if added or stale:
         kept = [taint for taint in _taints_of(node) if not _is_one_of(taint, stale, effect)]
-        api.update(clone(node | {"spec": node["spec"] | {"taints": kept + added}}))
+        api.update(node | {"spec": node["spec"] | {"taints": kept + added}})
 
 
 def _taints_of(node: Json) -> list[Json]:
