@@ -40,7 +40,7 @@ class Client:
     def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
         _, namespace = _address(kind, namespace, subresource)
         obj = self._api.get(kind, namespace, name)
-        return scale.scale_of(obj) if subresource == "scale" else clone(obj)
+        return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
 
     def list(
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
@@ -52,7 +52,7 @@ class Client:
             raise BadRequest(str(error)) from None
         readers = [(strategy.field_reader(each.field), each) for each in fields]
         return [
-            clone(obj)
+            self._copy(obj)
             for obj in self._api.list(kind, namespace)
             if matches(labels, labels_of(obj))
             and all((read(obj) == each.value) == each.equal for read, each in readers)
@@ -140,7 +140,11 @@ class Client:
 
     def _written(self, obj: Json) -> Json:
         self._settle()
-        return clone(obj)
+        return self._copy(obj)
+
+    def _copy(self, obj: Json) -> Json:
+        complete = self._api.on_read.get(obj["kind"])
+        return clone(complete(obj) if complete else obj)
 
 
 def _address(kind: str, namespace: str, subresource: str = "") -> tuple[Kind, str]:

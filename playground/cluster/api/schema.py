@@ -83,7 +83,8 @@ def named_type(full_name: str) -> Type:
 def _definitions() -> dict[str, Json]:
     # The package is located but not imported: its validator takes long to load, and is not used.
     package = find_spec("kubernetes_validate")
-    assert package is not None and package.origin is not None
+    assert package is not None
+    assert package.origin is not None
     definitions: dict[str, Json] = json.loads((Path(package.origin).parent / _DEFINITIONS).read_bytes())["$defs"]
     return definitions
 

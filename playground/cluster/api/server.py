@@ -1,7 +1,7 @@
 """The API's verbs, on decoded objects. Results are the stored objects themselves, and must not be changed."""
 
 import builtins
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from playground.cluster.api import admission, deletion, events, eviction, field
 from playground.cluster.api.decoding import decode, normalize
@@ -13,7 +13,7 @@ from playground.cluster.api.store import Store
 from playground.cluster.dice import Dice
 from playground.cluster.kinds import KINDS, Kind
 from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
-from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of, uid_of
+from playground.cluster.objects import Json, annotations_of, condition_of, is_terminating, name_of, namespace_of, uid_of
 from playground.limits import Limits
 
 Warn = Callable[[Iterable[str]], None]
@@ -35,6 +35,8 @@ class ApiServer:
         self.clock = store.clock
         self.dice = dice
         self.limits = limits
+        self.on_read: dict[str, Callable[[Json], Json]] = {}
+        """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
     def find(self, kind: str, namespace: str, name: str) -> Json | None:
         return self.store.of_kind(kind).get(f"{namespace}/{name}")
@@ -101,11 +103,15 @@ class ApiServer:
             raise Conflict.of(resource, name_of(obj), _MODIFIED)
         return old
 
-    def update_status(self, obj: Json, status: Json) -> Json:
+    def update_status(self, obj: Json, status: Json, *, annotations: Mapping[str, str] | None = None) -> Json:
+        """`annotations` are merged in with the same write, and start no new generation."""
         old = self.get(obj["kind"], namespace_of(obj), name_of(obj))
         if status != old["status"]:
             status, _ = decode(type_of(obj["kind"]).fields["status"].type, status)
-        return old if status == old["status"] else self.store.put(old | {"status": status})
+        obj = old | {"status": status}
+        if annotations:
+            obj["metadata"] = old["metadata"] | {"annotations": {**annotations_of(old), **annotations}}
+        return old if obj == old else self.store.put(obj)
 
     def delete(
         self,
@@ -178,7 +184,7 @@ class ApiServer:
             "reportingComponent": component,
             "reportingInstance": host,
         }
-        self.store.put(events.fold(self.store, self.dice, event))
+        events.record(self.store, self.dice, event)
 
     def _write(self, obj: Json, old: Json) -> Json:
         if deletion.is_due_for_removal(obj):

@@ -77,7 +77,7 @@ class Store:
         return [self._objects["Pod"][key] for key in sorted(self._pods_by_node.get(node_name, ()))]
 
     def similar_events(self, event: Json) -> list[Json]:
-        """The Events that differ from this one in their message at most."""
+        """The Events of the same type, from the same component and about the same object."""
         return [self._objects["Event"][key] for key in sorted(self._similar_events.get(_topic(event), ()))]
 
     def put(self, obj: Json) -> Json:
@@ -134,5 +134,5 @@ class Store:
 
 
 def _topic(event: Json) -> tuple[str, ...]:
-    subject = (event["involvedObject"].get(key, "") for key in ("kind", "namespace", "name", "uid", "fieldPath"))
-    return *subject, event["source"].get("component", ""), event.get("type", ""), event.get("reason", "")
+    subject = (event["involvedObject"].get(key, "") for key in ("kind", "namespace", "name", "uid"))
+    return *subject, event["source"].get("component", ""), event.get("type", "")
