@@ -34,8 +34,8 @@ def duplicate(path: str, value: Any, detail: str = "") -> FieldError:
     return _error(path, "FieldValueDuplicate", f"Duplicate value: {_show(value)}", detail)
 
 
-def not_found(path: str, value: Any) -> FieldError:
-    return _error(path, "FieldValueNotFound", f"Not found: {_show(value)}", "")
+def not_found(path: str, value: Any, detail: str = "") -> FieldError:
+    return _error(path, "FieldValueNotFound", f"Not found: {_show(value)}", detail)
 
 
 def too_long(path: str, limit: int) -> FieldError:

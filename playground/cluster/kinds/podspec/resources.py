@@ -90,3 +90,11 @@ def _is_whole_pages(name: str, text: str) -> bool:
     except QuantityError:
         return False
     return page > 0 and parse_quantity(text) % page == 0
+
+
+def validate_claims(resources: Json, spec: Json, path: str) -> Errors:
+    declared = sorted(claim["name"] for claim in spec.get("resourceClaims", ()))
+    for claim, at in field.items(resources, "claims", path):
+        if claim["name"] not in declared:
+            why = f"must be one of the names in pod.spec.resourceClaims{': ' if declared else ' which is empty'}"
+            yield field.not_found(at, claim["name"], why + ", ".join(declared))

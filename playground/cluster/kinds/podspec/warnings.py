@@ -45,7 +45,8 @@ def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
         if key in _DEPRECATED_ANNOTATIONS:
             yield f"{prefix}metadata.annotations[{key}]: {_DEPRECATED_ANNOTATIONS[key]}"
         elif key.startswith(_APPARMOR_ANNOTATION):
-            yield f'{prefix}metadata.annotations[{key}]: deprecated since v1.30; use the "appArmorProfile" field instead'
+            why = 'deprecated since v1.30; use the "appArmorProfile" field instead'
+            yield f"{prefix}metadata.annotations[{key}]: {why}"
     for volume, at in items(spec, "volumes", path):
         yield from (f"{at}.{key}: {_DEPRECATED_VOLUMES[key]}" for key in volume if key in _DEPRECATED_VOLUMES)
     for key, name in (("hostAliases", "ip"), ("imagePullSecrets", "name")):
@@ -60,7 +61,8 @@ def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
         yield from _container_warnings(container, at)
     yield from _port_warnings(containers)
     if spec["terminationGracePeriodSeconds"] < 0:
-        yield f"{path}.terminationGracePeriodSeconds: must be >= 0; negative values are invalid and will be treated as 1"
+        why = "must be >= 0; negative values are invalid and will be treated as 1"
+        yield f"{path}.terminationGracePeriodSeconds: {why}"
     yield from _pod_affinity_warnings(spec.get("affinity", {}), f"{path}.affinity")
 
 
