@@ -1,8 +1,12 @@
-"""Writing the conditions of an object's status."""
+"""The conditions in an object's status, and the phase in a pod's."""
 
 from collections.abc import Iterable
 
 from playground.cluster.objects import Json, condition_of, dig
+
+
+def has_ended(pod: Json) -> bool:
+    return dig(pod, "status", "phase") in ("Succeeded", "Failed")
 
 
 def conditions_of(obj: Json) -> list[Json]:

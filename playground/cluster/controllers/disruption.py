@@ -9,7 +9,7 @@ from playground.cluster.api.store import Change
 from playground.cluster.conditions import status_with
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import controller_uid, find_controller, selects
-from playground.cluster.controllers.percentages import scaled
+from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
 from playground.cluster.manager import Controller
 from playground.cluster.objects import (
     Json,
@@ -108,7 +108,7 @@ class DisruptionController(Controller):
                 '".spec.minAvailable" field of the PDB to an integer value.'
             )
             self.api.record_event(budget, "Warning", "UnmanagedPods", message, COMPONENT)
-        return sum(replicas.values())
+        return min(sum(replicas.values()), LARGEST_COUNT)
 
     def _scalable_owner(self, pod: Json) -> Json:
         if replica_set := find_controller(self.api, pod, "ReplicaSet"):

@@ -1,4 +1,6 @@
-"""Fields that hold a number or a percentage."""
+"""Fields that hold a count, as a number or a percentage."""
+
+LARGEST_COUNT = 2**31 - 1
 
 
 def scaled(value: int | str, total: int, *, round_up: bool) -> int:

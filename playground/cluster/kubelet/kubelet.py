@@ -31,7 +31,6 @@ class Kubelet(Controller):
         super().__init__(api)
         self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
         self._runtime = runtime or InertRuntime()
-        vars(api).setdefault("on_read", {})
         api.on_read["Node"] = partial(heartbeats.reported_node, api.store)
         api.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 
@@ -51,6 +50,7 @@ class Kubelet(Controller):
         node = new_node(name)
         self.api.create(node | {"status": node_status(node, machine["address"], (), self.api.clock.timestamp())})
         self._machines[name] = machine
+        self._pods.sync_again(name)
 
     def add_static_pods(self, name: str, manifests: Sequence[Json]) -> None:
         for manifest in manifests:

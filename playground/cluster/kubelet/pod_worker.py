@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
+from playground.cluster.conditions import has_ended
 from playground.cluster.kubelet.faults import NETWORK_PLUGIN_ERROR
 from playground.cluster.kubelet.machine import Machine
 from playground.cluster.kubelet.pod_status import creating_status, started_status
@@ -43,7 +44,7 @@ class PodWorker:
         """After a restart, report on every pod afresh."""
         for pod in self.api.store.pods_on(node_name):
             self.forget(key_of(pod))
-            if "podIP" in pod["status"] and not is_terminating(pod) and not _has_ended(pod):
+            if "podIP" in pod["status"] and not is_terminating(pod) and not has_ended(pod):
                 self._schedule(pod)
 
     def forget(self, key: str) -> None:
@@ -56,7 +57,7 @@ class PodWorker:
     def _begin_starting(self, pod: Json, machine: Machine) -> int | None:
         status = pod["status"]
         is_current = "podIP" in status and status.get("observedGeneration") == pod["metadata"].get("generation", 1)
-        if is_current or _has_ended(pod):
+        if is_current or has_ended(pod):
             return None
         if "hostIP" not in status:
             self.api.update_status(pod, creating_status(pod, machine["address"], self.api.clock.timestamp()))
@@ -86,10 +87,6 @@ class PodWorker:
         subnet, host = divmod(self.memory["addresses"], ADDRESSES_PER_SUBNET)
         self.memory["addresses"] += 1
         return f"10.244.{subnet % 256}.{host + 2}"
-
-
-def _has_ended(pod: Json) -> bool:
-    return pod["status"].get("phase") in ("Succeeded", "Failed")
 
 
 def _lacks_network(pod: Json, machine: Machine) -> bool:

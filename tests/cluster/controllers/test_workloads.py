@@ -202,3 +202,12 @@ def test_replacing_one_pod_does_not_read_all_the_others(world, monkeypatch):
     world.wait(2)
     assert len(calls) == 2
     assert world.get("PodDisruptionBudget", "b")["status"]["disruptionsAllowed"] == 30
+
+
+def test_counts_and_annotations_at_the_apis_limits_break_nothing(make_world):
+    world = make_world(limits=Limits(pods=5))
+    world.workload("Deployment", replicas=2**31 - 1)
+    world.set_image("Deployment", "httpd")
+    world.patch("Deployment", "web", metadata={"annotations": {"a": "x" * (256 * 1024 - 50)}})
+    world.wait(10)
+    assert world.get("Deployment", "web")["status"]["unavailableReplicas"] == 2**31 - 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
+from playground.cluster.conditions import has_ended
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
@@ -67,7 +68,7 @@ class DaemonSetController(Controller):
                 yield key
 
     def _carry_out(self, daemon_set: Json, template: DaemonTemplate, plan: Plan) -> StatusError | None:
-        for pod in filter(pods.has_ended, plan.delete):
+        for pod in filter(has_ended, plan.delete):
             phase = dig(pod, "status", "phase")
             event_type, verb = ENDINGS[phase]
             found = f"Found {phase.lower()} daemon pod {namespace_of(pod)}/{name_of(pod)} on node {target_node(pod)}"

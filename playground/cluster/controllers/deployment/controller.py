@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.controllers.backoff import Backoff, earliest
-from playground.cluster.controllers.deployment.revisions import REVISION
+from playground.cluster.controllers.deployment.revisions import REVISION, revision_of
 from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
 from playground.cluster.controllers.deployment.sizes import is_rolling
 from playground.cluster.controllers.ownership import Claims, find_controller
 from playground.cluster.manager import Controller
-from playground.cluster.objects import annotations_of, key_of
+from playground.cluster.objects import key_of
 
 
 class DeploymentController(Controller):
@@ -39,10 +40,11 @@ class DeploymentController(Controller):
         if not deployment:
             return self._backoff.retry_at_ms(key, None)
         rollout = Rollout(self.api, deployment, self._claims.claim(deployment))
-        rollout.step()
-        revision = {REVISION: annotations_of(rollout.new[0])[REVISION]} if rollout.new else {}
-        deployment = self.api.update_status(deployment, rollout.status.as_json())
-        if not revision.items() <= annotations_of(deployment).items():
-            metadata = deployment["metadata"] | {"annotations": annotations_of(deployment) | revision}
-            self.api.store.put(deployment | {"metadata": metadata})
-        return earliest(rollout.status.deadline_ms(), self._backoff.retry_at_ms(key, rollout.error))
+        error = None
+        try:
+            rollout.step()
+        except StatusError as refusal:
+            error = refusal
+        revision = {REVISION: str(revision_of(rollout.new[0]))} if rollout.new else {}
+        self.api.update_status(deployment, rollout.status.as_json(), annotations=revision)
+        return earliest(rollout.status.deadline_ms(), self._backoff.retry_at_ms(key, error))

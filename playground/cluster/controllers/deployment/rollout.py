@@ -2,6 +2,7 @@
 
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
+from playground.cluster.conditions import has_ended
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.deployment import revisions, sizes
 from playground.cluster.controllers.deployment.sizes import replicas_of, reported, total_replicas
@@ -20,7 +21,6 @@ class Rollout:
         current = (name for name, each in self._by_name.items() if revisions.has_template_of(each, deployment))
         self._new_name = next(current, "")
         self.status = Status(deployment, api.clock)
-        self.error: StatusError | None = None
 
     @property
     def new(self) -> list[Json]:
@@ -40,6 +40,7 @@ class Rollout:
         return max(map(revisions.revision_of, self._old), default=0) + 1
 
     def step(self) -> None:
+        """Raises StatusError if a write to a ReplicaSet is refused."""
         deployment, paused = self._deployment, self._deployment["spec"].get("paused")
         self._refresh_new()
         if is_terminating(deployment):
@@ -84,10 +85,10 @@ class Rollout:
         try:
             self._by_name[name] = self._api.create(replica_set)
         except StatusError as error:
-            self.error, message = error, f'Failed to create new replica set "{name}": {error.message}'
+            message = f'Failed to create new replica set "{name}": {error.message}'
             self.status.set_progress("False", "ReplicaSetCreateError", message)
             self._api.record_event(deployment, "Warning", "ReplicaSetCreateError", message, COMPONENT)
-            return
+            raise
         self._new_name = name
         self._announce(name, 0, size)
         self.status.set_progress("True", "NewReplicaSetCreated", f'Created new replica set "{name}"')
@@ -119,7 +120,7 @@ class Rollout:
         """For the Recreate strategy: stop the old pods, and tell whether all of them are gone."""
         if sum(self._shrink(old, replicas_of(old)) for old in self._old):
             return False
-        return all(pods.has_ended(pod) for old in self._old for pod in controlled_by(self._api, old, "Pod"))
+        return all(has_ended(pod) for old in self._old for pod in controlled_by(self._api, old, "Pod"))
 
     def _was_resized(self) -> bool:
         remembered = (sizes.annotated_number(replica_set, sizes.DESIRED_REPLICAS) for replica_set in self._active)

@@ -1,5 +1,6 @@
 """The arithmetic of a rollout."""
 
+import re
 from collections.abc import Iterable
 
 from playground.cluster.controllers.percentages import scaled
@@ -23,10 +24,8 @@ def reported(objects: Iterable[Json], field: str) -> int:
 
 
 def annotated_number(obj: Json, annotation: str) -> int | None:
-    try:
-        return int(annotations_of(obj)[annotation])
-    except (KeyError, ValueError):
-        return None
+    text = annotations_of(obj).get(annotation, "")
+    return int(text) if re.fullmatch("[0-9]{1,18}", text) else None
 
 
 def is_rolling(deployment: Json) -> bool:

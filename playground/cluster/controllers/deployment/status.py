@@ -3,9 +3,10 @@
 from playground.cluster.clock import SECOND_MS, Clock, parse_timestamp
 from playground.cluster.conditions import conditions_of
 from playground.cluster.controllers.deployment.sizes import min_available, replicas_of, reported, total_replicas
+from playground.cluster.controllers.percentages import LARGEST_COUNT
 from playground.cluster.objects import Json, condition_of, dig, name_of
 
-NO_DEADLINE = 2**31 - 1
+NO_DEADLINE = LARGEST_COUNT
 FINISHED = "NewReplicaSetAvailable"
 TIMED_OUT = "ProgressDeadlineExceeded"
 PAUSED = "DeploymentPaused"
@@ -48,7 +49,7 @@ class Status:
             "updatedReplicas": reported(new, "replicas"),
             "readyReplicas": reported(new + old, "readyReplicas"),
             "availableReplicas": available,
-            "unavailableReplicas": max(total_replicas(new + old) - available, 0),
+            "unavailableReplicas": min(max(total_replicas(new + old) - available, 0), LARGEST_COUNT),
         }
         if available >= min_available(self._deployment):
             self._set("Available", "True", "MinimumReplicasAvailable", "Deployment has minimum availability.")
