@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from playground.cluster.api.errors import BadRequest, StatusError
-from playground.cluster.api.patches import PatchType, apply_patch
+from playground.cluster.api.errors import BadRequest
+from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json, annotations_of, clone
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
@@ -13,6 +13,7 @@ from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value, l
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing.last_applied import with_annotations
+from playground.kubectl.writing.local_patch import patch_locally
 from playground.kubectl.writing.manifest_input import refuse_local_server_dry_run
 
 PATCH_TYPES = ("json", "merge", "strategic")
@@ -31,7 +32,7 @@ def run(call: Call) -> None:
         before = target.obj
         if flags["subresource"] and not flags["local"]:
             before = call.client.get(target.kind, target.namespace, target.name, subresource=flags["subresource"])
-        after = _patch_locally(before, patch, patch_type) if local else _send(call, target, patch, patch_type)
+        after = patch_locally(before, patch, patch_type) if local else _send(call, target, patch, patch_type)
         if printer.format:
             Printer(call).print(after)
         else:
@@ -72,16 +73,6 @@ def _read_patch(call: Call) -> Any:
         if looks_like_json(text):
             return error
         raise KubectlError(f"unable to parse {quote(text)}: {error}") from None
-
-
-def _patch_locally(obj: Json, patch: Any, patch_type: PatchType) -> Json:
-    if isinstance(patch, ManifestSyntaxError):
-        problems = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}
-        raise KubectlError(problems.get(patch_type, str(patch)))
-    try:
-        return apply_patch(obj["kind"], obj, patch, patch_type)
-    except StatusError as error:
-        raise KubectlError(error.message) from None
 
 
 def _send(call: Call, target: Target, patch: Any, patch_type: PatchType) -> Json:

@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.names import env_name_errors
-from playground.cluster.api.patches import PatchType, apply_patch
-from playground.cluster.objects import Json
+from playground.cluster.api.patches import PatchType
+from playground.cluster.objects import Json, labels_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
+from playground.kubectl.commands.set.env import VARIABLE_NAME
 from playground.kubectl.errors import KubectlError, Unsimulated, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
@@ -16,6 +15,7 @@ from playground.kubectl.manifests.json import load_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.writing import deletion
 from playground.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.kubectl.writing.local_patch import patch_locally
 from playground.kubectl.writing.typed import as_typed
 
 HOST_PART = r"[a-zA-Z0-9]++(?:-++[a-zA-Z0-9]++)*+"
@@ -36,13 +36,15 @@ def run(call: Call) -> None:
     printer = Printer(call)
     _check(call)
     pod = _pod(call)
-    if call.flags["save-config"]:
-        pod = with_last_applied(pod, typed=True)
     call.record(pod)
     pod = as_typed(pod)
     if call.flags["overrides"]:
         pod = _override(call, pod)
+    if call.flags["expose"]:
+        printer.print(_service(pod, call.flags["port"]), "created", typed=True)
+        call.out("---\n" if printer.format == "yaml" else "")
     if call.dry_run != "client":
+        pod = with_last_applied(pod, typed=True) if call.flags["save-config"] else pod
         pod = call.client.create("Pod", call.namespace, pod, dry_run=bool(call.dry_run), validation="Warn")
     printer.print(as_typed(pod), "created", typed=True)
 
@@ -50,7 +52,7 @@ def run(call: Call) -> None:
 def _check(call: Call) -> None:
     flags = call.flags
     attach = flags["attach"] if flags.given("attach") else flags["stdin"]
-    if not call.args or call.dash == 0:
+    if not call.args:
         raise call.usage_error("NAME is required for run")
     if not flags["image"]:
         raise KubectlError("--image is required")
@@ -72,8 +74,8 @@ def _check(call: Call) -> None:
         raise call.usage_error(f"invalid image pull policy: {flags['image-pull-policy']}")
     if attach:
         raise Unsimulated("attaching to a container (--attach, -i)")
-    if flags["expose"]:
-        raise Unsimulated("the flag --expose")
+    if flags["expose"] and call.dry_run != "client":
+        raise Unsimulated("creating a Service (--expose)")
 
 
 def _pod(call: Call) -> Json:
@@ -91,7 +93,7 @@ def _pod(call: Call) -> Json:
         "image": flags["image"],
         "command" if flags["command"] else "args": words,
         "env": [_variable(text) for text in flags["env"]],
-        "ports": _ports(flags["port"]),
+        "ports": [{"containerPort": _port_number(flags["port"])}] if flags["port"] else [],
         "imagePullPolicy": flags["image-pull-policy"],
         "securityContext": {"privileged": True} if flags["privileged"] else None,
         "stdin": flags["stdin"],
@@ -100,6 +102,13 @@ def _pod(call: Call) -> Json:
     }
     spec = {"containers": [container], "restartPolicy": restart_policy, "dnsPolicy": "ClusterFirst"}
     return {"kind": "Pod", "apiVersion": "v1", "metadata": metadata, "spec": spec}
+
+
+def _service(pod: Json, port: str) -> Json:
+    metadata = {key: pod["metadata"].get(key) for key in ("name", "namespace")}
+    number = _port_number(port)
+    spec = {"ports": [{"port": number, "protocol": "TCP", "targetPort": number}], "selector": labels_of(pod)}
+    return as_typed({"kind": "Service", "apiVersion": "v1", "metadata": metadata, "spec": spec})
 
 
 def _labels(text: str) -> dict[str, str]:
@@ -122,32 +131,26 @@ def _annotations(pairs: list[str]) -> dict[str, str]:
 
 def _variable(text: str) -> Json:
     name, equals, value = text.partition("=")
-    if not name or not equals or env_name_errors(name):
+    if not equals or not VARIABLE_NAME.fullmatch(name):
         raise KubectlError(f"invalid env: {text}")
     return {"name": name, "value": value}
 
 
-def _ports(text: str) -> list[Json]:
-    if not text:
-        return []
+def _port_number(text: str) -> int:
     if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
         raise KubectlError(f"strconv.Atoi: parsing {quote(text)}: invalid syntax")
-    return [{"containerPort": (int(text) + 2**31) % 2**32 - 2**31}]
+    return (int(text) + 2**31) % 2**32 - 2**31
 
 
 def _override(call: Call, pod: Json) -> Json:
     patch_type: PatchType = call.flags["override-type"] or "merge"
     if patch_type not in OVERRIDE_TYPES:
-        raise KubectlError(f"invalid override type '{patch_type}'")
+        raise KubectlError(f"invalid override type: {patch_type}")
     try:
         patch = load_json(call.flags["overrides"], call.context.limits)
     except ManifestSyntaxError as error:
-        problem = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}.get(patch_type, str(error))
-        raise KubectlError(problem) from None
-    try:
-        patched = apply_patch("Pod", pod, patch, patch_type)
-    except StatusError as error:
-        raise KubectlError(error.message) from None
+        patch = error
+    patched = patch_locally(pod, patch, patch_type)
     api_version, kind = patched.get("apiVersion"), patched.get("kind")
     if (api_version, kind) != ("v1", "Pod"):
         raise KubectlError(
@@ -189,7 +192,7 @@ COMMAND = Command(
         Flag("attach", "Connect to the container once it runs (not simulated here).", "bool"),
         Flag("command", "Make the words after -- the container's command rather than its arguments.", "bool"),
         Flag("env", "A variable for the container, as NAME=VALUE; may be repeated.", "array"),
-        Flag("expose", "Also create a Service for --port (not simulated here).", "bool"),
+        Flag("expose", "Also generate a Service for --port (here only with --dry-run=client).", "bool"),
         Flag("force", "With --rm, remove the pod at once.", "bool"),
         Flag("image", "The image to run."),
         Flag("image-pull-policy", "When the node pulls the image.", choices=PULL_POLICIES),

@@ -1,14 +1,14 @@
 """Bringing a live object in line with its manifest, for `apply` and `diff`."""
 
 from playground.cluster.api.errors import NotFound, StatusError
-from playground.cluster.objects import Json
+from playground.cluster.objects import Json, annotations_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, quote, with_source
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.resources import Target
-from playground.kubectl.writing.last_applied import last_applied
+from playground.kubectl.writing.last_applied import LAST_APPLIED, last_applied
 from playground.kubectl.writing.patch_maker import PatchError, three_way_patch
 
 FLAGS = (
@@ -35,8 +35,7 @@ def live_object(call: Call, target: Target) -> Json | None:
         return None
 
 
-def patch_failure(target: Target, patch: Json | None, error: Exception) -> Exception:
-    text = "" if patch is None else to_compact_json(patch)
+def patch_failure(target: Target, text: str, error: Exception) -> Exception:
     return with_source(f"applying patch:\n{text}\nto:\n{describe(target)}\nfor:", target.source, error)
 
 
@@ -46,7 +45,13 @@ def patch_live(call: Call, target: Target, live: Json, wanted: Json, *, dry_run:
         remembered = last_applied(call, live)
         patch = three_way_patch(target.kind, remembered, wanted, live, overwrite=call.flags.get("overwrite", True))
     except PatchError as error:
-        raise patch_failure(target, None, with_source("patching", target.source, error)) from None
+        call.err(f"warning: error calculating patch from openapi v3 spec: {error}\n")
+        call.err(f"warning: error calculating patch from openapi spec: {error}\n")
+        failure = KubectlError(
+            f"creating patch with:\noriginal:\n{annotations_of(live).get(LAST_APPLIED, '')}\n"
+            f"modified:\n{to_compact_json(wanted)}\n\ncurrent:\n{to_compact_json(live)}\n\nfor: {error}"
+        )
+        raise patch_failure(target, "", with_source("patching", target.source, failure)) from None
     if not patch:
         return live, False
     validation = call.validation if "validate" in call.flags.declared else "Warn"
@@ -55,5 +60,5 @@ def patch_live(call: Call, target: Target, live: Json, wanted: Json, *, dry_run:
             target.kind, target.namespace, target.name, patch, "strategic", dry_run=dry_run, validation=validation
         )
     except StatusError as error:
-        raise patch_failure(target, patch, with_source("patching", target.source, error)) from None
+        raise patch_failure(target, to_compact_json(patch), with_source("patching", target.source, error)) from None
     return result, True

@@ -81,7 +81,10 @@ class Deleter:
         if not all_gone():
             timeout_ms = max(self.call.flags["timeout"], 0) or None
             self.call.context.wait(all_gone, timeout_ms=timeout_ms, what=f"{pending[-1][0].ref} to be deleted")
-        return [target for target, uid in reversed(pending) if not self._is_gone(target, uid)]
+        return self.remaining(pending[::-1])
+
+    def remaining(self, deleted: list[tuple[Target, str]]) -> list[Target]:
+        return [target for target, uid in deleted if not self._is_gone(target, uid)]
 
     def _is_gone(self, target: Target, uid: str) -> bool:
         try:

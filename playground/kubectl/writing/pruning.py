@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json, annotations_of, dig, name_of, namespace_of
+from playground.kubectl import klog
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
@@ -20,6 +21,11 @@ DEFAULT_KINDS = (
     *("ConfigMap", "Endpoints", "Namespace", "PersistentVolumeClaim", "PersistentVolume", "Pod"),
     *("ReplicationController", "Secret", "Service", "Job", "CronJob", "Ingress"),
     *("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"),
+)
+DEFAULTS_NOTICE = (
+    "Deprecated: kubectl apply will no longer prune non-namespaced resources by default when used with the --namespace "
+    "flag in a future release. To preserve the current behaviour, list the resources you want to target explicitly in "
+    "the --prune-allowlist flag."
 )
 
 
@@ -40,12 +46,9 @@ def _resource(text: str) -> Resource:
 
 
 def leftovers(call: Call, resources: list[Resource], applied: list[Json]) -> Iterator[Target]:
-    if call.flags["namespace"] and not call.flags["prune-allowlist"]:
-        call.warn(
-            "Deprecated: kubectl apply will no longer prune non-namespaced resources by default when used with the "
-            "--namespace flag in a future release. To preserve the current behaviour, list the resources you want to "
-            "target explicitly in the --prune-allowlist flag."
-        )
+    if not call.flags["prune-allowlist"]:
+        call.err(klog.line("W", call.client.now_ms, "prune.go:71", DEFAULTS_NOTICE))
+        call.warn("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice")
     kept = {dig(obj, "metadata", "uid") for obj in applied}
     namespaces = sorted({namespace_of(obj) for obj in applied} - {""})
     places = [(each, namespace) for namespace in namespaces for each in resources if each.namespaced]

@@ -7,6 +7,7 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.apply import last_applied_commands
 from playground.kubectl.errors import FAILURES, KubectlError, text_of, with_source
 from playground.kubectl.flags import Flag
+from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing import applying, deletion, pruning
@@ -109,8 +110,11 @@ def _create(call: Call, target: Target, obj: Json) -> Json:
 
 def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: deletion.Deleter) -> Json:
     """Delete the object and create the wanted one; if that fails, put the old one back."""
-    if deleter.wait([(target, deleter.delete(target))]):
-        raise applying.patch_failure(target, wanted, KubectlError("timed out waiting for the condition"))
+    manifest = to_compact_json(wanted) + "\n"
+    deleted = [(target, deleter.delete(target))]
+    # Without --timeout kubectl looks once and gives up, which leaves a running pod deleted and not recreated.
+    if deleter.wait(deleted) if call.flags["timeout"] > 0 else deleter.remaining(deleted):
+        raise applying.patch_failure(target, manifest, KubectlError("context deadline exceeded"))
     try:
         return _create(call, target, wanted)
     except StatusError as error:
@@ -123,7 +127,7 @@ def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: del
             f"{text_of(failure)}.\n\nAdditionally, an error occurred attempting to restore the original object:\n\n"
             f"{error.message}"
         )
-    raise applying.patch_failure(target, wanted, failure)
+    raise applying.patch_failure(target, manifest, failure)
 
 
 COMMAND = Command(

@@ -12,9 +12,7 @@ from playground.kubectl.resources import Target
 def run(call: Call) -> None:
     if call.flags["revision"] < 0:
         raise KubectlError(f"revision must be a positive integer: {call.flags['revision']}")
-    selection = workloads.select_workloads(call)
-    selection.visit(lambda target: _follow(call, target))
-    workloads.report_none(call, selection)
+    workloads.select_workloads(call).visit(lambda target: _follow(call, target))
 
 
 def _follow(call: Call, target: Target) -> None:

@@ -10,7 +10,7 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.kubectl.resources import Selection, Target
+from playground.kubectl.resources import Target
 from playground.kubectl.writing.last_applied import with_annotations
 from playground.kubectl.writing.typed import as_typed
 
@@ -61,7 +61,7 @@ def _refusal(target: Target, why: str) -> KubectlError:
     return KubectlError(f"error: {target.resource.qualified_plural} {quote(target.name)} {why}")
 
 
-def _patch_all(call: Call, operation: str, change: Callable[[Target], Json]) -> Selection:
+def _patch_all(call: Call, operation: str, change: Callable[[Target], Json]) -> None:
     printer = Printer(call)
 
     def patch(target: Target) -> None:
@@ -73,9 +73,7 @@ def _patch_all(call: Call, operation: str, change: Callable[[Target], Json]) -> 
             raise KubectlError(f"failed to patch: {error.message}") from None
         printer.print(as_typed(result), operation, typed=True)
 
-    selection = workloads.select_workloads(call)
-    selection.visit(patch)
-    return selection
+    workloads.select_workloads(call).visit(patch)
 
 
 PAUSE = Command(

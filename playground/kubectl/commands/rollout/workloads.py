@@ -15,15 +15,13 @@ TYPES = ("daemonset", "deployment")
 USAGE = "(TYPE NAME | TYPE/NAME) [flags]"
 
 
-def select_workloads(call: Call) -> Selection:
+def select_workloads(call: Call, *, report_none: bool = True) -> Selection:
     if not call.args and not call.flags["filename"]:
         raise KubectlError("required resource not specified")
-    return select(call, call.args, bare_type_lists=True)
-
-
-def report_none(call: Call, selection: Selection) -> None:
-    if not selection.found:
+    selection = select(call, call.args, bare_type_lists=True)
+    if report_none and not selection.found:
         call.err(f"No resources found in {call.namespace} namespace.\n")
+    return selection
 
 
 def group_kind(target: Target) -> str:

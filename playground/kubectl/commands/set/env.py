@@ -10,7 +10,7 @@ from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target, select
 
-NAME = re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*")
+VARIABLE_NAME = re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*")
 
 
 def run(call: Call) -> None:
@@ -71,11 +71,11 @@ def _parse(call: Call, changes: list[str]) -> tuple[dict[str, str], set[str]]:
 
 def _assignment(text: str) -> tuple[str, str]:
     name, _, value = text.partition("=")
-    if not NAME.fullmatch(name):
+    if not VARIABLE_NAME.fullmatch(name):
         raise KubectlError(
             f"{quote(name)} is not a valid key name: a valid environment variable name must consist of alphabetic "
             "characters, digits, '_', '-', or '.', and must not start with a digit (e.g. 'my.env-name',  or "
-            f"'MY_ENV.NAME',  or 'MyEnvName1', regex used for validation is '{NAME.pattern}')"
+            f"'MY_ENV.NAME',  or 'MyEnvName1', regex used for validation is '{VARIABLE_NAME.pattern}')"
         )
     return name, value
 

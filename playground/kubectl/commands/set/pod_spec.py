@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from playground.cluster.api.errors import StatusError
-from playground.cluster.objects import Json, clone
+from playground.cluster.objects import Json, clone, dig
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, raise_all
@@ -36,12 +36,9 @@ def check_flags(call: Call) -> None:
 
 
 def pod_spec_of(obj: Json) -> Json:
-    spec: Json = obj.get("spec", {})
-    if obj["kind"] == "Pod":
-        return spec
-    if "template" not in spec:
+    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(obj, "spec", "template", "spec")
+    if spec is None:
         raise KubectlError(f"the object is not a pod or does not have a pod template: *v1.{obj['kind']}")
-    spec = spec["template"]["spec"]
     return spec
 
 
