@@ -7,7 +7,6 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.kubectl import completion as kubectl_completion
 from playground.kubectl.context import Context
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.commands.absent import ABSENT
@@ -93,6 +92,9 @@ def _unquoted(word: str) -> str:
 
 
 def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
+    # Imported on first use, like kubectl's verbs, so that `replay` starts sooner.
+    from playground.kubectl import completion as kubectl_completion
+
     def ignore(text: str) -> None:
         pass
 

@@ -9,6 +9,8 @@ from playground.sandbox.files import HOME, Files, Tree, walk, write_tree
 
 MAX_COMMANDS = 2000
 """For one statement. This also bounds recursion, which `stack.STACK_BYTES` must have room for."""
+MAX_LOOP_TURNS = 100_000
+"""Reached only inside awk: a loop of the shell runs out of commands first."""
 _PROGRAMS = ("kubectl", "k", "vim")
 
 Callbacks = Mapping[str, Callable[[BuiltinContext], BuiltinResult | str]]
@@ -28,7 +30,7 @@ def new_interpreter(
         # The other profiles cap the number of calls in an interpreter's life.
         profile=ExecutionProfile.Interactive,
         max_commands=MAX_COMMANDS,
-        max_loop_iterations=MAX_COMMANDS,
+        max_loop_iterations=MAX_LOOP_TURNS,
         timeout_seconds=timeout_seconds,
         custom_builtins=callbacks,
     )

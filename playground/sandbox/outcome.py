@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download"]
+OUTPUT: tuple[Stream, ...] = ("stdout", "stderr")
 
 
 class Chunk(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from playground.cluster.clock import Clock
-from playground.sandbox.outcome import Chunk, Frame, Outcome, Stream
+from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Outcome, Stream
 from playground.sandbox.stops import LimitReached, format_size
 
 MAX_FRAMES = 40
@@ -61,9 +61,9 @@ class Screen:
 
 def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:
     joined: list[Chunk] = []
-    for stream, group in groupby(chunks, lambda chunk: chunk.stream):
-        if stream not in ("stdout", "stderr"):
+    for stream, group in groupby((c for c in chunks if c.text or c.stream not in OUTPUT), lambda c: c.stream):
+        if stream in OUTPUT:
+            joined.append(Chunk(stream, "".join(chunk.text for chunk in group)))
+        else:
             joined += dict.fromkeys(group)
-        elif text := "".join(chunk.text for chunk in group):
-            joined.append(Chunk(stream, text))
     return joined

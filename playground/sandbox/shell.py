@@ -12,7 +12,7 @@ from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.files import Files, Tree, read_tree
 from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, interpreter_on
-from playground.sandbox.outcome import Chunk, Stream
+from playground.sandbox.outcome import OUTPUT, Chunk, Stream
 from playground.sandbox.screen import Printed
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.stack import on_large_stack
@@ -24,6 +24,10 @@ logger = logging.getLogger(__name__)
 MAX_CHILD_DEPTH = 2
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
+# Called by its path, a program would be bashkit's own: a `sleep` that really sleeps.
+_BY_PATH = [
+    f"{folder}/{name}" for folder in ("/bin", "/usr/bin") for name in ("sleep", "date", "timeout", "curl", "vi")
+]
 
 
 class Shell:
@@ -49,7 +53,7 @@ class Shell:
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
-        callbacks = dict.fromkeys([*COMMANDS, GIVEN], self._call)
+        callbacks = dict.fromkeys([*COMMANDS, *_BY_PATH, GIVEN], self._call)
         self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds)
         shell_state.restore(self._bash, state)
         self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
@@ -82,7 +86,8 @@ class Shell:
         if stop or self.run.job:
             # bashkit drops the output of the command during which it was cancelled.
             head = syntax.head_of(statement, self._aliases)
-            self._flush("stderr", *(() if head and head.tail else ("stdout",)))
+            redirected = head and head.tail.strip() not in ("", "2>&1")
+            self._flush(*(("stderr",) if redirected else OUTPUT))
         self._flush()
         if stop:
             raise stop
@@ -99,8 +104,8 @@ class Shell:
     def _status(self, result: ExecResult) -> int:
         if not result.error:
             return result.exit_code
-        if re.search("command count|loop iterations", result.error):
-            raise LimitReached(f"{MAX_COMMANDS} commands or turns of a loop in one statement")
+        if "command count" in result.error:
+            raise LimitReached(f"{MAX_COMMANDS} commands in one statement")
         if re.search("timeout|timed out", result.error):
             raise LimitReached(f"{self.run.seconds} s of computing for one command")
         if result.error.startswith("parse error"):
@@ -114,14 +119,15 @@ class Shell:
         env = context.env
         merged = env.pop(syntax.MERGED, None)
         files, stdin = Files(context.fs, context.cwd), context.stdin or ""
-        call = Call(self.run, context.name, context.argv, stdin, env, files, self._foreground, self._spawn)
+        name = context.name.rpartition("/")[2]
+        call = Call(self.run, name, context.argv, stdin, env, files, self._foreground, self._spawn)
         try:
             self._flush()
             self._unshown = call.printed
             status = self._answer(call)
             if merged:
                 call.printed[:] = [_on_stdout(printed) for printed in call.printed]
-            if not text_of(call.printed, "stdout", "stderr"):
+            if not text_of(call.printed, *OUTPUT):
                 self._flush()
         except Stop as stop:
             self._stop, status = stop, stop.status
@@ -147,7 +153,7 @@ class Shell:
             return
         try:
             if (stdout, stderr) == (text_of(self._unshown, "stdout"), text_of(self._unshown, "stderr")):
-                self._flush("stdout", "stderr")
+                self._flush(*OUTPUT)
             else:
                 self._show(self._now("stderr", in_bash_words(stderr)))
                 self._show(self._now("stdout", in_bash_words(stdout)))
@@ -160,7 +166,7 @@ class Shell:
         """Show what the last call said beside its output, and these streams of that."""
         unshown, self._unshown = self._unshown, []
         for printed in unshown:
-            if printed.chunk.stream in streams or printed.chunk.stream not in ("stdout", "stderr"):
+            if printed.chunk.stream in streams or printed.chunk.stream not in OUTPUT:
                 self._show(printed)
 
     def _now(self, stream: Stream, text: str) -> Printed:

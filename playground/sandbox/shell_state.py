@@ -45,13 +45,13 @@ def restore(bash: Bash, state: ShellState) -> None:
 
 def capture(bash: Bash, status: int, options: list[str]) -> ShellState:
     live = bash.shell_state()
+    bash.execute_sync("\\unset -f builtin")
     defaults = _default_settings()
     changed = [line for line in _settings(bash) if line not in defaults and not _SET_BY_BASH.match(line)]
     declarations = [_plainly_quoted(line, live) for line in changed]
-    *folders, cwd = (shlex.quote(folder) for folder in reversed(_ask(bash, "dirs -l -p").splitlines()))
-    if folders:
+    if len(folders := _ask(bash, "dirs -l -p").splitlines()) > 1:
         # The moves come first, since they set OLDPWD.
-        declarations.insert(0, "cd " + "; pushd ".join([*folders, cwd]))
+        declarations.insert(0, "cd " + "; pushd ".join(map(shlex.quote, reversed(folders))))
     if arguments := _ask(bash, """printf '%s\\0' "$#" "$@\"""").split("\0")[1:-1]:
         declarations.append(shlex.join(["set", "--", *arguments]))
     if functions := _ask(bash, "declare -f").replace(_HISTORY, ""):

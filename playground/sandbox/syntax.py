@@ -15,6 +15,8 @@ from tree_sitter import Language, Node, Parser
 
 MERGED = "_STDERR_IS_STDOUT"
 _LINES_TRIED_SINGLY = 100
+_MOST_PIECES = 500
+"""More than this run as one statement, which bashkit's count of commands then bounds."""
 _UNFINISHED = re.compile(r"unexpected (end of|EOF)|unterminated")
 _CHAINS = ("list", "redirected_statement", "pipeline")
 _MERGING = re.compile(rb"\s*(?:(?:>>?\s*[^\s&]+\s+)?2>&1(?!\s*1?>)|&>|\|&)")
@@ -40,7 +42,7 @@ def complete_commands(text: str) -> tuple[list[str], str]:
     lines, commands, start, end = text.split("\n"), [], 0, 0
     while end < len(lines):
         # Each try parses from the start of the command, so a long one is given all that remains.
-        end = end + 1 if end - start < _LINES_TRIED_SINGLY else len(lines)
+        end = end + 1 if end - start < _LINES_TRIED_SINGLY and len(commands) < _MOST_PIECES else len(lines)
         command = "\n".join(lines[start:end])
         if not is_incomplete(command):
             commands.append(command)
@@ -78,12 +80,13 @@ def split(command: str) -> list[Statement]:
         elif child.is_named and child.type != "comment":
             cuts.append((child.start_byte, child.start_byte, ";"))
             cuts += [(node.start_byte, node.end_byte, node.type) for node in _and_or_operators(child)]
+    in_background = any(child.type == "&" for child in root.children)
+    if root.has_error or in_background or len(cuts) > _MOST_PIECES or _parse_error(command):
+        return [Statement(";", command)]
     ends = [start for start, _, _ in cuts[1:]] + [len(source)]
     pieces = [Statement(cut[2], source[cut[1] : end].decode().lstrip()) for cut, end in zip(cuts, ends, strict=True)]
     pieces = [piece for piece in pieces if _last_token(_parse(piece.text))]
-    in_background = any(child.type == "&" for child in root.children)
-    unsure = root.has_error or in_background or _parse_error(command)
-    if unsure or (len(pieces) > 1 and any(_parse_error(text) or is_incomplete(text) for _, text in pieces)):
+    if len(pieces) > 1 and any(_parse_error(text) or is_incomplete(text) for _, text in pieces):
         return [Statement(";", command)]
     return pieces
 

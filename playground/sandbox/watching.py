@@ -14,6 +14,7 @@ from playground.sandbox.commands.kubectl import context_of
 from playground.sandbox.files import Files, Tree
 from playground.sandbox.interpreter import open_tree
 from playground.sandbox.jobs import Follow, Repeat
+from playground.sandbox.outcome import OUTPUT
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
 from playground.sandbox.shell_state import ShellState
@@ -107,7 +108,7 @@ class Watcher:
         changed = on_large_stack(execute)
         changed |= cluster.now_ms == self._cluster.now_ms and cluster.store.revision != self._cluster.store.revision
         chunks = screen.outcome(0).chunks
-        return "".join(chunk.text for chunk in chunks if chunk.stream in ("stdout", "stderr")), changed
+        return "".join(chunk.text for chunk in chunks if chunk.stream in OUTPUT), changed
 
     @staticmethod
     def _screen(cluster: Cluster) -> Screen:

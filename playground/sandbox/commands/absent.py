@@ -4,9 +4,9 @@ from playground.messages import N_
 from playground.sandbox.call import Call, Command, CommandError
 
 NO_NETWORK = N_("The playground has no network: nothing can be fetched or reached from this shell.")
-NO_MACHINES = N_("The nodes are simulated, so there is no machine to log in to. Type `node` to make one fail.")
+NO_MACHINES = N_("The nodes are simulated, so there is no machine to look into. Type node to make one fail.")
 NO_ROOT = N_("Nothing here needs root. Run the command without it.")
-NO_TOOLS = N_("The cluster is already running, and kubectl is the tool for it. Type `help` to see what else there is.")
+NO_TOOLS = N_("The cluster is already running, and kubectl is the tool for it. Type help to see what else there is.")
 
 
 def not_simulated(tip: str) -> Command:
@@ -36,18 +36,14 @@ def _each(names: str, command: Command) -> dict[str, Command]:
 
 
 ABSENT = {
-    **_each(
-        "curl wget http ping nc telnet nslookup dig git apt apt-get yum dnf snap brew pip", not_simulated(NO_NETWORK)
-    ),
-    **_each(
-        "ssh scp systemctl journalctl service crictl ctr kubelet ip ss netstat iptables", not_simulated(NO_MACHINES)
-    ),
+    **_each("curl wget http ping nc telnet nslookup dig git", not_simulated(NO_NETWORK)),
+    **_each("apt apt-get yum dnf snap brew pip", not_simulated(NO_NETWORK)),
+    **_each("ssh scp systemctl journalctl service crictl ctr kubelet", not_simulated(NO_MACHINES)),
+    **_each("ps top pgrep pkill free df uptime ip ss netstat iptables", not_simulated(NO_MACHINES)),
     **_each("sudo su", not_simulated(NO_ROOT)),
-    **_each(
-        "docker podman nerdctl helm kustomize kubeadm etcdctl etcdutl kind k3s k3d microk8s k9s kubectx kubens "
-        "gcloud aws az eksctl terraform python python3 tmux top man",
-        not_simulated(NO_TOOLS),
-    ),
+    **_each("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", not_simulated(NO_TOOLS)),
+    **_each("helm kustomize k9s kubectx kubens gcloud aws az eksctl terraform", not_simulated(NO_TOOLS)),
+    **_each("openssl python python3 tmux man", not_simulated(NO_TOOLS)),
     # bashkit's own inventions, which no real shell has.
     **_each("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),
 }
