@@ -74,11 +74,6 @@ class PodInfo:
         return read(self) == read(other)
 
     @cached_property
-    def label_group(self) -> tuple[str, bool, frozenset[tuple[str, str]]]:
-        """No selector can tell apart two pods with the same value."""
-        return self.namespace, self.terminating, frozenset(self.labels.items())
-
-    @cached_property
     def requests(self) -> dict[str, int]:
         return pod_requests(self.pod)
 

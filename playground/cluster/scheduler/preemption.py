@@ -49,12 +49,10 @@ def plan(pod: PodInfo, snapshot: Snapshot, diagnosis: Diagnosis) -> Preemption:
             reasons.append("Preemption is not helpful for scheduling")
         elif not lesser_pods[name]:
             reasons.append("No preemption victims found for incoming pod")
+        elif isinstance(found := _select_victims(pod, snapshot, node, lesser_pods[name]), Candidate):
+            candidates.append(found)
         else:
-            with snapshot.supposing(node, gone=lesser_pods[name]):
-                if rejections := _try(pod, snapshot, node):
-                    reasons += [rejection.message for rejection in rejections]
-                else:
-                    candidates.append(_select_victims(pod, snapshot, node, lesser_pods[name]))
+            reasons += [rejection.message for rejection in found]
     if not candidates:
         return Preemption([], unavailable(len(snapshot.nodes), tally(reasons)))
     harms = [_harm(candidate, snapshot) for candidate in candidates]
@@ -81,20 +79,37 @@ def _try(pod: PodInfo, snapshot: Snapshot, node: NodeInfo) -> list[Rejection]:
     return Filters(pod, snapshot, _PLUGINS).first_rejections(node)
 
 
-def _select_victims(pod: PodInfo, snapshot: Snapshot, node: NodeInfo, removed: list[PodInfo]) -> Candidate:
-    """Put back each removed pod that still leaves room: first those that a budget protects, then the important."""
-    removed = sorted(removed, key=lambda other: (-other.priority, _started(other, snapshot), other.key))
-    protected = _protected(removed, snapshot)
-    doomed: set[str] = set()
-    with ExitStack() as spared:
-        for other in sorted(removed, key=lambda other: other.key not in protected):
-            with ExitStack() as trial:
-                trial.enter_context(snapshot.supposing(node, placed=[other]))
-                if _try(pod, snapshot, node):
-                    doomed.add(other.key)
-                else:
-                    spared.push(trial.pop_all())
-    return Candidate(node.name, [other for other in removed if other.key in doomed], len(doomed & protected))
+def _select_victims(
+    pod: PodInfo, snapshot: Snapshot, node: NodeInfo, lesser: list[PodInfo]
+) -> Candidate | list[Rejection]:
+    """The pods to remove, or what would be in the way even without all the lesser ones.
+
+    Pods are spared in turn while room remains: first those that a budget protects, then the more important. Clearing
+    the node from the far end of that order gives the same answer, and mostly leaves the spared pods untouched.
+    """
+    if pod.required_terms("podAffinity"):
+        # This is the one rule that a removal can break, and it must hold without any of them.
+        with snapshot.supposing(node, gone=lesser):
+            if rejections := _try(pod, snapshot, node):
+                return rejections
+    lesser = sorted(lesser, key=lambda other: (-other.priority, _started(other, snapshot), other.key))
+    protected = _protected(lesser, snapshot)
+    removed: list[PodInfo] = []
+    with ExitStack() as trial:
+        for other in sorted(reversed(lesser), key=lambda other: other.key in protected):
+            trial.enter_context(snapshot.supposing(node, gone=[other]))
+            removed.append(other)
+            if not (rejections := _try(pod, snapshot, node)):
+                break
+        else:
+            return rejections
+        doomed = {removed.pop().key}
+        for other in reversed(removed):
+            trial.enter_context(snapshot.supposing(node, placed=[other]))
+            if _try(pod, snapshot, node):
+                trial.enter_context(snapshot.supposing(node, gone=[other]))
+                doomed.add(other.key)
+    return Candidate(node.name, [other for other in lesser if other.key in doomed], len(doomed & protected))
 
 
 def _protected(pods: list[PodInfo], snapshot: Snapshot) -> set[str]:

@@ -87,6 +87,7 @@ class Snapshot:
         self.by_host_port: Groups[int, PodInfo] = Groups()
         self.by_priority: Groups[int, PodInfo] = Groups()
         self._by_labels: Groups[Hashable, PodInfo] = Groups()
+        self._label_keys: set[str] = set()
         for key, pod in store.of_kind("Pod").items():
             self.replace(key, pod_info(pod))
 
@@ -115,8 +116,14 @@ class Snapshot:
         finally:
             self._exchange(node, gone, placed)
 
-    def select(self, accepts: Callable[[PodInfo], bool]) -> Iterator[tuple[NodeInfo, dict[str, PodInfo]]]:
-        """The placed pods that pass a test of namespace, labels and `terminating`. A node may come more than once."""
+    def select(
+        self, selectors: Iterable[Json], accepts: Callable[[PodInfo], bool]
+    ) -> Iterator[tuple[NodeInfo, dict[str, PodInfo]]]:
+        """The placed pods that pass a test, by node. A node may come more than once.
+
+        The test may read the namespace, `terminating`, and the labels that the selectors name.
+        """
+        self._group_by(key for selector in selectors for key in _keys_of(selector))
         for nodes in self._by_labels.values():
             sample = next(iter(next(iter(nodes.values())).values()))
             if accepts(sample):
@@ -126,6 +133,22 @@ class Snapshot:
     def namespace_labels(self, name: str) -> dict[str, str]:
         return labels_of(self.store.of_kind("Namespace").get(f"/{name}", {}))
 
+    def _group_by(self, label_keys: Iterable[str]) -> None:
+        """Labels that no selector has asked for do not split a group, so pods with a label of their own stay cheap."""
+        if new_keys := set(label_keys) - self._label_keys:
+            self._label_keys |= new_keys
+            self._by_labels.clear()
+            for node in self.nodes.values():
+                for pod in node.pods.values():
+                    self._by_labels.add(self._label_group(pod), node.name, pod.key, pod)
+
+    def _label_group(self, pod: PodInfo) -> Hashable:
+        return (
+            pod.namespace,
+            pod.terminating,
+            frozenset(pair for pair in pod.labels.items() if pair[0] in self._label_keys),
+        )
+
     def _exchange(self, node: NodeInfo, placed: list[PodInfo], gone: list[PodInfo]) -> None:
         for pod in gone:
             self._lift(pod, node.name)
@@ -134,7 +157,7 @@ class Snapshot:
 
     def _place(self, pod: PodInfo, node_name: str) -> None:
         self.nodes[node_name].add(pod)
-        self._by_labels.add(pod.label_group, node_name, pod.key, pod)
+        self._by_labels.add(self._label_group(pod), node_name, pod.key, pod)
         self.by_priority.add(pod.priority, node_name, pod.key, pod)
         for term in set(pod.terms):
             self.by_term.add(term, node_name, pod.key, pod.terms.count(term))
@@ -143,9 +166,13 @@ class Snapshot:
 
     def _lift(self, pod: PodInfo, node_name: str) -> None:
         self.nodes[node_name].remove(pod)
-        self._by_labels.remove(pod.label_group, node_name, pod.key)
+        self._by_labels.remove(self._label_group(pod), node_name, pod.key)
         self.by_priority.remove(pod.priority, node_name, pod.key)
         for term in set(pod.terms):
             self.by_term.remove(term, node_name, pod.key)
         for port in {each.port for each in pod.host_ports}:
             self.by_host_port.remove(port, node_name, pod.key)
+
+
+def _keys_of(selector: Json) -> list[str]:
+    return [*selector.get("matchLabels", ()), *(each["key"] for each in selector.get("matchExpressions", ()))]

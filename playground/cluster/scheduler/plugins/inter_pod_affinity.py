@@ -96,7 +96,8 @@ def _hinted(terms: list[AffinityTerm], pod: PodInfo | None) -> bool:
 
 
 def _selected(terms: list[AffinityTerm], snapshot: Snapshot) -> Placed:
-    return snapshot.select(lambda other: _selects(terms, other, snapshot))
+    selectors = [term.spec.get("labelSelector", {}) for term in terms]
+    return snapshot.select(selectors, lambda other: _selects(terms, other, snapshot))
 
 
 def _aimed_at(pod: PodInfo, snapshot: Snapshot) -> list[AffinityTerm]:

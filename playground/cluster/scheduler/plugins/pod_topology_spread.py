@@ -144,7 +144,7 @@ def _count_by_node(pod: PodInfo, constraint: Json, snapshot: Snapshot) -> Counte
 
     counts: Counter[str] = Counter()
     if any(constraint.get("labelSelector", {}).values()):
-        for node, pods in snapshot.select(is_counted):
+        for node, pods in snapshot.select([constraint["labelSelector"]], is_counted):
             counts[node.name] += len(pods)
     return counts
 
