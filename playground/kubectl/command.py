@@ -10,11 +10,12 @@ from typing import Literal
 
 from playground.cluster.api.client import Client
 from playground.cluster.objects import Json, annotations_of
-from playground.kubectl import klog, kubeconfig
+from playground.kubectl import klog
 from playground.kubectl.context import Context
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag, Flags
 from playground.kubectl.go_values import parse_bool
+from playground.kubectl.session import Session
 
 CHANGE_CAUSE = "kubernetes.io/change-cause"
 
@@ -37,10 +38,14 @@ class Command:
     aliases: Sequence[str] = ()
     resume: "Callable[[Call, Json, str | None], int | None] | None" = None
     """Goes on after `Suspend`, given the same command line, the state that it raised, and an editor's text."""
-    completes: Literal["nothing", "objects", "types", "nodes", "contexts"] = "nothing"
+    completes: Literal["nothing", "objects", "types", "nodes", "clusters", "contexts", "users"] = "nothing"
     """What tab offers for its arguments; objects are TYPE NAME or TYPE/NAME."""
     types: Sequence[str] = ()
     """The only types that tab offers, if the command does not take all."""
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.run or self.subcommands)
 
 
 @dataclass
@@ -77,9 +82,13 @@ class Call:
     def usage_error(self, message: str) -> KubectlError:
         return KubectlError(f"{message}\nSee '{self.path} -h' for help and examples")
 
+    def refuse_args(self) -> None:
+        if self.args:
+            raise self.usage_error(f"unexpected arguments: [{' '.join(self.args)}]")
+
     @cached_property
-    def session(self) -> kubeconfig.Session:
-        return kubeconfig.session(self.context, self.flags)
+    def session(self) -> Session:
+        return Session(self.context, self.flags)
 
     @property
     def client(self) -> Client:
@@ -99,18 +108,18 @@ class Call:
         if text in ("client", "server", "none"):
             return "client" if text == "client" else "server" if text == "server" else ""
         if text == "unchanged":
-            self._log_warning("--dry-run is deprecated and can be replaced with --dry-run=client.")
+            self._log_warning(731, "--dry-run is deprecated and can be replaced with --dry-run=client.")
             return "client"
         try:
             wanted = parse_bool(text)
         except ValueError:
             raise KubectlError(f'Invalid dry-run value ({text}). Must be "none", "server", or "client".') from None
-        instead = "client" if wanted else "none"
-        self._log_warning(f"--dry-run={text} is deprecated (boolean value) and can be replaced with --dry-run={instead}.")
+        advice = f"can be replaced with --dry-run={'client' if wanted else 'none'}"
+        self._log_warning(745 if wanted else 748, f"--dry-run={text} is deprecated (boolean value) and {advice}.")
         return "client" if wanted else ""
 
-    def _log_warning(self, message: str) -> None:
-        self.err(klog.line("W", self.context.client.now_ms, "helpers.go:731", message))
+    def _log_warning(self, line: int, message: str) -> None:
+        self.err(klog.line("W", self.context.client.now_ms, f"helpers.go:{line}", message))
 
     @property
     def validation(self) -> Literal["Strict", "Warn", "Ignore"]:
@@ -126,8 +135,8 @@ class Call:
             ) from None
 
     def record(self, obj: Json) -> None:
-        """Note this command in `obj`: with `--record`, or, unless that is false, if an earlier one is noted there."""
-        if self.flags["record"] or (not self.flags.given("record") and CHANGE_CAUSE in annotations_of(obj)):
+        """With `--record`, note this command in `obj`."""
+        if self.flags["record"]:
             uses = (f"--{flag.name}={text}" for flag, text in self.flags.uses)
             cause = " ".join([self.path, *self.args, *uses])
             obj.setdefault("metadata", {})["annotations"] = annotations_of(obj) | {CHANGE_CAUSE: cause}

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from playground.kubectl import commands
 from playground.kubectl.command import Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import Fatal, KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.shared_flags import GLOBAL_FLAGS
 
-ROOT = Command("kubectl", "kubectl talks to a Kubernetes cluster: it shows and changes the objects there")
-_SUGGEST_FOR = {"list": "get", "ps": "get", "rm": "delete"}
+ROOT = Command("kubectl", "kubectl shows and changes the objects in a Kubernetes cluster", usage="[flags]")
+_SUGGEST_FOR = {"list": ("get", "wait"), "ps": ("get", "wait"), "rm": ("delete",)}
 _SUGGESTION_DISTANCE = 2
 
 
@@ -24,10 +24,6 @@ class Found:
     @property
     def flags(self) -> list[Flag]:
         return [*GLOBAL_FLAGS, *self.command.flags]
-
-    @property
-    def simulated(self) -> bool:
-        return bool(self.command.run or self.command.subcommands) or self.command is ROOT
 
 
 def find(argv: Sequence[str]) -> Found:
@@ -58,10 +54,13 @@ def _child(parent: Command, word: str) -> Command | None:
     return next((each for each in parent.subcommands if word == each.name or word in each.aliases), None)
 
 
-def unknown_verb(word: str) -> KubectlError:
-    verbs = [verb for verb in sorted(commands.VERBS) if _resembles(word, verb) or _SUGGEST_FOR.get(word) == verb]
-    listed = "".join(f"\t{verb}\n" for verb in verbs if verb != "help")
-    suggestion = f"\n\nDid you mean this?\n{listed}\n" if listed else ""
+def unknown_verb(argv: Sequence[str], word: str) -> KubectlError:
+    # kubectl first takes it for the name of a plugin.
+    if argv[0].startswith("-"):
+        return Fatal(f"Error: flags cannot be placed before plugin name: {argv[0]}")
+    verbs = [verb for verb in commands.VERBS if _resembles(word, verb) or verb in _SUGGEST_FOR.get(word.lower(), ())]
+    listed = "".join(f"\t{verb}\n" for verb in verbs if verb not in ("alpha", "help"))
+    suggestion = f"\n\nDid you mean this?\n{listed}" if listed else ""
     return KubectlError(f'unknown command {quote(word)} for "kubectl"{suggestion}')
 
 

@@ -1,9 +1,9 @@
 """The ways in which a command fails, and how kubectl prints each."""
 
-import json
 from collections.abc import Iterable, Iterator
 
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote as quote
 
 
 class KubectlError(Exception):
@@ -28,7 +28,7 @@ class Aggregate(KubectlError):
 
     def __init__(self, errors: Iterable[Exception]) -> None:
         self.errors = list(_flatten(errors))
-        texts = list(dict.fromkeys(text_of(error) for error in self.errors))
+        texts = list(dict.fromkeys(str(error) for error in self.errors))
         super().__init__(texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]")
 
 
@@ -46,24 +46,16 @@ def raise_all(errors: list[Exception]) -> None:
         raise Aggregate(errors)
 
 
-def quote(text: str) -> str:
-    """Go's `%q`."""
-    return json.dumps(text, ensure_ascii=False)
-
-
-def text_of(error: Exception) -> str:
-    """Go's `%v`: the bare message, for use within another."""
-    return error.message if isinstance(error, StatusError) else str(error)
+def file_error(doing: str, path: str, error: OSError) -> KubectlError:
+    """For example `open pod.yaml: no such file or directory`."""
+    return KubectlError(f"{doing} {path}: {(error.strerror or str(error)).lower()}")
 
 
 def prefixed(prefix: str, error: Exception) -> Exception:
     """The same failure with a longer message. One from the server stays one."""
     if not isinstance(error, StatusError):
         return KubectlError(f"{prefix}{error}")
-    longer = type(error).__new__(type(error))
-    longer.__dict__.update(error.__dict__, message=prefix + error.message)
-    longer.args = (longer.message,)
-    return longer
+    return type(error)(prefix + error.message, error.details)
 
 
 def with_source(doing: str, source: str, error: Exception) -> Exception:
@@ -95,7 +87,7 @@ def render(error: Exception) -> str:
 
 
 def _invalid(error: StatusError) -> str:
-    details = error.details or {}
+    details = error.details
     kind, name = details.get("kind", ""), details.get("name", "")
     causes = list(dict.fromkeys(f"{c.get('field', '')}: {c['message']}" for c in details.get("causes", ())))
     if kind or name:

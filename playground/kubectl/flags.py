@@ -71,7 +71,9 @@ def _split_at_commas(text: str) -> list[str]:
     try:
         return next(csv.reader([text], strict=True))
     except csv.Error:
-        raise ValueError(f'parse error on line 1, column {len(text) + 1}: extraneous or missing " in quoted-field') from None
+        raise ValueError(
+            f'parse error on line 1, column {len(text) + 1}: extraneous or missing " in quoted-field'
+        ) from None
 
 
 class FlagError(KubectlError):

@@ -59,3 +59,8 @@ def format_duration(duration_ms: int) -> str:
     minutes, rest_ms = divmod(duration_ms, 60_000)
     hours, minutes = divmod(minutes, 60)
     return (f"{hours}h" if hours else "") + (f"{minutes}m" if hours or minutes else "") + f"{rest_ms / 1000:g}s"
+
+
+def json_type(value: object) -> str:
+    """What Go's decoder calls a value that does not fit its field."""
+    return {dict: "object", list: "array", str: "string", bool: "bool"}.get(type(value), "number")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from playground.cluster.objects import Json
 from playground.kubectl import dispatch
-from playground.kubectl.command import Call, Command
+from playground.kubectl.command import Call
 from playground.kubectl.context import Context, Suspend
 from playground.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
 from playground.kubectl.flags import FlagError, parse
@@ -47,10 +47,10 @@ def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found
 
 
 def _read(found: dispatch.Found, context: Context) -> Call:
-    if not found.simulated:
+    if found.command is not dispatch.ROOT and not found.command.simulated:
         raise Unsimulated(f'"{found.path}"')
     if found.command is dispatch.ROOT and (index := dispatch.first_argument(found)) is not None:
-        raise dispatch.unknown_verb(found.words[index])
+        raise dispatch.unknown_verb(found.words, found.words[index])
     try:
         flags, args, dash = parse(found.words, found.flags)
     except FlagError as error:
@@ -71,10 +71,6 @@ def _start(found: dispatch.Found, call: Call) -> int | None:
             raise Unsimulated(f"the flag --{flag.name}")
     if command.run:
         return command.run(call)
-    return _require_subcommand(found, command, call)
-
-
-def _require_subcommand(found: dispatch.Found, command: Command, call: Call) -> int:
     if call.args:
         raise call.usage_error(f'unknown command "{" ".join(call.args)}"')
     call.err(help_text(found))

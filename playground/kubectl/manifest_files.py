@@ -6,12 +6,14 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from playground.cluster.api.discovery import Resource
+from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.context import Files
-from playground.kubectl.errors import Aggregate, KubectlError, Unsimulated, quote, raise_all
-from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
-from playground.cluster.api.golang import marshal
+from playground.kubectl.errors import Aggregate, KubectlError, Unsimulated, file_error, quote, raise_all
+from playground.kubectl.go_values import json_type
+from playground.kubectl.manifests.errors import ManifestSyntaxError
+from playground.kubectl.manifests.yaml import load_documents
 from playground.kubectl.resource_types import require_simulated, resource_of
 
 STDIN = "STDIN"
@@ -32,7 +34,9 @@ def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
     for name in names:
         if name.startswith(("http://", "https://")):
             raise Unsimulated("reading a manifest from a URL")
-        if name == "-":
+        if name == "-" and name in paths:
+            errors.append(KubectlError("standard input cannot be used for multiple arguments"))
+        elif name == "-":
             paths.append(name)
         elif matches := _expand(files, name):
             paths += [path for match in matches for path in _walk(files, match, call.flags.get("recursive"))]
@@ -40,7 +44,9 @@ def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
             errors.append(KubectlError(f"the path {quote(name)} does not exist"))
     raise_all(errors)
     if not paths:
-        raise KubectlError(f"error reading [{' '.join(names)}]: recognized file extensions are [{' '.join(_EXTENSIONS)}]")
+        raise KubectlError(
+            f"error reading [{' '.join(names)}]: recognized file extensions are [{' '.join(_EXTENSIONS)}]"
+        )
     if not call.flags.get("local"):
         call.session.require_cluster()
     validate = "validate" in call.flags.declared and call.validation != "Ignore"
@@ -50,18 +56,16 @@ def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
         try:
             content = call.context.stdin.encode() if path == "-" else files.read(path)
         except OSError as error:
-            found.append(KubectlError(f"open {path}: {(error.strerror or str(error)).lower()}"))
+            found.append(file_error("open", path, error))
         else:
             found += decode_manifests(call, content, source, validate=validate)
-    return found, len(names) == 1 and paths == names
+    return found, len(paths) == 1 and paths != ["-"]
 
 
 def decode_manifests(call: Call, content: bytes, source: str, *, validate: bool) -> Iterator[Manifest | Exception]:
     """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
     try:
         for document in load_documents(content, call.context.limits):
-            if document is None:
-                continue
             if validate and (problem := _type_problem(document)):
                 yield KubectlError(
                     f"error validating {quote(source)}: error validating data: {problem}; "
@@ -106,7 +110,11 @@ def _type_problem(document: Any) -> str:
         for key in ("apiVersion", "kind")
         if not isinstance(document.get(key), str)
     ]
-    return str(Aggregate(problems)) if problems else ""
+    if problems:
+        return str(Aggregate(problems))
+    if document["apiVersion"].count("/") > 1:
+        return f"unexpected GroupVersion string: {document['apiVersion']}"
+    return "invalid object to validate" if document["kind"] == "List" and "items" not in document else ""
 
 
 def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
@@ -136,20 +144,16 @@ def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
         yield error
 
 
-def _json_type(value: Any) -> str:
-    return {dict: "object", list: "array", str: "string", bool: "bool"}.get(type(value), "number")
-
-
 def _decoding_problem(document: Any) -> str:
     def mismatch(value: Any, place: str) -> str:
-        return f"json: cannot unmarshal {_json_type(value)} into Go {place}"
+        return f"json: cannot unmarshal {json_type(value)} into Go {place}"
 
     if not isinstance(document, dict):
         return mismatch(document, "value of type unstructured.detector")
     if not isinstance(document.get("kind"), str) or not document["kind"]:
         return f"Object 'Kind' is missing in '{marshal(document)}'"
-    if not isinstance(document.get("apiVersion") or "", str):
-        return mismatch(document["apiVersion"], "struct field metadataOnlyObject.TypeMeta.apiVersion of type string")
+    if not isinstance(document.get("apiVersion"), str | None):
+        return mismatch(document["apiVersion"], "struct field metadataOnlyObject.apiVersion of type string")
     metadata = document.get("metadata")
     if metadata is None:
         return ""
@@ -161,6 +165,8 @@ def _decoding_problem(document: Any) -> str:
             continue
         if key in ("name", "generateName", "namespace", "resourceVersion") and not isinstance(value, str):
             return mismatch(value, f"{place} string")
+        if key in ("finalizers", "ownerReferences") and not isinstance(value, list):
+            return mismatch(value, f"{place} {'[]string' if key == 'finalizers' else '[]v1.OwnerReference'}")
         if key in ("annotations", "labels"):
             if not isinstance(value, dict):
                 return mismatch(value, f"{place} map[string]string")

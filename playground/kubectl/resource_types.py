@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 
 from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.cluster.api.schema import Type
 from playground.kubectl.errors import KubectlError, Unsimulated, quote
+
+# Discovery lists each resource in its preferred version alone.
+API_VERSIONS = tuple(sorted({"autoscaling/v1", *(each.api_version for each in RESOURCES)}))
 
 
 def find_resource(text: str) -> Resource:
     """The real resource, simulated or not, for `po`, `Pod`, `deployments.apps`, `deployment.v1.apps` and the like."""
-    name, _, qualifier = text.lower().partition(".")
+    name, _, qualifier = text.partition(".")
     version, _, group = qualifier.partition(".")
-    named = [each for each in RESOURCES if name in (each.plural, each.singular, each.kind.lower(), *each.short_names)]
+    named = [each for each in RESOURCES if name.lower() in (each.plural, each.singular) or name in each.short_names]
     for candidates in (
         (each for each in named if "." in qualifier and (each.version, each.group) == (version, group)),
         (each for each in named if each.group == qualifier),
@@ -18,7 +22,7 @@ def find_resource(text: str) -> Resource:
     ):
         if resource := next(candidates, None):
             return resource
-    raise KubectlError(f"the server doesn't have a resource type {quote(text.partition('.')[0])}")
+    raise KubectlError(f"the server doesn't have a resource type {quote(name)}")
 
 
 def resource_for(text: str) -> Resource:
@@ -26,7 +30,9 @@ def resource_for(text: str) -> Resource:
 
 
 def resource_of(api_version: str, kind: str) -> Resource | None:
-    return next((each for each in RESOURCES if (each.api_version, each.kind) == (api_version, kind)), None)
+    """kubectl also knows a kind in lower case, and leaves it to the server to object."""
+    wanted = api_version or "v1"
+    return next((each for each in RESOURCES if each.api_version == wanted and kind in (each.kind, each.singular)), None)
 
 
 def require_simulated(resource: Resource) -> Resource:
@@ -43,3 +49,17 @@ def expand_categories(types: Iterable[str]) -> list[str]:
         simulated = [each for each in members if each.simulated]
         expanded += [each.qualified_plural for each in simulated or members] or [text]
     return expanded
+
+
+def element_of(container: Type) -> Type:
+    """What a list or a map holds in the end; any other type is its own element."""
+    return element_of(container.item) if container.form in ("list", "map") else container
+
+
+def type_below(root: Type, path: Iterable[str]) -> Type | None:
+    """The type that a path of field names leads to, through lists and maps."""
+    for name in path:
+        if name not in root.fields:
+            return None
+        root = element_of(root.fields[name].type)
+    return root

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from playground.cluster.api.discovery import Resource
 from playground.cluster.api.errors import BadRequest, NotFound
+from playground.cluster.api.names import path_segment_errors
 from playground.cluster.api.selectors import SelectorError, matches, parse_selector
 from playground.cluster.objects import Json, labels_of, name_of, namespace_of
 from playground.kubectl.command import Call
@@ -90,16 +91,18 @@ def select(
     bare_type_lists: bool = False,
     single_type: bool = False,
     use_selector: bool = True,
+    all_is_selector: bool = False,
 ) -> Selection:
     """The objects meant by `args` and by whichever shared flags the command has. A senseless request raises.
 
     With `fetch`, each object is the cluster's; without, or with `--local`, one from a file is as written there, with
     its namespace filled in. With `bare_type_lists`, a TYPE alone means all of that type, as for `get`. Without
-    `use_selector`, `-l` is left to the command.
+    `use_selector`, `-l` is left to the command. `--all` yields to names and selectors, unless, as for `delete`,
+    `all_is_selector` makes it clash with them.
     """
     flags = call.flags
     labels = flags.get("selector", "") if use_selector else ""
-    fields, everything = flags.get("field-selector", ""), flags.get("all", False)
+    fields, everything = flags.get("field-selector", ""), all_is_selector and flags["all"]
     types, names, pairs = _split_args(args)
     if flags.get("filename"):
         return _from_files(call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"))
@@ -107,7 +110,7 @@ def select(
         raise KubectlError("setting 'all' parameter but found a non empty selector. ")
     if flags.get("local") and args:
         raise KubectlError(_LOCAL_NEEDS_FILES)
-    if labels or fields or everything or (bare_type_lists and types and not names):
+    if labels or fields or everything or ((bare_type_lists or flags.get("all")) and types and not names):
         if names:
             raise KubectlError("name cannot be provided when a selector is specified")
         if pairs:
@@ -206,10 +209,8 @@ def _by_name(call: Call, pairs: list[tuple[str, str]], *, fetch: bool, single_ty
 def _fetch(call: Call, target: Target) -> Target | Exception:
     if not target.name:
         return KubectlError("resource name may not be empty")
-    if target.name in (".", ".."):
-        return KubectlError(f"invalid resource name {quote(target.name)}: [may not be '{target.name}']")
-    if banned := [f"may not contain '{character}'" for character in "/%" if character in target.name]:
-        return KubectlError(f"invalid resource name {quote(target.name)}: [{' '.join(banned)}]")
+    if errors := path_segment_errors(target.name):
+        return KubectlError(f"invalid resource name {quote(target.name)}: [{' '.join(errors)}]")
     try:
         try:
             target.obj = call.client.get(target.kind, target.namespace, target.name)
@@ -229,7 +230,7 @@ def _from_files(call: Call, has_types: bool, has_pairs: bool, labels: str, *, fe
             "when paths, URLs, or stdin is provided as input, you may not specify resource arguments as well"
         )
     if has_pairs:
-        raise KubectlError("resource/name arguments cannot be provided when a selector is specified")
+        raise KubectlError("resource/name arguments cannot be provided when a path is specified")
     try:
         selector = parse_selector(labels)
     except SelectorError as error:
@@ -240,26 +241,30 @@ def _from_files(call: Call, has_types: bool, has_pairs: bool, labels: str, *, fe
             each = manifest if isinstance(manifest, Exception) else _place(call, *manifest)
             if fetch and isinstance(each, Target):
                 each = _fetch(call, each)
-            if not labels or isinstance(each, Exception) or matches(selector, labels_of(each.obj)):
+            if isinstance(each, Exception):
                 yield each
+            elif matches(selector, labels_of(each.obj)):
+                yield _namespace_conflict(call, each) or each
 
     found = list(targets())
     return Selection(found, [], single=single and len(found) == 1)
 
 
-def _place(call: Call, resource: Resource, obj: Json, source: str) -> Target | Exception:
+def _place(call: Call, resource: Resource, obj: Json, source: str) -> Target:
     """Put a manifest into its namespace."""
     metadata = obj["metadata"]
-    written = metadata.get("namespace") if isinstance(metadata.get("namespace"), str) else ""
-    namespace = ""
     if resource.namespaced:
-        namespace = metadata["namespace"] = written or call.namespace
-        if call.flags["namespace"] and namespace != call.namespace and not call.flags.get("all-namespaces"):
-            return KubectlError(
-                f"the namespace from the provided object {quote(namespace)} does not match the namespace "
-                f"{quote(call.namespace)}. You must pass '--namespace={namespace}' to perform this operation."
-            )
+        metadata["namespace"] = metadata.get("namespace") or call.namespace
     else:
         metadata.pop("namespace", None)
-    name = metadata.get("name")
-    return Target(resource, namespace, name if isinstance(name, str) else "", obj, source)
+    return Target(resource, metadata.get("namespace", ""), metadata.get("name") or "", obj, source)
+
+
+def _namespace_conflict(call: Call, target: Target) -> KubectlError | None:
+    demanded = "" if call.flags.get("all-namespaces") else call.flags["namespace"]
+    if not demanded or target.namespace in ("", demanded):
+        return None
+    return KubectlError(
+        f"the namespace from the provided object {quote(target.namespace)} does not match the namespace "
+        f"{quote(demanded)}. You must pass '--namespace={target.namespace}' to perform this operation."
+    )

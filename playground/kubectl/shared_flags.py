@@ -64,7 +64,7 @@ GLOBAL_FLAGS = (
     Flag("request-timeout", "How long one request may take, as in 1s or 2m; 0 is without limit.", default="0"),
     Flag("server", "The address of the API server.", short="s"),
     Flag("tls-server-name", "The name to expect in the server's certificate.", simulated=False),
-    Flag("token", "A bearer token to sign in with.", simulated=False),
+    Flag("token", "A bearer token to sign in with."),
     Flag("user", "Use this user of the kubeconfig."),
     Flag("username", "The name for basic authentication.", simulated=False),
     Flag("v", "How much kubectl logs about its own work.", "int32", "v", simulated=False),

@@ -15,9 +15,9 @@ GROUPS = {
     ),
     "Advanced Commands": ("diff", "apply", "patch", "replace", "wait", "kustomize"),
     "Settings Commands": ("label", "annotate", "completion"),
-    "Other Commands": ("alpha", "api-resources", "api-versions", "config", "plugin", "version"),
+    "Other Commands": ("api-resources", "api-versions", "config", "plugin", "version"),
 }
-VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "help", "options")
+VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "alpha", "help", "options")
 
 # Verbs of the real kubectl that have no module, with their summaries.
 UNSIMULATED = {
