@@ -16,7 +16,7 @@ def run(call: Call) -> None:
     flags = call.flags
     deleter = deletion.Deleter(call, deletion.propagation(call), _grace_seconds(call))
     dry_run = call.dry_run
-    selection = select(call, call.args, fetch=False)
+    selection = select(call, call.args, fetch=False, all_is_selector=True)
     if flags["output"] not in ("", "name"):
         raise KubectlError(f"unexpected -o output mode: {flags['output']}. We only support '-o name'")
     if flags["force"] and deleter.grace_seconds > 0:

@@ -1,11 +1,11 @@
 """kubectl edit"""
 
+from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, dig, name_of, uid_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing import editing
@@ -44,7 +44,7 @@ def resume(call: Call, state: Json, text: str | None) -> int:
         if {"apiVersion", "kind"} & patch.keys() or target.name != name_of(original):
             raise KubectlError("At least one of apiVersion, kind and name was changed")
         if call.flags["output-patch"]:
-            call.out(f"Patch: {to_compact_json(patch)}\n")
+            call.out(f"Patch: {marshal(patch)}\n")
         options = {"subresource": call.flags["subresource"], "validation": call.validation}
         result = call.client.patch(target.kind, target.namespace, target.name, patch, "strategic", **options)
         printer.print(result, "edited")

@@ -7,7 +7,7 @@ from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json, annotations_of, clone
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError, file_error, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference
@@ -66,7 +66,7 @@ def _read_patch(call: Call) -> Any:
                 call.context.stdin if path == "/dev/stdin" else call.context.files.read(path).decode(errors="replace")
             )
         except OSError as error:
-            raise KubectlError(f"unable to read patch file: open {path}: {(error.strerror or '').lower()}") from None
+            raise file_error("unable to read patch file: open", path, error) from None
     try:
         return load_value(text, call.context.limits)
     except ManifestSyntaxError as error:

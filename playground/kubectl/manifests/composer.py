@@ -56,12 +56,17 @@ def _line_of(error: yaml.MarkedYAMLError) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
     if line and isinstance(error, yaml.scanner.ScannerError):
         line += 1
+    return _at_line(line)
+
+
+def _at_line(line: int) -> str:
     return f"line {line}: " if line else ""
 
 
 class _Composer:
     def __init__(self, text: str, limits: Limits) -> None:
         self.events = iter(yaml.parse(text, yaml.CSafeLoader))
+        self.text = text
         self.limits = limits
         self.anchors: dict[str, Anchored | None] = {}
         self.nodes = self.aliased_nodes = self.characters = self.deepest = 0
@@ -92,10 +97,14 @@ class _Composer:
         self.nodes += 1
         if isinstance(event, yaml.ScalarEvent):
             self.characters += len(event.value)
+            if event.style == '"' and "/" in event.value:
+                self._refuse_escaped_slash(event)
             return _scalar(event)
         self._reach(depth + 1)
         items = []
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
+            if event.flow_style:
+                _refuse_question_mark(inner, "]" if isinstance(event, yaml.SequenceStartEvent) else "}")
             items.append(self._node(inner, depth + 1))
         if isinstance(event, yaml.SequenceStartEvent):
             return items
@@ -116,10 +125,24 @@ class _Composer:
             raise _error("document contains excessive aliasing")
         return anchored.value
 
+    def _refuse_escaped_slash(self, event: Any) -> None:
+        """go-yaml follows an older libyaml, which did not know `\\/`."""
+        written = self.text[event.start_mark.index : event.end_mark.index].replace("\\\\", "")
+        if (place := written.find("\\/")) >= 0:
+            line = event.start_mark.line + written.count("\n", 0, place)
+            raise _error(f"{_at_line(line and line + 1)}found unknown escape character")
+
     def _reach(self, depth: int) -> None:
         if depth > self.limits.yaml_depth:
             raise too_deep(self.limits)
         self.deepest = max(self.deepest, depth)
+
+
+def _refuse_question_mark(event: Any, closer: str) -> None:
+    """Inside brackets or braces, go-yaml ends an unquoted scalar at a question mark."""
+    if isinstance(event, yaml.ScalarEvent) and not event.style and "?" in event.value:
+        line = event.start_mark.line if event.start_mark else 0
+        raise _error(f"{_at_line(line)}did not find expected ',' or '{closer}'")
 
 
 def _scalar(event: yaml.ScalarEvent) -> Scalar:

@@ -16,15 +16,15 @@ WORDS: dict[str, Scalar] = {
         (-math.inf, "-.inf -.Inf -.INF"),
     ]
     for word in words.split()
-} | {"": None}
+}
 INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]{1,64}|0[bB][01]{1,64}|0[oO][0-7]{1,64}|[1-9][0-9]{0,19})")
 OCTAL = re.compile(r"[-+]?0[0-7]{0,64}")
 FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 
 
 def resolve(text: str) -> Scalar:
-    if text in WORDS:
-        return WORDS[text]
+    if not text or text in WORDS:
+        return WORDS.get(text)
     if text[0] not in "+-.0123456789":
         return text
     digits = text.replace("_", "")

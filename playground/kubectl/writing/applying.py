@@ -1,12 +1,12 @@
 """Bringing a live object in line with its manifest, for `apply` and `diff`."""
 
 from playground.cluster.api.errors import NotFound, StatusError
+from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, quote, with_source
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.resources import Target
 from playground.kubectl.writing.last_applied import LAST_APPLIED, last_applied
 from playground.kubectl.writing.patch_maker import PatchError, three_way_patch
@@ -49,7 +49,7 @@ def patch_live(call: Call, target: Target, live: Json, wanted: Json, *, dry_run:
         call.err(f"warning: error calculating patch from openapi spec: {error}\n")
         failure = KubectlError(
             f"creating patch with:\noriginal:\n{annotations_of(live).get(LAST_APPLIED, '')}\n"
-            f"modified:\n{to_compact_json(wanted)}\n\ncurrent:\n{to_compact_json(live)}\n\nfor: {error}"
+            f"modified:\n{marshal(wanted)}\n\ncurrent:\n{marshal(live)}\n\nfor: {error}"
         )
         raise patch_failure(target, "", with_source("patching", target.source, failure)) from None
     if not patch:
@@ -60,5 +60,5 @@ def patch_live(call: Call, target: Target, live: Json, wanted: Json, *, dry_run:
             target.kind, target.namespace, target.name, patch, "strategic", dry_run=dry_run, validation=validation
         )
     except StatusError as error:
-        raise patch_failure(target, to_compact_json(patch), with_source("patching", target.source, error)) from None
+        raise patch_failure(target, marshal(patch), with_source("patching", target.source, error)) from None
     return result, True

@@ -1,11 +1,11 @@
 """The annotation in which `apply` remembers the manifest that it was last given."""
 
+from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of
 from playground.kubectl.command import Call
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import load_json
-from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.writing.patch_maker import PatchError
 from playground.kubectl.writing.typed import as_typed
 
@@ -25,7 +25,7 @@ def without_last_applied(obj: Json) -> Json:
 def with_last_applied(obj: Json, *, typed: bool = False) -> Json:
     """The object with itself in the annotation. One that kubectl generated is written in its Go type's order."""
     bare = without_last_applied(obj)
-    text = to_compact_json(as_typed(bare), sort_keys=False) if typed else to_compact_json(bare)
+    text = marshal(as_typed(bare), sort_keys=False) if typed else marshal(bare)
     return with_annotations(bare, annotations_of(bare) | {LAST_APPLIED: text + "\n"})
 
 

@@ -1,13 +1,13 @@
 """kubectl apply"""
 
 from playground.cluster.api.errors import Conflict, Invalid, StatusError
+from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of, is_terminating
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.apply import last_applied_commands
-from playground.kubectl.errors import FAILURES, KubectlError, text_of, with_source
+from playground.kubectl.errors import FAILURES, KubectlError, with_source
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing import applying, deletion, pruning
@@ -110,7 +110,7 @@ def _create(call: Call, target: Target, obj: Json) -> Json:
 
 def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: deletion.Deleter) -> Json:
     """Delete the object and create the wanted one; if that fails, put the old one back."""
-    manifest = to_compact_json(wanted) + "\n"
+    manifest = marshal(wanted) + "\n"
     deleted = [(target, deleter.delete(target))]
     # Without --timeout kubectl looks once and gives up, which leaves a running pod deleted and not recreated.
     if deleter.wait(deleted) if call.flags["timeout"] > 0 else deleter.remaining(deleted):
@@ -124,7 +124,7 @@ def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: del
     except StatusError as error:
         failure = KubectlError(
             "an error occurred force-replacing the existing object with the newly provided one:\n\n"
-            f"{text_of(failure)}.\n\nAdditionally, an error occurred attempting to restore the original object:\n\n"
+            f"{failure}.\n\nAdditionally, an error occurred attempting to restore the original object:\n\n"
             f"{error.message}"
         )
     raise applying.patch_failure(target, manifest, failure)

@@ -8,7 +8,6 @@ from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import load_json
-from playground.kubectl.printers.json import to_compact_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.printers.yaml import to_yaml
 from playground.kubectl.resources import Target, select
@@ -23,7 +22,7 @@ HEADER = """\
 
 
 def view(call: Call) -> None:
-    targets = select(call, call.args, bare_type_lists=call.flags["all"]).require()
+    targets = select(call, call.args).require()
     for target in targets:
         if LAST_APPLIED not in annotations_of(target.obj):
             # kubectl builds an error for this, and then drops it.
@@ -58,7 +57,7 @@ def set_from_file(call: Call) -> None:
 
 
 def _store(call: Call, target: Target, manifest: Json) -> Json:
-    patch = with_annotations({}, {LAST_APPLIED: to_compact_json(manifest) + "\n"})
+    patch = with_annotations({}, {LAST_APPLIED: marshal(manifest) + "\n"})
     return call.client.patch(target.kind, target.namespace, target.name, patch, "merge", dry_run=bool(call.dry_run))
 
 

@@ -44,6 +44,7 @@ def _selector(text: str) -> Json:
         operator = {">": "gt", "<": "lt"}.get(found[0], found[0])
         problem = "is not a valid label selector operator" if operator == "!=" else "isn't supported in label selectors"
         raise KubectlError(f"{quote(operator)} {problem}")
+    selector.get("matchExpressions", []).sort(key=lambda requirement: requirement["key"])
     return selector
 
 
