@@ -14,7 +14,7 @@ TOKEN_VOLUME_PREFIX = "kube-api-access-"
 NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 DEFAULT_TOLERATION_SECONDS = 300
-SYSTEM_SERVICE_ACCOUNTS = ("coredns", "kindnet", "kube-proxy")
+SYSTEM_SERVICE_ACCOUNTS = ("coredns", "kube-proxy")
 IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")
 
 
@@ -26,6 +26,8 @@ def admit_create(api: "ApiServer", obj: Json) -> None:
         _default_toleration_seconds(obj["spec"])
         if runtime_class := obj["spec"].get("runtimeClassName"):
             raise _forbidden(obj, f'pod rejected: RuntimeClass "{runtime_class}" not found')
+        if "overhead" in obj["spec"]:
+            raise _forbidden(obj, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
     elif obj["kind"] == "Node":
         _taint_until_ready(obj["spec"])
 

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from playground.cluster.api import requests, scale
 from playground.cluster.api.discovery import Resource
-from playground.cluster.api.errors import BadRequest, NotFound, NotSimulated
+from playground.cluster.api.errors import BadRequest, Invalid, NotFound, NotSimulated
+from playground.cluster.api.field import immutable
 from playground.cluster.api.patches import PatchType, apply_patch
 from playground.cluster.api.selectors import SelectorError, matches, parse_field_selector, parse_selector
 from playground.cluster.api.server import ApiServer, kind_named
 from playground.cluster.kinds.kind import Column, Kind
-from playground.cluster.objects import Json, clone, labels_of
+from playground.cluster.objects import Json, clone, labels_of, uid_of
 
 __all__ = ["Client", "Column", "Table"]
 
@@ -101,6 +102,9 @@ class Client:
         current = self.get(kind, namespace, name, subresource=subresource)
         patched = apply_patch(resource.kind, current, patch, patch_type)
         obj = requests.read_patched(resource, patched, patch, patch_type, validation, self._warn)
+        uid = uid_of(current)
+        if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
+            raise Invalid.of(resource.kind, resource.group, name, errors)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
     def delete(

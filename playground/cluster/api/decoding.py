@@ -6,22 +6,12 @@ from typing import Any
 
 from playground.cluster.api.errors import BadRequest
 from playground.cluster.api.go_types import always_written, go_fields, type_name, zero_value
-from playground.cluster.api.golang import quote
+from playground.cluster.api.golang import json_type, quote
 from playground.cluster.api.quantity import QuantityError, canonical
 from playground.cluster.api.schema import Type, type_of
 from playground.cluster.objects import Json, clone
 
 _INTEGER_BOUNDS = {"int32": 2**31, "int64": 2**63}
-_JSON_NAMES = {dict: "object", list: "array", str: "string", bool: "bool", int: "number", float: "number"}
-# Go's errors name the embedded struct that a field belongs to.
-_EMBEDDED = {
-    "Probe": ("ProbeHandler", ("exec", "httpGet", "tcpSocket", "grpc")),
-    "ConfigMapKeySelector": ("LocalObjectReference", ("name",)),
-    "SecretKeySelector": ("LocalObjectReference", ("name",)),
-    "ConfigMapEnvSource": ("LocalObjectReference", ("name",)),
-    "SecretEnvSource": ("LocalObjectReference", ("name",)),
-    "ConfigMapVolumeSource": ("LocalObjectReference", ("name",)),
-}
 _TIME_PARTS = (
     ("2006", r"\d{4}"), ("-", "-"), ("01", r"\d\d"), ("-", "-"), ("02", r"\d\d"), ("T", "T"), ("15", r"\d\d"),
     (":", ":"), ("04", r"\d\d"), (":", ":"), ("05", r"\d\d(\.\d+)?"), ("Z07:00", r"Z|[-+]\d\d:\d\d"),
@@ -118,18 +108,11 @@ class _Decoder:
         steps = [step for step in self._path if not isinstance(step, int)]
         struct, field = steps[-1] if steps else ("", "")
         wanted = wanted or type_name(type_, struct, field)
-        found = _JSON_NAMES[type(value)]
+        found = json_type(value)
         if found == "number" and wanted in _INTEGER_BOUNDS:
             found += f" {value}"
-        place = f"struct field {struct}.{'.'.join(_go_step(*step) for step in steps)}" if steps else "value"
+        place = f"struct field {struct}.{'.'.join(name for _, name in steps)}" if steps else "value"
         return DecodingError(f"json: cannot unmarshal {found} into Go {place} of type {wanted}", type_, value)
-
-
-def _go_step(struct: str, field: str) -> str:
-    if struct == "Volume" and field != "name":
-        return f"VolumeSource.{field}"
-    embedded, fields = _EMBEDDED.get(struct, ("", ()))
-    return f"{embedded}.{field}" if field in fields else field
 
 
 def _is_integer(value: Any, form: str) -> bool:

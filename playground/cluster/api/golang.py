@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 _ESCAPES = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
+_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "bool", int: "number", float: "number"}
 _HTML_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 
 
@@ -28,6 +29,11 @@ def format_value(value: Any) -> str:
     if value is None:
         return "<nil>"
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def json_type(value: Any) -> str:
+    """What an error of `json.Unmarshal` calls a value."""
+    return _JSON_TYPES[type(value)]
 
 
 def _escape(char: str) -> str:

@@ -6,13 +6,14 @@ import jsonpatch
 import jsonpointer
 
 from playground.cluster.api.errors import BadRequest, Invalid
+from playground.cluster.api.golang import json_type
 from playground.cluster.api.schema import type_of
 from playground.cluster.api.strategic import merge_struct
 from playground.cluster.objects import Json, clone
 
 PatchType = Literal["strategic", "merge", "json"]
 
-_JSON_NAMES = {dict: "object", list: "array", str: "string", bool: "bool", int: "number", float: "number"}
+_DECODING = "error decoding patch: "
 _MAX_COPIED_CHARACTERS = 3 * 1024 * 1024
 
 
@@ -22,7 +23,7 @@ def apply_patch(kind: str, obj: Json, patch: Any, patch_type: PatchType) -> Json
     if patch_type == "json":
         return _json_patch(obj, patch)
     if not isinstance(patch, dict | None):
-        raise _undecodable(patch, "map[string]interface {}")
+        raise _undecodable(patch, "map[string]interface {}", prefix=_DECODING if patch_type == "merge" else "")
     return merge_struct(obj, patch or {}, type_of(kind)) if patch_type == "strategic" else _merge(obj, patch or {})
 
 
@@ -50,14 +51,22 @@ def _json_patch(obj: Json, operations: Any) -> Json:
             if copied > _MAX_COPIED_CHARACTERS:
                 raise _rejected()
             obj = jsonpatch.apply_patch(obj, [_as_go_reads(obj, operation)], in_place=True)
-    except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, LookupError, TypeError, AttributeError):
+    except (
+        jsonpatch.JsonPatchException,
+        jsonpointer.JsonPointerException,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+    ):
         raise _rejected() from None
     return obj
 
 
 def _as_go_reads(obj: Json, operation: Json) -> Json:
     """Kubernetes' library is laxer than RFC 6902: it replaces a missing key, and counts negative indexes back."""
-    operation = {"value": None} | operation
+    # It also ignores whatever comes before a path's first slash.
+    operation = {"value": None} | operation | {"path": operation["path"][operation["path"].index("/") :]}
     parent_path, _, last = operation["path"].rpartition("/")
     parent = jsonpointer.resolve_pointer(obj, parent_path)
     if operation["op"] == "replace" and isinstance(parent, dict):
@@ -71,6 +80,5 @@ def _rejected() -> Invalid:
     return Invalid("the server rejected our request due to an error in our request")
 
 
-def _undecodable(value: Any, go_type: str) -> BadRequest:
-    found = _JSON_NAMES[type(value)]
-    return BadRequest(f"error decoding patch: json: cannot unmarshal {found} into Go value of type {go_type}")
+def _undecodable(value: Any, go_type: str, prefix: str = _DECODING) -> BadRequest:
+    return BadRequest(f"{prefix}json: cannot unmarshal {json_type(value)} into Go value of type {go_type}")

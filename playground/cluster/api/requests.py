@@ -24,6 +24,9 @@ def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Js
 
 
 def read_patched(resource: Resource, patched: Any, patch: Any, patch_type: str, validation: str, warn: Warn) -> Json:
+    if patch_type == "strategic":
+        # Its result is converted to the stored type, whatever type it claims to have.
+        patched = patched | {"apiVersion": resource.api_version, "kind": resource.kind}
     try:
         return _read(resource, patched, validation, warn)
     except DecodingError as error:
@@ -79,8 +82,12 @@ def _conversion_error(error: DecodingError) -> str:
     if error.wanted is None:
         return error.message
     found, wanted = _GO_TYPES[type(error.value)], error.wanted.form
-    if wanted in ("struct", "map", "list"):
+    if wanted == "struct":
+        return f"cannot restore struct from: {found}"
+    if wanted in ("map", "list"):
         return f"cannot restore {'slice' if wanted == 'list' else wanted} from {found}"
     if wanted in ("IntOrString", "Time", "MicroTime"):
         return error.message
+    if found == "float64" or (found == "int64" and wanted == "string"):
+        return f"cannot convert {found} to {wanted}"
     return f"unrecognized type: {wanted}"

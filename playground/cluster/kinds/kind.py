@@ -80,7 +80,9 @@ class Kind(ABC):
 
     def field_reader(self, path: str) -> Callable[[Json], str]:
         """How a field selector reads a path."""
-        absent = "" if path in ("metadata.name", "metadata.namespace") else self.selectable_fields.get(path)
+        has_namespace = self.resource.namespaced or not self.selectable_fields
+        is_common = path == "metadata.name" or (path == "metadata.namespace" and has_namespace)
+        absent = "" if is_common else self.selectable_fields.get(path)
         if absent is None:
             raise BadRequest(
                 f"field label not supported: {path}"

@@ -69,9 +69,7 @@ class Pod(Kind):
         spec = obj["spec"]
         yield from _validate_spec(spec)
         if "ephemeralContainers" in spec:
-            yield field.forbidden(
-                "spec.ephemeralContainers", "cannot be set on create; use the ephemeralcontainers updates instead"
-            )
+            yield field.forbidden("spec.ephemeralContainers", "cannot be set on create")
         if "nodeName" in spec and "schedulingGates" in spec:
             yield field.forbidden("spec.nodeName", "cannot be set until all schedulingGates have been cleared")
 

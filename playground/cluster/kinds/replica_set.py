@@ -1,5 +1,4 @@
-from collections.abc import Iterable, Mapping
-from typing import ClassVar
+from collections.abc import Iterable
 
 from playground.cluster.api.field import Errors, non_negative
 from playground.cluster.kinds.kind import age_of, columns
@@ -17,7 +16,6 @@ from playground.cluster.objects import Json, name_of
 class ReplicaSet(Workload):
     columns = columns("NAME", "DESIRED", "CURRENT", "READY", "AGE", wide=TEMPLATE_COLUMNS)
     subresources = ("status", "scale")
-    selectable_fields: ClassVar[Mapping[str, str]] = {"status.replicas": "0"}
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         replicas = [str(obj["spec"]["replicas"]), *counts(obj["status"], "replicas", "readyReplicas")]

@@ -23,12 +23,9 @@ def validate_containers(spec: Json, volumes: Mapping[str, Json], path: str) -> E
         yield from _validate_common(container, spec, volumes, at)
         yield from _validate_unique(container["name"], names, f"{at}.name")
         yield from validate_hooks_and_probes(container, grace_seconds, at)
-        if "restartPolicy" in container:
-            yield forbidden(f"{at}.restartPolicy", "may not be set for non-init containers")
     yield from _validate_host_ports(items(spec, "containers", path))
     for container, at in items(spec, "initContainers", path):
         yield from _validate_common(container, spec, volumes, at)
-        yield from field.one_of(f"{at}.restartPolicy", container.get("restartPolicy"), ("Always",))
         if container["name"]:
             yield from _validate_unique(container["name"], names, f"{at}.name")
         yield from _validate_host_ports([(container, f"{path}.initContainers[0]")])

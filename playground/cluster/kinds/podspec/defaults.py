@@ -52,7 +52,9 @@ def set_pod_defaults(spec: Json) -> None:
                 port.setdefault("hostPort", port["containerPort"])
     if limits := dig(spec, "resources", "limits"):
         summed = {name: text for name in ("cpu", "memory") if (text := summed_requests(spec, name))}
-        spec["resources"]["requests"] = limits | summed | spec["resources"].get("requests", {})
+        supported = {name: text for name, text in limits.items() if name.startswith(("cpu", "memory", "hugepages-"))}
+        if requests := supported | summed | spec["resources"].get("requests", {}):
+            spec["resources"]["requests"] = requests
 
 
 def summed_requests(spec: Json, name: str) -> str | None:
@@ -139,13 +141,25 @@ def _set_volume_defaults(volume: Json) -> None:
 def _drop_disabled_fields(spec: Json) -> None:
     """The fields of features that are off by default in 1.34."""
     spec.pop("hostnameOverride", None)
+    if images := {volume["name"] for volume in spec.get("volumes", ()) if "image" in volume}:
+        _drop_named(spec, "volumes", images)
+        for container in all_containers(spec):
+            _drop_named(container, "volumeMounts", images)
+    for container in spec["containers"] or ():
+        container.pop("restartPolicy", None)
     for volume in spec.get("volumes", ()):
-        volume.pop("image", None)
         for source in dig(volume, "projected", "sources", default=()):
             source.pop("clusterTrustBundle", None)
             source.pop("podCertificate", None)
     for container in all_containers(spec):
         container.pop("restartPolicyRules", None)
+        if container.get("restartPolicy") != "Always":
+            container.pop("restartPolicy", None)
         container.get("lifecycle", {}).pop("stopSignal", None)
         for variable in container.get("env", ()):
             variable.get("valueFrom", {}).pop("fileKeyRef", None)
+
+
+def _drop_named(parent: Json, key: str, names: set[str]) -> None:
+    if kept := [item for item in parent.pop(key, ()) if item["name"] not in names]:
+        parent[key] = kept

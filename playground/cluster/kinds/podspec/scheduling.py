@@ -28,9 +28,7 @@ def validate_tolerations(spec: Json, path: str) -> Errors:
         if operator not in ("", "Equal", "Exists"):
             yield field.unsupported(f"{at}.operator", operator, ("Equal", "Exists"))
         elif operator == "Exists" and value:
-            shown = {"Key": key, "Operator": operator, "Value": value, "Effect": effect}
-            shown["TolerationSeconds"] = toleration.get("tolerationSeconds")
-            yield invalid(f"{at}.operator", shown, "value must be empty when `operator` is 'Exists'")
+            yield invalid(f"{at}.operator", value, "value must be empty when `operator` is 'Exists'")
         elif errors := label_value_errors(value):
             yield invalid(f"{at}.operator", value, ";".join(errors))
         yield from field.one_of(f"{at}.effect", effect or None, TAINT_EFFECTS)

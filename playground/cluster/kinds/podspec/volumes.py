@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, FieldError, each_invalid, forbidden, invalid, items, required
-from playground.cluster.api.names import dns_label_errors
+from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.podspec.env import VOLUME_FIELDS, validate_field_ref, validate_resource_ref
 from playground.cluster.objects import Json
@@ -113,6 +113,10 @@ def _validate_nfs(source: Json, path: str) -> Errors:
         yield invalid(f"{path}.path", source["path"], "must be an absolute path")
 
 
+def _validate_csi(source: Json, path: str) -> Errors:
+    return each_invalid(f"{path}.driver", source["driver"], dns_subdomain_errors(source["driver"].lower()))
+
+
 def _validate_keys(source: Json, path: str) -> Errors:
     for item, at in items(source, "items", path):
         if not item["key"]:
@@ -157,6 +161,7 @@ _CHECKS: dict[str, Callable[[Json, str], Errors]] = {
     "emptyDir": _validate_empty_dir,
     "hostPath": _validate_host_path,
     "nfs": _validate_nfs,
+    "csi": _validate_csi,
     "secret": _validate_keys,
     "configMap": _validate_keys,
     "downwardAPI": _validate_downward_api,

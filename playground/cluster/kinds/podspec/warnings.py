@@ -34,7 +34,6 @@ _DEPRECATED_ANNOTATIONS = {
     "seccomp.security.alpha.kubernetes.io/pod": 'non-functional in v1.27+; use the "seccompProfile" field instead',
 }
 _APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
-_DROPPED = "which may be dropped when using apply"
 
 
 def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
@@ -99,16 +98,13 @@ def _container_warnings(container: Json, path: str) -> Iterator[str]:
             if milli(text := dig(container, "resources", key, name, default="0")) % 1000:
                 why = f'fractional byte value "{text}" is invalid, must be an integer'
                 yield f"{path}.resources.{key}[{name}]: {why}"
-    variables = list(items(container, "env", path))
-    defined: set[str] = set()
-    referred: set[str] = set()
-    for variable, at in variables:
-        name = variable["name"]
-        referred.update(part.partition(")")[0] for part in variable.get("value", "").split("$(")[1:])
-        if name in defined and name not in referred:
-            yield f"{at}: hides previous definition of {quote(name)}, {_DROPPED}"
+    defined = set()
+    for variable, at in items(container, "env", path):
+        name, value = variable["name"], variable.get("value", "")
+        builds_on_previous = f"$({name})" in value and value != f"$({name})"
+        if name in defined and not builds_on_previous:
+            yield f"{at}: hides previous definition of {quote(name)}, which may be dropped when using apply"
         defined.add(name)
-        referred.discard(name)
 
 
 def _port_warnings(containers: list[tuple[Json, str]]) -> Iterator[str]:
