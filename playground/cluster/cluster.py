@@ -27,7 +27,8 @@ class Cluster:
         self.api = ApiServer(self.store, dice, limits)
         self.scheduler = Scheduler(self.api)
         self.kubelet = Kubelet(self.api)
-        self.manager = Manager(self.api, [*(make(self.api) for make in CONTROLLERS), self.scheduler, self.kubelet])
+        # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
+        self.manager = Manager(self.api, [self.scheduler, *(make(self.api) for make in CONTROLLERS), self.kubelet])
 
     @classmethod
     def new(

@@ -1,0 +1,28 @@
+"""The ASGI application: Django's pages, and one socket for each open workspace."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import WebsocketDenier
+from channels.sessions import SessionMiddlewareStack
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
+pages = get_asgi_application()
+
+# These need Django's apps, which the line above loads.
+from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
+from playground.web.origin import same_origin_only  # noqa: E402
+
+_LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)
+sockets = URLRouter(
+    [
+        re_path(
+            rf"^(?P<language>{_LANGUAGE})/(?:sandbox|lessons/(?P<slug>[-\w]+))/socket/$", WorkspaceConsumer.as_asgi()
+        ),
+        re_path("", WebsocketDenier.as_asgi()),
+    ]
+)
+application = ProtocolTypeRouter({"http": pages, "websocket": same_origin_only(SessionMiddlewareStack(sockets))})

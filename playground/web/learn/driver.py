@@ -1,0 +1,155 @@
+"""Runs an attempt's sandbox in a worker and saves the result. Nothing may be shown before it is saved."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+from uuid import UUID, uuid4
+
+from channels.db import database_sync_to_async
+from django.conf import settings
+from django.utils.translation import gettext
+
+from playground.course.lesson import Lesson
+from playground.sandbox.outcome import Chunk, Frame
+from playground.web.learn import controls, messages, storage
+from playground.web.learn.lessons import lesson_json
+from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
+from playground.web.workers import tasks
+from playground.web.workers.pool import DeadlinePassed, WorkerError, shared_pool
+from playground.web.workers.view import View
+
+T = TypeVar("T")
+KILLED = 137
+
+
+@dataclass(frozen=True)
+class Run:
+    """A saved command. Each frame's view is a `View`."""
+
+    command: messages.Command
+    before: Attempt
+    after: Attempt
+    entry: JournalEntry
+    frames: list[Frame]
+
+
+async def in_database(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
+    result: T = await database_sync_to_async(function)(*arguments, **options)
+    return result
+
+
+async def begin(learner_id: UUID, lesson: Lesson | None, *, afresh: bool = False) -> Attempt:
+    attempt = await Attempt.objects.filter(learner_id=learner_id, slug=lesson.slug if lesson else "").afirst()
+    if attempt and not afresh:
+        return attempt
+    stamp, content = uuid4(), lesson.model_dump_json() if lesson else None
+    parts, clock_ms = await shared_pool().call(
+        learner_id, tasks.start, content, stamp, wall_clock_ms(), settings.LIMITS
+    )
+    return await in_database(storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh)
+
+
+async def look(attempt_id: UUID, selected_uid: str) -> tuple[Attempt, View]:
+    while True:
+        attempt, viewpoint = await in_database(_read, attempt_id, selected_uid)
+        try:
+            view = await _call(attempt, tasks.look, viewpoint)
+        except storage.Conflict:
+            continue
+        if view.progress.finished != viewpoint.finished:
+            await in_database(controls.record_progress, attempt, view.progress.finished)
+        return attempt, view
+
+
+async def ask(attempt_id: UUID, task: Callable[..., T], *arguments: Any) -> T:
+    """Put a question that changes nothing to the sandbox as it stands."""
+    while True:
+        try:
+            return await _call(await Attempt.objects.aget(id=attempt_id), task, *arguments)
+        except storage.Conflict:
+            continue
+
+
+async def run(attempt_id: UUID, command: messages.Command, selected_uid: str, prompt: str) -> Run | None:
+    """Run and save a command, unless it has run before."""
+    while True:
+        attempt, viewpoint = await in_database(_read, attempt_id, selected_uid)
+        if await attempt.journal.filter(command_id=command.id).aexists():
+            return None
+        stamp = uuid4()
+        try:
+            try:
+                result = await _call(attempt, tasks.run, viewpoint, command.as_input(), command.id, stamp, None)
+            except WorkerError as error:
+                after, entry = await in_database(storage.save, attempt, _failure(attempt, command, prompt, error))
+                return Run(command, attempt, after, entry, [])
+            after, entry = await in_database(storage.save, attempt, _success(command, stamp, result))
+        except storage.Conflict:
+            continue
+        return Run(command, attempt, after, entry, result.outcome.frames)
+
+
+async def cut_short(finished_run: Run, time_ms: int) -> None:
+    """Ctrl-C on a command that is still being played: run it again from the state before, up to that time."""
+    before, command, stamp = finished_run.before, finished_run.command, uuid4()
+    attempt, viewpoint = await in_database(_read, before.id, "")
+    parts = await in_database(storage.parts_at, before.id, before.version)
+    if attempt.version != finished_run.after.version:
+        return  # Another tab has gone on from its end.
+    source = tasks.Source(before.stamp, finished_run.entry.time_ms, settings.LIMITS, parts)
+    result = await shared_pool().call(
+        before.learner_id, tasks.run, source, viewpoint, command.as_input(), command.id, stamp, time_ms
+    )
+    result = replace(result, changed_parts=parts | result.changed_parts)
+    with suppress(storage.Conflict):
+        await in_database(storage.save, attempt, _success(command, stamp, result))
+
+
+def _read(attempt_id: UUID, selected_uid: str) -> tuple[Attempt, tasks.Viewpoint]:
+    attempt = controls.wake(attempt_id)
+    content = lesson_json(attempt.lesson_version_id) if attempt.lesson_version_id else None
+    return attempt, tasks.Viewpoint(content, attempt.step_id, frozenset(attempt.finished_steps), selected_uid)
+
+
+async def _call(attempt: Attempt, task: Callable[..., T], *arguments: Any) -> T:
+    source = tasks.Source(attempt.stamp, attempt.now_ms, settings.LIMITS)
+    try:
+        return await shared_pool().call(attempt.learner_id, task, source, *arguments)
+    except tasks.NotCached:
+        source = replace(source, parts=await in_database(storage.current_parts, attempt))
+    return await shared_pool().call(attempt.learner_id, task, source, *arguments)
+
+
+def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> storage.Command:
+    last = result.outcome.frames[-1]
+    return storage.Command(
+        id=command.id,
+        input=command.model_dump(mode="json", exclude={"id"}),
+        output=list(result.outcome.chunks),
+        status=result.outcome.status,
+        started_ms=result.started_ms,
+        ended_ms=last.time_ms,
+        stamp=stamp,
+        parts=result.changed_parts,
+        is_change=result.changed_cluster or "files" in result.changed_parts or last.time_ms > result.started_ms,
+        finished_steps=last.view.progress.finished,
+    )
+
+
+def _failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:
+    if isinstance(error, DeadlinePassed):
+        reason = gettext("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
+    else:
+        reason = gettext("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
+    tip = Chunk("tip", reason % {"seconds": settings.LIMITS.compute_seconds, "mib": settings.WORKER_MEMORY_MIB})
+    echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
+    return storage.Command(
+        id=command.id,
+        input=command.model_dump(mode="json", exclude={"id"}),
+        output=[*echo, tip],
+        status=KILLED,
+        started_ms=attempt.now_ms,
+        ended_ms=attempt.now_ms,
+        stamp=attempt.stamp,
+    )

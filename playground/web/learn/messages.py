@@ -1,0 +1,99 @@
+"""What a page may send over its socket."""
+
+from typing import Annotated, Literal
+
+from pydantic import Base64Bytes, BaseModel, Field, TypeAdapter
+
+from playground.sandbox import inputs
+
+
+class _Command(BaseModel):
+    """An input for the sandbox. The page sends it again until its id is acknowledged, and it runs once."""
+
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+
+
+class Line(_Command):
+    type: Literal["line"]
+    text: str
+
+    def as_input(self) -> inputs.Input:
+        return inputs.Line(self.text)
+
+
+class Aside(_Command):
+    type: Literal["aside"]
+    text: str
+
+    def as_input(self) -> inputs.Input:
+        return inputs.Aside(self.text)
+
+
+class Interrupt(_Command):
+    type: Literal["interrupt"]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.Interrupt()
+
+
+class EditorSave(_Command):
+    type: Literal["editor-save"]
+    text: str
+    close: bool
+
+    def as_input(self) -> inputs.Input:
+        return inputs.EditorSave(self.text, self.close)
+
+
+class EditorClose(_Command):
+    type: Literal["editor-close"]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.EditorClose()
+
+
+class Upload(_Command):
+    type: Literal["upload"]
+    name: Annotated[str, Field(max_length=255)]
+    content: Base64Bytes
+
+    def as_input(self) -> inputs.Input:
+        return inputs.Upload(self.name, self.content)
+
+
+class Complete(BaseModel):
+    type: Literal["complete"]
+    line: Annotated[str, Field(max_length=10_000)]
+
+
+class Focus(BaseModel):
+    """What this tab looks at: a namespace (`*` for all, empty for all but kube-system), and a pod or node."""
+
+    type: Literal["focus"]
+    namespace: Annotated[str, Field(max_length=63)]
+    uid: Annotated[str, Field(max_length=64)]
+
+
+class Turn(BaseModel):
+    type: Literal["turn"]
+    step: str
+    read: str = ""
+
+
+class Pause(BaseModel):
+    type: Literal["pause"]
+    paused: bool
+
+
+class Skip(BaseModel):
+    type: Literal["skip"]
+    seconds: Annotated[int, Field(ge=1, le=600)]
+
+
+class Reset(BaseModel):
+    type: Literal["reset"]
+
+
+Command = Line | Aside | Interrupt | EditorSave | EditorClose | Upload
+Message = Command | Complete | Focus | Turn | Pause | Skip | Reset
+MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

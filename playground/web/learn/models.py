@@ -1,0 +1,99 @@
+"""What is stored of a learner's work. `docs/architecture.md` describes the format."""
+
+import time
+import uuid
+
+from django.db import models
+
+MAX_CATCH_UP_MS = 60 * 60 * 1000
+
+
+def wall_clock_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Learner(models.Model):
+    """The owner of some attempts. A browser session holds its id."""
+
+    id = models.UUIDField(primary_key=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class LessonVersion(models.Model):
+    """A lesson as it once stood, so that editing it never breaks an attempt under way."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    content = models.TextField()
+
+
+class Attempt(models.Model):
+    """One learner's sandbox for one lesson, or, with an empty slug, their free sandbox."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    learner = models.ForeignKey(Learner, models.CASCADE)
+    slug = models.SlugField(max_length=100, blank=True, db_index=False)
+    lesson_version = models.ForeignKey(LessonVersion, models.PROTECT, null=True)
+
+    version = models.PositiveBigIntegerField(default=0, help_text="Rises with each save, for the optimistic check.")
+    start_version = models.PositiveBigIntegerField(default=0, help_text="The version at the start or the last reset.")
+    stamp = models.UUIDField(help_text="Names the saved state in the workers' caches.")
+
+    start_ms = models.BigIntegerField(help_text="Virtual time at the start or the last reset.")
+    clock_ms = models.BigIntegerField(help_text="Virtual time at the anchor.")
+    anchor_ms = models.BigIntegerField(null=True, help_text="Wall-clock time; null while the clock stands.")
+    paused = models.BooleanField(default=False)
+
+    step_id = models.CharField(max_length=100, blank=True)
+    finished_steps = models.JSONField(default=dict, help_text="The wall-clock time of each, by step id.")
+    completed_at = models.DateTimeField(null=True, help_text="Outlives a reset.")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["learner", "slug"], name="one_attempt_for_a_lesson"),)
+
+    @property
+    def running_ms(self) -> int:
+        return 0 if self.anchor_ms is None else max(wall_clock_ms() - self.anchor_ms, 0)
+
+    @property
+    def now_ms(self) -> int:
+        return self.clock_ms + min(self.running_ms, MAX_CATCH_UP_MS)
+
+    def set_clock(self, time_ms: int, *, running: bool = True) -> None:
+        self.clock_ms = time_ms
+        self.anchor_ms = wall_clock_ms() if running and not self.paused else None
+
+
+class Part(models.Model):
+    """One part of a sandbox's state, such as its cluster or files, as it stood from one version until another."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE)
+    name = models.CharField(max_length=20)
+    since_version = models.PositiveBigIntegerField()
+    until_version = models.PositiveBigIntegerField(null=True)
+    data = models.BinaryField()
+
+
+class JournalEntry(models.Model):
+    """One input and what it printed. Writes to the cluster name its `command_id` as their cause."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="journal")
+    command_id = models.CharField(max_length=64)
+    version = models.PositiveBigIntegerField()
+    time_ms = models.BigIntegerField()
+    status = models.IntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    input = models.JSONField()
+    output = models.JSONField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["attempt", "command_id"], name="a_command_runs_once"),)
+        indexes = (models.Index(fields=["attempt", "version"]),)
+
+
+class EarlierState(models.Model):
+    """The state before a change: the parts that stood at `version`, at the entry's time."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE)
+    entry = models.OneToOneField(JournalEntry, models.CASCADE)
+    version = models.PositiveBigIntegerField()

@@ -1,0 +1,200 @@
+"""One open workspace. It takes its messages in order, and between them keeps up with the cluster's clock."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from enum import Enum, auto
+
+from django.utils import translation
+from django.utils.translation import gettext
+
+from playground.course.lesson import Lesson
+from playground.sandbox.outcome import Chunk
+from playground.web.learn import controls, driver, messages, storage
+from playground.web.learn.driver import in_database
+from playground.web.learn.models import Attempt, JournalEntry
+from playground.web.learn.playback import Playback
+from playground.web.learn.screen import Screen
+from playground.web.workers import tasks
+from playground.web.workers.view import View
+
+TICK_SECONDS = 1.0
+BACKLOG = 200
+logger = logging.getLogger(__name__)
+
+
+class Notice(Enum):
+    CHANGED_ELSEWHERE = auto()
+    TIME_IS_UP = auto()
+    CLOSED = auto()
+
+
+class Tab:
+    def __init__(
+        self,
+        attempt: Attempt,
+        lesson: Lesson | None,
+        language: str,
+        send: Callable[[str], Awaitable[None]],
+        tell_other_tabs: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._attempt = attempt
+        self._lesson = lesson
+        self._send = send
+        self._tell_other_tabs = tell_other_tabs
+        self._screen = Screen(language)
+        self._inbox: asyncio.Queue[messages.Message | Notice] = asyncio.Queue()
+        self._typed_ahead: deque[messages.Command] = deque()
+        self._playback: Playback | None = None
+        self._wake_at: float | None = None
+        self._selected_uid = ""
+        self._prompt = ""
+        self._start_version = -1
+        self._shown_version = 0
+
+    def post(self, item: messages.Message | Notice) -> bool:
+        """Queue an item, unless the page is flooding us."""
+        if not isinstance(item, Notice) and self._inbox.qsize() + len(self._typed_ahead) >= BACKLOG:
+            return False
+        self._inbox.put_nowait(item)
+        return True
+
+    async def serve(self) -> None:
+        translation.activate(self._screen.language)
+        item: messages.Message | Notice = Notice.TIME_IS_UP
+        while item is not Notice.CLOSED:
+            try:
+                await self._handle(item)
+            except Exception:
+                logger.exception("could not handle %s for attempt %s", type(item).__name__, self._attempt.id)
+                self._playback = self._wake_at = None
+                self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Reset."))
+                if isinstance(item, messages.Command):
+                    self._screen.signal("acknowledged", id=item.id)
+            if html := self._screen.flush():
+                await self._send(html)
+            item = await self._next_item()
+        await in_database(controls.rest, self._attempt.id)
+        await self._tell_other_tabs()
+
+    async def _next_item(self) -> messages.Message | Notice:
+        if self._typed_ahead and not self._playback:
+            return self._typed_ahead.popleft()
+        try:
+            async with asyncio.timeout_at(self._wake_at):
+                return await self._inbox.get()
+        except TimeoutError:
+            return Notice.TIME_IS_UP
+
+    async def _handle(self, item: messages.Message | Notice) -> None:
+        match item:
+            case Notice.TIME_IS_UP if self._playback:
+                self._play(self._playback)
+            case Notice():
+                await self._refresh()
+            case messages.Interrupt() if self._playback:
+                await self._interrupt(self._playback, item)
+            case messages.Complete(line=line):
+                completion = await driver.ask(self._attempt.id, tasks.complete, line)
+                self._screen.signal(
+                    "completion", line=line, kept=line[: completion.start], candidates=completion.candidates
+                )
+            case messages.Focus():
+                self._screen.namespace, self._selected_uid = item.namespace, item.uid
+                await self._refresh()
+            case messages.Turn() | messages.Pause() | messages.Skip() | messages.Reset():
+                await self._control(item)
+            case _ if self._playback:
+                self._typed_ahead.append(item)
+            case _:
+                await self._run(item)
+
+    async def _control(self, message: messages.Turn | messages.Pause | messages.Skip | messages.Reset) -> None:
+        attempt = self._attempt
+        match message:
+            case messages.Turn():
+                await in_database(controls.turn_to, attempt.id, message.step, message.read)
+            case messages.Pause():
+                await in_database(controls.pause, attempt.id, message.paused)
+            case messages.Skip():
+                await in_database(controls.skip, attempt.id, message.seconds * 1000)
+            case messages.Reset():
+                await driver.begin(attempt.learner_id, self._lesson, afresh=True)
+                self._selected_uid = ""
+                self._drop_typed_ahead()
+        self._playback = None
+        await self._tell_other_tabs()
+        await self._refresh()
+
+    async def _run(self, command: messages.Command) -> None:
+        run = await driver.run(self._attempt.id, command, self._selected_uid, self._prompt)
+        self._screen.signal("acknowledged", id=command.id)
+        await self._tell_other_tabs()
+        if run is None or not run.frames:
+            await self._refresh()
+            return
+        await self._show_journal(run.before)
+        self._attempt, self._playback = run.after, Playback(run)
+        self._wake_in(self._playback.seconds_to_next)
+        if not self._playback.seconds_to_next:
+            self._play(self._playback)
+
+    def _play(self, playback: Playback) -> None:
+        frame = playback.next_frame()
+        self._screen.show_entry(playback.run.entry.id, frame.chunks, continued=True)
+        for chunk in frame.chunks:
+            if chunk.stream == "download":
+                self._screen.signal("download", path=chunk.text)
+        if playback.is_over:
+            self._playback, self._shown_version = None, playback.run.after.version
+            self._show(frame.view)
+            if len(playback.run.frames) > 1:
+                self._wake_in(0)  # The clock ran on, and other tabs may have acted, while this played.
+        else:
+            self._screen.show(self._attempt, frame.view, is_playing=True)
+            self._wake_in(playback.seconds_to_next)
+
+    async def _interrupt(self, playback: Playback, interrupt: messages.Interrupt) -> None:
+        self._playback = None
+        self._drop_typed_ahead()
+        await driver.cut_short(playback.run, playback.shown_ms)
+        self._screen.signal("acknowledged", id=interrupt.id)
+        await self._tell_other_tabs()
+        await self._refresh()
+
+    def _drop_typed_ahead(self) -> None:
+        while self._typed_ahead:
+            self._screen.signal("acknowledged", id=self._typed_ahead.popleft().id)
+
+    async def _refresh(self) -> None:
+        attempt, view = await driver.look(self._attempt.id, self._selected_uid)
+        if self._playback:
+            self._screen.show_details(view.details, self._selected_uid)
+            return
+        self._attempt = attempt
+        await self._show_journal(attempt)
+        self._show(view)
+
+    async def _show_journal(self, attempt: Attempt) -> None:
+        if attempt.start_version != self._start_version:
+            self._start_version = self._shown_version = attempt.start_version
+            self._screen.start_over()
+        if attempt.version > self._shown_version:
+            entries: list[JournalEntry] = await in_database(storage.scrollback, attempt, self._shown_version)
+            for entry in entries:
+                self._screen.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
+            self._shown_version = attempt.version
+
+    def _show(self, view: View) -> None:
+        self._prompt = view.prompt
+        self._screen.show(self._attempt, view)
+        self._screen.show_details(view.details, self._selected_uid)
+        self._wake_at = None
+        if view.next_due_ms is not None:
+            seconds = (view.next_due_ms - self._attempt.now_ms) / 1000
+            if seconds <= 0 or not self._attempt.paused:
+                self._wake_in(max(seconds, TICK_SECONDS))
+
+    def _wake_in(self, seconds: float) -> None:
+        self._wake_at = asyncio.get_running_loop().time() + seconds

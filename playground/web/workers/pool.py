@@ -1,0 +1,75 @@
+"""Expendable worker processes, each with a memory cap and a deadline."""
+
+import asyncio
+import multiprocessing
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Self, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+from pebble import ProcessExpired, ProcessPool
+
+from playground.limits import MIB
+from playground.web.workers import tasks
+
+T = TypeVar("T")
+
+
+class WorkerError(Exception):
+    """The task has no result, and has changed nothing."""
+
+
+class DeadlinePassed(WorkerError):
+    pass
+
+
+class WorkerDied(WorkerError):
+    pass
+
+
+class Pool:
+    def __init__(self, size: int, memory_bytes: int, deadline_seconds: float) -> None:
+        spawn: Any = multiprocessing.get_context("spawn")
+        # A pool of one for each worker, so that a sandbox can go back to the process that has it cached.
+        self._workers = [
+            ProcessPool(1, initializer=tasks.prepare_process, initargs=[memory_bytes], context=spawn)
+            for _ in range(size)
+        ]
+        self._idle = set(range(size))
+        self._vacancy = asyncio.Semaphore(size)
+        self._deadline_seconds = deadline_seconds
+
+    def __enter__(self) -> Self:
+        for worker in self._workers:
+            worker.submit(int, None)  # A pool starts its process on the first task.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.stop()  # type: ignore[no-untyped-call]
+        for worker in self._workers:
+            worker.join()
+
+    async def call(self, sandbox_id: UUID, task: Callable[..., T], *arguments: Any) -> T:
+        async with self._vacancy:
+            usual = sandbox_id.int % len(self._workers)
+            index = usual if usual in self._idle else min(self._idle)
+            self._idle.remove(index)
+            try:
+                result: T = await asyncio.wrap_future(
+                    self._workers[index].submit(task, self._deadline_seconds, *arguments)
+                )
+            except TimeoutError as error:
+                raise DeadlinePassed from error
+            except (ProcessExpired, MemoryError) as error:
+                raise WorkerDied from error
+            finally:
+                self._idle.add(index)
+            return result
+
+
+@cache
+def shared_pool() -> Pool:
+    deadline_seconds = settings.LIMITS.compute_seconds + tasks.CATCH_UP_SECONDS + 1
+    return Pool(settings.WORKERS, settings.WORKER_MEMORY_MIB * MIB, deadline_seconds)

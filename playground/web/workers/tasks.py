@@ -1,0 +1,157 @@
+"""What a worker process does, on the live sandboxes that it caches."""
+
+import signal
+import sys
+import time
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+from playground.course.lesson import Lesson
+from playground.course.progress import Progress, check_progress
+from playground.course.start import start_sandbox
+from playground.limits import Limits
+from playground.sandbox.completion import Completion
+from playground.sandbox.inputs import Input
+from playground.sandbox.outcome import Outcome
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.stack import STACK_BYTES
+from playground.web.workers.view import View, view_of
+
+CATCH_UP_SECONDS = 1
+CACHED_SANDBOXES = 300
+CACHED_BYTES = 64 * 1024 * 1024
+OBJECT_BYTES = 16 * 1024
+
+
+class NotCached(Exception):
+    """Ask again, with the state's parts."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A saved state, and the time to bring it to. The stamp names the state; the parts are the state itself."""
+
+    stamp: UUID
+    time_ms: int
+    limits: Limits
+    parts: dict[str, bytes] | None = None
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """What one page looks at."""
+
+    lesson_json: str | None
+    step_id: str
+    finished: frozenset[str]
+    selected_uid: str
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    started_ms: int
+    changed_parts: dict[str, bytes]
+    changed_cluster: bool
+    """By the command itself, and not by the time that passed before it."""
+
+
+_cache: OrderedDict[UUID, tuple[Sandbox, int]] = OrderedDict()
+_parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
+
+
+def prepare_process(memory_bytes: int) -> None:
+    # Ctrl-C in the server's terminal reaches its children too, and it is for the server to stop them.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + STACK_BYTES,) * 2)
+
+
+def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
+    """A new sandbox's parts, and the time on its clock."""
+    lesson = _parse_lesson(lesson_json) if lesson_json else None
+    sandbox = start_sandbox(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
+    parts = sandbox.dump_changes()
+    _keep(stamp, sandbox)
+    return parts, sandbox.cluster.now_ms
+
+
+def look(source: Source, viewpoint: Viewpoint) -> View:
+    with _opened(source, source.stamp) as sandbox:
+        return _Observer(viewpoint)(sandbox)
+
+
+def run(
+    source: Source, viewpoint: Viewpoint, action: Input, command_id: str, new_stamp: UUID, interrupt_at_ms: int | None
+) -> Result:
+    with _opened(source, new_stamp) as sandbox:
+        started_ms, revision = sandbox.cluster.now_ms, sandbox.cluster.store.revision
+        observe = _Observer(viewpoint)
+        outcome = sandbox.run(started_ms, action, command_id, observe=observe, interrupt_at_ms=interrupt_at_ms)
+        return Result(outcome, started_ms, sandbox.dump_changes(), sandbox.cluster.store.revision != revision)
+
+
+def complete(source: Source, line: str) -> Completion:
+    with _opened(source, source.stamp) as sandbox:
+        return sandbox.complete(line)
+
+
+def read_file(source: Source, path: str) -> bytes | None:
+    with _opened(source, source.stamp) as sandbox:
+        try:
+            return sandbox.read_file(path)
+        except OSError:
+            return None
+
+
+class _Observer:
+    """Views of one run, in which a step stays finished from frame to frame."""
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
+        self._progress = Progress(viewpoint.finished, {})
+
+    def __call__(self, sandbox: Sandbox) -> View:
+        if lesson_json := self._viewpoint.lesson_json:
+            lesson = _parse_lesson(lesson_json)
+            self._progress = check_progress(lesson, sandbox.cluster, self._viewpoint.step_id, self._progress.finished)
+        return view_of(sandbox, self._progress, self._viewpoint.selected_uid)
+
+
+@contextmanager
+def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
+    """The sandbox is out of the cache meanwhile, so that a task that fails leaves no half-changed one behind."""
+    if source.parts is not None:
+        sandbox = Sandbox.load(source.parts, source.limits)
+    elif source.stamp in _cache:
+        sandbox, _ = _cache.pop(source.stamp)
+    else:
+        raise NotCached
+    _catch_up(sandbox, source.time_ms)
+    yield sandbox
+    _keep(stamp_afterwards, sandbox)
+
+
+def _catch_up(sandbox: Sandbox, time_ms: int) -> None:
+    """A cluster with much to do falls behind the clock, where it would otherwise miss the deadline for ever."""
+    deadline = time.monotonic() + CATCH_UP_SECONDS
+    while (due_ms := sandbox.cluster.next_due_ms()) is not None and due_ms <= time_ms:
+        if time.monotonic() > deadline:
+            return
+        sandbox.advance_to(due_ms)
+    sandbox.advance_to(max(time_ms, sandbox.cluster.now_ms))
+
+
+def _keep(stamp: UUID, sandbox: Sandbox) -> None:
+    _cache[stamp] = sandbox, sandbox.cluster.store.count() * OBJECT_BYTES
+    while len(_cache) > 1 and (
+        len(_cache) > CACHED_SANDBOXES or sum(weight for _, weight in _cache.values()) > CACHED_BYTES
+    ):
+        _cache.popitem(last=False)

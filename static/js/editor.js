@@ -1,0 +1,86 @@
+// The editor behind vi, vim, nano and kubectl edit. Ace is fetched when it first opens.
+
+import { command, notice, onClick, onSignal } from "./socket.js";
+
+const panel = document.getElementById("editor");
+const DRAFT_KEY = `draft:${location.pathname.replace(/^\/\w+/, "")}`;
+let loading = null;
+let editor = null;
+let file = null;
+let savedText = "";
+
+function save(close) {
+  if (!command({ type: "editor-save", text: editor.getValue(), close })) return;
+  savedText = editor.getValue();
+}
+
+function discard() {
+  command({ type: "editor-close" });
+}
+
+function quit(_, { argString }) {
+  if (argString?.trim() === "!" || editor.getValue() === savedText) discard();
+  else notice(panel.dataset.unsaved);
+}
+
+async function load() {
+  await new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: panel.dataset.ace, onload, onerror }));
+  });
+  const vim = await new Promise((resolve) => ace.config.loadModule(["keybinding", "ace/keyboard/vim"], resolve));
+  vim.Vim.defineEx("write", "w", () => save(false));
+  vim.Vim.defineEx("wq", "wq", () => save(true));
+  vim.Vim.defineEx("xit", "x", () => save(true));
+  vim.Vim.defineEx("quit", "q", quit);
+  vim.Vim.map("ZZ", ":wq<CR>", "normal");
+
+  editor = ace.edit("editor-text", {
+    theme: "ace/theme/tomorrow_night",
+    tabSize: 2,
+    useSoftTabs: true,
+    useWorker: false,
+    showPrintMargin: false,
+    // Closing quotes and brackets by itself would surprise anyone who knows vi or nano.
+    behavioursEnabled: false,
+    enableAutoIndent: false,
+    fontSize: getComputedStyle(document.getElementById("editor-text")).fontSize,
+  });
+  editor.commands.addCommands([
+    { name: "save", bindKey: { win: "Ctrl-S|Ctrl-O", mac: "Command-S|Ctrl-S|Ctrl-O" }, exec: () => save(false) },
+    // With a selection, Ctrl-X still cuts.
+    { name: "close", bindKey: "Ctrl-X", isAvailable: () => editor.selection.isEmpty(), exec: () => save(true) },
+  ]);
+  editor.on("input", () => file && sessionStorage.setItem(DRAFT_KEY, JSON.stringify([file, editor.getValue()])));
+}
+
+async function open(opened) {
+  const isOurOwnSave = file?.name === opened.name && opened.text === savedText;
+  const isUnchanged = JSON.stringify(file) === JSON.stringify(opened);
+  const [draftOf, draft] = JSON.parse(sessionStorage.getItem(DRAFT_KEY)) ?? [];
+  file = opened;
+  if (isOurOwnSave || isUnchanged) return;
+  await (loading ??= load());
+  if (file !== opened) return;
+  savedText = opened.text;
+  document.getElementById("editor-name").textContent = opened.name;
+  panel.dataset.keys = opened.keys;
+  panel.hidden = false;
+  editor.setKeyboardHandler(null);
+  editor.session.setMode(opened.text.startsWith("#!") || opened.name.endsWith(".sh") ? "ace/mode/sh" : "ace/mode/yaml");
+  editor.session.setValue(JSON.stringify(draftOf) === JSON.stringify(opened) ? draft : opened.text);
+  if (opened.keys === "vim") editor.setKeyboardHandler(ace.require("ace/keyboard/vim").handler);
+  editor.resize();
+  editor.focus();
+}
+
+function close() {
+  if (!file) return;
+  file = null;
+  panel.hidden = true;
+  sessionStorage.removeItem(DRAFT_KEY);
+  document.getElementById("terminal-input").focus();
+}
+
+onSignal("editor", ({ file: opened }) => (opened ? open(opened) : close()));
+onClick("#editor-save", () => save(true));
+onClick("#editor-close", discard);

@@ -1,0 +1,43 @@
+// Uploading, downloading and opening the learner's files.
+
+import { command, fits, onClick, onSignal } from "./socket.js";
+
+const picker = document.getElementById("upload");
+const terminal = document.getElementById("terminal");
+
+function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onerror: reject });
+    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.readAsDataURL(file);
+  });
+}
+
+async function upload(files) {
+  for (const file of files.filter(fits)) command({ type: "upload", name: file.name, content: await base64Of(file) });
+}
+
+onClick("#upload-button", () => picker.click());
+
+picker.addEventListener("change", async () => {
+  await upload([...picker.files]);
+  picker.value = "";
+});
+
+terminal.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+terminal.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  upload([...event.dataTransfer.files]);
+});
+
+onClick("[data-edit]", (button) => {
+  const name = button.dataset.edit;
+  const word = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+  document.getElementById("files").open = false;
+  command({ type: "line", text: `nano ~/${word}` });
+});
+
+onSignal("download", ({ path }) => {
+  Object.assign(document.createElement("a"), { href: `file/?${new URLSearchParams({ path })}`, download: "" }).click();
+});

@@ -1,0 +1,24 @@
+// Starts the workspace's modules, and wires the buttons that only send a message.
+
+import { command, onClick, send, workspace } from "./socket.js";
+import "./diagram.js";
+import "./editor.js";
+import "./files.js";
+import "./lesson.js";
+import "./motion.js";
+import "./panes.js";
+import "./terminal.js";
+
+onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
+onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
+onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
+onClick("#reset", () => document.getElementById("reset-dialog").showModal());
+
+// A swap replaces elements, and would otherwise drop the keyboard's place.
+let focusedId;
+workspace.addEventListener("htmx:wsBeforeMessage", () => (focusedId = document.activeElement.id));
+workspace.addEventListener("htmx:wsAfterMessage", () => {
+  if (focusedId && document.activeElement === document.body) {
+    document.getElementById(focusedId)?.focus({ preventScroll: true });
+  }
+});

@@ -1,0 +1,78 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def test_a_pod_waits_aside_then_lands_on_its_node(sandbox):
+    sandbox.run("""kubectl run picky --image=nginx --overrides='{"spec":{"nodeSelector":{"disk":"ssd"}}}'""")
+    expect(sandbox.pods()).to_contain_text("Pending")
+    sandbox.pods().click()
+    expect(sandbox.inspector).to_contain_text("didn't match Pod's node affinity/selector")
+    sandbox.run("kubectl label node node02 disk=ssd")
+    expect(sandbox.page.locator('[data-node="node02"]')).to_contain_text("disk=ssd")
+    expect(sandbox.pods("node02")).to_contain_text("Running")
+    expect(sandbox.pods()).to_have_count(0)
+    expect(sandbox.inspector).to_contain_text("Successfully assigned default/picky to node02")
+
+
+def test_system_pods_are_counted_until_their_namespace_is_chosen(sandbox):
+    expect(sandbox.page.locator('[data-node="controlplane"]')).to_contain_text("7 system pods")
+    sandbox.page.select_option("#namespace", "kube-system")
+    expect(sandbox.pods("controlplane")).to_have_count(7)
+
+
+def test_a_paused_clock_holds_a_starting_pod(sandbox):
+    page = sandbox.page
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    sandbox.run("kubectl run slow --image=nginx")
+    page.wait_for_timeout(1500)
+    sandbox.open("/en/sandbox/")
+    expect(page.locator('[data-pod="slow"]')).to_contain_text("ContainerCreating")
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator('[data-pod="slow"]')).to_contain_text("Running")
+
+
+def test_a_node_fails_and_recovers_from_the_diagram(sandbox):
+    page, node = sandbox.page, sandbox.page.locator('[data-node="node01"]')
+    sandbox.run("kubectl create deployment web --image=nginx --replicas=2; sleep 2")
+    node.get_by_role("button", name="node01").click()
+    page.get_by_role("button", name="Unreachable").click()
+    page.click("#skip")
+    expect(node).to_contain_text("NotReady")
+    expect(node).to_contain_text("unreachable:NoExecute")
+    for _ in range(5):
+        page.click("#skip")
+    expect(sandbox.pods("node01")).to_contain_text("Terminating")
+    expect(sandbox.pods("node02")).to_have_count(2)
+    page.get_by_role("button", name="Recover").click()
+    expect(sandbox.pods("node01")).to_have_count(0)
+    expect(node).not_to_contain_text("NotReady")
+
+
+def test_a_dragged_pane_keeps_its_width(sandbox):
+    page = sandbox.page
+    page.mouse.move(page.locator("#lesson").bounding_box()["width"], 400)
+    page.mouse.down()
+    page.mouse.move(720, 400)
+    page.mouse.up()
+    sandbox.open("/en/sandbox/")
+    assert page.locator("#lesson").bounding_box()["width"] == pytest.approx(720, abs=2)
+
+
+def test_the_chosen_theme_outlasts_the_page(sandbox):
+    body = sandbox.page.locator("body")
+    expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
+    sandbox.page.click("#theme")
+    sandbox.page.goto("/en/")
+    expect(body).to_have_css("background-color", "rgb(22, 27, 36)")
+
+
+def test_a_phone_reaches_lesson_terminal_and_diagram(visit):
+    workspace = visit("/ru/sandbox/", viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    page = workspace.page
+    page.locator("[data-run]").first.tap()
+    workspace.shows("deployment.apps/web created")
+    page.tap('[data-show="cluster"]')
+    expect(workspace.pods("node01").first).to_be_visible()
+    expect(workspace.input).to_be_in_viewport()
+    assert page.evaluate("document.body.scrollWidth") == 390

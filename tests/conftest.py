@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """For a test that restarts the server or changes its settings. Not yet started."""
+    server = Server(tmp_path / "data")
+    yield server
+    server.stop()
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        reporter.write_line("\nA skipped test fails in CI.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

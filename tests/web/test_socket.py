@@ -1,0 +1,116 @@
+"""The socket as a page uses it, against a real server."""
+
+import json
+import sqlite3
+import time
+import uuid
+from contextlib import closing, contextmanager
+from urllib.request import urlopen
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+
+def new_session(server):
+    with urlopen(f"{server.url}/en/") as response:
+        return response.headers["Set-Cookie"].partition(";")[0]
+
+
+@contextmanager
+def socket(server, cookie, path="/en/sandbox/socket/", origin=None):
+    address, headers = f"ws://127.0.0.1:{server.port}{path}", {"Cookie": cookie}
+    with connect(address, origin=origin or server.url, additional_headers=headers, proxy=None, max_size=None) as opened:
+        opened.first = opened.recv(30)
+        yield opened
+
+
+def run(opened, text, command_id=None):
+    """All that arrives until the command is acknowledged."""
+    command_id = command_id or uuid.uuid4().hex
+    opened.send(json.dumps({"type": "line", "id": command_id, "text": text}))
+    html = ""
+    while command_id not in html:
+        html += opened.recv(30)
+    return html
+
+
+def query(server, sql):
+    with closing(sqlite3.connect(server.data_dir / "playground.sqlite3")) as database:
+        return database.execute(sql).fetchall()
+
+
+@pytest.mark.parametrize("origin", ["http://example.com", "http://127.0.0.1:1", "null"])
+def test_another_site_cannot_open_the_socket(server, origin):
+    with pytest.raises(InvalidStatus), socket(server, new_session(server), origin=origin):
+        pass
+
+
+@pytest.mark.parametrize("cookie", ["", "playground_session=abcdefghijklmnopqrstuvwxyz012345"])
+def test_a_stranger_cannot_open_a_socket(server, cookie):
+    with pytest.raises(InvalidStatus), socket(server, cookie):
+        pass
+
+
+@pytest.mark.parametrize("path", ["/en/lessons/nope/socket/", "/xx/sandbox/socket/", "/"])
+def test_an_unknown_path_is_refused(server, path):
+    with pytest.raises(InvalidStatus), socket(server, new_session(server), path):
+        pass
+
+
+@pytest.mark.parametrize("message", ["{", "[]", '{"type": "line"}', '{"type": "skip", "seconds": 1000000}', b"\xff"])
+def test_a_malformed_message_closes_the_socket_and_loses_nothing(server, message):
+    cookie = new_session(server)
+    with socket(server, cookie) as opened:
+        run(opened, "echo still here")
+        opened.send(message)
+        with pytest.raises(ConnectionClosed, match="1008"):
+            opened.recv(30)
+    with socket(server, cookie) as opened:
+        assert "still here" in opened.first
+
+
+def test_a_resent_command_runs_once(server):
+    cookie = new_session(server)
+    for _ in range(2):
+        with socket(server, cookie) as opened:
+            run(opened, "echo line >> count", "the-same-id")
+            assert "lines=1" in run(opened, "echo lines=$(wc -l < count)")
+
+
+def test_two_tabs_that_type_at_once_lose_nothing(server):
+    cookie = new_session(server)
+    with socket(server, cookie) as one, socket(server, cookie) as two:
+        for number in range(10):
+            for name, opened in (("one", one), ("two", two)):
+                opened.send(json.dumps({"type": "line", "id": f"{name}-{number}", "text": "echo x >> count"}))
+        run(two, ":")
+        assert "lines=20" in run(one, "echo lines=$(wc -l < count)")
+
+
+def test_each_lesson_has_a_sandbox_of_its_own(server):
+    cookie = new_session(server)
+    with socket(server, cookie) as free, socket(server, cookie, "/en/lessons/annotations/socket/") as lesson:
+        run(free, "kubectl create namespace only-here")
+        assert "NotFound" in run(lesson, "kubectl get namespace only-here")
+
+
+def test_a_command_past_its_deadline_changes_nothing(own_server):
+    own_server.start(PLAYGROUND_MAX_COMPUTE_SECONDS="1")
+    with socket(own_server, new_session(own_server)) as opened:
+        run(opened, "kubectl create namespace before")
+        assert "may compute for 1 second" in run(opened, "kubectl create namespace during; jq -n 'last(repeat(1))'")
+        names = run(opened, "kubectl get namespaces -o name | tr a-z A-Z")
+        assert "BEFORE" in names
+        assert "DURING" not in names
+
+
+def test_the_clock_rests_while_no_page_is_open(own_server):
+    own_server.start()
+    with socket(own_server, new_session(own_server)):
+        assert query(own_server, "select count(anchor_ms) from learn_attempt") == [(1,)]
+    for _ in range(100):
+        if query(own_server, "select count(anchor_ms) from learn_attempt") == [(0,)]:
+            return
+        time.sleep(0.1)
+    pytest.fail("the clock runs on")

@@ -1,0 +1,112 @@
+import uuid
+
+import pytest
+from asgiref.sync import async_to_sync
+
+from playground.course.loading import load_course
+from playground.sandbox.outcome import Chunk
+from playground.sandbox.sandbox import Sandbox
+from playground.web.learn import controls, driver, messages, storage
+from playground.web.learn.lessons import stored_lesson
+from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
+from playground.web.workers import tasks
+
+pytestmark = pytest.mark.django_db(transaction=True)
+LESSON = load_course().lessons["annotations"]
+
+
+class InProcess:
+    async def call(self, _, task, *arguments):
+        return task(*arguments)
+
+
+@pytest.fixture(autouse=True)
+def no_worker_processes(monkeypatch):
+    monkeypatch.setattr(driver, "shared_pool", InProcess)
+
+
+def begin(lesson=None, learner_id=None, **options):
+    return async_to_sync(driver.begin)(learner_id or uuid.uuid4(), lesson, **options)
+
+
+def run(attempt, text):
+    return async_to_sync(driver.run)(attempt.id, messages.Line(type="line", id=uuid.uuid4().hex, text=text), "", "$ ")
+
+
+def cluster_at(attempt, version):
+    return Sandbox.load(storage.parts_at(attempt.id, version)).cluster
+
+
+def test_a_read_rewrites_neither_cluster_nor_files():
+    attempt = begin()
+    after = run(attempt, "kubectl get pods -A").after
+    assert [part.name for part in attempt.part_set.filter(since_version=after.version)] == ["shell"]
+    assert attempt.part_set.count() == 4
+    assert not attempt.earlierstate_set.exists()
+
+
+def test_the_journal_holds_input_and_output_and_writes_name_their_cause():
+    attempt = begin()
+    done = run(attempt, "kubectl create deployment web --image=nginx")
+    entry = attempt.journal.get()
+    assert entry.input == {"type": "line", "text": "kubectl create deployment web --image=nginx"}
+    assert Chunk(**entry.output[-1]) == Chunk("stdout", "deployment.apps/web created\n")
+    writes = {write.revision: write for write in cluster_at(attempt, done.after.version).store.writes}
+    write, chain = next(w for w in writes.values() if w.kind == "Pod" and w.key.startswith("default/")), []
+    while write:
+        chain.append(write)
+        write = writes.get(write.cause)
+    assert [write.kind for write in chain] == ["Pod", "ReplicaSet", "Deployment"]
+    assert chain[-1].cause == entry.command_id
+
+
+def test_the_states_before_the_last_changes_are_kept_and_no_others(monkeypatch):
+    monkeypatch.setattr(storage, "EARLIER_STATES_KEPT", 3)
+    attempt = begin()
+    for number in range(6):
+        run(attempt, f"kubectl label node node01 round={number} --overwrite")
+        run(attempt, "kubectl get nodes")
+    states = attempt.earlierstate_set.order_by("version")
+    nodes = [cluster_at(attempt, state.version).api.get("Node", "", "node01") for state in states]
+    assert [node["metadata"]["labels"]["round"] for node in nodes] == ["2", "3", "4"]
+    assert attempt.part_set.filter(name="cluster").count() == 4
+
+
+def test_a_save_on_a_stale_version_is_refused():
+    attempt = begin()
+    run(attempt, "true")
+    stale = storage.Command("late", {}, [], 0, attempt.clock_ms, attempt.clock_ms, uuid.uuid4())
+    with pytest.raises(storage.Conflict):
+        storage.save(attempt, stale)
+
+
+def test_time_passing_is_rebuilt_and_not_saved():
+    attempt = begin()
+    version = run(attempt, "kubectl run web --image=nginx").after.version
+    controls.skip(attempt.id, 60_000)
+    tasks._cache.clear()
+    looked_at, view = async_to_sync(driver.look)(attempt.id, "")
+    assert [pod.status for pod in view.diagram.pods if pod.name == "web"] == ["Running"]
+    assert looked_at.version == version
+
+
+def test_catching_up_is_bounded():
+    attempt = begin()
+    Attempt.objects.update(anchor_ms=0)
+    assert controls.wake(attempt.id).clock_ms == attempt.clock_ms + MAX_CATCH_UP_MS
+
+
+def test_an_attempt_keeps_its_lesson_version_until_a_reset():
+    edited = LESSON.model_copy(update={"minutes": 99})
+    attempt = begin(LESSON)
+    assert stored_lesson(begin(edited, attempt.learner_id).lesson_version_id).minutes == LESSON.minutes
+    assert stored_lesson(begin(edited, attempt.learner_id, afresh=True).lesson_version_id).minutes == 99
+
+
+def test_reading_on_does_not_finish_a_step_with_goals():
+    attempt = begin(LESSON)
+    for step in LESSON.steps:
+        controls.turn_to(attempt.id, "", step.id)
+    attempt.refresh_from_db()
+    assert set(attempt.finished_steps) == {step.id for step in LESSON.steps if not step.goals}
+    assert attempt.completed_at is None
