@@ -1,8 +1,8 @@
 """A cluster, files and a shell as one value. No interpreter outlives a run, so what is saved is all there is."""
 
 import logging
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
@@ -145,7 +145,7 @@ class Sandbox:
         return sandbox
 
     def copy(self) -> Self:
-        return type(self)(self.cluster.copy(), self._tree, replace(self._session, history=list(self.history)))
+        return type(self)(self.cluster.copy(), self._tree, self._session.copy())
 
     @property
     def _limits(self) -> Limits:
@@ -162,18 +162,12 @@ class Sandbox:
         dice = Dice(~cluster.dice.seed, session.rolls)
         run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history)
         with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
-            for step in (
-                lambda: Terminal(session, shell, screen).handle(action, self.prompt),
-                lambda: self._keep_files(shell),
-                lambda: self._keep_state(shell),
-            ):
-                try:
-                    step()
-                except Stop as stop:
-                    shell.status = stop.status
-                    screen.say("stderr", stop.message)
-                    if stop.tip:
-                        screen.say("tip", stop.tip)
+            with _reporting_stop(shell, screen):
+                Terminal(session, shell, screen).handle(action, self.prompt)
+            with _reporting_stop(shell, screen):
+                self._keep_files(shell)
+            with _reporting_stop(shell, screen):
+                self._keep_state(shell)
         session.rolls = dice.rolls
         if run.job:
             session.job = run.job if isinstance(run.job, Editor) else self._watcher().start(run.job)
@@ -199,7 +193,7 @@ class Sandbox:
             "cluster": (self.cluster.fingerprint(), clone(self.cluster.manager.dump())),
             "events": list(self.cluster.store.of_kind("Event").values()),
             "files": list(self._tree.items()),
-            "shell": self._session.dump(),
+            "shell": self._session.copy(),
         }
 
     def _dump(self, names: set[str]) -> dict[str, bytes]:
@@ -210,3 +204,14 @@ class Sandbox:
             "shell": lambda: pack(self._session.dump()),
         }
         return {name: make() for name, make in parts.items() if name in names}
+
+
+@contextmanager
+def _reporting_stop(shell: Shell, screen: Screen) -> Iterator[None]:
+    try:
+        yield
+    except Stop as stop:
+        shell.status = stop.status
+        screen.say("stderr", stop.message)
+        if stop.tip:
+            screen.say("tip", stop.tip)

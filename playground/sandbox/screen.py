@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from playground.cluster.clock import Clock
 from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Outcome, Stream
-from playground.sandbox.stops import LimitReached, format_size
+from playground.sandbox.stops import OutputLimitReached
 
 MAX_FRAMES = 40
 EVERY_INSTANT_UNTIL = 20
@@ -35,7 +35,7 @@ class Screen:
         if len(content) > room:
             kept = content[:room].decode(errors="ignore")
             self._printed.append(Printed(printed.time_ms, Chunk(printed.chunk.stream, kept and f"{kept}\n")))
-            raise LimitReached(f"{format_size(self._limit)} of output for one command")
+            raise OutputLimitReached(self._limit)
         self._printed.append(printed)
 
     def say(self, stream: Stream, text: str, prompt: str = "") -> None:

@@ -1,6 +1,6 @@
 """The terminal's part of a sandbox."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from playground.cluster.objects import Json
@@ -31,9 +31,16 @@ class Session:
         while size > HISTORY_CHARACTERS:
             size -= len(self.history.pop(0))
 
+    def copy(self) -> Self:
+        """Only the history is ever changed in place."""
+        return replace(self, history=list(self.history))
+
     def dump(self) -> Json:
         kind = next((kind for kind, job_type in _JOBS.items() if isinstance(self.job, job_type)), None)
-        return asdict(self) | {"job_kind": kind}
+        job = self.job and vars(self.job).copy()
+        if job and job.get("kubectl"):
+            job["kubectl"] = vars(job["kubectl"])
+        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind}
 
     @classmethod
     def load(cls, data: Json) -> Self:

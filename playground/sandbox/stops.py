@@ -25,5 +25,10 @@ class LimitReached(Stop):
         super().__init__(1, f"bash: stopped at the limit of {limit}\n")
 
 
+class OutputLimitReached(LimitReached):
+    def __init__(self, output_bytes: int) -> None:
+        super().__init__(f"{format_size(output_bytes)} of output for one command")
+
+
 def format_size(size_bytes: int) -> str:
     return f"{size_bytes} bytes" if size_bytes % MIB else f"{size_bytes // MIB} MiB"

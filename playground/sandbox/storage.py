@@ -24,14 +24,14 @@ def pack(data: Any, content: bytes = b"") -> bytes:
 
 
 def unpack(part: bytes) -> tuple[Any, bytes]:
-    try:
-        body = zlib.decompress(part[2:])
-    except zlib.error as error:
-        raise FormatError(f"a part of this sandbox is damaged: {error}") from error
     if (version := int.from_bytes(part[:2])) > FORMAT_VERSION:
         raise NewerFormat(
             f"this sandbox was saved in format {version}, and this kube-playground reads up to {FORMAT_VERSION}"
         )
+    try:
+        body = zlib.decompress(part[2:])
+    except zlib.error as error:
+        raise FormatError(f"a part of this sandbox is damaged: {error}") from error
     line, _, content = body.partition(b"\n")
     return json.loads(line), content
 

@@ -39,7 +39,8 @@ class Head(NamedTuple):
 
 def complete_commands(text: str) -> tuple[list[str], str]:
     """The text's logical lines, and the incomplete rest."""
-    lines, commands, start, end = text.split("\n"), [], 0, 0
+    lines, start, end = text.split("\n"), 0, 0
+    commands: list[str] = []
     while end < len(lines):
         # Each try parses from the start of the command, so a long one is given all that remains.
         end = end + 1 if end - start < _LINES_TRIED_SINGLY and len(commands) < _MOST_PIECES else len(lines)

@@ -1,6 +1,7 @@
 """What each kind of input does to a session."""
 
 import posixpath
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +22,8 @@ EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
 WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it first.")
 NO_EDITOR = N_("No editor is open, so nothing was saved.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
+NO_KEYBOARD = N_("A command cannot read from the keyboard here. Use a heredoc or an editor.")
+_READS_KEYBOARD = re.compile(r"(?:cat(?: *>>? *[^\s<]+)?|read [^<]*|(?:k|kubectl) [^<|]*-f ?-)\s*")
 
 
 class Terminal:
@@ -50,8 +53,7 @@ class Terminal:
             return
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
         whole, session.pending = session.pending + text, ""
-        if len(whole.encode()) > self._limits.input_bytes:
-            raise LimitReached(f"{format_size(self._limits.input_bytes)} of input for one command")
+        self._check_size(whole)
         self._screen.say("input", text, prompt)
         commands, rest = syntax.complete_commands(whole)
         if self._shell.terminal:
@@ -93,6 +95,8 @@ class Terminal:
                 raise Stop(shell.status, tip=NO_EXIT)
         else:
             shell.execute(statement)
+            if _READS_KEYBOARD.fullmatch(statement):
+                self._screen.say("tip", NO_KEYBOARD)
 
     def _interrupt(self, prompt: str) -> None:
         session = self._session
@@ -114,8 +118,7 @@ class Terminal:
         # Both editors end the last line.
         text = text.replace("\r\n", "\n")
         text += "\n" if text and not text.endswith("\n") else ""
-        if len(text.encode()) > self._limits.input_bytes:
-            raise LimitReached(f"{format_size(self._limits.input_bytes)} of input for one command")
+        self._check_size(text)
         self._write(job.file_name, text.encode())
         self._session.job = replace(job, text=text)
         if close:
@@ -130,6 +133,10 @@ class Terminal:
         if job.kubectl:
             self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_edit, job.kubectl, job.text))
         self._run(queued)
+
+    def _check_size(self, text: str) -> None:
+        if len(text.encode()) > self._limits.input_bytes:
+            raise LimitReached(f"{format_size(self._limits.input_bytes)} of input for one command")
 
     def _write(self, path: str, content: bytes) -> None:
         """Checked ahead, so that an editor whose text does not fit stays open."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
+from playground.cluster.objects import clone
 from playground.kubectl.context import Suspend
 from playground.kubectl.main import resume
 from playground.sandbox.call import Call, Run, text_of
@@ -19,11 +20,13 @@ from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.stack import on_large_stack
-from playground.sandbox.stops import Stop, format_size
+from playground.sandbox.stops import LimitReached, OutputLimitReached, Stop
 from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 
+MAX_OBJECTS_LOOKED_AT = 50_000
+"""Bounds the work of catching up after a load, which repeats every look since the last save."""
 NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 
 
@@ -71,20 +74,20 @@ class Watcher:
         call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
         kubectl, ending = job.kubectl, None
         try:
-            resume(kubectl.state, None, context_of(call))
+            resume(clone(kubectl.state), None, context_of(call))
             ending = text_of(call.printed, "stderr")
         except Suspend as suspend:
             kubectl = replace(kubectl, state=suspend.state)
         except Exception as error:
             logger.exception("Unexpected error in %s", job.command)
             ending = f"kubectl: internal error of the playground ({type(error).__name__})\n"
-        printed = job.printed + text_of(call.printed, "stdout")
+        printed, looked_at = job.printed + text_of(call.printed, "stdout"), job.looked_at + cluster.store.count()
         if len(printed.encode()) > (limit := cluster.api.limits.output_bytes):
-            printed, ending = (
-                job.printed,
-                f"bash: stopped at the limit of {format_size(limit)} of output for one command\n",
-            )
-        return replace(job, kubectl=kubectl, printed=printed, revision=cluster.store.revision, ending=ending)
+            printed, ending = job.printed, OutputLimitReached(limit).message
+        elif looked_at > MAX_OBJECTS_LOOKED_AT:
+            ending = LimitReached("what one watch may follow; press Ctrl-C and start it again").message
+        revision = cluster.store.revision
+        return replace(job, kubectl=kubectl, printed=printed, revision=revision, looked_at=looked_at, ending=ending)
 
     def _filtered(self, job: Follow) -> Follow:
         output = job.printed

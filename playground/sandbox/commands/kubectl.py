@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable
 from functools import partial
 
+from playground.cluster.objects import clone
 from playground.kubectl import main
 from playground.kubectl.context import Context, Suspend
 from playground.sandbox.call import Call, text_of
@@ -27,7 +28,7 @@ def kubectl(call: Call) -> int:
 
 def finish_edit(suspended: Suspended, text: str, call: Call) -> int:
     call.env = suspended.env
-    return _drive(call, partial(main.resume, suspended.state, text))
+    return _drive(call, partial(main.resume, clone(suspended.state), text))
 
 
 def _drive(call: Call, step: Callable[[Context], int]) -> int:
