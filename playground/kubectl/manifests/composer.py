@@ -42,6 +42,9 @@ def compose(text: str, limits: Limits) -> Any:
     try:
         return _expand(_Composer(text, limits).document())
     except yaml.MarkedYAMLError as error:
+        # The scanner reads ahead, and so may meet its own limit before ours is reached.
+        if error.problem == "exceeded maximum nesting depth":
+            raise too_deep(limits) from None
         raise _error(f"{_line_of(error)}{error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise _error(error.reason) from None

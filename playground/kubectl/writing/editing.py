@@ -1,5 +1,6 @@
 """The round trip through an editor, repeated for as long as the text is faulty and keeps changing."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, NoReturn
@@ -12,7 +13,7 @@ from playground.kubectl.context import Suspend
 from playground.kubectl.errors import Aggregate, KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifest_files import Manifest, decode_manifests
-from playground.kubectl.manifest_files import _type_problem as type_problem
+from playground.kubectl.manifest_files import type_problem as type_problem
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value
 from playground.kubectl.printers.json import to_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS
@@ -89,7 +90,7 @@ def _document(objects: list[Json]) -> Json:
 
 def _open(call: Call, session: Session, reasons: list[str], body: str) -> NoReturn:
     extension = call.flags["output"] or "yaml"
-    comments = "".join("# " + reason.replace("\n", "\n# ") + "\n#\n" for reason in reasons)
+    comments = "".join("# " + re.sub(r"\n(?=[^\n#])", "\n# ", reason) + "\n#\n" for reason in reasons)
     text = body if extension == "json" else session.header + comments + body
     if call.flags["windows-line-endings"]:
         text = text.replace("\r\n", "\n").replace("\n", "\r\n")
@@ -117,7 +118,7 @@ def _content(call: Call, text: str) -> Any:
 
 def _validation_problem(call: Call, text: str) -> str:
     try:
-        return type_problem(load_value(text, call.context.limits))
+        return type_problem(load_value(_without_comments(text), call.context.limits))
     except ManifestSyntaxError as error:
         return str(error)
 
