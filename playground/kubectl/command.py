@@ -4,7 +4,7 @@ A command prints through its `Call`, and fails by raising: see `errors.py`. The 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -60,7 +60,8 @@ class Call:
     """The words that are no flags, those after `--` included."""
     dash: int | None
     """How many of `args` stood before `--`, if there was one."""
-    warnings: int = 0
+    warnings: set[str] = field(default_factory=set)
+    """Those from the server that have been printed."""
 
     def out(self, text: str) -> None:
         self.flush_warnings()
@@ -75,9 +76,10 @@ class Call:
 
     def flush_warnings(self) -> None:
         """Print what the server has warned of, each text once."""
-        for message in dict.fromkeys(self.context.client.take_warnings()):
-            self.warnings += 1
-            self.context.err(f"Warning: {message}\n")
+        for message in self.context.client.take_warnings():
+            if message not in self.warnings:
+                self.warnings.add(message)
+                self.context.err(f"Warning: {message}\n")
 
     def usage_error(self, message: str) -> KubectlError:
         return KubectlError(f"{message}\nSee '{self.path} -h' for help and examples")

@@ -41,14 +41,28 @@ users:
 # The fields of each section's entries, in the order in which JSON shows them.
 FIELDS: dict[str, dict[str, type]] = {
     "clusters": {
-        "server": str, "tls-server-name": str, "insecure-skip-tls-verify": bool,
-        "certificate-authority": str, "certificate-authority-data": str, "proxy-url": str,
-        "disable-compression": bool, "extensions": list,
+        "server": str,
+        "tls-server-name": str,
+        "insecure-skip-tls-verify": bool,
+        "certificate-authority": str,
+        "certificate-authority-data": str,
+        "proxy-url": str,
+        "disable-compression": bool,
+        "extensions": list,
     },
     "users": {
         **dict.fromkeys(("client-certificate", "client-certificate-data", "client-key", "client-key-data"), str),
-        "token": str, "tokenFile": str, "as": str, "as-uid": str, "as-groups": list, "as-user-extra": dict,
-        "username": str, "password": str, "auth-provider": dict, "exec": dict, "extensions": list,
+        "token": str,
+        "tokenFile": str,
+        "as": str,
+        "as-uid": str,
+        "as-groups": list,
+        "as-user-extra": dict,
+        "username": str,
+        "password": str,
+        "auth-provider": dict,
+        "exec": dict,
+        "extensions": list,
     },
     "contexts": {"cluster": str, "user": str, "namespace": str, "extensions": list},
 }
@@ -146,7 +160,8 @@ def _parse(content: bytes, limits: Limits) -> Json:
     if not isinstance(document, dict):
         raise ManifestSyntaxError(
             f"couldn't get version/kind; json parse error: json: cannot unmarshal {json_type(document)} into Go value "
-            r'of type struct { APIVersion string "json:\"apiVersion,omitempty\""; Kind string "json:\"kind,omitempty\"" }'
+            r'of type struct { APIVersion string "json:\"apiVersion,omitempty\""; '
+            r'Kind string "json:\"kind,omitempty\"" }'
         )
     kind, version = document.get("kind") or "Config", document.get("apiVersion") or "v1"
     if (kind, version) != ("Config", "v1"):
@@ -177,6 +192,7 @@ def _entries(document: Json, section: str) -> Iterator[tuple[str, Json]]:
 def _typed(value: Any, expected: type, place: str, go_type: str = "") -> Any:
     if value is None or isinstance(value, expected):
         return value or expected()
+    wanted = go_type or _GO_TYPES[expected]
     raise ManifestSyntaxError(
-        f"json: cannot unmarshal {json_type(value)} into Go struct field {place} of type {go_type or _GO_TYPES[expected]}"
+        f"json: cannot unmarshal {json_type(value)} into Go struct field {place} of type {wanted}"
     )

@@ -34,8 +34,8 @@ def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found
             status = action(found, call) or 0
         finally:
             call.flush_warnings()
-        if call.warnings and call.flags["warnings-as-errors"]:
-            raise KubectlError(f"{call.warnings} warning{'s' if call.warnings > 1 else ''} received")
+        if (count := len(call.warnings)) and call.flags["warnings-as-errors"]:
+            raise KubectlError(f"{count} warning{'s' if count > 1 else ''} received")
     except Suspend as suspension:
         suspension.state = {"argv": argv, "command": suspension.state}
         raise

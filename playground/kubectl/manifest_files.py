@@ -66,7 +66,7 @@ def decode_manifests(call: Call, content: bytes, source: str, *, validate: bool)
     """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
     try:
         for document in load_documents(content, call.context.limits):
-            if validate and (problem := _type_problem(document)):
+            if validate and (problem := type_problem(document)):
                 yield KubectlError(
                     f"error validating {quote(source)}: error validating data: {problem}; "
                     "if you choose to ignore these errors, turn validation off with --validate=false"
@@ -102,7 +102,7 @@ def _walk(files: Files, path: str, recursive: bool) -> Iterator[str]:
             yield from _walk(files, child, recursive)
 
 
-def _type_problem(document: Any) -> str:
+def type_problem(document: Any) -> str:
     if not isinstance(document, dict):
         return "invalid object to validate"
     problems = [
@@ -165,6 +165,8 @@ def _decoding_problem(document: Any) -> str:
             continue
         if key in ("name", "generateName", "namespace", "resourceVersion") and not isinstance(value, str):
             return mismatch(value, f"{place} string")
+        if key == "generation" and type(value) is not int:
+            return mismatch(value, f"{place} int64")
         if key in ("finalizers", "ownerReferences") and not isinstance(value, list):
             return mismatch(value, f"{place} {'[]string' if key == 'finalizers' else '[]v1.OwnerReference'}")
         if key in ("annotations", "labels"):

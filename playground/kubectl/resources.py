@@ -9,7 +9,7 @@ from playground.cluster.api.names import path_segment_errors
 from playground.cluster.api.selectors import SelectorError, matches, parse_selector
 from playground.cluster.objects import Json, labels_of, name_of, namespace_of
 from playground.kubectl.command import Call
-from playground.kubectl.errors import FAILURES, KubectlError, prefixed, quote, raise_all
+from playground.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, quote, raise_all
 from playground.kubectl.manifest_files import read_manifests
 from playground.kubectl.resource_types import expand_categories, resource_for
 
@@ -183,6 +183,8 @@ def _resources(call: Call, types: Sequence[str], single_type: bool) -> list[Reso
 
 def _list(call: Call, resource: Resource, labels: str, fields: str) -> Sequence[Target | Exception]:
     namespace = call.namespace if resource.namespaced and not call.flags.get("all-namespaces") else None
+    if namespace and (errors := path_segment_errors(namespace)):
+        return [Fatal(f"invalid namespace {quote(namespace)}: [{' '.join(errors)}]")]
     try:
         objects = call.client.list(resource.kind, namespace, label_selector=labels, field_selector=fields)
     except BadRequest as error:
@@ -251,13 +253,13 @@ def _from_files(call: Call, has_types: bool, has_pairs: bool, labels: str, *, fe
 
 
 def _place(call: Call, resource: Resource, obj: Json, source: str) -> Target:
-    """Put a manifest into its namespace."""
+    """Put a manifest into its namespace, unless it is to stay `--local`."""
     metadata = obj["metadata"]
-    if resource.namespaced:
-        metadata["namespace"] = metadata.get("namespace") or call.namespace
-    else:
-        metadata.pop("namespace", None)
-    return Target(resource, metadata.get("namespace", ""), metadata.get("name") or "", obj, source)
+    if not call.flags.get("local"):
+        written = metadata.pop("namespace", None)
+        if resource.namespaced:
+            metadata["namespace"] = written or call.namespace
+    return Target(resource, metadata.get("namespace") or "", metadata.get("name") or "", obj, source)
 
 
 def _namespace_conflict(call: Call, target: Target) -> KubectlError | None:

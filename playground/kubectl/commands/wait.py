@@ -24,7 +24,7 @@ _TIMED_OUT = "timed out waiting for the condition"
 def run(call: Call) -> None:
     printer = Printer(call)
     wanted = call.flags["for"]
-    deletion = wanted.lower() == "delete"
+    deletion: bool = wanted.lower() == "delete"
     holds = _parse_condition(wanted)
     timeout_ms = _WEEK_MS if call.flags["timeout"] < 0 else call.flags["timeout"]
     deadline_ms = call.client.now_ms + timeout_ms

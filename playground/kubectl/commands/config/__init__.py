@@ -7,8 +7,8 @@ COMMAND = Command(
     "config",
     "Read and change the kubeconfig",
     usage="SUBCOMMAND",
-    description="""Read and change the kubeconfig. It lists clusters and users, and contexts that each join one of both \
-with a namespace.
+    description="""Read and change the kubeconfig. It lists clusters and users, and contexts that \
+each join a cluster, a user and a namespace.
 
   *  The file is the one given with --kubeconfig; or else those in $KUBECONFIG, merged; or else ~/.kube/config.""",
     examples=[("Work in another namespace from now on", "kubectl config set-context --current --namespace=shop")],

@@ -50,7 +50,8 @@ class Removal:
                 grace_seconds=self._grace_seconds,
                 dry_run=bool(self._call.dry_run),
             )
-        self._leaving = [] if self._call.dry_run else pods
+        # kubectl waits for them even after a dry run.
+        self._leaving = pods
 
     def _evict(self, pods: list[Json]) -> None:
         fruitless_rounds = 0

@@ -31,9 +31,9 @@ def explain_field(parent: Type, name: str, *, recursive: bool) -> str:
     field = parent.fields[name]
     values = "".join(f"\n    {value}" for value in _enum_values(parent, name))
     element = element_of(field.type)
-    descriptions = [_description(parent, name), element.description if element.name else ""]
+    about_type = _extras().get(element.full_name, {}).get("description", element.description if element.name else "")
     heading = f"FIELD: {name} <{_type_name(field.type)}>\n{'ENUM:' if values else ''}{values}\n\n"
-    return heading + _body(descriptions, element, recursive)
+    return heading + _body([_description(parent, name), about_type], element, recursive)
 
 
 def _body(descriptions: list[str], struct: Type, recursive: bool) -> str:
@@ -62,17 +62,18 @@ def _type_name(of: Type) -> str:
 
 
 @cache
-def _enums() -> dict[str, Json]:
-    enums: dict[str, Json] = json.loads((files(__package__) / "enums.json").read_bytes())
-    return enums
+def _extras() -> dict[str, Json]:
+    """What the schema lacks, by the full name of a type or a field."""
+    extras: dict[str, Json] = json.loads((files(__package__) / "openapi_extras.json").read_bytes())
+    return extras
 
 
 def _enum_values(parent: Type, name: str) -> list[str]:
-    return [value or '""' for value in _enums().get(f"{parent.full_name}.{name}", {}).get("values", ())]
+    return [value or '""' for value in _extras().get(f"{parent.full_name}.{name}", {}).get("values", ())]
 
 
 def _description(parent: Type, name: str) -> str:
-    legend: str = _enums().get(f"{parent.full_name}.{name}", {}).get("legend", "")
+    legend: str = _extras().get(f"{parent.full_name}.{name}", {}).get("legend", "")
     return parent.fields[name].description + legend
 
 
