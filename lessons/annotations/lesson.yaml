@@ -17,11 +17,11 @@ files:
       replicas: 3
       selector:
         matchLabels:
-          app: babo
+          name: muzzipage
       template:
         metadata:
           labels:
-            app: babo
+            name: muzzipage
         spec:
           containers:
           - name: nginx
@@ -58,7 +58,7 @@ steps:
     goals:
       - id: updated
         kind: Pod
-        selector: app=babo
+        selector: name=muzzipage
         count: 3
         fields:
           .spec.containers[0].image: nginx:latest
@@ -82,7 +82,7 @@ steps:
           kubernetes.io/change-cause: nginx-1.14
       - id: reverted
         kind: Pod
-        selector: app=babo
+        selector: name=muzzipage
         count: 3
         fields:
           .spec.containers[0].image: nginx:1.14
@@ -143,7 +143,7 @@ steps:
     goals:
       - id: updated
         kind: Pod
-        selector: app=babo
+        selector: name=muzzipage
         count: 3
         status: Running
         fields:

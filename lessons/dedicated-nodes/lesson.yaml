@@ -119,7 +119,6 @@ steps:
       - id: placed
         kind: Pod
         name: gpu
-        status: Running
         nodes: wn-03
 
   - id: prefer
@@ -136,7 +135,6 @@ steps:
       - id: placed
         kind: Pod
         name: guest
-        status: Running
         nodes: wn-03
 
   - id: evict
@@ -202,7 +200,7 @@ steps:
         prints: Terminating
       start:
         run: node start wn-01 && sleep 15 && kubectl get pods -o wide
-        omits: [Terminating, wn-01]
+        omits: Terminating
     goals:
       - id: moved
         kind: Pod

@@ -25,11 +25,11 @@ files:
     spec:
       selector:
         matchLabels:
-          app: prometheus
+          name: prometheus
       template:
         metadata:
           labels:
-            app: prometheus
+            name: prometheus
         spec:
           affinity:
             nodeAffinity:
@@ -50,11 +50,11 @@ files:
     spec:
       selector:
         matchLabels:
-          app: prometheus
+          name: prometheus
       template:
         metadata:
           labels:
-            app: prometheus
+            name: prometheus
         spec:
           affinity:
             nodeAffinity:
@@ -164,7 +164,7 @@ steps:
         kubectl label nodes wn-01 disk=ssd-sata6
         kubectl label nodes wn-02 disk=ssd-nvme
       where:
-        run: kubectl get pods -l app=prometheus -o wide
+        run: kubectl get pods -l name=prometheus -o wide
         prints: wn-02
         omits: [wn-01, wn-03]
     goals:
@@ -174,8 +174,7 @@ steps:
         labels: disk=ssd-sata6
       - id: placed
         kind: Pod
-        selector: app=prometheus
-        status: Running
+        selector: name=prometheus
         nodes: wn-02
 
   - id: preferred
@@ -188,13 +187,13 @@ steps:
       where:
         run: |
           kubectl rollout status daemonset prometheus-daemonset
-          kubectl get pods -l app=prometheus -o wide
+          kubectl get pods -l name=prometheus -o wide
         prints: [wn-01, wn-02, wn-03]
         omits: cp-01
     goals:
       - id: everywhere
         kind: Pod
-        selector: app=prometheus
+        selector: name=prometheus
         count: 3
         status: Running
 

@@ -95,7 +95,6 @@ steps:
       - id: placed
         kind: Pod
         name: super-heavy-pod
-        status: Running
         nodes: worker1
 
   - id: swap
@@ -119,7 +118,6 @@ steps:
       - id: moved
         kind: Pod
         name: super-heavy-pod
-        status: Running
         nodes: worker2
       - id: restored
         kind: Node

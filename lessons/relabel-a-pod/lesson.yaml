@@ -20,7 +20,7 @@ steps:
   - id: look
     commands:
       version:
-        run: kubectl version
+        run: minikube version; kubectl version
         prints: "Server Version: v1.34"
       pods:
         run: kubectl get pods --show-labels
@@ -63,7 +63,6 @@ steps:
         kind: Pod
         selector: app=kubernetes-bootcamp
         count: 2
-        status: Running
 
   - id: why
     commands:

@@ -43,6 +43,7 @@ class _Play:
         self.pause_ms = learner.pause_ms
         self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=_START_MS)
         self.cluster = self.sandbox.cluster
+        self.unticked: dict[Location, Step] = {}
 
     def failures(self) -> Iterator[Failure]:
         met_at_start = {step.id for step in self.steps if _is_met(step, self.cluster)}
@@ -51,6 +52,8 @@ class _Play:
             if step.id in met_at_start or _is_met(step, self.cluster):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Failure((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
+            if step.goals:
+                self.unticked[at] = step
             commands: dict[Location, Command] = {(*at, "commands", name): each for name, each in step.commands.items()}
             commands |= {(*at, "solution", number): Command(run=text) for number, text in enumerate(step.solution)}
             for location, command in commands.items():
@@ -61,8 +64,21 @@ class _Play:
                 except CommandError as error:
                     yield Failure(location, str(error))
                     return
-            if step.goals and not _is_met(step, self.cluster):
-                yield from _unmet(step, at, self._later())
+                self._tick(at)
+            if not _is_met(step, self.cluster) and (unmet := list(_unmet(step, at, self._later()))):
+                self.unticked.pop(at, None)
+                yield from unmet
+        last = self._later()
+        for at, step in self.unticked.items():
+            if not _is_met(step, last):
+                message = "A later step undoes the goals before they are met. End this one with `kubectl wait`."
+                yield Failure((*at, "goals"), message)
+
+    def _tick(self, on_show: Location) -> None:
+        """As on the page: the step on show and the first unfinished one are finished once their goals are met."""
+        for at in list(self.unticked):
+            if at in (on_show, next(iter(self.unticked))) and _is_met(self.unticked[at], self.cluster):
+                del self.unticked[at]
 
     def _run(self, command: Command, command_id: str) -> None:
         outcome = run_command(self.sandbox, command.run, command_id, command.exit)

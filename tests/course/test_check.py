@@ -27,6 +27,12 @@ BROKEN = {
         34,
         "already meet",
     ),
+    "a quick learner undoes a step before its tick": (
+        "solution: kubectl label",
+        "solution: kubectl delete pod web --wait=false; kubectl label",
+        29,
+        "A later step undoes",
+    ),
     "the solution fails": (SOLUTION, "solution: kubectl label pod wbe tier=front", 41, "exits with 1"),
     "the solution is wrong": (SOLUTION, "solution: kubectl label pod web tier=back", 37, "(now: has tier=back)"),
     "the solution is missing": (SOLUTION, "", 37, "(now: lacks tier)"),

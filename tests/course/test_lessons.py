@@ -38,6 +38,22 @@ ATTEMPTS = {
         "kubectl label node worker2 gpu=nvidia; kubectl apply -f trainer.yaml",
         patch("trainer", '{"nodeName": "worker2"}'),
     ),
+    "deployment-labels": (
+        "sed '/tier: web/d' shop.yaml | kubectl apply -f -",
+        "kubectl delete deployment shop; sed 's/version: v1/&\\n        tier: web/' shop.yaml | kubectl create -f -",
+    ),
+    "annotations": (
+        "kubectl set image deployment babo-dep nginx=nginx:1.27 --record",
+        "sed 's/nginx:1.14/nginx:1.27/; s/back-to-1.14/security update/' test-deploy.yaml | kubectl apply -f -",
+    ),
+    "dedicated-nodes": (
+        "node start wn-01; kubectl uncordon wn-01; kubectl rollout restart deployment mein-deployment",
+        "kubectl taint node wn-03 other:NoSchedule; kubectl delete pods -l app=mein-app",
+    ),
+    "node-affinity": (
+        "kubectl apply -f archive.yaml; " + patch("archive", '{"nodeSelector": {"disktype": "ssd"}}'),
+        "kubectl label node wn-01 disktype=ssd",
+    ),
     "pod-affinity": ("kubectl apply -f backup.yaml", on_host("backup", "wn-03")),
 }
 
