@@ -276,6 +276,17 @@ def test_attempts_on_an_unchanged_pod_are_one_series_of_events():
     assert [event.get("series", {}).get("count") for event in failures] == [None, 3]
 
 
+def test_a_waiting_pod_that_is_being_deleted_is_not_placed():
+    cluster = Cluster.new(["solo"])
+    held = pod("held", cpu="2")
+    held["metadata"]["finalizers"] = ["example.com/hold"]
+    create(cluster, pod("first", cpu="2"), held)
+    delete(cluster, "held")
+    delete(cluster, "first")
+    assert node_of(cluster, "held") is None
+    assert "skip schedule deleting pod: default/held" in [event["message"] for event in cluster.api.list("Event")]
+
+
 def test_a_pod_with_the_longest_name_is_scheduled():
     cluster = Cluster.new(["solo"])
     create(cluster, pod("a" * 253))

@@ -96,7 +96,7 @@ def _select_victims(
     protected = _protected(lesser, snapshot)
     removed: list[PodInfo] = []
     with ExitStack() as trial:
-        for other in sorted(reversed(lesser), key=lambda other: other.key in protected):
+        for other in sorted(lesser, key=lambda other: other.key not in protected)[::-1]:
             trial.enter_context(snapshot.supposing(node, gone=[other]))
             removed.append(other)
             if not (rejections := _try(pod, snapshot, node)):

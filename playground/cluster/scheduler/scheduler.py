@@ -10,14 +10,7 @@ from playground.cluster.scheduler import cycle, packed_scores, preemption
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME, Reporter
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot, pod_info
-from playground.cluster.scheduler.waiting import (
-    ClusterChange,
-    NamespaceChange,
-    NodeChange,
-    OwnChange,
-    PodChange,
-    Waiting,
-)
+from playground.cluster.scheduler.waiting import Attempt, ClusterChange, NamespaceChange, NodeChange, PodChange, Waiting
 
 
 class Scheduler(Controller):
@@ -28,7 +21,7 @@ class Scheduler(Controller):
 
     def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
-        self.memory = {"waiting": {}, "scores": {}}
+        self.memory = {"attempts": {}, "scores": {}}
         self._reporter = Reporter(api)
         self._snapshot: Snapshot | None = None
         # Both are empty whenever the cluster has settled.
@@ -46,32 +39,30 @@ class Scheduler(Controller):
         return packed_scores.unpack(packed) if packed else {}
 
     def keys(self, change: Change) -> Iterable[str]:
+        next_flush_ms = self._waiting.next_flush_ms
         if change.kind == "Pod":
             self._notice_pod(change)
         elif change.kind == "Node":
             self._notice_node(change)
         elif change.old and change.new and labels_of(change.old) != labels_of(change.new):
             self._changes.append(NamespaceChange(change.revision))
-        if not self._waiting:
+        if not self._waiting.attempts:
             self._changes.clear()
-        return ["queue"] if self._active or self._changes else []
+        return ["queue"] if self._active or self._changes or next_flush_ms != self._waiting.next_flush_ms else []
 
     def reconcile(self, key: str) -> int | None:
         changes, self._changes = self._changes, []
         pods = self._current().pods
-        for pod_key, record in self._waiting.items():
-            if cause := Waiting(record).retry_cause(pods[pod_key], changes, self.api.clock.now_ms):
-                self._active.setdefault(pod_key, cause)
+        self._active = self._waiting.retries(pods, changes, self.api.clock.now_ms) | self._active
         for pod_key in sorted(self._active, key=self._place_in_queue):
             if cause := self._active.pop(pod_key, None):
                 self.api.store.cause = cause
                 self._schedule(pods[pod_key])
-        return min(filter(None, (Waiting(record).flush_ms for record in self._waiting.values())), default=None)
+        return self._waiting.next_flush_ms
 
     @property
-    def _waiting(self) -> dict[str, Json]:
-        waiting: dict[str, Json] = self.memory["waiting"]
-        return waiting
+    def _waiting(self) -> Waiting:
+        return Waiting(self.memory)
 
     def _current(self) -> Snapshot:
         if self._snapshot is None:
@@ -80,7 +71,8 @@ class Scheduler(Controller):
 
     def _place_in_queue(self, key: str) -> tuple[int, int, str]:
         """Higher priority first, and then whoever has waited longest since arriving or last being tried."""
-        since = Waiting(self._waiting[key]).revision if key in self._waiting else self._active[key]
+        attempt = self._waiting.attempts.get(key)
+        since = attempt["revision"] if attempt else self._active[key]
         return -self._current().pods[key].priority, since, key
 
     def _notice_node(self, change: Change) -> None:
@@ -110,17 +102,18 @@ class Scheduler(Controller):
             self._changes.append(PodChange(change.revision, *placed))
         if new is None or new.node_name:
             self._active.pop(key, None)
-            self._waiting.pop(key, None)
-        elif old and key in self._waiting:
-            if (old.labels, old.spec) != (new.labels, new.spec):
-                self._changes.append(OwnChange(change.revision, old, new))
+            self._waiting.forget(key)
+        elif old and key in self._waiting.attempts:
+            is_edit = (old.labels, old.spec) != (new.labels, new.spec)
+            if is_edit and self._waiting.retries_after_edit(old, new, change.revision, self.api.clock.now_ms):
+                self._active.setdefault(key, change.revision)
         elif new.spec.get("schedulerName") == self.name and not cycle.is_held(new):
             self._active.setdefault(key, change.revision)
 
     def _schedule(self, pod: PodInfo) -> None:
         snapshot = self._current()
         if pod.terminating:
-            self._waiting.pop(pod.key, None)
+            self._waiting.forget(pod.key)
             self._reporter.skipped(pod.pod)
             return
         if not snapshot.nodes:
@@ -165,7 +158,9 @@ class Scheduler(Controller):
     def _fail(
         self, pod: PodInfo, plugins: list[str], message: str, *, reason: str = "Unschedulable", nominated: str = ""
     ) -> None:
-        last = self._waiting.get(pod.key)
-        event = self._reporter.failed(pod.pod, message, Waiting(last).event if last else "")
-        self._waiting[pod.key] = Waiting.record(self.api.clock.now_ms, self.api.store.revision, plugins, event)
+        last = self._waiting.attempts.get(pod.key)
+        event = self._reporter.failed(pod.pod, message, last["event"] if last else "")
+        self._waiting.attempts[pod.key] = Attempt(
+            time_ms=self.api.clock.now_ms, revision=self.api.store.revision, plugins=plugins, event=event
+        )
         self._reporter.set_unscheduled(pod.pod, reason, message, nominated)

@@ -1,7 +1,7 @@
 """The pods that fitted nowhere, and when each is tried again."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, NotRequired, TypedDict
 
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.objects import Json
@@ -43,17 +43,6 @@ class PodChange(NamedTuple):
         return any(plugin.retries_after_pod(pod, self.old, self.new) for plugin in plugins)
 
 
-class OwnChange(NamedTuple):
-    """A waiting pod was edited."""
-
-    revision: int
-    old: PodInfo
-    new: PodInfo
-
-    def may_help(self, pod: PodInfo, plugins: list[Plugin]) -> bool:
-        return pod.key == self.new.key and any(plugin.retries_after_edit(self.old, self.new) for plugin in plugins)
-
-
 class NamespaceChange(NamedTuple):
     """A namespaceSelector may now select other pods, but no plugin listens for that."""
 
@@ -63,54 +52,78 @@ class NamespaceChange(NamedTuple):
         return False
 
 
-ClusterChange = NodeChange | PodChange | OwnChange | NamespaceChange
+ClusterChange = NodeChange | PodChange | NamespaceChange
+
+
+class Attempt(TypedDict):
+    """A pod's last failed attempt."""
+
+    time_ms: int
+    revision: int
+    plugins: list[str]
+    event: str
+    flush_ms: NotRequired[int]
+    stale_since: NotRequired[int]
+    """The revision of the change for which the flush is planned."""
 
 
 class Waiting:
-    """A view of one saved record of a failed attempt.
+    """A view of the scheduler's memory.
 
-    A change brings the pod back at once only if a plugin that rejected it expects the change to help. After any other,
+    A change brings a pod back at once only if a plugin that rejected it expects the change to help. After any other,
     its message goes stale until the flush, which comes five minutes after an attempt. While nothing changes, a flush
     would find what the last attempt found, so none is planned.
     """
 
-    def __init__(self, record: Json) -> None:
-        self._record = record
+    def __init__(self, memory: Json) -> None:
+        self._memory = memory
+        self.attempts: dict[str, Attempt] = memory["attempts"]
 
-    @staticmethod
-    def record(now_ms: int, revision: int, plugins: list[str], event: str) -> Json:
-        return {"tried_ms": now_ms, "revision": revision, "plugins": plugins, "event": event}
-
-    @property
-    def revision(self) -> int:
-        """The store's revision at the attempt."""
-        revision: int = self._record["revision"]
-        return revision
+    def forget(self, key: str) -> None:
+        self.attempts.pop(key, None)
+        if not self.attempts:
+            self._memory.pop("next_flush_ms", None)
 
     @property
-    def event(self) -> str:
-        name: str = self._record["event"]
-        return name
+    def next_flush_ms(self) -> int | None:
+        """No flush is due earlier."""
+        return self._memory.get("next_flush_ms")
 
-    @property
-    def flush_ms(self) -> int | None:
-        return self._record.get("flush_ms")
+    def retries(self, pods: Mapping[str, PodInfo], changes: Sequence[ClusterChange], now_ms: int) -> dict[str, int]:
+        """The pods to try again now, each with the revision of the change that is the cause."""
+        if not changes and (self.next_flush_ms is None or now_ms < self.next_flush_ms):
+            return {}
+        causes = {key: self._cause(each, pods[key], changes, now_ms) for key, each in self.attempts.items()}
+        flushes = (self.attempts[key].get("flush_ms") for key, cause in causes.items() if not cause)
+        self._memory["next_flush_ms"] = min(filter(None, flushes), default=None)
+        return {key: cause for key, cause in causes.items() if cause}
 
-    def retry_cause(self, pod: PodInfo, changes: Sequence[ClusterChange], now_ms: int) -> int | None:
-        """The revision of the change for which the pod is to be tried again now."""
-        plugins = [_PLUGINS_BY_NAME[name] for name in self._record["plugins"]]
+    def retries_after_edit(self, old: PodInfo, new: PodInfo, revision: int, now_ms: int) -> bool:
+        attempt = self.attempts[new.key]
+        if any(plugin.retries_after_edit(old, new) for plugin in _plugins(attempt)):
+            return True
+        self._plan_flush(attempt, revision, now_ms)
+        return False
+
+    def _cause(self, attempt: Attempt, pod: PodInfo, changes: Sequence[ClusterChange], now_ms: int) -> int | None:
+        plugins = _plugins(attempt)
         for change in changes:
-            if change.revision > self.revision:
+            if change.revision > attempt["revision"]:
                 if change.may_help(pod, plugins):
                     return change.revision
-                self._plan_flush(change.revision, now_ms)
-        return self._record["stale_since"] if self.flush_ms is not None and self.flush_ms <= now_ms else None
+                self._plan_flush(attempt, change.revision, now_ms)
+        return attempt["stale_since"] if "flush_ms" in attempt and attempt["flush_ms"] <= now_ms else None
 
-    def _plan_flush(self, revision: int, now_ms: int) -> None:
-        if self.flush_ms is None:
-            first_ms = _round_up(self._record["tried_ms"] + FLUSH_AFTER_MS, FLUSH_TICK_MS)
+    def _plan_flush(self, attempt: Attempt, revision: int, now_ms: int) -> None:
+        if "flush_ms" not in attempt:
+            first_ms = _round_up(attempt["time_ms"] + FLUSH_AFTER_MS, FLUSH_TICK_MS)
             flush_ms = first_ms + _round_up(max(0, now_ms + 1 - first_ms), FLUSH_AFTER_MS)
-            self._record |= {"flush_ms": flush_ms, "stale_since": revision}
+            attempt["flush_ms"], attempt["stale_since"] = flush_ms, revision
+            self._memory["next_flush_ms"] = min(self.next_flush_ms or flush_ms, flush_ms)
+
+
+def _plugins(attempt: Attempt) -> list[Plugin]:
+    return [_PLUGINS_BY_NAME[name] for name in attempt["plugins"]]
 
 
 def _round_up(value: int, step: int) -> int:

@@ -12,6 +12,7 @@ from playground.cluster.scheduler.plugins.node_unschedulable import NodeUnschedu
 from playground.cluster.scheduler.plugins.pod_topology_spread import PodTopologySpread
 from playground.cluster.scheduler.plugins.scheduling_gates import SchedulingGates
 from playground.cluster.scheduler.plugins.taint_toleration import TaintToleration
+from playground.cluster.scheduler.plugins.volume_binding import VolumeBinding
 from playground.cluster.scheduler.plugins.volume_restrictions import VolumeRestrictions
 
 PLUGINS: tuple[Plugin, ...] = (
@@ -23,6 +24,7 @@ PLUGINS: tuple[Plugin, ...] = (
     NodePorts(),
     NodeResourcesFit(),
     VolumeRestrictions(),
+    VolumeBinding(),
     PodTopologySpread(),
     InterPodAffinity(),
     DynamicResources(),
