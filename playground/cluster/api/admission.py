@@ -1,9 +1,12 @@
 """The default admission plugins, and the sandbox's limits. A plugin may change the object that it is given."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from playground.cluster.api import pod_security
 from playground.cluster.api.discovery import resource_of
-from playground.cluster.api.errors import Forbidden
+from playground.cluster.api.errors import Forbidden, Invalid
+from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
 
 if TYPE_CHECKING:
@@ -47,13 +50,14 @@ def admit_delete(obj: Json) -> None:
         raise _forbidden(obj, "this is a system priority class and cannot be deleted")
 
 
-def check_valid_object(api: "ApiServer", obj: Json) -> None:
-    """The validating phase, which sees an object only once its own validation has passed."""
+def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[str]:
+    """The validating phase, which sees an object only once its own validation has passed. Returns warnings."""
     if obj["kind"] == "PriorityClass" and obj.get("globalDefault"):
         default = _default_priority_class(api)
         if default and name_of(default) != name_of(obj):
             why = f"PriorityClass {name_of(default)} is already marked as default. Only one default can exist"
             raise _forbidden(obj, why)
+    return list(_pod_security(api, obj, old))
 
 
 def check_limits(api: "ApiServer", obj: Json) -> None:
@@ -78,6 +82,25 @@ def _namespace_lifecycle(api: "ApiServer", obj: Json) -> None:
         raise _forbidden(obj, f"unable to create new content in namespace {namespace} because it is being terminated")
 
 
+def _pod_security(api: "ApiServer", obj: Json, old: Json | None) -> Iterator[str]:
+    if obj["kind"] == "Namespace":
+        if errors := list(pod_security.validate_labels(obj)):
+            raise Invalid.of("Namespace", "", name_of(obj), errors)
+        if old:
+            yield from pod_security.existing_pod_warnings(obj, old, api.list("Pod", name_of(obj)))
+    elif obj["kind"] == "Pod" and (old is None or _images(obj) != _images(old)):
+        namespace = api.get("Namespace", "", namespace_of(obj))
+        if why := pod_security.refusal(namespace, obj["spec"]):
+            raise _forbidden(obj, why)
+        yield from pod_security.spec_warnings(namespace, obj["spec"])
+    elif spec := dig(obj, "spec", "template", "spec"):
+        yield from pod_security.spec_warnings(api.get("Namespace", "", namespace_of(obj)), spec)
+
+
+def _images(pod: Json) -> list[str]:
+    return [container["image"] for container in all_containers(pod["spec"])]
+
+
 def _service_account(api: "ApiServer", pod: Json) -> None:
     if "kubernetes.io/config.mirror" in annotations_of(pod):
         return
@@ -88,7 +111,7 @@ def _service_account(api: "ApiServer", pod: Json) -> None:
         raise _forbidden(pod, why)
     containers = [
         container
-        for container in (*spec.get("initContainers", ()), *(spec["containers"] or ()))
+        for container in all_containers(spec)
         if all(mount["mountPath"] != TOKEN_PATH for mount in container.get("volumeMounts", ()))
     ]
     if not containers or not spec.get("automountServiceAccountToken", True):

@@ -8,7 +8,7 @@ from playground.cluster.api import requests, scale
 from playground.cluster.api.discovery import Resource
 from playground.cluster.api.errors import BadRequest, Invalid, NotFound, NotSimulated
 from playground.cluster.api.field import immutable
-from playground.cluster.api.patches import PatchType, apply_patch
+from playground.cluster.api.patches import PatchType
 from playground.cluster.api.selectors import SelectorError, matches, parse_field_selector, parse_selector
 from playground.cluster.api.server import ApiServer, kind_named
 from playground.cluster.kinds.kind import Column, Kind
@@ -100,8 +100,7 @@ class Client:
     ) -> Json:
         resource, namespace = _writable(kind, namespace, subresource)
         current = self.get(kind, namespace, name, subresource=subresource)
-        patched = apply_patch(resource.kind, current, patch, patch_type)
-        obj = requests.read_patched(resource, patched, patch, patch_type, validation, self._warn)
+        obj = requests.read_patched(resource, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
             raise Invalid.of(resource.kind, resource.group, name, errors)
@@ -130,10 +129,7 @@ class Client:
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         requests.check_address(obj, namespace, name)
         if subresource == "status":
-            old = self._api.current(obj)
-            return self._written(
-                old | {"status": obj["status"]} if dry_run else self._api.update_status(old, obj["status"])
-            )
+            return self._written(self._api.replace_status(obj, dry_run=dry_run))
         if subresource == "scale":
             obj = scale.scaled(self._api.get(kind, namespace, name), obj)
             return self._written(scale.scale_of(self._api.update(obj, dry_run=dry_run)))

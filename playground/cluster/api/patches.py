@@ -27,6 +27,13 @@ def apply_patch(kind: str, obj: Json, patch: Any, patch_type: PatchType) -> Json
     return merge_struct(obj, patch or {}, type_of(kind)) if patch_type == "strategic" else _merge(obj, patch or {})
 
 
+def spent_patch(kind: str, obj: Json, patch: Json) -> Json:
+    """A strategic patch as merging leaves it, without the directives that were acted on. Errors show it so."""
+    patch = clone(patch)
+    merge_struct(clone(obj), patch, type_of(kind))
+    return patch
+
+
 def _merge(original: Any, patch: Json) -> Json:
     merged = original if isinstance(original, dict) else {}
     for key, value in patch.items():

@@ -7,6 +7,7 @@ from playground.cluster.api.decoding import DecodingError, decode
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import BadRequest, Invalid
 from playground.cluster.api.golang import format_value, marshal
+from playground.cluster.api.patches import PatchType, apply_patch, spent_patch
 from playground.cluster.api.schema import type_of
 from playground.cluster.api.server import Warn
 from playground.cluster.objects import Json
@@ -23,7 +24,10 @@ def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Js
         raise BadRequest(f"{subject} cannot be handled as a {resource.kind}: {error}") from None
 
 
-def read_patched(resource: Resource, patched: Any, patch: Any, patch_type: str, validation: str, warn: Warn) -> Json:
+def read_patched(
+    resource: Resource, current: Json, patch: Any, patch_type: PatchType, validation: str, warn: Warn
+) -> Json:
+    patched = apply_patch(resource.kind, current, patch, patch_type)
     if patch_type == "strategic":
         # Its result is converted to the stored type, whatever type it claims to have.
         patched = patched | {"apiVersion": resource.api_version, "kind": resource.kind}
@@ -31,7 +35,8 @@ def read_patched(resource: Resource, patched: Any, patch: Any, patch_type: str, 
         return _read(resource, patched, validation, warn)
     except DecodingError as error:
         if patch_type == "strategic":
-            problem = field.invalid("patch", format_value(patch), _conversion_error(error))
+            shown = format_value(spent_patch(resource.kind, current, patch))
+            problem = field.invalid("patch", shown, _conversion_error(error))
         else:
             problem = field.invalid("patch", marshal(patched), error.message)
         raise Invalid.of("", "", "", [problem]) from None

@@ -37,7 +37,7 @@ def matches(label_selector: Json | None, labels: Mapping[str, str]) -> bool:
 
 
 def matches_requirement(requirement: Json, labels: Mapping[str, str]) -> bool:
-    value, values = labels.get(requirement["key"]), requirement.get("values") or ()
+    value, values = labels.get(requirement["key"]), requirement.get("values") or []
     match requirement["operator"]:
         case "In":
             return value in values

@@ -63,9 +63,7 @@ class ApiServer:
         metadata |= {"creationTimestamp": self.clock.timestamp(), "uid": self.dice.uid()}
         kind.prepare_for_create(obj)
         _refuse(obj, [*validate_metadata(metadata, kind.name_errors), *kind.validate(obj)])
-        if warn:
-            warn(kind.warnings(obj, None))
-        admission.check_valid_object(self, obj)
+        self._admit_valid(kind, obj, None, warn)
         if existing := self.find(kind.name, namespace_of(obj), name_of(obj)):
             raise AlreadyExists.of(kind.resource, name_of(obj), terminating=is_terminating(existing))
         admission.check_limits(self, obj)
@@ -73,7 +71,7 @@ class ApiServer:
 
     def update(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
         kind, obj = _with_defaults(obj)
-        old = self.current(obj)
+        old = self._current(obj)
         admission.admit_update(obj, old)
         metadata = obj["metadata"]
         metadata.pop("generation", None)
@@ -82,12 +80,21 @@ class ApiServer:
             obj["status"] = old["status"]
         kind.prepare_for_update(obj, old)
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_update(obj, old)])
-        if warn:
-            warn(kind.warnings(obj, old))
-        admission.check_valid_object(self, obj)
+        self._admit_valid(kind, obj, old, warn)
         return obj if dry_run else self._write(obj, old)
 
-    def current(self, obj: Json) -> Json:
+    def replace_status(self, obj: Json, *, dry_run: bool = False) -> Json:
+        """A client's write to the status subresource, which unlike a controller's is validated."""
+        kind, obj = _with_defaults(obj)
+        old = self._current(obj)
+        changeable = kind.metadata_written_with_status
+        metadata = {key: value for key, value in old["metadata"].items() if key not in changeable}
+        metadata |= {key: value for key, value in obj["metadata"].items() if key in changeable}
+        obj = old | {"metadata": metadata, "status": obj["status"]}
+        _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_status(obj)])
+        return obj if dry_run else self._write(obj, old)
+
+    def _current(self, obj: Json) -> Json:
         """The stored object that `obj` is to replace. Raises Conflict unless `obj` was made from it."""
         resource, metadata = resource_of(obj["kind"]), obj["metadata"]
         old = self.get(obj["kind"], namespace_of(obj), name_of(obj))
@@ -185,6 +192,13 @@ class ApiServer:
             "reportingInstance": host,
         }
         events.record(self.store, self.dice, event)
+
+    def _admit_valid(self, kind: Kind, obj: Json, old: Json | None, warn: Warn | None) -> None:
+        if warn:
+            warn(kind.warnings(obj, old))
+        warnings = admission.check_valid_object(self, obj, old)
+        if warn:
+            warn(warnings)
 
     def _write(self, obj: Json, old: Json) -> Json:
         if deletion.is_due_for_removal(obj):

@@ -11,6 +11,7 @@ from playground.cluster.kinds.workload import (
     counts,
     template_cells,
     validate_count_or_percent,
+    validate_replica_counts,
     validate_replicated,
 )
 from playground.cluster.objects import Json, annotations_of, name_of
@@ -19,6 +20,7 @@ from playground.cluster.objects import Json, annotations_of, name_of
 class Deployment(Workload):
     columns = columns("NAME", "READY", "UP-TO-DATE", "AVAILABLE", "AGE", wide=TEMPLATE_COLUMNS)
     subresources = ("status", "scale")
+    metadata_written_with_status = ("annotations",)
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         ready, *others = counts(obj["status"], "readyReplicas", "updatedReplicas", "availableReplicas")
@@ -44,6 +46,10 @@ class Deployment(Workload):
             yield from non_negative(f"spec.{key}", spec.get(key))
         if (deadline := spec["progressDeadlineSeconds"]) <= spec.get("minReadySeconds", 0):
             yield invalid("spec.progressDeadlineSeconds", deadline, "must be greater than minReadySeconds")
+
+    def validate_status(self, obj: Json) -> Errors:
+        yield from super().validate_status(obj)
+        yield from validate_replica_counts(obj["status"], "updatedReplicas")
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         if old is None:

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.durations import age
 from playground.cluster.api.errors import BadRequest
-from playground.cluster.api.field import FieldError
+from playground.cluster.api.field import FieldError, non_negative
 from playground.cluster.api.go_types import zero_value
 from playground.cluster.api.golang import format_value, quote
 from playground.cluster.api.names import dns_subdomain_errors
@@ -38,6 +38,7 @@ class Kind(ABC):
     unsimulated_subresources: ClassVar[tuple[str, ...]] = ()
     selectable_fields: ClassVar[Mapping[str, str]] = {}
     """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
+    metadata_written_with_status: ClassVar[tuple[str, ...]] = ("labels", "annotations")
     has_generation: ClassVar[bool] = False
     read_only: ClassVar[bool] = False
 
@@ -74,6 +75,11 @@ class Kind(ABC):
 
     def validate_update(self, obj: Json, old: Json) -> Iterable[FieldError]:
         return self.validate(obj)
+
+    def validate_status(self, obj: Json) -> Iterable[FieldError]:
+        for key, value in obj["status"].items():
+            if type(value) is int:
+                yield from non_negative(f"status.{key}", value)
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         return ()

@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar
 
+from playground.cluster.api.field import Errors, invalid
 from playground.cluster.api.names import dns_label_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, labels_of, name_of
+from playground.cluster.objects import Json, is_terminating, name_of
 
 
 class Namespace(Kind):
@@ -17,6 +18,9 @@ class Namespace(Kind):
     def name_errors(self, name: str) -> list[str]:
         return dns_label_errors(name)
 
+    def set_defaults(self, obj: Json) -> None:
+        _label_with_name(obj)
+
     def prepare_for_create(self, obj: Json) -> None:
         obj["status"] = {"phase": "Active"}
         if "kubernetes" not in obj["spec"].setdefault("finalizers", []):
@@ -25,12 +29,11 @@ class Namespace(Kind):
 
     def prepare_for_update(self, obj: Json, old: Json) -> None:
         obj["spec"] = old["spec"]
-        _label_with_name(obj)
 
-    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
-        for key, value in labels_of(obj).items():
-            if key.startswith("pod-security.kubernetes.io/") and value != labels_of(old or {}).get(key):
-                yield "Pod Security admission is not simulated here: the label is stored, but no pod is checked"
+    def validate_status(self, obj: Json) -> Errors:
+        phase, when = ("Terminating", "not empty") if is_terminating(obj) else ("Active", "empty")
+        if (found := obj["status"].get("phase", "")) != phase:
+            yield invalid("status.Phase", found, f"may only be '{phase}' if `deletionTimestamp` is {when}")
 
 
 def _label_with_name(namespace: Json) -> None:

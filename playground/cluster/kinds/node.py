@@ -1,3 +1,4 @@
+import ipaddress
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -5,6 +6,7 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, items
 from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.cluster.kinds.podspec.scheduling import TAINT_EFFECTS
 from playground.cluster.objects import Json, condition_of, dig, labels_of, name_of
 
@@ -35,6 +37,11 @@ class Node(Kind):
     def set_defaults(self, obj: Json) -> None:
         if "capacity" in obj["status"]:
             obj["status"].setdefault("allocatable", obj["status"]["capacity"])
+        spec = obj["spec"]
+        if "podCIDRs" in spec:
+            spec.setdefault("podCIDR", spec["podCIDRs"][0])
+        if "podCIDR" in spec and spec["podCIDR"] != spec.get("podCIDRs", [""])[0]:
+            spec["podCIDRs"] = [spec["podCIDR"]]
 
     def prepare_for_create(self, obj: Json) -> None:
         """A node registers itself with its status, which is kept."""
@@ -54,6 +61,15 @@ class Node(Kind):
                 shown = {"Key": key, "Value": value, "Effect": effect, "TimeAdded": taint.get("timeAdded")}
                 yield field.duplicate(at, shown, "taints must be unique by key and effect pair")
             seen.add((key, effect))
+        yield from self.validate_status(obj)
+        for cidr, at in items(obj["spec"], "podCIDRs", "spec"):
+            if not _is_cidr(cidr):
+                yield field.invalid(at, cidr, "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)")
+
+    def validate_status(self, obj: Json) -> Errors:
+        for key in ("capacity", "allocatable"):
+            for name, text in obj["status"].get(key, {}).items():
+                yield from validate_quantity(name, text, f"status.{key}.{name}")
 
     def validate_update(self, obj: Json, old: Json) -> Errors:
         yield from self.validate(obj)
@@ -73,3 +89,11 @@ def node_roles(node: Json) -> list[str]:
     labels = labels_of(node)
     roles = {key.removeprefix(_ROLE_PREFIX) for key in labels if key.startswith(_ROLE_PREFIX)}
     return sorted(filter(None, roles | {labels.get("kubernetes.io/role", "")}))
+
+
+def _is_cidr(text: str) -> bool:
+    try:
+        ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        return False
+    return "/" in text

@@ -8,6 +8,7 @@ from playground.cluster.kinds.workload import (
     Workload,
     counts,
     template_cells,
+    validate_replica_counts,
     validate_replicated,
 )
 from playground.cluster.objects import Json, name_of
@@ -29,6 +30,10 @@ class ReplicaSet(Workload):
         for key in ("replicas", "minReadySeconds"):
             yield from non_negative(f"spec.{key}", obj["spec"].get(key))
         yield from validate_replicated(obj["spec"], "deployment")
+
+    def validate_status(self, obj: Json) -> Errors:
+        yield from super().validate_status(obj)
+        yield from validate_replica_counts(obj["status"], "fullyLabeledReplicas")
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         if old is None:

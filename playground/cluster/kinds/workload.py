@@ -71,6 +71,14 @@ def validate_replicated(spec: Json, kind: str) -> Errors:
     yield from validate_template(template, "ReplicaSet")
 
 
+def validate_replica_counts(status: Json, own_count: str) -> Errors:
+    for key in (own_count, "readyReplicas", "availableReplicas"):
+        if status.get(key, 0) > status.get("replicas", 0):
+            yield invalid(f"status.{key}", status.get(key, 0), "cannot be greater than status.replicas")
+    if (available := status.get("availableReplicas", 0)) > status.get("readyReplicas", 0):
+        yield invalid("status.availableReplicas", available, "cannot be greater than readyReplicas")
+
+
 def validate_template(template: Json, kind: str) -> Errors:
     spec, path = template["spec"], "spec.template.spec"
     yield from validate_labels(labels_of(template), "spec.template.labels")

@@ -63,6 +63,13 @@ def validate_pod_resources(spec: Json, path: str) -> Errors:
                 yield invalid(f"{at}.containers[{index}][{name}].limits", text, why)
 
 
+def validate_quantity(name: str, text: str, path: str) -> Errors:
+    if parse_quantity(text) < 0:
+        yield invalid(path, text, "must be greater than or equal to 0")
+    if (name == "pods" or not _is_native(name)) and milli(text) % 1000:
+        yield invalid(path, text, "must be an integer")
+
+
 def _is_native(name: str) -> bool:
     return "/" not in name or "kubernetes.io/" in name
 
@@ -76,10 +83,7 @@ def _validate_amount(name: str, text: str, path: str) -> Errors:
         yield invalid(path, name, "must be a standard resource for containers")
     elif not _is_native(name) and (syntax_errors or name.startswith("requests.")):
         yield invalid(path, name, "doesn't follow extended resource name standard")
-    if parse_quantity(text) < 0:
-        yield invalid(path, text, "must be greater than or equal to 0")
-    if not _is_native(name) and milli(text) % 1000:
-        yield invalid(path, text, "must be an integer")
+    yield from validate_quantity(name, text, path)
     if name.startswith(_HUGE_PAGES) and not _is_whole_pages(name, text):
         yield invalid(path, text, f"{text} is not positive integer multiple of {name}")
 
