@@ -64,7 +64,9 @@ class Call:
         head = self.foreground(self)
         if head is None:
             self.tip(NEEDS_TERMINAL)
-            raise CommandError(f"{what} inside a loop, a script or the background is not simulated here")
+            raise CommandError(
+                f"{what} inside a loop, a script, another command or the background is not simulated here"
+            )
         return head
 
 

@@ -33,21 +33,23 @@ def complete(line: str, cluster: Cluster, state: ShellState, files: Files) -> Co
     start, words, redirected = _last_command(line)
     typed = _unquoted(line[start:])
     words = _from_command_name(words, state.aliases)
-    candidates = None
-    if redirected:
-        pass
-    elif not words and "/" not in typed:
-        candidates = [*_command_names(), *state.aliases]
-    elif words and words[0] in KUBECTL_NAMES:
-        candidates = _kubectl_words([*words[1:], typed], cluster, state, files)
-    elif words[:1] == ["node"]:
-        candidates = node_candidates(words[1:], cluster)
-    if candidates is not None:
+    candidates = None if redirected else _words_after(words, typed, cluster, state, files)
+    is_flag_value = typed.startswith("-") and "=" in typed
+    if candidates or (candidates is not None and not is_flag_value):
         matching = sorted({word for word in candidates if word.startswith(typed)})
         return Completion(start, [word if word.endswith(("=", "/", ".", ",")) else f"{word} " for word in matching])
-    if typed.startswith("-") and "=" in typed:
+    if is_flag_value:
         start, typed = line.index("=", start) + 1, typed.partition("=")[2]
     return Completion(start, _file_names(typed, files, only_folders=words[:1] == ["cd"]))
+
+
+def _words_after(words: list[str], typed: str, cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
+    """None where a file's name comes next."""
+    if not words:
+        return None if "/" in typed else [*_command_names(), *state.aliases]
+    if words[0] in KUBECTL_NAMES:
+        return _kubectl_words([*words[1:], typed], cluster, state, files)
+    return node_candidates(words[1:], cluster) if words[0] == "node" else None
 
 
 def _last_command(line: str) -> tuple[int, list[str], bool]:

@@ -54,8 +54,8 @@ class Follow(Watch):
     printed: str
     revision: int
     """Of the cluster, when kubectl last looked."""
-    looked_at: int = 0
-    """The number of objects in the cluster, summed over every look."""
+    compared_bytes: int = 0
+    """The size of kubectl's state, summed over every look."""
     ending: str | None = None
     """What to show last, once nothing more will be printed."""
 

@@ -21,7 +21,7 @@ from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import Shell
-from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stack import on_own_stack
 from playground.sandbox.stops import LimitReached, Stop, format_size
 from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, unpack, unpack_tree
 from playground.sandbox.terminal import Terminal
@@ -82,18 +82,18 @@ class Sandbox:
         screen = Screen(self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None)
         if isinstance(action, Aside):
             aside = Sandbox(self.cluster, self._tree, Session(self._session.shell, rolls=self._session.rolls))
-            status = on_large_stack(lambda: aside._run(Line(action.text), command_id, screen, interrupt_at_ms, False))
+            status = on_own_stack(lambda: aside._run(Line(action.text), command_id, screen, interrupt_at_ms, False))
             self._tree = aside._tree
             self.advance_to(self.cluster.now_ms)
         else:
-            status = on_large_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True))
+            status = on_own_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True))
         return screen.outcome(status)
 
     def run_script(self, text: str, command_id: str = "") -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
         screen = Screen(self.cluster.clock, self._limits.output_bytes)
         self._session.shell = replace(self._session.shell, status=0)
-        return screen.outcome(on_large_stack(lambda: self._run(Line(text), command_id, screen, None, False)))
+        return screen.outcome(on_own_stack(lambda: self._run(Line(text), command_id, screen, None, False)))
 
     def advance_to(self, time_ms: int) -> None:
         if isinstance(self._session.job, Repeat | Follow):

@@ -15,13 +15,12 @@ from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, interpr
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
 from playground.sandbox.screen import Printed
 from playground.sandbox.shell_state import ShellState
-from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stack import MAX_CHILD_DEPTH, on_own_stack
 from playground.sandbox.stops import LimitReached, Stop
 from playground.sandbox.wording import in_bash_words
 
 logger = logging.getLogger(__name__)
 
-MAX_CHILD_DEPTH = 2
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
 # Called by its path, a program would be bashkit's own: a `sleep` that really sleeps.
@@ -77,7 +76,9 @@ class Shell:
         if given:
             self._commands[GIVEN] = given
         self._statement = statement
-        script = self._prelude() + syntax.mark_merged_streams(statement, (*KUBECTL_NAMES, *self._aliases))
+        # A trace would show the mark.
+        marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
+        script = self._prelude() + syntax.mark_merged_streams(statement, marked)
         result = self._bash.execute_sync(f"{script}\n", on_output=self._output)
         self._bash.clear_cancel()
         self.options = shell_state.set_options(self._bash)
@@ -187,7 +188,7 @@ class Shell:
             with closing(Shell(self.run, state, call.files.fs, call.printed.append, depth=self._depth + 1)) as child:
                 return child.execute(f"{GIVEN} | {script}" if call.stdin else script, printing(call.stdin))
 
-        return on_large_stack(execute)
+        return on_own_stack(execute)
 
 
 def printing(text: str) -> Command:

@@ -10,14 +10,15 @@ from bashkit import ShellState as LiveState
 
 from playground.sandbox.files import HOME
 from playground.sandbox.interpreter import new_interpreter
-from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stack import on_own_stack
 
 # bashkit lets no callback replace `history`, but a function can.
 _HISTORY = 'history () \n{ \n    _history "$@"\n}\n'
 _SET_BY_BASH = re.compile(r"declare -\S+ (?:BASH\w*|_|PIPESTATUS|SHELLOPTS|PWD|RANDOM|SECONDS|DIRSTACK)(?:=|$)")
 _FIRST_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}
 _ARRAY = re.compile(r"(declare -\w*[aA]\w* (\w+))=.*")
-_SET_OPTION = re.compile(r"SHOPT_([a-zA-Z]|pipefail)")
+# All but `-n`, which an interactive bash ignores: nothing could switch it off again.
+_SET_OPTION = re.compile(r"SHOPT_([a-mo-zA-Z]|pipefail)")
 
 
 @dataclass(frozen=True)
@@ -87,4 +88,4 @@ def _settings(bash: Bash) -> list[str]:
 
 @cache
 def _default_settings() -> frozenset[str]:
-    return frozenset(on_large_stack(lambda: _settings(new_interpreter())))
+    return frozenset(on_own_stack(lambda: _settings(new_interpreter())))

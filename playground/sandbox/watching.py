@@ -1,14 +1,15 @@
 """A watch's output follows from the state and the time alone, however the time is cut into steps."""
 
+import json
 import logging
 from contextlib import closing
 from dataclasses import replace
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
-from playground.cluster.objects import clone
 from playground.kubectl.context import Suspend
 from playground.kubectl.main import resume
+from playground.limits import MIB
 from playground.sandbox.call import Call, Run, text_of
 from playground.sandbox.commands.clock import format_date
 from playground.sandbox.commands.kubectl import context_of
@@ -19,13 +20,13 @@ from playground.sandbox.outcome import OUTPUT
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
 from playground.sandbox.shell_state import ShellState
-from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stack import on_own_stack
 from playground.sandbox.stops import LimitReached, OutputLimitReached, Stop
 from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 
-MAX_OBJECTS_LOOKED_AT = 50_000
+MAX_COMPARED_BYTES = 40 * MIB
 """Bounds the work of catching up after a load, which repeats every look since the last save."""
 NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 
@@ -72,22 +73,22 @@ class Watcher:
         run = _new_run(cluster, self._screen(cluster), cluster.now_ms)
         files = Files(open_tree(self._tree), self._state.cwd)
         call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
-        kubectl, ending = job.kubectl, None
+        kubectl, ending, state = job.kubectl, None, json.dumps(job.kubectl.state)
         try:
-            resume(clone(kubectl.state), None, context_of(call))
+            resume(json.loads(state), None, context_of(call))
             ending = text_of(call.printed, "stderr")
         except Suspend as suspend:
             kubectl = replace(kubectl, state=suspend.state)
         except Exception as error:
             logger.exception("Unexpected error in %s", job.command)
             ending = f"kubectl: internal error of the playground ({type(error).__name__})\n"
-        printed, looked_at = job.printed + text_of(call.printed, "stdout"), job.looked_at + cluster.store.count()
+        printed, compared = job.printed + text_of(call.printed, "stdout"), job.compared_bytes + len(state)
         if len(printed.encode()) > (limit := cluster.api.limits.output_bytes):
             printed, ending = job.printed, OutputLimitReached(limit).message
-        elif looked_at > MAX_OBJECTS_LOOKED_AT:
+        elif compared > MAX_COMPARED_BYTES:
             ending = LimitReached("what one watch may follow; press Ctrl-C and start it again").message
         revision = cluster.store.revision
-        return replace(job, kubectl=kubectl, printed=printed, revision=revision, looked_at=looked_at, ending=ending)
+        return replace(job, kubectl=kubectl, printed=printed, revision=revision, compared_bytes=compared, ending=ending)
 
     def _filtered(self, job: Follow) -> Follow:
         output = job.printed
@@ -108,7 +109,7 @@ class Watcher:
                     screen.say("stderr", stop.message)
                 return shell.tree() != self._tree
 
-        changed = on_large_stack(execute)
+        changed = on_own_stack(execute)
         changed |= cluster.now_ms == self._cluster.now_ms and cluster.store.revision != self._cluster.store.revision
         chunks = screen.outcome(0).chunks
         return "".join(chunk.text for chunk in chunks if chunk.stream in OUTPUT), changed

@@ -5,7 +5,7 @@ import shlex
 
 from playground.sandbox.call import Call
 from playground.sandbox.interpreter import interpreter_on
-from playground.sandbox.stack import on_large_stack
+from playground.sandbox.stack import on_own_stack
 
 _ADDRESS = r"(?:\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?)"
 _SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *!? *)?[aic][ \\]\\?)((?:\\\n|.)*)")
@@ -25,7 +25,7 @@ def run_built_in(call: Call, words: list[str]) -> int:
         call.err(f"{call.name}: {result.error}\n" if result.error else result.stderr)
         return result.exit_code
 
-    return on_large_stack(execute)
+    return on_own_stack(execute)
 
 
 def sed(call: Call) -> int:
