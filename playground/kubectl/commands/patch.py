@@ -4,7 +4,7 @@ from typing import Any
 
 from playground.cluster.api.errors import BadRequest
 from playground.cluster.api.patches import PatchType
-from playground.cluster.objects import Json, annotations_of, clone
+from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError, file_error, quote
@@ -12,9 +12,9 @@ from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference
 from playground.kubectl.resources import Target, select
-from playground.kubectl.writing.last_applied import with_annotations
 from playground.kubectl.writing.local_patch import patch_locally
 from playground.kubectl.writing.manifest_input import refuse_local_server_dry_run
+from playground.kubectl.writing.recording import record_afterwards
 
 PATCH_TYPES = ("json", "merge", "strategic")
 
@@ -33,11 +33,14 @@ def run(call: Call) -> None:
         if flags["subresource"] and not flags["local"]:
             before = call.client.get(target.kind, target.namespace, target.name, subresource=flags["subresource"])
         after = patch_locally(before, patch, patch_type) if local else _send(call, target, patch, patch_type)
+        unchanged = after == before
+        if not local and not call.dry_run:
+            after = record_afterwards(call, target) or after
         if printer.format:
             Printer(call).print(after)
         else:
             # Alone among the verbs, patch does not mention a dry run.
-            call.out(f"{reference(after)} patched{' (no change)' if after == before else ''}\n")
+            call.out(f"{reference(after)} patched{' (no change)' if unchanged else ''}\n")
 
     selection.visit(change)
     if not selection.found:
@@ -80,12 +83,7 @@ def _send(call: Call, target: Target, patch: Any, patch_type: PatchType) -> Json
         raise BadRequest(str(patch) if patch_type == "strategic" else f"error decoding patch: {patch}")
     address = target.kind, target.namespace, target.name
     dry_run = bool(call.dry_run)
-    result = call.client.patch(*address, patch, patch_type, subresource=call.flags["subresource"], dry_run=dry_run)
-    recorded = clone(result)
-    call.record(recorded)
-    if recorded != result and not dry_run:
-        return call.client.patch(*address, with_annotations({}, annotations_of(recorded)), "merge")
-    return result
+    return call.client.patch(*address, patch, patch_type, subresource=call.flags["subresource"], dry_run=dry_run)
 
 
 COMMAND = Command(

@@ -41,7 +41,7 @@ def run(call: Call) -> None:
     if call.flags["overrides"]:
         pod = _override(call, pod)
     if call.flags["expose"]:
-        printer.print(_service(pod, call.flags["port"]), "created", typed=True)
+        printer.print(_service(call, pod), "created", typed=True)
         call.out("---\n" if printer.format == "yaml" else "")
     if call.dry_run != "client":
         pod = with_last_applied(pod, typed=True) if call.flags["save-config"] else pod
@@ -104,9 +104,9 @@ def _pod(call: Call) -> Json:
     return {"kind": "Pod", "apiVersion": "v1", "metadata": metadata, "spec": spec}
 
 
-def _service(pod: Json, port: str) -> Json:
-    metadata = {key: pod["metadata"].get(key) for key in ("name", "namespace")}
-    number = _port_number(port)
+def _service(call: Call, pod: Json) -> Json:
+    metadata = {"name": call.args[0], "namespace": call.flags["namespace"], "labels": _labels(call.flags["labels"])}
+    number = _port_number(call.flags["port"])
     spec = {"ports": [{"port": number, "protocol": "TCP", "targetPort": number}], "selector": labels_of(pod)}
     return as_typed({"kind": "Service", "apiVersion": "v1", "metadata": metadata, "spec": spec})
 

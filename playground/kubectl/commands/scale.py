@@ -1,13 +1,13 @@
 """kubectl scale"""
 
-from playground.cluster.objects import annotations_of, clone, dig
+from playground.cluster.objects import dig
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import Aggregate, KubectlError, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target, select
-from playground.kubectl.writing.last_applied import with_annotations
+from playground.kubectl.writing.recording import record_afterwards
 
 
 def run(call: Call) -> None:
@@ -48,10 +48,7 @@ def _scale(call: Call, target: Target) -> None:
         return
     if flags["timeout"] > 0:
         _wait(call, target)
-    recorded = clone(target.obj)
-    call.record(recorded)
-    if recorded != target.obj:
-        call.client.patch(*address, with_annotations({}, annotations_of(recorded)), "merge")
+    record_afterwards(call, target)
 
 
 def _wait(call: Call, target: Target) -> None:

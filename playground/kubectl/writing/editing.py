@@ -12,8 +12,7 @@ from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
 from playground.kubectl.errors import Aggregate, KubectlError, quote
 from playground.kubectl.flags import Flag
-from playground.kubectl.manifest_files import Manifest, decode_manifests
-from playground.kubectl.manifest_files import type_problem as type_problem
+from playground.kubectl.manifest_files import Manifest, decode_manifests, type_problem
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value
 from playground.kubectl.printers.json import to_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS

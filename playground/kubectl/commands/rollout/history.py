@@ -30,7 +30,7 @@ def run(call: Call) -> None:
         for revision in [_numbered(revisions, number)] if number else revisions.values():
             printer.print(as_typed(workloads.at_revision(target, revision)), typed=True)
 
-    workloads.select_workloads(call).visit(show)
+    workloads.select_workloads(call, report_none=False).visit(show)
 
 
 def _numbered(revisions: dict[int, Json], number: int) -> Json:

@@ -32,7 +32,7 @@ def run(call: Call) -> None:
             raise KubectlError(f"no rollbacker has been implemented for {quote(workloads.group_kind(target))}")
         printer.print(as_typed(target.obj), _roll_back(call, target), typed=True)
 
-    workloads.select_workloads(call).visit(undo)
+    workloads.select_workloads(call, report_none=False).visit(undo)
 
 
 def _roll_back(call: Call, target: Target) -> str:

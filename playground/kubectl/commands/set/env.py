@@ -26,13 +26,15 @@ def run(call: Call) -> None:
     values, removals = _parse(call, [*flags["env"], *changes])
 
     def change(target: Target, spec: Json) -> None:
-        containers = [*pod_spec.containers_of(spec, "initContainers"), *pod_spec.containers_of(spec)]
+        containers = [*pod_spec.containers_of(spec), *pod_spec.containers_of(spec, "initContainers")]
         chosen = [each for each in containers if pod_spec.matches_pattern(each["name"], flags["containers"])]
         if not chosen:
             call.warn(f"{target.kind}/{target.name} does not have any containers matching {quote(flags['containers'])}")
         for container in chosen:
             variables = _updated(container.get("env", []), values, removals, overwrite=flags["overwrite"])
             if flags["list"]:
+                if flags["resolve"] and any("valueFrom" in variable for variable in variables):
+                    raise KubectlError("has variables with valueFrom, and resolving those is not simulated here")
                 call.out(f"# {target.kind} {target.name}, container {container['name']}\n")
                 call.out("".join(f"{_show(variable)}\n" for variable in variables))
             else:
@@ -64,8 +66,8 @@ def _parse(call: Call, changes: list[str]) -> tuple[dict[str, str], set[str]]:
             removals.add(change[:-1])
         else:
             raise KubectlError(f"unknown environment variable: {change}")
-    if both := sorted(removals & values.keys()):
-        raise KubectlError(f"can not both modify and remove the same environment variable: {both[0]}")
+    if removals & values.keys():
+        raise KubectlError("can not both modify and remove the same environment variable in the same command")
     return {call.flags["prefix"] + name: value for name, value in values.items()}, removals
 
 
@@ -103,7 +105,8 @@ def _show(variable: Json) -> str:
         case {"fieldRef": source}:
             return f"# {name} from field path {source['fieldPath']}"
         case {"resourceFieldRef": source}:
-            return f"# {name} from resource field {source.get('containerName', '')}/{source['resource']}"
+            container = f"{source['containerName']}/" if "containerName" in source else ""
+            return f"# {name} from resource field {container}{source['resource']}"
     return f"# {name} from invalid valueFrom"
 
 
@@ -128,7 +131,7 @@ COMMAND = Command(
         Flag("list", "Print the variables, and change nothing.", "bool"),
         Flag("overwrite", "Allow a variable to get another value.", "bool", default=True),
         Flag("prefix", "Put this before the name of each variable that is set."),
-        Flag("resolve", "With --list, look up the values that come from elsewhere.", "bool", simulated=False),
+        Flag("resolve", "With --list, look up the values that come from elsewhere (not simulated here).", "bool"),
     ],
     completes="objects",
     types=pod_spec.TYPES,

@@ -8,7 +8,7 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json, clone, dig
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, raise_all
+from playground.kubectl.errors import KubectlError, prefixed, quote, raise_all
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target
 from playground.kubectl.writing.manifest_input import refuse_local_server_dry_run
@@ -57,7 +57,10 @@ def change_all(
     printer = Printer(call)
     errors: list[Exception] = []
     for target in targets:
-        before = as_typed(target.obj)
+        try:
+            before = as_typed(target.obj)
+        except KubectlError as error:
+            raise prefixed(f"unable to decode {quote(target.source)}: ", error) from None
         after = clone(before)
         try:
             errors += change(target, pod_spec_of(after)) or []
