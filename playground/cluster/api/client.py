@@ -116,15 +116,23 @@ class Client:
         propagation: str | None = None,
         dry_run: bool = False,
     ) -> Json:
-        _, namespace = _writable(kind, namespace)
-        return self._written(
-            self._api.delete(
-                kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
-            )
+        strategy, namespace = _address(kind, namespace)
+        if strategy.read_only:
+            return self._delete_built_in(self._api.get(kind, namespace, name), dry_run)
+        obj = self._api.delete(
+            kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
         )
+        return self._written(obj)
 
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
         return self._written(self._api.evict(namespace, name, grace_seconds=grace_seconds, dry_run=dry_run))
+
+    def _delete_built_in(self, obj: Json, dry_run: bool) -> Json:
+        """The server makes its own objects anew, so that `delete all --all` does no harm."""
+        if not dry_run:
+            self._api.store.remove(obj)
+            self._api.create(obj)
+        return self._written(obj)
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         requests.check_address(obj, namespace, name)

@@ -1,5 +1,6 @@
 """Reading the body of a request, with the server's words for one that cannot be read."""
 
+import re
 from typing import Any
 
 from playground.cluster.api import field
@@ -92,7 +93,7 @@ def _conversion_error(error: DecodingError) -> str:
     if wanted in ("map", "list"):
         return f"cannot restore {'slice' if wanted == 'list' else wanted} from {found}"
     if wanted in ("IntOrString", "Time", "MicroTime"):
-        return error.message
-    if found == "float64" or (found == "int64" and wanted == "string"):
+        return re.sub(r"Go struct field \S+", "Go value", error.message)
+    if (found, wanted) in (("float64", "int32"), ("float64", "int64"), ("int64", "string")):
         return f"cannot convert {found} to {wanted}"
     return f"unrecognized type: {wanted}"

@@ -9,6 +9,7 @@ from playground.cluster.kinds.podspec.internal import as_internal
 from playground.cluster.objects import Json, dig
 
 _SYSCTL = r"([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
+_NAMESPACED_SYSCTLS = {"hostNetwork": ("net.",), "hostIPC": ("kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue.")}
 _PROFILE_TYPES = ("Localhost", "RuntimeDefault", "Unconfined")
 
 
@@ -19,7 +20,7 @@ def validate_pod_security(spec: Json, spec_path: str) -> Errors:
         yield from _validate_id(group, at)
     if spec.get("shareProcessNamespace") and spec.get("hostPID"):
         yield invalid(f"{path}.shareProcessNamespace", True, "ShareProcessNamespace and HostPID cannot both be enabled")
-    yield from _validate_sysctls(context, path)
+    yield from _validate_sysctls(spec, path)
     yield from field.one_of(
         f"{path}.fsGroupChangePolicy", context.get("fsGroupChangePolicy"), ("Always", "OnRootMismatch")
     )
@@ -61,9 +62,9 @@ def _validate_id(number: int, path: str) -> Errors:
     return each_invalid(path, number, range_errors(number, 0, 2**31 - 1))
 
 
-def _validate_sysctls(context: Json, path: str) -> Errors:
+def _validate_sysctls(spec: Json, path: str) -> Errors:
     seen = set()
-    for sysctl, at in items(context, "sysctls", path):
+    for sysctl, at in items(spec["securityContext"], "sysctls", path):
         if not (name := sysctl["name"]):
             yield required(f"{at}.name")
         elif len(name) > 253 or not re.fullmatch(_SYSCTL, name):
@@ -71,6 +72,9 @@ def _validate_sysctls(context: Json, path: str) -> Errors:
         elif name in seen:
             yield field.duplicate(f"{at}.name", name)
         seen.add(name)
+        for key, prefixes in _NAMESPACED_SYSCTLS.items():
+            if spec.get(key) and name.startswith(prefixes):
+                yield invalid(f"{at}.name", name, f"may not be specified when '{key}' is true")
 
 
 def _validate_profiles(context: Json, path: str) -> Errors:
