@@ -1,5 +1,6 @@
 """`kubectl events`"""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -106,7 +107,9 @@ def _render(call: Call, obj: Json, printed: int) -> str:
     printer = Printer(replace(call, context=replace(call.context, out=pieces.append)))
     if printer.format:
         printer.printed = printed
-        printer.print(obj, typed=True)
+        # kubectl drops the errors of this printer.
+        with suppress(KubectlError):
+            printer.print(obj, typed=True)
         return "".join(pieces)
     rows = [_cells(event, call.client.now_ms) for event in obj.get("items", [obj])]
     if not printed and not call.flags["no-headers"]:

@@ -14,7 +14,8 @@ def describe_pod_template(template: Json) -> str:
 
 def pod_template_lines(template: Json) -> Lines:
     yield "Pod Template:"
-    yield from indent(_fields(template))
+    # The further lines of a list are not indented, which shows where tabs are left as they are.
+    yield from (line if line.startswith("\t") else f"  {line}" for line in _fields(template))
 
 
 def _fields(template: Json) -> Lines:

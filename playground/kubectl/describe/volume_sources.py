@@ -23,7 +23,6 @@ SOURCES: dict[str, tuple[str, dict[str, str]]] = {
         {},
     ),
     "csi": ("CSI (a Container Storage Interface (CSI) volume source)", _labels("driver", "fsType", "readOnly")),
-    "image": ("Image (a container image or OCI artifact)", _labels("reference", "pullPolicy")),
     "nfs": ("NFS (an NFS mount that lasts the lifetime of a pod)", _labels("server", "path", "readOnly")),
     "gcePersistentDisk": (
         "GCEPersistentDisk (a Persistent Disk resource in Google Compute Engine)",

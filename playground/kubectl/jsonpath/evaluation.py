@@ -24,6 +24,10 @@ _MAX_RESULTS = 1_000_000
 _MAX_RANGE_DEPTH = 64
 
 
+class _MissingKeyError(JsonPathError):
+    pass
+
+
 class JsonPath:
     """A template. Making one and using one both raise `JsonPathError`."""
 
@@ -76,7 +80,7 @@ class JsonPath:
             case syntax.Field(name):
                 found = [value[name] for value in values if isinstance(value, dict) and name in value]
                 if values and not found and not self._allow_missing_keys:
-                    raise JsonPathError(f"{name} is not found")
+                    raise _MissingKeyError(f"{name} is not found")
                 return found
             case syntax.Literal(constant):
                 return [constant] * (1 if isinstance(constant, str) else len(values))
@@ -99,8 +103,9 @@ class JsonPath:
         if not condition.operator:
             try:
                 return bool(self._run_action(condition.left, [item]))
-            except JsonPathError:
-                return False
+            except JsonPathError as error:
+                # To kubectl, an index that is out of bounds exists.
+                return not isinstance(error, _MissingKeyError)
         operands = []
         for side in (condition.left, condition.right):
             found = self._run_action(side, [item])

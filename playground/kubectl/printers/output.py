@@ -36,7 +36,7 @@ OUTPUT_FLAGS = output_flags()
 
 def output_format(call: Call) -> str:
     """What `-o` says, or implies; empty for the verb's own way of reporting."""
-    if call.flags.get("template") and not call.flags.given("output"):
+    if call.flags.get("template") and not (call.flags.given("output") and call.flags["output"]):
         return "go-template"
     return str(call.flags.get("output", ""))
 

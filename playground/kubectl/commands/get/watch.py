@@ -6,7 +6,7 @@ from playground.cluster.objects import Json
 from playground.kubectl import watching
 from playground.kubectl.command import Call
 from playground.kubectl.commands.get import listing
-from playground.kubectl.commands.get.sorting import sort_rows
+from playground.kubectl.commands.get.sorting import SortError, sort_rows
 from playground.kubectl.context import Suspend
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.custom_columns import CustomColumns
@@ -34,8 +34,11 @@ def start(call: Call) -> None:
     else:
         namespace = "" if flags["all-namespaces"] or not resource.namespaced else call.namespace
         state |= {"namespace": namespace, "labels": flags["selector"], "fields": flags["field-selector"]}
-    first = sort_rows(call, objects) if listing.wants_table(call) else objects
-    _print(call, state, [] if flags["watch-only"] else [("ADDED", first)])
+    try:
+        first = [] if flags["watch-only"] else sort_rows(call, objects) if listing.wants_table(call) else objects
+    except SortError as error:
+        raise KubectlError(f"unable to output the provided object: {error}") from None
+    _print(call, state, [("ADDED", first)])
     if selection.by_name and len(targets) > 1:
         raise KubectlError("you may only watch a single resource or type of resource at a time")
     if flags["subresource"] == "scale":
