@@ -1,18 +1,21 @@
 """Reading what `-f` names: files, folders, patterns and standard input."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from playground.cluster.api.discovery import Resource
+from playground.cluster.api.errors import aggregate
 from playground.cluster.api.golang import marshal
+from playground.cluster.api.schema import type_of
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.context import Files
-from playground.kubectl.errors import Aggregate, KubectlError, Unsimulated, file_error, quote, raise_all
+from playground.kubectl.errors import KubectlError, Unsimulated, file_error, quote, raise_all
 from playground.kubectl.go_values import json_type
 from playground.kubectl.manifests.errors import ManifestSyntaxError
+from playground.kubectl.manifests.validation import schema_problems
 from playground.kubectl.manifests.yaml import load_documents
 from playground.kubectl.resource_types import require_simulated, resource_of
 
@@ -66,7 +69,7 @@ def decode_manifests(call: Call, content: bytes, source: str, *, validate: bool)
     """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
     try:
         for document in load_documents(content, call.context.limits):
-            if validate and (problem := type_problem(document)):
+            if validate and (problem := type_problem(document, strict=call.validation == "Strict")):
                 yield KubectlError(
                     f"error validating {quote(source)}: error validating data: {problem}; "
                     "if you choose to ignore these errors, turn validation off with --validate=false"
@@ -102,19 +105,34 @@ def _walk(files: Files, path: str, recursive: bool) -> Iterator[str]:
             yield from _walk(files, child, recursive)
 
 
-def type_problem(document: Any) -> str:
+def type_problem(document: Any, *, strict: bool = True) -> str:
+    """Why kubectl's own validation refuses a document, if it does."""
+    problems = list(_type_problems(document))
+    # The server cannot validate a List, so kubectl checks its items itself.
+    if strict and not problems and document["kind"] == "List":
+        items = document.get("items")
+        if not isinstance(items, list):
+            return "invalid object to validate"
+        for item in items:
+            problems += list(_type_problems(item)) or _schema_problems(item)
+    return aggregate(problems) if problems else ""
+
+
+def _type_problems(document: Any) -> Iterator[str]:
     if not isinstance(document, dict):
-        return "invalid object to validate"
-    problems = [
-        KubectlError(f"{key} not set" if document.get(key) is None else f"{key} isn't string type")
-        for key in ("apiVersion", "kind")
-        if not isinstance(document.get(key), str)
-    ]
-    if problems:
-        return str(Aggregate(problems))
-    if document["apiVersion"].count("/") > 1:
-        return f"unexpected GroupVersion string: {document['apiVersion']}"
-    return "invalid object to validate" if document["kind"] == "List" and "items" not in document else ""
+        yield "invalid object to validate"
+        return
+    for key in ("apiVersion", "kind"):
+        value = document.get(key)
+        if not isinstance(value, str):
+            yield f"{key} not set" if value is None else f"{key} isn't string type"
+        elif key == "apiVersion" and value.count("/") > 1:
+            yield f"unexpected GroupVersion string: {value}"
+
+
+def _schema_problems(item: Json) -> Iterable[str]:
+    resource = resource_of(item["apiVersion"], item["kind"])
+    return schema_problems(item, type_of(resource.kind), resource.kind) if resource and resource.simulated else ()
 
 
 def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
@@ -122,9 +140,9 @@ def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
         yield KubectlError(f"unable to decode {quote(source)}: {problem}")
         return
     api_version, kind = document.get("apiVersion") or "", document["kind"]
-    if isinstance(document.get("items"), list):
+    if "items" in document:
         implied = {"apiVersion": api_version, "kind": kind.removesuffix("List")}
-        for item in document["items"]:
+        for item in document["items"] or ():
             untyped = isinstance(item, dict) and not item.get("kind") and not item.get("apiVersion")
             yield from _decode(item | implied if untyped else item, source)
         return
@@ -154,6 +172,8 @@ def _decoding_problem(document: Any) -> str:
         return f"Object 'Kind' is missing in '{marshal(document)}'"
     if not isinstance(document.get("apiVersion"), str | None):
         return mismatch(document["apiVersion"], "struct field metadataOnlyObject.apiVersion of type string")
+    if not isinstance(document.get("items"), list | None):
+        return mismatch(document["items"], "struct field decodeList.items of type []json.RawMessage")
     metadata = document.get("metadata")
     if metadata is None:
         return ""

@@ -67,7 +67,7 @@ def edit_each(call: Call, args: Sequence[str], field: str, edit: Callable[[Json]
     printer = Printer(call)
 
     def visit(target: Target) -> None:
-        obj = target.obj
+        obj = saved = target.obj
         before = clone(obj["metadata"])
         if not stays_local(call):
             call.record(obj)
@@ -76,19 +76,25 @@ def edit_each(call: Call, args: Sequence[str], field: str, edit: Callable[[Json]
             patch = {name: _changes(before, obj["metadata"], name) for name in ("labels", "annotations")}
             metadata = {name: changes for name, changes in patch.items() if changes}
             request = {"metadata": metadata | ({"resourceVersion": version} if version else {})}
-            obj = call.client.patch(
+            saved = call.client.patch(
                 target.kind, target.namespace, target.name, request, "merge", dry_run=bool(call.dry_run)
             )
-        if not call.flags["list"]:
-            # kubectl's `label` puts no separator between YAML documents.
-            (Printer(call) if field == "labels" else printer).print(obj, operation)
-            return
-        if not selection.single:
-            call.out(f"Listing {field} for {target.kind}.{target.resource.group}/{target.name}:\n")
-        margin = "" if selection.single else " "
-        call.out("".join(f"{margin}{key}={value}\n" for key, value in sorted(obj["metadata"][field].items())))
+        if call.flags["list"]:
+            _print_list(call, target, field, alone=selection.single)
+        elif field == "labels":
+            # kubectl's `label` prints its own copy, and no separator between YAML documents.
+            Printer(call).print(obj, operation)
+        else:
+            printer.print(saved, operation)
 
     selection.visit(visit)
+
+
+def _print_list(call: Call, target: Target, field: str, *, alone: bool) -> None:
+    if not alone:
+        call.out(f"Listing {field} for {target.kind}.{target.resource.group}/{target.name}:\n")
+    margin = "" if alone else " "
+    call.out("".join(f"{margin}{key}={value}\n" for key, value in sorted(target.obj["metadata"][field].items())))
 
 
 def _changes(before: Json, after: Json, field: str) -> Json:

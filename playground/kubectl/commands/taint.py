@@ -30,6 +30,8 @@ def run(call: Call) -> None:
         node = target.obj
         taints, operation = _reorganize(target, added, removed, call.flags["overwrite"])
         node["spec"]["taints"] = taints
+        if not taints:
+            del node["spec"]["taints"]
         if dry_run != "client":
             patch = {"spec": {"taints": taints or None}}
             node = call.client.patch(

@@ -30,7 +30,11 @@ def run(call: Call) -> None:
             Printer(call).print(node.obj, "drained")
     if failures:
         call.err("There are pending nodes to be drained:\n" + "".join(f" {name}\n" for name in failures))
-        raise Fatal("\n".join(message_for(error) for error in Aggregate(failures.values()).errors))
+        errors = list(failures.values())
+        # kubectl prints a list within a list without `error:`, even if it holds just one.
+        if isinstance(errors[0], Aggregate):
+            raise Fatal("\n".join(message_for(error) for error in Aggregate(errors).errors))
+        raise_all(errors)
 
 
 def _drain(call: Call, node: str) -> None:
