@@ -1,4 +1,4 @@
-"""The controllers of kube-controller-manager. When one change concerns several, they act in this order."""
+"""The controllers of kube-controller-manager."""
 
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
 from playground.cluster.controllers.deployment.controller import DeploymentController
@@ -17,12 +17,13 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     NodeLifecycleController,
     ZoneHealthController,
     TtlController,
+    # Before taint eviction, so that both report a daemon pod's end, as they do when they race on a real cluster.
+    DaemonSetController,
     TaintEvictionController,
     PodGarbageCollector,
     DisruptionController,
     ReplicaSetController,
     DeploymentController,
-    DaemonSetController,
     GarbageCollector,
     NamespaceController,
 )

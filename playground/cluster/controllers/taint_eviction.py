@@ -6,7 +6,7 @@ from playground.cluster.api.store import Change
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.controllers.pods import disrupted_status
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, is_terminating, key_of, name_of, split_key
+from playground.cluster.objects import Json, dig, key_of, name_of, split_key
 from playground.cluster.taints import tolerates
 
 # Without it, a ReplicaSet that puts its pods on a tainted node would replace them endlessly in no time.
@@ -24,14 +24,13 @@ class TaintEvictionController(Controller):
         if change.kind == "Node":
             if _evicting_taints(change.old) != _evicting_taints(change.new):
                 yield from map(key_of, self.api.store.pods_on(name_of(change.obj)))
-        elif key_of(change.obj) in self.memory or self._taints_under(change.new):
+        elif _exposure(change.old) != _exposure(change.new):
             yield key_of(change.obj)
 
     def reconcile(self, key: str) -> int | None:
         pod, now_ms = self.api.store.of_kind("Pod").get(key), self.api.clock.now_ms
-        if pod and is_terminating(pod) and key not in self.memory:
-            return None
-        seconds = _tolerated_seconds(pod, self._taints_under(pod)) if pod else None
+        node = self.api.find("Node", "", dig(pod, "spec", "nodeName", default=""))
+        seconds = _tolerated_seconds(pod, _evicting_taints(node)) if pod else None
         if not pod or seconds is None:
             if self.memory.pop(key, None):
                 self._record(key, "Cancelling deletion of")
@@ -51,9 +50,6 @@ class TaintEvictionController(Controller):
         self.api.delete("Pod", *split_key(key))
         return None
 
-    def _taints_under(self, pod: Json | None) -> list[Json]:
-        return _evicting_taints(self.api.find("Node", "", dig(pod, "spec", "nodeName", default="")))
-
     def _record(self, key: str, action: str) -> None:
         # These events name no uid, so `kubectl describe` does not show them.
         namespace, name = split_key(key)
@@ -63,6 +59,10 @@ class TaintEvictionController(Controller):
 
 def _evicting_taints(node: Json | None) -> list[Json]:
     return [taint for taint in dig(node, "spec", "taints", default=()) if taint["effect"] == "NoExecute"]
+
+
+def _exposure(pod: Json | None) -> tuple[str, list[Json]] | None:
+    return (pod["spec"]["nodeName"], pod["spec"].get("tolerations", [])) if pod and "nodeName" in pod["spec"] else None
 
 
 def _tolerated_seconds(pod: Json, taints: list[Json]) -> int | None:

@@ -20,7 +20,7 @@ ENDINGS = {"Failed": ("Warning", "kill"), "Succeeded": ("Normal", "delete")}
 
 class DaemonSetController(Controller):
     name = "daemonset-controller"
-    watches = ("*",)
+    watches = ("DaemonSet", "Node", "Pod", "ControllerRevision")
 
     def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
@@ -33,7 +33,7 @@ class DaemonSetController(Controller):
         elif change.kind == "Node":
             if change.new and (not change.old or _fit_inputs(change.old) != _fit_inputs(change.new)):
                 yield from self._with_work_on(change.new)
-        elif change.kind in self._claims:
+        else:
             yield from self._claims[change.kind].owners_to_wake(change)
         yield from self._backoff.keys_to_wake(change)
 
@@ -60,11 +60,12 @@ class DaemonSetController(Controller):
         return earliest(pods.next_available_ms(owned, daemon_set, now_ms), self._backoff.retry_at_ms(key, error))
 
     def _with_work_on(self, node: Json) -> Iterator[str]:
-        """A change to a node wakes only the DaemonSets that must add or remove a pod: others' counts go stale."""
+        """A change to a node wakes only the DaemonSets that have something to mend: the others' counts go stale."""
         present = set(map(controller_uid, self.api.store.pods_on(name_of(node))))
         for key, daemon_set in self.api.store.of_kind("DaemonSet").items():
             fit = DaemonTemplate(daemon_set, "").fit(node)
-            if (not fit.may_stay) if uid_of(daemon_set) in present else fit.should_run:
+            has_pod, misscheduled = uid_of(daemon_set) in present, dig(daemon_set, "status", "numberMisscheduled")
+            if (has_pod and not fit.may_stay) or (fit.should_run and (not has_pod or misscheduled)):
                 yield key
 
     def _carry_out(self, daemon_set: Json, template: DaemonTemplate, plan: Plan) -> StatusError | None:
