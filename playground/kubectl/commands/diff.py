@@ -1,6 +1,5 @@
 """kubectl diff"""
 
-import difflib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -15,6 +14,7 @@ from playground.kubectl.writing import applying, pruning
 from playground.kubectl.writing.last_applied import without_last_applied
 from playground.kubectl.writing.manifest_input import refuse_arguments, require_files
 from playground.kubectl.writing.scratch import scratch_number
+from playground.kubectl.writing.unified_diff import hunks
 
 DIFFERENT, FAILED = 1, 2
 
@@ -66,7 +66,8 @@ def _unified(call: Call, name: str, live: Json | None, merged: Json | None) -> I
     old_path, new_path = (f"/tmp/{side}-{scratch_number(call, side)}/{name}" for side in ("LIVE", "MERGED"))
     time = f"{datetime.fromtimestamp(call.client.now_ms / 1000, UTC):%Y-%m-%d %H:%M:%S.%f}000 +0000"
     yield f"diff -u -N {old_path} {new_path}\n"
-    yield from difflib.unified_diff(before, after, old_path, new_path, time, time)
+    yield f"--- {old_path}\t{time}\n+++ {new_path}\t{time}\n"
+    yield from hunks(before, after)
 
 
 COMMAND = Command(

@@ -26,8 +26,8 @@ def patch_locally(obj: Json, patch: Any, patch_type: PatchType) -> Json:
         except StatusError as error:
             misfit = patch_type == "json" and isinstance(error, Invalid)
             raise KubectlError(_misfit(patched, step[0] or {}) if misfit else error.message) from None
-    if not isinstance(patched, dict) or not isinstance(patched.get("kind"), str):
-        raise KubectlError("Object 'Kind' is missing in the patched object")
+    if not isinstance(patched, dict) or not all(isinstance(patched.get(key), str) for key in ("apiVersion", "kind")):
+        raise KubectlError("the patched object has no apiVersion or kind")
     return patched
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json, annotations_of, dig, name_of, namespace_of
+from playground.kubectl import klog
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
@@ -46,7 +47,7 @@ def _resource(text: str) -> Resource:
 
 def leftovers(call: Call, resources: list[Resource], applied: list[Json]) -> Iterator[Target]:
     if not call.flags["prune-allowlist"]:
-        call.warn(DEFAULTS_NOTICE)
+        call.err(klog.line("W", call.client.now_ms, "prune.go:71", DEFAULTS_NOTICE))
         call.warn("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice")
     kept = {dig(obj, "metadata", "uid") for obj in applied}
     namespaces = sorted({namespace_of(obj) for obj in applied} - {""})
