@@ -48,7 +48,7 @@ class _Play:
     def failures(self) -> Iterator[Failure]:
         met_at_start = {step.id for step in self.steps if _is_met(step, self.cluster)}
         for index, step in enumerate(self.steps):
-            at = ("steps", index)
+            at: Location = ("steps", index)
             if step.id in met_at_start or _is_met(step, self.cluster):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Failure((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
