@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from playground.cluster.api import pod_security
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
+from playground.cluster.kinds.pod import MIRROR_ANNOTATION
 from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
 
@@ -102,7 +103,7 @@ def _images(pod: Json) -> list[str]:
 
 
 def _service_account(api: "ApiServer", pod: Json) -> None:
-    if "kubernetes.io/config.mirror" in annotations_of(pod):
+    if MIRROR_ANNOTATION in annotations_of(pod):
         return
     spec, namespace = pod["spec"], namespace_of(pod)
     account = spec["serviceAccount"] = spec.setdefault("serviceAccountName", "default")

@@ -24,7 +24,7 @@ _STRING_POINTERS = _names("""
     Container.restartPolicy GRPCAction.service HostPathVolumeSource.type PodDNSConfigOption.value apiGroup
     fsGroupChangePolicy holderIdentity localhostProfile mountPropagation nodeAffinityPolicy nodeTaintsPolicy
     preemptionPolicy procMount recursiveReadOnly runtimeClassName storageClassName unhealthyPodEvictionPolicy
-    volumeMode hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
+    EphemeralContainer.restartPolicy volumeMode hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
 """)
 _PLAIN_STRUCTS = _names("""
     metadata spec status template strategy updateStrategy Container.resources EphemeralContainer.resources

@@ -9,9 +9,11 @@ from playground.cluster.kinds.pod_summary import summarize
 from playground.cluster.kinds.podspec.defaults import merge_label_keys, set_pod_defaults
 from playground.cluster.kinds.podspec.resources import qos_class
 from playground.cluster.kinds.podspec.updates import validate_spec_update
-from playground.cluster.kinds.podspec.validation import validate_pod_spec
+from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
 from playground.cluster.kinds.podspec.warnings import pod_warnings
-from playground.cluster.objects import Json, has_condition, labels_of, name_of
+from playground.cluster.objects import Json, annotations_of, has_condition, labels_of, name_of
+
+MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 
 
 class Pod(Kind):
@@ -67,6 +69,7 @@ class Pod(Kind):
 
     def validate(self, obj: Json) -> Errors:
         spec = obj["spec"]
+        yield from validate_pod_annotations(obj, "metadata.annotations")
         yield from _validate_spec(spec)
         if "ephemeralContainers" in spec:
             yield field.forbidden("spec.ephemeralContainers", "cannot be set on create")
@@ -74,6 +77,12 @@ class Pod(Kind):
             yield field.forbidden("spec.nodeName", "cannot be set until all schedulingGates have been cleared")
 
     def validate_update(self, obj: Json, old: Json) -> Errors:
+        yield from validate_pod_annotations(obj, "metadata.annotations")
+        if annotations_of(obj).get(MIRROR_ANNOTATION) != (before := annotations_of(old).get(MIRROR_ANNOTATION)):
+            action = "add" if before is None else "remove or update"
+            yield field.forbidden(
+                f"metadata.annotations[{MIRROR_ANNOTATION}]", f"may not {action} mirror pod annotation"
+            )
         if obj["spec"] != old["spec"]:
             yield from _validate_spec(obj["spec"])
             yield from validate_spec_update(obj["spec"], old["spec"])

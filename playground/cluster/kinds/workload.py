@@ -14,7 +14,7 @@ from playground.cluster.kinds.metadata import (
     validate_labels,
 )
 from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
-from playground.cluster.kinds.podspec.validation import validate_pod_spec
+from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.cluster.objects import Json, annotations_of, labels_of
 
@@ -83,6 +83,7 @@ def validate_template(template: Json, kind: str) -> Errors:
     spec, path = template["spec"], "spec.template.spec"
     yield from validate_labels(labels_of(template), "spec.template.labels")
     yield from validate_annotations(annotations_of(template), "spec.template.annotations")
+    yield from validate_pod_annotations(template, "spec.template.annotations")
     yield from validate_pod_spec(spec, path)
     if "ephemeralContainers" in spec:
         yield field.forbidden(f"{path}.ephemeralContainers", "ephemeral containers not allowed in pod template")

@@ -30,7 +30,7 @@ def set_pod_spec_defaults(spec: Json) -> None:
     spec.setdefault("terminationGracePeriodSeconds", 30)
     if account := spec.get("serviceAccountName") or spec.get("serviceAccount"):
         spec["serviceAccountName"] = spec["serviceAccount"] = account
-    for container in all_containers(spec):
+    for container in (*all_containers(spec), *spec.get("ephemeralContainers", ())):
         _set_container_defaults(container)
     for volume in spec.get("volumes", ()):
         _set_volume_defaults(volume)

@@ -66,6 +66,7 @@ _FIELDS = {
     "TopologySpreadConstraint": """MaxSkew TopologyKey WhenUnsatisfiable LabelSelector MinDomains NodeAffinityPolicy
         NodeTaintsPolicy MatchLabelKeys""",
 }
+_FIELDS["EphemeralContainer"] = _FIELDS["Container"] + " TargetContainerName"
 _FIELDS["PodAffinity"] = _FIELDS["PodAntiAffinity"] = _FIELDS["NodeAffinity"]
 
 

@@ -9,7 +9,7 @@ from playground.cluster.objects import Json, dig
 
 _COMPUTE = ("cpu", "memory")
 _HUGE_PAGES = "hugepages-"
-_OTHER_STANDARD = ("pods", "services", "secrets", "configmaps", "storage", "persistentvolumeclaims")
+_STANDARD = (*_COMPUTE, "pods", "services", "secrets", "configmaps", "storage", "persistentvolumeclaims")
 
 
 def qos_class(spec: Json) -> str:
@@ -78,7 +78,7 @@ def _validate_amount(name: str, text: str, path: str) -> Errors:
     syntax_errors = qualified_name_errors(name)
     yield from each_invalid(path, name, syntax_errors)
     if "/" not in name and name not in (*_COMPUTE, "ephemeral-storage") and not name.startswith(_HUGE_PAGES):
-        if not syntax_errors and name not in _OTHER_STANDARD:
+        if not syntax_errors and name.removeprefix("requests.").removeprefix("limits.") not in _STANDARD:
             yield invalid(path, name, "must be a standard resource type or fully qualified")
         yield invalid(path, name, "must be a standard resource for containers")
     elif not _is_native(name) and (syntax_errors or name.startswith("requests.")):

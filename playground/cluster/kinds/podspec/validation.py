@@ -1,6 +1,7 @@
 """Validation of a pod spec, in the real server's order."""
 
 import ipaddress
+import re
 
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, invalid, items, required
@@ -16,8 +17,9 @@ from playground.cluster.kinds.podspec.containers import validate_containers
 from playground.cluster.kinds.podspec.resources import validate_pod_resources
 from playground.cluster.kinds.podspec.security import validate_host_namespaces, validate_pod_security
 from playground.cluster.kinds.podspec.volumes import validate_volumes
-from playground.cluster.objects import Json
+from playground.cluster.objects import Json, annotations_of
 
+_DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 _DNS_POLICIES = ("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
 
 
@@ -51,7 +53,14 @@ def validate_pod_spec(spec: Json, path: str) -> Errors:
     yield from _validate_references(spec, path, "priorityClassName", "runtimeClassName")
     yield from field.one_of(f"{path}.preemptionPolicy", spec.get("preemptionPolicy"), ("PreemptLowerPriority", "Never"))
     if "os" in spec:
-        yield from field.one_of(f"{path}.os", spec["os"]["name"], ("linux", "windows"))
+        name = spec["os"]["name"]
+        yield from field.one_of(f"{path}.os", name, ("linux", "windows")) if name else [required(f"{path}.os.name")]
+
+
+def validate_pod_annotations(pod: Json, path: str) -> Errors:
+    cost = annotations_of(pod).get(_DELETION_COST, "0")
+    if not re.fullmatch("0|-?[1-9][0-9]{0,9}", cost) or not -(2**31) <= int(cost) < 2**31:
+        yield invalid(f"{path}[{_DELETION_COST}]", cost, "must be a 32bit integer")
 
 
 def _validate_references(spec: Json, path: str, *keys: str) -> Errors:

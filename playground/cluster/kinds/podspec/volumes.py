@@ -7,7 +7,7 @@ from playground.cluster.api.field import Errors, FieldError, each_invalid, forbi
 from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.podspec.env import VOLUME_FIELDS, validate_field_ref, validate_resource_ref
-from playground.cluster.objects import Json
+from playground.cluster.objects import Json, dig
 
 # In the order in which the server looks at them, with the fields that each must have.
 _SOURCES = {
@@ -140,12 +140,17 @@ def _validate_downward_api(source: Json, path: str) -> Errors:
 
 
 def _validate_projected(projected: Json, path: str) -> Errors:
+    taken = set()
     for source, at in items(projected, "sources", path):
         for kind in ("secret", "configMap"):
             if kind in source:
                 if "name" not in source[kind]:
                     yield required(f"{at}.{kind}.name")
                 yield from _validate_keys(source[kind], f"{at}.{kind}")
+                for item in source[kind].get("items", ()):
+                    if item["path"] in taken:
+                        yield invalid(path, source[kind].get("name", ""), "conflicting duplicate paths")
+                    taken.add(item["path"])
         yield from _validate_downward_api(source.get("downwardAPI", {}), f"{at}.downwardAPI")
         if token := source.get("serviceAccountToken"):
             if (seconds := token["expirationSeconds"]) < 600:
@@ -157,6 +162,15 @@ def _validate_projected(projected: Json, path: str) -> Errors:
             yield forbidden(at, f"{_ONE_TYPE} per source")
 
 
+def _validate_ephemeral(source: Json, path: str) -> Errors:
+    if spec := dig(source, "volumeClaimTemplate", "spec"):
+        at = f"{path}.volumeClaimTemplate.spec"
+        if "accessModes" not in spec:
+            yield required(f"{at}.accessModes", "at least 1 access mode is required")
+        if dig(spec, "resources", "requests", "storage") is None:
+            yield required(f"{at}.resources[storage]")
+
+
 _CHECKS: dict[str, Callable[[Json, str], Errors]] = {
     "emptyDir": _validate_empty_dir,
     "hostPath": _validate_host_path,
@@ -166,4 +180,5 @@ _CHECKS: dict[str, Callable[[Json, str], Errors]] = {
     "configMap": _validate_keys,
     "downwardAPI": _validate_downward_api,
     "projected": _validate_projected,
+    "ephemeral": _validate_ephemeral,
 }

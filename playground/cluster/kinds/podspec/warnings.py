@@ -59,6 +59,8 @@ def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
     for container, at in containers:
         yield from _container_warnings(container, at)
     yield from _port_warnings(containers)
+    if "resourceClaims" in spec:
+        yield f"{path}.resourceClaims: dynamic resource allocation is not simulated here"
     if spec["terminationGracePeriodSeconds"] < 0:
         why = "must be >= 0; negative values are invalid and will be treated as 1"
         yield f"{path}.terminationGracePeriodSeconds: {why}"
