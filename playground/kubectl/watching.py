@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.objects import Json, uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
-from playground.kubectl.errors import KubectlError
 from playground.kubectl.go_values import parse_duration
 
 
@@ -26,7 +24,8 @@ def _version(obj: Json) -> int:
 
 def follow(call: Call, state: Json, report: Callable[[Call, Json], None]) -> None:
     """Go on as the foreground job, or until `--request-timeout`. `report` prints changes and updates `state`."""
-    timeout_ms = _request_timeout_ms(call.flags["request-timeout"])
+    timeout = call.flags["request-timeout"]
+    timeout_ms = parse_duration(f"{timeout}s" if timeout.isdigit() else timeout)
     if timeout_ms <= 0:
         raise Suspend("watch", state)
 
@@ -35,13 +34,3 @@ def follow(call: Call, state: Json, report: Callable[[Call, Json], None]) -> Non
         return False
 
     call.context.wait(never_done, timeout_ms=timeout_ms, what="the watch to end")
-
-
-def _request_timeout_ms(text: str) -> int:
-    try:
-        return int(text) * SECOND_MS if text.isdecimal() else parse_duration(text)
-    except ValueError:
-        raise KubectlError(
-            "Invalid timeout value. Timeout must be a single integer in seconds, "
-            "or an integer followed by a corresponding time unit (e.g. 1s | 2m | 3h)"
-        ) from None

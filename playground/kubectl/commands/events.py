@@ -43,7 +43,7 @@ def run(call: Call) -> None:
         call.err("No events found.\n" if everywhere else f"No events found in {call.namespace} namespace.\n")
     elif printer.format != "name":
         # kubectl prints nothing for `-o name`: its name printer refuses this kind of list.
-        events.sort(key=_last_seen_ms)
+        events.sort(key=_last_seen)
         items = [_in_struct_order(event, _EVENT_FIELDS) for event in events]
         listed = {"kind": "EventList", "apiVersion": "v1", "metadata": {}, "items": items}
         call.out(align_table(_render(call, listed, printed=0)))
@@ -89,9 +89,10 @@ def _subject_selector(subject: str) -> str:
     return ",".join(f"involvedObject.{field}={value}" for field, value in wanted.items()) if name else ""
 
 
-def _last_seen_ms(event: Json) -> int:
+def _last_seen(event: Json) -> tuple[int, bool]:
+    """A real time with microseconds all but always comes after the whole second that another is cut down to."""
     timestamp = dig(event, "series", "lastObservedTime") or event.get("lastTimestamp") or event.get("eventTime")
-    return parse_timestamp(timestamp) if timestamp else 0
+    return (parse_timestamp(timestamp), "." in timestamp) if timestamp else (0, False)
 
 
 def _in_struct_order(value: Any, fields: str) -> Json:

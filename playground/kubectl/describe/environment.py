@@ -1,14 +1,12 @@
 """A container's environment variables."""
 
 import math
-import re
 
-from playground.cluster.api.golang import quote
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.objects import Json, dig
 from playground.kubectl.describe.text import Lines, boolean, heading, indent
 
-_SUBSCRIPT = re.compile(r"metadata\.(labels|annotations)\['(.*)'\]")
+_RESOLVED_FIELDS = ("metadata.name", "metadata.namespace")
 
 
 def describe_environment(container: Json, pod: Json | None) -> Lines:
@@ -37,7 +35,8 @@ def _variable(variable: Json, container: Json, pod: Json | None) -> Lines:
             yield from (f"\t{line}" for line in others)
         case {"fieldRef": field}:
             path = field["fieldPath"]
-            yield f"{name}:\t{_metadata_field(pod, path)} ({field.get('apiVersion', '')}:{path})"
+            value = dig(pod, *path.split("."), default="") if path in _RESOLVED_FIELDS else ""
+            yield f"{name}:\t{value} ({field.get('apiVersion', '')}:{path})"
         case {"resourceFieldRef": field}:
             yield f"{name}:\t{_resource_field(container, field)} ({field['resource']})"
         case {"secretKeyRef": key}:
@@ -48,13 +47,6 @@ def _variable(variable: Json, container: Json, pod: Json | None) -> Lines:
 
 def _optional(reference: Json) -> str:
     return f"Optional: {boolean(reference.get('optional'))}"
-
-
-def _metadata_field(pod: Json | None, path: str) -> str:
-    if found := _SUBSCRIPT.fullmatch(path):
-        return str(dig(pod, "metadata", *found.groups(), default=""))
-    value = dig(pod, *path.split("."), default="") if path.startswith("metadata.") else ""
-    return "\n".join(f"{key}={quote(value[key])}" for key in sorted(value)) if isinstance(value, dict) else value
 
 
 def _resource_field(container: Json, field: Json) -> str:

@@ -1,14 +1,14 @@
 """`kubectl describe node`"""
 
 from playground.cluster.api.errors import NotFound
-from playground.cluster.objects import Json, dig, labels_of, name_of
+from playground.cluster.kinds.node import node_roles
+from playground.cluster.objects import Json, dig, name_of
 from playground.cluster.taints import format_taint
 from playground.kubectl.describe import text
 from playground.kubectl.describe.node_usage import describe_usage
 from playground.kubectl.describe.surroundings import Surroundings
 from playground.kubectl.describe.text import NONE, Lines, optional, table
 
-_ROLE_PREFIX = "node-role.kubernetes.io/"
 _SYSTEM_INFO = {
     "Machine ID": "machineID",
     "System UUID": "systemUUID",
@@ -26,7 +26,7 @@ _SYSTEM_INFO = {
 def describe(node: Json, surroundings: Surroundings) -> Lines:
     spec, status = node.get("spec", {}), node.get("status", {})
     yield f"Name:\t{name_of(node)}"
-    yield f"Roles:\t{_roles(labels_of(node))}"
+    yield f"Roles:\t{','.join(node_roles(node)) or NONE}"
     yield from text.labels_and_annotations(node)
     yield f"CreationTimestamp:\t{text.long_time(node['metadata']['creationTimestamp'])}"
     taints = sorted(spec.get("taints", ()), key=lambda taint: (taint["effect"], taint["key"]))
@@ -49,11 +49,6 @@ def describe(node: Json, surroundings: Surroundings) -> Lines:
     yield from optional("PodCIDRs", ",".join(spec.get("podCIDRs", ())))
     yield from optional("ProviderID", spec.get("providerID"))
     yield from describe_usage(node, surroundings.pods_on(node), surroundings.now_ms)
-
-
-def _roles(labels: dict[str, str]) -> str:
-    roles = {key.removeprefix(_ROLE_PREFIX) for key in labels if key.startswith(_ROLE_PREFIX)}
-    return ",".join(sorted(filter(None, roles | {labels.get("kubernetes.io/role", "")}))) or NONE
 
 
 def _lease(node: Json, surroundings: Surroundings) -> Lines:

@@ -43,7 +43,8 @@ def _source(volume: Json) -> Lines:
             for projection in source.get("sources") or ():
                 yield from _projection(projection)
         case "csi":
-            yield from _shifted(text.pairs("VolumeAttributes", source.get("volumeAttributes")))
+            attributes = text.pairs("VolumeAttributes", source.get("volumeAttributes"))
+            yield from _shifted(attributes) if source.get("volumeAttributes") else attributes
         case "ephemeral":
             yield from _claim_template(source["volumeClaimTemplate"])
 

@@ -47,6 +47,7 @@ def template_functions(max_length: int) -> dict[str, Callable[..., object]]:
         "eq": _equal,
         "ne": lambda left, right: not _equal(left, right),
         "index": _index,
+        "len": _length,
         "print": _print,
         "printf": printf,
         "println": lambda *values: " ".join(map(format_value, values)) + "\n",
@@ -108,6 +109,14 @@ def _index(value: Any, *keys: Any) -> Any:
         else:
             raise ValueError(f"can't index item of type {type_name(value)}")
     return value
+
+
+def _length(value: Any) -> int:
+    if value is None:
+        raise ValueError("reflect: call of reflect.Value.Type on zero Value")
+    if not isinstance(value, dict | list | str):
+        raise ValueError(f"len of type {type_name(value)}")
+    return len(value.encode() if isinstance(value, str) else value)
 
 
 def _exists(value: Any, *keys: Any) -> bool:

@@ -54,7 +54,7 @@ def _syntax_problem(error: gotpl.TemplateSyntaxError, source: str) -> str:
     message = str(error).split(": ", 1)[1]
     if message == "unclosed action" and "}" in source[error.position :]:
         message = "unexpected '}'"
-    if found := re.fullmatch(r"unexpected '(.)'", message):
+    if found := re.fullmatch(r"unexpected '\\?(.)'", message):
         before = source.encode()[: error.position]
         if before.endswith((b"{{", b" ")):
             return f"unexpected {quote(found[1])} in {'command' if before.rstrip().endswith(b'{{') else 'operand'}"

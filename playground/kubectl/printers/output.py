@@ -91,5 +91,6 @@ class Printer:
             self._call.out(("---\n" if self.printed else "") + to_yaml(obj))
         else:
             note = f" {operation}{_DRY_RUN_NOTES[self._call.dry_run]}" if operation and not self.format else ""
-            self._call.out("".join(f"{reference(item)}{note}\n" for item in obj.get("items", [obj])))
+            items = obj["items"] if obj["kind"] == "List" else [obj]
+            self._call.out("".join(f"{reference(item)}{note}\n" for item in items))
         self.printed += 1
