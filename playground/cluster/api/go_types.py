@@ -20,11 +20,13 @@ _PLAIN_NUMBERS_AND_FLAGS = _names("""
     Probe.timeoutSeconds tty unavailableReplicas unschedulable updatedNumberScheduled updatedReplicas
     DeploymentStatus.replicas ScaleSpec.replicas
 """)
+_POINTERS_ALL_THE_SAME = _names("AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly")
 _STRING_POINTERS = _names("""
     Container.restartPolicy GRPCAction.service HostPathVolumeSource.type PodDNSConfigOption.value apiGroup
     fsGroupChangePolicy holderIdentity localhostProfile mountPropagation nodeAffinityPolicy nodeTaintsPolicy
     preemptionPolicy procMount recursiveReadOnly runtimeClassName storageClassName unhealthyPodEvictionPolicy
-    EphemeralContainer.restartPolicy volumeMode hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
+    EphemeralContainer.restartPolicy volumeMode
+    hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
 """)
 _PLAIN_STRUCTS = _names("""
     metadata spec status template strategy updateStrategy Container.resources EphemeralContainer.resources
@@ -109,7 +111,7 @@ def _go_field(struct: Type, field: Field) -> GoField:
     elif form == "string":
         pointer = bool(names & _STRING_POINTERS)
     elif form in _SCALARS:
-        pointer = not (field.required or names & _PLAIN_NUMBERS_AND_FLAGS)
+        pointer = bool(names & _POINTERS_ALL_THE_SAME) or not (field.required or names & _PLAIN_NUMBERS_AND_FLAGS)
     else:
         pointer = bool(names & _REQUIRED_POINTERS) if field.required else not names & _PLAIN_STRUCTS
         written = written or not pointer

@@ -13,7 +13,14 @@ REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 _PROBE_DEFAULTS = {"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3}
-_FILE_MODE = 0o644
+_VOLUME_DEFAULTS: dict[str, Json] = {
+    **{key: {"defaultMode": 0o644} for key in ("secret", "configMap", "downwardAPI", "projected")},
+    "hostPath": {"type": ""},
+    "iscsi": {"iscsiInterface": "default"},
+    "rbd": {"pool": "rbd", "user": "admin", "keyring": "/etc/ceph/keyring"},
+    "azureDisk": {"kind": "Shared", "fsType": "ext4", "cachingMode": "ReadWrite", "readOnly": False},
+    "scaleIO": {"storageMode": "ThinProvisioned", "fsType": "xfs"},
+}
 _LATEST_IMAGE = re.compile(r"(?:[A-Za-z0-9.-]+(?::[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*+(?::latest(?:@.+)?)?")
 
 
@@ -124,11 +131,9 @@ def _set_field_ref_default(source: Json) -> None:
 def _set_volume_defaults(volume: Json) -> None:
     if len(volume) == 1:
         volume["emptyDir"] = {}
-    for key in ("secret", "configMap", "downwardAPI", "projected"):
-        if key in volume:
-            volume[key].setdefault("defaultMode", _FILE_MODE)
-    if "hostPath" in volume:
-        volume["hostPath"].setdefault("type", "")
+    for key in volume:
+        if key in _VOLUME_DEFAULTS:
+            volume[key] = _VOLUME_DEFAULTS[key] | volume[key]
     if claim := dig(volume, "ephemeral", "volumeClaimTemplate"):
         claim["spec"].setdefault("volumeMode", "Filesystem")
     for source in (volume, *dig(volume, "projected", "sources", default=())):

@@ -23,7 +23,7 @@ _DEPRECATED_VOLUMES = {
     "photonPersistentDisk": "deprecated in v1.11, non-functional in v1.16+",
     "scaleIO": "deprecated in v1.16, non-functional in v1.22+",
     "flocker": "deprecated in v1.22, non-functional in v1.25+",
-    "storageos": "deprecated in v1.22, non-functional in v1.25+",
+    "storageOS": "deprecated in v1.22, non-functional in v1.25+",
     "quobyte": "deprecated in v1.22, non-functional in v1.25+",
     "glusterfs": "deprecated in v1.25, non-functional in v1.26+",
     "cephfs": "deprecated in v1.28, non-functional in v1.31+",
@@ -47,7 +47,9 @@ def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
             why = 'deprecated since v1.30; use the "appArmorProfile" field instead'
             yield f"{prefix}metadata.annotations[{key}]: {why}"
     for volume, at in items(spec, "volumes", path):
-        yield from (f"{at}.{key}: {_DEPRECATED_VOLUMES[key]}" for key in volume if key in _DEPRECATED_VOLUMES)
+        yield from (
+            f"{at}.{key}: {why}" for key, why in _DEPRECATED_VOLUMES.items() if key.lower() in map(str.lower, volume)
+        )
     for key, name in (("hostAliases", "ip"), ("imagePullSecrets", "name")):
         seen = set()
         for item, at in items(spec, key, path):
