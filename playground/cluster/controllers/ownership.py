@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from playground.cluster.api.errors import NotSimulated
 from playground.cluster.api.selectors import matches
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
@@ -52,6 +53,15 @@ def controlled_by(api: ApiServer, owner: Json, kind: str) -> list[Json]:
 
 def selects(owner: Json, obj: Json) -> bool:
     return matches(owner["spec"].get("selector"), labels_of(obj))
+
+
+def require_selected(owner: Json, made: Json) -> None:
+    """An owner that does not select what it makes would release it and make another, without end."""
+    if not selects(owner, made):
+        raise NotSimulated(
+            "the selector rejects a label that the controller sets itself; "
+            "a real cluster would create objects without end, which is not simulated here"
+        )
 
 
 def update_metadata(api: ApiServer, obj: Json, **fields: object) -> Json:

@@ -6,7 +6,7 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS, parse_timestamp
 from playground.cluster.conditions import has_ended, status_with
-from playground.cluster.controllers.ownership import controller_reference
+from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of
 
 LONGEST_NAME = 253
@@ -53,6 +53,7 @@ def create_pods(api: ApiServer, owner: Json, templates: Iterable[Json], componen
         metadata = template.get("metadata", {})
         copied = {field: metadata[field] for field in ("labels", "annotations", "finalizers") if field in metadata}
         try:
+            require_selected(owner, template)
             pod = api.create(
                 {"apiVersion": "v1", "kind": "Pod", "metadata": copied | identity, "spec": template["spec"]}
             )

@@ -211,3 +211,20 @@ def test_counts_and_annotations_at_the_apis_limits_break_nothing(make_world):
     world.patch("Deployment", "web", metadata={"annotations": {"a": "x" * (256 * 1024 - 50)}})
     world.wait(10)
     assert world.get("Deployment", "web")["status"]["unavailableReplicas"] == 2**31 - 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "label"),
+    [
+        ("Deployment", "pod-template-hash"),
+        ("DaemonSet", "controller-revision-hash"),
+        ("DaemonSet", "pod-template-generation"),
+    ],
+)
+def test_a_selector_on_the_controllers_own_label_gets_a_warning_and_no_endless_loop(world, kind, label):
+    labels = {label: "copied"}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "main", "image": "nginx"}]}}
+    spec = {"selector": {"matchLabels": labels}, "template": template}
+    world.create({"apiVersion": "apps/v1", "kind": kind, "metadata": {"name": "web"}, "spec": spec})
+    assert world.all("Pod") == []
+    assert world.all("Event")[-1]["message"].endswith("not simulated here")

@@ -45,6 +45,7 @@ class DaemonSetController(Controller):
         try:
             current = history.current_revision(self.api, daemon_set, revisions)
         except StatusError as refusal:
+            self.api.record_event(daemon_set, "Warning", "FailedCreate", f"Error creating: {refusal}", self.name)
             return self._backoff.retry_at_ms(key, refusal)
         status = daemon_set.get("status", {})
         if not current:

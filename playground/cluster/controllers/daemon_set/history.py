@@ -2,7 +2,7 @@
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.controllers.daemon_set.template import HASH_LABEL
-from playground.cluster.controllers.ownership import controller_reference
+from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.cluster.controllers.template_hash import template_hash
 from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 
@@ -25,6 +25,7 @@ def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> J
         "ownerReferences": [controller_reference(daemon_set)],
     }
     revision = {"apiVersion": "apps/v1", "kind": "ControllerRevision", "metadata": metadata}
+    require_selected(daemon_set, revision)
     if api.find("ControllerRevision", namespace, name_of(revision)):
         return None
     return api.create(revision | {"data": data, "revision": number})

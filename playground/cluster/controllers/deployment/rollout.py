@@ -7,7 +7,7 @@ from playground.cluster.controllers import pods
 from playground.cluster.controllers.deployment import revisions, sizes
 from playground.cluster.controllers.deployment.sizes import replicas_of, reported, total_replicas
 from playground.cluster.controllers.deployment.status import Status, is_complete
-from playground.cluster.controllers.ownership import controlled_by
+from playground.cluster.controllers.ownership import controlled_by, require_selected
 from playground.cluster.objects import Json, annotations_of, is_terminating, name_of, namespace_of
 
 COMPONENT = "deployment-controller"
@@ -83,6 +83,7 @@ class Rollout:
             self.status.fields["collisionCount"] = self.status.fields.get("collisionCount", 0) + 1
             return
         try:
+            require_selected(deployment, replica_set)
             self._by_name[name] = self._api.create(replica_set)
         except StatusError as error:
             message = f'Failed to create new replica set "{name}": {error.message}'
