@@ -1,6 +1,6 @@
 """Working out the strategic merge patch that leads from one object to another."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,6 +58,12 @@ def _identity(item: Any, merge_key: str) -> str:
     return format_value(item[merge_key])
 
 
+def _in_order(items: list[Json], order: list[Json], merge_key: str) -> list[Json]:
+    identities = dict.fromkeys(_identity(item, merge_key) for item in order)
+    places = {identity: place for place, identity in enumerate(identities)}
+    return sorted(items, key=lambda item: places.get(_identity(item, merge_key), len(places)))
+
+
 @dataclass(frozen=True)
 class _Diff:
     changes: bool = True
@@ -96,16 +102,18 @@ class _Diff:
     def _lists_of_maps(self, old: list[Json], new: list[Json], field: Field) -> Json:
         key = field.merge_key
         old_order, new_order = ([_identity(item, key) for item in items] for items in (old, new))
-        unmatched: defaultdict[str, deque[Json]] = defaultdict(deque)
+        unmatched: defaultdict[str, list[Json]] = defaultdict(list)
         for identity, item in zip(old_order, old, strict=True):
             unmatched[identity].append(item)
         items = []
         retain_keys = "retainKeys" in field.patch_strategies
-        for identity, item in zip(new_order, new, strict=True):
+        # kubectl's sort reverses items with equal keys, so it pairs them from the end.
+        for identity, item in zip(new_order[::-1], new[::-1], strict=True):
             if not unmatched[identity]:
                 items += [item] if self.changes else []
-            elif inner := self.maps(unmatched[identity].popleft(), item, field.type.item, retain_keys=retain_keys):
+            elif inner := self.maps(unmatched[identity].pop(), item, field.type.item, retain_keys=retain_keys):
                 items.append(inner | {key: item[key]})
+        items = _in_order(items, new, key)
         if self.deletions:
             items += [{key: item[key], "$patch": "delete"} for _, left in sorted(unmatched.items()) for item in left]
         reordered = self.order and (items or (self.changes and old_order != new_order))
@@ -134,9 +142,7 @@ def _combine_lists(deletions: list[Json], changes: list[Json], order: list[Json]
     key = field.merge_key
     pending = {_identity(item, key): item for item in deletions if "$patch" not in item}
     items = [_combine(pending.pop(_identity(item, key), {}), item, field.type.item) for item in changes]
-    places = {_identity(item, key): place for place, item in enumerate(order)}
-    items = sorted([*items, *pending.values()], key=lambda item: places.get(_identity(item, key), len(places)))
-    return [*items, *(item for item in deletions if "$patch" in item)]
+    return [*_in_order([*items, *pending.values()], order, key), *(item for item in deletions if "$patch" in item)]
 
 
 def _conflict(left: Json, right: Json, schema: Type) -> bool:
