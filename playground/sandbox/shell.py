@@ -21,6 +21,8 @@ from playground.sandbox.wording import in_bash_words
 
 logger = logging.getLogger(__name__)
 
+WALL_CLOCK_SLACK = 4
+"""We check the computing time ourselves. bashkit's timeout is a backstop that a busy host must not trip."""
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
 # Called by its path, a program would be bashkit's own: a `sleep` that really sleeps.
@@ -53,7 +55,7 @@ class Shell:
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
         callbacks = dict.fromkeys([*COMMANDS, *_BY_PATH, GIVEN], self._call)
-        self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds)
+        self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds * WALL_CLOCK_SLACK)
         shell_state.restore(self._bash, state)
         self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
 
