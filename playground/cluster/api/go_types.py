@@ -25,7 +25,7 @@ _STRING_POINTERS = _names("""
     Container.restartPolicy GRPCAction.service HostPathVolumeSource.type PodDNSConfigOption.value apiGroup
     fsGroupChangePolicy holderIdentity localhostProfile mountPropagation nodeAffinityPolicy nodeTaintsPolicy
     preemptionPolicy procMount recursiveReadOnly runtimeClassName storageClassName unhealthyPodEvictionPolicy
-    EphemeralContainer.restartPolicy volumeMode
+    EphemeralContainer.restartPolicy volumeMode gmsaCredentialSpec gmsaCredentialSpecName runAsUserName
     hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
 """)
 _PLAIN_STRUCTS = _names("""

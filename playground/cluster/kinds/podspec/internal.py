@@ -53,6 +53,7 @@ _FIELDS = {
     "PodSecurityContext": """SELinuxOptions WindowsOptions RunAsUser RunAsGroup RunAsNonRoot SupplementalGroups
         SupplementalGroupsPolicy FSGroup FSGroupChangePolicy Sysctls SeccompProfile AppArmorProfile
         SELinuxChangePolicy""",
+    "WindowsSecurityContextOptions": "GMSACredentialSpecName GMSACredentialSpec RunAsUserName HostProcess",
     "SELinuxOptions": "User Role Type Level",
     "SeccompProfile": "Type LocalhostProfile",
     "AppArmorProfile": "Type LocalhostProfile",
