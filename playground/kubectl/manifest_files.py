@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from playground.cluster.api.decoding import DecodingError, decode
 from playground.cluster.api.discovery import Resource
 from playground.cluster.api.errors import aggregate
 from playground.cluster.api.golang import marshal
@@ -179,20 +180,9 @@ def _decoding_problem(document: Any) -> str:
         return ""
     if not isinstance(metadata, dict):
         return mismatch(metadata, "struct field metadataOnlyObject.metadata of type v1.ObjectMeta")
-    for key, value in sorted(metadata.items()):
-        place = f"struct field ObjectMeta.metadata.{key} of type"
-        if value is None:
-            continue
-        if key in ("name", "generateName", "namespace", "resourceVersion") and not isinstance(value, str):
-            return mismatch(value, f"{place} string")
-        if key == "generation" and type(value) is not int:
-            return mismatch(value, f"{place} int64")
-        if key in ("finalizers", "ownerReferences") and not isinstance(value, list):
-            return mismatch(value, f"{place} {'[]string' if key == 'finalizers' else '[]v1.OwnerReference'}")
-        if key in ("annotations", "labels"):
-            if not isinstance(value, dict):
-                return mismatch(value, f"{place} map[string]string")
-            for _, each in sorted(value.items()):
-                if not isinstance(each, str | None):
-                    return mismatch(each, f"{place} string")
+    try:
+        # Every kind has the same metadata, so any one's type will do.
+        decode(type_of("Pod"), {"metadata": metadata})
+    except DecodingError as error:
+        return str(error)
     return ""
