@@ -47,6 +47,8 @@ class PodCard:
     health: str
     """One of ready, unready, starting, waiting, leaving, done and failing."""
     owner: Owner | None
+    change: str = ""
+    """In a preview: created, placed or removed."""
 
 
 @dataclass(frozen=True)

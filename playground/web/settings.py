@@ -8,7 +8,7 @@ from playground.web import environment
 DATA_DIR = environment.data_dir()
 LIMITS = environment.limits()
 WORKERS = environment.positive_number("PLAYGROUND_WORKERS", min(max(os.cpu_count() or 2, 2), 4))
-WORKER_MEMORY_MIB = environment.positive_number("PLAYGROUND_WORKER_MEMORY_MIB", 1024)
+WORKER_MEMORY_MIB = environment.positive_number("PLAYGROUND_WORKER_MEMORY_MIB", 512)
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("PLAYGROUND_DEBUG") == "1"
@@ -39,7 +39,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [paths.TEMPLATES],
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "playground.web.filters"],
             "context_processors": ["playground.web.context.site"],
         },
     }

@@ -1,4 +1,4 @@
-// The splitters between the panes, and a phone's switch between lesson and cluster.
+// The splitters between the panes, the terminal's tabs, and a phone's switch between lesson and cluster.
 
 import { onClick, workspace } from "./socket.js";
 
@@ -30,7 +30,24 @@ for (const splitter of document.querySelectorAll(".splitter")) {
   });
 }
 
-onClick("[data-show]", (chosen) => {
-  workspace.dataset.showing = chosen.dataset.show;
+function press(chosen) {
   for (const button of chosen.parentElement.children) button.setAttribute("aria-pressed", button === chosen);
-});
+}
+
+function showPane(name) {
+  workspace.dataset.showing = name;
+  press(document.querySelector(`[data-show="${name}"]`));
+}
+
+function showTab(name) {
+  for (const { dataset } of document.querySelectorAll("[data-tab]")) {
+    document.getElementById(dataset.tab).hidden = dataset.tab !== name;
+  }
+  press(document.querySelector(`[data-tab="${name}"]`));
+}
+
+onClick("[data-show]", (button) => showPane(button.dataset.show));
+onClick("#preview-line", () => showPane("cluster"));
+onClick("[data-tab]", (button) => showTab(button.dataset.tab));
+// What a command prints must not stay out of sight.
+onClick("[data-run], [data-line]", () => showTab("console"));

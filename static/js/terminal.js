@@ -1,6 +1,6 @@
 // The terminal's keys, history, completion and scrolling.
 
-import { command, onClick, onSignal, send, workspace } from "./socket.js";
+import { command, fits, notice, onClick, onSignal, send, workspace } from "./socket.js";
 
 const MOST_ENTRIES = 500;
 const MOST_CANDIDATES = 60;
@@ -37,6 +37,11 @@ function submit() {
   setLine("");
 }
 
+function preview() {
+  if (!input.value.trim()) notice(workspace.dataset.nothingToPreview);
+  else if (fits(new Blob([input.value]))) send({ type: "preview", text: input.value.toWellFormed() });
+}
+
 function interrupt() {
   command({ type: "interrupt" });
   stepsBack = 0;
@@ -63,6 +68,7 @@ const KEYS = {
 };
 
 input.addEventListener("keydown", (event) => {
+  if (event.altKey && event.key === "Enter") return preview();
   // Safari ends a composition just before the Enter that confirms it, and marks that key with 229.
   if (event.isComposing || event.keyCode === 229 || event.shiftKey || event.altKey || event.metaKey) return;
   // On a Cyrillic or Korean layout, the key's place stands in for its Latin letter.
@@ -78,6 +84,8 @@ input.addEventListener("input", () => {
 
 onClick("#console", () => getSelection().isCollapsed && input.focus({ preventScroll: true }));
 onClick("#interrupt", interrupt);
+onClick("#preview-line", preview);
+onClick("#run-previewed", (button) => button.dataset.line === input.value && setLine(""));
 onClick("[data-key]", (button) => {
   input.focus();
   KEYS[button.dataset.key]();

@@ -12,6 +12,7 @@ import "./terminal.js";
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
+onClick("[data-undo]", (button) => command({ type: "undo", before: button.dataset.undo }));
 onClick("#reset", () => document.getElementById("reset-dialog").showModal());
 
 // A swap replaces elements, and would otherwise drop the keyboard's place.

@@ -40,7 +40,7 @@ def test_switching_the_language_keeps_the_cluster_and_the_step(visit):
     page.get_by_role("link", name="Русский").click()
     expect(page.locator("#reset")).to_have_text("Сбросить")
     expect(page.locator(f'[data-step-id="{second_step}"] h2')).to_have_attribute("lang", "ru")
-    expect(workspace.pods("minikube")).to_contain_text("kept")
+    expect(page.locator('[data-node="minikube"] [data-pod="kept"]')).to_be_visible()
 
 
 def test_a_goal_says_what_it_found_and_follows_the_cluster(visit):
@@ -49,9 +49,9 @@ def test_a_goal_says_what_it_found_and_follows_the_cluster(visit):
     step = next(step for step in LESSONS["taints-and-tolerations"].steps if step.goals)
     page.click(f"#to-{step.id}")
     expect(page.locator('[data-goal="unmet"]').first).to_contain_text("(now:")
-    workspace.run("kubectl taint node/node01 app=fronend:NoSchedule")
+    workspace.run("kubectl taint node node01 app=fronend:NoSchedule")
     expect(page.locator('[data-goal="unmet"]')).to_have_count(0)
-    workspace.run("kubectl taint node/node01 app-")
+    workspace.run("kubectl taint node node01 app-")
     page.reload()
     expect(page.locator(f"#to-{step.id}")).to_have_class("finished")
 

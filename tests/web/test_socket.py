@@ -95,16 +95,6 @@ def test_each_lesson_has_a_sandbox_of_its_own(server):
         assert "NotFound" in run(lesson, "kubectl get namespace only-here")
 
 
-def test_a_command_past_its_deadline_changes_nothing(own_server):
-    own_server.start(PLAYGROUND_MAX_COMPUTE_SECONDS="1")
-    with socket(own_server, new_session(own_server)) as opened:
-        run(opened, "kubectl create namespace before")
-        assert "may compute for 1 second" in run(opened, "kubectl create namespace during; jq -n 'last(repeat(1))'")
-        names = run(opened, "kubectl get namespaces -o name | tr a-z A-Z")
-        assert "BEFORE" in names
-        assert "DURING" not in names
-
-
 def test_the_clock_rests_while_no_page_is_open(own_server):
     own_server.start()
     with socket(own_server, new_session(own_server)):

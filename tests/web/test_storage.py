@@ -6,23 +6,14 @@ from asgiref.sync import async_to_sync
 from playground.course.loading import load_course
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, messages, storage
+from playground.web.learn import controls, driver, history, messages, storage
 from playground.web.learn.lessons import stored_lesson
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
 from playground.web.workers import tasks
+from playground.web.workers.pool import DeadlinePassed, WorkerDied
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 LESSON = load_course().lessons["annotations"]
-
-
-class InProcess:
-    async def call(self, _, task, *arguments):
-        return task(*arguments)
-
-
-@pytest.fixture(autouse=True)
-def no_worker_processes(monkeypatch):
-    monkeypatch.setattr(driver, "shared_pool", InProcess)
 
 
 def begin(lesson=None, learner_id=None, **options):
@@ -80,6 +71,20 @@ def test_a_save_on_a_stale_version_is_refused():
         storage.save(attempt, stale)
 
 
+@pytest.mark.parametrize(("error", "words"), [(DeadlinePassed, "for 5 seconds"), (WorkerDied, "512 MiB")])
+def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypatch, error, words):
+    attempt, real_run = begin(), tasks.run
+
+    def run_and_die(*arguments):
+        real_run(*arguments)
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks, "run", run_and_die)
+        assert words in run(attempt, "kubectl create namespace during").entry.output[-1]["text"]
+    assert "NotFound" in run(attempt, "kubectl get namespace during").entry.output[-1]["text"]
+
+
 def test_time_passing_is_rebuilt_and_not_saved():
     attempt = begin()
     version = run(attempt, "kubectl run web --image=nginx").after.version
@@ -110,3 +115,30 @@ def test_reading_on_does_not_finish_a_step_with_goals():
     attempt.refresh_from_db()
     assert set(attempt.finished_steps) == {step.id for step in LESSON.steps if not step.goals}
     assert attempt.completed_at is None
+
+
+def undo(attempt, before=""):
+    history.undo(attempt.id, messages.Undo(type="undo", id=uuid.uuid4().hex, before=before))
+    attempt.refresh_from_db()
+
+
+def test_undo_steps_back_through_changes_and_skips_reads():
+    attempt = begin()
+    for text in ["kubectl create ns one", "kubectl get ns", "echo x > note", "node stop node01", "kubectl get nodes"]:
+        run(attempt, text)
+    labels = ["node stop node01", "echo x > note", "kubectl create ns one"]
+    assert [change.label for change in history.changes(attempt)] == labels
+    undo(attempt)
+    assert cluster_at(attempt, attempt.version).kubelet.faults_of("node01") == []
+    undo(attempt)
+    assert run(attempt, "ls; kubectl get ns one -o name").entry.output[-1]["text"] == "namespace/one\n"
+    assert [change.label for change in history.changes(attempt)] == labels[-1:]
+
+
+def test_a_resent_undo_steps_back_once():
+    attempt = begin()
+    run(attempt, "touch one")
+    run(attempt, "touch two")
+    for _ in range(2):
+        history.undo(attempt.id, messages.Undo(type="undo", id="the-same-id"))
+    assert run(attempt, "ls").entry.output[-1]["text"] == "one\n"

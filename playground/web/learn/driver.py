@@ -21,6 +21,7 @@ from playground.web.workers.view import View
 
 T = TypeVar("T")
 KILLED = 137
+LONGEST_LABEL = 160
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ async def _call(attempt: Attempt, task: Callable[..., T], *arguments: Any) -> T:
 
 def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> storage.Command:
     last = result.outcome.frames[-1]
+    is_change = result.changed_cluster or "files" in result.changed_parts or last.time_ms > result.started_ms
     return storage.Command(
         id=command.id,
         input=command.model_dump(mode="json", exclude={"id"}),
@@ -132,9 +134,24 @@ def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> st
         ended_ms=last.time_ms,
         stamp=stamp,
         parts=result.changed_parts,
-        is_change=result.changed_cluster or "files" in result.changed_parts or last.time_ms > result.started_ms,
+        change=_label(command, result) if is_change else None,
         finished_steps=last.view.progress.finished,
     )
+
+
+def _label(command: messages.Command, result: tasks.Result) -> str:
+    """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
+    match command:
+        case messages.Upload(name=name):
+            text = f"↑ {name}"
+        case messages.Aside(text=text):
+            pass
+        case _:
+            text = "".join(result.outcome.frames[-1].view.history[-1:]).strip()
+            if isinstance(command, messages.Line) and text in command.text:
+                text = command.text
+    first, _, rest = text.strip().partition("\n")
+    return first[:LONGEST_LABEL] + (" …" if rest or len(first) > LONGEST_LABEL else "")
 
 
 def _failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:

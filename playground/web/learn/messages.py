@@ -61,6 +61,20 @@ class Upload(_Command):
         return inputs.Upload(self.name, self.content)
 
 
+class Undo(_Command):
+    """Go back to before one of the changes in the history, or with no id, before the last one."""
+
+    type: Literal["undo"]
+    before: str = ""
+
+
+class Preview(BaseModel):
+    """Show what a command would do. An empty text closes the preview."""
+
+    type: Literal["preview"]
+    text: str
+
+
 class Complete(BaseModel):
     type: Literal["complete"]
     line: Annotated[str, Field(max_length=10_000)]
@@ -95,5 +109,6 @@ class Reset(BaseModel):
 
 
 Command = Line | Aside | Interrupt | EditorSave | EditorClose | Upload
-Message = Command | Complete | Focus | Turn | Pause | Skip | Reset
+Control = Turn | Pause | Skip | Undo | Reset
+Message = Command | Control | Preview | Complete | Focus
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

@@ -96,4 +96,5 @@ class EarlierState(models.Model):
 
     attempt = models.ForeignKey(Attempt, models.CASCADE)
     entry = models.OneToOneField(JournalEntry, models.CASCADE)
+    label = models.CharField(max_length=200, help_text="The change, as the history lists it.")
     version = models.PositiveBigIntegerField()

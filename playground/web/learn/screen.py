@@ -12,7 +12,9 @@ from django.utils.translation import gettext
 
 from playground.insight.details import Details
 from playground.insight.diagram import Diagram, PodCard
+from playground.insight.preview import Preview
 from playground.sandbox.outcome import Chunk
+from playground.web.learn.history import Change
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.models import Attempt
 from playground.web.workers.view import View
@@ -28,6 +30,7 @@ class Screen:
     def __init__(self, language: str) -> None:
         self.language = language
         self.namespace = ""
+        self.preview: Preview | None = None
         self._swaps: list[str] = []
         self._shown: dict[str, object] = {}
         self._pods: dict[str, PodCard] = {}
@@ -61,7 +64,8 @@ class Screen:
         self._last_entry_id = entry_id
 
     def show(self, attempt: Attempt, view: View, *, is_playing: bool = False) -> None:
-        self._show_diagram(view.diagram)
+        self._show_diagram(self.preview.diagram if self.preview else view.diagram)
+        self._piece("preview", self.preview, "preview", preview=self.preview)
         self._show_terminal(view, is_playing)
         if pane := LessonPane.of_attempt(attempt, self.language):
             self._show_lesson(replace(pane, finished=view.progress.finished, verdicts=view.progress.verdicts))
@@ -72,6 +76,10 @@ class Screen:
         is_gone = bool(selected_uid) and details is None
         faults = _fault_buttons(details.name) if details and details.kind == "Node" else []
         self._piece("inspector", (details, is_gone), "inspector", details=details, is_gone=is_gone, faults=faults)
+
+    def show_history(self, changes: list[Change]) -> None:
+        self._piece("history", changes, "history", changes=changes)
+        self._piece("undo", bool(changes), "undo", can_undo=bool(changes))
 
     def _show_lesson(self, pane: LessonPane) -> None:
         self._piece("lesson-heading", pane.lesson.digest, "lesson_heading", pane=pane)

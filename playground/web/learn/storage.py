@@ -45,7 +45,8 @@ class Command:
     ended_ms: int
     stamp: UUID
     parts: dict[str, bytes] = field(default_factory=dict)
-    is_change: bool = False
+    change: str | None = None
+    """Its line in the history, if it changed something that can be undone."""
     finished_steps: frozenset[str] = frozenset()
 
 
@@ -79,7 +80,7 @@ def begin(
         attempt.lesson_version, _ = LessonVersion.objects.get_or_create(digest=lesson.digest, defaults=content)
         attempt.step_id = lesson.steps[0].id
     attempt.save()
-    _replace_parts(attempt, parts)
+    replace_parts(attempt, parts)
     return attempt
 
 
@@ -115,12 +116,12 @@ def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
                 "output": [chunk._asdict() for chunk in command.output],
             },
         )
-        if is_new and command.is_change:
-            EarlierState.objects.create(attempt=attempt, entry=entry, version=base.version)
+        if is_new and command.change is not None:
+            EarlierState.objects.create(attempt=attempt, entry=entry, version=base.version, label=command.change)
             surplus = attempt.earlierstate_set.order_by("-version")[EARLIER_STATES_KEPT:]
             EarlierState.objects.filter(id__in=surplus.values("id")).delete()
         attempt.journal.filter(version__lte=attempt.version - JOURNAL_ENTRIES_KEPT).only("id").delete()
-        _replace_parts(attempt, command.parts)
+        replace_parts(attempt, command.parts)
     return attempt, entry
 
 
@@ -146,7 +147,7 @@ def scrollback(attempt: Attempt, after_version: int) -> list[JournalEntry]:
     return entries[::-1]
 
 
-def _replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
+def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
     attempt.part_set.filter(name__in=parts, until_version=None).update(until_version=attempt.version)
     Part.objects.bulk_create(
         Part(attempt=attempt, name=name, since_version=attempt.version, data=data) for name, data in parts.items()

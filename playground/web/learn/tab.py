@@ -11,12 +11,13 @@ from django.utils.translation import gettext
 
 from playground.course.lesson import Lesson
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import controls, driver, messages, storage
+from playground.web.learn import controls, driver, history, messages, storage
 from playground.web.learn.driver import in_database
 from playground.web.learn.models import Attempt, JournalEntry
 from playground.web.learn.playback import Playback
 from playground.web.learn.screen import Screen
 from playground.web.workers import tasks
+from playground.web.workers.pool import WorkerError
 from playground.web.workers.view import View
 
 TICK_SECONDS = 1.0
@@ -50,6 +51,7 @@ class Tab:
         self._wake_at: float | None = None
         self._selected_uid = ""
         self._prompt = ""
+        self._has_job = False
         self._start_version = -1
         self._shown_version = 0
 
@@ -70,7 +72,7 @@ class Tab:
                 logger.exception("could not handle %s for attempt %s", type(item).__name__, self._attempt.id)
                 self._playback = self._wake_at = None
                 self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Reset."))
-                if isinstance(item, messages.Command):
+                if isinstance(item, messages.Command | messages.Undo):
                     self._screen.signal("acknowledged", id=item.id)
             if html := self._screen.flush():
                 await self._send(html)
@@ -103,14 +105,16 @@ class Tab:
             case messages.Focus():
                 self._screen.namespace, self._selected_uid = item.namespace, item.uid
                 await self._refresh()
-            case messages.Turn() | messages.Pause() | messages.Skip() | messages.Reset():
+            case messages.Preview(text=text):
+                await self._show_preview(text)
+            case messages.Turn() | messages.Pause() | messages.Skip() | messages.Reset() | messages.Undo():
                 await self._control(item)
             case _ if self._playback:
                 self._typed_ahead.append(item)
             case _:
                 await self._run(item)
 
-    async def _control(self, message: messages.Turn | messages.Pause | messages.Skip | messages.Reset) -> None:
+    async def _control(self, message: messages.Control) -> None:
         attempt = self._attempt
         match message:
             case messages.Turn():
@@ -119,15 +123,33 @@ class Tab:
                 await in_database(controls.pause, attempt.id, message.paused)
             case messages.Skip():
                 await in_database(controls.skip, attempt.id, message.seconds * 1000)
+            case messages.Undo():
+                await self._undo(message)
             case messages.Reset():
                 await driver.begin(attempt.learner_id, self._lesson, afresh=True)
                 self._selected_uid = ""
                 self._drop_typed_ahead()
-        self._playback = None
+        self._playback = self._screen.preview = None
         await self._tell_other_tabs()
         await self._refresh()
 
+    async def _undo(self, undo: messages.Undo) -> None:
+        self._drop_typed_ahead()
+        if self._has_job:
+            # The shell is not undone, and its job would look at a cluster from the future.
+            await driver.run(self._attempt.id, messages.Interrupt(type="interrupt", id=f"{undo.id[:60]}-job"), "", "")
+        await in_database(history.undo, self._attempt.id, undo)
+        self._screen.signal("acknowledged", id=undo.id)
+
+    async def _show_preview(self, text: str) -> None:
+        try:
+            self._screen.preview = await driver.ask(self._attempt.id, tasks.preview, text) if text.strip() else None
+        except WorkerError:
+            self._screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
+        await self._refresh()
+
     async def _run(self, command: messages.Command) -> None:
+        self._screen.preview = None
         run = await driver.run(self._attempt.id, command, self._selected_uid, self._prompt)
         self._screen.signal("acknowledged", id=command.id)
         await self._tell_other_tabs()
@@ -135,6 +157,7 @@ class Tab:
             await self._refresh()
             return
         await self._show_journal(run.before)
+        self._screen.show_history(await in_database(history.changes, run.after))
         self._attempt, self._playback = run.after, Playback(run)
         self._wake_in(self._playback.seconds_to_next)
         if not self._playback.seconds_to_next:
@@ -173,7 +196,10 @@ class Tab:
             self._screen.show_details(view.details, self._selected_uid)
             return
         self._attempt = attempt
-        await self._show_journal(attempt)
+        if attempt.version != self._shown_version:
+            self._screen.preview = None
+            await self._show_journal(attempt)
+            self._screen.show_history(await in_database(history.changes, attempt))
         self._show(view)
 
     async def _show_journal(self, attempt: Attempt) -> None:
@@ -187,7 +213,7 @@ class Tab:
             self._shown_version = attempt.version
 
     def _show(self, view: View) -> None:
-        self._prompt = view.prompt
+        self._prompt, self._has_job = view.prompt, view.editor is not None or view.watch_output is not None
         self._screen.show(self._attempt, view)
         self._screen.show_details(view.details, self._selected_uid)
         self._wake_at = None

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 from collections.abc import Callable
+from concurrent.futures import wait
 from functools import cache
 from typing import Any, Self, TypeVar
 from uuid import UUID
@@ -41,8 +42,8 @@ class Pool:
         self._deadline_seconds = deadline_seconds
 
     def __enter__(self) -> Self:
-        for worker in self._workers:
-            worker.submit(int, None)  # A pool starts its process on the first task.
+        # A pool starts its process on the first task.
+        wait([worker.submit(int, None) for worker in self._workers])
         return self
 
     def __exit__(self, *_: object) -> None:

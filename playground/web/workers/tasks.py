@@ -10,15 +10,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
 
+from playground.cluster.cluster import Cluster
+from playground.cluster.objects import name_of
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress, check_progress
 from playground.course.start import start_sandbox
+from playground.insight import preview as previews
 from playground.limits import Limits
 from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.stack import STACK_BYTES
+from playground.sandbox.stack import ALL_STACKS_BYTES
 from playground.web.workers.view import View, view_of
 
 CATCH_UP_SECONDS = 1
@@ -71,7 +74,7 @@ def prepare_process(memory_bytes: int) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + STACK_BYTES,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + ALL_STACKS_BYTES,) * 2)
 
 
 def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
@@ -92,10 +95,15 @@ def run(
     source: Source, viewpoint: Viewpoint, action: Input, command_id: str, new_stamp: UUID, interrupt_at_ms: int | None
 ) -> Result:
     with _opened(source, new_stamp) as sandbox:
-        started_ms, revision = sandbox.cluster.now_ms, sandbox.cluster.store.revision
+        started_ms, before = sandbox.cluster.now_ms, _mark(sandbox.cluster)
         observe = _Observer(viewpoint)
         outcome = sandbox.run(started_ms, action, command_id, observe=observe, interrupt_at_ms=interrupt_at_ms)
-        return Result(outcome, started_ms, sandbox.dump_changes(), sandbox.cluster.store.revision != revision)
+        return Result(outcome, started_ms, sandbox.dump_changes(), _mark(sandbox.cluster) != before)
+
+
+def preview(source: Source, command: str) -> previews.Preview:
+    with _opened(source, source.stamp) as sandbox:
+        return previews.preview(sandbox, command)
 
 
 def complete(source: Source, line: str) -> Completion:
@@ -137,6 +145,11 @@ def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
     _catch_up(sandbox, source.time_ms)
     yield sandbox
     _keep(stamp_afterwards, sandbox)
+
+
+def _mark(cluster: Cluster) -> object:
+    """Differs after any change that a learner can make. A node's fault is at first no write."""
+    return cluster.store.revision, [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
 
 
 def _catch_up(sandbox: Sandbox, time_ms: int) -> None:

@@ -79,6 +79,7 @@ class Migration(migrations.Migration):
             name="EarlierState",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("label", models.CharField(help_text="The change, as the history lists it.", max_length=200)),
                 ("version", models.PositiveBigIntegerField()),
                 ("attempt", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="learn.attempt")),
                 ("entry", models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, to="learn.journalentry")),

@@ -1,0 +1,52 @@
+"""What a command would do, found by running it on a copy."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from playground.cluster.clock import SECOND_MS
+from playground.insight.diagram import Diagram, PodCard, draw
+from playground.sandbox.sandbox import Sandbox
+
+QUIET_MS = 5 * SECOND_MS
+HORIZON_MS = 60 * SECOND_MS
+OUTPUT_SHOWN = 1000
+
+
+@dataclass(frozen=True)
+class Preview:
+    command: str
+    errors: str
+    until_ms: int
+    diagram: Diagram
+    """The cluster afterwards, with the pods that would go still in it. Each pod's `change` says what befalls it."""
+
+    @property
+    def changes(self) -> dict[str, int]:
+        return dict(Counter(pod.change for pod in self.diagram.pods))
+
+
+def preview(sandbox: Sandbox, command: str) -> Preview:
+    copy = sandbox.copy()
+    outcome = copy.run_script(command)
+    cluster = copy.cluster
+    horizon_ms = cluster.now_ms + HORIZON_MS
+    while (due_ms := cluster.next_due_ms()) is not None and due_ms <= min(cluster.now_ms + QUIET_MS, horizon_ms):
+        cluster.advance_to(due_ms)
+    after = draw(cluster)
+    pods = _compared(draw(sandbox.cluster), after)
+    return Preview(command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods))
+
+
+def _compared(before: Diagram, after: Diagram) -> tuple[PodCard, ...]:
+    earlier = {pod.uid: pod for pod in before.pods}
+    later = {pod.uid: pod for pod in after.pods}
+    nodes = {node.name for node in after.nodes}
+    pods = []
+    for uid, pod in (earlier | later).items():
+        if uid not in later or pod.health == "leaving":
+            pods.append(replace(pod, change="removed", node=pod.node if pod.node in nodes else ""))
+        elif uid not in earlier:
+            pods.append(replace(pod, change="created"))
+        else:
+            pods.append(replace(pod, change="placed" if pod.node and not earlier[uid].node else ""))
+    return tuple(pods)

@@ -1,0 +1,29 @@
+"""Template filters."""
+
+import re
+
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from playground.messages import Message
+
+register = template.Library()
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Text, with what stands in backquotes set as code."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def worded(message: Message) -> SafeString:
+    return with_code(message.worded(gettext))
+
+
+@register.filter
+def minutes_and_seconds(duration_ms: int) -> str:
+    minutes, seconds = divmod(max(duration_ms, 0) // 1000, 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes:02}:{seconds:02}"

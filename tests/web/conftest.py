@@ -1,0 +1,13 @@
+import pytest
+
+from playground.web.learn import driver
+
+
+class InProcess:
+    async def call(self, _, task, *arguments):
+        return task(*arguments)
+
+
+@pytest.fixture
+def no_worker_processes(monkeypatch):
+    monkeypatch.setattr(driver, "shared_pool", InProcess)
