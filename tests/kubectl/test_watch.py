@@ -23,7 +23,8 @@ WATCHES = {
     "later rows keep the widths of earlier ones": (
         START,
         "kubectl get pods -w",
-        r"NAME   READY   STATUS              RESTARTS   AGE\n(web .*\n)+web    1/1     Running             0          \ds\n",
+        r"NAME   READY   STATUS              RESTARTS   AGE\n"
+        r"(web .*\n)+web    1/1     Running             0          \ds\n",
     ),
     "a removal is reported": (
         DELETE,

@@ -15,6 +15,7 @@ from playground.kubectl.printers.golang import type_name
 NOT_A_STRING = "invalid value; expected string"
 
 _VERB_OPTIONS = re.compile(r"%[^a-zA-Z%]*")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _BASE64_DIGITS = re.compile(r"[A-Za-z0-9+/]{0,3}")
 
@@ -29,6 +30,7 @@ def template_functions(max_length: int) -> dict[str, Callable[..., object]]:
     def printf(layout: str, *values: Any) -> str:
         check(_padding(layout, values))
         text = sprintf(layout, *(UNTYPED_NIL if value is None else value for value in values))
+        text = _SURROGATE.sub("\ufffd", text)
         # A whole number from JSON is an int64.
         return re.sub(r"(%![a-zA-Z]\(int)=", r"\g<1>64=", text)
 
