@@ -61,6 +61,7 @@ class ApiServer:
             if not self.find(kind.name, namespace_of(obj), name):
                 metadata["name"] = name
         metadata |= {"creationTimestamp": self.clock.timestamp(), "uid": self.dice.uid()}
+        kind.assign(self, obj, None, dry_run=dry_run)
         kind.prepare_for_create(obj)
         _refuse(obj, [*validate_metadata(metadata, kind.name_errors), *kind.validate(obj)])
         self._admit_valid(kind, obj, None, warn)
@@ -78,6 +79,7 @@ class ApiServer:
         metadata |= {key: value for key, value in old["metadata"].items() if key in (*_SET_BY_SERVER, "generation")}
         if "status" in old:
             obj["status"] = old["status"]
+        kind.assign(self, obj, old, dry_run=dry_run)
         kind.prepare_for_update(obj, old)
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_update(obj, old)])
         self._admit_valid(kind, obj, old, warn)

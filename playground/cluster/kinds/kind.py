@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.durations import age
@@ -13,6 +13,9 @@ from playground.cluster.api.golang import format_value, quote
 from playground.cluster.api.names import dns_subdomain_errors
 from playground.cluster.api.schema import type_of
 from playground.cluster.objects import Json, dig
+
+if TYPE_CHECKING:
+    from playground.cluster.api.server import ApiServer
 
 NONE = "<none>"
 
@@ -40,6 +43,8 @@ class Kind(ABC):
     """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
     metadata_written_with_status: ClassVar[tuple[str, ...]] = ("labels", "annotations")
     has_generation: ClassVar[bool] = False
+    request_warnings: ClassVar[tuple[str, ...]] = ()
+    """What the server warns of on every request for this kind."""
     read_only: ClassVar[bool] = False
 
     def __init__(self) -> None:
@@ -54,6 +59,10 @@ class Kind(ABC):
         return dns_subdomain_errors(name)
 
     def set_defaults(self, obj: Json) -> None:
+        return
+
+    def assign(self, api: "ApiServer", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+        """Fill in, before validation, what depends on the cluster's other objects."""
         return
 
     def prepare_for_create(self, obj: Json) -> None:
