@@ -1,6 +1,7 @@
 """JSON as it comes out of a round trip through Kubernetes' Go types."""
 
 import re
+from base64 import b64decode, b64encode
 from datetime import UTC, datetime
 from typing import Any
 
@@ -17,6 +18,7 @@ _TIME_PARTS = (
     (":", ":"), ("04", r"\d\d"), (":", ":"), ("05", r"\d\d(\.\d+)?"), ("Z07:00", r"Z|[-+]\d\d:\d\d"),
 )  # fmt: skip
 _TIME = re.compile("".join(f"(?:{pattern})" for _, pattern in _TIME_PARTS))
+_BASE64 = re.compile(r"((?:[A-Za-z0-9+/]{4})*+)(?:[A-Za-z0-9+/]{3}=?|[A-Za-z0-9+/]{2}={0,2}|[A-Za-z0-9+/]?)")
 
 
 class DecodingError(BadRequest):
@@ -53,7 +55,7 @@ class _Decoder:
     def decode(self, type_: Type, value: Any) -> Any:
         form, found = type_.form, type(value)
         if (form == "string" and found is str) or (form == "bool" and found is bool):
-            return value
+            return _base64(value) if type_.is_base64 else value
         if value is None:
             return zero_value(type_)
         if form == "struct" and found is dict:
@@ -118,6 +120,21 @@ class _Decoder:
 def _is_integer(value: Any, form: str) -> bool:
     bound = _INTEGER_BOUNDS[form]
     return type(value) in (int, float) and -bound <= value < bound and value == int(value)
+
+
+def _base64(text: str) -> str:
+    compact = text.replace("\n", "").replace("\r", "")
+    valid = _BASE64.match(compact)
+    assert valid, "the pattern matches the empty text"
+    end = valid.end()
+    if end == len(compact) and end % 4 == 0:
+        return b64encode(b64decode(compact)).decode()
+    if end % 4 and compact[end - 1] == "=":
+        end -= end < len(compact)
+    elif end == len(compact):
+        end = valid.end(1)
+    offsets = [offset for offset, char in enumerate(text) if char not in "\r\n"]
+    raise DecodingError(f"illegal base64 data at input byte {[*offsets, len(text)][end]}")
 
 
 def _quantity(value: Any) -> str:

@@ -45,6 +45,7 @@ _STRING_TYPES = {
     "LabelSelectorRequirement.operator": "LabelSelectorOperator",
     "NodeSelectorRequirement.operator": "NodeSelectorOperator",
     "PodSpec.restartPolicy": "RestartPolicy",
+    "Secret.type": "SecretType",
     "SeccompProfile.type": "SeccompProfileType",
     "Toleration.operator": "TolerationOperator",
     "add": "Capability",
@@ -92,6 +93,10 @@ def zero_value(type_: Type) -> Any:
 def type_name(type_: Type, struct: str, field: str) -> str:
     """The Go name of a field's type, or of the type of its items."""
     match type_.form:
+        case "string" if type_.is_base64:
+            return "[]uint8"
+        case "map" if type_.item.is_base64:
+            return "map[string][]uint8"
         case "struct":
             return f"v1.{type_.name}"
         case "list":

@@ -34,6 +34,7 @@ class Type:
         self.name = full_name.rpartition(".")[2]
         self.description: str = definition.get("description", "")
         self.form = _NAMED_FORMS.get(self.name) or _form(definition)
+        self.is_base64 = definition.get("format") == "byte"
 
     @cached_property
     def fields(self) -> dict[str, "Field"]:

@@ -1,5 +1,6 @@
 """The simulated kinds."""
 
+from playground.cluster.kinds.config_map import ConfigMap
 from playground.cluster.kinds.controller_revision import ControllerRevision
 from playground.cluster.kinds.daemon_set import DaemonSet
 from playground.cluster.kinds.deployment import Deployment
@@ -12,13 +13,16 @@ from playground.cluster.kinds.pod import Pod
 from playground.cluster.kinds.pod_disruption_budget import PodDisruptionBudget
 from playground.cluster.kinds.priority_class import PriorityClass
 from playground.cluster.kinds.replica_set import ReplicaSet
+from playground.cluster.kinds.secret import Secret
 from playground.cluster.kinds.service import Service
+from playground.cluster.kinds.service_account import ServiceAccount
 
 __all__ = ["KINDS", "Kind"]
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
     for kind in (
+        ConfigMap(),
         ControllerRevision(),
         DaemonSet(),
         Deployment(),
@@ -30,6 +34,8 @@ KINDS: dict[str, Kind] = {
         PodDisruptionBudget(),
         PriorityClass(),
         ReplicaSet(),
+        Secret(),
         Service(),
+        ServiceAccount(),
     )
 }
