@@ -40,6 +40,7 @@ def play(lesson: Lesson, learner: Learner) -> list[Failure]:
 class _Play:
     def __init__(self, lesson: Lesson, learner: Learner) -> None:
         self.steps = lesson.steps
+        self.fixes = lesson.fixes
         self.pause_ms = learner.pause_ms
         self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=_START_MS)
         self.cluster = self.sandbox.cluster
@@ -81,7 +82,7 @@ class _Play:
                 del self.unticked[at]
 
     def _run(self, command: Command, command_id: str) -> None:
-        outcome = run_command(self.sandbox, command.run, command_id, command.exit)
+        outcome = run_command(self.sandbox, command.run, command_id, command.exit, fixes=self.fixes)
         output = _squeeze(f"{outcome.stdout}\n{outcome.stderr}")
         for text in command.prints:
             if _squeeze(text) not in output:

@@ -162,6 +162,8 @@ class LessonSpec(Model):
     format: Version
     minutes: int = Field(ge=1)
     docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")]
+    fixes: bool = True
+    """Whether the learner is shown what would get a Pending pod placed."""
     cluster: ClusterSpec = ClusterSpec()
     files: dict[FileName, str] = {}
     steps: list[Step] = Field(min_length=1)

@@ -3,6 +3,7 @@
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.lesson import Lesson
+from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.inputs import Line
 from playground.sandbox.outcome import Outcome
@@ -41,9 +42,10 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     return sandbox
 
 
-def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0) -> Outcome:
+def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0, *, fixes: bool = True) -> Outcome:
     """Run a command that must end by itself, with the given exit status."""
-    outcome = sandbox.run(sandbox.cluster.now_ms, Line(command), command_id)
+    commands = {"why": why_command(with_fixes=fixes)}
+    outcome = sandbox.run(sandbox.cluster.now_ms, Line(command), command_id, commands=commands)
     if sandbox.job:
         raise CommandError("The command waits for the learner. Use one that ends by itself.")
     if sandbox.prompt == _CONTINUATION_PROMPT:

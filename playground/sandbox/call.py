@@ -1,6 +1,6 @@
 """What a command of ours is handed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from playground.cluster.cluster import Cluster
@@ -28,6 +28,7 @@ class Run:
     history: list[str]
     job: Job | None = None
     """Set by the command that becomes the foreground job."""
+    extras: "Extras" = field(default_factory=dict)
 
     @property
     def seconds(self) -> int:
@@ -79,6 +80,21 @@ class CommandError(Exception):
 
 
 Command = Callable[[Call], int]
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A command that a layer above the sandbox brings along."""
+
+    command: Command
+    usage: str
+    summary: str
+    """With the usage, its line in `help`."""
+    candidates: Callable[[list[str], Cluster, str], list[str]]
+    """For Tab: what can follow these arguments, given the cluster and kubectl's current namespace."""
+
+
+Extras = Mapping[str, Extra]
 
 
 def valid_text(text: str) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
 from playground.kubectl.context import Context
+from playground.kubectl.current_namespace import current_namespace
+from playground.sandbox.call import Extras
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.commands.absent import ABSENT
 from playground.sandbox.commands.node import node_candidates
@@ -29,11 +31,11 @@ class Completion(NamedTuple):
     candidates: list[str]
 
 
-def complete(line: str, cluster: Cluster, state: ShellState, files: Files) -> Completion:
+def complete(line: str, cluster: Cluster, state: ShellState, files: Files, extras: Extras) -> Completion:
     start, words, redirected = _last_command(line)
     typed = _unquoted(line[start:])
     words = _from_command_name(words, state.aliases)
-    candidates = None if redirected else _words_after(words, typed, cluster, state, files)
+    candidates = None if redirected else _words_after(words, typed, cluster, state, files, extras)
     is_flag_value = typed.startswith("-") and "=" in typed
     if candidates or (candidates is not None and not is_flag_value):
         matching = sorted({word for word in candidates if word.startswith(typed)})
@@ -43,12 +45,17 @@ def complete(line: str, cluster: Cluster, state: ShellState, files: Files) -> Co
     return Completion(start, _file_names(typed, files, only_folders=words[:1] == ["cd"]))
 
 
-def _words_after(words: list[str], typed: str, cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
+def _words_after(
+    words: list[str], typed: str, cluster: Cluster, state: ShellState, files: Files, extras: Extras
+) -> list[str] | None:
     """None where a file's name comes next."""
     if not words:
-        return None if "/" in typed else [*_command_names(), *state.aliases]
+        return None if "/" in typed else [*_command_names(), *extras, *state.aliases]
     if words[0] in KUBECTL_NAMES:
         return _kubectl_words([*words[1:], typed], cluster, state, files)
+    if words[0] in extras:
+        namespace = current_namespace(_silent_context(cluster, state, files))
+        return extras[words[0]].candidates(words[1:], cluster, namespace)
     return node_candidates(words[1:], cluster) if words[0] == "node" else None
 
 
@@ -97,6 +104,14 @@ def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files:
     # Imported on first use, like kubectl's verbs, so that `replay` starts sooner.
     from playground.kubectl import completion as kubectl_completion
 
+    try:
+        return kubectl_completion.complete(words, _silent_context(cluster, state, files))
+    except Exception:
+        logger.exception("Unexpected error in completing %s", words)
+        return []
+
+
+def _silent_context(cluster: Cluster, state: ShellState, files: Files) -> Context:
     def ignore(text: str) -> None:
         pass
 
@@ -104,12 +119,7 @@ def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files:
         return False
 
     env = {"HOME": HOME} | state.env
-    context = Context(cluster.client(), files, env, "", ignore, ignore, never, cluster.api.limits, ignore)
-    try:
-        return kubectl_completion.complete(words, context)
-    except Exception:
-        logger.exception("Unexpected error in completing %s", words)
-        return []
+    return Context(cluster.client(), files, env, "", ignore, ignore, never, cluster.api.limits, ignore)
 
 
 def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:

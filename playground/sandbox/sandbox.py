@@ -11,7 +11,7 @@ from playground.cluster.dice import Dice
 from playground.cluster.objects import clone
 from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
-from playground.sandbox.call import Run
+from playground.sandbox.call import Call, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
 from playground.sandbox.inputs import Aside, Input, Line
@@ -21,6 +21,7 @@ from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import Shell
+from playground.sandbox.shell_state import ShellState
 from playground.sandbox.stack import on_own_stack
 from playground.sandbox.stops import LimitReached, Stop, format_size
 from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, unpack, unpack_tree
@@ -47,6 +48,12 @@ class Sandbox:
         for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
             Files(fs, HOME).write(path, text.encode())
         return cls(cluster, read_tree(fs, built_in_paths()), Session())
+
+    @classmethod
+    def around(cls, call: Call) -> Self:
+        """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
+        state = ShellState(cwd=call.files.cwd, env=call.env)
+        return cls(call.run.cluster, read_tree(call.files.fs, built_in_paths()), Session(state))
 
     @property
     def prompt(self) -> str:
@@ -75,6 +82,7 @@ class Sandbox:
         *,
         observe: Callable[["Sandbox"], Any] | None = None,
         interrupt_at_ms: int | None = None,
+        commands: Extras = {},
     ) -> Outcome:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
@@ -82,18 +90,19 @@ class Sandbox:
         screen = Screen(self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None)
         if isinstance(action, Aside):
             aside = Sandbox(self.cluster, self._tree, Session(self._session.shell, rolls=self._session.rolls))
-            status = on_own_stack(lambda: aside._run(Line(action.text), command_id, screen, interrupt_at_ms, False))
+            line = Line(action.text)
+            status = on_own_stack(lambda: aside._run(line, command_id, screen, interrupt_at_ms, False, commands))
             self._tree = aside._tree
             self.advance_to(self.cluster.now_ms)
         else:
-            status = on_own_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True))
+            status = on_own_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True, commands))
         return screen.outcome(status)
 
-    def run_script(self, text: str, command_id: str = "") -> Outcome:
+    def run_script(self, text: str, command_id: str = "", *, commands: Extras = {}) -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
         screen = Screen(self.cluster.clock, self._limits.output_bytes)
         self._session.shell = replace(self._session.shell, status=0)
-        return screen.outcome(on_own_stack(lambda: self._run(Line(text), command_id, screen, None, False)))
+        return screen.outcome(on_own_stack(lambda: self._run(Line(text), command_id, screen, None, False, commands)))
 
     def advance_to(self, time_ms: int) -> None:
         if isinstance(self._session.job, Repeat | Follow):
@@ -107,9 +116,9 @@ class Sandbox:
             return job.ran_ms + job.interval_ms
         return due_ms
 
-    def complete(self, line: str) -> Completion:
+    def complete(self, line: str, *, commands: Extras = {}) -> Completion:
         """What Tab offers after this text."""
-        return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd))
+        return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder."""
@@ -157,10 +166,18 @@ class Sandbox:
     def _watcher(self) -> Watcher:
         return Watcher(self.cluster, self._session.shell, self._tree)
 
-    def _run(self, action: Input, command_id: str, screen: Screen, interrupt_at_ms: int | None, terminal: bool) -> int:
+    def _run(
+        self,
+        action: Input,
+        command_id: str,
+        screen: Screen,
+        interrupt_at_ms: int | None,
+        terminal: bool,
+        extras: Extras,
+    ) -> int:
         session, cluster = self._session, self.cluster
         dice = Dice(~cluster.dice.seed, session.rolls)
-        run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history)
+        run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history, extras=extras)
         with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
             with _reporting_stop(shell, screen):
                 Terminal(session, shell, screen).handle(action, self.prompt)

@@ -49,12 +49,12 @@ class Shell:
         self._fs = fs
         self._show = show
         self._depth = depth
-        self._commands = dict(COMMANDS)
+        self._commands = COMMANDS | {name: extra.command for name, extra in run.extras.items()}
         self._statement = ""
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
-        callbacks = dict.fromkeys([*COMMANDS, *_BY_PATH, GIVEN], self._call)
+        callbacks = dict.fromkeys([*self._commands, *_BY_PATH, GIVEN], self._call)
         self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds * WALL_CLOCK_SLACK)
         shell_state.restore(self._bash, state)
         self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")

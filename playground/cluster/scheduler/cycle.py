@@ -22,6 +22,7 @@ class Diagnosis:
     rejected: dict[str, list[Rejection]] = field(default_factory=dict)
     refusal: Rejection | None = None
     """Set if no node was looked at."""
+    filters: "Filters | None" = None
 
     @property
     def reasons(self) -> str:
@@ -59,7 +60,7 @@ def find_nodes(pod: PodInfo, snapshot: Snapshot) -> Diagnosis:
             left_out = [plugin.reject(f"node(s) didn't satisfy plugin(s) [{plugin.name}]")]
             diagnosis.rejected |= {name: left_out for name in nodes if name not in names}
             nodes = {name: node for name, node in nodes.items() if name in names}
-    filters = Filters(pod, snapshot)
+    filters = diagnosis.filters = Filters(pod, snapshot)
     nominated = nodes.get(pod.nominated_node_name)
     if nominated and not filters.first_rejections(nominated):
         return Diagnosis([nominated])

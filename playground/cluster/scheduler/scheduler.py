@@ -6,7 +6,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, key_of, labels_of, name_of
-from playground.cluster.scheduler import cycle, packed_scores, preemption
+from playground.cluster.scheduler import cycle, packed_refusals, packed_scores, preemption
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME, Reporter
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot, pod_info
@@ -21,7 +21,7 @@ class Scheduler(Controller):
 
     def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
-        self.memory = {"attempts": {}, "scores": {}}
+        self.memory = {"attempts": {}, "scores": {}, "refusals": {}}
         self._reporter = Reporter(api)
         self._snapshot: Snapshot | None = None
         # Both are empty whenever the cluster has settled.
@@ -37,6 +37,11 @@ class Scheduler(Controller):
         """The feasible nodes' scores when the pod was placed. Empty if there was no choice to make."""
         packed = self.memory["scores"].get(key_of(pod))
         return packed_scores.unpack(packed) if packed else {}
+
+    def refusals_of(self, pod: Json) -> packed_refusals.Refusals | None:
+        """Why the other nodes were ruled out when the pod was placed. None if this scheduler did not do it."""
+        packed = self.memory["refusals"].get(key_of(pod))
+        return packed_refusals.unpack(packed) if packed else None
 
     def keys(self, change: Change) -> Iterable[str]:
         next_flush_ms = self._waiting.next_flush_ms
@@ -94,6 +99,7 @@ class Scheduler(Controller):
             self._snapshot.replace(key, new)
         if change.new is None:
             self.memory["scores"].pop(key, None)
+            self.memory["refusals"].pop(key, None)
         claimed = new.node_name or new.nominated_node_name if new else ""
         if old and old.nominated_node_name not in ("", claimed):
             self._changes.append(PodChange(change.revision, old, None))
@@ -123,7 +129,7 @@ class Scheduler(Controller):
         if not diagnosis.feasible:
             self._make_room(pod, diagnosis)
         elif len(diagnosis.feasible) == 1:
-            self._reporter.bind(pod.pod, diagnosis.feasible[0].name)
+            self._bind(pod, diagnosis, diagnosis.feasible[0].name)
         elif error := cycle.scoring_error(pod):
             self._fail(pod, [], error.message, reason="SchedulerError")
         else:
@@ -131,7 +137,12 @@ class Scheduler(Controller):
             totals = {name: sum(row.values()) for name, row in scores.items()}
             best = max(totals.values())
             self.memory["scores"][pod.key] = packed_scores.pack(scores)
-            self._reporter.bind(pod.pod, self.api.dice.choice([name for name in totals if totals[name] == best]))
+            self._bind(pod, diagnosis, self.api.dice.choice([name for name in totals if totals[name] == best]))
+
+    def _bind(self, pod: PodInfo, diagnosis: cycle.Diagnosis, node_name: str) -> None:
+        was_nominated = node_name == pod.nominated_node_name
+        self.memory["refusals"][pod.key] = packed_refusals.pack(diagnosis, self._current(), was_nominated=was_nominated)
+        self._reporter.bind(pod.pod, node_name)
 
     def _make_room(self, pod: PodInfo, diagnosis: cycle.Diagnosis) -> None:
         snapshot = self._current()

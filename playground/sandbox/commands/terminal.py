@@ -12,14 +12,15 @@ This is a bash shell beside a simulated Kubernetes 1.34 cluster. Nothing here re
   node                stop, start, strain or add a node
   download FILE       save a file to your computer
   history, clear      list earlier commands; clear the screen
-
+{extras}
 Pipes, heredocs, loops, variables, aliases and scripts work, as do grep, sed, awk, jq, yq and the usual file tools.
 Tab completes, the arrow keys bring back earlier commands, and Ctrl-C stops a command.
 """
 
 
 def show_help(call: Call) -> int:
-    call.out(HELP)
+    extras = "".join(f"  {extra.usage:20}{extra.summary}\n" for extra in call.run.extras.values())
+    call.out(HELP.format(extras=extras))
     return 0
 
 

@@ -22,6 +22,8 @@ def watch(call: Call) -> int:
         raise CommandError(f"failed to parse argument: '{options['n']}'")
     if call.take_terminal("watch").tail:
         raise CommandError("piping or redirecting watch is not simulated here; quote the pipeline: watch 'a | b'")
+    if (name := words[0].partition(" ")[0]) in call.run.extras:
+        raise CommandError(f"watching {name} is not simulated here")
     if "d" in options:
         call.tip(NO_HIGHLIGHT)
     script = shlex.join(words) if "x" in options else " ".join(words)

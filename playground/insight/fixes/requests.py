@@ -1,0 +1,51 @@
+"""How far a request must come down, and the edits that bring it there."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from playground.cluster.objects import Json, dig
+from playground.cluster.pod_resources import amounts
+from playground.cluster.scheduler.cycle import Evaluation
+from playground.cluster.scheduler.plugin import Rejection
+from playground.insight.fixes.edits import Edit, Path
+from playground.insight.placement.sentences import MIB, format_amount
+
+_MILLICORES = [10, 25, 50, *range(100, 1000, 100), 1500, *range(1000, 64_001, 1000)]
+_BYTES = [mebibytes * MIB for mebibytes in (16, 32, 64, 128, 256, 512, 768, 1536, *range(1024, 2**17 + 1, 1024))]
+_ROUND_AMOUNTS = {"cpu": _MILLICORES, "memory": _BYTES, "ephemeral-storage": _BYTES}
+
+
+def fitting_request(shortage: Rejection, evaluation: Evaluation, fellows: list[Json]) -> int:
+    """The largest round amount that fits on the node and leaves room for all the fellows; 0 if there is none."""
+    resource, requested = shortage.facts["resource"], shortage.facts["requested"]
+    free = _free(shortage)
+    placed = Counter(pod["spec"].get("nodeName") for pod in fellows)
+    rooms = [
+        _free(each) + placed[name] * requested
+        for name, rejections in evaluation.rejections.items()
+        for each in rejections
+        if each.facts.get("resource") == resource
+        and (each is shortage or all(other.plugin == each.plugin for other in rejections))
+    ]
+    fitting = (amount for amount in _ROUND_AMOUNTS.get(resource, ()) if amount <= free)
+    return max((amount for amount in fitting if sum(room // amount for room in rooms) >= len(fellows)), default=0)
+
+
+def request_edits(spec: Json, resource: str, amount: int, requested: int) -> Iterator[Edit]:
+    """Every container gives up the same share."""
+    holders: list[tuple[Path, Json]] = [((), spec)]
+    for group in ("initContainers", "containers"):
+        holders += [((group, index), container) for index, container in enumerate(spec.get(group, ()))]
+    unit = 1 if resource == "cpu" else MIB
+    for path, holder in holders:
+        if own := amounts(dig(holder, "resources", "requests", default={})).get(resource):
+            if share := own * amount // requested // unit * unit:
+                yield Edit("set", (*path, "resources", "requests", resource), format_amount(resource, share))
+            else:
+                # A limit would stand in for the missing request.
+                yield from (Edit("remove", (*path, "resources", side, resource)) for side in ("requests", "limits"))
+
+
+def _free(shortage: Rejection) -> int:
+    free: int = shortage.facts["allocatable"] - shortage.facts["used"]
+    return max(0, free)
