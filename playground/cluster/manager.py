@@ -55,13 +55,17 @@ class Manager:
     def settle(self) -> None:
         """Reconcile until the queue is empty. No time passes."""
         store = self._store
-        outside = store.actor, store.cause
+        outside = store.actor, store.cause, store.command
         while self._queue:
             work = next(iter(self._queue))
             cause = self._queue.pop(work)
-            store.actor, store.cause = work[0], cause
+            store.actor, store.cause, store.command = work[0], cause, ""
             self._set_timer(work, self.controllers[work[0]].reconcile(work[1]), cause)
-        store.actor, store.cause = outside
+        store.actor, store.cause, store.command = outside
+
+    def wake(self, controller: str, key: str) -> None:
+        """Queue work for something that happened outside the API."""
+        self._queue.setdefault((controller, key), self._store.cause)
 
     def next_due_ms(self) -> int | None:
         while self._due:

@@ -1,5 +1,6 @@
 """The sandbox in which a lesson begins."""
 
+from playground.cluster.api.store import SETUP
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.lesson import Lesson
@@ -34,7 +35,7 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     if lesson and lesson.cluster.setup:
         for index, command in enumerate(lesson.cluster.setup):
             try:
-                run_command(sandbox, command, "setup")
+                run_command(sandbox, command, SETUP)
             except CommandError as error:
                 raise SetupError(str(error), index) from None
         sandbox.advance_to(sandbox.cluster.now_ms + _SETTLING_MS)

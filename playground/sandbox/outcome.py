@@ -1,7 +1,9 @@
 """What a run shows: output, cut into frames where the virtual clock moved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+
+from playground.cluster.api.store import Change
 
 Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download"]
 OUTPUT: tuple[Stream, ...] = ("stdout", "stderr")
@@ -13,6 +15,24 @@ class Chunk(NamedTuple):
     stream: Stream
     text: str
     prompt: str = ""
+    values: dict[str, str] | None = None
+    """For the `%(name)s` places in a tip's text."""
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """One run of kubectl that failed or wrote: what it was given, and what came of it."""
+
+    args: list[str]
+    namespace: str
+    """Known only if it printed an error."""
+    cwd: str
+    manifests: dict[str, bytes]
+    """By path as given, which is `-` for standard input."""
+    stdout: str
+    stderr: str
+    changes: list[Change]
+    """The first of its own writes."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +49,7 @@ class Outcome:
     frames: list[Frame]
     """At least one. The last is the end of the run."""
     status: int
+    invocations: list[Invocation] = field(default_factory=list, compare=False)
 
     @property
     def chunks(self) -> list[Chunk]:

@@ -6,16 +6,23 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from playground.cluster.clock import Clock
-from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Outcome, Stream
+from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Invocation, Outcome, Stream
 from playground.sandbox.stops import OutputLimitReached
 
 MAX_FRAMES = 40
 EVERY_INSTANT_UNTIL = 20
+INVOCATIONS_KEPT = 50
 
 
 class Printed(NamedTuple):
     time_ms: int
     chunk: Chunk
+
+
+class Witnessed(Printed):
+    """Prints nothing. It carries an invocation to the screen, along with the output and through child shells."""
+
+    invocation: Invocation
 
 
 class Screen:
@@ -25,11 +32,15 @@ class Screen:
         self._observe = observe
         self._printed: deque[Printed] = deque()
         self._views: list[tuple[int, Any]] = []
+        self._invocations: deque[Invocation] = deque(maxlen=INVOCATIONS_KEPT)
         self._instants = 0
         self._next_view = 1
 
     def show(self, printed: Printed) -> None:
         """Take a command's output, up to the limit."""
+        if isinstance(printed, Witnessed):
+            self._invocations.append(printed.invocation)
+            return
         content = printed.chunk.text.encode()
         room, self._room = self._room, max(0, self._room - len(content))
         if len(content) > room:
@@ -56,7 +67,7 @@ class Screen:
             while self._printed and self._printed[0].time_ms <= time_ms:
                 chunks.append(self._printed.popleft().chunk)
             frames.append(Frame(time_ms, _joined(chunks), view))
-        return Outcome(frames, status)
+        return Outcome(frames, status, list(self._invocations))
 
 
 def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:
@@ -65,5 +76,5 @@ def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:
         if stream in OUTPUT:
             joined.append(Chunk(stream, "".join(chunk.text for chunk in group)))
         else:
-            joined += dict.fromkeys(group)
+            joined += {repr(chunk): chunk for chunk in group}.values()
     return joined

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ WRITES_KEPT = 2000
 
 Cause = str | int
 """What set a write off: the id of a learner's command, or the revision of an earlier write."""
+SETUP = "setup"
+"""The id of the commands that prepare a lesson."""
 
 
 class Write(NamedTuple):
@@ -52,6 +55,9 @@ class Store:
         self.watchers: list[Callable[[Change], None]] = []
         self.actor = "kube-apiserver"
         self.cause: Cause = ""
+        self.command = ""
+        """The text of the command that is writing; empty while a controller is."""
+        self.note: Json = {}
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
         self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._pods_by_node: dict[str, set[str]] = defaultdict(set)
@@ -79,6 +85,15 @@ class Store:
     def similar_events(self, event: Json) -> list[Json]:
         """The Events of the same type, from the same component and about the same object."""
         return [self._objects["Event"][key] for key in sorted(self._similar_events.get(_topic(event), ()))]
+
+    @contextmanager
+    def noting(self, **note: str) -> Iterator[None]:
+        """Tell the chronicle what a controller knew when it decided on these writes."""
+        self.note = note
+        try:
+            yield
+        finally:
+            self.note = {}
 
     def put(self, obj: Json) -> Json:
         """Store an object, which from now on must not be changed."""

@@ -1,5 +1,6 @@
-"""The controllers of kube-controller-manager."""
+"""The controllers of kube-controller-manager, and the playground's own chronicler."""
 
+from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
 from playground.cluster.controllers.deployment.controller import DeploymentController
 from playground.cluster.controllers.disruption import DisruptionController
@@ -14,6 +15,7 @@ from playground.cluster.controllers.ttl import TtlController
 from playground.cluster.manager import Controller
 
 CONTROLLERS: tuple[type[Controller], ...] = (
+    Chronicler,
     NodeLifecycleController,
     ZoneHealthController,
     TtlController,

@@ -88,7 +88,11 @@ class ReplicaSetController(Controller):
         self._claims.adopt(replica_set)
         for pod in census.pods("unselected"):
             disown(self.api, pod, uid_of(replica_set))
-        missing = replica_set["spec"]["replicas"] - census.count("active")
+        had, wanted = census.count("active"), replica_set["spec"]["replicas"]
+        with self.api.store.noting(had=str(had), wanted=str(wanted)):
+            return self._resize(replica_set, census, wanted - had)
+
+    def _resize(self, replica_set: Json, census: Census, missing: int) -> StatusError | None:
         if missing < 0:
             rank = partial(_deletion_rank, self._crowding(replica_set), self.api.clock.now_ms)
             pods.delete_pods(self.api, replica_set, heapq.nsmallest(-missing, census.pods("active"), rank), self.name)

@@ -7,7 +7,7 @@ from playground.cluster.clock import SECOND_MS
 from playground.cluster.controllers.pods import disrupted_status
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, dig, key_of, name_of, split_key
-from playground.cluster.taints import tolerates
+from playground.cluster.taints import format_taint, tolerates
 
 # Without it, a ReplicaSet that puts its pods on a tainted node would replace them endlessly in no time.
 ARRIVAL_DELAY_MS = 900
@@ -47,7 +47,9 @@ class TaintEvictionController(Controller):
         self._record(key, "Marking for deletion")
         message, now = "Taint manager: deleting due to NoExecute taint", self.api.clock.timestamp()
         self.api.update_status(pod, disrupted_status(pod, "DeletionByTaintManager", message, now))
-        self.api.delete("Pod", *split_key(key))
+        taint = next(each for each in _evicting_taints(node) if _tolerated_seconds(pod, [each]) == seconds)
+        with self.api.store.noting(taint=format_taint(taint), seconds=str(seconds)):
+            self.api.delete("Pod", *split_key(key))
         return None
 
     def _record(self, key: str, action: str) -> None:

@@ -51,7 +51,8 @@ class Reporter:
         message = f"{SCHEDULER_NAME}: preempting to accommodate a higher priority pod"
         condition = {"type": "DisruptionTarget", "status": "True", "reason": DISRUPTION_REASON, "message": message}
         self._api.update_status(victim, self._status_with(victim, condition))
-        self._api.delete("Pod", namespace_of(victim), name_of(victim))
+        with self._api.store.noting(preemptor=name_of(preemptor), preemptor_uid=uid_of(preemptor)):
+            self._api.delete("Pod", namespace_of(victim), name_of(victim))
         message = f"Preempted by pod {uid_of(preemptor)} on node {node_name}"
         self._emit(victim, "Normal", "Preempted", "Preempting", message, related=reference_to(preemptor, ""))
 

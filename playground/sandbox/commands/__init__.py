@@ -2,12 +2,13 @@
 
 from playground.sandbox.call import Command
 from playground.sandbox.commands import absent, clock, editor, files, kubectl, mended, node, terminal, watch
+from playground.sandbox.commands.witness import signed, witnessed
 
 KUBECTL_NAMES = ("kubectl", "k")
 
 COMMANDS: dict[str, Command] = {
     **absent.ABSENT,
-    **dict.fromkeys(KUBECTL_NAMES, kubectl.kubectl),
+    **dict.fromkeys(KUBECTL_NAMES, witnessed(kubectl.kubectl)),
     **dict.fromkeys(editor.KEYS, editor.edit),
     "_history": terminal.history,
     "clear": terminal.clear,
@@ -17,7 +18,7 @@ COMMANDS: dict[str, Command] = {
     "jq": mended.jq,
     "minikube": absent.minikube,
     "mktemp": files.mktemp,
-    "node": node.node,
+    "node": signed(node.node),
     "reset": terminal.clear,
     "sed": mended.sed,
     "sleep": clock.sleep,

@@ -1,0 +1,95 @@
+"""Notes what a command was given and what it wrote, for the stories and tips that are told afterwards."""
+
+import shlex
+from contextlib import suppress
+from functools import partial
+
+from playground.cluster.api.store import Change
+from playground.kubectl import dispatch
+from playground.kubectl.context import Context
+from playground.kubectl.errors import FAILURES
+from playground.kubectl.flags import parse
+from playground.kubectl.session import Session
+from playground.sandbox.call import Call, Command, text_of
+from playground.sandbox.commands.kubectl import context_of, finish_edit
+from playground.sandbox.files import Files
+from playground.sandbox.jobs import Suspended
+from playground.sandbox.outcome import Chunk, Invocation
+from playground.sandbox.screen import Witnessed
+
+LONGEST_COMMAND = 160
+CHANGES_KEPT = 20
+
+
+class _WatchedFiles(Files):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files.fs, files.cwd)
+        self.contents: dict[str, bytes] = {}
+
+    def read(self, path: str) -> bytes:
+        self.contents[path] = super().read(path)
+        return self.contents[path]
+
+
+def signed(command: Command) -> Command:
+    """The command, with its text put on its writes."""
+
+    def run(call: Call) -> int:
+        store, text = call.run.cluster.store, " ".join(shlex.join([call.name, *call.args]).split())
+        outer = store.command
+        store.command = text if len(text) <= LONGEST_COMMAND else f"{text[: LONGEST_COMMAND - 1]}…"
+        try:
+            return command(call)
+        finally:
+            store.command = outer
+
+    return run
+
+
+def witnessed(kubectl: Command) -> Command:
+    """kubectl, signed, and leaving an `Invocation` among its output."""
+
+    def run(call: Call) -> int:
+        cluster, files = call.run.cluster, _WatchedFiles(call.files)
+        changes: list[Change] = []
+
+        def notice(change: Change) -> None:
+            if cluster.store.command and len(changes) < CHANGES_KEPT:
+                changes.append(change)
+
+        call.files = files
+        cluster.store.watchers.append(notice)
+        try:
+            return signed(kubectl)(call)
+        finally:
+            cluster.store.watchers.remove(notice)
+            stdout, stderr = text_of(call.printed, "stdout"), text_of(call.printed, "stderr")
+            if stderr or changes:
+                namespace, manifests = _given(context_of(call), call.args, files.contents) if stderr else ("", {})
+                mark = Witnessed(cluster.now_ms, Chunk("tip", ""))
+                mark.invocation = Invocation(call.args, namespace, files.cwd, manifests, stdout, stderr, changes)
+                call.printed.append(mark)
+
+    return run
+
+
+def finish_witnessed_edit(suspended: Suspended, text: str, call: Call) -> int:
+    """The second half of `kubectl edit`, put down to the command line that began it."""
+    call.name, call.args = "kubectl", suspended.state["argv"]
+    return witnessed(partial(finish_edit, suspended, text))(call)
+
+
+def _given(context: Context, args: list[str], contents: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
+    """The namespace and the manifests, so far as the command line can be read."""
+    with suppress(*FAILURES):
+        found = dispatch.find(args)
+        flags, _, _ = parse(found.words, found.flags)
+        names = flags.get("filename") or ()
+        manifests = {
+            path: content
+            for path, content in contents.items()
+            if path in names or (names and path.endswith((".yaml", ".yml", ".json")))
+        }
+        stdin = {"-": context.stdin.encode()} if "-" in names else {}
+        return flags["namespace"] or Session(context, flags).namespace, manifests | stdin
+    return "", {}
