@@ -32,7 +32,7 @@ CLAIM = N_("Create the claim `%(claim)s`.")
 ADD_NODE = N_("Add a node.")
 
 # What a change costs decides its rank. The workload is the learner's own; a node is everyone's.
-SMALL, ON_A_NODE, GIVING_UP, NEW_NODE, LAST_RESORT = 2, 3, 4, 9, 100
+SMALL, ON_A_NODE, GIVING_UP, DRASTIC, LAST_RESORT = 2, 3, 4, 12, 100
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 _FACTS_OF_THE_MACHINE = ("kubernetes.io/", "beta.kubernetes.io/")
 
@@ -73,7 +73,7 @@ def holds(patient: Patient) -> Iterator[Obstacle]:
     for hold in patient.evaluation.held_by:
         if "gates" in hold.facts:
             yield [_removal("schedulingGates")]
-        elif hold.facts.get("problem") == "missing":
+        elif (hold.plugin, hold.facts.get("problem")) == ("VolumeRestrictions", "missing"):
             yield [_claim(namespace_of(patient.pod), hold.facts["claim"])]
         elif hold.plugin != "NodeAffinity":
             yield []
@@ -88,7 +88,7 @@ def obstacles(patient: Patient, node: Json) -> Iterator[Obstacle]:
 def new_node(cluster: Cluster) -> Remedy:
     names = (f"node{number:02}" for number in count(1))
     name = next(name for name in names if not cluster.api.find("Node", "", name))
-    return Remedy(Message(ADD_NODE), NEW_NODE, command=f"node add {name}")
+    return Remedy(Message(ADD_NODE), DRASTIC, command=f"node add {name}")
 
 
 def _removal(field: str) -> Remedy:
@@ -194,7 +194,7 @@ def _shortage(patient: Patient, node: Json, rejection: Rejection) -> Iterator[Ob
         # Of two nodes, the one that takes the lesser cut comes first.
         yield [Remedy(summary, SMALL + (amount * 2 < requested) + (amount * 8 < requested), edits)]
     else:
-        yield [Remedy(Message(REMOVE, {"field": f"requests.{resource}"}), NEW_NODE + 1, edits)]
+        yield [Remedy(Message(REMOVE, {"field": f"requests.{resource}"}), DRASTIC + 1, edits)]
 
 
 def _spread(patient: Patient, node: Json, rejection: Rejection) -> Iterator[Obstacle]:

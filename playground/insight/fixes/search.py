@@ -9,7 +9,7 @@ from playground.cluster.objects import Json, name_of
 from playground.insight.fixes import remedies
 from playground.insight.fixes.edits import edit_commands, owners_of
 from playground.insight.fixes.proof import live_pods_under, try_out
-from playground.insight.fixes.remedies import LAST_RESORT, Patient, Remedy
+from playground.insight.fixes.remedies import DRASTIC, Patient, Remedy
 from playground.insight.placement.verdicts import evaluate_unbound, has_ended
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
@@ -45,8 +45,8 @@ class Plan(NamedTuple):
         return frozenset(remedy.summary.text + remedy.summary.values.get("field", "") for remedy in self.remedies)
 
     @property
-    def is_last_resort(self) -> bool:
-        return self.cost >= LAST_RESORT or len(self.remedies) == MAX_CHANGES
+    def is_drastic(self) -> bool:
+        return len(self.remedies) == MAX_CHANGES or any(remedy.cost >= DRASTIC for remedy in self.remedies)
 
 
 def fixes_for(sandbox: Sandbox, pod: Json) -> tuple[Fix, ...]:
@@ -91,7 +91,8 @@ def _plans(patient: Patient) -> Iterator[Plan]:
 
 
 def _adds_something(plan: Plan, offered: Plan) -> bool:
-    if plan.is_last_resort and not offered.is_last_resort:
+    """A drastic plan is offered only for want of a better one."""
+    if plan.is_drastic and not offered.is_drastic:
         return False
     return not offered.approach <= plan.approach
 

@@ -21,6 +21,7 @@ GATED = N_("The scheduler leaves the pod alone until its gate `%(gates)s` is rem
 CORDONED = N_("The node is cordoned, so it takes no new pods.")
 TAINTED = N_("The pod does not tolerate the taint `%(taint)s`.")
 NO_LABEL = N_("The node lacks the label `%(label)s`, which the pod's `nodeSelector` asks for.")
+OTHER_LABEL = N_("The node has `%(found)s`, and the pod's `nodeSelector` asks for `%(label)s`.")
 NO_AFFINITY = N_("The node does not match `%(rule)s`, which the pod's node affinity asks for.")
 NO_ALTERNATIVE = N_("The node matches none of the choices in the pod's node affinity: `%(rules)s`.")
 PORT_TAKEN = N_("The host port `%(port)s` is taken by `%(pods)s`.")
@@ -35,6 +36,11 @@ SHUNNED = N_("The anti-affinity of `%(pods)s` keeps this pod out of `%(domain)s`
 LONELY_HERE = N_("The pod must be beside a pod with `%(selector)s`, and no pod here meets its pod affinity.")
 SHUNS_HERE = N_("The pod's anti-affinity keeps it away from `%(pods)s` on this node.")
 SHUNNED_HERE = N_("The anti-affinity of `%(pods)s` keeps this pod off this node.")
+NO_CLAIM = N_("The pod needs the claim `%(claim)s`, which does not exist.")
+UNBOUND = N_("The pod waits until its claim `%(claim)s` is bound to a volume.")
+CLAIM_TAKEN = N_("Only one pod may use the claim `%(claim)s`, and `%(pods)s` has it.")
+FAR_VOLUME = N_("The volume `%(volume)s` of the claim `%(claim)s` cannot be reached from this node.")
+NO_VOLUME = N_("No volume for the claim `%(claim)s` can be found or made for this node.")
 QUOTED = N_("The scheduler says: `%(message)s`.")
 
 
@@ -85,7 +91,10 @@ def _taints(rejection: Rejection) -> Iterator[Message]:
 def _node_affinity(rejection: Rejection) -> Iterator[Message]:
     labels, terms = rejection.facts["labels"], rejection.facts["terms"]
     for key, value in labels.items():
-        yield Message(NO_LABEL, {"label": f"{key}={value}"})
+        if (found := rejection.facts["found"].get(key)) is None:
+            yield Message(NO_LABEL, {"label": f"{key}={value}"})
+        else:
+            yield Message(OTHER_LABEL, {"label": f"{key}={value}", "found": f"{key}={found}"})
     rules = [format_requirements(term) or "{}" for term in terms]
     if len(rules) > 1:
         yield Message(NO_ALTERNATIVE, {"rules": " | ".join(rules)})
@@ -141,6 +150,23 @@ def _pod_affinity(rejection: Rejection) -> Iterator[Message]:
     yield Message(here, values) if key == HOSTNAME else Message(there, values | {"domain": f"{key}={domain}"})
 
 
+def _claim(rejection: Rejection) -> Iterator[Message]:
+    facts = rejection.facts
+    match facts.get("problem"):
+        case "missing":
+            yield Message(NO_CLAIM, {"claim": facts["claim"]})
+        case "unbound" | "provisioning":
+            yield Message(UNBOUND, {"claim": facts["claim"]})
+        case "in-use":
+            yield Message(CLAIM_TAKEN, {"claim": facts["claim"], "pods": _rivals(rejection)})
+        case "node-affinity":
+            yield Message(FAR_VOLUME, {"claim": facts["claim"], "volume": facts["volume"]})
+        case "no-volume":
+            yield Message(NO_VOLUME, {"claim": facts["claim"]})
+        case _:
+            yield from _quoted(rejection)
+
+
 def _rivals(rejection: Rejection) -> str:
     return listed([split_key(key)[1] for key in rejection.facts["rivals"]])
 
@@ -152,6 +178,8 @@ _WORDINGS: dict[str, Callable[[Rejection], Iterator[Message]]] = {
     "NodeAffinity": _node_affinity,
     "NodePorts": _port,
     "NodeResourcesFit": _shortage,
+    "VolumeRestrictions": _claim,
+    "VolumeBinding": _claim,
     "PodTopologySpread": _spread,
     "InterPodAffinity": _pod_affinity,
 }

@@ -15,8 +15,8 @@ NOT_A_NUMBER = "for 'Gt', 'Lt' operators, the value must be an integer"
 class NodeAffinity(Plugin):
     """The nodeSelector and node affinity.
 
-    Facts: `labels`, the pairs of the nodeSelector that the node lacks, and `terms`, the requirements that it fails in
-    each required term (empty if one term is met).
+    Facts: `labels`, the pairs of the nodeSelector that the node lacks; `found`, its own values for those keys; and
+    `terms`, the requirements that it fails in each required term (empty if one term is met).
     """
 
     weight = 2
@@ -76,7 +76,8 @@ class NodeAffinity(Plugin):
         terms = required_terms(pod.spec) or []
         met = any(matches_term(term, node.node) for term in terms)
         unmet = [] if met else [list(unmet_requirements(term, node.node)) for term in terms]
-        return self.reject("node(s) didn't match Pod's node affinity/selector", labels=labels, terms=unmet)
+        found = {key: node.labels[key] for key in labels if key in node.labels}
+        return self.reject("node(s) didn't match Pod's node affinity/selector", labels=labels, found=found, terms=unmet)
 
 
 def _preferred(pod: PodInfo) -> list[Json]:
