@@ -4,7 +4,8 @@ import getopt
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, name_of
+from playground.cluster.objects import Json, name_of, uid_of
+from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
 from playground.kubectl.current_namespace import current_namespace
@@ -18,6 +19,7 @@ ABOUT = N_("Explains why a pod is on its node, or Pending. This command is no pa
 NO_POD = N_("There is no pod `%(name)s` in the namespace `%(namespace)s`.")
 FITS = N_("The pod fits.")
 SCORED = N_("Score %(total)s")
+STORY = N_("How it came about")
 FIXES = N_("What would get it placed")
 POD_WORDS = ("pod", "pods", "po")
 
@@ -38,6 +40,8 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
         if pod is None:
             raise CommandError(say(Message(NO_POD, {"name": name, "namespace": namespace})))
         paragraphs = list(_placement(cluster, pod, say))
+        if story := story_of(cluster, uid_of(pod)):
+            paragraphs.append([f"{translate(STORY)}:", *(f"  {say(step)}" for step in story.steps)])
         if with_fixes and (fixes := fixes_for(Sandbox.around(call), pod)):
             paragraphs.append([f"{translate(FIXES)}:", *(line for fix in fixes for line in _fix_lines(fix, say))])
         call.out("\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n")

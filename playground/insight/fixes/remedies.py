@@ -15,7 +15,7 @@ from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
 from playground.cluster.taints import format_taint
 from playground.insight.fixes.edits import Edit, compact
-from playground.insight.fixes.requests import fitting_request, request_edits
+from playground.insight.fixes.requests import fitting_everywhere, fitting_request, request_edits
 from playground.insight.placement.sentences import format_amount
 from playground.messages import N_, Message
 
@@ -62,6 +62,10 @@ class Patient:
     def spec(self) -> Json:
         spec: Json = self.pod["spec"]
         return spec
+
+    @property
+    def is_daemon(self) -> bool:
+        return any(owner["kind"] == "DaemonSet" for owner in self.owners)
 
 
 def holds(patient: Patient) -> Iterator[Obstacle]:
@@ -132,7 +136,7 @@ def _node_affinity(patient: Patient, node: Json, rejection: Rejection) -> Iterat
         field = "nodeSelector" if whole else ", ".join(f"nodeSelector.{key}" for key in labels)
         removal = (Edit("remove", ("nodeSelector",)),) if whole else tuple(edits)
         yield [*_relabel(patient, node, labels), Remedy(Message(REMOVE, {"field": field}), GIVING_UP, removal)]
-    if unmet and patient.owners and patient.owners[0]["kind"] == "DaemonSet":
+    if unmet and patient.is_daemon:
         # Its controller ties each pod to one node.
         yield []
     elif unmet:
@@ -187,7 +191,10 @@ def _shortage(patient: Patient, node: Json, rejection: Rejection) -> Iterator[Ob
     if resource == "pods":
         yield []
         return
-    amount = fitting_request(rejection, patient.evaluation, patient.fellows)
+    if patient.is_daemon:
+        amount = fitting_everywhere(rejection, patient.evaluation)
+    else:
+        amount = fitting_request(rejection, patient.evaluation, patient.fellows)
     edits = tuple(request_edits(patient.spec, resource, amount, requested))
     if amount:
         summary = Message(LOWER, {"resource": resource, "amount": format_amount(resource, amount)})

@@ -31,6 +31,20 @@ def fitting_request(shortage: Rejection, evaluation: Evaluation, fellows: list[J
     return max((amount for amount in fitting if sum(room // amount for room in rooms) >= len(fellows)), default=0)
 
 
+def fitting_everywhere(shortage: Rejection, evaluation: Evaluation) -> int:
+    """The same for a DaemonSet, which needs room for one pod on every node whose taints it tolerates."""
+    resource = shortage.facts["resource"]
+    rooms = [
+        _free(each)
+        for rejections in evaluation.rejections.values()
+        if not any("taints" in each.facts for each in rejections)
+        for each in rejections
+        if each.facts.get("resource") == resource
+    ]
+    room = min([_free(shortage), *rooms])
+    return max((amount for amount in _ROUND_AMOUNTS.get(resource, ()) if amount <= room), default=0)
+
+
 def request_edits(spec: Json, resource: str, amount: int, requested: int) -> Iterator[Edit]:
     """Every container gives up the same share."""
     holders: list[tuple[Path, Json]] = [((), spec)]
