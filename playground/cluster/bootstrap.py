@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
+from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.kubelet.kubelet import Kubelet
-from playground.cluster.objects import Json, clone
+from playground.cluster.objects import clone
 from playground.cluster.system_pods import CONTROL_PLANE, install_system_pods
 
 DURATION_MS = 5 * SECOND_MS
@@ -21,26 +22,6 @@ PRIORITY_CLASSES = {
         2_000_001_000,
         "Used for system critical pods that must not be moved from their current node.",
     ),
-}
-API_SERVICE: Json = {
-    "apiVersion": "v1",
-    "kind": "Service",
-    "metadata": {
-        "name": "kubernetes",
-        "namespace": "default",
-        "labels": {"component": "apiserver", "provider": "kubernetes"},
-    },
-    "spec": {
-        "clusterIP": "10.96.0.1",
-        "clusterIPs": ["10.96.0.1"],
-        "internalTrafficPolicy": "Cluster",
-        "ipFamilies": ["IPv4"],
-        "ipFamilyPolicy": "SingleStack",
-        "ports": [{"name": "https", "port": 443, "protocol": "TCP", "targetPort": 6443}],
-        "sessionAffinity": "None",
-        "type": "ClusterIP",
-    },
-    "status": {"loadBalancer": {}},
 }
 
 

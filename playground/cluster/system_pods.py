@@ -2,11 +2,13 @@
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.controllers.deployment.revisions import new_replica_set
+from playground.cluster.controllers.endpoints.api_service import api_endpoints
 from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.controllers.pods import create_pods
 from playground.cluster.controllers.replica_set import ReplicaSetController
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.kubelet.node_status import VERSION
+from playground.cluster.network.addresses import DNS_ADDRESS
 from playground.cluster.objects import Json
 
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
@@ -44,6 +46,8 @@ def install_system_pods(api: ApiServer, kubelet: Kubelet, control_plane: str) ->
     kubelet.add_static_pods(control_plane, manifests)
     _install_coredns(api, control_plane)
     api.create(KUBE_PROXY)
+    for obj in (*api_endpoints(address), KUBE_DNS):
+        api.create(obj)
 
 
 def _install_coredns(api: ApiServer, control_plane: str) -> None:
@@ -111,6 +115,24 @@ COREDNS = _add_on(
         ],
     },
 )
+KUBE_DNS = {
+    "kind": "Service",
+    "metadata": {
+        "name": "kube-dns",
+        "namespace": "kube-system",
+        "labels": {"k8s-app": "kube-dns", "kubernetes.io/cluster-service": "true", "kubernetes.io/name": "CoreDNS"},
+        "annotations": {"prometheus.io/port": "9153", "prometheus.io/scrape": "true"},
+    },
+    "spec": {
+        "clusterIP": DNS_ADDRESS,
+        "selector": {"k8s-app": "kube-dns"},
+        "ports": [
+            {"name": "dns", "port": 53, "protocol": "UDP"},
+            {"name": "dns-tcp", "port": 53},
+            {"name": "metrics", "port": 9153},
+        ],
+    },
+}
 KUBE_PROXY = _add_on(
     "DaemonSet",
     "kube-proxy",

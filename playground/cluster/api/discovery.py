@@ -44,7 +44,7 @@ RESOURCES = (
         Resource("Binding", "bindings", verbs=("create",)),
         Resource("ComponentStatus", "componentstatuses", namespaced=False, short_names=("cs",), verbs=("get", "list")),
         Resource("ConfigMap", "configmaps", short_names=("cm",), simulated=True),
-        Resource("Endpoints", "endpoints", short_names=("ep",)),
+        Resource("Endpoints", "endpoints", short_names=("ep",), simulated=True),
         Resource("Event", "events", short_names=("ev",), simulated=True),
         Resource("LimitRange", "limitranges", short_names=("limits",)),
         Resource(
@@ -109,10 +109,10 @@ RESOURCES = (
     ),
     *_group(
         "networking.k8s.io/v1",
-        Resource("IngressClass", "ingressclasses", namespaced=False),
-        Resource("Ingress", "ingresses", short_names=("ing",)),
+        Resource("IngressClass", "ingressclasses", namespaced=False, simulated=True),
+        Resource("Ingress", "ingresses", short_names=("ing",), simulated=True),
         Resource("IPAddress", "ipaddresses", namespaced=False, short_names=("ip",)),
-        Resource("NetworkPolicy", "networkpolicies", short_names=("netpol",)),
+        Resource("NetworkPolicy", "networkpolicies", short_names=("netpol",), simulated=True),
         Resource("ServiceCIDR", "servicecidrs", namespaced=False),
     ),
     *_group(
@@ -183,7 +183,7 @@ RESOURCES = (
     ),
     *_group(
         "discovery.k8s.io/v1",
-        Resource("EndpointSlice", "endpointslices"),
+        Resource("EndpointSlice", "endpointslices", simulated=True),
     ),
     *_group(
         "resource.k8s.io/v1",

@@ -19,6 +19,7 @@ _PLAIN_NUMBERS_AND_FLAGS = _names("""
     publishNotReadyAddresses readOnly readyReplicas signal sizeBytes sslEnabled stdin stdinOnce successThreshold
     Probe.timeoutSeconds tty unavailableReplicas unschedulable updatedNumberScheduled updatedReplicas
     DeploymentStatus.replicas ScaleSpec.replicas
+    ServiceBackendPort.number
 """)
 _POINTERS_ALL_THE_SAME = _names("AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly")
 _STRING_POINTERS = _names("""
@@ -27,16 +28,20 @@ _STRING_POINTERS = _names("""
     preemptionPolicy procMount recursiveReadOnly runtimeClassName storageClassName unhealthyPodEvictionPolicy
     EphemeralContainer.restartPolicy volumeMode gmsaCredentialSpec gmsaCredentialSpecName runAsUserName
     hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
+    appProtocol ingressClassName internalTrafficPolicy ipFamilyPolicy loadBalancerClass trafficDistribution
 """)
 _PLAIN_STRUCTS = _names("""
     metadata spec status template strategy updateStrategy Container.resources EphemeralContainer.resources
     PersistentVolumeClaimSpec.resources state lastState Event.source daemonEndpoints kubeletEndpoint nodeInfo
     loadBalancer divisor targetPort lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt
     finishedAt firstTimestamp lastTimestamp eventTime lastObservedTime ControllerRevision.data jobTemplate
+    Endpoint.conditions IngressServiceBackend.port NetworkPolicySpec.podSelector
 """)
 _REQUIRED_POINTERS = _names("selector secretRef")
 _NEVER_OMITTED = _names("reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources")
 _STRING_TYPES = {
+    "ServiceSpec.type": "ServiceType",
+    "policyTypes": "PolicyType",
     "Container.restartPolicy": "ContainerRestartPolicy",
     "ContainerResizePolicy.restartPolicy": "ResourceResizeRestartPolicy",
     "DaemonSetUpdateStrategy.type": "DaemonSetUpdateStrategyType",

@@ -28,6 +28,19 @@ _DNS_SUBDOMAIN = _Syntax(
     f"and {_ALPHANUMERIC_ENDS}",
     "example.com",
 )
+_DNS_1035_LABEL = _Syntax(
+    "[a-z]([-a-z0-9]*[a-z0-9])?",
+    "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, "
+    "and end with an alphanumeric character",
+    "my-name",
+    "abc-123",
+)
+_WILDCARD_DOMAIN = _Syntax(
+    rf"\*\.{_LABEL}(\.{_LABEL})*",
+    "a wildcard DNS-1123 subdomain must start with '*.', followed by a valid DNS subdomain, which must consist of "
+    "lower case alphanumeric characters, '-' or '.' and end with an alphanumeric character",
+    "*.example.com",
+)
 _SEARCH_DOMAIN = _Syntax(
     rf"_?{_LABEL}(\._?{_LABEL})*",
     "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', "
@@ -72,8 +85,16 @@ def dns_label_errors(text: str) -> list[str]:
     return _length_errors(text, 63) + errors
 
 
+def dns_1035_label_errors(text: str) -> list[str]:
+    return _length_errors(text, 63) + _DNS_1035_LABEL.errors(text)
+
+
 def dns_subdomain_errors(text: str) -> list[str]:
     return _length_errors(text, 253) + _DNS_SUBDOMAIN.errors(text)
+
+
+def wildcard_domain_errors(text: str) -> list[str]:
+    return _length_errors(text, 253) + _WILDCARD_DOMAIN.errors(text)
 
 
 def search_domain_errors(text: str) -> list[str]:

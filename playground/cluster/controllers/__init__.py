@@ -4,6 +4,10 @@ from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
 from playground.cluster.controllers.deployment.controller import DeploymentController
 from playground.cluster.controllers.disruption import DisruptionController
+from playground.cluster.controllers.endpoints.api_service import ApiServiceController
+from playground.cluster.controllers.endpoints.legacy import EndpointController
+from playground.cluster.controllers.endpoints.mirroring import MirroringController
+from playground.cluster.controllers.endpoints.slices import EndpointSliceController
 from playground.cluster.controllers.garbage_collector import GarbageCollector
 from playground.cluster.controllers.namespace import NamespaceController
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
@@ -26,6 +30,10 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     DisruptionController,
     ReplicaSetController,
     DeploymentController,
+    EndpointController,
+    EndpointSliceController,
+    MirroringController,
+    ApiServiceController,
     GarbageCollector,
     NamespaceController,
 )

@@ -8,13 +8,16 @@ from playground.cluster.kinds.event import Event
 from playground.cluster.kinds.kind import Kind
 from playground.cluster.kinds.lease import Lease
 from playground.cluster.kinds.namespace import Namespace
+from playground.cluster.kinds.networking.endpoints import Endpoints, EndpointSlice
+from playground.cluster.kinds.networking.ingress import Ingress, IngressClass
+from playground.cluster.kinds.networking.network_policy import NetworkPolicy
+from playground.cluster.kinds.networking.service import Service
 from playground.cluster.kinds.node import Node
 from playground.cluster.kinds.pod import Pod
 from playground.cluster.kinds.pod_disruption_budget import PodDisruptionBudget
 from playground.cluster.kinds.priority_class import PriorityClass
 from playground.cluster.kinds.replica_set import ReplicaSet
 from playground.cluster.kinds.secret import Secret
-from playground.cluster.kinds.service import Service
 from playground.cluster.kinds.service_account import ServiceAccount
 
 __all__ = ["KINDS", "Kind"]
@@ -26,9 +29,14 @@ KINDS: dict[str, Kind] = {
         ControllerRevision(),
         DaemonSet(),
         Deployment(),
+        Endpoints(),
+        EndpointSlice(),
         Event(),
+        Ingress(),
+        IngressClass(),
         Lease(),
         Namespace(),
+        NetworkPolicy(),
         Node(),
         Pod(),
         PodDisruptionBudget(),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from playground.cluster.api.server import ApiServer
-from playground.cluster.network.addresses import SERVICE_NAME
+from playground.cluster.network.addresses import SERVICE_NAME, ZONE
 from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 
 
@@ -50,7 +50,7 @@ def usable(backends: list[Backend]) -> list[Backend]:
 
 def preferred(backends: list[Backend], node: Json | None) -> list[Backend]:
     """Those that are hinted for a node or else for its zone, provided that all of them carry such hints."""
-    zone = labels_of(node or {}).get("topology.kubernetes.io/zone")
+    zone = labels_of(node or {}).get(ZONE)
     for key, name in (("forNodes", dig(node, "metadata", "name")), ("forZones", zone)):
         hints = [dig(each.endpoint, "hints", key, default=()) for each in backends]
         near = [each for each, hinted in zip(backends, hints, strict=True) if {"name": name} in hinted]

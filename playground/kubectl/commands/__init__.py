@@ -28,7 +28,6 @@ UNSIMULATED = {
     "cp": "Copy files into or out of a container",
     "debug": "Start a container for looking into a pod or node",
     "exec": "Run a command inside a container",
-    "expose": "Put a Service in front of some pods",
     "kustomize": "Print the manifests that a kustomization builds",
     "logs": "Show what a container has printed",
     "plugin": "List the programs that extend kubectl",

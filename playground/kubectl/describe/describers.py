@@ -6,8 +6,11 @@ from playground.cluster.objects import Json
 from playground.kubectl.describe import (
     daemon_set,
     deployment,
+    endpoints,
     generic,
+    ingress,
     namespace,
+    network_policy,
     node,
     pod,
     pod_disruption_budget,
@@ -23,7 +26,12 @@ from playground.kubectl.printers.tabwriter import align, escape_terminal
 DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "DaemonSet": daemon_set.describe,
     "Deployment": deployment.describe,
+    "Endpoints": endpoints.describe,
+    "EndpointSlice": endpoints.describe_slice,
+    "Ingress": ingress.describe,
+    "IngressClass": ingress.describe_class,
     "Namespace": namespace.describe,
+    "NetworkPolicy": network_policy.describe,
     "Node": node.describe,
     "Pod": pod.describe,
     "PodDisruptionBudget": pod_disruption_budget.describe,
@@ -35,6 +43,6 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
 
 def describe(obj: Json, surroundings: Surroundings, *, show_events: bool = True) -> str:
     lines = list(DESCRIBERS.get(obj["kind"], generic.describe)(obj, surroundings))
-    if show_events and obj["kind"] != "Namespace":
+    if show_events and obj["kind"] not in ("Namespace", "NetworkPolicy"):
         lines += describe_events(surroundings.events_about(obj), surroundings.now_ms)
     return align(escape_terminal("\n".join(lines)) + "\n")

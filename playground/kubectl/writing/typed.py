@@ -69,6 +69,11 @@ FIELD_ORDER = {
     "PriorityClass": "value globalDefault description preemptionPolicy",
     "PodDisruptionBudgetSpec": "minAvailable selector maxUnavailable",
     "PodDisruptionBudgetStatus": "observedGeneration disruptionsAllowed currentHealthy desiredHealthy expectedPods",
+    "ServiceSpec": """ports selector clusterIP clusterIPs type externalIPs sessionAffinity loadBalancerIP
+        loadBalancerSourceRanges externalName externalTrafficPolicy healthCheckNodePort publishNotReadyAddresses
+        sessionAffinityConfig ipFamilies ipFamilyPolicy allocateLoadBalancerNodePorts loadBalancerClass""",
+    "IngressSpec": "ingressClassName defaultBackend tls rules",
+    "HTTPIngressPath": "path pathType",
     "ServicePort": "name protocol appProtocol port targetPort",
 }
 

@@ -3,7 +3,14 @@
 from playground.cluster.api.errors import StatusError
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.commands.create import deployment, namespace, pod_disruption_budget, priority_class
+from playground.kubectl.commands.create import (
+    deployment,
+    ingress,
+    namespace,
+    pod_disruption_budget,
+    priority_class,
+    service,
+)
 from playground.kubectl.errors import KubectlError, with_source
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
@@ -65,7 +72,7 @@ COMMAND = Command(
         Command("configmap", "Create a ConfigMap from values or files", aliases=["cm"]),
         Command("cronjob", "Create a Job that runs on a schedule", aliases=["cj"]),
         deployment.COMMAND,
-        Command("ingress", "Create rules that lead HTTP requests to Services", aliases=["ing"]),
+        ingress.COMMAND,
         Command("job", "Create a task that runs to its end"),
         namespace.COMMAND,
         pod_disruption_budget.COMMAND,
@@ -74,7 +81,7 @@ COMMAND = Command(
         Command("role", "Create a set of permissions for one namespace"),
         Command("rolebinding", "Grant a role in one namespace"),
         Command("secret", "Create a Secret of some type"),
-        Command("service", "Create a Service of some type", aliases=["svc"]),
+        service.COMMAND,
         Command("serviceaccount", "Create an identity for pods", aliases=["sa"]),
         Command("token", "Ask for a service account's token"),
     ],

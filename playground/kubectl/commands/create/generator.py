@@ -31,10 +31,10 @@ def new_object(call: Call, kind: str) -> Json:
     return {"kind": kind, "apiVersion": resource.api_version, "metadata": metadata}
 
 
-def submit(call: Call, obj: Json, *, failure: str = "") -> None:
+def submit(call: Call, obj: Json, *, failure: str = "", may_save_config: bool = True) -> None:
     """Create and print the object. `failure` goes before the server's message, which then counts as kubectl's."""
     printer, validation = Printer(call), call.validation
-    obj = as_typed(with_last_applied(obj, typed=True) if call.flags["save-config"] else obj)
+    obj = as_typed(with_last_applied(obj, typed=True) if call.flags["save-config"] and may_save_config else obj)
     if call.dry_run != "client":
         namespace = call.namespace if resource_of(obj["kind"]).namespaced else ""
         try:

@@ -1,12 +1,16 @@
 """kubectl set selector"""
 
 from playground.cluster.api.selectors import SelectorError, parse_selector
+from playground.cluster.objects import Json, clone
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.set import pod_spec
-from playground.kubectl.errors import KubectlError, Unsimulated
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
+from playground.kubectl.printers.output import Printer
 from playground.kubectl.resources import Target, select
+from playground.kubectl.writing.patch_maker import two_way_patch
+from playground.kubectl.writing.typed import as_typed
 
 
 def run(call: Call) -> None:
@@ -14,16 +18,40 @@ def run(call: Call) -> None:
         raise KubectlError("one selector is required")
     *args, text = call.args
     try:
-        parse_selector(text)
+        selector = parse_selector(text)
     except SelectorError as error:
         raise KubectlError(f'couldn\'t parse the selector string "{text}": {error}') from None
-    select(call, args).visit(_refuse)
+    if "!=" in text:
+        raise KubectlError('"!=" is not a valid label selector operator')
+    pod_spec.check_flags(call)
+    printer = Printer(call)
+
+    def update(target: Target) -> None:
+        if target.kind != "Service":
+            raise KubectlError("setting a selector is only supported for Services")
+        before = as_typed(target.obj)
+        after = clone(before)
+        after["spec"]["selector"] = _labels(selector)
+        call.record(after)
+        if version := call.flags["resource-version"]:
+            before["metadata"].pop("resourceVersion", None)
+            after["metadata"]["resourceVersion"] = version
+        after = as_typed(after)
+        if not call.flags["local"] and call.dry_run != "client":
+            patch = two_way_patch("Service", before, after)
+            address = "Service", target.namespace, target.name
+            after = call.client.patch(*address, patch, "strategic", dry_run=bool(call.dry_run))
+        printer.print(as_typed(after), "selector updated", typed=True)
+
+    select(call, args).visit(update)
 
 
-def _refuse(target: Target) -> None:
-    if target.kind == "Service":
-        raise Unsimulated("changing a Service")
-    raise KubectlError("setting a selector is only supported for Services")
+def _labels(selector: Json) -> Json:
+    if expressions := selector.get("matchExpressions"):
+        shown = " ".join(f"{{{e['key']} {e['operator']} [{' '.join(e.get('values', ()))}]}}" for e in expressions)
+        raise KubectlError(f"match expression [{shown}] not supported on this object")
+    labels: Json = selector.get("matchLabels", {})
+    return labels
 
 
 COMMAND = Command(
@@ -31,11 +59,13 @@ COMMAND = Command(
     "Change which pods a Service selects",
     run,
     usage="(-f FILENAME | TYPE NAME) EXPRESSIONS [--resource-version=version]",
-    description="Only a Service's selector can be set, and changing Services is not simulated here.",
+    description="The new selector replaces the whole of the old one. Only a Service's selector can be set.",
     examples=[("Point a Service at other pods", "kubectl set selector service web app=web,track=green")],
     flags=[
         *pod_spec.FLAGS,
         shared_flags.RECORD,
         Flag("resource-version", "Fail unless the object still has this resourceVersion."),
     ],
+    completes="objects",
+    types=("service",),
 )

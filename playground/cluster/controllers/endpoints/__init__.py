@@ -1,0 +1,1 @@
+"""The controllers that list what stands behind each Service."""

@@ -1,0 +1,79 @@
+"""The mirroring controller: EndpointSlices for the Endpoints of a Service that has no selector."""
+
+from collections.abc import Iterator
+
+from playground.cluster.api.errors import StatusError
+from playground.cluster.api.server import ApiServer
+from playground.cluster.api.store import Change
+from playground.cluster.controllers.backoff import Backoff
+from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, Member, Port
+from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
+from playground.cluster.controllers.pods import is_closing
+from playground.cluster.kinds.networking.syntax import family_of
+from playground.cluster.manager import Controller
+from playground.cluster.network.addresses import SERVICE_NAME
+from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, labels_of, namespace_of, split_key
+
+MANAGER = "endpointslicemirroring-controller.k8s.io"
+SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
+SLICE_SIZE = 1000
+_NOT_MIRRORED = (TRIGGER_TIME, "kubectl.kubernetes.io/last-applied-configuration")
+
+
+class MirroringController(Controller):
+    name = "endpoint-slice-mirroring-controller"
+    watches = ("Service", "Endpoints", "EndpointSlice")
+
+    def __init__(self, api: ApiServer) -> None:
+        super().__init__(api)
+        self._backoff = Backoff(self)
+
+    def keys(self, change: Change) -> Iterator[str]:
+        yield from self._backoff.keys_to_wake(change)
+        if change.kind != "EndpointSlice":
+            yield key_of(change.obj)
+        elif change.old and (key := _source_key(change.old)):
+            yield key
+
+    def reconcile(self, key: str) -> int | None:
+        try:
+            self._mirror(key)
+        except StatusError as error:
+            return self._backoff.retry_at_ms(key, error)
+        return self._backoff.retry_at_ms(key, None)
+
+    def _mirror(self, key: str) -> None:
+        namespace, name = split_key(key)
+        service, endpoints = self.api.find("Service", namespace, name), self.api.find("Endpoints", namespace, name)
+        slices = self.api.store.of_kind("EndpointSlice").values()
+        existing = [each for each in slices if _source_key(each) == key and not is_terminating(each)]
+        source = endpoints or {}
+        is_wanted = service and "selector" not in service["spec"] and labels_of(source).get(SKIP_MIRROR) != "true"
+        members = list(_members(source)) if is_wanted and not is_closing(self.api, namespace) else []
+        labels = labels_of(source) | {MANAGED_BY: MANAGER, SERVICE_NAME: name}
+        annotations = {each: value for each, value in annotations_of(source).items() if each not in _NOT_MIRRORED}
+        for family in ("IPv4", "IPv6"):
+            Slices(self.api, source, labels, annotations, SLICE_SIZE, family).write(
+                [each for each in existing if each["addressType"] == family],
+                by_ports([member for member in members if family_of(member.entry["addresses"][0]) == family]),
+            )
+
+
+def _source_key(endpoint_slice: Json) -> str | None:
+    labels = labels_of(endpoint_slice)
+    is_mirror = labels.get(MANAGED_BY) == MANAGER and SERVICE_NAME in labels
+    return f"{namespace_of(endpoint_slice)}/{labels[SERVICE_NAME]}" if is_mirror else None
+
+
+def _members(endpoints: Json) -> Iterator[Member]:
+    for subset in endpoints.get("subsets", ()):
+        ports = tuple(
+            sorted(
+                Port(port.get("name", ""), port["port"], port["protocol"], port.get("appProtocol"))
+                for port in subset.get("ports", ())
+            )
+        )
+        for key, ready in (("addresses", True), ("notReadyAddresses", False)):
+            for address in subset.get(key, ()):
+                entry = {field: value for field, value in address.items() if field != "ip"}
+                yield Member(ports, entry | {"addresses": [address["ip"]], "conditions": {"ready": ready}}, ready)

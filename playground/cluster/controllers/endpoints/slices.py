@@ -1,0 +1,64 @@
+"""The EndpointSlice controller: slices of the pods that each Service selects."""
+
+from collections.abc import Iterator
+
+from playground.cluster.api.store import Change
+from playground.cluster.controllers.endpoints.members import (
+    Member,
+    MembersController,
+    identity_of,
+    inherited_labels,
+    ports_of,
+)
+from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
+from playground.cluster.controllers.ownership import controlled_by
+from playground.cluster.network.addresses import SERVICE_NAME, ZONE, pod_address
+from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of
+
+MANAGER = "endpointslice-controller.k8s.io"
+SLICE_SIZE = 100
+
+
+class EndpointSliceController(MembersController):
+    name = "endpoint-slice-controller"
+    watches = ("Service", "Pod", "EndpointSlice", "Node")
+
+    def keys(self, change: Change) -> Iterator[str]:
+        yield from super().keys(change)
+        if change.kind == "EndpointSlice" and self.api.store.actor != self.name:
+            labels = labels_of(change.old or {})
+            if labels.get(MANAGED_BY) == MANAGER and SERVICE_NAME in labels:
+                yield f"{namespace_of(change.obj)}/{labels[SERVICE_NAME]}"
+        elif change.kind == "Node" and _zone(change.old) != _zone(change.new):
+            self.forget_members()
+            yield from self.api.store.of_kind("Service")
+
+    def member(self, service: Json, pod: Json) -> Member | None:
+        spec, node_name = service["spec"], pod["spec"].get("nodeName", "")
+        zone, publishes_all = _zone(self.api.find("Node", "", node_name)), spec.get("publishNotReadyAddresses", False)
+        if zone is None and not publishes_all:
+            return None
+        serving, terminating = has_condition(pod, "Ready"), is_terminating(pod)
+        ready = publishes_all or (serving and not terminating)
+        entry = identity_of(service, pod) | ({"zone": zone} if zone else {})
+        entry["addresses"] = [pod_address(pod)]
+        entry["conditions"] = {"ready": ready, "serving": serving, "terminating": terminating}
+        if ready and (distribution := spec.get("trafficDistribution")):
+            near = {"forNodes": node_name if distribution == "PreferSameNode" else "", "forZones": zone}
+            if hints := {key: [{"name": name}] for key, name in near.items() if name}:
+                entry["hints"] = hints
+        return Member(ports_of(service, pod), entry, ready)
+
+    def publish(self, service: Json, members: list[Member], annotations: Json) -> None:
+        labels = inherited_labels(service) | {MANAGED_BY: MANAGER, SERVICE_NAME: name_of(service)}
+        existing = controlled_by(self.api, service, "EndpointSlice")
+        if not is_terminating(service):
+            Slices(self.api, service, labels, annotations, SLICE_SIZE).write(
+                [each for each in existing if labels_of(each).get(MANAGED_BY) == MANAGER and not is_terminating(each)],
+                by_ports(members) or {(): []},
+            )
+
+
+def _zone(node: Json | None) -> str | None:
+    """Empty for a node without a zone."""
+    return labels_of(node).get(ZONE, "") if node else None

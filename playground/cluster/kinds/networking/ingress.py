@@ -1,0 +1,175 @@
+"""Ingresses and their classes. No controller serves them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from playground.cluster.api import field, names
+from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, required
+from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.kinds.networking.endpoints import first_few
+from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
+from playground.cluster.kinds.networking.syntax import family_of
+from playground.cluster.objects import Json, annotations_of, name_of
+
+if TYPE_CHECKING:
+    from playground.cluster.api.server import ApiServer
+
+_CLASS_ANNOTATION = "kubernetes.io/ingress.class"
+_IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
+_PATH_TYPES = ("Exact", "ImplementationSpecific", "Prefix")
+
+
+class Ingress(Kind):
+    columns = columns("NAME", "CLASS", "HOSTS", "ADDRESS", "PORTS", "AGE")
+    subresources = ("status",)
+    has_generation = True
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        spec = obj["spec"]
+        hosts = first_few([rule["host"] for rule in spec.get("rules", ()) if "host" in rule]) or "*"
+        address, ports = ",".join(load_balancer_addresses(obj)), "80, 443" if "tls" in spec else "80"
+        return [name_of(obj), spec.get("ingressClassName", NONE), hosts, address, ports, age_of(obj, now_ms)]
+
+    def assign(self, api: "ApiServer", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+        """A new Ingress without a class gets the newest of the default ones."""
+        defaults = [each for each in api.list("IngressClass") if annotations_of(each).get(_IS_DEFAULT) == "true"]
+        if defaults and not old and _CLASS_ANNOTATION not in annotations_of(obj):
+            newest = max(defaults, key=lambda each: each["metadata"]["creationTimestamp"])
+            obj["spec"].setdefault("ingressClassName", name_of(newest))
+
+    def validate(self, obj: Json) -> Errors:
+        yield from _validate_spec(obj["spec"])
+        annotated = annotations_of(obj).get(_CLASS_ANNOTATION)
+        if annotated is not None and obj["spec"].get("ingressClassName", annotated) != annotated:
+            why = "must match `ingressClassName` when both are specified"
+            yield invalid(f"annotations.{_CLASS_ANNOTATION}", annotated, why)
+
+    def validate_update(self, obj: Json, old: Json) -> Errors:
+        return _validate_spec(obj["spec"])
+
+    def validate_status(self, obj: Json) -> Errors:
+        return validate_load_balancer(obj)
+
+    def warnings(self, obj: Json, old: Json | None) -> Iterator[str]:
+        if not old and _CLASS_ANNOTATION in annotations_of(obj) and "ingressClassName" not in obj["spec"]:
+            yield f"annotation \"{_CLASS_ANNOTATION}\" is deprecated, please use 'spec.ingressClassName' instead"
+
+
+class IngressClass(Kind):
+    columns = columns("NAME", "CONTROLLER", "PARAMETERS", "AGE")
+    has_generation = True
+
+    def row(self, obj: Json, now_ms: int) -> list[str]:
+        shown = NONE
+        if parameters := obj["spec"].get("parameters"):
+            group = f".{parameters['apiGroup']}" if "apiGroup" in parameters else ""
+            shown = f"{parameters['kind']}{group}/{parameters['name']}"
+        return [name_of(obj), obj["spec"]["controller"], shown, age_of(obj, now_ms)]
+
+    def set_defaults(self, obj: Json) -> None:
+        if parameters := obj["spec"].get("parameters"):
+            parameters.setdefault("scope", "Cluster")
+
+    def validate(self, obj: Json) -> Errors:
+        controller = obj["spec"].get("controller", "")
+        domain, _, path = controller.partition("/")
+        if not controller:
+            yield required("spec.controller")
+        elif not domain or not path:
+            yield invalid("spec.controller", controller, 'must be a domain-prefixed path (such as "acme.io/foo")')
+        else:
+            yield from each_invalid("spec.controller", domain, names.dns_subdomain_errors(domain))
+        if parameters := obj["spec"].get("parameters"):
+            yield from _validate_parameters(parameters, "spec.parameters")
+
+    def validate_update(self, obj: Json, old: Json) -> Errors:
+        yield from self.validate(obj)
+        yield from field.immutable("spec.controller", obj["spec"].get("controller", ""), old["spec"]["controller"])
+
+
+def _validate_spec(spec: Json) -> Errors:
+    if "rules" not in spec and "defaultBackend" not in spec:
+        tls = [{"Hosts": each.get("hosts"), "SecretName": each.get("secretName", "")} for each in spec.get("tls", ())]
+        shown = {"IngressClassName": spec.get("ingressClassName"), "DefaultBackend": None, "TLS": tls or None}
+        yield invalid("spec", shown | {"Rules": None}, "either `defaultBackend` or `rules` must be specified")
+    if "defaultBackend" in spec:
+        yield from _validate_backend(spec["defaultBackend"], "spec.defaultBackend")
+    for rule, path in items(spec, "rules", "spec"):
+        if host := rule.get("host"):
+            if family_of(host):
+                yield invalid(f"{path}.host", host, "must be a DNS name, not an IP address")
+            yield from _validate_host(host, f"{path}.host")
+        if "http" in rule and not rule["http"]["paths"]:
+            yield required(f"{path}.http.paths")
+        for entry, at in items(rule.get("http", {}), "paths", f"{path}.http"):
+            yield from _validate_path(entry, at)
+    for entry, path in items(spec, "tls", "spec"):
+        for host, at in items(entry, "hosts", path):
+            yield from _validate_host(host, at)
+        if secret := entry.get("secretName"):
+            yield from each_invalid(f"{path}.secretName", secret, names.dns_subdomain_errors(secret))
+    if (name := spec.get("ingressClassName")) is not None:
+        yield from each_invalid("spec.ingressClassName", name, names.dns_subdomain_errors(name))
+
+
+def _validate_host(host: str, path: str) -> Errors:
+    return each_invalid(path, host, (names.wildcard_domain_errors if "*" in host else names.dns_subdomain_errors)(host))
+
+
+def _validate_path(entry: Json, path: str) -> Errors:
+    text, path_type = entry.get("path", ""), entry.get("pathType")
+    if not path_type:
+        yield required(f"{path}.pathType", "pathType must be specified")
+        return
+    yield from field.one_of(f"{path}.pathType", path_type, _PATH_TYPES)
+    is_literal = path_type in ("Exact", "Prefix")
+    if (is_literal or (text and path_type in _PATH_TYPES)) and not text.startswith("/"):
+        yield invalid(f"{path}.path", text, "must be an absolute path")
+    if is_literal:
+        faults = [f"must not contain '{part}'" for part in ("//", "/./", "/../", "%2f", "%2F") if part in text]
+        faults += [f"cannot end with '{end}'" for end in ("/..", "/.") if text.endswith(end)]
+        yield from each_invalid(f"{path}.path", text, faults)
+    yield from _validate_backend(entry["backend"], f"{path}.backend")
+
+
+def _validate_backend(backend: Json, path: str) -> Errors:
+    if len(backend) != 1:
+        why = "cannot set both resource and service backends" if backend else "resource or service backend is required"
+        yield invalid(path, "", why)
+        return
+    if "resource" in backend:
+        yield from _validate_reference(backend["resource"], f"{path}.resource")
+        return
+    name, port = backend["service"]["name"], backend["service"].get("port", {})
+    if name:
+        yield from each_invalid(f"{path}.service.name", name, names.dns_1035_label_errors(name))
+    else:
+        yield required(f"{path}.service.name")
+    if len(port) > 1:
+        yield invalid(path, "", "cannot set both port name & port number")
+    elif port:
+        ((key, value),) = port.items()
+        yield from each_invalid(f"{path}.service.port.{key}", value, names.port_errors(value))
+    else:
+        yield required(path, "port name or number is required")
+
+
+def _validate_reference(reference: Json, path: str) -> Errors:
+    if (group := reference.get("apiGroup")) is not None:
+        yield from each_invalid(f"{path}.apiGroup", group, names.dns_subdomain_errors(group))
+    for key in ("kind", "name"):
+        if not reference[key]:
+            yield required(f"{path}.{key}")
+        yield from each_invalid(f"{path}.{key}", reference[key], names.path_segment_errors(reference[key]))
+
+
+def _validate_parameters(parameters: Json, path: str) -> Errors:
+    scope, namespace = parameters["scope"], parameters.get("namespace")
+    yield from _validate_reference(parameters, path)
+    yield from field.one_of(f"{path}.scope", scope, ("Cluster", "Namespace"))
+    if scope == "Namespace" and namespace is None:
+        yield required(f"{path}.namespace", "`parameters.scope` is set to 'Namespace'")
+    elif scope == "Namespace":
+        yield from each_invalid(f"{path}.namespace", namespace, names.dns_label_errors(namespace))
+    elif scope == "Cluster" and namespace is not None:
+        yield forbidden(f"{path}.namespace", "`parameters.scope` is set to 'Cluster'")
