@@ -11,7 +11,7 @@ from playground.cluster.dice import Dice
 from playground.cluster.objects import clone
 from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
-from playground.sandbox.call import Call, Extras, Run
+from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
 from playground.sandbox.inputs import Aside, Input, Line
@@ -82,7 +82,7 @@ class Sandbox:
         *,
         observe: Callable[["Sandbox"], Any] | None = None,
         interrupt_at_ms: int | None = None,
-        commands: Extras = {},
+        commands: Mapping[str, Extra] = {},
     ) -> Outcome:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
@@ -98,7 +98,7 @@ class Sandbox:
             status = on_own_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True, commands))
         return screen.outcome(status)
 
-    def run_script(self, text: str, command_id: str = "", *, commands: Extras = {}) -> Outcome:
+    def run_script(self, text: str, command_id: str = "", *, commands: Mapping[str, Extra] = {}) -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
         screen = Screen(self.cluster.clock, self._limits.output_bytes)
         self._session.shell = replace(self._session.shell, status=0)
@@ -116,7 +116,7 @@ class Sandbox:
             return job.ran_ms + job.interval_ms
         return due_ms
 
-    def complete(self, line: str, *, commands: Extras = {}) -> Completion:
+    def complete(self, line: str, *, commands: Mapping[str, Extra] = {}) -> Completion:
         """What Tab offers after this text."""
         return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd), commands)
 
