@@ -33,6 +33,8 @@ def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_po
         header = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
         api.create(header | {"value": value, "description": description})
     api.create(API_SERVICE)
+    tracking = {"name": "kube-apiserver-legacy-service-account-token-tracking", "namespace": "kube-system"}
+    api.create({"kind": "ConfigMap", "metadata": tracking, "data": {"since": api.clock.timestamp()[:10]}})
     for name in nodes:
         kubelet.add_node(name)
     control_plane = clone(api.get("Node", "", nodes[0]))

@@ -44,6 +44,8 @@ def install_system_pods(api: ApiServer, kubelet: Kubelet, control_plane: str) ->
         _static_pod("kube-scheduler", VERSION, scheduler, {"cpu": "100m"}),
     ]
     kubelet.add_static_pods(control_plane, manifests)
+    for name in ("coredns", "kube-proxy"):
+        api.create({"kind": "ServiceAccount", "metadata": {"name": name, "namespace": "kube-system"}})
     _install_coredns(api, control_plane)
     api.create(KUBE_PROXY)
     for obj in (*api_endpoints(address), KUBE_DNS):

@@ -1,10 +1,11 @@
 """Which objects a command line means: TYPE NAME, TYPE/NAME, selectors, `--all`, `-A` and `-f`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from playground.cluster.api.discovery import Resource
-from playground.cluster.api.errors import BadRequest, NotFound
+from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.cluster.api.errors import BadRequest, Forbidden, NotFound
 from playground.cluster.api.names import path_segment_errors
 from playground.cluster.api.selectors import SelectorError, matches, parse_selector
 from playground.cluster.objects import Json, labels_of, name_of, namespace_of
@@ -118,7 +119,8 @@ def select(
         if not types:
             raise KubectlError("at least one resource must be specified to use a selector")
         resources = _resources(call, types, single_type)
-        found = [each for resource in resources for each in _list(call, resource, labels, fields)]
+        listed = [each for each in RESOURCES if args[0] in each.categories] or resources
+        found = [each for resource in listed for each in _list(call, resource, labels, fields)]
         return Selection(found, resources, by_name=False)
     if names and len(types) > 1:
         raise KubectlError("you must specify only one resource")
@@ -186,6 +188,10 @@ def _list(call: Call, resource: Resource, labels: str, fields: str) -> Sequence[
     if namespace and (errors := path_segment_errors(namespace)):
         return [Fatal(f"invalid namespace {quote(namespace)}: [{' '.join(errors)}]")]
     try:
+        if not resource.simulated:
+            # A member of a category: it has no objects, but may still be forbidden.
+            call.client.authorize("list", resource.kind, namespace or "")
+            return []
         objects = call.client.list(resource.kind, namespace, label_selector=labels, field_selector=fields)
     except BadRequest as error:
         subject = quote(f"{resource.group}/{resource.version}, Resource={resource.plural}")
@@ -218,7 +224,8 @@ def _fetch(call: Call, target: Target) -> Target | Exception:
             target.obj = call.client.get(target.kind, target.namespace, target.name)
         except NotFound:
             if target.namespace not in ("", "default"):
-                call.client.get("Namespace", "", target.namespace)
+                with suppress(Forbidden):
+                    call.client.get("Namespace", "", target.namespace)
             raise
     except FAILURES as error:
         return error

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json
 from playground.kubectl import kubeconfig
 from playground.kubectl.context import Context
@@ -17,6 +18,7 @@ _LOOPBACK = re.compile(r"(?:https?://)?((?:localhost|127\.0\.0\.1)(?::[0-9]+)?)/
 class Session:
     def __init__(self, context: Context, flags: Flags) -> None:
         self._flags = flags
+        self._client = context.client
         loaded = kubeconfig.load(context, flags)
         if flags["kubeconfig"] and not loaded.files:
             raise KubectlError(f"stat {flags['kubeconfig']}: no such file or directory")
@@ -27,10 +29,13 @@ class Session:
         chosen = config["contexts"].get(name, {})
         if flags["cluster"] and flags["cluster"] not in config["clusters"]:
             raise KubectlError(f"no server found for cluster {quote(flags['cluster'])}")
-        if flags["user"] and flags["user"] not in config["users"]:
-            raise KubectlError(f"auth info {quote(flags['user'])} does not exist")
+        # The verbs that name a binding's subjects have a --user of their own.
+        user = flags["user"] if flags.declared["user"].type == "string" else ""
+        if user and user not in config["users"]:
+            raise KubectlError(f"auth info {quote(user)} does not exist")
+        self._user_name: str = user or chosen.get("user", "")
         self._cluster: Json = config["clusters"].get(flags["cluster"] or chosen.get("cluster"), {})
-        self._user: Json = config["users"].get(flags["user"] or chosen.get("user"), {})
+        self._user: Json = config["users"].get(self._user_name, {})
         self.namespace: str = chosen.get("namespace") or "default"
         self.server: str = flags["server"] or self._cluster.get("server") or _FALLBACK_SERVER
 
@@ -39,7 +44,7 @@ class Session:
             raise self._obstacle
 
     @cached_property
-    def _obstacle(self) -> KubectlError | None:
+    def _obstacle(self) -> Exception | None:
         if not _is_timeout(self._flags["request-timeout"]):
             return KubectlError(
                 "Invalid timeout value. Timeout must be a single integer in seconds, or an integer followed by a "
@@ -61,14 +66,24 @@ class Session:
             return Unsimulated("checking the server's certificate")
         return None
 
-    def _login_obstacle(self) -> KubectlError | None:
-        token = self._flags["token"] or self._user.get("token")
+    def _login_obstacle(self) -> Exception | None:
+        """Makes the client the user that the flags and the kubeconfig name."""
+        flags, user = self._flags, self._user
+        token, name = flags["token"] or user.get("token"), flags["as"] or user.get("as")
+        groups, uid = flags["as-group"] or user.get("as-groups") or [], flags["as-uid"] or user.get("as-uid", "")
+        if not name and (groups or uid):
+            return KubectlError(
+                f"requesting uid, groups or user-extra for {self._user_name} without impersonating a user"
+            )
         if not token:
             return Unsimulated("signing in without a token")
-        if token != kubeconfig.TOKEN:
+        if not self._client.sign_in(None if token == kubeconfig.TOKEN else token):
             return KubectlError("You must be logged in to the server (Unauthorized)")
-        if self._user.get("as") or self._user.get("as-groups"):
-            return Unsimulated("acting as another user")
+        try:
+            if name:
+                self._client.impersonate(name, groups, uid)
+        except StatusError as error:
+            return error
         return None
 
 

@@ -41,9 +41,9 @@ def field_manager(default: str) -> Flag:
 
 
 GLOBAL_FLAGS = (
-    Flag("as", "Act as this user.", simulated=False),
-    Flag("as-group", "Act as a member of this group; may be repeated.", "array", simulated=False),
-    Flag("as-uid", "Act as the user with this UID.", simulated=False),
+    Flag("as", "Act as this user."),
+    Flag("as-group", "Act as a member of this group; may be repeated.", "array"),
+    Flag("as-uid", "Act as the user with this UID."),
     Flag("cache-dir", "Where kubectl keeps its cache.", default="/home/learner/.kube/cache"),
     Flag("certificate-authority", "A file with the certificate of the cluster's authority.", simulated=False),
     Flag("client-certificate", "A file with the client's TLS certificate.", simulated=False),

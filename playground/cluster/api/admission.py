@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from playground.cluster.api import pod_security
+from playground.cluster.api import limit_ranger, pod_security, quota
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
 from playground.cluster.kinds.pod import MIRROR_ANNOTATION
@@ -18,13 +18,15 @@ TOKEN_VOLUME_PREFIX = "kube-api-access-"
 NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 DEFAULT_TOLERATION_SECONDS = 300
-SYSTEM_SERVICE_ACCOUNTS = ("coredns", "kube-proxy")
+_AUTOMOUNT = "automountServiceAccountToken"
 IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")
 
 
 def admit_create(api: "ApiServer", obj: Json) -> None:
     _namespace_lifecycle(api, obj)
     if obj["kind"] == "Pod":
+        for limit_range in api.list("LimitRange", namespace_of(obj)):
+            limit_ranger.set_defaults(obj, limit_range)
         _service_account(api, obj)
         _priority(api, obj)
         _default_toleration_seconds(obj["spec"])
@@ -58,7 +60,14 @@ def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[st
         if default and name_of(default) != name_of(obj):
             why = f"PriorityClass {name_of(default)} is already marked as default. Only one default can exist"
             raise _forbidden(obj, why)
-    return list(_pod_security(api, obj, old))
+    if obj["kind"] == "PersistentVolumeClaim" or (obj["kind"] == "Pod" and old is None):
+        for limit_range in () if is_terminating(obj) else api.list("LimitRange", namespace_of(obj)):
+            if why := limit_ranger.refusal(obj, limit_range):
+                raise _forbidden(obj, why)
+    warnings = list(_pod_security(api, obj, old))
+    if why := quota.refusal(api, obj, old):
+        raise _forbidden(obj, why)
+    return warnings
 
 
 def check_limits(api: "ApiServer", obj: Json) -> None:
@@ -106,16 +115,20 @@ def _service_account(api: "ApiServer", pod: Json) -> None:
     if MIRROR_ANNOTATION in annotations_of(pod):
         return
     spec, namespace = pod["spec"], namespace_of(pod)
-    account = spec["serviceAccount"] = spec.setdefault("serviceAccountName", "default")
-    if account != "default" and not (namespace == "kube-system" and account in SYSTEM_SERVICE_ACCOUNTS):
-        why = f'error looking up service account {namespace}/{account}: serviceaccount "{account}" not found'
+    account_name = spec["serviceAccount"] = spec.setdefault("serviceAccountName", "default")
+    account = api.find("ServiceAccount", namespace, account_name) or {}
+    # A missing default account is about to be made; the real server waits for that.
+    if not account and account_name != "default":
+        why = f'error looking up service account {namespace}/{account_name}: serviceaccount "{account_name}" not found'
         raise _forbidden(pod, why)
+    if "imagePullSecrets" in account:
+        spec.setdefault("imagePullSecrets", account["imagePullSecrets"])
     containers = [
         container
         for container in all_containers(spec)
         if all(mount["mountPath"] != TOKEN_PATH for mount in container.get("volumeMounts", ()))
     ]
-    if not containers or not spec.get("automountServiceAccountToken", True):
+    if not containers or not spec.get(_AUTOMOUNT, account.get(_AUTOMOUNT, True)):
         return
     volumes = spec.setdefault("volumes", [])
     name = next((volume["name"] for volume in volumes if volume["name"].startswith(TOKEN_VOLUME_PREFIX)), "")

@@ -1,17 +1,20 @@
 """The API as kubectl sees it: raw JSON in, fresh copies out, and the controllers run after each write."""
 
 import builtins
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from playground.cluster.api import requests, scale
-from playground.cluster.api.discovery import Resource
+from playground.cluster.api.discovery import Resource, resource_of
 from playground.cluster.api.errors import BadRequest, Invalid, NotFound, NotSimulated
 from playground.cluster.api.field import immutable
 from playground.cluster.api.patches import PatchType
 from playground.cluster.api.selectors import SelectorError, matches, parse_field_selector, parse_selector
 from playground.cluster.api.server import ApiServer, kind_named
-from playground.cluster.kinds.kind import Column, Kind
+from playground.cluster.auth import rbac, tokens
+from playground.cluster.auth.rules import Permission
+from playground.cluster.auth.users import ADMIN
+from playground.cluster.kinds.kind import Column
 from playground.cluster.objects import Json, clone, labels_of, uid_of
 
 __all__ = ["Client", "Column", "Table"]
@@ -29,6 +32,7 @@ class Client:
         self._api = api
         self._settle = settle
         self._warnings: list[str] = []
+        self.user = ADMIN
 
     @property
     def now_ms(self) -> int:
@@ -38,19 +42,49 @@ class Client:
         warnings, self._warnings = self._warnings, []
         return list(dict.fromkeys(warnings))
 
+    def sign_in(self, token: str | None) -> bool:
+        """Become the service account that a token stands for; without one, the administrator."""
+        user = tokens.authenticate(self._api, token) if token else ADMIN
+        self.user = user or self.user
+        return user is not None
+
+    def impersonate(self, name: str, groups: Sequence[str], uid: str) -> None:
+        self.user = rbac.impersonate(self._api, self.user, name, groups, uid)
+
+    def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
+        """Raises Forbidden unless the user may do this."""
+        resource = resource_of(kind)
+        # A namespace counts as lying inside itself.
+        namespace = name if kind == "Namespace" else namespace if resource.namespaced else ""
+        path = f"{resource.plural}/{subresource}" if subresource else resource.plural
+        rbac.require(self._api, self.user, namespace, Permission(verb, resource.group, path, name))
+
+    def review_access(self, namespace: str, wanted: Permission) -> rbac.Decision:
+        self.authorize("create", "SelfSubjectAccessReview", "")
+        return rbac.decide(self._api, self.user, namespace, wanted)
+
+    def review_rules(self, namespace: str) -> builtins.list[Json]:
+        self.authorize("create", "SelfSubjectRulesReview", "")
+        return clone(rbac.grants_of(self._api, self.user, namespace).rules)
+
+    def create_token(self, namespace: str, name: str, spec: Json) -> Json:
+        self.authorize("create", "ServiceAccount", namespace, name, "token")
+        return tokens.request_token(self._api, self._api.get("ServiceAccount", namespace, name), spec)
+
     def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
-        _, namespace = _address(kind, namespace, subresource)
-        obj = self._api.get(kind, namespace, name)
-        return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
+        _, namespace = self._request("get", kind, namespace, name, subresource)
+        return self._read(kind, namespace, name, subresource)
 
     def list(
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
     ) -> builtins.list[Json]:
-        strategy, namespace = _address(kind, namespace or "")
         try:
             labels, fields = parse_selector(label_selector), parse_field_selector(field_selector)
         except SelectorError as error:
             raise BadRequest(str(error)) from None
+        name = next((each.value for each in fields if each.field == "metadata.name" and each.equal), "")
+        _, namespace = self._request("list", kind, namespace or "", name)
+        strategy = kind_named(kind)
         readers = [(strategy.field_reader(each.field), each) for each in fields]
         return [
             self._copy(obj)
@@ -66,9 +100,10 @@ class Client:
     def create(
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
     ) -> Json:
-        resource, namespace = _writable(kind, namespace)
+        resource, namespace = self._request("create", kind, namespace)
         obj = requests.read_body(resource, obj, validation, self._warn)
         requests.check_address(obj, namespace, None)
+        rbac.prevent_escalation(self._api, self.user, obj)
         return self._written(self._api.create(obj, dry_run=dry_run, warn=self._warn))
 
     def update(
@@ -82,7 +117,7 @@ class Client:
         dry_run: bool = False,
         validation: str = "Strict",
     ) -> Json:
-        resource, namespace = _writable(kind, namespace, subresource)
+        resource, namespace = self._request("update", kind, namespace, name, subresource)
         obj = requests.read_body(resource, obj, validation, self._warn)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
@@ -98,8 +133,8 @@ class Client:
         dry_run: bool = False,
         validation: str = "Warn",
     ) -> Json:
-        resource, namespace = _writable(kind, namespace, subresource)
-        current = self.get(kind, namespace, name, subresource=subresource)
+        resource, namespace = self._request("patch", kind, namespace, name, subresource)
+        current = self._read(kind, namespace, name, subresource)
         obj = requests.read_patched(resource, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
@@ -116,23 +151,35 @@ class Client:
         propagation: str | None = None,
         dry_run: bool = False,
     ) -> Json:
-        strategy, namespace = _address(kind, namespace)
-        if strategy.read_only:
-            return self._delete_built_in(self._api.get(kind, namespace, name), dry_run)
+        _, namespace = self._request("delete", kind, namespace, name)
         obj = self._api.delete(
             kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
         )
         return self._written(obj)
 
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
+        self.authorize("create", "Pod", namespace, name, "eviction")
         return self._written(self._api.evict(namespace, name, grace_seconds=grace_seconds, dry_run=dry_run))
 
-    def _delete_built_in(self, obj: Json, dry_run: bool) -> Json:
-        """The server makes its own objects anew, so that `delete all --all` does no harm."""
-        if not dry_run:
-            self._api.store.remove(obj)
-            self._api.create(obj)
-        return self._written(obj)
+    def _request(
+        self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = ""
+    ) -> tuple[Resource, str]:
+        """What every request passes first. Returns the resource of its body, and the namespace that counts."""
+        strategy = kind_named(kind)
+        self.authorize(verb, kind, namespace, name, subresource)
+        self._warn(strategy.request_warnings)
+        if subresource in strategy.unsimulated_subresources:
+            raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
+        if subresource and subresource not in strategy.subresources:
+            raise NotFound("the server could not find the requested resource")
+        return (
+            _SCALE if subresource == "scale" else strategy.resource,
+            namespace if strategy.resource.namespaced else "",
+        )
+
+    def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
+        obj = self._api.get(kind, namespace, name)
+        return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         requests.check_address(obj, namespace, name)
@@ -141,6 +188,7 @@ class Client:
         if subresource == "scale":
             obj = scale.scaled(self._api.get(kind, namespace, name), obj)
             return self._written(scale.scale_of(self._api.update(obj, dry_run=dry_run)))
+        rbac.prevent_escalation(self._api, self.user, obj)
         return self._written(self._api.update(obj, dry_run=dry_run, warn=self._warn))
 
     def _warn(self, warnings: Iterable[str]) -> None:
@@ -153,19 +201,3 @@ class Client:
     def _copy(self, obj: Json) -> Json:
         complete = self._api.on_read.get(obj["kind"])
         return clone(complete(obj) if complete else obj)
-
-
-def _address(kind: str, namespace: str, subresource: str = "") -> tuple[Kind, str]:
-    strategy = kind_named(kind)
-    if subresource in strategy.unsimulated_subresources:
-        raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
-    if subresource and subresource not in strategy.subresources:
-        raise NotFound("the server could not find the requested resource")
-    return strategy, namespace if strategy.resource.namespaced else ""
-
-
-def _writable(kind: str, namespace: str, subresource: str = "") -> tuple[Resource, str]:
-    strategy, namespace = _address(kind, namespace, subresource)
-    if strategy.read_only:
-        raise NotSimulated(f"writing {strategy.resource.qualified_plural} is not simulated here")
-    return _SCALE if subresource == "scale" else strategy.resource, namespace

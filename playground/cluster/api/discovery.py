@@ -46,7 +46,7 @@ RESOURCES = (
         Resource("ConfigMap", "configmaps", short_names=("cm",), simulated=True),
         Resource("Endpoints", "endpoints", short_names=("ep",), simulated=True),
         Resource("Event", "events", short_names=("ev",), simulated=True),
-        Resource("LimitRange", "limitranges", short_names=("limits",)),
+        Resource("LimitRange", "limitranges", short_names=("limits",), simulated=True),
         Resource(
             "Namespace",
             "namespaces",
@@ -61,7 +61,7 @@ RESOURCES = (
         Resource("Pod", "pods", short_names=("po",), categories=("all",), simulated=True),
         Resource("PodTemplate", "podtemplates"),
         Resource("ReplicationController", "replicationcontrollers", short_names=("rc",), categories=("all",)),
-        Resource("ResourceQuota", "resourcequotas", short_names=("quota",)),
+        Resource("ResourceQuota", "resourcequotas", short_names=("quota",), simulated=True),
         Resource("Secret", "secrets", simulated=True),
         Resource("ServiceAccount", "serviceaccounts", short_names=("sa",), simulated=True),
         Resource("Service", "services", short_names=("svc",), categories=("all",), simulated=True),
@@ -121,10 +121,10 @@ RESOURCES = (
     ),
     *_group(
         "rbac.authorization.k8s.io/v1",
-        Resource("ClusterRoleBinding", "clusterrolebindings", namespaced=False),
-        Resource("ClusterRole", "clusterroles", namespaced=False),
-        Resource("RoleBinding", "rolebindings"),
-        Resource("Role", "roles"),
+        Resource("ClusterRoleBinding", "clusterrolebindings", namespaced=False, simulated=True),
+        Resource("ClusterRole", "clusterroles", namespaced=False, simulated=True),
+        Resource("RoleBinding", "rolebindings", simulated=True),
+        Resource("Role", "roles", simulated=True),
     ),
     *_group(
         "storage.k8s.io/v1",

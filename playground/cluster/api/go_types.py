@@ -39,6 +39,7 @@ _PLAIN_STRUCTS = _names("""
 """)
 _REQUIRED_POINTERS = _names("selector secretRef")
 _NEVER_OMITTED = _names("reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources")
+_RULE_LISTS = _names("Role.rules ClusterRole.rules")
 _STRING_TYPES = {
     "ServiceSpec.type": "ServiceType",
     "policyTypes": "PolicyType",
@@ -115,11 +116,11 @@ def type_name(type_: Type, struct: str, field: str) -> str:
 
 def _go_field(struct: Type, field: Field) -> GoField:
     names, form = {field.name, f"{struct.name}.{field.name}"}, field.type.form
-    written = field.required or bool(names & _NEVER_OMITTED)
+    written = field.required or bool(names & (_NEVER_OMITTED | _RULE_LISTS))
     if form in ("list", "map"):
         pointer = False
     elif form == "string":
-        pointer = bool(names & _STRING_POINTERS)
+        pointer = bool(names & _STRING_POINTERS) and struct.name not in ("RoleRef", "Subject")
     elif form in _SCALARS:
         pointer = bool(names & _POINTERS_ALL_THE_SAME) or not (field.required or names & _PLAIN_NUMBERS_AND_FLAGS)
     else:

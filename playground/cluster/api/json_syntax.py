@@ -1,7 +1,6 @@
 """What Go says of a text that is to hold a JSON object."""
 
 import json
-import os.path
 
 from playground.cluster.api.golang import json_type
 
@@ -22,7 +21,7 @@ def object_error(text: str) -> str:
     except json.JSONDecodeError as error:
         rest, place = text[error.pos :], _PLACES.get(error.msg, "looking for beginning of value")
         if error.msg == "Expecting value" and (word := _LITERALS.get(rest[:1])):
-            same = len(os.path.commonprefix([word, rest]))
+            same = next(size for size in range(len(word)) if rest[size : size + 1] != word[size])
             rest, place = rest[same:] or " ", f"in literal {word} (expecting '{word[same]}')"
         if not rest or error.msg.startswith("Unterminated"):
             return "unexpected end of JSON input"

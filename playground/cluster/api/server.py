@@ -3,13 +3,14 @@
 import builtins
 from collections.abc import Callable, Iterable, Mapping
 
-from playground.cluster.api import admission, deletion, events, eviction, field
+from playground.cluster.api import admission, deletion, events, eviction, field, quota
 from playground.cluster.api.decoding import decode, normalize
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import AlreadyExists, Conflict, Invalid, NotFound, NotSimulated
 from playground.cluster.api.field import FieldError
 from playground.cluster.api.schema import type_of
 from playground.cluster.api.store import Store
+from playground.cluster.auth import built_in
 from playground.cluster.dice import Dice
 from playground.cluster.kinds import KINDS, Kind
 from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
@@ -39,7 +40,8 @@ class ApiServer:
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
     def find(self, kind: str, namespace: str, name: str) -> Json | None:
-        return self.store.of_kind(kind).get(f"{namespace}/{name}")
+        key = f"{namespace}/{name}"
+        return self.store.of_kind(kind).get(key) or built_in.untouched(self.store, kind).get(key)
 
     def get(self, kind: str, namespace: str, name: str) -> Json:
         if (obj := self.find(kind, namespace, name)) is None:
@@ -48,6 +50,8 @@ class ApiServer:
 
     def list(self, kind: str, namespace: str | None = None) -> builtins.list[Json]:
         objects, prefix = self.store.of_kind(kind), f"{namespace}/" if namespace else ""
+        if shared := built_in.untouched(self.store, kind):
+            objects = {**shared, **objects}
         return [objects[key] for key in sorted(key for key in objects if key.startswith(prefix))]
 
     def create(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
@@ -68,7 +72,10 @@ class ApiServer:
         if existing := self.find(kind.name, namespace_of(obj), name_of(obj)):
             raise AlreadyExists.of(kind.resource, name_of(obj), terminating=is_terminating(existing))
         admission.check_limits(self, obj)
-        return obj if dry_run else self.store.put(obj)
+        if dry_run:
+            return obj
+        quota.charge(self, obj)
+        return self.store.put(obj)
 
     def update(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
         kind, obj = _with_defaults(obj)
@@ -203,6 +210,8 @@ class ApiServer:
             warn(warnings)
 
     def _write(self, obj: Json, old: Json) -> Json:
+        if obj != old:
+            built_in.take(self.store, old)
         if deletion.is_due_for_removal(obj):
             self.store.remove(old)
             return obj

@@ -14,12 +14,19 @@ from playground.cluster.controllers.node_lifecycle.controller import NodeLifecyc
 from playground.cluster.controllers.node_lifecycle.zones import ZoneHealthController
 from playground.cluster.controllers.pod_gc import PodGarbageCollector
 from playground.cluster.controllers.replica_set import ReplicaSetController
+from playground.cluster.controllers.resource_quota import ResourceQuotaController
+from playground.cluster.controllers.role_aggregation import RoleAggregationController
+from playground.cluster.controllers.service_accounts import NamespaceDefaultsController, TokenController
 from playground.cluster.controllers.taint_eviction import TaintEvictionController
 from playground.cluster.controllers.ttl import TtlController
 from playground.cluster.manager import Controller
 
 CONTROLLERS: tuple[type[Controller], ...] = (
     Chronicler,
+    NamespaceDefaultsController,
+    TokenController,
+    ResourceQuotaController,
+    RoleAggregationController,
     NodeLifecycleController,
     ZoneHealthController,
     TtlController,

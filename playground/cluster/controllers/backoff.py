@@ -31,7 +31,7 @@ class Backoff:
         return self.controller.api.clock.now_ms + delay_ms
 
     def keys_to_wake(self, change: Change) -> Iterator[str]:
-        if not change.new:
+        if not change.new or change.kind == "ResourceQuota":
             failing = self.controller.memory.get("failing", {})
             yield from sorted(key for key, failure in failing.items() if failure["needs_room"])
 

@@ -89,7 +89,7 @@ class GarbageCollector(Controller):
         if not resource:
             return None
         namespace = namespace_of(obj) if resource.namespaced else ""
-        owner = self.api.store.of_kind(resource.kind).get(f"{namespace}/{reference['name']}")
+        owner = self.api.find(resource.kind, namespace, reference["name"])
         return owner if owner and uid_of(owner) == reference["uid"] else None
 
     def _release(self, obj: Json, finalizer: str) -> None:

@@ -7,6 +7,7 @@ from playground.cluster.kinds.deployment import Deployment
 from playground.cluster.kinds.event import Event
 from playground.cluster.kinds.kind import Kind
 from playground.cluster.kinds.lease import Lease
+from playground.cluster.kinds.limit_range import LimitRange
 from playground.cluster.kinds.namespace import Namespace
 from playground.cluster.kinds.networking.endpoints import Endpoints, EndpointSlice
 from playground.cluster.kinds.networking.ingress import Ingress, IngressClass
@@ -16,7 +17,9 @@ from playground.cluster.kinds.node import Node
 from playground.cluster.kinds.pod import Pod
 from playground.cluster.kinds.pod_disruption_budget import PodDisruptionBudget
 from playground.cluster.kinds.priority_class import PriorityClass
+from playground.cluster.kinds.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBinding
 from playground.cluster.kinds.replica_set import ReplicaSet
+from playground.cluster.kinds.resource_quota import ResourceQuota
 from playground.cluster.kinds.secret import Secret
 from playground.cluster.kinds.service_account import ServiceAccount
 
@@ -25,16 +28,19 @@ __all__ = ["KINDS", "Kind"]
 KINDS: dict[str, Kind] = {
     kind.name: kind
     for kind in (
+        ClusterRole(),
+        ClusterRoleBinding(),
         ConfigMap(),
         ControllerRevision(),
         DaemonSet(),
         Deployment(),
-        Endpoints(),
         EndpointSlice(),
+        Endpoints(),
         Event(),
         Ingress(),
         IngressClass(),
         Lease(),
+        LimitRange(),
         Namespace(),
         NetworkPolicy(),
         Node(),
@@ -42,6 +48,9 @@ KINDS: dict[str, Kind] = {
         PodDisruptionBudget(),
         PriorityClass(),
         ReplicaSet(),
+        ResourceQuota(),
+        Role(),
+        RoleBinding(),
         Secret(),
         Service(),
         ServiceAccount(),

@@ -45,7 +45,6 @@ class Kind(ABC):
     has_generation: ClassVar[bool] = False
     request_warnings: ClassVar[tuple[str, ...]] = ()
     """What the server warns of on every request for this kind."""
-    read_only: ClassVar[bool] = False
 
     def __init__(self) -> None:
         self.name = type(self).__name__

@@ -8,7 +8,7 @@ _FURTHER = "\nTo further debug and diagnose cluster problems, use 'kubectl clust
 
 def run(call: Call) -> None:
     try:
-        call.session.require_cluster()
+        call.client.authorize("list", "Service", call.flags["namespace"] or "kube-system")
     except FAILURES:
         call.out(_FURTHER)
         raise

@@ -7,12 +7,12 @@ from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json, labels_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.commands.set.env import VARIABLE_NAME
 from playground.kubectl.errors import KubectlError, Unsimulated, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import load_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.kubectl.variable_names import VARIABLE_NAME
 from playground.kubectl.writing import deletion
 from playground.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
 from playground.kubectl.writing.local_patch import patch_locally

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from playground.cluster.objects import Json
 from playground.kubectl.describe import (
+    config,
     daemon_set,
     deployment,
     endpoints,
@@ -15,6 +16,8 @@ from playground.kubectl.describe import (
     pod,
     pod_disruption_budget,
     priority_class,
+    quotas,
+    rbac,
     replica_set,
     service,
 )
@@ -24,12 +27,16 @@ from playground.kubectl.describe.text import Lines
 from playground.kubectl.printers.tabwriter import align, escape_terminal
 
 DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
+    "ClusterRole": rbac.role,
+    "ClusterRoleBinding": rbac.binding,
+    "ConfigMap": config.config_map,
     "DaemonSet": daemon_set.describe,
     "Deployment": deployment.describe,
-    "Endpoints": endpoints.describe,
     "EndpointSlice": endpoints.describe_slice,
+    "Endpoints": endpoints.describe,
     "Ingress": ingress.describe,
     "IngressClass": ingress.describe_class,
+    "LimitRange": quotas.limit_range,
     "Namespace": namespace.describe,
     "NetworkPolicy": network_policy.describe,
     "Node": node.describe,
@@ -37,12 +44,21 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "PodDisruptionBudget": pod_disruption_budget.describe,
     "PriorityClass": priority_class.describe,
     "ReplicaSet": replica_set.describe,
+    "ResourceQuota": quotas.resource_quota,
+    "Role": rbac.role,
+    "RoleBinding": rbac.binding,
+    "Secret": config.secret,
     "Service": service.describe,
+    "ServiceAccount": config.service_account,
 }
+_WITHOUT_EVENTS = (
+    "ClusterRole", "ClusterRoleBinding", "LimitRange", "ResourceQuota", "Role", "RoleBinding", "Secret",
+    "Namespace", "NetworkPolicy",
+)  # fmt: skip
 
 
 def describe(obj: Json, surroundings: Surroundings, *, show_events: bool = True) -> str:
     lines = list(DESCRIBERS.get(obj["kind"], generic.describe)(obj, surroundings))
-    if show_events and obj["kind"] not in ("Namespace", "NetworkPolicy"):
+    if show_events and obj["kind"] not in _WITHOUT_EVENTS:
         lines += describe_events(surroundings.events_about(obj), surroundings.now_ms)
     return align(escape_terminal("\n".join(lines)) + "\n")

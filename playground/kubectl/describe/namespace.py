@@ -1,7 +1,7 @@
 """`kubectl describe namespace`"""
 
 from playground.cluster.objects import Json, dig, name_of
-from playground.kubectl.describe import text
+from playground.kubectl.describe import quotas, text
 from playground.kubectl.describe.surroundings import Surroundings
 from playground.kubectl.describe.text import Lines, table
 
@@ -13,7 +13,7 @@ def describe(namespace: Json, surroundings: Surroundings) -> Lines:
     if conditions := dig(namespace, "status", "conditions"):
         yield "Conditions:"
         yield from table("Type", "Status", "LastTransitionTime", "Reason", "Message", rows=map(_cells, conditions))
-    yield from ("", "No resource quota.", "", "No LimitRange resource.")
+    yield from quotas.of_namespace(name_of(namespace), surroundings)
 
 
 def _cells(condition: Json) -> list[str]:

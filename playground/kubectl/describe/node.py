@@ -1,6 +1,6 @@
 """`kubectl describe node`"""
 
-from playground.cluster.api.errors import NotFound
+from playground.cluster.api.errors import Forbidden, NotFound
 from playground.cluster.kinds.node import node_roles
 from playground.cluster.objects import Json, dig, name_of
 from playground.cluster.taints import format_taint
@@ -48,13 +48,16 @@ def describe(node: Json, surroundings: Surroundings) -> Lines:
     yield from optional("PodCIDR", spec.get("podCIDR"))
     yield from optional("PodCIDRs", ",".join(spec.get("podCIDRs", ())))
     yield from optional("ProviderID", spec.get("providerID"))
-    yield from describe_usage(node, surroundings.pods_on(node), surroundings.now_ms)
+    try:
+        yield from describe_usage(node, surroundings.pods_on(node), surroundings.now_ms)
+    except Forbidden:
+        yield "Pods:\tnot authorized"
 
 
 def _lease(node: Json, surroundings: Surroundings) -> Lines:
     try:
         spec = surroundings.client.get("Lease", "kube-node-lease", name_of(node)).get("spec", {})
-    except NotFound as error:
+    except (Forbidden, NotFound) as error:
         yield f"Lease:\tFailed to get lease: {error.message}"
         return
     yield "Lease:"

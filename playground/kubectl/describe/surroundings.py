@@ -1,18 +1,20 @@
 """What a description needs besides the object itself."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 
 from playground.cluster.api.client import Client
+from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.selectors import matches
 from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
 
 
 @dataclass
 class Surroundings:
-    """The objects related to those described. Each kind is listed once, however many descriptions ask."""
+    """The objects related to those described. A namespace's are listed once, however many descriptions ask."""
 
     client: Client
+    _indexes: dict[tuple[object, ...], dict[Hashable, list[Json]]] = field(default_factory=dict)
 
     @property
     def now_ms(self) -> int:
@@ -24,49 +26,45 @@ class Surroundings:
             dig(obj, "metadata", "annotations", "kubernetes.io/config.mirror", default=uid_of(obj)),
             name_of(obj) if obj["kind"] == "Node" else None,
         )
-        events = self._events.get((obj["kind"], namespace_of(obj), name_of(obj)), [])
+        try:
+            index = self._index("Event", namespace_of(obj), _subject)
+        except Forbidden:
+            return []
+        events = index.get((obj["kind"], namespace_of(obj), name_of(obj)), [])
         return [event for event in events if event["involvedObject"].get("uid", "") in uids]
 
     def pods_on(self, node: Json) -> list[Json]:
-        return self._pods_by_node.get(name_of(node), [])
+        return self._index("Pod", "", _node_name).get(name_of(node), [])
 
     def pods_of(self, owner: Json) -> list[Json]:
-        return _selected(owner, self._pods_by_controller)
+        return _selected(owner, self._index("Pod", namespace_of(owner), _controller_uid))
 
     def replica_sets_of(self, owner: Json) -> list[Json]:
-        return _selected(owner, self._replica_sets_by_controller)
+        try:
+            return _selected(owner, self._index("ReplicaSet", namespace_of(owner), _controller_uid))
+        except Forbidden:
+            return []
 
-    @cached_property
-    def _events(self) -> dict[tuple[str, ...], list[Json]]:
-        index: dict[tuple[str, ...], list[Json]] = {}
-        for event in self.client.list("Event"):
-            key = tuple(event["involvedObject"].get(field, "") for field in ("kind", "namespace", "name"))
-            index.setdefault(key, []).append(event)
-        return index
-
-    @cached_property
-    def _pods_by_node(self) -> dict[str, list[Json]]:
-        index: dict[str, list[Json]] = {}
-        for pod in self.client.list("Pod"):
-            index.setdefault(pod["spec"].get("nodeName", ""), []).append(pod)
-        return index
-
-    @cached_property
-    def _pods_by_controller(self) -> dict[str, list[Json]]:
-        return _by_controller(self.client.list("Pod"))
-
-    @cached_property
-    def _replica_sets_by_controller(self) -> dict[str, list[Json]]:
-        return _by_controller(self.client.list("ReplicaSet"))
+    def _index(self, kind: str, namespace: str, key: Callable[[Json], Hashable]) -> dict[Hashable, list[Json]]:
+        if (kind, namespace, key) not in self._indexes:
+            index: dict[Hashable, list[Json]] = {}
+            for obj in self.client.list(kind, namespace):
+                index.setdefault(key(obj), []).append(obj)
+            self._indexes[kind, namespace, key] = index
+        return self._indexes[kind, namespace, key]
 
 
-def _by_controller(objects: list[Json]) -> dict[str, list[Json]]:
-    index: dict[str, list[Json]] = {}
-    for obj in objects:
-        if owner := controller_of(obj):
-            index.setdefault(owner["uid"], []).append(obj)
-    return index
+def _subject(event: Json) -> Hashable:
+    return tuple(event["involvedObject"].get(key, "") for key in ("kind", "namespace", "name"))
 
 
-def _selected(owner: Json, index: dict[str, list[Json]]) -> list[Json]:
+def _node_name(pod: Json) -> Hashable:
+    return str(pod["spec"].get("nodeName", ""))
+
+
+def _controller_uid(obj: Json) -> Hashable:
+    return str(dig(controller_of(obj), "uid", default=""))
+
+
+def _selected(owner: Json, index: dict[Hashable, list[Json]]) -> list[Json]:
     return [obj for obj in index.get(uid_of(owner), ()) if matches(owner["spec"]["selector"], labels_of(obj))]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.cluster.api.errors import NotFound, StatusError
+from playground.cluster.api.errors import Forbidden, NotFound, StatusError
 from playground.cluster.objects import uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, quote, with_source
@@ -89,7 +89,8 @@ class Deleter:
     def _is_gone(self, target: Target, uid: str) -> bool:
         try:
             return uid_of(self.call.client.get(target.kind, target.namespace, target.name)) != uid
-        except NotFound:
+        except (Forbidden, NotFound):
+            # Whoever may not look cannot wait.
             return True
 
 

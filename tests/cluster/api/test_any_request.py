@@ -58,7 +58,7 @@ def draw(dice, type_):
     return dice.choice(SAMPLES[type_.form])
 
 
-@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if not kind.read_only])
+@pytest.mark.parametrize("kind", KINDS)
 def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
     dice, type_ = random.Random(kind), type_of(kind)
     valid = VALID.get(kind, {}) | {"metadata": {"name": "b"}}

@@ -4,12 +4,19 @@ from playground.cluster.api.errors import StatusError
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create import (
+    config_map,
     deployment,
     ingress,
     namespace,
     pod_disruption_budget,
     priority_class,
+    quota,
+    role,
+    role_binding,
+    secret,
     service,
+    service_account,
+    token,
 )
 from playground.kubectl.errors import KubectlError, with_source
 from playground.kubectl.flags import Flag
@@ -67,9 +74,9 @@ COMMAND = Command(
         Flag("windows-line-endings", "With --edit, end lines as Windows does.", "bool"),
     ],
     subcommands=[
-        Command("clusterrole", "Create a set of permissions for the whole cluster"),
-        Command("clusterrolebinding", "Grant a cluster role in every namespace"),
-        Command("configmap", "Create a ConfigMap from values or files", aliases=["cm"]),
+        role.CLUSTER_ROLE,
+        role_binding.CLUSTER_ROLE_BINDING,
+        config_map.COMMAND,
         Command("cronjob", "Create a Job that runs on a schedule", aliases=["cj"]),
         deployment.COMMAND,
         ingress.COMMAND,
@@ -77,12 +84,12 @@ COMMAND = Command(
         namespace.COMMAND,
         pod_disruption_budget.COMMAND,
         priority_class.COMMAND,
-        Command("quota", "Limit what a namespace may use", aliases=["resourcequota"]),
-        Command("role", "Create a set of permissions for one namespace"),
-        Command("rolebinding", "Grant a role in one namespace"),
-        Command("secret", "Create a Secret of some type"),
+        quota.COMMAND,
+        role.ROLE,
+        role_binding.ROLE_BINDING,
+        secret.COMMAND,
         service.COMMAND,
-        Command("serviceaccount", "Create an identity for pods", aliases=["sa"]),
-        Command("token", "Ask for a service account's token"),
+        service_account.COMMAND,
+        token.COMMAND,
     ],
 )

@@ -31,7 +31,7 @@ def new_object(call: Call, kind: str) -> Json:
     return {"kind": kind, "apiVersion": resource.api_version, "metadata": metadata}
 
 
-def submit(call: Call, obj: Json, *, failure: str = "", may_save_config: bool = True) -> None:
+def submit(call: Call, obj: Json, *, failure: str = "", separator: str = ": ", may_save_config: bool = True) -> None:
     """Create and print the object. `failure` goes before the server's message, which then counts as kubectl's."""
     printer, validation = Printer(call), call.validation
     obj = as_typed(with_last_applied(obj, typed=True) if call.flags["save-config"] and may_save_config else obj)
@@ -42,5 +42,5 @@ def submit(call: Call, obj: Json, *, failure: str = "", may_save_config: bool = 
         except StatusError as error:
             if not failure:
                 raise
-            raise KubectlError(f"{failure}: {error.message}") from None
+            raise KubectlError(f"{failure}{separator}{error.message}") from None
     printer.print(as_typed(obj), "created", typed=True)

@@ -43,6 +43,7 @@ def start(call: Call) -> None:
         raise KubectlError("you may only watch a single resource or type of resource at a time")
     if flags["subresource"] == "scale":
         raise KubectlError("watching the scale subresource is not simulated here")
+    call.client.authorize("watch", resource.kind, state["namespace"], targets[0].name if selection.by_name else "")
     watching.follow(call, state, _report)
 
 

@@ -1,7 +1,7 @@
 """kubectl set"""
 
 from playground.kubectl.command import Command
-from playground.kubectl.commands.set import env, image, resources, selector, service_account
+from playground.kubectl.commands.set import env, image, resources, selector, service_account, subject
 
 COMMAND = Command(
     "set",
@@ -14,6 +14,6 @@ COMMAND = Command(
         resources.COMMAND,
         selector.COMMAND,
         service_account.COMMAND,
-        Command("subject", "Change whom a role binding names"),
+        subject.COMMAND,
     ],
 )

@@ -1,16 +1,13 @@
 """kubectl set env"""
 
-import re
-
 from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.commands.set import pod_spec
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.commands.set import env_sources, pod_spec
+from playground.kubectl.errors import FAILURES, KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target, select
-
-VARIABLE_NAME = re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*")
+from playground.kubectl.variable_names import check_variable_name
 
 
 def run(call: Call) -> None:
@@ -21,9 +18,12 @@ def run(call: Call) -> None:
         raise KubectlError("one or more resources must be specified as <resource> <name> or <resource>/<name>")
     if flags["list"] and flags["output"]:
         raise KubectlError("--list and --output may not be specified together")
-    if flags["keys"]:
+    if flags["keys"] and not flags["from"]:
         raise KubectlError("when specifying --keys, a configmap or secret must be provided with --from")
     values, removals = _parse(call, [*flags["env"], *changes])
+    imported = env_sources.imported_variables(call) if flags["from"] else []
+    given = [*({"name": name, "value": value} for name, value in values.items()), *imported]
+    wanted = {each["name"]: each for each in (each | {"name": flags["prefix"] + each["name"]} for each in given)}
 
     def change(target: Target, spec: Json) -> None:
         containers = [*pod_spec.containers_of(spec), *pod_spec.containers_of(spec, "initContainers")]
@@ -31,12 +31,9 @@ def run(call: Call) -> None:
         if not chosen:
             call.warn(f"{target.kind}/{target.name} does not have any containers matching {quote(flags['containers'])}")
         for container in chosen:
-            variables = _updated(container.get("env", []), values, removals, overwrite=flags["overwrite"])
+            variables = _updated(container.get("env", []), wanted, removals, overwrite=flags["overwrite"])
             if flags["list"]:
-                if flags["resolve"] and any("valueFrom" in variable for variable in variables):
-                    raise KubectlError("has variables with valueFrom, and resolving those is not simulated here")
-                call.out(f"# {target.kind} {target.name}, container {container['name']}\n")
-                call.out("".join(f"{_show(variable)}\n" for variable in variables))
+                _list(call, target, container, variables)
             else:
                 container["env"] = variables
 
@@ -68,29 +65,39 @@ def _parse(call: Call, changes: list[str]) -> tuple[dict[str, str], set[str]]:
             raise KubectlError(f"unknown environment variable: {change}")
     if removals & values.keys():
         raise KubectlError("can not both modify and remove the same environment variable in the same command")
-    return {call.flags["prefix"] + name: value for name, value in values.items()}, removals
+    return values, removals
 
 
 def _assignment(text: str) -> tuple[str, str]:
     name, _, value = text.partition("=")
-    if not VARIABLE_NAME.fullmatch(name):
-        raise KubectlError(
-            f"{quote(name)} is not a valid key name: a valid environment variable name must consist of alphabetic "
-            "characters, digits, '_', '-', or '.', and must not start with a digit (e.g. 'my.env-name',  or "
-            f"'MY_ENV.NAME',  or 'MyEnvName1', regex used for validation is '{VARIABLE_NAME.pattern}')"
-        )
+    check_variable_name(name)
     return name, value
 
 
-def _updated(variables: list[Json], values: dict[str, str], removals: set[str], *, overwrite: bool) -> list[Json]:
+def _updated(variables: list[Json], wanted: dict[str, Json], removals: set[str], *, overwrite: bool) -> list[Json]:
     updated: dict[str, Json] = {}
     for variable in variables:
         name, value = variable["name"], variable.get("value", "")
-        if not overwrite and values.get(name, value) != value:
+        if not overwrite and wanted.get(name, variable).get("value", "") != value:
             raise KubectlError(f"'{name}' already has a value ({value}), and --overwrite is false")
         if name not in removals:
             updated.setdefault(name, variable)
-    return list((updated | {name: {"name": name, "value": value} for name, value in values.items()}).values())
+    return list((updated | wanted).values())
+
+
+def _list(call: Call, target: Target, container: Json, variables: list[Json]) -> None:
+    call.out(f"# {target.kind} {target.name}, container {container['name']}\n")
+    unresolved: dict[str, list[str]] = {}
+    for variable in variables:
+        name, line = variable["name"], _show(variable)
+        if call.flags["resolve"] and "valueFrom" in variable:
+            try:
+                line = f"{name}={env_sources.resolve(call, target, container, variable['valueFrom'])}"
+            except FAILURES as error:
+                unresolved.setdefault(str(error), []).append(name)
+        call.out(f"{line}\n")
+    lines = (f"error retrieving reference for {', '.join(sorted(names))}: {why}\n" for why, names in unresolved.items())
+    call.err("".join(sorted(lines)))
 
 
 def _show(variable: Json) -> str:
@@ -126,12 +133,12 @@ COMMAND = Command(
         shared_flags.SELECTOR,
         Flag("containers", "The name of the containers to change; * stands for any text.", short="c", default="*"),
         Flag("env", "One more KEY=VALUE; - reads them from standard input.", "array", "e"),
-        Flag("from", "Take the variables from this ConfigMap or Secret.", simulated=False),
+        Flag("from", "Take the variables from this ConfigMap or Secret."),
         Flag("keys", "With --from, take only these keys.", "slice"),
         Flag("list", "Print the variables, and change nothing.", "bool"),
         Flag("overwrite", "Allow a variable to get another value.", "bool", default=True),
         Flag("prefix", "Put this before the name of each variable that is set."),
-        Flag("resolve", "With --list, look up the values that come from elsewhere (not simulated here).", "bool"),
+        Flag("resolve", "With --list, look up the values that come from elsewhere.", "bool"),
     ],
     completes="objects",
     types=pod_spec.TYPES,

@@ -1,0 +1,111 @@
+"""The RBAC authorizer, and its rule that nobody grants what they do not hold."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from playground.cluster.api.discovery import Resource, resource_of
+from playground.cluster.api.errors import Forbidden, NotFound, NotSimulated, aggregate
+from playground.cluster.api.golang import quote
+from playground.cluster.api.server import ApiServer
+from playground.cluster.auth import users
+from playground.cluster.auth.rules import Permission, allows, compact, format_rule, format_strings, not_covered
+from playground.cluster.auth.users import MASTERS, User
+from playground.cluster.kinds.rbac import GROUP
+from playground.cluster.objects import Json, namespace_of
+
+_EVERYTHING = [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]}, {"verbs": ["*"], "nonResourceURLs": ["*"]}]
+
+
+class Grants(NamedTuple):
+    rules: list[Json]
+    errors: list[str]
+    """One for each binding whose role is missing."""
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    reason: str = ""
+
+
+def grants_of(api: ApiServer, user: User, namespace: str) -> Grants:
+    """What a user holds in a namespace; for the empty one, in the whole cluster."""
+    grants = Grants([], [])
+    for binding in (*api.list("ClusterRoleBinding"), *(api.list("RoleBinding", namespace) if namespace else ())):
+        if any(_is_user(subject, user, namespace_of(binding)) for subject in binding.get("subjects", ())):
+            reference = binding["roleRef"]
+            if role := _role_of(api, binding):
+                grants.rules.extend(role["rules"] or ())
+            else:
+                grants.errors.append(f"{reference['kind'].lower()}.{GROUP} {quote(reference['name'])} not found")
+    return grants
+
+
+def decide(api: ApiServer, user: User, namespace: str, wanted: Permission) -> Decision:
+    if MASTERS in user.groups:
+        return Decision(True)
+    rules, errors = grants_of(api, user, namespace)
+    if any(allows(rule, wanted) for rule in rules):
+        return Decision(True)
+    return Decision(False, f"RBAC: {aggregate(errors)}" if errors else "")
+
+
+def require(api: ApiServer, user: User, namespace: str, wanted: Permission) -> None:
+    allowed, reason = decide(api, user, namespace, wanted)
+    if not allowed:
+        scope = f"in the namespace {quote(namespace)}" if namespace else "at the cluster scope"
+        why = (
+            f"User {quote(user.name)} cannot {wanted.verb} resource {quote(wanted.resource)} "
+            f"in API group {quote(wanted.group)} {scope}"
+        )
+        resource = Resource("", wanted.resource.partition("/")[0], wanted.group)
+        raise Forbidden.of(resource, wanted.name, f"{why}: {reason}" if reason else why)
+
+
+def impersonate(api: ApiServer, user: User, name: str, groups: Sequence[str], uid: str) -> User:
+    if account := users.account_of(name):
+        require(api, user, account[0], Permission("impersonate", "", "serviceaccounts", account[1]))
+    else:
+        require(api, user, "", Permission("impersonate", "", "users", name))
+    for group in groups:
+        require(api, user, "", Permission("impersonate", "", "groups", group))
+    if uid:
+        require(api, user, "", Permission("impersonate", "authentication.k8s.io", "uids", uid))
+    if name.startswith("system:node:") and "system:nodes" in groups:
+        raise NotSimulated("acting as a node is not simulated here")
+    return User(name, users.groups_of(name, groups), uid)
+
+
+def prevent_escalation(api: ApiServer, user: User, obj: Json) -> None:
+    """Refuse a role or a binding that gives more than its writer holds."""
+    resource, namespace, name = resource_of(obj["kind"]), namespace_of(obj), obj["metadata"].get("name", "")
+    if resource.group != GROUP or MASTERS in user.groups:
+        return
+    if reference := obj.get("roleRef"):
+        right = Permission("bind", GROUP, f"{reference['kind'].lower()}s", reference["name"])
+    else:
+        right = Permission("escalate", GROUP, resource.plural, name)
+    if decide(api, user, namespace, right).allowed:
+        return
+    role = _role_of(api, obj) if reference else obj
+    if role is None:
+        raise NotFound.of(resource, right.name)
+    held, errors = grants_of(api, user, namespace)
+    if missing := not_covered(held, role.get("rules") or ()):
+        why = (
+            f"user {quote(user.name)} (groups={format_strings(user.groups)}) is attempting to grant RBAC permissions "
+            "not currently held:\n" + "\n".join(sorted(set(map(format_rule, compact(missing)))))
+        )
+        raise Forbidden.of(resource, name, why + (f"; resolution errors: [{' '.join(errors)}]" if errors else ""))
+    if obj.get("aggregationRule") and not_covered(held, _EVERYTHING):
+        raise Forbidden.of(resource, name, "must have cluster-admin privileges to use the aggregationRule")
+
+
+def _role_of(api: ApiServer, binding: Json) -> Json | None:
+    kind, name = binding["roleRef"]["kind"], binding["roleRef"]["name"]
+    return api.find(kind, namespace_of(binding) if kind == "Role" else "", name) if kind.endswith("Role") else None
+
+
+def _is_user(subject: Json, user: User, namespace: str) -> bool:
+    if subject["kind"] == "ServiceAccount":
+        return user.name == users.account_username(subject.get("namespace", namespace), subject["name"])
+    return subject["name"] in (user.groups if subject["kind"] == "Group" else (user.name,))

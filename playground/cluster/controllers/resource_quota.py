@@ -1,0 +1,35 @@
+"""The quota controller: it counts again when a quota changes or usage may have. Admission counts new objects."""
+
+from collections.abc import Iterator
+
+from playground.cluster.api.store import Change
+from playground.cluster.api.usage import in_scope, is_finished, kind_using, total, usage_of
+from playground.cluster.kinds import KINDS
+from playground.cluster.manager import Controller
+from playground.cluster.objects import key_of, namespace_of
+
+
+class ResourceQuotaController(Controller):
+    name = "resourcequota-controller"
+    watches = ("*",)
+
+    def keys(self, change: Change) -> Iterator[str]:
+        old, new = change.old, change.new
+        if not self.api.store.of_kind("ResourceQuota") or not (namespace := namespace_of(change.obj)):
+            return
+        if old and new:
+            has_finished = change.kind == "Pod" and is_finished(old) != is_finished(new)
+            is_stale = has_finished or old.get("spec") != new.get("spec")
+        else:
+            is_stale = not new or change.kind == "ResourceQuota"
+        if is_stale:
+            yield from map(key_of, self.api.list("ResourceQuota", namespace))
+
+    def reconcile(self, key: str) -> None:
+        if not (quota := self.api.store.of_kind("ResourceQuota").get(key)):
+            return
+        hard = quota["spec"].get("hard", {})
+        kinds = {name: kind for name in hard if (kind := kind_using(name, KINDS))}
+        objects = (obj for kind in sorted(set(kinds.values())) for obj in self.api.list(kind, namespace_of(quota)))
+        used = total((usage_of(obj) for obj in objects if in_scope(quota, obj)), dict.fromkeys(kinds, "0"))
+        self.api.update_status(quota, {"hard": hard, "used": used})

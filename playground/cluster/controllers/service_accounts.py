@@ -1,0 +1,89 @@
+"""What gives each namespace its default account and root certificate, and token Secrets their content."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from playground.cluster.api.errors import StatusError
+from playground.cluster.api.store import Change
+from playground.cluster.auth.tokens import secret_token
+from playground.cluster.kinds.secret import ACCOUNT_NAME, ACCOUNT_UID, TOKEN_TYPE, encoded
+from playground.cluster.manager import Controller
+from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
+
+ROOT_CA_NAME = "kube-root-ca.crt"
+# Self-signed, for show: nothing is checked against it, and its key was not kept.
+ROOT_CA = """\
+-----BEGIN CERTIFICATE-----
+MIIBfjCCASWgAwIBAgIUWR5vy9kc+JlUV2vzIW463fAZDd0wCgYIKoZIzj0EAwIw
+FTETMBEGA1UEAwwKa3ViZXJuZXRlczAeFw0yNjEyMjUxMzUyMDhaFw00NjEyMjAx
+MzUyMDhaMBUxEzARBgNVBAMMCmt1YmVybmV0ZXMwWTATBgcqhkjOPQIBBggqhkjO
+PQMBBwNCAAQPxjjrvjk9jhR4blLpu5fvaIg+uDYpUp9xLZJeYuNWrwD7LIIphimV
+jM1paJwfMZg1Ia9sLwFmbOqzgAemFG6oo1MwUTAdBgNVHQ4EFgQUU9SDXJ3HYmx2
+nq4VzW1PZV2CqS8wHwYDVR0jBBgwFoAUU9SDXJ3HYmx2nq4VzW1PZV2CqS8wDwYD
+VR0TAQH/BAUwAwEB/zAKBggqhkjOPQQDAgNHADBEAiBsjiMPF/9VKEwhXvdhaUvc
+4jGW/95rLTpzgNs6VN5C6wIgCkkBA2JRRAEqU5u9NeO1JBfObKUNEuZiYnDVEQjv
+MKw=
+-----END CERTIFICATE-----
+"""
+_DESCRIPTION = "kubernetes.io/description"
+_ROOT_CA_NOTE = (
+    "Contains a CA bundle that can be used to verify the kube-apiserver when using internal endpoints such as the "
+    "internal service IP or kubernetes.default.svc. No other usage is guaranteed across distributions of Kubernetes "
+    "clusters."
+)
+
+
+class NamespaceDefaultsController(Controller):
+    name = "service-account-controller"
+    watches = ("Namespace", "ServiceAccount", "ConfigMap")
+
+    def keys(self, change: Change) -> Iterator[str]:
+        if change.kind == "Namespace":
+            yield name_of(change.obj)
+        elif change.old and name_of(change.old) in ("default", ROOT_CA_NAME):
+            yield namespace_of(change.old)
+
+    def reconcile(self, key: str) -> None:
+        namespace = self.api.find("Namespace", "", key)
+        if not namespace or is_terminating(namespace):
+            return
+        if not self.api.find("ServiceAccount", key, "default"):
+            with suppress(StatusError):
+                self.api.create({"kind": "ServiceAccount", "metadata": {"name": "default", "namespace": key}})
+        found = self.api.find("ConfigMap", key, ROOT_CA_NAME)
+        wanted = found or {"kind": "ConfigMap", "metadata": {"name": ROOT_CA_NAME, "namespace": key}}
+        annotations = {_DESCRIPTION: _ROOT_CA_NOTE} | annotations_of(wanted)
+        wanted = wanted | {"metadata": wanted["metadata"] | {"annotations": annotations}, "data": {"ca.crt": ROOT_CA}}
+        if wanted != found:
+            with suppress(StatusError):
+                (self.api.update if found else self.api.create)(wanted)
+
+
+class TokenController(Controller):
+    name = "serviceaccount-token-controller"
+    watches = ("Secret", "ServiceAccount")
+
+    def keys(self, change: Change) -> Iterator[str]:
+        if change.kind == "Secret":
+            secrets = [change.new] if change.new else []
+        else:
+            secrets = [] if change.new else self.api.list("Secret", namespace_of(change.obj))
+        yield from (key_of(secret) for secret in secrets if secret["type"] == TOKEN_TYPE)
+
+    def reconcile(self, key: str) -> None:
+        secret = self.api.store.of_kind("Secret").get(key)
+        if not secret or secret["type"] != TOKEN_TYPE or is_terminating(secret):
+            return
+        annotations, namespace = annotations_of(secret), namespace_of(secret)
+        account = self.api.find("ServiceAccount", namespace, annotations[ACCOUNT_NAME])
+        if account and annotations.get(ACCOUNT_UID) in (None, "", uid_of(account)):
+            with suppress(StatusError):
+                self.api.update(self._filled(secret, account))
+        else:
+            self.api.delete("Secret", namespace, name_of(secret))
+
+    def _filled(self, secret: Json, account: Json) -> Json:
+        made = {"namespace": namespace_of(secret), "token": secret_token(self.api, account, secret)}
+        data = {key: encoded(text) for key, text in made.items()} | secret.get("data", {})
+        metadata = secret["metadata"] | {"annotations": annotations_of(secret) | {ACCOUNT_UID: uid_of(account)}}
+        return secret | {"metadata": metadata, "data": data | {"ca.crt": encoded(ROOT_CA)}}

@@ -1,0 +1,34 @@
+"""kubectl create quota"""
+
+from playground.kubectl.command import Call, Command
+from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
+from playground.kubectl.errors import KubectlError
+from playground.kubectl.flags import Flag
+
+
+def run(call: Call) -> None:
+    quota, hard = new_object(call, "ResourceQuota"), {}
+    for statement in call.flags["hard"].split(",") if call.flags["hard"] else ():
+        if statement.count("=") != 1:
+            raise KubectlError(f"Invalid argument syntax {statement}, expected <resource>=<value>")
+        name, amount = statement.split("=")
+        hard[name] = amount
+    scopes = call.flags["scopes"].split(",") if call.flags["scopes"] else []
+    if "" in scopes:
+        raise KubectlError('invalid resource quota scope ""')
+    submit(call, quota | {"spec": {"hard": hard, "scopes": scopes}}, failure="failed to create quota")
+
+
+COMMAND = Command(
+    "quota",
+    "Limit what a namespace may use",
+    run,
+    usage="NAME [--hard=key1=value1,key2=value2] [--scopes=Scope1,Scope2] [--dry-run=server|client|none]",
+    examples=[("Allow five pods and two CPUs", "kubectl create quota team --hard=pods=5,requests.cpu=2")],
+    flags=[
+        *GENERATOR_FLAGS,
+        Flag("hard", "The limits, as RESOURCE=QUANTITY with commas between."),
+        Flag("scopes", "Count only the pods that are in all of these scopes, such as BestEffort."),
+    ],
+    aliases=["resourcequota"],
+)
