@@ -38,7 +38,7 @@ class Command:
     aliases: Sequence[str] = ()
     resume: "Callable[[Call, Json, str | None], int | None] | None" = None
     """Goes on after `Suspend`, given the same command line, the state that it raised, and an editor's text."""
-    completes: Literal["nothing", "objects", "types", "nodes", "clusters", "contexts", "users"] = "nothing"
+    completes: Literal["nothing", "objects", "types", "nodes", "pods", "clusters", "contexts", "users"] = "nothing"
     """What tab offers for its arguments; objects are TYPE NAME or TYPE/NAME."""
     types: Sequence[str] = ()
     """The only types that tab offers, if the command does not take all."""

@@ -65,6 +65,8 @@ def _arguments(call: Call, command: Command, typed: str) -> Iterable[str]:
             return _objects(call, command, typed)
         case "nodes":
             return [name for name in _names(call, "nodes") if name not in call.args]
+        case "pods" if not call.args:
+            return _objects(call, command, typed) if "/" in typed else _names(call, "pods")
         case "types" if not call.args:
             return _fields(typed) if "." in typed else [each.plural for each in RESOURCES]
         case "clusters" | "contexts" | "users" if not call.args:

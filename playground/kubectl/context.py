@@ -1,12 +1,15 @@
 """What kubectl is handed by whoever runs it. It touches nothing else."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from playground.cluster.api.client import Client
+from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.objects import Json
 from playground.limits import Limits
+
+CTRL_C = "\x03"
 
 
 class Files(Protocol):
@@ -44,6 +47,14 @@ class Context:
     limits: Limits
     tip: Callable[[str], None]
     """Says something of the playground's own beside the output, never in it."""
+    kubelet: Kubelet
+    """For logs, exec and the like, once the client has authorized them."""
+    settle: Callable[[], None]
+    """Lets the cluster take note of what was done inside a container."""
+    has_tty: bool = False
+    """Standard input is a keyboard."""
+    local_ports: Collection[int] = ()
+    """Those that port-forwards have taken."""
 
 
 @dataclass
@@ -51,11 +62,18 @@ class Suspend(Exception):
     """The command goes on as the terminal's foreground job, through `kubectl.main.resume`.
 
     An `edit` is resumed with the editor's final text; a `watch` after every instant at which the cluster worked.
+    A `stream` is a watch that may end by itself, and a `forward` one that may go on in the background.
+    A `shell` is resumed with each typed command or `CTRL_C`, and with None to see whether it has ended.
     A resumed command raises this again to go on, or returns its exit status.
     """
 
-    job: Literal["edit", "watch"]
+    job: Literal["edit", "watch", "stream", "forward", "shell"]
     state: Json
     """Whatever the command needs to go on, as JSON data."""
     file_name: str = ""
     text: str = ""
+    """The text to edit, or a shell's prompt."""
+    due_ms: int | None = None
+    """When a stream may have more to print, even if the cluster does nothing."""
+    hears_interrupt: bool = False
+    """Ctrl-C does not end the stream, but resumes it with `CTRL_C`."""

@@ -7,7 +7,7 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
 from playground.messages import N_
 from playground.sandbox.files import Files
-from playground.sandbox.jobs import Job
+from playground.sandbox.jobs import Forward, Job
 from playground.sandbox.outcome import Chunk, Stream
 from playground.sandbox.screen import Printed
 from playground.sandbox.syntax import Head
@@ -29,6 +29,8 @@ class Run:
     job: Job | None = None
     """Set by the command that becomes the foreground job."""
     extras: "Extras" = field(default_factory=dict)
+    forwards: list[Forward] = field(default_factory=list)
+    has_terminal: bool = False
 
     @property
     def seconds(self) -> int:

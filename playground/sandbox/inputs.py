@@ -19,7 +19,13 @@ class Aside:
 
 @dataclass(frozen=True)
 class Interrupt:
-    """Ctrl-C: drops incomplete input, and ends the foreground job and what waited behind it."""
+    """Ctrl-C: drops incomplete input, and ends the foreground job and what waited behind it.
+
+    Of a job that `is_over`, it only collects the output, and lets what waited go on.
+    """
+
+    everything: bool = False
+    """Also leaves a shell in a pod, and tells the container nothing."""
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,11 @@ class Watch:
     command: str
     output: str
 
+    @property
+    def is_over(self) -> bool:
+        """It has ended by itself. The next input moves its output to the screen."""
+        return False
+
 
 @dataclass(frozen=True)
 class Repeat(Watch):
@@ -48,7 +53,7 @@ class Repeat(Watch):
 
 @dataclass(frozen=True)
 class Follow(Watch):
-    """`kubectl get --watch`: the output is all that it has printed, through its filters."""
+    """`kubectl get --watch`, `logs -f` and the like: the output is all that it has printed, through its filters."""
 
     kubectl: Suspended
     printed: str
@@ -58,6 +63,38 @@ class Follow(Watch):
     """The size of kubectl's state, summed over every look."""
     ending: str | None = None
     """What to show last, once nothing more will be printed."""
+    due_ms: int | None = None
+    """When kubectl looks again, even if the cluster has not changed."""
+    hears_interrupt: bool = False
+    status: int | None = None
+    """Once kubectl has ended."""
+    prompt: str | None = None
+    """Once a command in a pod's shell has ended, that shell's."""
+
+    @property
+    def is_over(self) -> bool:
+        return self.status is not None or self.prompt is not None
 
 
-Job = Editor | Repeat | Follow
+@dataclass(frozen=True)
+class PodShell:
+    """A shell in a container, which gets what is typed."""
+
+    kubectl: Suspended
+    prompt: str
+
+
+@dataclass(frozen=True)
+class Forward:
+    """A `kubectl port-forward` in the background."""
+
+    number: int
+    command: str
+    namespace: str
+    pod: str
+    uid: str
+    ports: list[list[int]]
+    """Pairs of a local port and the pod's."""
+
+
+Job = Editor | Repeat | Follow | PodShell

@@ -16,7 +16,7 @@ from playground.sandbox.completion import Completion, complete
 from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
 from playground.sandbox.inputs import Aside, Input, Line
 from playground.sandbox.interpreter import built_in_paths, open_tree
-from playground.sandbox.jobs import Editor, Follow, Repeat, Watch
+from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
@@ -60,6 +60,8 @@ class Sandbox:
         cwd = self._session.shell.cwd
         if self._session.pending:
             return "> "
+        if isinstance(job := self._session.job, PodShell | Follow) and job.prompt is not None:
+            return job.prompt
         return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
 
     @property
@@ -72,7 +74,13 @@ class Sandbox:
 
     @property
     def job(self) -> Editor | Watch | None:
-        return self._session.job
+        """What holds the terminal without a prompt."""
+        return None if isinstance(self._session.job, PodShell) else self._session.job
+
+    @property
+    def is_idle(self) -> bool:
+        """There is no job, no shell in a pod and no incomplete input."""
+        return not (self._session.job or self._session.pending)
 
     def run(
         self,
@@ -108,16 +116,22 @@ class Sandbox:
         if isinstance(self._session.job, Repeat | Follow):
             self._session.job = self._watcher().advance(self._session.job, time_ms)
         self.cluster.advance_to(time_ms)
+        if isinstance(self._session.job, PodShell):
+            self._session.job = self._watcher().checked(self._session.job)
 
     def next_due_ms(self) -> int | None:
         """When `advance_to` would next change something that a page shows."""
         job, due_ms = self._session.job, self.cluster.next_due_ms()
         if isinstance(job, Repeat) and (due_ms is None or job.ran_ms + job.interval_ms < due_ms):
             return job.ran_ms + job.interval_ms
+        if isinstance(job, Follow) and job.due_ms:
+            return min(job.due_ms, due_ms or job.due_ms)
         return due_ms
 
     def complete(self, line: str, *, commands: Mapping[str, Extra] = {}) -> Completion:
         """What Tab offers after this text."""
+        if isinstance(self._session.job, PodShell):
+            return Completion(len(line), [])
         return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
@@ -164,7 +178,7 @@ class Sandbox:
         return Files(open_tree(self._tree), cwd)
 
     def _watcher(self) -> Watcher:
-        return Watcher(self.cluster, self._session.shell, self._tree)
+        return Watcher(self.cluster, self._session.shell, self._tree, self._session.forwards)
 
     def _run(
         self,
@@ -178,6 +192,7 @@ class Sandbox:
         session, cluster = self._session, self.cluster
         dice = Dice(~cluster.dice.seed, session.rolls)
         run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history, extras=extras)
+        run.forwards, run.has_terminal = session.forwards, terminal
         with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
             with _reporting_stop(shell, screen):
                 Terminal(session, shell, screen).handle(action, self.prompt)
@@ -187,7 +202,7 @@ class Sandbox:
                 self._keep_state(shell)
         session.rolls = dice.rolls
         if run.job:
-            session.job = run.job if isinstance(run.job, Editor) else self._watcher().start(run.job)
+            session.job = run.job if isinstance(run.job, Editor | PodShell) else self._watcher().start(run.job)
         return shell.status
 
     def _keep_files(self, shell: Shell) -> None:

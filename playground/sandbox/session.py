@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from playground.cluster.objects import Json
-from playground.sandbox.jobs import Editor, Follow, Job, Repeat, Suspended
+from playground.sandbox.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.syntax import Statement
 
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000
-_JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow}
+_JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow, "shell": PodShell}
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Session:
     queued: list[Statement] = field(default_factory=list)
     """The input that waits behind the job."""
     rolls: int = 0
+    forwards: list[Forward] = field(default_factory=list)
 
     def remember(self, commands: list[str]) -> None:
         self.history += [command for command in commands if command.strip() and len(command) < HISTORY_CHARACTERS]
@@ -32,15 +33,16 @@ class Session:
             size -= len(self.history.pop(0))
 
     def copy(self) -> Self:
-        """Only the history is ever changed in place."""
-        return replace(self, history=list(self.history))
+        """Only the history and the forwards are ever changed in place."""
+        return replace(self, history=list(self.history), forwards=list(self.forwards))
 
     def dump(self) -> Json:
         kind = next((kind for kind, job_type in _JOBS.items() if isinstance(self.job, job_type)), None)
         job = self.job and vars(self.job).copy()
         if job and job.get("kubectl"):
             job["kubectl"] = vars(job["kubectl"])
-        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind}
+        forwards = [vars(forward) for forward in self.forwards]
+        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind, "forwards": forwards}
 
     @classmethod
     def load(cls, data: Json) -> Self:
@@ -54,4 +56,5 @@ class Session:
             _JOBS[data["job_kind"]](**job) if job else None,
             [Statement(*statement) for statement in data["queued"]],
             data["rolls"],
+            [Forward(**forward) for forward in data.get("forwards", ())],
         )

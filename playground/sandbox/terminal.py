@@ -5,13 +5,14 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from playground.kubectl.context import CTRL_C
 from playground.messages import N_
 from playground.sandbox import syntax
 from playground.sandbox.call import Call, valid_text
-from playground.sandbox.commands.kubectl import finish_edit
+from playground.sandbox.commands.kubectl import resume_with
 from playground.sandbox.files import Entry, check_quota
 from playground.sandbox.inputs import EditorClose, EditorSave, Input, Interrupt, Line, Upload
-from playground.sandbox.jobs import Editor, Follow, Repeat
+from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
@@ -37,8 +38,8 @@ class Terminal:
         match action:
             case Line(text):
                 self._line(text, prompt)
-            case Interrupt():
-                self._interrupt(prompt)
+            case Interrupt(everything):
+                self._interrupt(prompt, everything)
             case EditorSave(text, close):
                 self._save(valid_text(text), close)
             case EditorClose():
@@ -46,10 +47,16 @@ class Terminal:
             case Upload(name, content):
                 self._write(posixpath.basename(valid_text(name)), content)
 
+    @property
+    def _job(self) -> Job | None:
+        return self._shell.run.job or self._session.job
+
     def _line(self, text: str, prompt: str) -> None:
         session = self._session
-        if session.job:
-            self._screen.say("tip", EDITOR_IS_OPEN if isinstance(session.job, Editor) else WATCH_IS_RUNNING)
+        if isinstance(session.job, Follow) and session.job.is_over:
+            self._collect(session.job)
+        if isinstance(self._job, Editor | Watch):
+            self._screen.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
             return
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
         whole, session.pending = session.pending + text, ""
@@ -61,20 +68,43 @@ class Terminal:
         elif rest:
             commands.append(rest.removesuffix("\n"))
         session.remember(commands)
-        self._run([statement for command in commands for statement in syntax.split(command)])
+        for command in commands:
+            if isinstance(job := self._job, PodShell):
+                self._tell(job, command)
+            elif job:
+                session.queued = [*session.queued, *syntax.split(command)]
+            elif not self._run(syntax.split(command)):
+                return
 
-    def _run(self, statements: list[Statement]) -> None:
+    def _run(self, statements: list[Statement]) -> bool:
+        """Returns False where `set -e` ends the input."""
         shell = self._shell
         for index, (connector, text) in enumerate(statements):
             if shell.run.job:
                 self._session.queued = statements[index:]
-                return
+                break
             if connector == ("&&" if shell.status else "||"):
                 continue
             self._execute(text)
-            ends_list = index + 1 < len(statements) and statements[index + 1].connector == ";"
+            ends_list = index + 1 == len(statements) or statements[index + 1].connector == ";"
             if shell.status and ends_list and "-e" in shell.options and not text.startswith("!"):
-                return
+                return False
+        return True
+
+    def _run_queued(self) -> None:
+        queued, self._session.queued = self._session.queued, []
+        self._run(queued)
+
+    def _tell(self, job: PodShell | Follow, text: str) -> None:
+        """Pass input to the container. If a wait in there is interrupted, a shell stays as it was."""
+        session, shell = self._session, self._shell
+        session.job, shell.run.job = job if isinstance(job, PodShell) else None, None
+        if text.strip() == "clear":
+            self._screen.say("clear", "")
+            return
+        shell.execute(GIVEN + job.kubectl.tail, partial(resume_with, job.kubectl, text))
+        session.job = None
+        self._run_queued()
 
     def _execute(self, statement: str) -> None:
         shell = self._shell
@@ -98,17 +128,38 @@ class Terminal:
             if _READS_KEYBOARD.fullmatch(statement):
                 self._screen.say("tip", NO_KEYBOARD)
 
-    def _interrupt(self, prompt: str) -> None:
-        session = self._session
-        job, session.job, session.queued, session.pending = session.job, None, [], ""
+    def _interrupt(self, prompt: str, everything: bool) -> None:
+        session, job = self._session, self._session.job
+        session.pending = ""
+        if isinstance(job, Follow) and job.is_over and not everything:
+            self._collect(job)
+            return
+        session.job = None
+        if isinstance(job, Follow | Repeat):
+            self._show_output(job)
+        self._screen.say("input", "^C", "" if isinstance(job, Editor | Watch) else prompt)
+        if not everything and (isinstance(job, PodShell) or (isinstance(job, Follow) and job.hears_interrupt)):
+            self._tell(job, CTRL_C)
+        else:
+            session.queued, self._shell.status = [], 130
+
+    def _collect(self, job: Follow) -> None:
+        self._session.job = None
+        self._show_output(job)
+        if job.prompt is not None:
+            self._session.job = PodShell(job.kubectl, job.prompt)
+            return
+        if "|" not in job.kubectl.tail:
+            self._shell.status = job.status or 0
+        self._run_queued()
+
+    def _show_output(self, job: Follow | Repeat) -> None:
         if isinstance(job, Follow) and job.kubectl.tail:
             # Until now the filters ran on a copy, so a `> file` among them has written nothing.
             self._shell.execute(GIVEN + job.kubectl.tail, printing(job.printed))
             self._screen.say("stderr", job.ending or "")
-        elif isinstance(job, Follow | Repeat):
+        else:
             self._screen.say("stdout", job.output)
-        self._screen.say("input", "^C", "" if job else prompt)
-        self._shell.status = 130
 
     def _save(self, text: str, close: bool) -> None:
         job = self._session.job
@@ -131,7 +182,7 @@ class Terminal:
         queued, session.job, session.queued = session.queued, None, []
         self._shell.status = 0
         if job.kubectl:
-            self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_edit, job.kubectl, job.text))
+            self._shell.execute(GIVEN + job.kubectl.tail, partial(resume_with, job.kubectl, job.text))
         self._run(queued)
 
     def _check_size(self, text: str) -> None:

@@ -17,6 +17,10 @@ NEVER_MS = 2**63
 FOR_EVER = N_("Nothing that the cluster will do by itself ends this wait. On a real cluster you would press Ctrl-C.")
 
 
+def for_ever(what: str) -> Stop:
+    return Stop(1, f"bash: this would wait for ever for {what}\n", FOR_EVER)
+
+
 class Waiter:
     """The clock of one run."""
 
@@ -39,7 +43,7 @@ class Waiter:
         while not done():
             due_ms = cluster.next_due_ms() or NEVER_MS
             if due_ms > give_up_ms:
-                raise Stop(1, f"bash: this would wait for ever for {what}\n", FOR_EVER)
+                raise for_ever(what)
             self._move_to(min(due_ms, end_ms))
             if due_ms > end_ms:
                 return False

@@ -12,10 +12,10 @@ from playground.kubectl.main import resume
 from playground.limits import MIB
 from playground.sandbox.call import Call, Run, text_of
 from playground.sandbox.commands.clock import format_date
-from playground.sandbox.commands.kubectl import context_of
+from playground.sandbox.commands.kubectl import context_of, next_look_ms
 from playground.sandbox.files import Files, Tree
 from playground.sandbox.interpreter import open_tree
-from playground.sandbox.jobs import Follow, Repeat
+from playground.sandbox.jobs import Follow, Forward, PodShell, Repeat
 from playground.sandbox.outcome import OUTPUT
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
@@ -28,16 +28,19 @@ logger = logging.getLogger(__name__)
 
 MAX_COMPARED_BYTES = 40 * MIB
 """Bounds the work of catching up after a load, which repeats every look since the last save."""
+LOOK_BYTES = 20_000
+"""What a look counts as when a stream asked for it."""
 NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 
 
 class Watcher:
     """Moves a cluster's clock on behalf of a watch, and changes nothing else."""
 
-    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree) -> None:
+    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree, forwards: list[Forward]) -> None:
         self._cluster = cluster
         self._state = state
         self._tree = tree
+        self._forwards = forwards
 
     def start(self, job: Repeat | Follow) -> Repeat | Follow:
         return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self._filtered(job)
@@ -52,6 +55,11 @@ class Watcher:
             job = self._repeated(job, latest_ms)
         return job
 
+    def checked(self, job: PodShell) -> PodShell | Follow:
+        """The shell as it was, or its last words if its container has ended."""
+        looked = self._resumed(Follow("", "", job.kubectl, "", 0))
+        return job if looked.prompt is not None else self._filtered(looked)
+
     def _repeated(self, job: Repeat, time_ms: int) -> Repeat:
         output, changed = self._preview(job.script, ShellState(cwd=self._state.cwd, env=job.env), time_ms)
         title = f"Every {job.interval_ms / 1000:.1f}s: {job.script}    playground: {format_date(time_ms)}\n\n"
@@ -60,9 +68,9 @@ class Watcher:
     def _follow(self, job: Follow, time_ms: int) -> Follow:
         cluster, before = self._cluster, job
         while job.ending is None:
-            if cluster.store.revision != job.revision:
+            if cluster.store.revision != job.revision or (job.due_ms and job.due_ms <= cluster.now_ms):
                 job = self._resumed(job)
-            due_ms = cluster.next_due_ms()
+            due_ms = min(filter(None, (cluster.next_due_ms(), job.due_ms)), default=None)
             if due_ms is None or due_ms > time_ms:
                 break
             cluster.advance_to(due_ms)
@@ -73,22 +81,29 @@ class Watcher:
         run = _new_run(cluster, self._screen(cluster), cluster.now_ms)
         files = Files(open_tree(self._tree), self._state.cwd)
         call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
-        kubectl, ending, state = job.kubectl, None, json.dumps(job.kubectl.state)
+        state, ending = json.dumps(job.kubectl.state), None
+        compared = job.compared_bytes + max(len(state), LOOK_BYTES if job.due_ms else 0)
         try:
-            resume(json.loads(state), None, context_of(call))
-            ending = text_of(call.printed, "stderr")
+            # A process in a container needs the large stack too.
+            job = replace(job, status=on_own_stack(lambda: resume(json.loads(state), None, context_of(call))))
         except Suspend as suspend:
-            kubectl = replace(kubectl, state=suspend.state)
+            prompt = suspend.text if suspend.job == "shell" else None
+            kubectl = replace(job.kubectl, state=suspend.state)
+            job = replace(job, kubectl=kubectl, prompt=prompt, due_ms=next_look_ms(suspend, cluster.now_ms))
+        except Stop as stop:
+            ending = stop.message
         except Exception as error:
             logger.exception("Unexpected error in %s", job.command)
             ending = f"kubectl: internal error of the playground ({type(error).__name__})\n"
-        printed, compared = job.printed + text_of(call.printed, "stdout"), job.compared_bytes + len(state)
+        printed = job.printed + text_of(call.printed, *(("stdout",) if job.kubectl.tail else OUTPUT))
         if len(printed.encode()) > (limit := cluster.api.limits.output_bytes):
             printed, ending = job.printed, OutputLimitReached(limit).message
+        elif job.is_over:
+            ending = text_of(call.printed, "stderr") if job.kubectl.tail else ""
         elif compared > MAX_COMPARED_BYTES:
             ending = LimitReached("what one watch may follow; press Ctrl-C and start it again").message
-        revision = cluster.store.revision
-        return replace(job, kubectl=kubectl, printed=printed, revision=revision, compared_bytes=compared, ending=ending)
+        job = replace(job, printed=printed, revision=cluster.store.revision, compared_bytes=compared, ending=ending)
+        return job if ending is None else replace(job, due_ms=None)
 
     def _filtered(self, job: Follow) -> Follow:
         output = job.printed
@@ -102,7 +117,8 @@ class Watcher:
         screen = self._screen(cluster)
 
         def execute() -> bool:
-            with closing(Shell(_new_run(cluster, screen, rolls), state, open_tree(self._tree), screen.show)) as shell:
+            run = replace(_new_run(cluster, screen, rolls), forwards=list(self._forwards))
+            with closing(Shell(run, state, open_tree(self._tree), screen.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
                 except Stop as stop:

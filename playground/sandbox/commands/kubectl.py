@@ -3,30 +3,50 @@
 import posixpath
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+from playground.cluster.clock import SECOND_MS
 from playground.cluster.objects import clone
 from playground.kubectl import main
 from playground.kubectl.context import Context, Suspend
+from playground.messages import N_
 from playground.sandbox.call import Call, text_of
+from playground.sandbox.commands.background import process_of
 from playground.sandbox.commands.editor import KEYS
-from playground.sandbox.jobs import Editor, Follow, Suspended
+from playground.sandbox.jobs import Editor, Follow, Forward, PodShell, Suspended
 from playground.sandbox.stops import LimitReached
+from playground.sandbox.waiting import for_ever
 
 MAX_SCRIPTED_EDITS = 10
+MAX_FORWARDS = 20
+STREAM_PATIENCE_MS = 600 * SECOND_MS
+"""A container that still prints after this long is taken never to end."""
+USE_BACKGROUND = N_("This keeps the terminal busy. Press Ctrl-C, and run it again with `&` at the end of the line.")
 
 
 def context_of(call: Call) -> Context:
     run = call.run
     client, limits = run.cluster.client(run.command_id), run.cluster.api.limits
-    return Context(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip)
+    return Context(
+        *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
+        kubelet=run.cluster.kubelet,
+        settle=run.cluster.manager.settle,
+        has_tty=run.has_terminal and not call.stdin,
+        local_ports=[local for forward in run.forwards for local, _ in forward.ports],
+    )
+
+
+def next_look_ms(suspend: Suspend, now_ms: int) -> int | None:
+    """However fast a container prints, kubectl looks once a second."""
+    return suspend.due_ms and max(suspend.due_ms, now_ms + SECOND_MS)
 
 
 def kubectl(call: Call) -> int:
     return _drive(call, partial(main.run, call.args))
 
 
-def finish_edit(suspended: Suspended, text: str, call: Call) -> int:
+def resume_with(suspended: Suspended, text: str, call: Call) -> int:
     call.env = suspended.env
     return _drive(call, partial(main.resume, clone(suspended.state), text))
 
@@ -39,7 +59,11 @@ def _drive(call: Call, step: Callable[[Context], int]) -> int:
             return step(context_of(call))
         except Suspend as raised:
             suspend = raised
-        if suspend.job == "watch":
+        if suspend.job == "shell":
+            tail = call.take_terminal("a shell").tail
+            call.run.job = PodShell(Suspended(suspend.state, call.env, tail), suspend.text)
+            return 0
+        if suspend.job != "edit":
             return _watch(call, suspend)
         if keys := KEYS.get(posixpath.basename(program)):
             head = call.take_terminal("an editor")
@@ -63,27 +87,51 @@ def _edit_by_command(call: Call, editor: str, path: str) -> str | None:
 
 def _watch(call: Call, suspend: Suspend) -> int:
     run = call.run
-    if run.waiter.has_deadline:
-        return _watch_until_deadline(call, suspend)
+    if run.waiter.has_deadline or (suspend.job == "stream" and not call.foreground(call)):
+        return _watch_to_end(call, suspend)
+    if suspend.job == "forward":
+        if not call.foreground(call):
+            return _forward_in_background(call, suspend)
+        call.tip(USE_BACKGROUND)
     head = call.take_terminal("--watch without `timeout`")
     command = shlex.join([call.name, *call.args]) + head.tail
     suspended, printed = Suspended(suspend.state, call.env, head.tail), text_of(call.printed, "stdout")
-    call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
-    run.job = Follow(command, "", suspended, printed, run.cluster.store.revision)
+    if suspend.job == "stream" and not head.tail:
+        printed = ""
+    else:
+        call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
+    job = Follow(command, "", suspended, printed, run.cluster.store.revision)
+    run.job = replace(job, due_ms=next_look_ms(suspend, run.cluster.now_ms), hears_interrupt=suspend.hears_interrupt)
     return 0
 
 
-def _watch_until_deadline(call: Call, suspend: Suspend) -> int:
-    state, status = suspend.state, 0
+def _forward_in_background(call: Call, suspend: Suspend) -> int:
+    forwards = call.run.forwards
+    if len(forwards) == MAX_FORWARDS:
+        raise LimitReached(f"{MAX_FORWARDS} port-forwards")
+    number = forwards[-1].number + 1 if forwards else 1
+    forwards.append(Forward(number, shlex.join([call.name, *call.args]), **suspend.state["command"]))
+    call.err(f"[{number}] {process_of(forwards[-1])}\n")
+    call.printed.insert(0, call.printed.pop())
+    return 0
 
-    def ended() -> bool:
-        nonlocal state, status
+
+def _watch_to_end(call: Call, suspend: Suspend) -> int:
+    cluster, waiter, what = call.run.cluster, call.run.waiter, "the command to end"
+    status, due_ms, give_up_ms = None, None, cluster.now_ms + STREAM_PATIENCE_MS
+
+    def needs_new_wait() -> bool:
+        nonlocal suspend, status
         try:
-            status = main.resume(state, None, context_of(call))
+            status = main.resume(suspend.state, None, context_of(call))
         except Suspend as again:
-            state = again.state
-            return False
-        return True
+            suspend = again
+        return status is not None or bool(suspend.due_ms and (due_ms is None or suspend.due_ms < due_ms - SECOND_MS))
 
-    call.run.waiter.wait(ended, timeout_ms=None, what="the watch to end")
+    while status is None:
+        if cluster.now_ms > give_up_ms and not waiter.has_deadline:
+            raise for_ever(what)
+        due_ms = next_look_ms(suspend, cluster.now_ms)
+        if not waiter.wait(needs_new_wait, timeout_ms=due_ms and due_ms - cluster.now_ms, what=what):
+            needs_new_wait()
     return status

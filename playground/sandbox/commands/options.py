@@ -1,12 +1,18 @@
 """Options, as GNU's programs read them."""
 
 import getopt
+from typing import Protocol
 
-from playground.sandbox.call import Call, CommandError
+from playground.sandbox.call import CommandError
+
+
+class Invoked(Protocol):
+    @property
+    def args(self) -> list[str]: ...
 
 
 def parse_options(
-    call: Call, short: str, long: dict[str, str], *, anywhere: bool = True
+    call: Invoked, short: str, long: dict[str, str], *, anywhere: bool = True
 ) -> tuple[dict[str, str], list[str]]:
     """The options by their short letter, and the operands. `long` gives each long option's letter."""
     parse = getopt.gnu_getopt if anywhere else getopt.getopt

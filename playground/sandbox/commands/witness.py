@@ -11,7 +11,7 @@ from playground.kubectl.errors import FAILURES
 from playground.kubectl.flags import parse
 from playground.kubectl.session import Session
 from playground.sandbox.call import Call, Command, text_of
-from playground.sandbox.commands.kubectl import context_of, finish_edit
+from playground.sandbox.commands.kubectl import context_of, resume_with
 from playground.sandbox.files import Files
 from playground.sandbox.jobs import Suspended
 from playground.sandbox.outcome import Chunk, Invocation
@@ -76,7 +76,7 @@ def witnessed(kubectl: Command) -> Command:
 def finish_witnessed_edit(suspended: Suspended, text: str, call: Call) -> int:
     """The second half of `kubectl edit`, put down to the command line that began it."""
     call.name, call.args = "kubectl", suspended.state["argv"]
-    return witnessed(partial(finish_edit, suspended, text))(call)
+    return witnessed(partial(resume_with, suspended, text))(call)
 
 
 def _given(context: Context, args: list[str], contents: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
