@@ -15,6 +15,10 @@ POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
 WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"labels": {"a": "a"}}, "spec": POD_SPEC}}
 VALID = {
     "ControllerRevision": {"data": {}},
+    "EndpointSlice": {"addressType": "IPv4"},
+    "Ingress": {"spec": {"rules": [{}]}},
+    "IngressClass": {"spec": {"controller": "a/a"}},
+    "Service": {"spec": {"type": "NodePort", "ports": [{"name": "a", "port": 80}]}},
     "Event": {"involvedObject": {"namespace": "default"}},
     "Pod": {"spec": POD_SPEC | {"schedulingGates": [{"name": "a"}]}},
     **{kind: {"spec": WORKLOAD} for kind in ("DaemonSet", "Deployment", "ReplicaSet")},

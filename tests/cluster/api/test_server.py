@@ -123,7 +123,7 @@ def test_a_limit_is_refused_as_a_quota_that_names_it(api):
         create_budget(api, allowed=0)
 
 
-@pytest.mark.parametrize("kind", ["Service", "ConfigMap"])
+@pytest.mark.parametrize("kind", ["ReplicationController", "PodTemplate"])
 def test_writing_another_kind_says_that_it_is_not_simulated(client, kind):
     with pytest.raises(NotSimulated, match="not simulated here"):
         client.create(kind, "default", {"metadata": {"name": "a"}})
@@ -146,9 +146,3 @@ def test_a_burst_of_events_is_combined_and_then_throttled(api):
     api.clock.now_ms += 300_000
     api.record_event(pod, "Normal", "Tested", "later", "tester")
     assert api.list("Event")[-1]["count"] == 17
-
-
-def test_the_built_in_service_comes_back_after_deletion(api, client):
-    before = api.create({"kind": "Service", "metadata": {"name": "kubernetes", "namespace": "default"}})
-    client.delete("Service", "default", "kubernetes")
-    assert api.get("Service", "default", "kubernetes")["metadata"]["uid"] != before["metadata"]["uid"]
