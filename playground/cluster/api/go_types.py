@@ -38,7 +38,9 @@ _PLAIN_STRUCTS = _names("""
     Endpoint.conditions IngressServiceBackend.port NetworkPolicySpec.podSelector
 """)
 _REQUIRED_POINTERS = _names("selector secretRef")
-_NEVER_OMITTED = _names("reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources")
+_NEVER_OMITTED = _names("""
+    reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources EndpointSlice.ports
+""")
 _RULE_LISTS = _names("Role.rules ClusterRole.rules")
 _STRING_TYPES = {
     "ServiceSpec.type": "ServiceType",
