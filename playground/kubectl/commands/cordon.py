@@ -1,5 +1,6 @@
 """`kubectl cordon`, and what `uncordon` and `drain` share with it."""
 
+from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import dig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError, quote
@@ -29,7 +30,11 @@ def set_unschedulable(call: Call, nodes: list[Target], unschedulable: bool) -> N
         already = dig(node.obj, "spec", "unschedulable", default=False) == unschedulable
         if not already and call.dry_run != "client":
             patch = {"spec": {"unschedulable": unschedulable or None}}
-            call.client.patch("Node", "", node.name, patch, "strategic", dry_run=bool(call.dry_run))
+            try:
+                call.client.patch("Node", "", node.name, patch, "strategic", dry_run=bool(call.dry_run))
+            except StatusError as error:
+                call.err(f"error: unable to {state.removesuffix('ed')} node {quote(node.name)}: {error.message}\n")
+                continue
         printer.print(node.obj, f"already {state}" if already else state)
 
 

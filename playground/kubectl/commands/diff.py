@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from playground.cluster.objects import Json
+from playground.cluster.objects import Json, dig
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
@@ -59,9 +59,18 @@ def _file_name(target: Target) -> str:
     return f"{target.resource.api_version.replace('/', '.')}.{target.kind}.{target.namespace}.{target.name}"
 
 
+def _masked(obj: Json | None, other: Json | None, side: str) -> Json | None:
+    """A Secret's values are hidden, but not whether they differ."""
+    if not obj or obj["kind"] != "Secret" or "data" not in obj:
+        return obj
+    others = dig(other, "data", default={})
+    return obj | {"data": {k: "***" if others.get(k, v) == v else f"*** ({side})" for k, v in obj["data"].items()}}
+
+
 def _unified(call: Call, name: str, live: Json | None, merged: Json | None) -> Iterator[str]:
     if live == merged:
         return
+    live, merged = _masked(live, merged, "before"), _masked(merged, live, "after")
     before, after = ([f"{line}\n" for line in to_yaml(obj).split("\n")[:-1]] if obj else [] for obj in (live, merged))
     old_path, new_path = (f"/tmp/{side}-{scratch_number(call, side)}/{name}" for side in ("LIVE", "MERGED"))
     time = f"{datetime.fromtimestamp(call.client.now_ms / 1000, UTC):%Y-%m-%d %H:%M:%S.%f}000 +0000"

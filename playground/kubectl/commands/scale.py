@@ -1,6 +1,6 @@
 """kubectl scale"""
 
-from playground.cluster.objects import dig
+from playground.cluster.objects import Json, dig
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import Aggregate, KubectlError, raise_all
@@ -36,12 +36,8 @@ def run(call: Call) -> None:
 def _scale(call: Call, target: Target) -> None:
     flags = call.flags
     address = target.kind, target.namespace, target.name
-    scale = call.client.get(*address, subresource="scale")
-    replicas, version = dig(scale, "spec", "replicas", default=0), scale["metadata"]["resourceVersion"]
-    if flags["current-replicas"] not in (-1, replicas):
-        raise KubectlError(f"Expected replicas to be {flags['current-replicas']}, was {replicas}")
-    if flags["resource-version"] not in ("", version):
-        raise KubectlError(f"Expected resource version to be {flags['resource-version']}, was {version}")
+    if flags["current-replicas"] != -1 or flags["resource-version"]:
+        _check_preconditions(call, call.client.get(*address, subresource="scale"))
     patch = {"spec": {"replicas": flags["replicas"]}}
     call.client.patch(*address, patch, "merge", subresource="scale", dry_run=bool(call.dry_run))
     if call.dry_run:
@@ -49,6 +45,15 @@ def _scale(call: Call, target: Target) -> None:
     if flags["timeout"] > 0:
         _wait(call, target)
     record_afterwards(call, target)
+
+
+def _check_preconditions(call: Call, scale: Json) -> None:
+    flags = call.flags
+    replicas, version = dig(scale, "spec", "replicas", default=0), scale["metadata"]["resourceVersion"]
+    if flags["current-replicas"] not in (-1, replicas):
+        raise KubectlError(f"Expected replicas to be {flags['current-replicas']}, was {replicas}")
+    if flags["resource-version"] not in ("", version):
+        raise KubectlError(f"Expected resource version to be {flags['resource-version']}, was {version}")
 
 
 def _wait(call: Call, target: Target) -> None:

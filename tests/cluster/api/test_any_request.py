@@ -14,6 +14,7 @@ from playground.cluster.kinds import KINDS
 POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
 WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"labels": {"a": "a"}}, "spec": POD_SPEC}}
 VALID = {
+    **{kind: {"roleRef": {"kind": "ClusterRole", "name": "a"}} for kind in ("ClusterRoleBinding", "RoleBinding")},
     "ControllerRevision": {"data": {}},
     "EndpointSlice": {"addressType": "IPv4"},
     "Ingress": {"spec": {"rules": [{}]}},

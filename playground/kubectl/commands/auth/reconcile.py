@@ -10,7 +10,7 @@ from playground.cluster.kinds.rbac import GROUP
 from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import FAILURES, Fatal, KubectlError, raise_all
+from playground.kubectl.errors import FAILURES, KubectlError, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifest_files import read_manifests
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
@@ -32,6 +32,8 @@ def run(call: Call) -> None:
     require_files(call)
     if call.args:
         raise KubectlError("no arguments are allowed")
+    if call.dry_run == "server":
+        raise KubectlError("--dry-run=server for command reconcile is not supported yet")
     printer = Printer(call)
     errors: list[Exception] = []
     for manifest in read_manifests(call)[0]:
@@ -64,7 +66,7 @@ def _reconcile(call: Call, printer: Printer, wanted: Json) -> None:
         result = _merged(found, wanted, field, missing, extra)
         operation = "" if result == found else "update"
     is_protected = dig(found, "metadata", "annotations", _AUTO_UPDATE) == "false"
-    if operation and not is_protected and call.dry_run != "client":
+    if operation and not is_protected and not call.dry_run:
         result = _write(call, operation, result)
     printer.print(as_typed(result), "reconciled", typed=True)
     if operation:
@@ -100,7 +102,7 @@ def _write(call: Call, operation: str, obj: Json) -> Json:
         client.delete(kind, namespace, name_of(obj))
     elif not kind.startswith("Cluster"):
         if not namespace:
-            raise Fatal("resource name may not be empty")
+            raise KubectlError("resource name may not be empty")
         with suppress(AlreadyExists, Forbidden):
             client.create("Namespace", "", {"metadata": {"name": namespace}})
     return client.create(kind, namespace, obj)
