@@ -57,7 +57,7 @@ def is_incomplete(text: str) -> bool:
     # bashkit takes an open heredoc or a trailing backslash for complete, until they swallow a closing brace.
     if _UNFINISHED.search(_parse_error(f"{{ :\n{text}\n}}")):
         return True
-    return ("&&" in text or "||" in text) and _last_token(_parse(text)) in ("&&", "||")
+    return ("&&" in text or "||" in text) and _last_token(parse(text)) in ("&&", "||")
 
 
 def syntax_error(text: str) -> str:
@@ -73,7 +73,7 @@ def syntax_error(text: str) -> str:
 
 def split(command: str) -> list[Statement]:
     """A logical line as statements; as a single one where the two parsers disagree."""
-    source, root = command.encode(), _parse(command)
+    source, root = command.encode(), parse(command)
     cuts = [(0, 0, ";")]
     for child in root.children:
         if child.type == ";":
@@ -86,21 +86,21 @@ def split(command: str) -> list[Statement]:
         return [Statement(";", command)]
     ends = [start for start, _, _ in cuts[1:]] + [len(source)]
     pieces = [Statement(cut[2], source[cut[1] : end].decode().lstrip()) for cut, end in zip(cuts, ends, strict=True)]
-    pieces = [piece for piece in pieces if _last_token(_parse(piece.text))]
+    pieces = [piece for piece in pieces if _last_token(parse(piece.text))]
     if len(pieces) > 1 and any(_parse_error(text) or is_incomplete(text) for _, text in pieces):
         return [Statement(";", command)]
     return pieces
 
 
 def mentions_exit(statement: str) -> bool:
-    return not is_incomplete(statement) and "exit" in _analyzer().analyze(statement).command_names
+    return not is_incomplete(statement) and "exit" in analyzer().analyze(statement).command_names
 
 
 def head_of(statement: str, aliases: Mapping[str, str]) -> Head | None:
     """None unless the statement is a plain pipeline in the foreground."""
     seen = set()
     while True:
-        root = _parse(statement)
+        root = parse(statement)
         nodes = [child for child in root.children if child.type != "comment"]
         if len(nodes) != 1:
             return None
@@ -121,7 +121,7 @@ def mark_merged_streams(statement: str, names: tuple[str, ...]) -> str:
     """Tell the named commands when `2>&1` follows them: bashkit would put all of their stdout before their stderr."""
     if not re.search(r"2>&1|&>|\|&", statement):
         return statement
-    source, starts, stack = statement.encode(), [], [_parse(statement)]
+    source, starts, stack = statement.encode(), [], [parse(statement)]
     while stack:
         node = stack.pop()
         name = node.child_by_field_name("name") if node.type == "command" else None
@@ -159,18 +159,18 @@ def _text(node: Node) -> str:
     return (node.text or b"").decode()
 
 
-def _parse(text: str) -> Node:
+def parse(text: str) -> Node:
     return Parser(_LANGUAGE).parse(text.encode()).root_node
 
 
 def _parse_error(text: str) -> str:
     try:
-        _analyzer().analyze(f"{text}\n")
+        analyzer().analyze(f"{text}\n")
     except BashError as error:
         return str(error)
     return ""
 
 
 @cache
-def _analyzer() -> Bash:
+def analyzer() -> Bash:
     return Bash()

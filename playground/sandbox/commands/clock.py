@@ -71,11 +71,11 @@ def date(call: Call) -> int:
             moment = arg.removeprefix("--date=").removeprefix("-d")
         else:
             rest.append(arg)
-    moment = _absolute(moment, call.run.cluster.now_ms // SECOND_MS)
+    moment = absolute_moment(moment, call.run.cluster.now_ms // SECOND_MS)
     return run_built_in(call, ["date", "-d", moment, *rest])
 
 
-def _absolute(moment: str, now_seconds: int) -> str:
+def absolute_moment(moment: str, now_seconds: int) -> str:
     base = _OFFSET.sub("", moment).strip()
     if base not in _DAYS:
         return moment
