@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.controllers.endpoints.api_service import API_SERVICE
+from playground.cluster.controllers.volumes.local_path import install_local_path
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.objects import clone
 from playground.cluster.system_pods import CONTROL_PLANE, install_system_pods
@@ -43,4 +44,5 @@ def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_po
         control_plane["spec"]["taints"] = [{"key": CONTROL_PLANE, "effect": "NoSchedule"}]
     api.update(control_plane)
     if system_pods:
+        install_local_path(api)
         install_system_pods(api, kubelet, nodes[0])

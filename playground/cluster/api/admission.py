@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from playground.cluster.api import limit_ranger, pod_security, quota
+from playground.cluster.api import limit_ranger, pod_security, quota, storage_admission
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
 from playground.cluster.kinds.pod import MIRROR_ANNOTATION
@@ -24,6 +24,7 @@ IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")
 
 def admit_create(api: "ApiServer", obj: Json) -> None:
     _namespace_lifecycle(api, obj)
+    storage_admission.admit_create(api.store, obj)
     if obj["kind"] == "Pod":
         for limit_range in api.list("LimitRange", namespace_of(obj)):
             limit_ranger.set_defaults(obj, limit_range)
@@ -55,6 +56,7 @@ def admit_delete(obj: Json) -> None:
 
 def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[str]:
     """The validating phase, which sees an object only once its own validation has passed. Returns warnings."""
+    storage_admission.check_resize(api.store, obj, old)
     if obj["kind"] == "PriorityClass" and obj.get("globalDefault"):
         default = _default_priority_class(api)
         if default and name_of(default) != name_of(obj):

@@ -18,16 +18,20 @@ _PLAIN_NUMBERS_AND_FLAGS = _names("""
     nodePort numberAvailable numberUnavailable observedGeneration partition paused periodSeconds
     publishNotReadyAddresses readOnly readyReplicas signal sizeBytes sslEnabled stdin stdinOnce successThreshold
     Probe.timeoutSeconds tty unavailableReplicas unschedulable updatedNumberScheduled updatedReplicas
-    DeploymentStatus.replicas ScaleSpec.replicas
+    DeploymentStatus.replicas ScaleSpec.replicas JobStatus.active JobStatus.failed JobStatus.succeeded
+    StatefulSetStatus.currentReplicas StatefulSetOrdinals.start
     ServiceBackendPort.number
 """)
-_POINTERS_ALL_THE_SAME = _names("AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly")
+_POINTERS_ALL_THE_SAME = _names(
+    "RollingUpdateStatefulSetStrategy.partition AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly"
+)
 _STRING_POINTERS = _names("""
     Container.restartPolicy GRPCAction.service HostPathVolumeSource.type PodDNSConfigOption.value apiGroup
     fsGroupChangePolicy holderIdentity localhostProfile mountPropagation nodeAffinityPolicy nodeTaintsPolicy
-    preemptionPolicy procMount recursiveReadOnly runtimeClassName storageClassName unhealthyPodEvictionPolicy
+    preemptionPolicy procMount recursiveReadOnly runtimeClassName unhealthyPodEvictionPolicy
     EphemeralContainer.restartPolicy volumeMode gmsaCredentialSpec gmsaCredentialSpecName runAsUserName
     hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
+    PersistentVolumeClaimSpec.storageClassName JobStatus.failedIndexes timeZone volumeAttributesClassName
     appProtocol ingressClassName internalTrafficPolicy ipFamilyPolicy loadBalancerClass trafficDistribution
 """)
 _PLAIN_STRUCTS = _names("""
@@ -42,7 +46,9 @@ _NEVER_OMITTED = _names("""
     reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources EndpointSlice.ports
 """)
 _RULE_LISTS = _names("Role.rules ClusterRole.rules")
+_NEVER_OMITTED |= _names("StatefulSetStatus.availableReplicas StatefulSetOrdinals.start StatefulSetSpec.serviceName")
 _STRING_TYPES = {
+    "accessModes": "PersistentVolumeAccessMode",
     "ServiceSpec.type": "ServiceType",
     "policyTypes": "PolicyType",
     "Container.restartPolicy": "ContainerRestartPolicy",

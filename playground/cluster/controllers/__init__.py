@@ -1,6 +1,7 @@
 """The controllers of kube-controller-manager, and the playground's own chronicler."""
 
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
+from playground.cluster.controllers.cron_job import CronJobController
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
 from playground.cluster.controllers.deployment.controller import DeploymentController
 from playground.cluster.controllers.disruption import DisruptionController
@@ -9,6 +10,7 @@ from playground.cluster.controllers.endpoints.legacy import EndpointController
 from playground.cluster.controllers.endpoints.mirroring import MirroringController
 from playground.cluster.controllers.endpoints.slices import EndpointSliceController
 from playground.cluster.controllers.garbage_collector import GarbageCollector
+from playground.cluster.controllers.job.controller import JobController
 from playground.cluster.controllers.namespace import NamespaceController
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
 from playground.cluster.controllers.node_lifecycle.zones import ZoneHealthController
@@ -17,8 +19,14 @@ from playground.cluster.controllers.replica_set import ReplicaSetController
 from playground.cluster.controllers.resource_quota import ResourceQuotaController
 from playground.cluster.controllers.role_aggregation import RoleAggregationController
 from playground.cluster.controllers.service_accounts import NamespaceDefaultsController, TokenController
+from playground.cluster.controllers.stateful_set.controller import StatefulSetController
 from playground.cluster.controllers.taint_eviction import TaintEvictionController
 from playground.cluster.controllers.ttl import TtlController
+from playground.cluster.controllers.ttl_after_finished import TtlAfterFinishedController
+from playground.cluster.controllers.volumes.binder import PersistentVolumeController
+from playground.cluster.controllers.volumes.ephemeral import EphemeralVolumeController
+from playground.cluster.controllers.volumes.local_path import LocalPathProvisioner
+from playground.cluster.controllers.volumes.protection import StorageProtectionController
 from playground.cluster.manager import Controller
 
 CONTROLLERS: tuple[type[Controller], ...] = (
@@ -41,6 +49,14 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     EndpointSliceController,
     MirroringController,
     ApiServiceController,
+    PersistentVolumeController,
+    LocalPathProvisioner,
+    EphemeralVolumeController,
+    StorageProtectionController,
+    StatefulSetController,
+    JobController,
+    CronJobController,
+    TtlAfterFinishedController,
     GarbageCollector,
     NamespaceController,
 )

@@ -116,7 +116,9 @@ class DisruptionController(Controller):
                 return replica_set
             if deployment := find_controller(self.api, replica_set, "Deployment"):
                 return deployment
-        for kind in ("DaemonSet", "Node"):
+        if stateful_set := find_controller(self.api, pod, "StatefulSet"):
+            return stateful_set
+        for kind in ("DaemonSet", "Job", "Node"):
             if dig(controller_of(pod), "kind") == kind:
                 raise UnknownScale(f"{resource_of(kind).qualified_plural} does not implement the scale subresource")
         raise UnknownScale(f'found no controllers for pod "{name_of(pod)}"')

@@ -6,7 +6,7 @@ from contextlib import suppress
 from playground.cluster.api.discovery import RESOURCES
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.store import Change
-from playground.cluster.controllers.ownership import disown, owner_references, update_metadata
+from playground.cluster.controllers.ownership import disown, drop_finalizer, owner_references, update_metadata
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of, uid_of
 
@@ -43,12 +43,12 @@ class GarbageCollector(Controller):
         if _waits_on(obj, ORPHAN):
             for dependent in self.api.store.dependents(uid_of(obj)):
                 disown(self.api, dependent, uid_of(obj))
-            self._release(obj, ORPHAN)
+            drop_finalizer(self.api, obj, ORPHAN)
         elif _waits_on(obj, FOREGROUND):
             for dependent in self.api.store.dependents(uid_of(obj)):
                 self._collect(dependent)
             if not any(_blocks(dependent, obj) for dependent in self.api.store.dependents(uid_of(obj))):
-                self._release(obj, FOREGROUND)
+                drop_finalizer(self.api, obj, FOREGROUND)
         else:
             self._collect(obj)
 
@@ -91,10 +91,6 @@ class GarbageCollector(Controller):
         namespace = namespace_of(obj) if resource.namespaced else ""
         owner = self.api.find(resource.kind, namespace, reference["name"])
         return owner if owner and uid_of(owner) == reference["uid"] else None
-
-    def _release(self, obj: Json, finalizer: str) -> None:
-        obj = self.api.get(obj["kind"], namespace_of(obj), name_of(obj))
-        update_metadata(self.api, obj, finalizers=[each for each in obj["metadata"]["finalizers"] if each != finalizer])
 
 
 def _key(obj: Json) -> str:

@@ -1,7 +1,7 @@
 """How a controller comes to own objects: it adopts the orphans that its selector matches, and releases the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from playground.cluster.api.errors import NotSimulated
@@ -68,6 +68,12 @@ def update_metadata(api: ApiServer, obj: Json, **fields: object) -> Json:
     return api.update(obj | {"metadata": obj["metadata"] | fields})
 
 
+def drop_finalizer(api: ApiServer, obj: Json, finalizer: str) -> None:
+    obj = api.get(obj["kind"], namespace_of(obj), name_of(obj))
+    if finalizer in (finalizers := obj["metadata"].get("finalizers", ())):
+        update_metadata(api, obj, finalizers=[each for each in finalizers if each != finalizer])
+
+
 def disown(api: ApiServer, obj: Json, *owner_uids: str) -> None:
     kept = [reference for reference in owner_references(obj) if reference["uid"] not in owner_uids]
     update_metadata(api, obj, ownerReferences=kept)
@@ -105,11 +111,11 @@ class Claims:
                 if namespace_of(owner) == namespace and selects(owner, new):
                     yield key
 
-    def adopt(self, owner: Json) -> None:
+    def adopt(self, owner: Json, fits: Callable[[Json], bool] = bool) -> None:
         if is_terminating(owner):
             return
         orphans = self._orphans[namespace_of(owner)].values()
-        for orphan in sorted((orphan for orphan in orphans if selects(owner, orphan)), key=name_of):
+        for orphan in sorted((orphan for orphan in orphans if selects(owner, orphan) and fits(orphan)), key=name_of):
             others = [reference for reference in owner_references(orphan) if reference["uid"] != uid_of(owner)]
             update_metadata(self._api, orphan, ownerReferences=[controller_reference(owner), *others])
 

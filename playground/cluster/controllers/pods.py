@@ -39,13 +39,15 @@ def next_available_ms(pods: Iterable[Json], owner: Json, now_ms: int) -> int | N
     return min((at_ms for at_ms in times_ms if at_ms is not None and at_ms > now_ms), default=None)
 
 
-def create_pods(api: ApiServer, owner: Json, templates: Iterable[Json], component: str) -> StatusError | None:
+def create_pods(
+    api: ApiServer, owner: Json, templates: Iterable[Json], component: str, *, prefix: str = ""
+) -> StatusError | None:
     """Make a pod of each template, up to the first that is refused, and return the refusal."""
     if is_closing(api, namespace_of(owner)):
         return None
     name = name_of(owner)
     identity = {
-        "generateName": f"{name}-" if len(name) < LONGEST_NAME else name,
+        "generateName": prefix or (f"{name}-" if len(name) < LONGEST_NAME else name),
         "namespace": namespace_of(owner),
         "ownerReferences": [controller_reference(owner)],
     }

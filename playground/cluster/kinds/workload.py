@@ -42,7 +42,7 @@ def template_cells(obj: Json) -> list[str]:
     return [
         ",".join(container["name"] for container in containers),
         ",".join(container.get("image", "") for container in containers),
-        format_selector(obj["spec"]["selector"]) or NONE,
+        format_selector(obj["spec"].get("selector")) or NONE,
     ]
 
 
@@ -79,14 +79,18 @@ def validate_replica_counts(status: Json, own_count: str) -> Errors:
         yield invalid("status.availableReplicas", available, "cannot be greater than readyReplicas")
 
 
+def validate_pod_template(template: Json, path: str) -> Errors:
+    yield from validate_labels(labels_of(template), f"{path}.labels")
+    yield from validate_annotations(annotations_of(template), f"{path}.annotations")
+    yield from validate_pod_annotations(template, f"{path}.annotations")
+    yield from validate_pod_spec(template["spec"], f"{path}.spec")
+    if "ephemeralContainers" in template["spec"]:
+        yield field.forbidden(f"{path}.spec.ephemeralContainers", "ephemeral containers not allowed in pod template")
+
+
 def validate_template(template: Json, kind: str) -> Errors:
     spec, path = template["spec"], "spec.template.spec"
-    yield from validate_labels(labels_of(template), "spec.template.labels")
-    yield from validate_annotations(annotations_of(template), "spec.template.annotations")
-    yield from validate_pod_annotations(template, "spec.template.annotations")
-    yield from validate_pod_spec(spec, path)
-    if "ephemeralContainers" in spec:
-        yield field.forbidden(f"{path}.ephemeralContainers", "ephemeral containers not allowed in pod template")
+    yield from validate_pod_template(template, "spec.template")
     yield from field.one_of(f"{path}.restartPolicy", spec["restartPolicy"], ("Always",))
     if "activeDeadlineSeconds" in spec:
         yield field.forbidden(f"{path}.activeDeadlineSeconds", f"activeDeadlineSeconds in {kind} is not Supported")

@@ -54,7 +54,7 @@ def find_nodes(pod: PodInfo, snapshot: Snapshot) -> Diagnosis:
     diagnosis = Diagnosis()
     nodes = dict(snapshot.nodes)
     for plugin in PLUGINS:
-        if refusal := plugin.pre_filter(pod):
+        if refusal := plugin.pre_filter(pod, snapshot):
             return Diagnosis(refusal=refusal)
         if (names := plugin.only_nodes(pod)) is not None:
             left_out = [plugin.reject(f"node(s) didn't satisfy plugin(s) [{plugin.name}]")]
@@ -70,6 +70,10 @@ def find_nodes(pod: PodInfo, snapshot: Snapshot) -> Diagnosis:
         else:
             diagnosis.feasible.append(node)
     return diagnosis
+
+
+def binding_delay(pod: PodInfo, snapshot: Snapshot) -> Rejection | None:
+    return next(filter(None, (plugin.pre_bind(pod, snapshot) for plugin in PLUGINS)), None)
 
 
 def scoring_error(pod: PodInfo) -> Rejection | None:
@@ -95,9 +99,17 @@ def evaluate(pod: PodInfo, snapshot: Snapshot) -> Evaluation:
         filters = Filters(pod, snapshot)
         rejections = {name: filters.all_rejections(node) for name, node in snapshot.nodes.items()}
         feasible = [node for name, node in snapshot.nodes.items() if not rejections[name]]
-        held_by = [hold for plugin in PLUGINS for hold in (plugin.pre_enqueue(pod), plugin.pre_filter(pod)) if hold]
+        held_by = [
+            hold for plugin in PLUGINS for hold in (plugin.pre_enqueue(pod), plugin.pre_filter(pod, snapshot)) if hold
+        ]
         if len(feasible) > 1 and (error := scoring_error(pod)):
             held_by.append(error)
+        if (
+            pod.nominated_node_name in snapshot.nodes
+            and not rejections[pod.nominated_node_name]
+            and (delay := binding_delay(pod, snapshot))
+        ):
+            held_by.append(delay)
         return Evaluation(held_by, rejections, score_nodes(pod, snapshot, feasible))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
+from playground.cluster.api.server import ApiServer
 from playground.cluster.objects import Json
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
@@ -29,6 +30,8 @@ class Plugin:
     weight: ClassVar[int] = 0
     minds_other_pods: ClassVar[bool] = False
     """Whether the filter's answer can change when pods come or go."""
+    minds_storage: ClassVar[bool] = False
+    """Whether its answer can change with claims, volumes and their classes."""
     minds_taints: ClassVar[bool] = False
     """Whether its hint judges a change of taints. If not, each such change brings back the pods that it rejected."""
 
@@ -43,7 +46,7 @@ class Plugin:
         """Why the pod is not to be tried at all."""
         return None
 
-    def pre_filter(self, pod: PodInfo) -> Rejection | None:
+    def pre_filter(self, pod: PodInfo, snapshot: Snapshot) -> Rejection | None:
         """Why no node need be looked at."""
         return None
 
@@ -61,6 +64,13 @@ class Plugin:
 
     def score(self, pod: PodInfo, snapshot: Snapshot, nodes: Sequence[NodeInfo]) -> list[int] | None:
         """0 to MAX_SCORE for each of the feasible nodes; None if the plugin has no opinion."""
+        return None
+
+    def reserve(self, pod: PodInfo, node: NodeInfo, api: ApiServer) -> None:
+        """Ask for what the pod needs on the node that was chosen."""
+
+    def pre_bind(self, pod: PodInfo, snapshot: Snapshot) -> Rejection | None:
+        """Why the pod must wait although its node is chosen."""
         return None
 
     def retries_after_node(self, pod: PodInfo, old: NodeInfo | None, new: NodeInfo | None) -> bool:

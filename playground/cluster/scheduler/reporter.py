@@ -44,6 +44,9 @@ class Reporter:
         if not is_known or nominated_node_name != pod["status"].get("nominatedNodeName", ""):
             self._api.update_status(pod, _nominating(self._status_with(pod, condition), nominated_node_name))
 
+    def nominate(self, pod: Json, node_name: str) -> None:
+        self._api.update_status(pod, _nominating(pod["status"], node_name))
+
     def clear_nomination(self, pod: Json) -> None:
         self._api.update_status(pod, _nominating(pod["status"], ""))
 

@@ -7,17 +7,29 @@ from playground.cluster.api.store import Change
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, key_of, labels_of, name_of
 from playground.cluster.scheduler import cycle, packed_refusals, packed_scores, preemption
+from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME, Reporter
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot, pod_info
-from playground.cluster.scheduler.waiting import Attempt, ClusterChange, NamespaceChange, NodeChange, PodChange, Waiting
+from playground.cluster.scheduler.waiting import (
+    Attempt,
+    ClusterChange,
+    NamespaceChange,
+    NodeChange,
+    PodChange,
+    StorageChange,
+    Waiting,
+)
+from playground.cluster.storage import claim_key
+
+STORAGE_KINDS = ("PersistentVolume", "PersistentVolumeClaim", "StorageClass")
 
 
 class Scheduler(Controller):
     """It has a single key, because the order of its pods is its own to decide."""
 
     name = SCHEDULER_NAME
-    watches = ("Pod", "Node", "Namespace")
+    watches = (*STORAGE_KINDS, "Pod", "Node", "Namespace")
 
     def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
@@ -49,6 +61,8 @@ class Scheduler(Controller):
             self._notice_pod(change)
         elif change.kind == "Node":
             self._notice_node(change)
+        elif change.kind in STORAGE_KINDS:
+            self._notice_storage(change)
         elif change.old and change.new and labels_of(change.old) != labels_of(change.new):
             self._changes.append(NamespaceChange(change.revision))
         if not self._waiting.attempts:
@@ -88,6 +102,12 @@ class Scheduler(Controller):
             self._snapshot.nodes[name_of(change.new)].set_node(change.new)
         if not (old and new and old.schedules_like(new)):
             self._changes.append(NodeChange(change.revision, old, new))
+
+    def _notice_storage(self, change: Change) -> None:
+        if not (new := change.new):
+            return
+        claim = key_of(new) if change.kind == "PersistentVolumeClaim" else claim_key(new) if "spec" in new else ""
+        self._changes.append(StorageChange(change.revision, claim))
 
     def _notice_pod(self, change: Change) -> None:
         key, old, new = key_of(change.obj), pod_info(change.old), pod_info(change.new)
@@ -142,7 +162,20 @@ class Scheduler(Controller):
     def _bind(self, pod: PodInfo, diagnosis: cycle.Diagnosis, node_name: str) -> None:
         was_nominated = node_name == pod.nominated_node_name
         self.memory["refusals"][pod.key] = packed_refusals.pack(diagnosis, self._current(), was_nominated=was_nominated)
-        self._reporter.bind(pod.pod, node_name)
+        self._place(pod, node_name)
+
+    def _place(self, pod: PodInfo, node_name: str) -> None:
+        """While a pod waits for its volumes, a nomination keeps its room on the node."""
+        snapshot, revision = self._current(), self.api.store.revision
+        for plugin in PLUGINS:
+            plugin.reserve(pod, snapshot.nodes[node_name], self.api)
+        if delay := cycle.binding_delay(pod, snapshot):
+            self._waiting.attempts[pod.key] = Attempt(
+                time_ms=self.api.clock.now_ms, revision=revision, plugins=[delay.plugin], event=""
+            )
+            self._reporter.nominate(pod.pod, node_name)
+        else:
+            self._reporter.bind(pod.pod, node_name)
 
     def _make_room(self, pod: PodInfo, diagnosis: cycle.Diagnosis) -> None:
         snapshot = self._current()

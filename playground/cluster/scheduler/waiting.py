@@ -9,6 +9,7 @@ from playground.cluster.scheduler.plugin import Plugin
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo
+from playground.cluster.storage import claim_names
 
 FLUSH_AFTER_MS = 300 * SECOND_MS
 FLUSH_TICK_MS = 30 * SECOND_MS
@@ -52,7 +53,19 @@ class NamespaceChange(NamedTuple):
         return False
 
 
-ClusterChange = NodeChange | PodChange | NamespaceChange
+class StorageChange(NamedTuple):
+    """A claim came or changed; or, if none is named, a volume or a class that any claim may take."""
+
+    revision: int
+    claim_key: str
+
+    def may_help(self, pod: PodInfo, plugins: list[Plugin]) -> bool:
+        if not any(plugin.minds_storage for plugin in plugins):
+            return False
+        return not self.claim_key or any(f"{pod.namespace}/{name}" == self.claim_key for name in claim_names(pod.pod))
+
+
+ClusterChange = NodeChange | PodChange | NamespaceChange | StorageChange
 
 
 class Attempt(TypedDict):

@@ -88,5 +88,5 @@ COMMAND = Command(
         Flag("timeout", "How long to wait for the new size; 0 does not wait.", "duration"),
     ],
     completes="objects",
-    types=["deployment", "replicaset"],
+    types=["deployment", "replicaset", "statefulset"],
 )

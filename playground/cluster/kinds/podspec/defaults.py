@@ -128,12 +128,16 @@ def _set_field_ref_default(source: Json) -> None:
         source["fieldRef"].setdefault("apiVersion", "v1")
 
 
-def _set_volume_defaults(volume: Json) -> None:
-    if len(volume) == 1:
-        volume["emptyDir"] = {}
+def set_source_defaults(volume: Json) -> None:
     for key in volume:
         if key in _VOLUME_DEFAULTS:
             volume[key] = _VOLUME_DEFAULTS[key] | volume[key]
+
+
+def _set_volume_defaults(volume: Json) -> None:
+    if len(volume) == 1:
+        volume["emptyDir"] = {}
+    set_source_defaults(volume)
     if claim := dig(volume, "ephemeral", "volumeClaimTemplate"):
         claim["spec"].setdefault("volumeMode", "Filesystem")
     for source in (volume, *dig(volume, "projected", "sources", default=())):

@@ -1,9 +1,12 @@
 """A pod spec as the server's internal Go types marshal it, which is how errors and their diffs show it."""
 
+import difflib
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from playground.cluster.api.go_types import GoField, go_fields, zero_value
+from playground.cluster.api.golang import marshal
 from playground.cluster.api.schema import Type, named_type
 from playground.cluster.kinds.metadata import shown_selector
 from playground.cluster.objects import Json
@@ -19,6 +22,12 @@ _FIELDS = {
     "Volume": """Name HostPath EmptyDir GCEPersistentDisk AWSElasticBlockStore GitRepo Secret NFS ISCSI Glusterfs
         PersistentVolumeClaim RBD Quobyte FlexVolume Cinder CephFS Flocker DownwardAPI FC AzureFile ConfigMap
         VsphereVolume AzureDisk PhotonPersistentDisk Projected PortworxVolume ScaleIO StorageOS CSI Ephemeral Image""",
+    "PersistentVolumeClaimSpec": """AccessModes Selector Resources VolumeName StorageClassName VolumeMode DataSource
+        DataSourceRef VolumeAttributesClassName""",
+    "PersistentVolumeSpec": """GCEPersistentDisk AWSElasticBlockStore HostPath Glusterfs NFS RBD Quobyte ISCSI
+        FlexVolume Cinder CephFS FC Flocker AzureFile VsphereVolume AzureDisk PhotonPersistentDisk PortworxVolume
+        ScaleIO Local StorageOS CSI""",
+    "LocalVolumeSource": "Path FSType",
     "SecretVolumeSource": "SecretName Items DefaultMode Optional",
     "ConfigMapVolumeSource": "Name Items DefaultMode Optional",
     "NFSVolumeSource": "Server Path ReadOnly",
@@ -86,6 +95,11 @@ def internal_pod_spec(spec: Json) -> Json:
         "HostUsers": spec.get("hostUsers"),
     } | internal["SecurityContext"]
     return internal
+
+
+def internal_diff(old: Json, new: Json) -> str:
+    before, after = (marshal(value, sort_keys=False, indent=1).split("\n") for value in (old, new))
+    return "".join(f"{line}\n" for line in islice(difflib.unified_diff(before, after, lineterm=""), 2, None))
 
 
 @cache

@@ -85,10 +85,10 @@ def _validate_node_affinity(affinity: Json, path: str) -> Errors:
         if not selector["nodeSelectorTerms"]:
             yield required(f"{path}.{REQUIRED}.nodeSelectorTerms", "must have at least one node selector term")
         for term, at in items(selector, "nodeSelectorTerms", f"{path}.{REQUIRED}"):
-            yield from _validate_node_term(term, at, check_values=True)
+            yield from validate_node_term(term, at, check_values=True)
     for weighted, at in items(affinity, PREFERRED, path):
         yield from _validate_weight(weighted, at)
-        yield from _validate_node_term(weighted["preference"], f"{at}.preference", check_values=False)
+        yield from validate_node_term(weighted["preference"], f"{at}.preference", check_values=False)
 
 
 def _validate_weight(weighted: Json, path: str) -> Errors:
@@ -96,7 +96,7 @@ def _validate_weight(weighted: Json, path: str) -> Errors:
         yield invalid(f"{path}.weight", weighted["weight"], "must be in the range 1-100")
 
 
-def _validate_node_term(term: Json, path: str, *, check_values: bool) -> Errors:
+def validate_node_term(term: Json, path: str, *, check_values: bool) -> Errors:
     for requirement, at in items(term, "matchExpressions", path):
         if requirement["operator"] not in ("Gt", "Lt"):
             yield from validate_set_operator(requirement, at)

@@ -1,12 +1,9 @@
 """What may change in the spec of an existing pod."""
 
-import difflib
-from itertools import islice
-
 from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.api.golang import marshal
 from playground.cluster.kinds.podspec.defaults import REQUIRED, all_containers
-from playground.cluster.kinds.podspec.internal import as_internal, internal_pod_spec
+from playground.cluster.kinds.podspec.internal import as_internal, internal_diff, internal_pod_spec
 from playground.cluster.objects import Json, clone, dig
 
 _UPDATABLE = (
@@ -85,5 +82,4 @@ def _restore(new: Json, old: Json, *keys: str) -> None:
 
 
 def _diff(old: Json, new: Json) -> str:
-    before, after = (marshal(internal_pod_spec(spec), sort_keys=False, indent=1).split("\n") for spec in (old, new))
-    return "".join(f"{line}\n" for line in islice(difflib.unified_diff(before, after, lineterm=""), 2, None))
+    return internal_diff(internal_pod_spec(old), internal_pod_spec(new))

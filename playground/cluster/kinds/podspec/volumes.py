@@ -6,6 +6,7 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, FieldError, each_invalid, forbidden, invalid, items, required
 from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors
 from playground.cluster.api.quantity import parse_quantity
+from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.env import VOLUME_FIELDS, validate_field_ref, validate_resource_ref
 from playground.cluster.objects import Json, dig
 
@@ -50,7 +51,7 @@ def validate_volumes(spec: Json, path: str) -> tuple[list[FieldError], dict[str,
     all_errors, sound = [], {}
     for volume, at in items(spec, "volumes", path):
         name = volume["name"]
-        errors = list(_validate_source(volume, at))
+        errors = list(validate_source(volume, at))
         errors += each_invalid(f"{at}.name", name, dns_label_errors(name)) if name else [required(f"{at}.name")]
         if name in sound:
             errors.append(field.duplicate(f"{at}.name", name))
@@ -63,15 +64,15 @@ def validate_volumes(spec: Json, path: str) -> tuple[list[FieldError], dict[str,
 def validate_descending_path(text: str, path: str) -> Errors:
     if text.startswith("/"):
         yield invalid(path, text, "must be a relative path")
-    yield from _validate_no_backsteps(text, path)
+    yield from validate_no_backsteps(text, path)
 
 
-def _validate_no_backsteps(text: str, path: str) -> Errors:
+def validate_no_backsteps(text: str, path: str) -> Errors:
     if ".." in text.split("/"):
         yield invalid(path, text, "must not contain '..'")
 
 
-def _validate_source(volume: Json, path: str) -> Errors:
+def validate_source(volume: Json, path: str) -> Errors:
     kinds = [kind for kind in _SOURCES if kind in volume]
     if not kinds:
         yield required(path, "must specify a volume type")
@@ -104,7 +105,7 @@ def _validate_empty_dir(source: Json, path: str) -> Errors:
 
 def _validate_host_path(source: Json, path: str) -> Errors:
     if source["path"]:
-        yield from _validate_no_backsteps(source["path"], f"{path}.path")
+        yield from validate_no_backsteps(source["path"], f"{path}.path")
         yield from field.one_of(f"{path}.type", source["type"], _HOST_PATH_TYPES)
 
 
@@ -164,11 +165,7 @@ def _validate_projected(projected: Json, path: str) -> Errors:
 
 def _validate_ephemeral(source: Json, path: str) -> Errors:
     if spec := dig(source, "volumeClaimTemplate", "spec"):
-        at = f"{path}.volumeClaimTemplate.spec"
-        if "accessModes" not in spec:
-            yield required(f"{at}.accessModes", "at least 1 access mode is required")
-        if dig(spec, "resources", "requests", "storage") is None:
-            yield required(f"{at}.resources[storage]")
+        yield from validate_claim_spec(spec, f"{path}.volumeClaimTemplate.spec")
 
 
 _CHECKS: dict[str, Callable[[Json, str], Errors]] = {

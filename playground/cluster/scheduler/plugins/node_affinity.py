@@ -21,7 +21,7 @@ class NodeAffinity(Plugin):
 
     weight = 2
 
-    def pre_filter(self, pod: PodInfo) -> Rejection | None:
+    def pre_filter(self, pod: PodInfo, snapshot: Snapshot) -> Rejection | None:
         if self.only_nodes(pod) != set():
             return None
         terms = required_terms(pod.spec) or ()

@@ -29,6 +29,10 @@ def _follow(call: Call, target: Target) -> None:
         if obj["metadata"]["resourceVersion"] == seen_version:
             return False
         seen_version = obj["metadata"]["resourceVersion"]
+        if target.kind == "StatefulSet":
+            line = _stateful_set_progress(obj)
+            call.out(f"{line}...\n")
+            return not line.lower().startswith("waiting") or not call.flags["watch"]
         is_deployment = target.kind == "Deployment"
         noun = "deployment" if is_deployment else "daemon set"
         remaining = _deployment_remaining(obj, call.flags["revision"]) if is_deployment else _daemon_set_remaining(obj)
@@ -81,6 +85,25 @@ def _daemon_set_remaining(daemon_set: Json) -> str:
     if updated < wanted:
         return f"{updated} out of {wanted} new pods have been updated"
     return f"{available} of {wanted} updated pods are available" if available < wanted else ""
+
+
+def _stateful_set_progress(stateful_set: Json) -> str:
+    strategy, wanted = stateful_set["spec"]["updateStrategy"], stateful_set["spec"]["replicas"]
+    if strategy["type"] != "RollingUpdate":
+        raise KubectlError("rollout status is only available for RollingUpdate strategy type")
+    if not _is_observed(stateful_set):
+        return "Waiting for statefulset spec update to be observed"
+    ready, updated, current = _counts(stateful_set, "readyReplicas", "updatedReplicas", "currentReplicas")
+    if ready < wanted:
+        return f"Waiting for {wanted - ready} pods to be ready"
+    if "rollingUpdate" in strategy:
+        if updated < (due := wanted - strategy["rollingUpdate"]["partition"]):
+            return f"Waiting for partitioned roll out to finish: {updated} out of {due} new pods have been updated"
+        return f"partitioned roll out complete: {updated} new pods have been updated"
+    revision = stateful_set["status"].get("updateRevision", "")
+    if revision != stateful_set["status"].get("currentRevision", ""):
+        return f"waiting for statefulset rolling update to complete {updated} pods at revision {revision}"
+    return f"statefulset rolling update complete {current} pods at revision {revision}"
 
 
 COMMAND = Command(

@@ -10,8 +10,8 @@ from playground.kubectl.resources import Selection, Target, select
 
 REVISION = "deployment.kubernetes.io/revision"
 FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
-KINDS = ("DaemonSet", "Deployment")
-TYPES = ("daemonset", "deployment")
+KINDS = ("DaemonSet", "Deployment", "StatefulSet")
+TYPES = ("daemonset", "deployment", "statefulset")
 USAGE = "(TYPE NAME | TYPE/NAME) [flags]"
 
 
@@ -35,7 +35,7 @@ def revision_of(obj: Json) -> int:
 
 
 def revisions(call: Call, target: Target) -> dict[int, Json]:
-    """A Deployment's ReplicaSets or a DaemonSet's ControllerRevisions, oldest first."""
+    """A Deployment's ReplicaSets or another workload's ControllerRevisions, oldest first."""
     kind = "ReplicaSet" if target.kind == "Deployment" else "ControllerRevision"
     candidates = call.client.list(
         kind, target.namespace, label_selector=format_selector(target.obj["spec"]["selector"])
@@ -46,7 +46,7 @@ def revisions(call: Call, target: Target) -> dict[int, Json]:
 
 
 def at_revision(target: Target, revision: Json) -> Json:
-    """An object that has the revision's pod template: the ReplicaSet itself, or the DaemonSet as it would be."""
+    """An object that has the revision's pod template: the ReplicaSet itself, or the workload as it would be."""
     if target.kind == "Deployment":
         return revision
     return apply_patch(target.kind, target.obj, revision.get("data") or {}, "strategic")

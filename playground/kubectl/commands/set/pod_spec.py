@@ -23,7 +23,7 @@ FLAGS = (
     shared_flags.LOCAL,
     shared_flags.field_manager("kubectl-set"),
 )
-TYPES = ("daemonset", "deployment", "pod", "replicaset")
+TYPES = ("cronjob", "daemonset", "deployment", "job", "pod", "replicaset", "statefulset")
 
 Change = Callable[[Target, Json], list[Exception] | None]
 """Changes a pod spec in place. It raises to leave the object alone, and returns the errors that allow going on."""
@@ -36,7 +36,8 @@ def check_flags(call: Call) -> None:
 
 
 def pod_spec_of(obj: Json) -> Json:
-    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(obj, "spec", "template", "spec")
+    holder = dig(obj, "spec", "jobTemplate", default=obj)
+    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(holder, "spec", "template", "spec")
     if spec is None:
         raise KubectlError(f"the object is not a pod or does not have a pod template: *v1.{obj['kind']}")
     return spec
