@@ -18,8 +18,8 @@ class Backend(NamedTuple):
 
 
 def slices_of(api: ApiServer, service: Json) -> list[Json]:
-    slices = api.list("EndpointSlice", namespace_of(service))
-    return [each for each in slices if labels_of(each).get(SERVICE_NAME) == name_of(service)]
+    name, namespace, slices = name_of(service), namespace_of(service), api.store.of_kind("EndpointSlice").values()
+    return [each for each in slices if labels_of(each).get(SERVICE_NAME) == name and namespace_of(each) == namespace]
 
 
 def is_ready(endpoint: Json) -> bool:

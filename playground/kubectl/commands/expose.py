@@ -24,24 +24,24 @@ def run(call: Call) -> None:
     def expose(target: Target) -> None:
         service = overridden(call, as_typed(_service(call, target, shared)))
         call.record(service)
-        is_local = call.dry_run == "client"
-        printer.print(as_typed(service) if is_local else _create(call, service), "exposed", typed=is_local)
+        printer.print(_create(call, service), "exposed", typed=True)
 
     select(call, call.args, fetch=not call.flags["filename"], use_selector=False).visit(expose)
 
 
 def expose_new_pod(call: Call, printer: Printer, service: Json) -> Json:
     """Create and print the Service of `run --expose`."""
-    if call.dry_run != "client":
-        service = as_typed(_create(call, service))
+    service = _create(call, service)
     printer.print(service, "created", typed=True)
     call.out("---\n" if printer.format == "yaml" and call.dry_run == "client" else "")
     return service
 
 
 def _create(call: Call, service: Json) -> Json:
-    service = with_last_applied(service, typed=True) if call.flags["save-config"] else service
-    return call.client.create("Service", call.namespace, service, dry_run=bool(call.dry_run), validation="Warn")
+    if call.dry_run != "client":
+        service = with_last_applied(service, typed=True) if call.flags["save-config"] else service
+        service = call.client.create("Service", call.namespace, service, dry_run=bool(call.dry_run), validation="Warn")
+    return as_typed(service)
 
 
 def _service(call: Call, target: Target, shared: Json) -> Json:
@@ -78,13 +78,14 @@ def _selector_of(obj: Json) -> Json:
     selector: Json = labels_of(obj) if obj["kind"] == "Pod" else dig(obj, "spec", "selector", default={})
     if selector and obj["kind"] in ("Pod", "Service"):
         return selector
-    if expressions := selector.get("matchExpressions"):
+    labels = selector.get("matchLabels")
+    if labels and (expressions := selector.get("matchExpressions")):
         shown = " ".join(
             f"{{Key:{each['key']} Operator:{each['operator']} Values:[{' '.join(each.get('values', ()))}]}}"
             for each in expressions
         )
         raise KubectlError(f'{_NO_SELECTOR}: couldn\'t convert expressions - "[{shown}]" to map-based selector format')
-    if labels := selector.get("matchLabels"):
+    if labels:
         return dict(labels)
     why = {
         "Pod": "the pod has no labels and cannot be exposed",

@@ -24,6 +24,8 @@ from playground.cluster.objects import (
 )
 
 TRIGGER_TIME = "endpoints.kubernetes.io/last-change-trigger-time"
+_BATCHED_ABOVE = 100
+"""A Service with more pods is written once an instant, so that deleting them one by one is not quadratic."""
 
 
 class Port(NamedTuple):
@@ -45,14 +47,15 @@ class Member(NamedTuple):
 
 
 class MembersController(Controller):
-    """Its keys are those of Services."""
+    """Its keys are those of Services.
+
+    Its memory holds for each the time of the earliest change not yet published, and when a large one was last written.
+    """
 
     def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
         self._backoff = Backoff(self)
         self._members: dict[str, dict[str, Member]] = {}
-        self._triggers: dict[str, str] = {}
-        """By Service, the earliest of the changes that wait in the queue."""
 
     @abstractmethod
     def member(self, service: Json, pod: Json) -> Member | None:
@@ -66,18 +69,25 @@ class MembersController(Controller):
         if change.kind == "Service":
             self._note_service(change)
             yield key_of(change.obj)
-        elif change.kind == "Pod":
+        elif change.kind == "Pod" and any(pod and pod_address(pod) for pod in (change.old, change.new)):
+            labels = labels_of(change.old or {}).items() | labels_of(change.new or {}).items()
             for key, service in self.api.store.of_kind("Service").items():
-                if self._note_pod(key, service, change):
+                if _selector(service).items() <= labels and self._note_pod(key, service, change):
                     yield key
 
     def reconcile(self, key: str) -> int | None:
-        service, trigger, failure = self.api.store.of_kind("Service").get(key), self._triggers.pop(key, None), None
+        state, now_ms = self.memory.get(key, {}), self.api.clock.now_ms
+        if state.get("written_ms") == now_ms:
+            return now_ms + 1
+        self.memory.pop(key, None)
+        service, trigger, failure = self.api.store.of_kind("Service").get(key), state.get("trigger"), None
         if service and _selector(service) and not is_closing(self.api, split_key(key)[0]):
             if key not in self._members:
                 pods = self.api.store.of_kind("Pod").items()
                 self._members[key] = {name: member for name, pod in pods if (member := self._listed(service, pod))}
             members = [member for _, member in sorted(self._members[key].items())]
+            if len(members) > _BATCHED_ABOVE:
+                self.memory[key] = {"written_ms": now_ms}
             try:
                 self.publish(service, members, {TRIGGER_TIME: trigger} if trigger else {})
             except StatusError as error:
@@ -115,7 +125,8 @@ class MembersController(Controller):
 
     def _trigger(self, key: str, time: str | None) -> None:
         if time:
-            self._triggers[key] = min(time, self._triggers.get(key, time))
+            state = self.memory.setdefault(key, {})
+            state["trigger"] = min(time, state.get("trigger", time))
 
 
 def ports_of(service: Json, pod: Json) -> tuple[Port, ...]:

@@ -30,8 +30,11 @@ class MirroringController(Controller):
 
     def keys(self, change: Change) -> Iterator[str]:
         yield from self._backoff.keys_to_wake(change)
-        if change.kind != "EndpointSlice":
+        if change.kind == "Service":
             yield key_of(change.obj)
+        elif change.kind == "Endpoints":
+            if self._is_mirrored(key_of(change.obj)):
+                yield key_of(change.obj)
         elif change.old and (key := _source_key(change.old)):
             yield key
 
@@ -42,14 +45,18 @@ class MirroringController(Controller):
             return self._backoff.retry_at_ms(key, error)
         return self._backoff.retry_at_ms(key, None)
 
+    def _is_mirrored(self, key: str) -> bool:
+        service = self.api.store.of_kind("Service").get(key)
+        return service is not None and "selector" not in service["spec"]
+
     def _mirror(self, key: str) -> None:
         namespace, name = split_key(key)
-        service, endpoints = self.api.find("Service", namespace, name), self.api.find("Endpoints", namespace, name)
+        source = self.api.find("Endpoints", namespace, name) or {}
         slices = self.api.store.of_kind("EndpointSlice").values()
         existing = [each for each in slices if _source_key(each) == key and not is_terminating(each)]
-        source = endpoints or {}
-        is_wanted = service and "selector" not in service["spec"] and labels_of(source).get(SKIP_MIRROR) != "true"
-        members = list(_members(source)) if is_wanted and not is_closing(self.api, namespace) else []
+        is_gone = not source or is_terminating(source) or is_closing(self.api, namespace)
+        is_wanted = self._is_mirrored(key) and not is_gone and labels_of(source).get(SKIP_MIRROR) != "true"
+        members = list(_members(source)) if is_wanted else []
         labels = labels_of(source) | {MANAGED_BY: MANAGER, SERVICE_NAME: name}
         annotations = {each: value for each, value in annotations_of(source).items() if each not in _NOT_MIRRORED}
         for family in ("IPv4", "IPv6"):

@@ -11,9 +11,10 @@ from playground.cluster.controllers.endpoints.members import (
     ports_of,
 )
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
-from playground.cluster.controllers.ownership import controlled_by
+from playground.cluster.controllers.ownership import controller_uid
 from playground.cluster.network.addresses import SERVICE_NAME, ZONE, pod_address
-from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of
+from playground.cluster.network.backends import slices_of
+from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of, uid_of
 
 MANAGER = "endpointslice-controller.k8s.io"
 SLICE_SIZE = 100
@@ -51,12 +52,17 @@ class EndpointSliceController(MembersController):
 
     def publish(self, service: Json, members: list[Member], annotations: Json) -> None:
         labels = inherited_labels(service) | {MANAGED_BY: MANAGER, SERVICE_NAME: name_of(service)}
-        existing = controlled_by(self.api, service, "EndpointSlice")
-        if not is_terminating(service):
-            Slices(self.api, service, labels, annotations, SLICE_SIZE).write(
-                [each for each in existing if labels_of(each).get(MANAGED_BY) == MANAGER and not is_terminating(each)],
-                by_ports(members) or {(): []},
-            )
+        if is_terminating(service):
+            return
+        own = []
+        for each in slices_of(self.api, service):
+            if labels_of(each).get(MANAGED_BY) != MANAGER or is_terminating(each):
+                continue
+            if controller_uid(each) == uid_of(service):
+                own.append(each)
+            else:
+                self.api.delete("EndpointSlice", namespace_of(each), name_of(each))
+        Slices(self.api, service, labels, annotations, SLICE_SIZE).write(own, by_ports(members) or {(): []})
 
 
 def _zone(node: Json | None) -> str | None:

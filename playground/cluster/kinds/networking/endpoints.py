@@ -78,13 +78,6 @@ class EndpointSlice(Kind):
             yield from field.one_of("addressType", address_type, ("FQDN", "IPv4", "IPv6"))
         else:
             yield required("addressType")
-        for index, endpoint in enumerate(obj["endpoints"] or ()):
-            path = f"endpoints[{index}]"
-            if not endpoint["addresses"]:
-                yield required(f"{path}.addresses", "must contain at least 1 address")
-            for address, at in items(endpoint, "addresses", path):
-                yield from _validate_address(address, address_type, at)
-            yield from _validate_names(endpoint, path, ("nodeName", "hostname"))
         names = set()
         for index, port in enumerate(obj["ports"] or ()):
             path, name = f"ports[{index}]", port["name"]
@@ -94,6 +87,13 @@ class EndpointSlice(Kind):
             names.add(name)
             yield from syntax.validate_protocol(port, path)
             yield from syntax.validate_app_protocol(port, path)
+        for index, endpoint in enumerate(obj["endpoints"] or ()):
+            path = f"endpoints[{index}]"
+            if not endpoint["addresses"]:
+                yield required(f"{path}.addresses", "must contain at least 1 address")
+            for address, at in items(endpoint, "addresses", path):
+                yield from _validate_address(address, address_type, at)
+            yield from _validate_names(endpoint, path, ("nodeName", "hostname"))
 
     def validate_update(self, obj: Json, old: Json) -> Errors:
         yield from self.validate(obj)
@@ -135,5 +135,5 @@ def _validate_address(address: str, address_type: str, path: str) -> Errors:
         yield from each_invalid(path, name, dns_subdomain_errors(name) or too_short)
     elif address_type in ("IPv4", "IPv6"):
         if syntax.family_of(address) not in ("", address_type):
-            yield invalid(path, address, f"must be an {address_type} address")
+            yield invalid(path.rpartition("[")[0], address, f"must be an {address_type} address")
         yield from syntax.validate_endpoint_ip(address, path)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from playground.cluster.api import field, names
 from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
-from playground.cluster.kinds.networking.endpoints import first_few
 from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of
 from playground.cluster.objects import Json, annotations_of, name_of
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 
 _CLASS_ANNOTATION = "kubernetes.io/ingress.class"
 _IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
+_HOSTS_SHOWN = 3
 _PATH_TYPES = ("Exact", "ImplementationSpecific", "Prefix")
 
 
@@ -26,7 +26,7 @@ class Ingress(Kind):
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         spec = obj["spec"]
-        hosts = first_few([rule["host"] for rule in spec.get("rules", ()) if "host" in rule]) or "*"
+        hosts = _hosts(spec.get("rules", []))
         address, ports = ",".join(load_balancer_addresses(obj)), "80, 443" if "tls" in spec else "80"
         return [name_of(obj), spec.get("ingressClassName", NONE), hosts, address, ports, age_of(obj, now_ms)]
 
@@ -87,11 +87,17 @@ class IngressClass(Kind):
         yield from field.immutable("spec.controller", obj["spec"].get("controller", ""), old["spec"]["controller"])
 
 
+def _hosts(rules: list[Json]) -> str:
+    """The first three. Rules without a host count among the rest."""
+    named = [index for index, rule in enumerate(rules) if "host" in rule][:_HOSTS_SHOWN]
+    has_more = len(named) == _HOSTS_SHOWN and named[-1] < len(rules) - 1
+    more = f" + {len(rules) - _HOSTS_SHOWN} more..." if has_more else ""
+    return ",".join(rules[index]["host"] for index in named) + more or "*"
+
+
 def _validate_spec(spec: Json) -> Errors:
     if "rules" not in spec and "defaultBackend" not in spec:
-        tls = [{"Hosts": each.get("hosts"), "SecretName": each.get("secretName", "")} for each in spec.get("tls", ())]
-        shown = {"IngressClassName": spec.get("ingressClassName"), "DefaultBackend": None, "TLS": tls or None}
-        yield invalid("spec", shown | {"Rules": None}, "either `defaultBackend` or `rules` must be specified")
+        yield invalid("spec", None, "either `defaultBackend` or `rules` must be specified")
     if "defaultBackend" in spec:
         yield from _validate_backend(spec["defaultBackend"], "spec.defaultBackend")
     for rule, path in items(spec, "rules", "spec"):

@@ -9,7 +9,7 @@ from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.writing.generating import port_or_name
 
-_RULE = re.compile(r"[\w*.-]*/.*=[\w-]+:[\w-]+", re.ASCII)
+_RULE = re.compile(r"[\w*.-]*/[^=,]*=[\w-]+:[\w-]+", re.ASCII)
 
 
 def run(call: Call) -> None:
@@ -17,7 +17,8 @@ def run(call: Call) -> None:
     rules, default = call.flags["rule"], call.flags["default-backend"]
     if not rules and not default:
         raise KubectlError(
-            "not enough information provided: every ingress has to either specify a default-backend (which catches all traffic) or a list of rules (which catch specific paths)"
+            "not enough information provided: every ingress has to either specify a default-backend "
+            "(which catches all traffic) or a list of rules (which catch specific paths)"
         )
     for rule in rules:
         if not _RULE.match(rule):
@@ -45,7 +46,7 @@ def _host(rule: str) -> str:
 
 
 def _backend(text: str) -> Json:
-    name, port, *_ = [*text.split(":"), ""]
+    name, port, *_ = text.split(":")
     value = port_or_name(port)
     return {"service": {"name": name, "port": {"number" if isinstance(value, int) else "name": value}}}
 
@@ -53,10 +54,10 @@ def _backend(text: str) -> Json:
 def _rules(rules: list[str]) -> list[Json]:
     paths: dict[str, list[Json]] = {}
     for rule in rules:
-        path, backend, *_ = [*rule.partition(",")[0].partition("/")[2].split("="), ""]
+        path, backend, *_ = rule.partition(",")[0].partition("/")[2].split("=")
         entry = {"path": "/" + path.removesuffix("*"), "pathType": "Prefix" if path.endswith("*") else "Exact"}
         paths.setdefault(_host(rule), []).append(entry | {"backend": _backend(backend)})
-    return [{"host": "" if host == "_" else host, "http": {"paths": entries}} for host, entries in paths.items()]
+    return [{"host": host, "http": {"paths": entries}} for host, entries in paths.items()]
 
 
 def _tls(rules: list[str]) -> list[Json]:
