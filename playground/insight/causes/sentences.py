@@ -6,6 +6,7 @@ from playground.cluster.api.store import SETUP
 from playground.cluster.controllers.chronicle.entries import Entry
 from playground.cluster.controllers.chronicle.parents import is_by_owner
 from playground.cluster.objects import split_key
+from playground.insight.wording import say
 from playground.messages import N_, Message
 
 YOU_RAN = N_("You ran `%(command)s`.")
@@ -24,12 +25,11 @@ LABEL_REMOVED = N_("%(kind)s `%(name)s` lost the label `%(key)s`.")
 
 RELEASED = N_("The pod no longer matched the selector `%(selector)s`, so %(owner_kind)s `%(owner)s` let it go.")
 ORPHANED = N_("Pod `%(name)s` lost its owner, %(owner_kind)s `%(owner)s`.")
-STAYS = N_("A pod that loses its owner is not deleted. It just no longer counts.")
+STAYS = N_("The pod was not deleted: it stays, with no owner.")
 ADOPTED = N_(
     "Pod `%(name)s` had no owner and matched the selector `%(selector)s`, so %(owner_kind)s `%(owner)s` adopted it."
 )
-TOO_FEW = N_("%(owner_kind)s `%(owner)s` counted its pods and had only %(had)s of %(wanted)s.")
-TOO_MANY = N_("%(owner_kind)s `%(owner)s` counted its pods and had %(had)s, but wanted only %(wanted)s.")
+COUNTED = N_("%(owner_kind)s `%(owner)s` counted its pods: it wanted %(wanted)s and had %(had)s.")
 OWNER_CREATED = N_("%(owner_kind)s `%(owner)s` created %(kind)s `%(name)s`.")
 OWNER_DELETED = N_("%(owner_kind)s `%(owner)s` deleted %(kind)s `%(name)s`.")
 OWNER_SCALED = N_("%(owner_kind)s `%(owner)s` scaled %(kind)s `%(name)s` from %(before)s to %(after)s.")
@@ -74,11 +74,6 @@ def tell(chain: list[Entry]) -> list[Message]:
     return [opening or Message(TOO_OLD), *steps]
 
 
-def say(text: str, /, **values: object) -> Message:
-    """With just the values that the sentence has a place for."""
-    return Message(text, {name: str(value) for name, value in values.items() if f"%({name})s" in text})
-
-
 def _steps(entry: Entry, parent: Entry | None) -> Iterator[Message]:
     note = entry["note"]
     values = {"kind": entry["kind"], "name": split_key(entry["key"])[1], "actor": entry["actor"]} | note
@@ -103,11 +98,11 @@ def _owners_deed(entry: Entry, parent: Entry | None) -> list[str]:
         case "created" if owner_kind == "CronJob":
             return [SCHEDULE, OWNER_CREATED]
         case "created":
-            return [TOO_FEW, OWNER_CREATED] if "had" in note else [OWNER_CREATED]
+            return [COUNTED, OWNER_CREATED] if "had" in note else [OWNER_CREATED]
         case "deleted" if parent and parent["kind"] == "Node":
             return [SUITS_NO_MORE, OWNER_DELETED]
         case "deleted":
-            return [TOO_MANY, OWNER_DELETED] if "had" in note else [OWNER_DELETED]
+            return [COUNTED, OWNER_DELETED] if "had" in note else [OWNER_DELETED]
         case "scaled" if parent and parent["fact"] == "new template" and int(note["after"]) < int(note["before"]):
             return [ROLLING, OWNER_SCALED]
         case "scaled":
@@ -136,8 +131,6 @@ def _deed(entry: Entry) -> list[str]:
             return [REFUSED]
         case "released":
             return [ORPHANED, STAYS]
-        case "failed" if entry["actor"] == "pod-garbage-collector":
-            return [ABANDONED]
         case "failed":
             return [FAILED_BECAUSE if "message" in note else FAILED]
         case "succeeded":

@@ -12,8 +12,9 @@ from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.controllers.pods import is_active
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import Json, condition_of, dig, has_condition, labels_of, name_of, namespace_of, uid_of
-from playground.insight.causes.sentences import REFUSED, say, tell
+from playground.insight.causes.sentences import REFUSED, tell
 from playground.insight.causes.story import Story
+from playground.insight.wording import say
 from playground.messages import N_, Message
 
 PATIENCE_MS = 30 * SECOND_MS

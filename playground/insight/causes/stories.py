@@ -32,12 +32,15 @@ def recent_stories(cluster: Cluster, limit: int) -> tuple[Story, ...]:
     entries = _entries(cluster)
     origins: dict[int, object] = {}
     groups: dict[object, list[Entry]] = {}
+    continued = {entry["parent"] for entry in entries.by_revision.values() if entry["fact"] != "emptied"}
     for revision, entry in entries.by_revision.items():
         note = entry["note"]
         own = (note["command_id"], note["command"]) if "command" in note else revision
         origin = origins[revision] = origins.get(entry["parent"], own)
+        if entry["fact"] in ("adopted", "released") and revision in continued:
+            continue
         if entry["fact"] == "refused" or (entry["kind"] == "Pod" and entry["fact"] in TURNS):
-            # A CronJob's pods each have a Job of their own, so owners are told apart by what they were told.
+            # A CronJob's pods each have a Job of their own, and are folded all the same.
             owner = entry["owner"][:1] if entry["owner"][:1] == ["Job"] else entry["owner"]
             likeness = origin, entry["fact"], entry["actor"], *owner
             groups[likeness] = groups.pop(likeness, [])

@@ -9,6 +9,7 @@ from playground.cluster.controllers.chronicle.entries import NEWEST_KEPT, Entrie
 from playground.cluster.controllers.chronicle.facts import WORKLOADS, fact_of
 from playground.cluster.controllers.chronicle.parents import parent_of
 from playground.cluster.controllers.daemon_set.template import target_node
+from playground.cluster.controllers.pod_gc import PodGarbageCollector
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, controller_of, dig, key_of, name_of, namespace_of, uid_of
 
@@ -40,6 +41,8 @@ class Chronicler(Controller):
                 self._notice_refusal(change)
         elif found := fact_of(change, by_command=bool(store.command)):
             fact, note = found
+            if fact == "failed" and store.actor == PodGarbageCollector.name:
+                return  # It is about to delete the pod, which says more.
             if fact == "emptied":
                 self._add(change, fact, self.api.find("Service", namespace_of(obj), name_of(obj)), note)
             elif change.kind in ("Pod", "Node", "Namespace", "Service", *WORKLOADS) or store.dependents(uid_of(obj)):

@@ -1,0 +1,52 @@
+"""What a command stored without complaint, though the playground does less with it than a real cluster would."""
+
+from collections.abc import Iterator
+
+from playground.cluster.api.store import Change
+from playground.cluster.cluster import Cluster, is_plain_server
+from playground.cluster.objects import Json, dig
+from playground.insight.wording import say
+from playground.messages import N_, Message
+
+NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
+PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so it runs as a plain server.")
+NO_INGRESS = N_("No Ingress controller runs here, so an Ingress gets no address and serves no requests.")
+NO_LOAD_BALANCER = N_(
+    "No cloud provider stands behind this cluster, so the external IP stays pending. Use the node port."
+)
+
+_CONFINEMENT = ("seLinuxOptions", "seccompProfile", "appArmorProfile", "windowsOptions")
+POD_FIELDS = (
+    *("hostPID", "hostIPC", "hostUsers", "shareProcessNamespace", "imagePullSecrets"),
+    *(f"securityContext.{name}" for name in (*_CONFINEMENT, "sysctls")),
+)
+CONTAINER_FIELDS = (
+    "volumeDevices",
+    *(
+        f"securityContext.{name}"
+        for name in (*_CONFINEMENT, "capabilities", "privileged", "allowPrivilegeEscalation", "procMount")
+    ),
+)
+
+
+def notices(cluster: Cluster, changes: list[Change]) -> Iterator[Message]:
+    """Each is given once, by the write that brings it about."""
+    for change in changes:
+        before = list(_about(cluster, change.old)) if change.old and change.new else []
+        if change.new:
+            yield from (message for message in _about(cluster, change.new) if message not in before)
+
+
+def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
+    if obj["kind"] == "Ingress":
+        yield Message(NO_INGRESS)
+    elif obj["kind"] == "Service" and obj["spec"].get("type") == "LoadBalancer":
+        yield Message(NO_LOAD_BALANCER)
+    workload = dig(obj, "spec", "jobTemplate", default=obj)
+    spec = obj["spec"] if obj["kind"] == "Pod" else dig(workload, "spec", "template", "spec", default={})
+    containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
+    for container in containers:
+        if (image := container.get("image")) and not container.get("command") and is_plain_server(cluster, image):
+            yield say(PLAIN_SERVER, image=image)
+    for holder, paths in ((spec, POD_FIELDS), *((container, CONTAINER_FIELDS) for container in containers)):
+        yield from (say(NO_EFFECT, field=path) for path in paths if dig(holder, *path.split(".")) is not None)
