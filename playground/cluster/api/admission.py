@@ -8,6 +8,7 @@ from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
 from playground.cluster.kinds.pod import MIRROR_ANNOTATION
 from playground.cluster.kinds.podspec.defaults import all_containers
+from playground.cluster.kinds.service_account import unlisted_secrets
 from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
 
 if TYPE_CHECKING:
@@ -61,6 +62,10 @@ def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[st
         default = _default_priority_class(api)
         if default and name_of(default) != name_of(obj):
             why = f"PriorityClass {name_of(default)} is already marked as default. Only one default can exist"
+            raise _forbidden(obj, why)
+    if obj["kind"] == "Pod" and old is None:
+        account = api.find("ServiceAccount", namespace_of(obj), obj["spec"].get("serviceAccountName", ""))
+        if why := next(unlisted_secrets(account or {}, obj["spec"]), ""):
             raise _forbidden(obj, why)
     if obj["kind"] == "PersistentVolumeClaim" or (obj["kind"] == "Pod" and old is None):
         for limit_range in () if is_terminating(obj) else api.list("LimitRange", namespace_of(obj)):

@@ -86,7 +86,7 @@ def _check_type(resource: Resource, body: Json) -> None:
 def _conversion_error(error: DecodingError) -> str:
     """A strategic patch's result is converted from maps and not from JSON, by code that has its own words."""
     if error.wanted is None:
-        return error.message
+        return f"error decoding from json: {error.message}" if "base64" in error.message else error.message
     found, wanted = _GO_TYPES[type(error.value)], error.wanted.form
     if wanted == "struct":
         return f"cannot restore struct from: {found}"

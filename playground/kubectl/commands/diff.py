@@ -71,7 +71,9 @@ def _unified(call: Call, name: str, live: Json | None, merged: Json | None) -> I
     if live == merged:
         return
     live, merged = _masked(live, merged, "before"), _masked(merged, live, "after")
-    before, after = ([f"{line}\n" for line in to_yaml(obj).split("\n")[:-1]] if obj else [] for obj in (live, merged))
+    absent = "null\n" if dig(live or merged, "kind") == "Secret" else ""
+    texts = (to_yaml(obj) if obj else absent for obj in (live, merged))
+    before, after = ([f"{line}\n" for line in text.split("\n")[:-1]] for text in texts)
     old_path, new_path = (f"/tmp/{side}-{scratch_number(call, side)}/{name}" for side in ("LIVE", "MERGED"))
     time = f"{datetime.fromtimestamp(call.client.now_ms / 1000, UTC):%Y-%m-%d %H:%M:%S.%f}000 +0000"
     yield f"diff -u -N {old_path} {new_path}\n"

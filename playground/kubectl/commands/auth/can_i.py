@@ -10,7 +10,7 @@ from playground.kubectl.flags import Flag
 from playground.kubectl.printers.tabwriter import align_table
 from playground.kubectl.resource_types import find_resource
 
-_KNOWN_VERBS = {*RESOURCE_VERBS, "approve", "attest", "sign"} - {"proxy", "escalate"}
+_KNOWN_VERBS = {*RESOURCE_VERBS, "approve", "attest", "sign"} - {"proxy"}
 
 
 def run(call: Call) -> int:

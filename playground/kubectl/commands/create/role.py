@@ -79,10 +79,13 @@ def _resolve(text: str, verbs: list[str]) -> tuple[str, str]:
     special = [verb for verb in verbs if verb in _SPECIAL_VERBS]
     try:
         resource = find_resource(text)
+    except KubectlError:
+        resource = None
+    if resource and resource.group.startswith(group):
         group, plural = resource.group, resource.plural
-    except KubectlError as error:
-        if not special:
-            raise Fatal(f"{error} in group {quote(group)}" if group else str(error)) from None
+    elif not special:
+        place = f" in group {quote(group)}" if group else ""
+        raise Fatal(f"the server doesn't have a resource type {quote(plural)}{place}")
     for verb in special:
         if (group, plural) not in _SPECIAL_VERBS[verb]:
             raise KubectlError(f"can not perform '{verb}' on '{plural}' in group '{group}'")

@@ -126,6 +126,7 @@ COMMAND = Command(
     examples=[
         ("Set a variable", "kubectl set env deployment/web MODE=test"),
         ("Remove it", "kubectl set env deployment/web MODE-"),
+        ("Make a variable of each key of a Secret", "kubectl set env deployment/web --from=secret/db"),
         ("List the variables of every pod", "kubectl set env pods --all --list"),
     ],
     flags=[
