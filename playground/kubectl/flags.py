@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from playground.cluster.api.durations import parse_duration
 from playground.kubectl.errors import KubectlError, quote
-from playground.kubectl.go_values import parse_bool, parse_duration, parse_int
+from playground.kubectl.go_values import parse_bool, parse_int
 
 FlagType = Literal["string", "bool", "int", "int32", "duration", "slice", "array"]
 """A duration is in milliseconds. A slice and an array are lists that grow with each use; a slice splits at commas."""

@@ -3,13 +3,13 @@
 import re
 from functools import cached_property
 
+from playground.cluster.api.durations import parse_duration
 from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json
 from playground.kubectl import kubeconfig
 from playground.kubectl.context import Context
 from playground.kubectl.errors import Fatal, KubectlError, Unsimulated, quote
 from playground.kubectl.flags import Flags
-from playground.kubectl.go_values import parse_duration
 
 _FALLBACK_SERVER = "http://localhost:8080"
 _LOOPBACK = re.compile(r"(?:https?://)?((?:localhost|127\.0\.0\.1)(?::[0-9]+)?)/?")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from playground.cluster.api.durations import parse_duration
 from playground.cluster.objects import Json, uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
-from playground.kubectl.go_values import parse_duration
 
 
 def changes(before: list[Json], now: list[Json]) -> Iterator[tuple[str, Json]]:

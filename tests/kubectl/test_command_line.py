@@ -67,7 +67,7 @@ def test_examples_use_only_flags_that_exist(path):
 UNSIMULATED = {
     "a verb, whatever its flags": ("kubectl logs web -f --tail=1", '"kubectl logs"'),
     "a subcommand": ("kubectl auth can-i get pods", '"kubectl auth can-i"'),
-    "a kind": ("kubectl get sts", 'the resource type "statefulsets.apps"'),
+    "a kind": ("kubectl get rc", 'the resource type "replicationcontrollers"'),
     "a kind in a file": ("echo '{apiVersion: v1, kind: Secret}' | kubectl apply -f -", 'the resource type "secrets"'),
     "a flag": ("kubectl apply -k .", "the flag --kustomize"),
     "a global flag": ("kubectl --as=dev get pods", "the flag --as"),

@@ -1,7 +1,8 @@
 import pytest
 
+from playground.cluster.api.durations import parse_duration
 from playground.kubectl.flags import Flag, FlagError, parse
-from playground.kubectl.go_values import format_duration, parse_duration, parse_int
+from playground.kubectl.go_values import format_duration, parse_int
 
 DECLARED = [
     Flag("all-namespaces", "", "bool", "A"),

@@ -10,6 +10,7 @@ from playground.kubectl.describe import (
     endpoints,
     generic,
     ingress,
+    job,
     namespace,
     network_policy,
     node,
@@ -20,6 +21,8 @@ from playground.kubectl.describe import (
     rbac,
     replica_set,
     service,
+    stateful_set,
+    storage,
 )
 from playground.kubectl.describe.events import describe_events
 from playground.kubectl.describe.surroundings import Surroundings
@@ -30,6 +33,7 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "ClusterRole": rbac.role,
     "ClusterRoleBinding": rbac.binding,
     "ConfigMap": config.config_map,
+    "CronJob": job.describe_cron_job,
     "DaemonSet": daemon_set.describe,
     "Deployment": deployment.describe,
     "EndpointSlice": endpoints.describe_slice,
@@ -37,9 +41,12 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "Ingress": ingress.describe,
     "IngressClass": ingress.describe_class,
     "LimitRange": quotas.limit_range,
+    "Job": job.describe,
     "Namespace": namespace.describe,
     "NetworkPolicy": network_policy.describe,
     "Node": node.describe,
+    "PersistentVolume": storage.describe_volume,
+    "PersistentVolumeClaim": storage.describe_claim,
     "Pod": pod.describe,
     "PodDisruptionBudget": pod_disruption_budget.describe,
     "PriorityClass": priority_class.describe,
@@ -50,6 +57,8 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "Secret": config.secret,
     "Service": service.describe,
     "ServiceAccount": config.service_account,
+    "StatefulSet": stateful_set.describe,
+    "StorageClass": storage.describe_class,
 }
 _WITHOUT_EVENTS = (
     "ClusterRole", "ClusterRoleBinding", "LimitRange", "ResourceQuota", "Role", "RoleBinding", "Secret",

@@ -7,6 +7,7 @@ from playground.cluster.api.client import Client
 from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.selectors import matches
 from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.storage import claim_names
 
 
 @dataclass
@@ -38,6 +39,10 @@ class Surroundings:
 
     def pods_of(self, owner: Json) -> list[Json]:
         return _selected(owner, self._index("Pod", namespace_of(owner), _controller_uid))
+
+    def pods_using(self, claim: Json) -> list[Json]:
+        pods = self.client.list("Pod", namespace_of(claim))
+        return [pod for pod in pods if name_of(claim) in claim_names(pod)]
 
     def replica_sets_of(self, owner: Json) -> list[Json]:
         try:

@@ -23,10 +23,10 @@ def describe_volumes(spec: Json, *, in_template: bool) -> Lines:
     yield text.heading("Volumes", spec.get("volumes"))
     for volume in spec.get("volumes", ()):
         yield f"{' ' if in_template else '  '}{volume['name']}:"
-        yield from indent(_source(volume), 1 if in_template else 2)
+        yield from indent(describe_source(volume), 1 if in_template else 2)
 
 
-def _source(volume: Json) -> Lines:
+def describe_source(volume: Json) -> Lines:
     kind = next((key for key in volume if key in SOURCES), None)
     if kind is None:
         yield "<unknown>"
