@@ -33,6 +33,7 @@ _STRING_POINTERS = _names("""
     hostnameOverride stopSignal supplementalGroupsPolicy seLinuxChangePolicy CSIVolumeSource.fsType
     PersistentVolumeClaimSpec.storageClassName JobStatus.failedIndexes timeZone volumeAttributesClassName
     appProtocol ingressClassName internalTrafficPolicy ipFamilyPolicy loadBalancerClass trafficDistribution
+    EndpointPort.name
 """)
 _PLAIN_STRUCTS = _names("""
     metadata spec status template strategy updateStrategy Container.resources EphemeralContainer.resources
