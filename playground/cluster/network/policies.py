@@ -67,4 +67,4 @@ def _names_port(entry: Json, target: Peer, port: int, protocol: str) -> bool:
         return True
     if isinstance(entry["port"], str):
         return target.pod is not None and port_number(target.pod, entry["port"], protocol) == port
-    return bool(entry["port"] <= port <= entry.get("endPort", entry["port"]))
+    return bool(entry["port"] <= port <= (entry.get("endPort") or entry["port"]))

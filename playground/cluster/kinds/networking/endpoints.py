@@ -30,6 +30,9 @@ class Endpoints(Kind):
         for subset in obj.get("subsets", ()):
             for port in subset.get("ports", ()):
                 port.setdefault("protocol", "TCP")
+                # Decoding keeps an empty name for the sake of a slice's port, whose struct is named alike.
+                if port.get("name") == "":
+                    del port["name"]
 
     def validate(self, obj: Json) -> Errors:
         for index, subset in enumerate(obj.get("subsets", ())):

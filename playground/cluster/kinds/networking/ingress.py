@@ -175,7 +175,7 @@ def _validate_parameters(parameters: Json, path: str) -> Errors:
     yield from field.one_of(f"{path}.scope", scope, ("Cluster", "Namespace"))
     if scope == "Namespace" and namespace is None:
         yield required(f"{path}.namespace", "`parameters.scope` is set to 'Namespace'")
-    elif scope == "Namespace":
+    elif scope == "Namespace" and namespace is not None:
         yield from each_invalid(f"{path}.namespace", namespace, names.dns_label_errors(namespace))
     elif scope == "Cluster" and namespace is not None:
         yield forbidden(f"{path}.namespace", "`parameters.scope` is set to 'Cluster'")
