@@ -11,6 +11,9 @@ from playground.cluster.clock import Clock
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.dice import Dice
 from playground.cluster.kubelet.kubelet import Kubelet
+from playground.cluster.kubelet.simulated.box import ContainerShell
+from playground.cluster.kubelet.simulated.images import InvalidImageName
+from playground.cluster.kubelet.simulated.runtime import Simulation, new_memory
 from playground.cluster.manager import Manager
 from playground.cluster.objects import Json, clone
 from playground.cluster.scheduler.scheduler import Scheduler
@@ -39,9 +42,16 @@ class Cluster:
         now_ms: int = 1_767_225_600_000,
         system_pods: bool = False,
         limits: Limits = DEFAULT_LIMITS,
+        runtime: Simulation | None = None,
     ) -> Self:
-        """A cluster that has finished starting at `now_ms`. The first node is the control plane."""
+        """A cluster that has finished starting at `now_ms`. The first node is the control plane.
+
+        Without a `runtime`, containers are inert.
+        """
         cluster = cls(Clock(now_ms - bootstrap.DURATION_MS), Dice(seed), limits)
+        if runtime:
+            cluster.kubelet.memory["runtime"] = new_memory(runtime.images)
+            cluster.kubelet.simulate(runtime.shell, cluster.manager.wake)
         bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
         cluster.advance_to(now_ms)
         return cluster
@@ -77,14 +87,31 @@ class Cluster:
         return data, list(self.store.of_kind("Event").values())
 
     @classmethod
-    def load(cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS) -> Self:
+    def load(
+        cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS, shell: ContainerShell | None = None
+    ) -> Self:
+        """A cluster with the simulated runtime needs its `shell` again."""
         cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
         cluster.store.revision = data["revision"]
         cluster.store.writes.extend(Write(*write) for write in data["writes"])
         for obj in (*data["objects"], *events):
             cluster.store.restore(obj)
         cluster.manager.load(data | {"memory": clone(data["memory"])})
+        if "runtime" in cluster.kubelet.memory:
+            if shell is None:
+                raise ValueError("a cluster with the simulated runtime cannot be loaded without a shell")
+            cluster.kubelet.simulate(shell, cluster.manager.wake)
         return cluster
 
     def copy(self) -> Self:
-        return self.load(*self.dump(), self.api.limits)
+        runtime = self.kubelet.simulated
+        return self.load(*self.dump(), self.api.limits, runtime.shell if runtime else None)
+
+
+def is_plain_server(cluster: Cluster, image: str) -> bool:
+    """Whether the image is not in the catalogue, and runs all the same."""
+    try:
+        entry = cluster.kubelet.simulated.catalogue.entry(image) if cluster.kubelet.simulated else {}
+    except InvalidImageName:
+        return False
+    return "is_plain" in entry and "pull_error" not in entry

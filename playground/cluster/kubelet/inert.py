@@ -8,6 +8,18 @@ from playground.cluster.objects import Json, dig, uid_of
 
 
 class InertRuntime:
+    def mount(self, pod: Json) -> bool:
+        return True
+
+    def has_news(self, pod: Json) -> bool:
+        return False
+
+    def stop(self, pod: Json) -> None:
+        pass
+
+    def remove(self, key: str) -> None:
+        pass
+
     def sync(self, pod: Json, now_ms: int) -> Containers:
         now, spec = format_timestamp(now_ms), pod["spec"]
         finishes = any(owner["kind"] == "Job" for owner in pod["metadata"].get("ownerReferences", ()))

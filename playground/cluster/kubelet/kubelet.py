@@ -1,6 +1,6 @@
 """All the kubelets of a cluster, as one controller."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from playground.cluster.api.errors import BadRequest, StatusError
@@ -14,6 +14,8 @@ from playground.cluster.kubelet.machine import Machine, new_machine
 from playground.cluster.kubelet.node_status import new_node, node_status
 from playground.cluster.kubelet.pod_worker import PodWorker
 from playground.cluster.kubelet.runtime import Runtime
+from playground.cluster.kubelet.simulated.box import ContainerShell
+from playground.cluster.kubelet.simulated.runtime import WATCHES, SimulatedRuntime
 from playground.cluster.kubelet.static_pods import mirror_name, mirror_pod
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, condition_of, dig, key_of, name_of, namespace_of, split_key
@@ -25,12 +27,12 @@ class Kubelet(Controller):
     """A key is a pod's, or a node's, which has an empty namespace."""
 
     name = "kubelet"
-    watches = ("Pod", "Node", "Lease")
+    watches = ("Pod", "Node", "Lease", *WATCHES)
 
-    def __init__(self, api: ApiServer, runtime: Runtime | None = None) -> None:
+    def __init__(self, api: ApiServer) -> None:
         super().__init__(api)
         self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
-        self._runtime = runtime or InertRuntime()
+        self.simulated: SimulatedRuntime | None = None
         api.on_read["Node"] = partial(heartbeats.reported_node, api.store)
         api.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 
@@ -39,8 +41,16 @@ class Kubelet(Controller):
         return self.memory["machines"]  # type: ignore[no-any-return]
 
     @property
+    def _runtime(self) -> Runtime:
+        return self.simulated or InertRuntime()
+
+    @property
     def _pods(self) -> PodWorker:
         return PodWorker(self.api, self._runtime, self.memory["pods"])
+
+    def simulate(self, shell: ContainerShell, wake: Callable[[str, str], None]) -> None:
+        """Change to the simulated runtime, whose state is in `memory`."""
+        self.simulated = SimulatedRuntime(self.api, shell, self.memory["runtime"], partial(wake, self.name))
 
     def add_node(self, name: str) -> None:
         """Join a new machine, or the one whose Node was deleted."""
@@ -98,12 +108,14 @@ class Kubelet(Controller):
         return ["stopped"] * machine["stopped"] + machine["faults"]
 
     def keys(self, change: Change) -> Iterator[str]:
+        if self.simulated and change.kind in ("Pod", *WATCHES):
+            yield from self.simulated.notice(change)
         if change.kind == "Pod":
             if node_name := change.obj["spec"].get("nodeName"):
                 yield key_of(change.obj)
                 if not change.new and key_of(change.obj) in dig(self._machines, node_name, "static_pods", default=()):
                     yield f"/{node_name}"
-        elif _wakes_node(change):
+        elif change.kind in ("Node", "Lease") and _wakes_node(change):
             yield f"/{name_of(change.obj)}"
             yield from map(key_of, self.api.store.pods_on(name_of(change.obj)))
 
@@ -115,6 +127,7 @@ class Kubelet(Controller):
         machine = self._machines.get(dig(pod, "spec", "nodeName"))
         if not pod or not machine:
             self._pods.forget(key)
+            self._runtime.remove(key)
             return None
         return None if machine["stopped"] else self._pods.sync(pod, machine)
 

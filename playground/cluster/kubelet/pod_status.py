@@ -15,23 +15,31 @@ def creating_status(pod: Json, host_ip: str, now: str) -> Json:
     containers = Containers(
         init=[waiting_status(container, waiting) for container in inits],
         main=[waiting_status(container, waiting) for container in pod["spec"]["containers"]],
+        initialized=0,
     )
     return _status(pod, containers, host_ip, now, has_sandbox=False)
 
 
 def started_status(pod: Json, containers: Containers, host_ip: str, pod_ip: str, now: str) -> Json:
-    status = _status(pod, containers, host_ip, now, has_sandbox=_phase(containers) != "Succeeded")
+    status = _status(pod, containers, host_ip, now, has_sandbox=_phase(containers) not in ("Succeeded", "Failed"))
+    if containers.reason:
+        status |= {"reason": containers.reason, "message": containers.message}
     return status | {"podIP": pod_ip, "podIPs": [{"ip": pod_ip}]}
 
 
 def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sandbox: bool) -> Json:
     phase, generation = _phase(containers), pod["metadata"].get("generation", 1)
-    ready = _all_ready(containers.main, "ContainersNotReady", "unready")
-    if phase == "Succeeded":
-        ready = FALSE | {"reason": "PodCompleted"}
+    inits = zip(pod["spec"].get("initContainers", ()), containers.init, strict=True)
+    sidecars = [status for spec, status in inits if spec.get("restartPolicy") == "Always"]
+    ready = _unless(
+        [each for each in (*sidecars, *containers.main) if not each["ready"]], "ContainersNotReady", "unready"
+    )
+    if phase in ("Succeeded", "Failed"):
+        ready = FALSE | {"reason": "PodCompleted" if phase == "Succeeded" else "PodFailed"}
+    incomplete = [] if containers.initialized is None else containers.init[containers.initialized :]
     own = {
         "PodReadyToStartContainers": TRUE if has_sandbox else FALSE,
-        "Initialized": _all_ready(containers.init, "ContainersNotInitialized", "incomplete"),
+        "Initialized": _unless(incomplete, "ContainersNotInitialized", "incomplete"),
         "Ready": ready,
         "ContainersReady": ready,
         "PodScheduled": TRUE,
@@ -55,11 +63,13 @@ def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sa
 
 
 def _phase(containers: Containers) -> str:
+    if containers.phase:
+        return containers.phase
     if any("waiting" in container["state"] for container in containers.main):
         return "Pending"
     return "Running" if any("running" in container["state"] for container in containers.main) else "Succeeded"
 
 
-def _all_ready(statuses: list[Json], reason: str, adjective: str) -> dict[str, str]:
-    names = " ".join(status["name"] for status in statuses if not status["ready"])
+def _unless(statuses: list[Json], reason: str, adjective: str) -> dict[str, str]:
+    names = " ".join(status["name"] for status in statuses)
     return FALSE | {"reason": reason, "message": f"containers with {adjective} status: [{names}]"} if names else TRUE

@@ -33,12 +33,15 @@ class PodWorker:
             self.forget(key)
             return self._begin_stopping(pod) if stopping else self._begin_starting(pod, machine)
         if self.api.clock.now_ms < due_ms:
-            return int(due_ms)
+            is_far = due_ms > self.api.clock.now_ms + SYNC_MS + STAGGER_SLOTS * STAGGER_MS
+            return self._schedule(pod) if is_far and not self._is_current(pod) else int(due_ms)
         self.forget(key)
         if stopping:
-            self.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
+            self._finish(pod)
             return None
-        return None if _lacks_network(pod, machine) else self._start(pod, machine)
+        if has_ended(pod) or _lacks_network(pod, machine) or not self.runtime.mount(pod):
+            return None
+        return self._start(pod, machine)
 
     def sync_again(self, node_name: str) -> None:
         """After a restart, report on every pod afresh."""
@@ -51,25 +54,42 @@ class PodWorker:
         self.memory["due_ms"].pop(key, None)
 
     def _begin_stopping(self, pod: Json) -> int | None:
+        self.runtime.stop(pod)
         # Without a grace period the pod only waits for its finalizers.
         return self._schedule(pod) if pod["metadata"].get("deletionGracePeriodSeconds") else None
 
     def _begin_starting(self, pod: Json, machine: Machine) -> int | None:
-        status = pod["status"]
-        is_current = "podIP" in status and status.get("observedGeneration") == pod["metadata"].get("generation", 1)
-        if is_current or has_ended(pod):
+        if self._is_current(pod) or has_ended(pod):
             return None
-        if "hostIP" not in status:
+        if "hostIP" not in pod["status"]:
             self.api.update_status(pod, creating_status(pod, machine["address"], self.api.clock.timestamp()))
             if _lacks_network(pod, machine):
                 message = f"network is not ready: {NETWORK_PLUGIN_ERROR}"
                 self.api.record_event(pod, "Warning", "NetworkNotReady", message, "kubelet")
         return None if _lacks_network(pod, machine) else self._schedule(pod)
 
+    def _finish(self, pod: Json) -> None:
+        """A pod that outlives this, for its finalizers' sake, shows how it ended."""
+        status = pod["status"]
+        if (
+            "finalizers" in pod["metadata"]
+            and "podIP" in status
+            and not has_ended(pod)
+            and (ended := self.runtime.stop(pod))
+        ):
+            now = self.api.clock.timestamp()
+            self.api.update_status(pod, started_status(pod, ended, status["hostIP"], status["podIP"], now))
+        self.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
+
+    def _is_current(self, pod: Json) -> bool:
+        status, generation = pod["status"], pod["metadata"].get("generation", 1)
+        return "podIP" in status and status.get("observedGeneration") == generation and not self.runtime.has_news(pod)
+
     def _start(self, pod: Json, machine: Machine) -> int | None:
         clock, host_ip = self.api.clock, machine["address"]
         pod_ip = pod["status"].get("podIP") or (host_ip if pod["spec"].get("hostNetwork") else self._new_address())
-        containers = self.runtime.sync(pod, clock.now_ms)
+        addresses = {"podIP": pod_ip, "podIPs": [{"ip": pod_ip}]}
+        containers = self.runtime.sync(pod | {"status": pod["status"] | addresses}, clock.now_ms)
         self.api.update_status(pod, started_status(pod, containers, host_ip, pod_ip, clock.timestamp()))
         if containers.next_change_ms is not None:
             self.memory["due_ms"][key_of(pod)] = [containers.next_change_ms, False]

@@ -1,0 +1,28 @@
+"""The files of an image, with those that the kubelet adds."""
+
+from playground.cluster.kubelet.simulated.environment import hostname_of
+from playground.cluster.kubelet.simulated.volumes import FOLDER, Disk, file_entry, with_folders
+from playground.cluster.objects import Json, dig, namespace_of
+
+CLUSTER_DNS = "10.96.0.10"
+_FOLDERS = ("/bin", "/home", "/mnt", "/opt", "/proc", "/root", "/run", "/tmp", "/usr/bin", "/var/log", "/var/tmp")
+
+
+def image_files(pod: Json, image: Json, working_dir: str, mount_points: list[str]) -> Disk:
+    hostname, aliases = hostname_of(pod), pod["spec"].get("hostAliases", ())
+    hosts = ["# Kubernetes-managed hosts file.", "127.0.0.1\tlocalhost", "::1\tlocalhost ip6-localhost ip6-loopback"]
+    hosts.append(f"{dig(pod, 'status', 'podIP')}\t{hostname}")
+    if aliases:
+        hosts += ["", "# Entries added by HostAliases."]
+        hosts += ["\t".join([alias["ip"], *alias.get("hostnames", ())]) for alias in aliases]
+    search = f"{namespace_of(pod)}.svc.cluster.local svc.cluster.local cluster.local"
+    texts = image["files"] | {
+        "/dev/termination-log": "",
+        "/etc/hostname": f"{hostname}\n",
+        "/etc/hosts": "\n".join(hosts) + "\n",
+        "/etc/passwd": "root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/home:/bin/false\n",
+        "/etc/resolv.conf": f"search {search}\nnameserver {CLUSTER_DNS}\noptions ndots:5\n",
+    }
+    folders = dict.fromkeys((*_FOLDERS, working_dir.rstrip("/"), *mount_points), FOLDER)
+    files = {path.rstrip("/"): FOLDER if path[-1] == "/" else file_entry(text.encode()) for path, text in texts.items()}
+    return with_folders({path: entry for path, entry in (folders | files).items() if path})

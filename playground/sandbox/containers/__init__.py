@@ -1,0 +1,1 @@
+"""Runs the commands of simulated containers in the sandboxed shell."""

@@ -1,0 +1,183 @@
+"""One task's interpreter: it executes statements one at a time, and adds up the time that they take."""
+
+import logging
+import re
+from dataclasses import asdict
+from typing import NamedTuple
+
+from bashkit import BuiltinContext, BuiltinResult
+
+from playground.cluster.kubelet.simulated.box import Output, Running
+from playground.cluster.kubelet.simulated.images import TOOLS
+from playground.cluster.objects import Json
+from playground.sandbox import shell_state
+from playground.sandbox.call import CommandError
+from playground.sandbox.containers import programs
+from playground.sandbox.containers.call import ContainerCall, ContainerCommand, seed_of
+from playground.sandbox.containers.commands import COMMANDS
+from playground.sandbox.containers.program import SHELLS, WORDS
+from playground.sandbox.containers.workbench import ABSENT, Workbench
+from playground.sandbox.files import Files
+from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.shell_state import ShellState
+from playground.sandbox.wording import in_bash_words
+
+logger = logging.getLogger(__name__)
+
+_DONE = "_done"
+_INPUT = "_input"
+_LARGEST_STATE = 256 * 1024
+_BACKSTOP_SECONDS = 20
+
+
+class Result(NamedTuple):
+    status: int
+    exited: bool
+    takes_ms: int | None
+    """None if it never returns."""
+    is_busy: bool = False
+    words: list[str] | None = None
+    """What `WORDS` was given, and in which environment."""
+    env: dict[str, str] | None = None
+
+
+class Session:
+    def __init__(self, running: Running, task: Json, bench: Workbench) -> None:
+        self._running, self._task, self._bench = running, task, bench
+        box, image = running.box, running.box.image
+        lacking = [*ABSENT.split(), *(tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))]
+        self._commands: dict[str, ContainerCommand] = COMMANDS | dict.fromkeys(lacking, programs.not_found)
+        self._commands |= dict.fromkeys(programs.names_in(image), programs.run_program)
+        self._commands[_INPUT] = self._give_input
+        state = ShellState(**({"cwd": box.working_dir, "env": box.env, "declarations": []} | task.get("shell", {})))
+        self.options = state.options
+        callbacks = dict.fromkeys([*self._commands, WORDS, _DONE], self._call)
+        self._bash = new_interpreter(state.cwd, state.env, callbacks, _BACKSTOP_SECONDS)
+        bench.attach(self._bash, box)
+        shell_state.restore(self._bash, state)
+        self._now_ms = 0
+        self._result = Result(0, True, 0)
+
+    def execute(self, text: str, now_ms: int, *, is_test: bool) -> Result:
+        status, box = self._task["status"], self._running.box
+        options = [option for option in self.options if not (is_test and option == "-e")]
+        script = f"\\builtin set {' '.join(options)}; " if options else ""
+        if "RANDOM" in self._task["script"]:
+            self._task["rolls"] = self._task.get("rolls", 0) + 1
+            script += f"RANDOM={seed_of(box, now_ms + self._task['rolls'])}; "
+        if status and "$?" in text:
+            script += f"{{ (\\exit {status}) && :; }}; "
+        if self._running.process.get("stdin") and re.search(
+            r"^(cat|tee|read|sort|wc|grep|sed|awk|base64|tr|head)\b", text
+        ):
+            text = f"{_INPUT} | {text}"
+        self._now_ms, self._result = now_ms, Result(0, True, 0)
+        executed = self._bash.execute_sync(f"{script}{text}\n{_DONE} $?", on_output=self._output)
+        self._bash.clear_cancel()
+        if "set " in text and not is_test:
+            self.options = shell_state.set_options(self._bash)
+        result = self._result
+        if path := self._bench.undo_forbidden_write(box):
+            self._output("", f"bash: {path}: filesystem is read-only\n")
+            return result._replace(status=1)
+        if result.takes_ms is None or not result.exited:
+            return result._replace(exited=False)
+        if re.search("command count|iteration|time", executed.error or "") and "parse error" not in str(executed.error):
+            return Result(0, False, None, is_busy=not result.takes_ms)
+        if executed.error:
+            self._output("", f"bash: {re.sub('^parse error[^:]*', 'syntax error', executed.error)}\n")
+            return result._replace(status=2, exited="interactive" not in self._running.process)
+        return result._replace(status=executed.exit_code)
+
+    def cwd(self) -> str:
+        return self._bash.shell_state().cwd
+
+    def added(self, env: dict[str, str]) -> list[tuple[str, str]]:
+        """What a command was given beyond the shell's own environment."""
+        own = self._bash.shell_state().env
+        return sorted((name, value) for name, value in env.items() if own.get(name) != value and name.isidentifier())
+
+    def has_command(self, name: str) -> bool:
+        return name in self._commands or self._bash.execute_sync(f"command -v {name}").success
+
+    def size_of(self, path: str) -> int:
+        try:
+            return len(Files(self._bash.fs(), "/").read(path))
+        except OSError:
+            return 0
+
+    def counters(self) -> dict[str, int]:
+        variables = self._bash.shell_state().variables
+        return {
+            name: int(value)
+            for name, value in sorted(variables.items())
+            if re.fullmatch("-?[0-9]{1,18}", value) and name != "_"
+        }
+
+    def state(self) -> Json:
+        """Variables that have grown past all reason are not kept."""
+        state = shell_state.capture(self._bash, 0, self.options)
+        return asdict(state) if state.size <= _LARGEST_STATE else dict(self._task.get("shell", {}))
+
+    def close(self) -> None:
+        """The interpreter holds the callbacks out of the garbage collector's sight."""
+        del self._bash
+
+    def _give_input(self, call: ContainerCall) -> int:
+        call.out(self._running.process.pop("stdin"))
+        return 0
+
+    def _call(self, context: BuiltinContext) -> BuiltinResult:
+        result, (box, process, _) = self._result, self._running
+        if context.name == _DONE:
+            self._result = result._replace(status=int(context.argv[0]), exited=False)
+        elif context.name == WORDS:
+            self._result = result._replace(words=context.argv, env=context.env)
+        if context.name in (_DONE, WORDS) or result.takes_ms is None:
+            return BuiltinResult()
+        if context.name in TOOLS:
+            # The other end may be this very pod.
+            self._bench.save()
+            if not {"localhost", "127.0.0.1"} & set(re.split("[ /:]", " ".join(context.argv))):
+                box.runtime.watch(box.pod, "network")
+        files, stdin, name = Files(context.fs, context.cwd), context.stdin or "", context.name
+        call = ContainerCall(box, process, self._task, name, context.argv, stdin, context.env, files, self._time_ms)
+        command = self._commands[name]
+        if command is programs.run_program:
+            self._bench.save()
+        status = _answer(command, call)
+        self._result = result._replace(takes_ms=None if call.takes_ms is None else result.takes_ms + call.takes_ms)
+        if call.takes_ms is None and not call.stdout and not call.stderr:
+            self._bash.cancel()
+        return BuiltinResult("".join(call.stdout), "".join(call.stderr), status)
+
+    @property
+    def _time_ms(self) -> int:
+        return self._now_ms + (self._result.takes_ms or 0)
+
+    def _output(self, stdout: str, stderr: str) -> None:
+        if stderr:
+            self._running.write(Output(self._time_ms, "stderr", self._in_own_words(stderr)))
+        if stdout:
+            self._running.write(Output(self._time_ms, "stdout", stdout))
+
+    def _in_own_words(self, text: str) -> str:
+        text = re.sub(rf"^\++ (?:{_DONE} .*\n|.*builtin set.*\n)", "", in_bash_words(text), flags=re.MULTILINE)
+        text = re.sub("(io error: )?filesystem is read-only", "Read-only file system", text)
+        if self._running.process.get("shell_name") == "bash":
+            return text
+        return re.sub("^bash: ", "sh: ", text, flags=re.MULTILINE).replace(": command not found", ": not found")
+
+
+def _answer(command: ContainerCommand, call: ContainerCall) -> int:
+    try:
+        return command(call)
+    except CommandError as error:
+        call.err(f"{call.name}: {error}\n")
+        return error.status
+    except OSError as error:
+        call.err(f"{call.name}: {error.filename}: {error.strerror}\n")
+    except Exception as error:
+        logger.exception("Unexpected error in %s", [call.name, *call.args])
+        call.err(f"{call.name}: internal error of the playground ({type(error).__name__})\n")
+    return 1
