@@ -71,6 +71,8 @@ class CronJobController(Controller):
         active = {reference.get("uid"): reference for reference in status.get("active", ())}
         status["active"] = []
         jobs = controlled_by(self.api, cron_job, "Job")
+        for job in self._prune(cron_job, jobs):
+            active.pop(uid_of(job), None)
         for job in jobs:
             reference, outcome, name = active.pop(uid_of(job), None), outcome_of(job), name_of(job)
             if reference and outcome:
@@ -84,12 +86,15 @@ class CronJobController(Controller):
                 status["lastSuccessfulTime"] = max(completed, status.get("lastSuccessfulTime", ""))
         for reference in active.values():
             self._report(cron_job, "Normal", "MissingJob", f"Active job went missing: {reference.get('name', '')}")
+        return status
+
+    def _prune(self, cron_job: Json, jobs: list[Json]) -> Iterator[Json]:
         for outcome, limit in HISTORY_LIMITS.items():
             finished = [job for job in jobs if outcome_of(job) == outcome and not is_terminating(job)]
             finished.sort(key=lambda job: job["status"].get("startTime", ""))
             for job in finished[: max(len(finished) - cron_job["spec"][limit], 0)]:
                 self._delete(cron_job, name_of(job))
-        return status
+                yield job
 
     def _due_ms(self, cron_job: Json, schedule: Schedule) -> int | None:
         """The latest time that has passed without a Job, unless it is too late for it."""

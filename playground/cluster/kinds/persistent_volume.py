@@ -6,7 +6,7 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.kinds.persistent_volume_claim import UNSET, fractional_bytes, legacy_class_warning
+from playground.cluster.kinds.persistent_volume_claim import UNSET, legacy_class_warning
 from playground.cluster.kinds.podspec.claims import validate_access_modes, validate_class_and_mode
 from playground.cluster.kinds.podspec.defaults import set_source_defaults
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
@@ -80,7 +80,9 @@ class PersistentVolume(Kind):
         yield from field.immutable("volumeMode", spec["volumeMode"], before["volumeMode"])
         if "nodeAffinity" in before and (affinity := spec.get("nodeAffinity")) != before["nodeAffinity"]:
             yield invalid(
-                "nodeAffinity", affinity and as_internal("VolumeNodeAffinity", affinity), "field is immutable"
+                "nodeAffinity",
+                affinity and as_internal("VolumeNodeAffinity", affinity),
+                "field is immutable, except for updating from beta label to GA",
             )
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:

@@ -5,20 +5,24 @@ from collections.abc import Iterator
 
 from playground.cluster import storage
 from playground.cluster.api.golang import quote
+from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.api.store import Change
+from playground.cluster.clock import SECOND_MS
 from playground.cluster.conditions import has_ended
 from playground.cluster.controllers.ownership import update_metadata
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, annotations_of, dig, key_of, name_of, namespace_of, uid_of
 
 PROVISIONER = "volume.kubernetes.io/storage-provisioner"
+RESYNC_MS = 15 * SECOND_MS
 PROVISIONER_KEYS = (PROVISIONER, "volume.beta.kubernetes.io/storage-provisioner")
 
 
 class PersistentVolumeController(Controller):
     """A key is a claim's or, starting with a slash, a volume's.
 
-    The real one looks at waiting claims every 15 seconds; this one does when a volume or a class changes.
+    The real one looks at waiting claims every 15 seconds; this one does when a volume or a class changes,
+    and once, under the key `later:`, after a pod has failed to be scheduled.
     """
 
     name = "persistentvolume-controller"
@@ -28,7 +32,7 @@ class PersistentVolumeController(Controller):
         obj, new = change.obj, change.new
         if change.kind == "Pod":
             if new and "nodeName" not in new["spec"] and new["status"].get("conditions"):
-                yield from (f"{namespace_of(new)}/{name}" for name in storage.claim_names(new))
+                yield from (f"later:{namespace_of(new)}/{name}" for name in storage.claim_names(new))
             return
         if change.kind != "StorageClass":
             yield key_of(obj)
@@ -43,7 +47,16 @@ class PersistentVolumeController(Controller):
                 if not storage.is_bound(claim) or claim["spec"]["volumeName"] == name_of(obj):
                     yield key
 
-    def reconcile(self, key: str) -> None:
+    def reconcile(self, key: str) -> int | None:
+        if key.startswith("later:"):
+            due_ms: int = self.memory.setdefault(key, self.api.clock.now_ms + RESYNC_MS)
+            if due_ms > self.api.clock.now_ms:
+                return due_ms
+            del self.memory[key]
+        self._sync(key.removeprefix("later:"))
+        return None
+
+    def _sync(self, key: str) -> None:
         if volume := self.api.store.of_kind("PersistentVolume").get(key):
             self._sync_volume(volume)
         elif claim := self.api.store.of_kind("PersistentVolumeClaim").get(key):
@@ -87,6 +100,10 @@ class PersistentVolumeController(Controller):
         volume = storage.volume_of(self.api.store, claim)
         if volume and dig(volume, "spec", "claimRef", "uid", default=uid_of(claim)) == uid_of(claim):
             self._bind(volume, claim)
+            held = dig(claim, "status", "capacity", "storage")
+            if held and storage.requested(claim) > parse_quantity(held):
+                message = "waiting for an external controller to expand this PVC"
+                self.api.record_event(claim, "Normal", "ExternalExpanding", message, "volume_expand")
         elif claim["status"]["phase"] != "Lost":
             self.api.update_status(claim, {"phase": "Lost"})
             if volume:

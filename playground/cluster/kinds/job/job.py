@@ -1,9 +1,10 @@
-from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar
+from collections.abc import Callable, Iterable
 
 from playground.cluster.api import field
 from playground.cluster.api.durations import human_duration
+from playground.cluster.api.errors import BadRequest
 from playground.cluster.api.field import Errors, invalid
+from playground.cluster.api.golang import quote
 from playground.cluster.api.names import dns_label_errors, label_value_errors
 from playground.cluster.api.selectors import matches
 from playground.cluster.clock import parse_timestamp
@@ -27,7 +28,6 @@ _LARGEST_LIMIT = 2**31 - 1
 class Job(Workload):
     columns = columns("NAME", "STATUS", "COMPLETIONS", "DURATION", "AGE", wide=TEMPLATE_COLUMNS)
     subresources = ("status",)
-    selectable_fields: ClassVar[Mapping[str, str]] = {"status.successful": "0"}
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         spec, status = obj["spec"], obj["status"]
@@ -40,6 +40,8 @@ class Job(Workload):
     def field_reader(self, path: str) -> Callable[[Json], str]:
         if path == "status.successful":
             return lambda job: str(job["status"].get("succeeded", 0))
+        if path not in ("metadata.name", "metadata.namespace"):
+            raise BadRequest(f"field label {quote(path)} not supported for Job")
         return super().field_reader(path)
 
     def set_defaults(self, obj: Json) -> None:

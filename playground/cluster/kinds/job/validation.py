@@ -55,8 +55,10 @@ def validate_job_spec(spec: Json, path: str) -> Errors:
     yield from field.one_of(f"{path}.podReplacementPolicy", spec.get("podReplacementPolicy"), replacements)
     yield from validate_pod_template(spec["template"], f"{path}.template")
     policy, at = spec["template"]["spec"]["restartPolicy"], f"{path}.template.spec.restartPolicy"
-    if policy not in ("OnFailure", "Never"):
+    if policy == "Always":
         yield required(at, 'valid values: "OnFailure", "Never"')
+    elif policy not in ("OnFailure", "Never"):
+        yield field.unsupported(at, policy, ("OnFailure", "Never"))
     elif "podFailurePolicy" in spec and policy != "Never":
         yield invalid(at, policy, 'only "Never" is supported when podFailurePolicy is specified')
 
@@ -98,9 +100,9 @@ def _validate_failure_rule(rule: Json, spec: Json, path: str) -> Errors:
         yield from each_invalid(f"{at}.type", pattern["type"], qualified_name_errors(pattern["type"]))
         yield from field.one_of(f"{at}.status", pattern["status"], ("False", "True", "Unknown"))
     if "onExitCodes" in rule and "onPodConditions" in rule:
-        yield invalid(path, {}, "specifying both OnExitCodes and OnPodConditions is not supported")
+        yield _invalid_rule(path, "specifying both OnExitCodes and OnPodConditions is not supported")
     elif "onExitCodes" not in rule and "onPodConditions" not in rule:
-        yield invalid(path, {}, "specifying one of OnExitCodes and OnPodConditions is required")
+        yield _invalid_rule(path, "specifying one of OnExitCodes and OnPodConditions is required")
 
 
 def _validate_exit_codes(codes: Json, container_names: list[str], path: str) -> Errors:
@@ -151,6 +153,11 @@ def _validate_success_policy(spec: Json, path: str) -> Errors:
                 f"must be less than or equal to {total} (the number of indexes in the specified succeededIndexes field)"
             )
             yield invalid(f"{at}.succeededCount", count, why)
+
+
+def _invalid_rule(path: str, detail: str) -> field.FieldError:
+    """The rule itself is not shown."""
+    return field.FieldError(path, "FieldValueInvalid", f"Invalid value: {detail}")
 
 
 def _valid_values(*values: str) -> str:

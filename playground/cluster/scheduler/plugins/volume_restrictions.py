@@ -4,7 +4,9 @@ from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
 
-IN_USE = "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode"
+IN_USE = (
+    "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
+)
 
 
 class VolumeRestrictions(Plugin):

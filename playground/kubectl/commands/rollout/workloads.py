@@ -1,5 +1,6 @@
 """The objects that a rollout command names, and their revisions."""
 
+from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.patches import apply_patch
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.objects import Json, annotations_of, controller_of, dig, uid_of
@@ -37,9 +38,16 @@ def revision_of(obj: Json) -> int:
 def revisions(call: Call, target: Target) -> dict[int, Json]:
     """A Deployment's ReplicaSets or another workload's ControllerRevisions, oldest first."""
     kind = "ReplicaSet" if target.kind == "Deployment" else "ControllerRevision"
-    candidates = call.client.list(
-        kind, target.namespace, label_selector=format_selector(target.obj["spec"]["selector"])
-    )
+    selector = format_selector(target.obj["spec"]["selector"])
+    try:
+        candidates = call.client.list(kind, target.namespace, label_selector=selector)
+    except Forbidden as error:
+        subject = {
+            "Deployment": "failed to retrieve replica sets from deployment",
+            "DaemonSet": "unable to find history controlled by DaemonSet",
+            "StatefulSet": "unable to find history controlled by StatefulSet",
+        }[target.kind]
+        raise KubectlError(f"{subject} {target.name}: {error.message}") from None
     owned = [each for each in candidates if dig(controller_of(each), "uid") == uid_of(target.obj)]
     numbered = {revision_of(each) if kind == "ReplicaSet" else each.get("revision", 0): each for each in owned}
     return dict(sorted(numbered.items()))
