@@ -1,6 +1,7 @@
 """The LimitRanger admission plugin."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from playground.cluster.api.errors import aggregate
 from playground.cluster.api.quantity import parse_quantity
@@ -64,4 +65,4 @@ def _violations(limit: Json, requests: Usage, limits: Usage) -> Iterator[str]:
             side = "limit" if request else "request"
             yield f"{rule}, but no {side} is specified or {side} is 0"
         elif cap / request > parse_quantity(bound):
-            yield f"{rule}, but provided ratio is {float(min(cap / request, 2**63)):f}"
+            yield f"{rule}, but provided ratio is {float(min(cap / request, Fraction(2**63))):f}"

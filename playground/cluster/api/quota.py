@@ -1,6 +1,7 @@
 """The ResourceQuota admission plugin."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from playground.cluster.api.quantity import parse_quantity
@@ -26,7 +27,7 @@ def refusal(api: "ApiServer", obj: Json, old: Json | None) -> str:
         if exceeded := [
             name
             for name in sorted(growth.keys() & hard.keys() & used.keys())
-            if parse_quantity(growth[name]) > max(parse_quantity(hard[name]) - parse_quantity(used[name]), 0)
+            if parse_quantity(growth[name]) > max(parse_quantity(hard[name]) - parse_quantity(used[name]), Fraction())
         ]:
             amounts = (_listed(each, exceeded) for each in (growth, used, hard))
             return "exceeded quota: {}, requested: {}, used: {}, limited: {}".format(name_of(quota), *amounts)

@@ -2,7 +2,7 @@
 
 from playground.cluster.api.names import config_key_errors
 from playground.cluster.kinds.secret import encoded
-from playground.cluster.objects import name_of
+from playground.cluster.objects import Json, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.data_sources import SOURCE_FLAGS, entries, name_by_content
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
@@ -10,7 +10,7 @@ from playground.kubectl.errors import KubectlError, quote
 
 
 def run(call: Call) -> None:
-    config_map = new_object(call, "ConfigMap") | {"data": {}, "binaryData": {}}
+    config_map: Json = new_object(call, "ConfigMap") | {"data": {}, "binaryData": {}}
     for key, content in entries(call):
         if errors := config_key_errors(key):
             raise KubectlError(f"{quote(key)} is not a valid key name for a ConfigMap: {','.join(errors)}")
