@@ -13,6 +13,7 @@ from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
+from playground.sandbox.containers.shell import ScriptShell
 from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
 from playground.sandbox.inputs import Aside, Input, Line
 from playground.sandbox.interpreter import built_in_paths, open_tree
@@ -155,7 +156,7 @@ class Sandbox:
     @classmethod
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
         """Raises `storage.FormatError` for a damaged or newer format."""
-        cluster = Cluster.load(unpack(parts["cluster"])[0], unpack(parts["events"])[0], limits)
+        cluster = Cluster.load(unpack(parts["cluster"])[0], unpack(parts["events"])[0], limits, ScriptShell())
         try:
             session = Session.load(unpack(parts["shell"])[0])
         except NewerFormat:
@@ -169,6 +170,10 @@ class Sandbox:
 
     def copy(self) -> Self:
         return type(self)(self.cluster.copy(), self._tree, self._session.copy())
+
+    def with_fresh_shell(self) -> Self:
+        """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
+        return type(self)(self.cluster.copy(), self._tree, Session())
 
     @property
     def _limits(self) -> Limits:
