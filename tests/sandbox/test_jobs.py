@@ -1,6 +1,7 @@
 import pytest
 
 from playground.sandbox.inputs import Aside, EditorClose, EditorSave, Interrupt
+from playground.sandbox.outcome import Chunk
 from playground.sandbox.terminal import EDITOR_IS_OPEN
 
 WEB = "k create deployment web --image=nginx"
@@ -21,7 +22,7 @@ def test_closing_keeps_only_what_was_saved(learner):
 
 def test_a_line_is_not_run_while_a_job_is(learner):
     learner.do("vi f")
-    assert learner.do("touch g").chunks == [("tip", EDITOR_IS_OPEN, "")]
+    assert learner.do("touch g").chunks == [Chunk("tip", EDITOR_IS_OPEN, "")]
     assert learner.out(EditorClose(), "ls") == ""
 
 

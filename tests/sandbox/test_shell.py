@@ -1,6 +1,7 @@
 import pytest
 
 from playground.sandbox.inputs import Aside, Interrupt, Upload
+from playground.sandbox.outcome import Chunk
 
 CARRIED_OVER = {
     "a variable": (["x='a  b'", 'echo "$x"'], "a  b\n"),
@@ -85,7 +86,7 @@ def test_kubectl_keeps_the_order_of_its_streams(learner, after):
 
 def test_input_is_echoed_with_its_prompt(learner):
     learner.do("mkdir d; cd d")
-    assert learner.do("clear").chunks == [("input", "clear", "~/d $ "), ("clear", "", "")]
+    assert learner.do("clear").chunks == [Chunk("input", "clear", "~/d $ "), Chunk("clear", "", "")]
 
 
 def test_ctrl_c_drops_incomplete_input(learner):
@@ -123,7 +124,7 @@ def test_files_go_up_and_down(new_learner):
     learner = new_learner(files={"app/pod.yaml": "a"})
     learner.do("cd app")
     learner.do(Upload("../b.bin", b"\xff\x00"))
-    assert learner.do("download b.bin").chunks[1:] == [("download", "/home/learner/app/b.bin", "")]
+    assert learner.do("download b.bin").chunks[1:] == [Chunk("download", "/home/learner/app/b.bin", "")]
     assert learner.sandbox.read_file("/home/learner/app/b.bin") == b"\xff\x00"
     assert learner.sandbox.list_files() == ["app/b.bin", "app/pod.yaml"]
     with pytest.raises(IsADirectoryError):
