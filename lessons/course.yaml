@@ -27,3 +27,25 @@ sections:
       - dedicated-nodes
       - node-affinity
       - pod-affinity
+
+  - id: challenges
+    titles:
+      en: Challenges
+      de: Herausforderungen
+      es: Retos
+      ja: チャレンジ
+      ko: 도전 과제
+      ru: Испытания
+    lessons:
+      - the-cuckoo
+      - wandering-workers
+      - either-or-both
+      - the-greedy-limit
+      - all-in-one-basket
+      - no-room-to-roll
+      - the-empty-domain
+      - the-stuck-drain
+      - the-missing-pods
+      - nobody-answers
+      - the-missing-key
+      - killed-by-its-doctor

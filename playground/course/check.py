@@ -7,10 +7,12 @@ from typing import TextIO
 from playground import paths
 from playground.cluster.clock import SECOND_MS
 from playground.course.document import Document, Location
+from playground.course.lesson import Lesson
 from playground.course.loading import COURSE_FILE, LESSON_FILE, load_lesson
 from playground.course.playing import Learner, play
 from playground.course.problems import LessonError, Problem, suggest
-from playground.course.spec import CourseSpec
+from playground.course.spec import LANGUAGES, CourseSpec
+from playground.course.texts import stamp_line
 
 LEARNERS = (Learner(1, 100), Learner(2, 3 * SECOND_MS), Learner(3, 600 * SECOND_MS))
 
@@ -28,8 +30,10 @@ def check_lessons(folders: list[Path], out: TextIO) -> int:
         except LessonError as error:
             problems += error.problems
     for folder in lessons:
-        own = _lesson_problems(folder)
+        own, notes = _examine(folder)
         _say(f"{'FAIL' if own else 'ok':4} {folder.resolve().name}", out)
+        for note in notes:
+            _say(f"     note: {note}", out)
         problems += own
     for problem in problems:
         _say(str(problem), out)
@@ -68,19 +72,35 @@ def _course_problems(folder: Path, slugs: list[str]) -> Iterator[Problem]:
             yield document.problem(("sections",), f'The lesson "{slug}" is in no section. Add it to one.')
 
 
-def _lesson_problems(folder: Path) -> list[Problem]:
+def _examine(folder: Path) -> tuple[list[Problem], list[str]]:
+    """A lesson's problems, and notes on its translations. A lesson in English alone is no failure."""
     try:
         lesson = load_lesson(folder)
     except LessonError as error:
-        return list(error.problems)
+        return list(error.problems), []
     messages: dict[Location, str] = {}
     for learner in LEARNERS:
         for location, message in play(lesson, learner):
             messages.setdefault(location, f"({learner}) {message}")
-    if not messages:
-        return []
     document = Document(folder / LESSON_FILE)
-    return sorted(document.problem(location, message) for location, message in messages.items())
+    problems = [document.problem(location, message) for location, message in messages.items()]
+    return sorted([*problems, *_stale(folder, lesson)]), list(_notes(lesson))
+
+
+def _stale(folder: Path, lesson: Lesson) -> Iterator[Problem]:
+    english = lesson.texts["en"]
+    for code, text in lesson.texts.items():
+        if text.translates not in ("", english.stamp):
+            mend = f"Bring it in line, then end it with the line {stamp_line(english)}"
+            yield Problem(folder / f"{code}.md", 1, f"The translation is older than en.md. {mend}")
+
+
+def _notes(lesson: Lesson) -> Iterator[str]:
+    if missing := [code for code in LANGUAGES if code not in lesson.texts]:
+        yield f"translations missing: {', '.join(missing)}"
+    for code, text in lesson.texts.items():
+        if code != "en" and not text.translates:
+            yield f"to be told when {code}.md falls behind, end it with the line {stamp_line(lesson.texts['en'])}"
 
 
 def _say(line: str, out: TextIO) -> None:

@@ -18,9 +18,9 @@ from playground.cluster.objects import (
     namespace_of,
 )
 from playground.cluster.taints import HARD_EFFECTS, format_taint, untolerated
-from playground.course.spec import TAINT, Goal, field_path
+from playground.course.spec import TAINT, Condition, field_path
 from playground.kubectl.jsonpath import JsonPathError
-from playground.messages import N_
+from playground.messages import N_, Message
 
 NOT_FOUND = N_("not found")
 STILL_THERE = N_("still there")
@@ -40,9 +40,11 @@ class Verdict(NamedTuple):
     met: bool
     found: str
     values: dict[str, str]
+    occasion: Message | None = None
+    """What was done to a copy, if the goal is met now and only failed there."""
 
 
-def check_goal(goal: Goal, cluster: Cluster) -> Verdict:
+def check_goal(goal: Condition, cluster: Cluster) -> Verdict:
     return next(_findings(goal, cluster), Verdict(True, "", {}))
 
 
@@ -50,7 +52,9 @@ def _found(message: str, **values: object) -> Verdict:
     return Verdict(False, message, {name: str(value)[:_MAX_VALUE_LENGTH] for name, value in values.items()})
 
 
-def _findings(goal: Goal, cluster: Cluster) -> Iterator[Verdict]:
+def _findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
+    if goal.kind is None:
+        return
     objects = _select(cluster, goal.kind, goal.namespace, goal.selector)
     objects = [obj for obj in objects if goal.name in (None, name_of(obj))]
     if not objects and goal.count != 0:
@@ -79,7 +83,7 @@ def _select(cluster: Cluster, kind: str, namespace: str, selector: str | None) -
     ]
 
 
-def _placement(goal: Goal, pods: list[Json], cluster: Cluster) -> Iterator[Verdict]:
+def _placement(goal: Condition, pods: list[Json], cluster: Cluster) -> Iterator[Verdict]:
     neighbours = _select(cluster, "Pod", goal.namespace, goal.beside) if goal.beside else []
     shared = {neighbour["spec"].get("nodeName") for neighbour in neighbours}
     for pod in pods:
@@ -90,7 +94,7 @@ def _placement(goal: Goal, pods: list[Json], cluster: Cluster) -> Iterator[Verdi
             yield _found(VERBATIM, what=status)
 
 
-def _metadata(goal: Goal, obj: Json) -> Iterator[Verdict]:
+def _metadata(goal: Condition, obj: Json) -> Iterator[Verdict]:
     labels, wanted = labels_of(obj), parse_selector(goal.labels or "")
     yield from _pairs(wanted.get("matchLabels", {}), labels)
     for requirement in wanted.get("matchExpressions", ()):
@@ -102,7 +106,7 @@ def _metadata(goal: Goal, obj: Json) -> Iterator[Verdict]:
         yield _found(HAS, what=f"{owner['kind']}/{owner['name']}") if owner else _found(LACKS, what=goal.owner)
 
 
-def _fields(goal: Goal, obj: Json) -> Iterator[Verdict]:
+def _fields(goal: Condition, obj: Json) -> Iterator[Verdict]:
     for path, wanted in goal.fields.items():
         try:
             value = "".join(field_path(path).render(obj))
@@ -122,7 +126,7 @@ def _instead(key: str, actual: Mapping[str, str]) -> Verdict:
     return _found(HAS, what=f"{key}={actual[key]}") if key in actual else _found(LACKS, what=key)
 
 
-def _taints(goal: Goal, node: Json) -> Iterator[Verdict]:
+def _taints(goal: Condition, node: Json) -> Iterator[Verdict]:
     taints = dig(node, "spec", "taints", default=())
     for pattern in goal.taints:
         if not any(_fits(pattern, taint) for taint in taints):
@@ -142,7 +146,7 @@ def _fits(pattern: str, taint: Json) -> bool:
     return all(taint.get(part, "") == text for part, text in _parts(pattern).items())
 
 
-def _allowed_nodes(goal: Goal, pod_spec: Json, cluster: Cluster) -> Iterator[Verdict]:
+def _allowed_nodes(goal: Condition, pod_spec: Json, cluster: Cluster) -> Iterator[Verdict]:
     """Where the template's rules let pods go, so that landing well by luck is not enough."""
     allowed = [
         name_of(node)

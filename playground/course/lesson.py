@@ -7,23 +7,35 @@ from typing import Literal
 
 from playground.course.spec import LessonSpec, Model
 
+PartKind = Literal["prose", "command", "file", "goals", "prediction", "reveal", "debrief"]
+
 
 class Part(Model):
-    kind: Literal["prose", "command", "file", "goals"]
+    kind: PartKind
     value: str = ""
-    """The HTML of prose, not yet sanitised, or the name of a command or a file."""
+    """The HTML of prose or of a question, not yet sanitised, or the name of a command or a file."""
 
 
 class StepText(Model):
     title: str
     parts: list[Part]
     goal_labels: dict[str, str]
+    choices: dict[str, str] = {}
+    hints: list[str] = []
+    replies: dict[str, str] = {}
+    """To each wrong attempt."""
 
 
 class Text(Model):
     title: str
     summary: str
     steps: dict[str, StepText]
+    translates: str = ""
+    """The stamp of the English text that this was translated from."""
+
+    @property
+    def stamp(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:8]
 
 
 class Lesson(LessonSpec):

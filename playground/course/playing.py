@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
-from playground.cluster.cluster import Cluster
 from playground.course.document import Location
-from playground.course.goals import check_goal
+from playground.course.grading import grade, recognise
 from playground.course.lesson import Lesson
 from playground.course.spec import Command, Step
 from playground.course.start import CommandError, SetupError, quote_output, run_command, start_sandbox
+from playground.sandbox.sandbox import Sandbox
 
 _START_MS = 1_767_225_600_000
 _GOAL_PATIENCE_MS = 10 * SECOND_MS
@@ -29,6 +29,11 @@ class Failure(NamedTuple):
     message: str
 
 
+class _Stopped(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
 def play(lesson: Lesson, learner: Learner) -> list[Failure]:
     """The failures, up to the first command that fails: what follows depends on it."""
     try:
@@ -43,30 +48,26 @@ class _Play:
         self.fixes = lesson.fixes
         self.pause_ms = learner.pause_ms
         self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=_START_MS)
-        self.cluster = self.sandbox.cluster
         self.unticked: dict[Location, Step] = {}
 
     def failures(self) -> Iterator[Failure]:
-        met_at_start = {step.id for step in self.steps if _is_met(step, self.cluster)}
+        met_at_start = {step.id for step in self.steps if _is_met(step, self.sandbox)}
         for index, step in enumerate(self.steps):
             at: Location = ("steps", index)
-            if step.id in met_at_start or _is_met(step, self.cluster):
+            if step.id in met_at_start or _is_met(step, self.sandbox):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Failure((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
             if step.goals:
                 self.unticked[at] = step
-            commands: dict[Location, Command] = {(*at, "commands", name): each for name, each in step.commands.items()}
-            commands |= {(*at, "solution", number): Command(run=text) for number, text in enumerate(step.solution)}
-            for location, command in commands.items():
-                if location == (*at, "solution", 0) and step.commands and _is_met(step, self._later()):
-                    yield Failure(location, "The shown commands already meet the goals. Add one for the task.")
-                try:
-                    self._run(command, ".".join(map(str, location)))
-                except CommandError as error:
-                    yield Failure(location, str(error))
-                    return
-                self._tick(at)
-            if not _is_met(step, self.cluster) and (unmet := list(_unmet(step, at, self._later()))):
+            try:
+                output = self._run_all({(*at, "commands", name): each for name, each in step.commands.items()}, at)
+                yield from self._prediction(step, at, output)
+                if step.solution:
+                    yield from self._task(step, at)
+            except _Stopped as stopped:
+                yield stopped.failure
+                return
+            if not _is_met(step, self.sandbox) and (unmet := list(_unmet(step, at, self._later()))):
                 self.unticked.pop(at, None)
                 yield from unmet
         last = self._later()
@@ -75,39 +76,89 @@ class _Play:
                 message = "A later step undoes the goals before they are met. End this one with `kubectl wait`."
                 yield Failure((*at, "goals"), message)
 
+    def _run_all(self, commands: dict[Location, Command], on_show: Location) -> str:
+        output = ""
+        for location, command in commands.items():
+            output += " " + self._run(self.sandbox, command, location)
+            self._tick(on_show)
+        return output
+
+    def _prediction(self, step: Step, at: Location, output: str) -> Iterator[Failure]:
+        if not (prediction := step.prediction):
+            return
+        if prediction.probe:
+            outcome = self._later().run_script(prediction.probe)
+            output = _squeeze(f"{outcome.stdout}\n{outcome.stderr}")
+        true = [choice for choice, text in prediction.choices.items() if _squeeze(text) in output]
+        if true != [prediction.answer]:
+            found = " and ".join(f'"{choice}"' for choice in true) or "no choice"
+            message = f'The answer is "{prediction.answer}", but the output fits {found}. It was: {output[:600]}'
+            yield Failure((*at, "prediction", "answer"), message)
+
+    def _task(self, step: Step, at: Location) -> Iterator[Failure]:
+        untouched = self._later()
+        if step.commands and _is_met(step, untouched):
+            yield Failure((*at, "solution", 0), "The shown commands already meet the goals. Add one for the task.")
+        if early := recognise(step, untouched):
+            yield Failure((*at, "wrong"), f'"{early}" is recognised before the learner has tried. Narrow its "when".')
+        for index, attempt in enumerate(step.wrong):
+            tried = self._tried(attempt.run, (*at, "wrong", index, "run"), is_wrong=True)
+            if _is_met(step, tried):
+                yield Failure((*at, "wrong", index), "This attempt meets the goals. Tighten them, or remove it.")
+            elif (recognised := recognise(step, tried)) != attempt.id:
+                instead = f'gets the reply to "{recognised}"' if recognised else "is not recognised"
+                yield Failure((*at, "wrong", index, "when"), f'This attempt {instead}. Mend "when".')
+        if step.other_solution and not _is_met(step, self._tried(step.other_solution, (*at, "other_solution"))):
+            yield Failure((*at, "other_solution"), "The other solution does not meet the goals. Mend it, or them.")
+        self._run_all({(*at, "solution", n): Command(run=text) for n, text in enumerate(step.solution)}, at)
+
+    def _tried(self, commands: list[str], at: Location, *, is_wrong: bool = False) -> Sandbox:
+        """A copy, some time after these commands. A wrong attempt's may fail."""
+        copy = self.sandbox.copy()
+        for number, text in enumerate(commands):
+            if is_wrong:
+                copy.run_script(text)
+            else:
+                self._run(copy, Command(run=text), (*at, number))
+        copy.advance_to(copy.cluster.now_ms + _GOAL_PATIENCE_MS)
+        return copy
+
     def _tick(self, on_show: Location) -> None:
         """As on the page: the step on show and the first unfinished one are finished once their goals are met."""
         for at in list(self.unticked):
-            if at in (on_show, next(iter(self.unticked))) and _is_met(self.unticked[at], self.cluster):
+            if at in (on_show, next(iter(self.unticked))) and _is_met(self.unticked[at], self.sandbox):
                 del self.unticked[at]
 
-    def _run(self, command: Command, command_id: str) -> None:
-        outcome = run_command(self.sandbox, command.run, command_id, command.exit, fixes=self.fixes)
+    def _run(self, sandbox: Sandbox, command: Command, at: Location) -> str:
+        try:
+            outcome = run_command(sandbox, command.run, ".".join(map(str, at)), command.exit, fixes=self.fixes)
+        except CommandError as error:
+            raise _Stopped(Failure(at, str(error))) from None
         output = _squeeze(f"{outcome.stdout}\n{outcome.stderr}")
         for text in command.prints:
             if _squeeze(text) not in output:
-                raise CommandError(f'The command does not print "{text}". {quote_output(outcome)}')
+                raise _Stopped(Failure(at, f'The command does not print "{text}". {quote_output(outcome)}'))
         for text in command.omits:
             if _squeeze(text) in output:
-                raise CommandError(f'The command prints "{text}", and must not. {quote_output(outcome)}')
-        self.sandbox.advance_to(self.cluster.now_ms + self.pause_ms)
+                raise _Stopped(Failure(at, f'The command prints "{text}", and must not. {quote_output(outcome)}'))
+        sandbox.advance_to(sandbox.cluster.now_ms + self.pause_ms)
+        return output
 
-    def _later(self) -> Cluster:
-        """The cluster as a learner would see it who waited for the tick. This learner does not wait."""
-        cluster = self.cluster.copy()
-        cluster.advance_to(cluster.now_ms + _GOAL_PATIENCE_MS)
-        return cluster
-
-
-def _is_met(step: Step, cluster: Cluster) -> bool:
-    return bool(step.goals) and all(check_goal(goal, cluster).met for goal in step.goals)
+    def _later(self) -> Sandbox:
+        """The sandbox as a learner would see it who waited for the tick. This learner does not wait."""
+        return self._tried([], ())
 
 
-def _unmet(step: Step, at: Location, cluster: Cluster) -> Iterator[Failure]:
+def _is_met(step: Step, sandbox: Sandbox) -> bool:
+    return bool(step.goals) and all(grade(goal, sandbox).met for goal in step.goals)
+
+
+def _unmet(step: Step, at: Location, sandbox: Sandbox) -> Iterator[Failure]:
     for index, goal in enumerate(step.goals):
-        verdict = check_goal(goal, cluster)
+        verdict = grade(goal, sandbox)
         if not verdict.met:
-            message = f'The goal "{goal.id}" is not met after the step (now: {verdict.found % verdict.values}).'
+            occasion = verdict.occasion.worded() if verdict.occasion else "now"
+            message = f'The goal "{goal.id}" is not met after the step ({occasion}: {verdict.found % verdict.values}).'
             yield Failure((*at, "goals", index), f"{message} Mend the goal, the commands or the solution.")
 
 

@@ -2,31 +2,33 @@
 
 from dataclasses import dataclass
 
-from playground.cluster.cluster import Cluster
-from playground.course.goals import Verdict, check_goal
+from playground.course.goals import Verdict
+from playground.course.grading import grade, recognise
 from playground.course.lesson import Lesson
+from playground.sandbox.sandbox import Sandbox
 
 
 @dataclass(frozen=True)
 class Progress:
     finished: frozenset[str]
     verdicts: dict[str, Verdict]
-    """For the step on show, by goal."""
+    """For the step on show, by goal, while it is unfinished."""
+    mistake: str | None = None
+    """The wrong attempt that the cluster looks like."""
 
 
-def check_progress(lesson: Lesson, cluster: Cluster, shown_step_id: str, finished: frozenset[str]) -> Progress:
+def check_progress(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished: frozenset[str]) -> Progress:
     """Check the step on show and the next one due. Steps further on could be met by accident, so they wait."""
     shown: dict[str, Verdict] = {}
-    is_due = True
+    mistake, is_due = None, True
     for step in lesson.steps:
-        is_open = bool(step.goals) and step.id not in finished
-        if step.id != shown_step_id and not (is_open and is_due):
+        if not step.goals or step.id in finished or not (is_due or step.id == shown_step_id):
             continue
-        verdicts = {goal.id: check_goal(goal, cluster) for goal in step.goals}
-        if step.id == shown_step_id:
-            shown = verdicts
-        if is_open and all(verdict.met for verdict in verdicts.values()):
+        verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
+        if all(verdict.met for verdict in verdicts.values()):
             finished |= {step.id}
-        elif is_open:
-            is_due = False
-    return Progress(finished, shown)
+            continue
+        is_due = False
+        if step.id == shown_step_id:
+            shown, mistake = verdicts, recognise(step, sandbox)
+    return Progress(finished, shown, mistake)

@@ -8,7 +8,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import BashLexer, TextLexer, YamlLexer
 
-from playground.course.lesson import Lesson, Part
+from playground.course.lesson import Lesson, Part, StepText
 from playground.course.spec import Step
 
 _CLEANER = nh3.Cleaner(
@@ -44,7 +44,13 @@ class GoalsBlock:
     kind: ClassVar[str] = "goals"
 
 
-Block = Prose | CommandBlock | FileBlock | GoalsBlock
+@dataclass(frozen=True)
+class PredictionBlock:
+    kind: ClassVar[str] = "prediction"
+    html: str
+
+
+Block = Prose | CommandBlock | FileBlock | GoalsBlock | PredictionBlock
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,16 @@ class StepPage:
     title: str
     blocks: list[Block]
     goal_labels: dict[str, str]
+    afterwards: list[Block]
+    """What would give the answer away: a prediction's explanation, or a challenge's debrief."""
+    choices: dict[str, str]
+    hints: list[str]
+    replies: dict[str, str]
+
+    @property
+    def goals_come_last(self) -> bool:
+        """Goals that stand in the hidden part are shown below it."""
+        return bool(self.goal_labels) and GoalsBlock() not in self.blocks
 
 
 @dataclass(frozen=True)
@@ -66,13 +82,20 @@ class LessonPage:
 def render(lesson: Lesson, language: str) -> LessonPage:
     language = language if language in lesson.texts else "en"
     text = lesson.texts[language]
-    pages = []
-    for step in lesson.steps:
-        step_text = text.steps[step.id]
-        blocks = [_block(part, step, lesson) for part in step_text.parts]
-        labels = {goal_id: _CLEANER.clean(label) for goal_id, label in step_text.goal_labels.items()}
-        pages.append(StepPage(step.id, step_text.title, blocks, labels))
+    pages = [_step_page(text.steps[step.id], step, lesson) for step in lesson.steps]
     return LessonPage(language, text.title, text.summary, pages)
+
+
+def _step_page(text: StepText, step: Step, lesson: Lesson) -> StepPage:
+    cut = next((index for index, part in enumerate(text.parts) if part.kind in ("reveal", "debrief")), len(text.parts))
+    blocks = [_block(part, step, lesson) for part in text.parts[:cut]]
+    afterwards = [_block(part, step, lesson) for part in text.parts[cut + 1 :] if part.kind != "goals"]
+    labels, choices, replies = (
+        {name: _CLEANER.clean(html) for name, html in named.items()}
+        for named in (text.goal_labels, text.choices, text.replies)
+    )
+    hints = [_CLEANER.clean(hint) for hint in text.hints]
+    return StepPage(step.id, text.title, blocks, labels, afterwards, choices, hints, replies)
 
 
 def _block(part: Part, step: Step, lesson: Lesson) -> Block:
@@ -83,7 +106,9 @@ def _block(part: Part, step: Step, lesson: Lesson) -> Block:
             return CommandBlock(step.commands[part.value].run)
         case "file":
             return FileBlock(part.value, _highlight(part.value, lesson.files[part.value]))
-        case "goals":
+        case "prediction":
+            return PredictionBlock(_CLEANER.clean(part.value))
+        case _:
             return GoalsBlock()
 
 

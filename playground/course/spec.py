@@ -105,11 +105,11 @@ class Command(Model):
         return {"run": value} if isinstance(value, str) else value
 
 
-class Goal(Model):
-    """Some objects, and conditions that each of them must meet."""
+class Condition(Model):
+    """Some objects and what each of them must meet, or a script that must succeed, or both."""
 
-    id: Name
-    kind: Annotated[str, AfterValidator(_known_kind)]
+    script: Filled | None = None
+    kind: Annotated[str, AfterValidator(_known_kind)] | None = None
     namespace: Name = "default"
     name: Filled | None = None
     selector: Selector | None = None
@@ -128,21 +128,63 @@ class Goal(Model):
 
     @model_validator(mode="after")
     def _conditions_fit_the_kind(self) -> Self:
+        if self.kind is None and (self.script is None or self.model_dump(exclude_defaults=True).keys() & _ON_OBJECTS):
+            raise ValueError('"kind" is missing. Add it, or give only a "script".')
         for condition, kinds in _CONDITIONS_OF.items():
             if getattr(self, condition) and self.kind not in kinds:
                 raise ValueError(f'"{condition}" is for a {" or ".join(kinds)}. Remove it, or change "kind".')
         return self
 
 
+_ON_OBJECTS = Condition.model_fields.keys() - {"script"}
+
+
+class Goal(Condition):
+    id: Name
+    after_recreating: bool = False
+    """It must still hold on copies in which the pods are created again, under other seeds."""
+    after_draining: Strings = []
+    """It must still hold on a copy in which one of these nodes is drained, for each of them."""
+
+
+class Prediction(Model):
+    choices: dict[Name, Filled] = Field(min_length=2)
+    """For each, a text that the output would hold if it were right."""
+    answer: Name
+    probe: Filled | None = None
+    """Run on a copy after the step's commands. Without it, their own output decides."""
+
+    @model_validator(mode="after")
+    def _answer_is_a_choice(self) -> Self:
+        if self.answer not in self.choices:
+            raise ValueError(f'The answer "{self.answer}" is not a choice. {suggest(self.answer, self.choices)}')
+        return self
+
+
+class WrongAttempt(Model):
+    """A likely mistake: commands that make it, and how to tell it from the cluster."""
+
+    id: Name
+    run: Annotated[Strings, Field(min_length=1)]
+    when: list[Condition] = Field(min_length=1)
+
+
 class Step(Model):
     id: Name
+    prediction: Prediction | None = None
     commands: dict[Name, Command] = {}
     goals: list[Goal] = []
     solution: Strings = []
+    other_solution: Strings = []
+    """Never shown. It proves that the goals accept more than one way."""
+    wrong: list[WrongAttempt] = []
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
         _refuse_repeats((goal.id for goal in self.goals), "goal")
+        _refuse_repeats((attempt.id for attempt in self.wrong), "wrong attempt")
+        if (self.wrong or self.other_solution) and not self.solution:
+            raise ValueError('Only a task has "wrong" and "other_solution". Add its "solution", or remove them.')
         if self.solution and not self.goals:
             raise ValueError('The step has a solution but no goals. Add "goals", or remove "solution".')
         return self
@@ -162,6 +204,7 @@ class LessonSpec(Model):
     format: Version
     minutes: int = Field(ge=1)
     docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")]
+    challenge: bool = False
     fixes: bool = True
     """Whether the learner is shown what would get a Pending pod placed."""
     cluster: ClusterSpec = ClusterSpec()
@@ -171,6 +214,8 @@ class LessonSpec(Model):
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
         _refuse_repeats((step.id for step in self.steps), "step")
+        if self.challenge and (len(self.steps) > 1 or not self.steps[0].solution):
+            raise ValueError('A challenge is one step, with "goals" and a "solution". Merge the steps into one task.')
         for name in self.files:
             if any(other.startswith(f"{name}/") for other in self.files):
                 raise ValueError(f'"{name}" is both a file and a folder. Rename one.')

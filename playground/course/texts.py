@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
-from playground.course.lesson import Part, StepText, Text
+from playground.course.lesson import Part, PartKind, StepText, Text
 from playground.course.markdown import parse_blocks, parse_inline, to_html, to_plain
 from playground.course.problems import LessonError, Problem, read_text, suggest
 from playground.course.spec import LessonSpec, Step
@@ -16,7 +17,37 @@ Mention = tuple[str, int]
 """A name, and the line that it stands on."""
 
 _STEP_HEADING = re.compile(r"(?P<title>.+)\{#(?P<id>[^\s{}]{1,63})\}")
-_FORMS = {"run": "::run NAME", "file": "::file NAME", "goal": "::goal NAME LABEL"}
+_STAMP = re.compile(r"^<!-- translates en\.md (\w+) -->$", re.MULTILINE)
+_FORMS = {
+    "run": "::run NAME",
+    "file": "::file NAME",
+    "goal": "::goal NAME LABEL",
+    "predict": "::predict TEXT",
+    "choice": "::choice NAME LABEL",
+    "reveal": "::reveal",
+    "hint": "::hint TEXT",
+    "wrong": "::wrong NAME TEXT",
+    "debrief": "::debrief",
+}
+_PARTS: dict[str, PartKind] = {
+    "run": "command",
+    "file": "file",
+    "goal": "goals",
+    "predict": "prediction",
+    "reveal": "reveal",
+    "debrief": "debrief",
+}
+
+
+class _Line(NamedTuple):
+    verb: str
+    name: str
+    html: str
+    at: int
+
+
+def stamp_line(english: Text) -> str:
+    return f"<!-- translates en.md {english.stamp} -->"
 
 
 def read_language(path: Path, spec: LessonSpec, english: Text | None) -> Text:
@@ -38,7 +69,8 @@ class _Reader:
     def read(self) -> Text:
         head: list[Block] = []
         chapters = [head]
-        for block in parse_blocks(read_text(self.path)):
+        source = read_text(self.path)
+        for block in parse_blocks(_STAMP.sub("", source)):
             if block[0].tag == "h2":
                 chapters.append([])
             chapters[-1].append(block)
@@ -52,7 +84,8 @@ class _Reader:
             for name in self.spec.files:
                 if name not in shown:
                     self._report(1, f'No step shows the file "{name}". Add "::file {name}" to one.')
-        return Text(title=to_plain(head[0][1]), summary=to_plain(head[1][1]), steps=steps)
+        stamp = "".join(_STAMP.findall(source)[-1:])
+        return Text(title=to_plain(head[0][1]), summary=to_plain(head[1][1]), steps=steps, translates=stamp)
 
     def _read_steps(self, chapters: Sequence[list[Block]]) -> dict[str, StepText]:
         steps = {step.id: step for step in self.spec.steps}
@@ -71,36 +104,67 @@ class _Reader:
 
     def _read_step(self, step: Step, title: str, blocks: Iterable[Block], heading_line: int) -> StepText:
         parts: list[Part] = []
-        labels: dict[str, str] = {}
-        mentions: dict[str, list[Mention]] = {verb: [] for verb in _FORMS}
+        lines: dict[str, list[_Line]] = {verb: [] for verb in _FORMS}
         for block in blocks:
-            line = _line(block[0])
             if block[0].type != "directive":
                 before = parts.pop().value if parts and parts[-1].kind == "prose" else ""
-                parts.append(Part(kind="prose", value=before + self._html(block, line)))
-                continue
-            verb, name, label = [*block[0].content[2:].split(maxsplit=2), "", "", ""][:3]
-            if verb not in _FORMS:
-                self._report(line, f'Unknown line "::{verb}". {suggest(verb, _FORMS)}')
-            elif not name or bool(label) != (verb == "goal"):
-                self._report(line, f'Write this line as "{_FORMS[verb]}".')
-            else:
-                mentions[verb].append((name, line))
-                if verb != "goal":
-                    parts.append(Part(kind="command" if verb == "run" else "file", value=name))
-                    continue
-                if not labels:
-                    parts.append(Part(kind="goals"))
-                labels[name] = self._html(parse_inline(label), line)
-        self._compare("command", mentions["run"], step.commands, heading_line, "::run {}")
-        self._compare("goal", mentions["goal"], (goal.id for goal in step.goals), heading_line, "::goal {} LABEL")
+                parts.append(Part(kind="prose", value=before + self._html(block, _line(block[0]))))
+            elif line := self._directive(block[0]):
+                if line.verb in _PARTS and not (line.verb == "goal" and lines["goal"]):
+                    value = {"goal": "", "predict": line.html}.get(line.verb, line.name)
+                    parts.append(Part(kind=_PARTS[line.verb], value=value))
+                lines[line.verb].append(line)
+        self._check_step(step, lines, heading_line)
+        labels = {verb: {line.name: line.html for line in lines[verb]} for verb in ("goal", "choice", "wrong")}
+        return StepText(
+            title=title,
+            parts=parts,
+            goal_labels=labels["goal"],
+            choices=labels["choice"],
+            hints=[line.html for line in lines["hint"]],
+            replies=labels["wrong"],
+        )
+
+    def _directive(self, token: Token) -> _Line | None:
+        at = _line(token)
+        verb, rest = [*token.content[2:].split(maxsplit=1), "", ""][:2]
+        if verb not in _FORMS:
+            self._report(at, f'Unknown line "::{verb}". {suggest(verb, _FORMS)}')
+            return None
+        form = _FORMS[verb]
+        name, label = [*rest.split(maxsplit=1), "", ""][:2] if "NAME" in form else ("", rest)
+        if bool(name) != ("NAME" in form) or bool(label) != form.endswith(("LABEL", "TEXT")):
+            self._report(at, f'Write this line as "{form}".')
+            return None
+        return _Line(verb, name, self._html(parse_inline(label), at), at)
+
+    def _check_step(self, step: Step, lines: dict[str, list[_Line]], heading_line: int) -> None:
+        def compare(what: str, verb: str, expected: Iterable[str], **options: Any) -> None:
+            mentions = [(line.name, line.at) for line in lines[verb]]
+            self._compare(what, mentions, expected, heading_line, _FORMS[verb].replace("NAME", "{}"), **options)
+
+        def count(verb: str, wanted: int, why: str) -> None:
+            if len(lines[verb]) != wanted:
+                at = lines[verb][-1].at if lines[verb] else heading_line
+                self._report(at, f'This step needs {wanted} of "{_FORMS[verb]}", not {len(lines[verb])}: {why}.')
+
+        compare("command", "run", step.commands)
+        compare("goal", "goal", (goal.id for goal in step.goals))
+        compare("choice", "choice", step.prediction.choices if step.prediction else ())
+        compare("wrong attempt", "wrong", (attempt.id for attempt in step.wrong))
+        for verb in ("predict", "reveal"):
+            count(verb, int(step.prediction is not None), 'one for a "prediction" in lesson.yaml')
+        count("debrief", int(self.spec.challenge), "a challenge has one")
         if self.english:
-            files = _files_of(self.english.steps[step.id])
-            self._compare("file", mentions["file"], files, heading_line, "::file {}", source="en.md")
+            compare("file", "file", _files_of(self.english.steps[step.id]), source="en.md")
+            count("hint", len(self.english.steps[step.id].hints), "as many as in en.md")
         else:
-            files = [name for name, _ in mentions["file"] if name in self.spec.files]
-            self._compare("file", mentions["file"], files, heading_line, "::file {}", choices=self.spec.files)
-        return StepText(title=title, parts=parts, goal_labels=labels)
+            files = [line.name for line in lines["file"] if line.name in self.spec.files]
+            compare("file", "file", files, choices=self.spec.files)
+        for cut in (*lines["reveal"], *lines["debrief"]):
+            for line in (*lines["predict"], *(lines["goal"] if cut.verb == "debrief" else ())):
+                if line.at > cut.at:
+                    self._report(line.at, f'This would be hidden. Move it above "::{cut.verb}".')
 
     def _html(self, tokens: Sequence[Token], line: int) -> str:
         for token in tokens:

@@ -1,0 +1,85 @@
+"""Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+
+from playground.cluster.api.errors import StatusError
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import has_ended
+from playground.cluster.objects import Json, clone, controller_of, is_terminating, name_of, namespace_of
+from playground.course.goals import VERBATIM, Verdict, check_goal
+from playground.course.spec import Condition, Goal, Step
+from playground.messages import N_, Message
+from playground.sandbox.sandbox import Sandbox
+
+BY_LUCK = N_("true now, but only by luck. With the pods created again")
+AFTER_DRAINING = N_("true now, but with `%(node)s` drained")
+DRAIN_FAILS = N_("the drain does not finish")
+CHECK_FAILS = N_("the check fails")
+
+# One pod that has an even chance passes them all once in 256 times.
+OTHER_SEEDS = range(1, 9)
+SETTLING_MS = 20 * SECOND_MS
+LONGEST_FINDING = 120
+
+
+def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
+    verdict = _check(goal, sandbox)
+    if not verdict.met:
+        return verdict
+    return next((trial for trial in _trials(goal, sandbox) if not trial.met), verdict)
+
+
+def recognise(step: Step, sandbox: Sandbox) -> str | None:
+    """The first of the step's wrong attempts that the sandbox looks like."""
+    return next((wrong.id for wrong in step.wrong if all(_check(each, sandbox).met for each in wrong.when)), None)
+
+
+def _check(condition: Condition, sandbox: Sandbox) -> Verdict:
+    verdict = check_goal(condition, sandbox.cluster)
+    if not (verdict.met and condition.script):
+        return verdict
+    outcome = sandbox.with_fresh_shell().run_script(condition.script)
+    if outcome.status == 0:
+        return verdict
+    said = (outcome.stdout.strip() or outcome.stderr.strip()).partition("\n")[0][:LONGEST_FINDING]
+    return Verdict(False, VERBATIM, {"what": said}) if said else Verdict(False, CHECK_FAILS, {})
+
+
+def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
+    for seed in OTHER_SEEDS if goal.after_recreating else ():
+        copy = sandbox.with_fresh_shell()
+        copy.cluster.dice.seed += seed
+        _recreate_pods(copy.cluster, goal.namespace)
+        yield _settled(goal, copy)._replace(occasion=Message(BY_LUCK))
+    for node in goal.after_draining:
+        copy = sandbox.with_fresh_shell()
+        drain = f"kubectl drain {shlex.quote(node)} --force --ignore-daemonsets --delete-emptydir-data --timeout=2m"
+        verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _settled(goal, copy)
+        yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
+
+
+def _settled(goal: Goal, copy: Sandbox) -> Verdict:
+    copy.advance_to(copy.cluster.now_ms + SETTLING_MS)
+    return _check(goal, copy)
+
+
+def _recreate_pods(cluster: Cluster, namespace: str) -> None:
+    """All go at once. Their owners replace them, and those without one are created again as they were written."""
+    pods = [pod for pod in cluster.api.list("Pod", namespace) if not (is_terminating(pod) or has_ended(pod))]
+    bare = [_as_written(cluster, pod) for pod in pods if not controller_of(pod)]
+    for pod in pods:
+        cluster.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
+    for manifest in bare:
+        with suppress(StatusError):  # The goal then finds the pod missing.
+            cluster.api.create(manifest)
+
+
+def _as_written(cluster: Cluster, pod: Json) -> Json:
+    metadata = {key: pod["metadata"][key] for key in ("name", "namespace", "labels") if key in pod["metadata"]}
+    manifest: Json = clone(pod | {"metadata": metadata})
+    if cluster.scheduler.refusals_of(pod) is not None:  # Otherwise the learner set nodeName, which is no luck.
+        del manifest["spec"]["nodeName"]
+    return manifest
