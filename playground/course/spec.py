@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from playground.cluster.api.discovery import RESOURCES
 from playground.cluster.api.selectors import parse_selector
 from playground.cluster.cluster import DEFAULT_NODES
+from playground.course.images import Image
 from playground.course.problems import suggest
 from playground.kubectl.jsonpath import JsonPath
 from playground.limits import DEFAULT_LIMITS
@@ -208,6 +209,7 @@ class LessonSpec(Model):
     fixes: bool = True
     """Whether the learner is shown what would get a Pending pod placed."""
     cluster: ClusterSpec = ClusterSpec()
+    images: list[Image] = []
     files: dict[FileName, str] = {}
     steps: list[Step] = Field(min_length=1)
 

@@ -6,6 +6,7 @@ from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.lesson import Lesson
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
+from playground.sandbox.containers.shell import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
@@ -30,7 +31,8 @@ class SetupError(CommandError):
 def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits = DEFAULT_LIMITS) -> Sandbox:
     """Without a lesson, the free sandbox. Set-up takes time, so the clock may end later than `now_ms`."""
     nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
-    cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits)
+    runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
+    cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
     sandbox = Sandbox.new(cluster, lesson.files if lesson else {})
     if lesson and lesson.cluster.setup:
         for index, command in enumerate(lesson.cluster.setup):
