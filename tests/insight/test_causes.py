@@ -200,6 +200,12 @@ def test_a_system_pod_was_there_from_the_start():
     assert recent_stories(cluster, 10) == ()
 
 
+def test_a_static_pod_is_put_back_by_its_kubelet():
+    sandbox = Sandbox.new(Cluster.new(system_pods=True))
+    play("kubectl delete pod etcd-controlplane -n kube-system", sandbox=sandbox)
+    assert "the kubelet put it back" in stories(sandbox)[0][-1]
+
+
 def test_a_living_pods_story_outlasts_many_others_and_the_chronicle_stays_small():
     sandbox = play("kubectl run a --image=nginx; kubectl cordon node01 node02", WEB)
     play(*(f"kubectl scale deployment web --replicas={count}" for count in (100, 0) * 4), sandbox=sandbox)

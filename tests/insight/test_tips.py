@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from playground.cluster.cluster import Cluster
@@ -6,6 +8,9 @@ from playground.insight.tips import with_tips
 from playground.messages import Message
 from playground.sandbox.inputs import EditorSave, Line
 from playground.sandbox.sandbox import Sandbox
+from tests.conformance.reference import transcript
+
+CASES = Path(__file__).parents[1] / "conformance" / "cases"
 
 POD = """\
 apiVersion: v1
@@ -99,6 +104,7 @@ MISTAKES = {
         WEB + """kubectl patch deploy web -p '{"spec":{"replica":3}}'""",
         "`replicas`?",
     ),
+    "a bare name gets its full form": (apply(POD + "  volumes: [{name: a, secret: {name: a}}]\n"), "`secretName`?"),
     "a field of another kind leads to explain": (apply(DAEMON_SET + "  replicas: 2\n"), "explain daemonset.spec`"),
     "an outdated apiVersion gets today's": (
         apply(DEPLOYMENT.replace("apps/v1", "extensions/v1beta1")),
@@ -173,6 +179,7 @@ NO_TIP = {
     "correct commands": WEB + "kubectl apply -f pod.yaml; kubectl get pods -A; kubectl drain node01 --force",
     "curly quotes that are meant": "kubectl annotate node node01 note=\u201chi\u201d",
     "curly quotes that are not the cause": "kubectl annotate node nothing note=\u201chi\u201d",
+    "a word too many, which is no misspelt name": "kubectl drain node node01",
     "a name like no other": WEB + "kubectl get deploy database",
     "an object that a later command creates": "kubectl get pod a; kubectl apply -f pod.yaml",
     "an error that is thrown away": "kubectl get pdos 2>/dev/null",
@@ -216,3 +223,16 @@ def test_an_unknown_image_is_said_to_run_as_a_plain_server_once():
     (tip,) = tips_in(run("kubectl create deployment shop --image=example/shop:1", sandbox))
     assert "`example/shop:1`" in tip
     assert tips_in(run("kubectl scale deployment shop --replicas=2; kubectl run a --image=nginx", sandbox)) == []
+
+
+@pytest.mark.parametrize("name", ["api/pod-spec-mistakes", "api/everyday-mistakes", "kubectl/reading-manifests"])
+def test_recorded_mistakes_get_whole_sentences_and_keep_their_output(name):
+    (case,) = transcript.find([CASES / f"{name}.txt"])
+    sandbox, tips = Sandbox.new(Cluster.new(case.nodes)), []
+    for step in case.steps:
+        plain = sandbox.run_script(step.command)
+        tipped = with_tips(sandbox, plain)
+        assert (tipped.stdout, tipped.stderr) == (plain.stdout, plain.stderr)
+        tips += tips_in(tipped)
+    assert tips
+    assert not [tip for tip in tips if "%(" in tip or "``" in tip]

@@ -36,6 +36,7 @@ OWNER_SCALED = N_("%(owner_kind)s `%(owner)s` scaled %(kind)s `%(name)s` from %(
 ROLLING = N_("New pods replace the old ones, so the old ReplicaSet has to shrink.")
 NEEDS_DAEMON = N_("A DaemonSet keeps one pod on each node that suits it, and node `%(node)s` needed one.")
 SUITS_NO_MORE = N_("Node `%(node)s` no longer suited the DaemonSet.")
+MIRRORED = N_("Pod `%(name)s` comes from a file on its node, so the kubelet put it back.")
 SCHEDULE = N_("The time came that the CronJob's schedule names.")
 REFUSED = N_("%(kind)s `%(name)s` tried to create a pod, and was refused: `%(message)s`.")
 
@@ -118,7 +119,7 @@ def _deed(entry: Entry) -> list[str]:
     note = entry["note"]
     match entry["fact"]:
         case "created":
-            return [CREATED]
+            return [MIRRORED if entry["actor"] == "kubelet" and entry["kind"] == "Pod" else CREATED]
         case "deleted":
             return [_deletion(entry)]
         case "scaled":

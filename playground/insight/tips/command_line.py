@@ -29,7 +29,7 @@ def verb(failure: Failure) -> Iterator[Message]:
     if not known or (index := dispatch.first_argument(found)) is None:
         return
     typed = found.words[index]
-    if is_root and typed in _TYPES:
+    if is_root and index == 0 and typed in _TYPES:
         yield say(VERB_FIRST, type=typed)
     elif (meant := nearest(typed, known)) and meant != typed:
         yield say(MISSPELT, typed=typed, meant=meant)

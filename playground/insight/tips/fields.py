@@ -27,6 +27,7 @@ TOP_LEVEL = N_("`%(field)s` is in the wrong place. It belongs at the top level, 
 NO_SUCH_FIELD = N_("There is no field `%(field)s` at that place. `kubectl explain %(path)s` lists those there are.")
 
 _WRONG_TYPE = "cannot unmarshal|unrecognized type|cannot convert|invalid type for"
+_COMMON = ("name", "port", "path")
 
 
 def kind_and_version(failure: Failure) -> Iterator[Message]:
@@ -52,11 +53,8 @@ def against_schema(failure: Failure) -> Iterator[Message]:
         return
     for root in _roots(failure):
         for unknown_field, message in _problems(root):
-            if (
-                f'{unknown_field}"' in failure.error.replace("\\", "") and not is_mistyped
-                if unknown_field
-                else is_mistyped
-            ):
+            # A value of the wrong type stops the decoding, so unknown fields are then not what was refused.
+            if not unknown_field if is_mistyped else unknown_field and f'{unknown_field}"' in failure.error:
                 yield message
                 return
 
@@ -134,6 +132,8 @@ def _mismatch(value: Any, type_: Type) -> str:
 def _unknown(spot: Spot, key: str, value: Any) -> Message:
     meant = nearest(key, (name for name in spot.type.fields if name not in spot.value))
     home = home_of(spot, key, value)
+    if key in _COMMON and (fuller := _fuller_name(spot, key)):
+        return say(MISSPELT, typed=key, meant=fuller)
     # `resource` for `resources` is a slip, though a field of that name exists further off.
     if meant and (home is None or abs(len(meant) - len(key)) <= 1):
         return say(MISSPELT, typed=key, meant=meant)
@@ -142,6 +142,15 @@ def _unknown(spot: Spot, key: str, value: Any) -> Message:
     if spot.type.name == "LabelSelector" and isinstance(value, str):
         return _belongs(key, f"{spot.path}.matchLabels")
     return say(NO_SUCH_FIELD, field=key, path=spot.explain_path)
+
+
+def _fuller_name(spot: Spot, key: str) -> str | None:
+    """`secretName` for `name`, or `containerPort` for `port`."""
+    if spot.type.name in ("PodSpec", "Container"):
+        return None  # Their `nodeName` and `terminationMessagePath` are not what a stray field means.
+    unset = [field for name, field in spot.type.fields.items() if name.endswith(key.title()) and name not in spot.value]
+    fields = [field for field in unset if field.required] or unset
+    return fields[0].name if len(fields) == 1 else None
 
 
 def _belongs(key: str, home: str) -> Message:

@@ -45,7 +45,8 @@ def home_of(spot: Spot, key: str, value: Any) -> str | None:
             if field and key not in (place.value or ()) and _could_hold(field.type, value):
                 homes.setdefault(total, []).append(place.path)
         distance += not isinstance(above.step, int)
-        above, came_from = above.parent, above.step
+        came_from = above.step
+        above = above.parent
     nearest = homes[min(homes)] if homes else []
     return nearest[0] if len(nearest) == 1 else None
 
@@ -57,11 +58,10 @@ def _below(spot: Spot, distance: int, skipped: str | int | None = None) -> Itera
         yield from _below(Spot(spot.value[0] if spot.value else None, spot.type.item, 0, spot), distance)
     elif spot.type.form == "struct" and isinstance(spot.value, dict | None):
         yield distance, spot
+        given = spot.value or {}
         for name, field in spot.type.fields.items():
             if name not in (skipped, "status", "managedFields", "ephemeralContainers"):
-                is_there = name in (spot.value or ())
-                child = Spot(spot.value[name] if is_there else None, field.type, name, spot)
-                yield from _below(child, distance + (1 if is_there else 2))
+                yield from _below(Spot(given.get(name), field.type, name, spot), distance + (1 if name in given else 2))
 
 
 def _could_hold(type_: Type, value: Any) -> bool:

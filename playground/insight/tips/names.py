@@ -48,8 +48,8 @@ def missing_object(failure: Failure) -> Iterator[Message]:
     here = failure.invocation.namespace if resource.namespaced else ""
     keys = [split_key(key) for key in failure.sandbox.cluster.store.of_kind(kind)]
     names = [name for namespace, name in keys if namespace == here]
-    # A later command may have made it, and a manifest names its own namespace.
-    if typed in names or (failure.invocation.manifests and resource.namespaced):
+    # A later command may have made it, `drain node NAME` has a word too many, and a manifest names its own namespace.
+    if typed in (*names, resource.singular, resource.plural) or (failure.invocation.manifests and resource.namespaced):
         return
     if there := next((namespace for namespace, name in keys if name == typed), None):
         yield say(ELSEWHERE, kind=kind, name=typed, there=there, here=here)

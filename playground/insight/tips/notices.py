@@ -9,7 +9,7 @@ from playground.insight.wording import say
 from playground.messages import N_, Message
 
 NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
-PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so it runs as a plain server.")
+PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so a plain server stands in for it.")
 NO_INGRESS = N_("No Ingress controller runs here, so an Ingress gets no address and serves no requests.")
 NO_LOAD_BALANCER = N_(
     "No cloud provider stands behind this cluster, so the external IP stays pending. Use the node port."
@@ -46,7 +46,9 @@ def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
     spec = obj["spec"] if obj["kind"] == "Pod" else dig(workload, "spec", "template", "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
     for container in containers:
-        if (image := container.get("image")) and not container.get("command") and is_plain_server(cluster, image):
+        # A command of its own is run instead of the server.
+        image = None if container.get("command") or container.get("args") else container.get("image")
+        if image and is_plain_server(cluster, image):
             yield say(PLAIN_SERVER, image=image)
     for holder, paths in ((spec, POD_FIELDS), *((container, CONTAINER_FIELDS) for container in containers)):
         yield from (say(NO_EFFECT, field=path) for path in paths if dig(holder, *path.split(".")) is not None)

@@ -49,7 +49,9 @@ def in_arguments(failure: Failure) -> Iterator[Message]:
 
 
 def in_manifests(failure: Failure) -> Iterator[Message]:
-    is_misread = bool(re.search("error parsing|error validating|unmarshal|unknown field", failure.error))
+    is_misread = bool(
+        re.search("error parsing|error validating|unmarshal|unknown field|may not be empty", failure.error)
+    )
     signs = (
         (ODD_SPACE, _SPACES, f"^[ -]*([\\w./-]+: *)?[{_SPACES}]|[{_SPACES}]$"),
         (LONG_DASH, _DASHES, f"^ *[{_DASHES}]"),

@@ -14,7 +14,7 @@ TAB = N_("Line %(line)s of the manifest is indented with a tab. YAML allows only
 LOST_DASH = N_("Line %(line)s of the manifest starts an item of a list, so it needs a dash: `- %(text)s`.")
 MISALIGNED = N_("Line %(line)s of the manifest is out of line. Put exactly %(count)s spaces before `%(text)s`.")
 BROKEN = N_(
-    "Look at the line that the error names, and the one above. "
+    "The manifest is not valid YAML. "
     "Keys of one level must line up, each needs a colon and a space, and a value with `: ` in it needs quotes."
 )
 
