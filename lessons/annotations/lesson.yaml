@@ -64,6 +64,11 @@ steps:
           .spec.containers[0].image: nginx:latest
 
   - id: apply
+    prediction:
+      answer: replaced
+      choices:
+        kept: 2 nginx-1.14
+        replaced: 3 nginx-1.14
     commands:
       edit: "sed -i 's/change-cause: .*/change-cause: nginx-1.14/' test-deploy.yaml"
       apply:
@@ -88,6 +93,11 @@ steps:
           .spec.containers[0].image: nginx:1.14
 
   - id: rename
+    prediction:
+      answer: renamed
+      choices:
+        renamed: 3 back-to-1.14
+        new: 4 back-to-1.14
     commands:
       apply: |
         sed -i 's/change-cause: .*/change-cause: back-to-1.14/' test-deploy.yaml
@@ -156,3 +166,16 @@ steps:
     solution:
       - kubectl set image deployment babo-dep nginx=nginx:1.27
       - kubectl annotate deployment babo-dep kubernetes.io/change-cause='security update' --overwrite
+    other_solution:
+      - |
+        sed -i 's/nginx:1.14/nginx:1.27/; s/change-cause: .*/change-cause: security update/' test-deploy.yaml
+      - kubectl apply -f test-deploy.yaml
+    wrong:
+      - id: stale
+        run:
+          - kubectl set image deployment babo-dep nginx=nginx:1.27
+        when:
+          - kind: Deployment
+            name: babo-dep
+            annotations: {kubernetes.io/change-cause: back-to-1.14}
+            fields: {".spec.template.spec.containers[0].image": "nginx:1.27"}

@@ -93,6 +93,12 @@ steps:
         nodes: wn-03
 
   - id: tolerate
+    prediction:
+      answer: all
+      probe: echo "[$(kubectl get pods -l app=mein-app -o jsonpath='{..nodeName}' | xargs -n1 | sort -u | xargs)]"
+      choices:
+        reserved: "[wn-01 wn-02]"
+        all: "[wn-01 wn-02 wn-03]"
     commands:
       apply: kubectl apply -f mein-deployment.yaml
       where:
@@ -122,6 +128,12 @@ steps:
         nodes: wn-03
 
   - id: prefer
+    prediction:
+      answer: runs
+      probe: kubectl get pod guest
+      choices:
+        runs: Running
+        waits: Pending
     commands:
       taint: kubectl taint nodes wn-03 grafikkarte- cityCologne:PreferNoSchedule
       run:
@@ -254,3 +266,18 @@ steps:
             spec:
               nodeSelector:
                 dedicated: monitoring'
+    other_solution:
+      - node start wn-01 && kubectl uncordon wn-01
+      - kubectl patch deployment mein-deployment -p '{"spec":{"template":{"spec":{"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"kubernetes.io/hostname","operator":"In","values":["wn-01","wn-02"]}]}]}}}}}}}'
+    wrong:
+      - id: no-label
+        run:
+          - kubectl patch deployment mein-deployment -p '{"spec":{"template":{"spec":{"nodeSelector":{"monitoring":"true"}}}}}'
+        when:
+          - {kind: Pod, selector: app=mein-app, script: "kubectl -n default get pods -l app=mein-app | grep -q Pending"}
+      - id: still-closed
+        run:
+          - kubectl label nodes wn-01 wn-02 dedicated=monitoring
+          - kubectl patch deployment mein-deployment -p '{"spec":{"template":{"spec":{"nodeSelector":{"dedicated":"monitoring"}}}}}'
+        when:
+          - {kind: Deployment, name: mein-deployment, allowed_nodes: wn-02}

@@ -165,6 +165,13 @@ steps:
         status: Running
 
   - id: own-label
+    prediction:
+      answer: keeps
+      probe: echo "count=$(kubectl get pods -l app=nginx --no-headers | wc -l)"
+      choices:
+        loses: count=6
+        deletes: count=0
+        keeps: count=3
     commands:
       remove:
         run: kubectl label deployment nginx-deployment app-
@@ -225,6 +232,11 @@ steps:
         status: Running
 
   - id: extra
+    prediction:
+      answer: accepted
+      choices:
+        accepted: configured
+        refused: is invalid
     commands:
       apply:
         run: kubectl apply -f extra-label.yaml
@@ -242,6 +254,12 @@ steps:
         labels: age=fifty
 
   - id: repeated
+    prediction:
+      answer: one
+      choices:
+        error: error
+        one: app=chat,pod-template-hash
+        three: app=first,
     commands:
       apply:
         run: kubectl apply -f repeated-key.yaml
@@ -275,3 +293,13 @@ steps:
     solution: |
       sed -i '/version: v1/a\        tier: web' shop.yaml
       kubectl apply -f shop.yaml
+    other_solution:
+      - |
+        sed 's/version: v1/version: v1\n        tier: web\n        team: red/' shop.yaml | kubectl create -f -
+    wrong:
+      - id: selector-cut
+        run:
+          - |
+            grep -v 'tier: web' shop.yaml | kubectl apply -f -
+        when:
+          - {kind: Deployment, name: shop, fields: {.spec.selector.matchLabels.tier: ""}}

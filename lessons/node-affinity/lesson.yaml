@@ -178,6 +178,13 @@ steps:
         nodes: wn-02
 
   - id: preferred
+    prediction:
+      answer: all
+      probe: echo "[$(kubectl get pods -l name=prometheus -o jsonpath='{..nodeName}' | xargs -n1 | sort -u | xargs)]"
+      choices:
+        favourite: "[wn-01]"
+        disks: "[wn-01 wn-02]"
+        all: "[wn-01 wn-02 wn-03]"
     commands:
       headless:
         run: tail -n +2 preferred.yaml | kubectl apply -f -
@@ -198,6 +205,12 @@ steps:
         status: Running
 
   - id: weight
+    prediction:
+      answer: nvme
+      choices:
+        sata: wn-01
+        nvme: wn-02
+        empty: wn-03
     commands:
       apply:
         run: kubectl apply -f weighted.yaml && kubectl get pod weighted -o wide
@@ -272,3 +285,18 @@ steps:
                       - {key: disk, operator: Exists}
                     - matchExpressions:
                       - {key: disktype, operator: Exists}'
+    other_solution:
+      - kubectl apply -f archive.yaml
+      - kubectl patch deployment archive -p '{"spec":{"template":{"spec":{"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"disk","operator":"In","values":["ssd-sata6","ssd-nvme"]}]},{"matchExpressions":[{"key":"disktype","operator":"In","values":["ssd"]}]}]}}}}}}}'
+    wrong:
+      - id: both-keys
+        run:
+          - kubectl apply -f archive.yaml
+          - kubectl patch deployment archive -p '{"spec":{"template":{"spec":{"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"disk","operator":"Exists"},{"key":"disktype","operator":"Exists"}]}]}}}}}}}'
+        when:
+          - {kind: Deployment, name: archive, script: "kubectl -n default get pods -l app=archive | grep -q Pending"}
+      - id: no-rule
+        run:
+          - kubectl apply -f archive.yaml
+        when:
+          - {kind: Deployment, name: archive, allowed_nodes: [wn-01, wn-02, wn-03]}

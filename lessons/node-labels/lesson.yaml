@@ -138,6 +138,12 @@ steps:
         nodes: worker1
 
   - id: no-match
+    prediction:
+      answer: waits
+      choices:
+        refused: Error from server
+        anywhere: normal-pod 0/1 ContainerCreating
+        waits: normal-pod 0/1 Pending
     commands:
       create:
         run: kubectl create -f normal-pod.yaml
@@ -157,6 +163,12 @@ steps:
         nodes: worker1
 
   - id: remove
+    prediction:
+      answer: yes
+      probe: kubectl get pod super-super-heavy-pod
+      choices:
+        yes: Running
+        no: Pending
     commands:
       remove:
         run: kubectl label node worker1 computer-
@@ -204,3 +216,21 @@ steps:
             spec:
               nodeSelector:
                 gpu: nvidia'
+    other_solution:
+      - kubectl label node worker2 gpu=nvidia
+      - kubectl apply -f trainer.yaml
+      - kubectl patch deployment trainer -p '{"spec":{"template":{"spec":{"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"gpu","operator":"Exists"}]}]}}}}}}}'
+    wrong:
+      - id: no-rule
+        run:
+          - kubectl label node worker2 gpu=nvidia
+          - kubectl apply -f trainer.yaml
+        when:
+          - {kind: Deployment, name: trainer, allowed_nodes: [worker1, worker2]}
+      - id: no-label
+        run:
+          - kubectl apply -f trainer.yaml
+          - kubectl patch deployment trainer -p '{"spec":{"template":{"spec":{"nodeSelector":{"gpu":"nvidia"}}}}}'
+        when:
+          - {kind: Deployment, name: trainer, fields: {.spec.template.spec.nodeSelector.gpu: nvidia}}
+          - {kind: Node, selector: gpu=nvidia, count: 0}

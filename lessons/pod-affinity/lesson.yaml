@@ -157,6 +157,12 @@ files:
 
 steps:
   - id: wait
+    prediction:
+      answer: wait
+      probe: kubectl get pods -l app=web-server
+      choices:
+        start: Running
+        wait: Pending
     commands:
       apply:
         run: kubectl apply -f web-server.yaml && kubectl get pods
@@ -226,6 +232,13 @@ steps:
         nodes: [wn-01, wn-02]
 
   - id: apart
+    prediction:
+      answer: three
+      probe: kubectl get deployment cache
+      choices:
+        three: 3/4
+        four: 4/4
+        none: 0/4
     commands:
       apply:
         run: kubectl apply -f cache.yaml && kubectl get pods -l app=cache -o wide
@@ -265,6 +278,7 @@ steps:
         count: 3
         status: Running
         nodes: wn-03
+        after_recreating: true
     solution:
       - kubectl apply -f backup.yaml
       - |
@@ -279,3 +293,16 @@ steps:
                     labelSelector:
                       matchLabels:
                         app: database'
+    other_solution:
+      - kubectl apply -f backup.yaml
+      - kubectl patch deployment backup -p '{"spec":{"template":{"spec":{"nodeSelector":{"topology.kubernetes.io/zone":"europa-west"}}}}}'
+    wrong:
+      - id: same-zone
+        run:
+          - kubectl apply -f backup.yaml
+          - kubectl patch deployment backup -p '{"spec":{"template":{"spec":{"affinity":{"podAntiAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":[{"topologyKey":"kubernetes.io/hostname","labelSelector":{"matchLabels":{"app":"database"}}}]}}}}}}'
+        when:
+          - kind: Deployment
+            name: backup
+            fields:
+              .spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey: kubernetes.io/hostname

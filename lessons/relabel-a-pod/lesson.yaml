@@ -41,6 +41,13 @@ steps:
         labels: kb=true
 
   - id: overwrite
+    prediction:
+      answer: four
+      probe: echo "count=$(kubectl get pods --no-headers | wc -l)"
+      choices:
+        two: count=2
+        three: count=3
+        four: count=4
     commands:
       pick:
         run: |
@@ -100,6 +107,12 @@ steps:
         labels: app=my-nginx
 
   - id: adopt
+    prediction:
+      answer: deletes
+      probe: echo "count=$(kubectl get pods -l app=kubernetes-bootcamp --no-headers | wc -l)"
+      choices:
+        deletes: count=2
+        ignores: count=3
     commands:
       restore: kubectl label pods -l app=v1 app=kubernetes-bootcamp --overwrite
       pods:
@@ -131,3 +144,12 @@ steps:
         fields:
           .status.readyReplicas: 1
     solution: kubectl label pods -l app=hello-node debug=true app-
+    other_solution:
+      - kubectl label pods -l app=hello-node debug=true
+      - kubectl label pods -l debug=true app=patient --overwrite
+    wrong:
+      - id: still-owned
+        run:
+          - kubectl label pods -l app=hello-node debug=true
+        when:
+          - {kind: Pod, selector: debug=true, owner: ReplicaSet}

@@ -83,6 +83,12 @@ steps:
         taints: app=fronend:NoSchedule
 
   - id: pending
+    prediction:
+      answer: waits
+      choices:
+        error: Error from server
+        waits: frontend 0/1 Pending
+        runs: frontend 0/1 ContainerCreating
     commands:
       create: kubectl create -f my-pod.yml
       pods:
@@ -114,6 +120,13 @@ steps:
         nodes: node01
 
   - id: permit
+    prediction:
+      answer: both
+      probe: echo "[$(kubectl get pods -l app=api -o jsonpath='{..nodeName}' | xargs -n1 | sort -u | xargs)]"
+      choices:
+        all: "[node01]"
+        none: "[controlplane]"
+        both: "[controlplane node01]"
     commands:
       open:
         run: kubectl taint nodes controlplane node-role.kubernetes.io/control-plane:NoSchedule-
@@ -155,6 +168,13 @@ steps:
         status: Running
 
   - id: evict
+    prediction:
+      answer: gone
+      probe: kubectl get pod backend
+      choices:
+        gone: NotFound
+        waits: Pending
+        stays: Running
     commands:
       evict: kubectl taint nodes node01 maintenance:NoExecute
       pods:
@@ -204,3 +224,17 @@ steps:
           - name: MYSQL_ROOT_PASSWORD
             value: practice-only
       EOF
+    other_solution:
+      - kubectl run backend --image=nginx:1.27 --overrides='{"spec":{"tolerations":[{"key":"app","operator":"Exists"},{"key":"maintenance","operator":"Exists"}]}}'
+    wrong:
+      - id: untainted
+        run:
+          - kubectl taint node node01 maintenance-
+          - kubectl create -f my-mysql-pod.yml
+        when:
+          - {kind: Node, name: node01, no_taints: maintenance}
+      - id: one-of-two
+        run:
+          - kubectl create -f my-mysql-pod.yml
+        when:
+          - {kind: Pod, name: backend, status: Pending}

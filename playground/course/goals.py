@@ -48,6 +48,11 @@ def check_goal(goal: Condition, cluster: Cluster) -> Verdict:
     return next(_findings(goal, cluster), Verdict(True, "", {}))
 
 
+def picked(goal: Condition, cluster: Cluster) -> list[Json]:
+    objects = _select(cluster, goal.kind, goal.namespace, goal.selector) if goal.kind else []
+    return [obj for obj in objects if goal.name in (None, name_of(obj))]
+
+
 def _found(message: str, **values: object) -> Verdict:
     return Verdict(False, message, {name: str(value)[:_MAX_VALUE_LENGTH] for name, value in values.items()})
 
@@ -55,8 +60,7 @@ def _found(message: str, **values: object) -> Verdict:
 def _findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
     if goal.kind is None:
         return
-    objects = _select(cluster, goal.kind, goal.namespace, goal.selector)
-    objects = [obj for obj in objects if goal.name in (None, name_of(obj))]
+    objects = picked(goal, cluster)
     if not objects and goal.count != 0:
         yield _found(NOT_FOUND)
     if objects and goal.count == 0:

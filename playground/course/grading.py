@@ -9,7 +9,7 @@ from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, clone, controller_of, is_terminating, name_of, namespace_of
-from playground.course.goals import VERBATIM, Verdict, check_goal
+from playground.course.goals import VERBATIM, Verdict, check_goal, picked
 from playground.course.spec import Condition, Goal, Step
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
@@ -52,7 +52,7 @@ def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
     for seed in OTHER_SEEDS if goal.after_recreating else ():
         copy = sandbox.with_fresh_shell()
         copy.cluster.dice.seed += seed
-        _recreate_pods(copy.cluster, goal.namespace)
+        _recreate_pods(copy.cluster, goal)
         yield _settled(goal, copy)._replace(occasion=Message(BY_LUCK))
     for node in goal.after_draining:
         copy = sandbox.with_fresh_shell()
@@ -66,9 +66,10 @@ def _settled(goal: Goal, copy: Sandbox) -> Verdict:
     return _check(goal, copy)
 
 
-def _recreate_pods(cluster: Cluster, namespace: str) -> None:
-    """All go at once. Their owners replace them, and those without one are created again as they were written."""
-    pods = [pod for pod in cluster.api.list("Pod", namespace) if not (is_terminating(pod) or has_ended(pod))]
+def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
+    """Their owners replace them, and those without one are created again as they were written."""
+    pods = picked(goal, cluster) if goal.kind == "Pod" else cluster.api.list("Pod", goal.namespace)
+    pods = [pod for pod in pods if not (is_terminating(pod) or has_ended(pod))]
     bare = [_as_written(cluster, pod) for pod in pods if not controller_of(pod)]
     for pod in pods:
         cluster.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
