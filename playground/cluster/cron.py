@@ -103,9 +103,8 @@ class Calendar:
         }
         for start, hour in sorted(starts):
             later = (ms for minute in self.minutes.values if (ms := (start + 60 * minute) * SECOND_MS) > after_ms)
-            if (start + 3600) * SECOND_MS > after_ms and datetime.fromtimestamp(start, self.zone).hour == hour:
-                if found_ms := next(later, None):
-                    return found_ms
+            if (found_ms := next(later, None)) and datetime.fromtimestamp(start, self.zone).hour == hour:
+                return found_ms
         return None
 
 

@@ -110,7 +110,7 @@ def _pod_security(api: "ApiServer", obj: Json, old: Json | None) -> Iterator[str
         if why := pod_security.refusal(namespace, obj["spec"]):
             raise _forbidden(obj, why)
         yield from pod_security.spec_warnings(namespace, obj["spec"])
-    elif spec := dig(obj, "spec", "template", "spec"):
+    elif spec := dig(dig(obj, "spec", "jobTemplate", default=obj), "spec", "template", "spec"):
         yield from pod_security.spec_warnings(api.get("Namespace", "", namespace_of(obj)), spec)
 
 

@@ -84,7 +84,8 @@ class StatefulSet(Workload):
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         yield from super().warnings(obj, old)
         if obj["spec"]["revisionHistoryLimit"] < 0:
-            yield "spec.revisionHistoryLimit: a negative value retains all historical revisions; a value >= 0 is recommended"
+            why = "a negative value retains all historical revisions; a value >= 0 is recommended"
+            yield f"spec.revisionHistoryLimit: {why}"
 
 
 def _validate_strategy(strategy: Json) -> Errors:

@@ -14,7 +14,8 @@ def parse_indexes(text: str, completions: int) -> list[range]:
         limits = part.split("-")
         if len(limits) > 2:
             raise ValueError(
-                f"the fragment {quote(part)} violates the requirement that an index interval can have at most two parts separated by '-'"
+                f"the fragment {quote(part)} violates the requirement "
+                "that an index interval can have at most two parts separated by '-'"
             )
         previous = spans[-1][-1] if spans else -1
         for limit in limits:
