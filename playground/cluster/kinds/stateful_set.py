@@ -114,7 +114,7 @@ def _validate_selector(selector: Json | None, labels: dict[str, str]) -> Errors:
 
 def _with_claim_volumes(spec: Json) -> Json:
     """The template with the volumes that its pods get from the claim templates, so that containers may mount them."""
-    template = spec["template"]
+    template: Json = spec["template"]
     names = [claim["metadata"].get("name", "") for claim in spec.get("volumeClaimTemplates", ())]
     volumes = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in dict.fromkeys(names)]
     volumes += [volume for volume in template["spec"].get("volumes", ()) if volume["name"] not in names]

@@ -94,8 +94,8 @@ class Sync:
         )
         try:
             if self._set["status"].get("observedGeneration") != self._set["metadata"]["generation"]:
-                for _, each in sorted(self._roster.items()):
-                    self._control.set_claim_owners(each.pod)
+                for ordinal, each in sorted(self._roster.items()):
+                    self._control.apply_retention(each.pod, ordinal)
             if self._fill(current, latest) and self._shrink():
                 self._roll(name_of(latest))
         finally:

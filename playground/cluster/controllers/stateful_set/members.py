@@ -76,7 +76,7 @@ class PodControl:
             if not isinstance(error, AlreadyExists):
                 self._report("create", f"Pod {name}", f"failed error: {error.message}")
             raise
-        self.set_claim_owners(self._api.get("Pod", self._namespace, name))
+        self._set_claim_owners(self._api.get("Pod", self._namespace, name))
         self._report("create", f"Pod {name}", "successful")
 
     def delete(self, pod: Json) -> None:
@@ -98,8 +98,13 @@ class PodControl:
             self._api.create(template | {"metadata": metadata})
             self._report("create", f"Claim {name} Pod {pod_name}", "success")
 
-    def set_claim_owners(self, pod: Json) -> None:
-        """The retention policy is carried out by the garbage collector."""
+    def apply_retention(self, pod: Json, ordinal: int) -> None:
+        if self._set_claim_owners(pod) and ordinal in wanted_ordinals(self._set):
+            self._report("update", f"Pod {name_of(pod)}", "successful")
+
+    def _set_claim_owners(self, pod: Json) -> bool:
+        """The retention policy is carried out by the garbage collector. Returns whether a claim changed."""
+        changed = False
         policy, owner = self._spec["persistentVolumeClaimRetentionPolicy"], None
         ordinal = ordinal_of(self._set, pod)
         if policy["whenScaled"] == "Delete" and ordinal is not None and ordinal not in wanted_ordinals(self._set):
@@ -114,6 +119,8 @@ class PodControl:
                 wanted = [*others, controller_reference(owner)] if owner else others
                 if wanted != owner_references(claim) and not any(each.get("controller") for each in others):
                     update_metadata(self._api, claim, ownerReferences=wanted)
+                    changed = True
+        return changed
 
     def _claim_templates(self, pod_name: str) -> dict[str, Json]:
         return {f"{name_of(each)}-{pod_name}": each for each in self._spec.get("volumeClaimTemplates", ())}

@@ -3,7 +3,7 @@
 from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.patches import apply_patch
 from playground.cluster.api.selectors import format_selector
-from playground.cluster.objects import Json, annotations_of, controller_of, dig, uid_of
+from playground.cluster.objects import Json, annotations_of, clone, controller_of, dig, uid_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
@@ -57,4 +57,8 @@ def at_revision(target: Target, revision: Json) -> Json:
     """An object that has the revision's pod template: the ReplicaSet itself, or the workload as it would be."""
     if target.kind == "Deployment":
         return revision
-    return apply_patch(target.kind, target.obj, revision.get("data") or {}, "strategic")
+    obj = clone(apply_patch(target.kind, target.obj, revision.get("data") or {}, "strategic"))
+    # kubectl fetches it as protobuf, which carries no kind for a nested object.
+    for claim in obj["spec"].get("volumeClaimTemplates", ()):
+        del claim["apiVersion"], claim["kind"]
+    return obj
