@@ -65,11 +65,6 @@ class StepPage:
     hints: list[str]
     replies: dict[str, str]
 
-    @property
-    def goals_come_last(self) -> bool:
-        """Goals that stand in the hidden part are shown below it."""
-        return bool(self.goal_labels) and GoalsBlock() not in self.blocks
-
 
 @dataclass(frozen=True)
 class LessonPage:
@@ -89,7 +84,7 @@ def render(lesson: Lesson, language: str) -> LessonPage:
 def _step_page(text: StepText, step: Step, lesson: Lesson) -> StepPage:
     cut = next((index for index, part in enumerate(text.parts) if part.kind in ("reveal", "debrief")), len(text.parts))
     blocks = [_block(part, step, lesson) for part in text.parts[:cut]]
-    afterwards = [_block(part, step, lesson) for part in text.parts[cut + 1 :] if part.kind != "goals"]
+    afterwards = [_block(part, step, lesson) for part in text.parts[cut + 1 :]]
     labels, choices, replies = (
         {name: _CLEANER.clean(html) for name, html in named.items()}
         for named in (text.goal_labels, text.choices, text.replies)

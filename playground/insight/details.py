@@ -1,9 +1,8 @@
-"""What the inspector says of a pod or a node."""
+"""What the inspector says of an object."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
 
 from playground.cluster.api.quantity import format_quantity
 from playground.cluster.cluster import Cluster
@@ -11,7 +10,6 @@ from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import (
     Json,
     annotations_of,
-    condition_of,
     controller_of,
     dig,
     labels_of,
@@ -21,8 +19,10 @@ from playground.cluster.objects import (
 )
 from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
-from playground.insight.diagram import requested
-from playground.kubectl.printers.yaml import to_yaml
+from playground.insight.causes import Story, story_of
+from playground.insight.diagram import requested, service_ports
+from playground.insight.lens import Rule, rules_of
+from playground.insight.placement import Placement, explain
 from playground.messages import N_
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -43,41 +43,50 @@ class Details:
     namespace: str
     name: str
     facts: tuple[Fact, ...]
+    story: Story | None
+    rules: tuple[Rule, ...] = ()
+    placement: Placement | None = None
+    is_waiting: bool = False
+    is_gone: bool = False
     faults: tuple[str, ...] = ()
 
 
 def details_of(cluster: Cluster, uid: str) -> Details | None:
-    if not uid:
-        return None
-    candidates = chain(cluster.store.of_kind("Node").values(), cluster.store.of_kind("Pod").values())
-    obj = next((candidate for candidate in candidates if uid_of(candidate) == uid), None)
+    story = story_of(cluster, uid)
+    obj = next((candidate for candidate in cluster.store.everything() if uid_of(candidate) == uid), None)
     if obj is None:
-        return None
-    is_node = obj["kind"] == "Node"
+        return Details(story.kind, story.namespace, story.name, (), story, is_gone=True) if story else None
+    kind = obj["kind"]
     annotations = {key: value for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
     facts = [
-        *(_node_facts(cluster, obj) if is_node else _pod_facts(obj)),
+        *(_OWN_FACTS[kind](cluster, obj) if kind in _OWN_FACTS else ()),
         _fact(N_("Labels"), _pairs(labels_of(obj))),
         _fact(N_("Annotations"), _pairs(annotations)),
         _fact(N_("Events"), _events(cluster, uid), is_wide=True),
     ]
-    faults = tuple(cluster.kubelet.faults_of(name_of(obj))) if is_node else ()
-    return Details(obj["kind"], namespace_of(obj), name_of(obj), tuple(f for f in facts if f.values), faults)
+    return Details(
+        kind,
+        namespace_of(obj),
+        name_of(obj),
+        tuple(fact for fact in facts if fact.values),
+        story,
+        rules=rules_of(cluster, obj),
+        placement=explain(cluster, obj) if kind == "Pod" else None,
+        is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
+        faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
+    )
 
 
-def _pod_facts(pod: Json) -> list[Fact]:
+def _pod_facts(cluster: Cluster, pod: Json) -> list[Fact]:
     spec, owner = pod["spec"], controller_of(pod)
     return [
-        _fact(N_("Scheduler"), [dig(condition_of(pod, "PodScheduled"), "message", default="")], is_wide=True),
         _fact(N_("Status"), [pod_status(pod)]),
         _fact(N_("Node"), [spec.get("nodeName", "")]),
         _fact(N_("Owner"), [f"{owner['kind']}/{owner['name']}" if owner else "<none>"]),
         _fact(N_("Images"), [container["image"] for container in spec["containers"]]),
         _fact("IP", [dig(pod, "status", "podIP", default="")]),
         _fact(N_("Requests"), [f"{name}: {_amount(name, amount)}" for name, amount in pod_requests(pod).items()]),
-        _fact("nodeSelector", _pairs(spec.get("nodeSelector", {}))),
         _fact(N_("Tolerations"), map(_toleration, spec.get("tolerations", ()))),
-        _fact("affinity", [to_yaml(spec["affinity"]).rstrip() if spec.get("affinity") else ""], is_wide=True),
     ]
 
 
@@ -89,6 +98,18 @@ def _node_facts(cluster: Cluster, node: Json) -> list[Fact]:
         _fact(N_("Taints"), [format_taint(taint) for taint in dig(node, "spec", "taints", default=())] or ["<none>"]),
         _fact(N_("Requests"), load),
     ]
+
+
+def _service_facts(cluster: Cluster, service: Json) -> list[Fact]:
+    spec = service["spec"]
+    return [
+        _fact("type", [spec["type"]]),
+        _fact("IP", [spec.get("clusterIP", "")]),
+        _fact("ports", service_ports(service)),
+    ]
+
+
+_OWN_FACTS = {"Pod": _pod_facts, "Node": _node_facts, "Service": _service_facts}
 
 
 def _fact(title: str, values: Iterable[str], *, is_wide: bool = False) -> Fact:
@@ -111,6 +132,4 @@ def _toleration(toleration: Json) -> str:
 
 def _events(cluster: Cluster, uid: str) -> list[str]:
     events = [event for event in cluster.store.of_kind("Event").values() if dig(event, "involvedObject", "uid") == uid]
-    # The scheduler's latest refusal has a line of its own.
-    events = [event for event in events if event.get("reason") != "FailedScheduling"]
     return [f"{event.get('reason', '')}: {event.get('message', '')}" for event in events[-EVENTS_SHOWN:]]

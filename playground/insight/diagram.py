@@ -1,11 +1,12 @@
 """The live diagram as data: which pod is on which node, and in what state."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import has_ended
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import (
     Json,
@@ -13,6 +14,7 @@ from playground.cluster.objects import (
     dig,
     has_condition,
     is_terminating,
+    key_of,
     labels_of,
     name_of,
     namespace_of,
@@ -22,6 +24,7 @@ from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
 
 COLOURS = 8
+API_SERVICE = "default/kubernetes"
 STARTING = ("ContainerCreating", "PodInitializing")
 WAITING = ("Pending", "SchedulingGated")
 # Every node has these, so they would only bury the labels that a learner sets.
@@ -30,6 +33,7 @@ BUILT_IN_LABELS = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.kubernete
 
 @dataclass(frozen=True)
 class Owner:
+    uid: str
     kind: str
     name: str
     colour: int
@@ -47,6 +51,8 @@ class PodCard:
     health: str
     """One of ready, unready, starting, waiting, leaving, done and failing."""
     owner: Owner | None
+    restarts: int
+    services: tuple[str, ...]
     change: str = ""
     """In a preview: created, placed or removed."""
 
@@ -57,10 +63,28 @@ class NodeCard:
     name: str
     is_ready: bool
     troubles: tuple[str, ...]
-    labels: tuple[str, ...]
+    labels: dict[str, str]
     taints: tuple[str, ...]
     cpu_percent: int
     memory_percent: int
+
+    @property
+    def own_labels(self) -> list[str]:
+        return [f"{key}={value}" for key, value in sorted(self.labels.items()) if not key.startswith(BUILT_IN_LABELS)]
+
+
+@dataclass(frozen=True)
+class ServiceCard:
+    uid: str
+    namespace: str
+    name: str
+    ports: str
+    selector: str
+    pods: tuple[PodCard, ...]
+
+    @property
+    def ready(self) -> int:
+        return sum(pod.health == "ready" for pod in self.pods)
 
 
 @dataclass(frozen=True)
@@ -68,6 +92,7 @@ class Diagram:
     namespaces: tuple[str, ...]
     nodes: tuple[NodeCard, ...]
     pods: tuple[PodCard, ...]
+    services: tuple[ServiceCard, ...]
 
 
 def draw(cluster: Cluster) -> Diagram:
@@ -75,17 +100,25 @@ def draw(cluster: Cluster) -> Diagram:
     node_names = {node.name for node in nodes}
     pods = cluster.store.of_kind("Pod").values()
     owners = _owners(pods)
+    services = [service for service in cluster.api.list("Service") if key_of(service) != API_SERVICE]
+    cards, selected = [], defaultdict(list)
+    for pod in pods:
+        selecting = [service for service in services if _selects(service, pod)]
+        cards.append(_pod_card(pod, owners, node_names, tuple(map(name_of, selecting))))
+        for service in selecting:
+            selected[uid_of(service)].append(cards[-1])
     return Diagram(
         namespaces=tuple(name_of(namespace) for namespace in cluster.api.list("Namespace")),
         nodes=nodes,
-        pods=tuple(_pod_card(pod, owners, node_names) for pod in pods),
+        pods=tuple(cards),
+        services=tuple(_service_card(service, selected[uid_of(service)]) for service in services),
     )
 
 
 def requested(pods: Iterable[Json]) -> Counter[str]:
     total: Counter[str] = Counter()
     for pod in pods:
-        if dig(pod, "status", "phase") not in ("Succeeded", "Failed"):
+        if not has_ended(pod):
             total.update(pod_requests(pod))
     return total
 
@@ -100,7 +133,7 @@ def _node_card(node: Json, pods: list[Json]) -> NodeCard:
         name=name_of(node),
         is_ready=has_condition(node, "Ready"),
         troubles=(*troubles, *(["SchedulingDisabled"] if dig(node, "spec", "unschedulable") else [])),
-        labels=tuple(f"{k}={v}" for k, v in sorted(labels_of(node).items()) if not k.startswith(BUILT_IN_LABELS)),
+        labels=labels_of(node),
         taints=tuple(format_taint(taint) for taint in dig(node, "spec", "taints", default=())),
         cpu_percent=cpu,
         memory_percent=memory,
@@ -117,11 +150,11 @@ def _owners(pods: Iterable[Json]) -> dict[str, Owner]:
             choices = [(own + offset) % COLOURS for offset in range(COLOURS)]
             colour = next((choice for choice in choices if (namespace_of(pod), choice) not in taken), own)
             taken.add((namespace_of(pod), colour))
-            owners[reference["uid"]] = Owner(reference["kind"], reference["name"], colour)
+            owners[reference["uid"]] = Owner(reference["uid"], reference["kind"], reference["name"], colour)
     return owners
 
 
-def _pod_card(pod: Json, owners: dict[str, Owner], node_names: set[str]) -> PodCard:
+def _pod_card(pod: Json, owners: dict[str, Owner], node_names: set[str], services: tuple[str, ...]) -> PodCard:
     name, node, status = name_of(pod), pod["spec"].get("nodeName", ""), pod_status(pod)
     template_hash = labels_of(pod).get("pod-template-hash")
     return PodCard(
@@ -133,7 +166,32 @@ def _pod_card(pod: Json, owners: dict[str, Owner], node_names: set[str]) -> PodC
         status=status,
         health=_health(pod, status),
         owner=owners.get(dig(controller_of(pod), "uid")),
+        restarts=sum(
+            status["restartCount"]
+            for field in ("initContainerStatuses", "containerStatuses")
+            for status in pod["status"].get(field, ())
+        ),
+        services=services,
     )
+
+
+def _selects(service: Json, pod: Json) -> bool:
+    selector = service["spec"].get("selector")
+    return bool(selector) and namespace_of(pod) == namespace_of(service) and selector.items() <= labels_of(pod).items()
+
+
+def service_ports(service: Json) -> list[str]:
+    """Each as `port → targetPort`, after its node port if it has one."""
+    return [
+        " → ".join(str(port[key]) for key in ("nodePort", "port", "targetPort") if key in port)
+        for port in service["spec"].get("ports", ())
+    ]
+
+
+def _service_card(service: Json, pods: list[PodCard]) -> ServiceCard:
+    selector = ",".join(f"{key}={value}" for key, value in sorted(service["spec"].get("selector", {}).items()))
+    ports = ", ".join(service_ports(service))
+    return ServiceCard(uid_of(service), namespace_of(service), name_of(service), ports, selector, tuple(pods))
 
 
 def _health(pod: Json, status: str) -> str:

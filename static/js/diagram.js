@@ -1,31 +1,24 @@
-// What this tab looks at in the diagram, and the cluster's clock.
+// Choosing what the diagram shows, and the cluster's clock.
 
-import { onClick, onSignal, send, workspace } from "./socket.js";
+import { focus, look } from "./focus.js";
+import { onClick, onSignal, workspace } from "./socket.js";
 
-const namespace = document.getElementById("namespace");
 const clock = document.getElementById("clock");
-const focus = { type: "focus", namespace: "", uid: "" };
 let time = { elapsed_ms: 0, running: false, at: 0 };
 
 function markSelection() {
-  document.querySelector("#nodes .selected")?.classList.remove("selected");
-  document.querySelector(`#nodes [data-uid="${focus.uid}"]`)?.classList.add("selected");
+  document.querySelector(".scene .selected")?.classList.remove("selected");
+  document.querySelector(`.scene [data-uid="${focus.uid}"]`)?.classList.add("selected");
 }
 
 onClick("[data-uid]", (element) => {
-  focus.uid = element.dataset.uid;
+  look({ uid: element.dataset.uid });
   document.getElementById("inspector").scrollTop = 0;
   markSelection();
-  send(focus);
 });
 
-namespace.addEventListener("change", () => {
-  focus.namespace = namespace.value;
-  send(focus);
-});
-
-workspace.addEventListener("htmx:wsOpen", () => (focus.uid || focus.namespace) && send(focus));
-
+document.getElementById("namespace").addEventListener("change", (event) => look({ namespace: event.target.value }));
+document.getElementById("group-by").addEventListener("change", (event) => look({ group_by: event.target.value }));
 workspace.addEventListener("htmx:wsAfterMessage", markSelection);
 
 function showTime() {

@@ -70,6 +70,7 @@ async function open(opened) {
   editor.session.setValue(JSON.stringify(draftOf) === JSON.stringify(opened) ? draft : opened.text);
   if (opened.keys === "vim") editor.setKeyboardHandler(ace.require("ace/keyboard/vim").handler);
   editor.resize();
+  editor.session.setScrollTop(0);
   editor.focus();
 }
 

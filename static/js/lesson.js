@@ -8,6 +8,13 @@ const shownStep = () => document.querySelector("[data-step-id]")?.dataset.stepId
 onClick("[data-step]", (button) => send({ type: "turn", step: button.dataset.step, read: button.dataset.read }));
 onClick("[data-run]", (button) => command({ type: "line", text: textOf(button).textContent }));
 
+// Once the learner has predicted and run the step's last command, the explanation spoils nothing.
+onClick("#step > article > .command [data-run]", (button) => {
+  const reveal = document.getElementById("reveal");
+  const isLast = [...document.querySelectorAll("#step > article > .command")].at(-1).contains(button);
+  if (isLast && document.querySelector('#choices [aria-pressed="true"]')) setTimeout(() => (reveal.open = true), 1500);
+});
+
 onClick("[data-copy]", (button) => {
   // The clipboard API is missing over plain HTTP, which is how a classroom reaches its server.
   getSelection().selectAllChildren(textOf(button));
@@ -17,6 +24,12 @@ onClick("[data-copy]", (button) => {
   button.textContent = button.dataset.done;
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
 });
+
+workspace.addEventListener(
+  "toggle",
+  ({ target }) => target.matches("#step details[open]") && target.scrollIntoView({ block: "nearest", behavior: "smooth" }),
+  true,
+);
 
 let step = shownStep();
 workspace.addEventListener("htmx:wsAfterMessage", () => {

@@ -1,5 +1,6 @@
 // The splitters between the panes, the terminal's tabs, and a phone's switch between lesson and cluster.
 
+import { focus, look } from "./focus.js";
 import { onClick, workspace } from "./socket.js";
 
 const KEY_STEPS = { ArrowLeft: -3, ArrowUp: -3, ArrowRight: 3, ArrowDown: 3 };
@@ -44,6 +45,7 @@ function showTab(name) {
     document.getElementById(dataset.tab).hidden = dataset.tab !== name;
   }
   press(document.querySelector(`[data-tab="${name}"]`));
+  if (focus.events !== (name === "events")) look({ events: name === "events" });
 }
 
 onClick("[data-show]", (button) => showPane(button.dataset.show));

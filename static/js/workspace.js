@@ -4,6 +4,7 @@ import { command, onClick, send, workspace } from "./socket.js";
 import "./diagram.js";
 import "./editor.js";
 import "./files.js";
+import "./lens.js";
 import "./lesson.js";
 import "./motion.js";
 import "./panes.js";
@@ -12,6 +13,7 @@ import "./terminal.js";
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
+onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview }));
 onClick("[data-undo]", (button) => command({ type: "undo", before: button.dataset.undo }));
 onClick("#reset", () => document.getElementById("reset-dialog").showModal());
 

@@ -6,17 +6,33 @@ from playground.course.loading import load_course
 LESSONS = load_course().lessons
 
 
-@pytest.mark.parametrize("slug", LESSONS)
-def test_a_learner_finishes_the_lesson_through_the_page(visit, slug):
+# `check-lessons` plays every lesson without a browser. These, which mirror tutorials, are also played with one.
+MIRRORED = {
+    "relabel-a-pod": "ru",
+    "deployment-labels": "ja",
+    "taints-and-tolerations": "es",
+    "node-labels": "ko",
+    "annotations": "ko",
+    "dedicated-nodes": "de",
+    "node-affinity": "de",
+    "pod-affinity": "de",
+}
+
+
+@pytest.mark.parametrize(("slug", "language"), MIRRORED.items())
+def test_a_learner_finishes_the_lesson_through_the_page(visit, slug, language):
     lesson = LESSONS[slug]
-    language = next(language for language in lesson.languages if language != "en")
     workspace = visit(f"/{language}/lessons/{slug}/")
     page = workspace.page
     for step in lesson.steps:
         expect(page.locator(f'[data-step-id="{step.id}"]')).to_be_visible()
         if step.goals:
             expect(page.locator(f"#to-{step.id}")).not_to_have_class("finished")
-        for button in page.locator("#step > article > .command [data-run]").all():
+        if step.prediction:
+            page.click(f"#choice-{step.prediction.answer}")
+            page.click("#reveal summary")
+            expect(page.locator("#answer .good")).to_be_visible()
+        for button in page.locator(":is(article, #reveal) > .command [data-run]").all():
             button.click()
             workspace.wait_for_prompt()
         for command in step.solution:
@@ -74,3 +90,17 @@ def test_reset_starts_over(visit):
     expect(page.locator("#progress [aria-current]")).to_have_text("1")
     workspace.run("cat note")
     workspace.shows("cat: note")
+
+
+def test_a_challenge_answers_a_wrong_attempt_and_keeps_its_debrief_until_solved(visit):
+    workspace = visit("/en/lessons/the-cuckoo/")
+    page = workspace.page
+    assert "adopts" not in page.content()
+    workspace.run("kubectl scale replicaset shop --replicas=4")
+    expect(page.locator("#reply")).to_contain_text("still owns debug")
+    page.get_by_role("button", name="Hint 1 of 3").click()
+    expect(page.locator("#hints .hint")).to_have_count(1)
+    page.click("#undo-button")
+    expect(page.locator("#reply")).to_have_count(0)
+    workspace.run("kubectl label pod debug app-")
+    expect(page.locator("#debrief")).to_contain_text("adopts")

@@ -91,7 +91,7 @@ def test_kubectl_edit_reopens_with_the_error(sandbox):
     sandbox.run("kubectl create deployment web --image=nginx; sleep 2")
     sandbox.enter("kubectl edit deployment web")
     expect(page.locator("#editor .ace_text-input")).to_be_focused()
-    page.keyboard.type(":%s/replicas: 1/replicas: -3/\n:wq\n")
+    page.keyboard.type(":%s/^  replicas: 1/  replicas: -3/\n:wq\n")
     expect(page.locator("#editor-text")).to_contain_text("must be greater than or equal to 0")
     page.keyboard.type(":%s/replicas: -3/replicas: 3/\n:wq\n")
     sandbox.shows("deployment.apps/web edited")

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from playground import paths
 from playground.course.loading import load_course
 from playground.course.spec import LANGUAGES
+from playground.web.learn.lessons import current_course
 from tools.messages import extract
 
 pytestmark = pytest.mark.django_db
@@ -25,8 +26,13 @@ def test_the_browsers_language_picks_the_first_page(client):
     assert client.get("/", headers={"accept-language": "ko-KR,ko;q=0.9"}).url == "/ko/"
 
 
-def test_an_untranslated_lesson_falls_back_to_english_and_says_so(client):
-    assert 'class="fallback"' in client.get("/ja/lessons/annotations/").text
+def test_an_untranslated_lesson_falls_back_to_english_and_says_so(client, monkeypatch):
+    lesson = load_course().lessons["annotations"]
+    texts = {code: lesson.texts[code] for code in ("en", "ko")}
+    monkeypatch.setitem(current_course().lessons, "annotations", lesson.model_copy(update={"texts": texts}))
+    page = client.get("/ja/lessons/annotations/").text
+    assert 'class="fallback"' in page
+    assert '<h1 lang="en">Annotations</h1>' in page
     assert 'class="fallback"' not in client.get("/ko/lessons/annotations/").text
 
 

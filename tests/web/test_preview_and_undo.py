@@ -59,10 +59,12 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
     for number, text in enumerate(["kubectl create deployment web --image=nginx --replicas=3", *texts]):
         states_before[str(number)] = exact_state(attempt.id)
         pods_before = {pod.uid for pod in draw(stored(attempt.id).cluster).pods}
-        preview = async_to_sync(driver.ask)(attempt.id, tasks.preview, text)
+        preview = async_to_sync(driver.ask)(attempt.id, messages.Focus(), tasks.preview, text)
         assert exact_state(attempt.id) == states_before[str(number)]
 
-        done = async_to_sync(driver.run)(attempt.id, messages.Line(type="line", id=str(number), text=text), "", "")
+        done = async_to_sync(driver.run)(
+            attempt.id, messages.Line(type="line", id=str(number), text=text), messages.Focus(), ""
+        )
         controls.skip(attempt.id, preview.until_ms - done.after.now_ms)
         staying = {pod for pod in draw(stored(attempt.id).cluster).pods if pod.health != "leaving"}
         foreseen = [pod for pod in preview.diagram.pods if pod.change != "removed"]

@@ -21,7 +21,9 @@ def begin(lesson=None, learner_id=None, **options):
 
 
 def run(attempt, text):
-    return async_to_sync(driver.run)(attempt.id, messages.Line(type="line", id=uuid.uuid4().hex, text=text), "", "$ ")
+    return async_to_sync(driver.run)(
+        attempt.id, messages.Line(type="line", id=uuid.uuid4().hex, text=text), messages.Focus(), "$ "
+    )
 
 
 def cluster_at(attempt, version):
@@ -90,7 +92,7 @@ def test_time_passing_is_rebuilt_and_not_saved():
     version = run(attempt, "kubectl run web --image=nginx").after.version
     controls.skip(attempt.id, 60_000)
     tasks._cache.clear()
-    looked_at, view = async_to_sync(driver.look)(attempt.id, "")
+    looked_at, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
     assert [pod.status for pod in view.diagram.pods if pod.name == "web"] == ["Running"]
     assert looked_at.version == version
 

@@ -1,7 +1,8 @@
-"""Changes to an attempt that need no worker: its clock, and its step."""
+"""Changes to an attempt that need no worker: its clock, its step, predictions and hints."""
 
 from uuid import UUID
 
+from playground.course.spec import Step
 from playground.web.learn.lessons import stored_lesson
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
 from playground.web.learn.storage import changing, finish_steps
@@ -50,3 +51,21 @@ def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> None:
             attempt.step_id = step_id
         if read_step_id in steps and not steps[read_step_id].goals:
             finish_steps(attempt, [read_step_id])
+
+
+def predict(attempt_id: UUID, choice: str) -> None:
+    with changing(attempt_id) as attempt:
+        step = _shown_step(attempt)
+        if step and step.prediction and choice in step.prediction.choices:
+            attempt.predictions[step.id] = choice
+
+
+def show_hint(attempt_id: UUID) -> None:
+    with changing(attempt_id) as attempt:
+        if step := _shown_step(attempt):
+            attempt.hints_shown[step.id] = attempt.hints_shown.get(step.id, 0) + 1
+
+
+def _shown_step(attempt: Attempt) -> Step | None:
+    steps = stored_lesson(attempt.lesson_version_id).steps if attempt.lesson_version_id else ()
+    return next((step for step in steps if step.id == attempt.step_id), None)

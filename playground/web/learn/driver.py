@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from playground.course.lesson import Lesson
 from playground.sandbox.outcome import Chunk, Frame
@@ -51,9 +51,9 @@ async def begin(learner_id: UUID, lesson: Lesson | None, *, afresh: bool = False
     return await in_database(storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh)
 
 
-async def look(attempt_id: UUID, selected_uid: str) -> tuple[Attempt, View]:
+async def look(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, View]:
     while True:
-        attempt, viewpoint = await in_database(_read, attempt_id, selected_uid)
+        attempt, viewpoint = await in_database(_read, attempt_id, focus)
         try:
             view = await _call(attempt, tasks.look, viewpoint)
         except storage.Conflict:
@@ -63,19 +63,20 @@ async def look(attempt_id: UUID, selected_uid: str) -> tuple[Attempt, View]:
         return attempt, view
 
 
-async def ask(attempt_id: UUID, task: Callable[..., T], *arguments: Any) -> T:
+async def ask(attempt_id: UUID, focus: messages.Focus, task: Callable[..., T], *arguments: Any) -> T:
     """Put a question that changes nothing to the sandbox as it stands."""
     while True:
+        attempt, viewpoint = await in_database(_read, attempt_id, focus)
         try:
-            return await _call(await Attempt.objects.aget(id=attempt_id), task, *arguments)
+            return await _call(attempt, task, viewpoint, *arguments)
         except storage.Conflict:
             continue
 
 
-async def run(attempt_id: UUID, command: messages.Command, selected_uid: str, prompt: str) -> Run | None:
+async def run(attempt_id: UUID, command: messages.Command, focus: messages.Focus, prompt: str) -> Run | None:
     """Run and save a command, unless it has run before."""
     while True:
-        attempt, viewpoint = await in_database(_read, attempt_id, selected_uid)
+        attempt, viewpoint = await in_database(_read, attempt_id, focus)
         if await attempt.journal.filter(command_id=command.id).aexists():
             return None
         stamp = uuid4()
@@ -91,10 +92,10 @@ async def run(attempt_id: UUID, command: messages.Command, selected_uid: str, pr
         return Run(command, attempt, after, entry, result.outcome.frames)
 
 
-async def cut_short(finished_run: Run, time_ms: int) -> None:
+async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> None:
     """Ctrl-C on a command that is still being played: run it again from the state before, up to that time."""
     before, command, stamp = finished_run.before, finished_run.command, uuid4()
-    attempt, viewpoint = await in_database(_read, before.id, "")
+    attempt, viewpoint = await in_database(_read, before.id, focus)
     parts = await in_database(storage.parts_at, before.id, before.version)
     if attempt.version != finished_run.after.version:
         return  # Another tab has gone on from its end.
@@ -107,10 +108,17 @@ async def cut_short(finished_run: Run, time_ms: int) -> None:
         await in_database(storage.save, attempt, _success(command, stamp, result))
 
 
-def _read(attempt_id: UUID, selected_uid: str) -> tuple[Attempt, tasks.Viewpoint]:
+def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewpoint]:
     attempt = controls.wake(attempt_id)
     content = lesson_json(attempt.lesson_version_id) if attempt.lesson_version_id else None
-    return attempt, tasks.Viewpoint(content, attempt.step_id, frozenset(attempt.finished_steps), selected_uid)
+    return attempt, tasks.Viewpoint(
+        content,
+        attempt.step_id,
+        frozenset(attempt.finished_steps),
+        focus,
+        get_language() or "en",
+        settings.LOCALE_PATHS[0],
+    )
 
 
 async def _call(attempt: Attempt, task: Callable[..., T], *arguments: Any) -> T:

@@ -1,14 +1,14 @@
 """What the lesson's side of a workspace shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 from django.utils.translation import gettext
 
-from playground.course.goals import Verdict
 from playground.course.lesson import Lesson
+from playground.course.progress import Progress
 from playground.course.rendering import LessonPage, StepPage
-from playground.web.learn.lessons import current_course, lesson_after, page_of, stored_lesson
+from playground.web.learn.lessons import current_course, lesson_after, number_of, page_of, stored_lesson
 from playground.web.learn.models import Attempt
 
 
@@ -18,15 +18,22 @@ class LessonPane:
     language: str
     step_id: str
     """Empty at the lesson's end."""
-    finished: frozenset[str]
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    progress: Progress
+    predicted: str = ""
+    hints_shown: int = 0
 
     @classmethod
     def of_attempt(cls, attempt: Attempt, language: str) -> Self | None:
         if attempt.lesson_version_id is None:
             return None
         lesson = stored_lesson(attempt.lesson_version_id)
-        return cls(lesson, language, attempt.step_id, frozenset(attempt.finished_steps))
+        step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
+        predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)
+        return cls(lesson, language, step_id, progress, predicted, hints_shown)
+
+    @property
+    def finished(self) -> frozenset[str]:
+        return self.progress.finished
 
     @property
     def page(self) -> LessonPage:
@@ -65,15 +72,32 @@ class LessonPane:
     def goals(self) -> list[dict[str, Any]]:
         """A finished step's goals stay ticked, as later steps may well undo them."""
         rows = []
-        for goal_id, label in self.page.steps[self.index].goal_labels.items():
-            verdict = None if self.is_step_finished else self.verdicts.get(goal_id)
+        for goal_id, label in self.step.goal_labels.items() if self.step else ():
+            verdict = self.progress.verdicts.get(goal_id)
             found = gettext(verdict.found) % verdict.values if verdict and verdict.found else ""
-            rows.append({"label": label, "met": verdict.met if verdict else self.is_step_finished, "found": found})
+            met = verdict.met if verdict else self.is_step_finished
+            rows.append({"label": label, "met": met, "found": found, "occasion": verdict and verdict.occasion})
         return rows
 
     @property
+    def reply(self) -> str:
+        """To the wrong attempt that the cluster looks like."""
+        return self.page.steps[self.index].replies[self.progress.mistake] if self.progress.mistake else ""
+
+    @property
+    def hints(self) -> list[str]:
+        return self.page.steps[self.index].hints[: self.hints_shown]
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        prediction, choices = self.lesson.steps[self.index].prediction, self.page.steps[self.index].choices
+        return (
+            {"label": choices[prediction.answer], "is_right": self.predicted == prediction.answer} if prediction else {}
+        )
+
+    @property
     def number(self) -> int:
-        return list(current_course().lessons).index(self.lesson.slug) + 1
+        return number_of(self.lesson)
 
     @property
     def section_title(self) -> str:

@@ -34,3 +34,10 @@ def lesson_after(slug: str) -> Lesson | None:
     slugs = list(current_course().lessons)
     later = slugs[slugs.index(slug) + 1 :]
     return current_course().lessons[later[0]] if later else None
+
+
+def number_of(lesson: Lesson) -> int:
+    """Lessons and challenges are counted apart."""
+    return [slug for slug, it in current_course().lessons.items() if it.challenge == lesson.challenge].index(
+        lesson.slug
+    ) + 1

@@ -31,9 +31,10 @@ class Aside(_Command):
 
 class Interrupt(_Command):
     type: Literal["interrupt"]
+    everything: bool = False
 
     def as_input(self) -> inputs.Input:
-        return inputs.Interrupt()
+        return inputs.Interrupt(self.everything)
 
 
 class EditorSave(_Command):
@@ -81,17 +82,33 @@ class Complete(BaseModel):
 
 
 class Focus(BaseModel):
-    """What this tab looks at: a namespace (`*` for all, empty for all but kube-system), and a pod or node."""
+    """What this tab looks at."""
 
-    type: Literal["focus"]
-    namespace: Annotated[str, Field(max_length=63)]
-    uid: Annotated[str, Field(max_length=64)]
+    type: Literal["focus"] = "focus"
+    namespace: Annotated[str, Field(max_length=63)] = ""
+    """`*` for all, and empty for all but kube-system."""
+    uid: Annotated[str, Field(max_length=64)] = ""
+    """Of the object in the inspector."""
+    selector: Annotated[str, Field(max_length=500)] = ""
+    group_by: Annotated[str, Field(max_length=320)] = ""
+    events: bool = False
 
 
 class Turn(BaseModel):
     type: Literal["turn"]
     step: str
     read: str = ""
+
+
+class Predict(BaseModel):
+    """For the step on show, as is a hint."""
+
+    type: Literal["predict"]
+    choice: str
+
+
+class Hint(BaseModel):
+    type: Literal["hint"]
 
 
 class Pause(BaseModel):
@@ -109,6 +126,6 @@ class Reset(BaseModel):
 
 
 Command = Line | Aside | Interrupt | EditorSave | EditorClose | Upload
-Control = Turn | Pause | Skip | Undo | Reset
+Control = Turn | Predict | Hint | Pause | Skip | Undo | Reset
 Message = Command | Control | Preview | Complete | Focus
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

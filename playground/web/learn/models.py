@@ -45,6 +45,8 @@ class Attempt(models.Model):
 
     step_id = models.CharField(max_length=100, blank=True)
     finished_steps = models.JSONField(default=dict, help_text="The wall-clock time of each, by step id.")
+    predictions = models.JSONField(default=dict, help_text="The choice that the learner made, by step id.")
+    hints_shown = models.JSONField(default=dict, help_text="How many, by step id.")
     completed_at = models.DateTimeField(null=True, help_text="Outlives a reset.")
     updated_at = models.DateTimeField(auto_now=True)
 

@@ -1,163 +1,111 @@
-"""Turns what changed into htmx's out-of-band swaps. One screen remembers what one tab has been sent."""
+"""Shows a sandbox's views and output on one tab's page."""
 
-import json
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
 
-from django.template.loader import render_to_string
-from django.utils.html import escape, format_html
 from django.utils.translation import gettext
 
 from playground.insight.details import Details
-from playground.insight.diagram import Diagram, PodCard
+from playground.insight.fixes import Fix
 from playground.insight.preview import Preview
+from playground.messages import Message
 from playground.sandbox.outcome import Chunk
+from playground.web.learn.diagram_pane import DiagramPane
 from playground.web.learn.history import Change
 from playground.web.learn.lesson_pane import LessonPane
+from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
+from playground.web.learn.swaps import Swaps, render_piece
 from playground.web.workers.view import View
 
-SYSTEM_NAMESPACE = "kube-system"
-LEGEND_ENTRIES = 12
-_NOTHING = object()
 
-
-class Screen:
+class Screen(Swaps):
     """Its methods need the page's language to be active."""
 
     def __init__(self, language: str) -> None:
+        super().__init__()
         self.language = language
-        self.namespace = ""
+        self.focus = Focus()
         self.preview: Preview | None = None
-        self._swaps: list[str] = []
-        self._shown: dict[str, object] = {}
-        self._pods: dict[str, PodCard] = {}
+        self._diagram = DiagramPane(self)
         self._history: Sequence[str] = ()
         self._last_entry_id = 0
 
-    def flush(self) -> str:
-        swaps, self._swaps = self._swaps, []
-        return "".join(swaps)
-
-    def signal(self, name: str, **values: Any) -> None:
-        """Data for the page's scripts, rather than for the learner's eyes."""
-        data = format_html('<data data-signal="{}" value="{}"></data>', name, json.dumps(values, ensure_ascii=False))
-        self._swap("beforeend", "signals", data)
-
     def start_over(self) -> None:
-        self._shown, self._history = {}, ()
-        self._swap("innerHTML", "entries", "")
+        self.forget()
+        self._history = ()
+        self.swap("innerHTML", "entries", "")
         self.signal("start-over")
 
     def show_entry(self, entry_id: int, chunks: Sequence[Chunk], *, continued: bool = False) -> None:
         """Print a journal entry: a new one, more of the last one, or the last one afresh."""
         cleared_at = max((index + 1 for index, chunk in enumerate(chunks) if chunk.stream == "clear"), default=0)
-        lines = [c._replace(text=gettext(c.text)) if c.stream == "tip" else c for c in chunks[cleared_at:]]
-        html = render_to_string("learn/pieces/chunks.html", {"chunks": lines})
+        html = render_piece("chunks", chunks=[_worded(chunk) for chunk in chunks[cleared_at:]])
         if cleared_at or entry_id != self._last_entry_id:
-            entry = f'<div id="entry-{entry_id}">{html}</div>'
-            self._swap("innerHTML" if cleared_at else "beforeend", "entries", entry)
+            self.swap("innerHTML" if cleared_at else "beforeend", "entries", f'<div id="entry-{entry_id}">{html}</div>')
         else:
-            self._swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
+            self.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
         self._last_entry_id = entry_id
 
     def show(self, attempt: Attempt, view: View, *, is_playing: bool = False) -> None:
-        self._show_diagram(self.preview.diagram if self.preview else view.diagram)
-        self._piece("preview", self.preview, "preview", preview=self.preview)
+        self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
+        self.piece("preview", "preview", preview=self.preview)
         self._show_terminal(view, is_playing)
         if pane := LessonPane.of_attempt(attempt, self.language):
-            self._show_lesson(replace(pane, finished=view.progress.finished, verdicts=view.progress.verdicts))
-        self._piece("pause", attempt.paused, "pause", paused=attempt.paused)
+            self._show_lesson(replace(pane, progress=view.progress))
+        if self.focus.events:
+            self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])
+        if self.has_changed("lens", view.lens):
+            self.signal("lens", uids=view.lens.uids and sorted(view.lens.uids), error=view.lens.error)
+        self.piece("pause", "pause", paused=attempt.paused)
         self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=not (attempt.paused or is_playing))
 
-    def show_details(self, details: Details | None, selected_uid: str) -> None:
-        is_gone = bool(selected_uid) and details is None
+    def show_details(self, details: Details | None, fixes: Sequence[Fix]) -> None:
         faults = _fault_buttons(details.name) if details and details.kind == "Node" else []
-        self._piece("inspector", (details, is_gone), "inspector", details=details, is_gone=is_gone, faults=faults)
+        self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=self.focus.uid)
 
     def show_history(self, changes: list[Change]) -> None:
-        self._piece("history", changes, "history", changes=changes)
-        self._piece("undo", bool(changes), "undo", can_undo=bool(changes))
+        self.piece("history", "history", changes=changes)
+        self.piece("undo", "undo", can_undo=bool(changes))
 
     def _show_lesson(self, pane: LessonPane) -> None:
-        self._piece("lesson-heading", pane.lesson.digest, "lesson_heading", pane=pane)
-        self._piece("progress", (pane.step_id, pane.finished), "progress", pane=pane)
-        self._piece("step-buttons", (pane.step_id, pane.is_step_finished), "step_buttons", pane=pane)
-        if self._piece("step", pane.step_id or pane.finished, "step", pane=pane):
-            self._shown.pop("goals", None)
-        if pane.step and pane.goals:
-            self._piece("goals", pane.goals, "goals", pane=pane)
+        pieces: dict[str, object] = {
+            "lesson-heading": pane.lesson.digest,
+            "progress": (pane.step_id, pane.finished),
+            "step-buttons": (pane.step_id, pane.is_step_finished),
+            "step": pane.step_id or pane.finished,
+        }
+        if self.has_changed("step-id", pane.step_id):
+            self.forget("in-step-")
+        if step := pane.step:
+            if step.goal_labels:
+                pieces["in-step-goals"] = pane.goals, pane.reply
+            if step.choices:
+                pieces["in-step-choices"] = pieces["in-step-answer"] = pane.predicted
+            if pane.solution:
+                pieces["in-step-hints"] = pane.hints
+            if pane.lesson.challenge:
+                pieces["in-step-debrief"] = pane.is_step_finished
+        for key, data in pieces.items():
+            if self.has_changed(key, data):
+                element_id = key.removeprefix("in-step-")
+                self.swap("innerHTML", element_id, render_piece(element_id.replace("-", "_"), pane=pane))
 
     def _show_terminal(self, view: View, is_playing: bool) -> None:
-        is_busy = is_playing or view.watch_output is not None
-        for element_id, text in (("prompt", "" if is_busy else view.prompt), ("watch", view.watch_output or "")):
-            if self._has_changed(element_id, text):
-                self._swap("innerHTML", element_id, escape(text))
-        self._piece("file-list", view.files, "files", files=view.files)
-        if self._has_changed("editor", view.editor):
+        self.text("prompt", "" if is_playing or view.watch_output is not None else view.prompt)
+        self.text("watch", view.watch_output or "")
+        self.piece("file-list", "files", files=view.files)
+        if self.has_changed("editor", view.editor):
             self.signal("editor", file=asdict(view.editor) if view.editor else None)
         if added := _added(self._history, view.history):
             self.signal("history", added=added)
         self._history = view.history
 
-    def _show_diagram(self, diagram: Diagram) -> None:
-        choice = self.namespace if self.namespace in ("*", *diagram.namespaces) else ""
-        self._piece("namespace", (diagram.namespaces, choice), "namespaces", names=diagram.namespaces, choice=choice)
-        pods, hidden = {}, defaultdict[str, Counter[bool]](Counter)
-        for pod in diagram.pods:
-            if choice in ("*", pod.namespace) or (not choice and pod.namespace != SYSTEM_NAMESPACE):
-                pods[pod.uid] = pod
-            else:
-                hidden[pod.node][pod.namespace == SYSTEM_NAMESPACE] += 1
 
-        places = {node.name: node.uid for node in diagram.nodes} | {"": "waiting"}
-        if self._piece("nodes", places, "nodes", nodes=diagram.nodes):
-            self._pods = {}
-            self._shown = {key: data for key, data in self._shown.items() if not key.startswith("place-")}
-        for node in diagram.nodes:
-            head = node.is_ready, node.troubles, node.labels, node.taints
-            self._piece(f"place-{node.uid}-head", head, "node_head", node=node)
-            self._piece(f"place-{node.uid}-load", (node.cpu_percent, node.memory_percent), "node_load", node=node)
-        for name, place in places.items():
-            system, others = hidden[name][True], hidden[name][False]
-            self._piece(f"place-{place}-hidden", (system, others), "hidden_pods", system=system, others=others)
-        waiting = sum(not pod.node for pod in pods.values())
-        if self._has_changed("place-waiting-count", waiting):
-            self._swap("innerHTML", "place-waiting-count", str(waiting))
-        owners = list(dict.fromkeys(pod.owner for pod in pods.values()))[:LEGEND_ENTRIES]
-        self._piece("legend", owners, "legend", owners=owners)
-        self._move_pods(pods, places)
-
-    def _move_pods(self, pods: dict[str, PodCard], places: dict[str, str]) -> None:
-        staying = {uid for uid, pod in self._pods.items() if uid in pods and pods[uid].node == pod.node}
-        for uid in self._pods.keys() - staying:
-            self._swap("delete", f"pod-{uid}", "")
-        arriving = defaultdict(list)
-        for uid, pod in pods.items():
-            if uid not in staying:
-                arriving[pod.node].append(pod)
-            elif pod != self._pods[uid]:
-                self._swaps.append(render_to_string("learn/pieces/pods.html", {"pods": [pod]}))
-        for node, newcomers in arriving.items():
-            html = render_to_string("learn/pieces/pods.html", {"pods": newcomers})
-            self._swap("beforeend", f"place-{places[node]}-pods", html)
-        self._pods = pods
-
-    def _piece(self, element_id: str, data: object, template: str, **context: Any) -> bool:
-        """Fill an element from a template, if the data that it stands for has changed."""
-        if has_changed := self._has_changed(element_id, data):
-            self._swap("innerHTML", element_id, render_to_string(f"learn/pieces/{template}.html", context))
-        return has_changed
-
-    def _has_changed(self, key: str, data: object) -> bool:
-        has_changed = self._shown.get(key, _NOTHING) != data
-        self._shown[key] = data
-        return has_changed
-
-    def _swap(self, how: str, element_id: str, html: str) -> None:
-        self._swaps.append(f'<div hx-swap-oob="{how}:#{element_id}">{html}</div>')
+def _worded(chunk: Chunk) -> Chunk:
+    if chunk.stream != "tip":
+        return chunk
+    return chunk._replace(text=Message(chunk.text, chunk.values or {}).worded(gettext))
 
 
 def _fault_buttons(node_name: str) -> list[tuple[str, str, str]]:

@@ -73,7 +73,8 @@ def begin(
         return attempt
     attempt.journal.all().delete()
     attempt.version = attempt.start_version = attempt.version + 1
-    attempt.stamp, attempt.start_ms, attempt.paused, attempt.finished_steps = stamp, clock_ms, False, {}
+    attempt.stamp, attempt.start_ms, attempt.paused = stamp, clock_ms, False
+    attempt.finished_steps, attempt.predictions, attempt.hints_shown = {}, {}, {}
     attempt.set_clock(clock_ms)
     if lesson:
         content = {"content": lesson.model_dump_json()}

@@ -10,6 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from playground.course.lesson import Lesson
+from playground.insight.fixes import Fix
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import controls, driver, history, messages, storage
 from playground.web.learn.driver import in_database
@@ -49,9 +50,8 @@ class Tab:
         self._typed_ahead: deque[messages.Command] = deque()
         self._playback: Playback | None = None
         self._wake_at: float | None = None
-        self._selected_uid = ""
-        self._prompt = ""
-        self._has_job = False
+        self._view: View | None = None
+        self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
         self._start_version = -1
         self._shown_version = 0
 
@@ -92,22 +92,22 @@ class Tab:
     async def _handle(self, item: messages.Message | Notice) -> None:
         match item:
             case Notice.TIME_IS_UP if self._playback:
-                self._play(self._playback)
+                await self._play(self._playback)
             case Notice():
                 await self._refresh()
             case messages.Interrupt() if self._playback:
                 await self._interrupt(self._playback, item)
             case messages.Complete(line=line):
-                completion = await driver.ask(self._attempt.id, tasks.complete, line)
+                completion = await driver.ask(self._attempt.id, self._screen.focus, tasks.complete, line)
                 self._screen.signal(
                     "completion", line=line, kept=line[: completion.start], candidates=completion.candidates
                 )
             case messages.Focus():
-                self._screen.namespace, self._selected_uid = item.namespace, item.uid
+                self._screen.focus = item
                 await self._refresh()
             case messages.Preview(text=text):
                 await self._show_preview(text)
-            case messages.Turn() | messages.Pause() | messages.Skip() | messages.Reset() | messages.Undo():
+            case _ if isinstance(item, messages.Control):
                 await self._control(item)
             case _ if self._playback:
                 self._typed_ahead.append(item)
@@ -119,6 +119,10 @@ class Tab:
         match message:
             case messages.Turn():
                 await in_database(controls.turn_to, attempt.id, message.step, message.read)
+            case messages.Predict():
+                await in_database(controls.predict, attempt.id, message.choice)
+            case messages.Hint():
+                await in_database(controls.show_hint, attempt.id)
             case messages.Pause():
                 await in_database(controls.pause, attempt.id, message.paused)
             case messages.Skip():
@@ -127,7 +131,7 @@ class Tab:
                 await self._undo(message)
             case messages.Reset():
                 await driver.begin(attempt.learner_id, self._lesson, afresh=True)
-                self._selected_uid = ""
+                self._screen.focus = self._screen.focus.model_copy(update={"uid": ""})
                 self._drop_typed_ahead()
         self._playback = self._screen.preview = None
         await self._tell_other_tabs()
@@ -135,22 +139,25 @@ class Tab:
 
     async def _undo(self, undo: messages.Undo) -> None:
         self._drop_typed_ahead()
-        if self._has_job:
+        if self._view and not self._view.is_idle:
             # The shell is not undone, and its job would look at a cluster from the future.
-            await driver.run(self._attempt.id, messages.Interrupt(type="interrupt", id=f"{undo.id[:60]}-job"), "", "")
+            interrupt = messages.Interrupt(type="interrupt", id=f"{undo.id[:60]}-job", everything=True)
+            await driver.run(self._attempt.id, interrupt, self._screen.focus, "")
         await in_database(history.undo, self._attempt.id, undo)
         self._screen.signal("acknowledged", id=undo.id)
 
     async def _show_preview(self, text: str) -> None:
         try:
-            self._screen.preview = await driver.ask(self._attempt.id, tasks.preview, text) if text.strip() else None
+            self._screen.preview = (
+                await driver.ask(self._attempt.id, self._screen.focus, tasks.preview, text) if text.strip() else None
+            )
         except WorkerError:
             self._screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
         await self._refresh()
 
     async def _run(self, command: messages.Command) -> None:
         self._screen.preview = None
-        run = await driver.run(self._attempt.id, command, self._selected_uid, self._prompt)
+        run = await driver.run(self._attempt.id, command, self._screen.focus, self._view.prompt if self._view else "")
         self._screen.signal("acknowledged", id=command.id)
         await self._tell_other_tabs()
         if run is None or not run.frames:
@@ -161,9 +168,9 @@ class Tab:
         self._attempt, self._playback = run.after, Playback(run)
         self._wake_in(self._playback.seconds_to_next)
         if not self._playback.seconds_to_next:
-            self._play(self._playback)
+            await self._play(self._playback)
 
-    def _play(self, playback: Playback) -> None:
+    async def _play(self, playback: Playback) -> None:
         frame = playback.next_frame()
         self._screen.show_entry(playback.run.entry.id, frame.chunks, continued=True)
         for chunk in frame.chunks:
@@ -171,7 +178,7 @@ class Tab:
                 self._screen.signal("download", path=chunk.text)
         if playback.is_over:
             self._playback, self._shown_version = None, playback.run.after.version
-            self._show(frame.view)
+            await self._show(frame.view)
             if len(playback.run.frames) > 1:
                 self._wake_in(0)  # The clock ran on, and other tabs may have acted, while this played.
         else:
@@ -181,7 +188,7 @@ class Tab:
     async def _interrupt(self, playback: Playback, interrupt: messages.Interrupt) -> None:
         self._playback = None
         self._drop_typed_ahead()
-        await driver.cut_short(playback.run, playback.shown_ms)
+        await driver.cut_short(playback.run, playback.shown_ms, self._screen.focus)
         self._screen.signal("acknowledged", id=interrupt.id)
         await self._tell_other_tabs()
         await self._refresh()
@@ -191,16 +198,16 @@ class Tab:
             self._screen.signal("acknowledged", id=self._typed_ahead.popleft().id)
 
     async def _refresh(self) -> None:
-        attempt, view = await driver.look(self._attempt.id, self._selected_uid)
+        attempt, view = await driver.look(self._attempt.id, self._screen.focus)
         if self._playback:
-            self._screen.show_details(view.details, self._selected_uid)
+            self._screen.show_details(view.details, ())
             return
         self._attempt = attempt
         if attempt.version != self._shown_version:
             self._screen.preview = None
             await self._show_journal(attempt)
             self._screen.show_history(await in_database(history.changes, attempt))
-        self._show(view)
+        await self._show(view)
 
     async def _show_journal(self, attempt: Attempt) -> None:
         if attempt.start_version != self._start_version:
@@ -212,15 +219,24 @@ class Tab:
                 self._screen.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
             self._shown_version = attempt.version
 
-    def _show(self, view: View) -> None:
-        self._prompt, self._has_job = view.prompt, view.editor is not None or view.watch_output is not None
+    async def _show(self, view: View) -> None:
+        self._view = view
         self._screen.show(self._attempt, view)
-        self._screen.show_details(view.details, self._selected_uid)
+        self._screen.show_details(view.details, await self._fixes_for(view))
         self._wake_at = None
         if view.next_due_ms is not None:
             seconds = (view.next_due_ms - self._attempt.now_ms) / 1000
             if seconds <= 0 or not self._attempt.paused:
                 self._wake_in(max(seconds, TICK_SECONDS))
+
+    async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
+        """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
+        if not (view.details and view.details.is_waiting):
+            return ()
+        occasion = self._attempt.start_version, view.revision, self._screen.focus.uid
+        if occasion != self._fixes[0]:
+            self._fixes = occasion, await driver.ask(self._attempt.id, self._screen.focus, tasks.fixes)
+        return self._fixes[1]
 
     def _wake_in(self, seconds: float) -> None:
         self._wake_at = asyncio.get_running_loop().time() + seconds

@@ -10,9 +10,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from playground.course.progress import Progress
 from playground.web.learn import driver
 from playground.web.learn.lesson_pane import LessonPane
-from playground.web.learn.lessons import current_course, page_of, stored_lesson
+from playground.web.learn.lessons import current_course, number_of, page_of, stored_lesson
+from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
 from playground.web.workers import tasks
 
@@ -26,11 +28,11 @@ def course(request: HttpRequest) -> HttpResponse:
     latest_first = Attempt.objects.filter(learner_id=_learner_id(request)).order_by("-updated_at")
     attempts = {attempt.slug: attempt for attempt in latest_first}
     rows = {}
-    for number, (slug, lesson) in enumerate(current_course().lessons.items(), 1):
+    for slug, lesson in current_course().lessons.items():
         attempt = attempts.get(slug)
         begun_with = stored_lesson(attempt.lesson_version_id) if attempt and attempt.lesson_version_id else lesson
         rows[slug] = {
-            "number": number,
+            "number": number_of(lesson),
             "lesson": lesson,
             "page": page_of(lesson, language),
             "steps": len(begun_with.steps),
@@ -64,7 +66,7 @@ def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
         pane = LessonPane.of_attempt(attempt, request.LANGUAGE_CODE)
     elif slug:
         lesson = current_course().lessons[slug]
-        pane = LessonPane(lesson, request.LANGUAGE_CODE, lesson.steps[0].id, frozenset())
+        pane = LessonPane(lesson, request.LANGUAGE_CODE, lesson.steps[0].id, Progress(frozenset(), {}))
     return render(request, "learn/workspace.html", {"pane": pane, "path": request.path, "limits": settings.LIMITS})
 
 
@@ -73,7 +75,7 @@ def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
 async def download(request: HttpRequest, slug: str = "") -> HttpResponse:
     attempt = await aget_object_or_404(Attempt, learner_id=await request.session.aget(SESSION_KEY), slug=slug)
     path = request.GET.get("path", "")
-    content = await driver.ask(attempt.id, tasks.read_file, path)
+    content = await driver.ask(attempt.id, Focus(), tasks.read_file, path)
     if content is None:
         raise Http404
     name = "".join(character for character in PurePosixPath(path).name if character.isprintable())

@@ -1,5 +1,6 @@
 """What a worker process does, on the live sandboxes that it caches."""
 
+import gettext
 import signal
 import sys
 import time
@@ -8,20 +9,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from uuid import UUID
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import name_of
+from playground.cluster.objects import name_of, uid_of
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress, check_progress
 from playground.course.start import start_sandbox
 from playground.insight import preview as previews
+from playground.insight.fixes import Fix, fixes_for
+from playground.insight.tips import with_tips
+from playground.insight.why_command import why_command
 from playground.limits import Limits
+from playground.sandbox.call import Command
 from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.stack import ALL_STACKS_BYTES
+from playground.web.learn.messages import Focus
 from playground.web.workers.view import View, view_of
 
 CATCH_UP_SECONDS = 1
@@ -51,7 +58,13 @@ class Viewpoint:
     lesson_json: str | None
     step_id: str
     finished: frozenset[str]
-    selected_uid: str
+    focus: Focus
+    language: str
+    catalogues: Path
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return _parse_lesson(self.lesson_json) if self.lesson_json else None
 
 
 @dataclass(frozen=True)
@@ -96,22 +109,35 @@ def run(
 ) -> Result:
     with _opened(source, new_stamp) as sandbox:
         started_ms, before = sandbox.cluster.now_ms, _mark(sandbox.cluster)
-        observe = _Observer(viewpoint)
-        outcome = sandbox.run(started_ms, action, command_id, observe=observe, interrupt_at_ms=interrupt_at_ms)
-        return Result(outcome, started_ms, sandbox.dump_changes(), _mark(sandbox.cluster) != before)
+        outcome = sandbox.run(
+            started_ms,
+            action,
+            command_id,
+            observe=_Observer(viewpoint),
+            interrupt_at_ms=interrupt_at_ms,
+            commands=_commands(viewpoint),
+        )
+        return Result(with_tips(sandbox, outcome), started_ms, sandbox.dump_changes(), _mark(sandbox.cluster) != before)
 
 
-def preview(source: Source, command: str) -> previews.Preview:
+def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
+    """For the pod in the inspector."""
+    with _opened(source, source.stamp) as sandbox:
+        pods = [pod for pod in sandbox.cluster.store.pods_on("") if uid_of(pod) == viewpoint.focus.uid]
+        return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
+
+
+def preview(source: Source, viewpoint: Viewpoint, command: str) -> previews.Preview:
     with _opened(source, source.stamp) as sandbox:
         return previews.preview(sandbox, command)
 
 
-def complete(source: Source, line: str) -> Completion:
+def complete(source: Source, viewpoint: Viewpoint, line: str) -> Completion:
     with _opened(source, source.stamp) as sandbox:
-        return sandbox.complete(line)
+        return sandbox.complete(line, commands=_commands(viewpoint))
 
 
-def read_file(source: Source, path: str) -> bytes | None:
+def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
     with _opened(source, source.stamp) as sandbox:
         try:
             return sandbox.read_file(path)
@@ -127,10 +153,9 @@ class _Observer:
         self._progress = Progress(viewpoint.finished, {})
 
     def __call__(self, sandbox: Sandbox) -> View:
-        if lesson_json := self._viewpoint.lesson_json:
-            lesson = _parse_lesson(lesson_json)
-            self._progress = check_progress(lesson, sandbox.cluster, self._viewpoint.step_id, self._progress.finished)
-        return view_of(sandbox, self._progress, self._viewpoint.selected_uid)
+        if lesson := self._viewpoint.lesson:
+            self._progress = check_progress(lesson, sandbox, self._viewpoint.step_id, self._progress.finished)
+        return view_of(sandbox, self._progress, self._viewpoint.focus)
 
 
 @contextmanager
@@ -145,6 +170,15 @@ def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
     _catch_up(sandbox, source.time_ms)
     yield sandbox
     _keep(stamp_afterwards, sandbox)
+
+
+def _offers_fixes(viewpoint: Viewpoint) -> bool:
+    return viewpoint.lesson is None or viewpoint.lesson.fixes
+
+
+def _commands(viewpoint: Viewpoint) -> dict[str, Command]:
+    catalogue = gettext.translation("django", viewpoint.catalogues, [viewpoint.language], fallback=True)
+    return {"why": why_command(catalogue.gettext, with_fixes=_offers_fixes(viewpoint))}
 
 
 def _mark(cluster: Cluster) -> object:

@@ -38,6 +38,11 @@ class Migration(migrations.Migration):
                     "finished_steps",
                     models.JSONField(default=dict, help_text="The wall-clock time of each, by step id."),
                 ),
+                (
+                    "predictions",
+                    models.JSONField(default=dict, help_text="The choice that the learner made, by step id."),
+                ),
+                ("hints_shown", models.JSONField(default=dict, help_text="How many, by step id.")),
                 ("completed_at", models.DateTimeField(help_text="Outlives a reset.", null=True)),
                 ("updated_at", models.DateTimeField(auto_now=True)),
             ],

@@ -1,0 +1,68 @@
+"""Draws the diagram. Each node and pod has an id, so that only what changed is swapped."""
+
+from collections import Counter, defaultdict
+
+from playground.insight.diagram import Diagram, NodeCard, PodCard
+from playground.web.learn.messages import Focus
+from playground.web.learn.swaps import Swaps, render_piece
+
+SYSTEM_NAMESPACE = "kube-system"
+LEGEND_ENTRIES = 12
+
+
+class DiagramPane:
+    def __init__(self, swaps: Swaps) -> None:
+        self._swaps = swaps
+        self._pods: dict[str, PodCard] = {}
+
+    def show(self, diagram: Diagram, focus: Focus) -> None:
+        swaps = self._swaps
+        choice = focus.namespace if focus.namespace in ("*", *diagram.namespaces) else ""
+        swaps.piece("namespace", "namespaces", names=diagram.namespaces, choice=choice)
+
+        def is_shown(namespace: str) -> bool:
+            return choice in ("*", namespace) or (not choice and namespace != SYSTEM_NAMESPACE)
+
+        pods = {pod.uid: pod for pod in diagram.pods if is_shown(pod.namespace)}
+        hidden = Counter((p.node, p.namespace == SYSTEM_NAMESPACE) for p in diagram.pods if p.uid not in pods)
+        places = {node.name: node.uid for node in diagram.nodes} | {"": "waiting"}
+        self._show_nodes(diagram.nodes, focus.group_by)
+        for name, place in places.items():
+            swaps.piece(f"place-{place}-hidden", "hidden_pods", system=hidden[name, True], others=hidden[name, False])
+        swaps.text("place-waiting-count", str(sum(not pod.node for pod in pods.values())))
+        swaps.piece("services", "services", services=[s for s in diagram.services if is_shown(s.namespace)])
+        swaps.piece("legend", "legend", owners=list(dict.fromkeys(p.owner for p in pods.values()))[:LEGEND_ENTRIES])
+        self._move_pods(pods, places)
+
+    def _show_nodes(self, nodes: tuple[NodeCard, ...], group_by: str) -> None:
+        swaps = self._swaps
+        keys = sorted({key for node in nodes for key in node.labels if not key.startswith("beta.")})
+        group_by = group_by if group_by in keys else ""
+        swaps.piece("group-by", "group_by", keys=keys, choice=group_by)
+        groups = defaultdict(list)
+        for node in nodes:
+            groups[f"{group_by}={node.labels[group_by]}" if group_by in node.labels else ""].append(
+                (node.uid, node.name)
+            )
+        ordered = sorted(groups.items(), key=lambda group: (not group[0], group[0]))
+        if swaps.piece("nodes", "nodes", groups=ordered, group_by=group_by):
+            self._pods = {}
+            swaps.forget("place-")
+        for node in nodes:
+            head = {"is_ready": node.is_ready, "troubles": node.troubles, "labels": node.own_labels}
+            swaps.piece(f"place-{node.uid}-head", "node_head", uid=node.uid, name=node.name, taints=node.taints, **head)
+            swaps.piece(f"place-{node.uid}-load", "node_load", cpu=node.cpu_percent, memory=node.memory_percent)
+
+    def _move_pods(self, pods: dict[str, PodCard], places: dict[str, str]) -> None:
+        staying = {uid for uid, pod in self._pods.items() if uid in pods and pods[uid].node == pod.node}
+        for uid in self._pods.keys() - staying:
+            self._swaps.swap("delete", f"pod-{uid}", "")
+        arriving = defaultdict(list)
+        for uid, pod in pods.items():
+            if uid not in staying:
+                arriving[pod.node].append(pod)
+            elif pod != self._pods[uid]:
+                self._swaps.replace(render_piece("pods", pods=[pod]))
+        for node, newcomers in arriving.items():
+            self._swaps.swap("beforeend", f"place-{places[node]}-pods", render_piece("pods", pods=newcomers))
+        self._pods = pods

@@ -1,0 +1,54 @@
+"""htmx's out-of-band swaps for one tab, which is sent only what differs from what it has."""
+
+import json
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.html import escape, format_html
+
+_NOTHING = object()
+
+
+def render_piece(template: str, **context: Any) -> str:
+    return render_to_string(f"learn/pieces/{template}.html", context)
+
+
+class Swaps:
+    def __init__(self) -> None:
+        self._pending: list[str] = []
+        self._shown: dict[str, object] = {}
+
+    def flush(self) -> str:
+        pending, self._pending = self._pending, []
+        return "".join(pending)
+
+    def piece(self, element_id: str, template: str, **data: Any) -> bool:
+        """Fill an element from a template, if its data has changed."""
+        if has_changed := self.has_changed(element_id, data):
+            self.swap("innerHTML", element_id, render_piece(template, **data))
+        return has_changed
+
+    def text(self, element_id: str, text: str) -> None:
+        if self.has_changed(element_id, text):
+            self.swap("innerHTML", element_id, escape(text))
+
+    def signal(self, name: str, **values: Any) -> None:
+        """Data for the page's scripts, rather than for the learner's eyes."""
+        data = format_html('<data data-signal="{}" value="{}"></data>', name, json.dumps(values, ensure_ascii=False))
+        self.swap("beforeend", "signals", data)
+
+    def swap(self, how: str, element_id: str, html: str) -> None:
+        self._pending.append(f'<div hx-swap-oob="{how}:#{element_id}">{html}</div>')
+
+    def replace(self, html: str) -> None:
+        """Replace the element that has this one's id."""
+        self._pending.append(html)
+
+    def has_changed(self, key: str, data: object) -> bool:
+        has_changed = self._shown.get(key, _NOTHING) != data
+        self._shown[key] = data
+        return has_changed
+
+    def forget(self, prefix: str = "") -> None:
+        """These elements were replaced along with their parent."""
+        self._shown = {key: data for key, data in self._shown.items() if not key.startswith(prefix)}

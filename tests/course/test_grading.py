@@ -1,0 +1,125 @@
+import io
+
+import pytest
+
+from playground.course.check import check_lessons
+from playground.course.grading import grade
+from playground.course.loading import load_course, load_lesson
+from playground.course.spec import LANGUAGES, Goal
+from playground.course.start import start_sandbox
+from playground.course.texts import stamp_line
+
+LESSONS = load_course().lessons
+PINNED = """--overrides='{"spec":{"nodeSelector":{"kubernetes.io/hostname":"node01"}}}'"""
+
+
+def after(commands):
+    sandbox = start_sandbox(None, seed=1, now_ms=1_767_225_600_000)
+    assert sandbox.run_script(f"{commands}; sleep 5").status == 0
+    return sandbox
+
+
+@pytest.mark.parametrize(
+    ("commands", "met"),
+    [
+        ("kubectl cordon node02; kubectl run web --image=nginx; kubectl uncordon node02", False),
+        (f"kubectl run web --image=nginx {PINNED}", True),
+        ("""kubectl run web --image=nginx --overrides='{"spec":{"nodeName":"node01"}}'""", True),
+    ],
+    ids=["luck fails", "a selector passes", "a node name passes"],
+)
+def test_a_pod_must_land_well_again(commands, met):
+    sandbox = after(commands)
+    before = sandbox.dump()
+    verdict = grade(Goal(id="x", kind="Pod", name="web", nodes="node01", after_recreating=True), sandbox)
+    assert verdict.met == met
+    if not met:
+        assert "by luck" in verdict.occasion.text
+        assert verdict.values == {"node": "node02"}
+    assert sandbox.dump() == before
+
+
+@pytest.mark.parametrize(
+    ("commands", "found"),
+    [
+        ("kubectl create deployment web --image=nginx --replicas=2", ""),
+        (f"kubectl run web -l app=web --image=nginx {PINNED}", "not found"),
+        (
+            "kubectl create deploy web --image=nginx --replicas=2; kubectl create pdb b --selector=app=web "
+            "--min-available=2",
+            "the drain does not finish",
+        ),
+    ],
+    ids=["a Deployment survives", "a bare pod is lost", "a budget blocks the drain"],
+)
+def test_a_goal_must_hold_after_a_drain(commands, found):
+    goal = Goal(id="x", kind="Pod", selector="app=web", status="Running", after_draining="node01")
+    assert grade(goal, after(commands)).found == found
+
+
+def test_a_script_runs_on_a_copy_without_the_learners_functions():
+    sandbox = after("kubectl() { true; }")
+    verdict = grade(Goal(id="x", script="touch left; kubectl get pod web"), sandbox)
+    assert 'pods "web" not found' in verdict.values["what"]
+    assert sandbox.list_files() == []
+
+
+PREDICTION = "  - id: create\n    prediction: {answer: %s, choices: {yes: already exists, no: replaced}}\n"
+QUESTION = ("> What happens if you create it a second time?", "::predict An error?\n::choice yes Yes\n::choice no No")
+TASK = "    solution: kubectl label pod web tier=front\n"
+WRONG = "    wrong: [{id: back, run: kubectl label pod web tier=%s, when: [{kind: Pod, labels: %s}]}]\n"
+
+
+def report(folder):
+    (folder / "de.md").unlink()
+    out = io.StringIO()
+    return check_lessons([folder], out), out.getvalue()
+
+
+@pytest.mark.parametrize(("answer", "status"), [("yes", 0), ("no", 1)])
+def test_a_predictions_answer_must_be_what_the_cluster_does(example, answer, status):
+    folder = example(spec=("  - id: create\n", PREDICTION % answer), en=(QUESTION[0], f"{QUESTION[1]}\n::reveal"))
+    found, output = report(folder)
+    assert found == status
+    assert ('the output fits "yes"' in output) == bool(status)
+
+
+@pytest.mark.parametrize(
+    ("addition", "problem"),
+    [
+        (WRONG % ("back", "tier=back"), "0 problems"),
+        (WRONG % ("front", "tier=front"), "This attempt meets the goals"),
+        (WRONG % ("back", "tier=other"), "This attempt is not recognised"),
+        (WRONG % ("back", "tier!=front"), "before the learner has tried"),
+        (WRONG % ("back", "tier=back") + "    other_solution: kubectl get pods\n", "other solution does not meet"),
+    ],
+)
+def test_wrong_attempts_and_other_solutions_are_played(example, addition, problem):
+    folder = example(spec=(TASK, TASK + addition), en=("::goal labelled", "::wrong back Not that.\n::goal labelled"))
+    assert problem in report(folder)[1]
+
+
+def test_a_translation_older_than_its_english_is_reported(example):
+    folder = example()
+    with (folder / "de.md").open("a", encoding="utf-8") as file:
+        print(stamp_line(load_lesson(folder).texts["en"]), file=file)
+    out = io.StringIO()
+    assert check_lessons([folder], out) == 0
+    assert "translations missing: es, ja, ko, ru" in out.getvalue()
+    english = folder / "en.md"
+    english.write_text(english.read_text(encoding="utf-8").replace("Start a pod", "Run a pod"), encoding="utf-8")
+    assert check_lessons([folder], out) == 1
+    assert "de.md:1: The translation is older than en.md" in out.getvalue()
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_every_built_in_lesson_is_whole(lesson):
+    task, english = lesson.steps[-1], lesson.texts["en"]
+    assert task.solution
+    assert task.other_solution
+    assert task.wrong
+    assert not task.commands
+    assert len(english.steps[task.id].hints) >= 2
+    assert lesson.challenge or any(step.prediction for step in lesson.steps)
+    stamps = {code: text.translates for code, text in lesson.texts.items() if code != "en"}
+    assert stamps == {code: english.stamp for code in LANGUAGES if code != "en"}
