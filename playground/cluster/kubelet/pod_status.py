@@ -2,7 +2,7 @@
 
 from playground.cluster.conditions import conditions_of, stamped
 from playground.cluster.kubelet.runtime import Containers, waiting_status
-from playground.cluster.objects import Json
+from playground.cluster.objects import Json, condition_of
 
 TRUE = {"status": "True"}
 FALSE = {"status": "False"}
@@ -40,7 +40,7 @@ def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sa
     own = {
         "PodReadyToStartContainers": TRUE if has_sandbox else FALSE,
         "Initialized": _unless(incomplete, "ContainersNotInitialized", "incomplete"),
-        "Ready": ready,
+        "Ready": _gated(pod) if ready == TRUE and containers.phase else ready,
         "ContainersReady": ready,
         "PodScheduled": TRUE,
     }
@@ -68,6 +68,17 @@ def _phase(containers: Containers) -> str:
     if any("waiting" in container["state"] for container in containers.main):
         return "Pending"
     return "Running" if any("running" in container["state"] for container in containers.main) else "Succeeded"
+
+
+def _gated(pod: Json) -> dict[str, str]:
+    problems = []
+    for gate in pod["spec"].get("readinessGates", ()):
+        name = gate["conditionType"]
+        if not (condition := condition_of(pod, name)):
+            problems.append(f'corresponding condition of pod readiness gate "{name}" does not exist.')
+        elif condition["status"] != "True":
+            problems.append(f'the status of pod readiness gate "{name}" is not "True", but {condition["status"]}')
+    return FALSE | {"reason": "ReadinessGatesNotReady", "message": ", ".join(problems)} if problems else TRUE
 
 
 def _unless(statuses: list[Json], reason: str, adjective: str) -> dict[str, str]:

@@ -27,6 +27,7 @@ _COMPOUND = (
 )
 _MOST_STEPS = 5000
 _DEEPEST = 40
+_REDIRECTED_TO_FILE = re.compile(r">(?!&| ?/dev/(null|std))")
 _PRINTING = {"echo", "printf", "date", "sleep", "hostname", "true", ":"}
 _READING = _PRINTING | {"cat", "ls", "expr", "seq", "env", "printenv", "head", "grep", "wc", "cut", "tr", "awk", "sort"}
 _READING |= {"test", "[", "let", "export", "whoami", "id", "pwd", "base64", "shuf", "false"}
@@ -52,6 +53,18 @@ def compile_script(script: str) -> Sequence[Step]:
     compiler = _Compiler(script.encode())
     compiler.block(root.children, _Context())
     return compiler.steps
+
+
+@lru_cache(maxsize=1024)
+def may_write(statement: str) -> bool:
+    """Looking for changed files costs more than most statements do."""
+    if _REDIRECTED_TO_FILE.search(statement) or syntax.syntax_error(statement):
+        return True
+    analysis = syntax.analyzer().analyze(f"{statement}\n")
+    harmless = _READING | {"nslookup", "nc", "tail", WORDS}
+    if not re.search(r"-[a-zA-Z]*[oO](?! ?-| ?/dev/null)|--output", statement):
+        harmless |= {"curl", "wget"} if re.search("O ?-", statement) else {"curl"}
+    return analysis.is_opaque or not set(analysis.command_names) <= harmless
 
 
 @dataclass(frozen=True)
@@ -207,7 +220,7 @@ class _Compiler:
         text = _redirected(self._text(node), context)
         if is_endless and not re.search(r"\b(break|exit|return|kill)\b", text):
             analysis = syntax.analyzer().analyze(text)
-            names, writes = set(analysis.command_names), bool(re.search(r">(?!&| ?/dev/)", text))
+            names, writes = set(analysis.command_names), bool(_REDIRECTED_TO_FILE.search(text))
             if analysis.is_opaque or not names <= _LOCAL or "sleep" not in names:
                 again.endless = "open"
             else:

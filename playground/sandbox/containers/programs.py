@@ -6,8 +6,8 @@ from playground.cluster.network import dns, routing
 from playground.cluster.objects import Json
 from playground.sandbox.containers.call import ContainerCall
 
-NOT_SIMULATED = ("ping", "dig", "apt", "apt-get", "apk", "yum", "vi", "top", "watch")
-NOT_SIMULATED += ("df", "free", "uptime", "ip", "ifconfig", "netstat", "mount", "telnet", "pgrep", "pkill", "uuidgen")
+_NOT_SIMULATED = "ping dig apt apt-get apk yum vi top watch df free uptime ip ifconfig netstat mount pgrep pkill"
+NOT_SIMULATED = _NOT_SIMULATED.split()
 STAND_IN = "_server"
 """Runs in the place of an unknown image's own program."""
 
@@ -51,9 +51,10 @@ def _reply(call: ContainerCall, reply: Json) -> int:
     if reply.get("reloads"):
         servers.reload(call.box)
     host = servers.flag(call.args, "h") or servers.flag(call.args, "host") or "127.0.0.1"
-    port = servers.flag(call.args, "p")
-    values = {"host": host, "port": int(port[:5]) if port.isdecimal() else reply.get("port", 0)}
-    is_up = "port" not in reply or _listens(call, host, values["port"])
+    chosen = servers.flag(call.args, "p")
+    port = int(chosen[:5]) if chosen.isdecimal() else reply.get("port", 0)
+    values = {"host": host, "port": port}
+    is_up = "port" not in reply or _listens(call, host, port)
     text = servers.fill(reply["prints"] if is_up else reply.get("refused", ""), call.box, call.now_ms, values=values)
     (call.out if is_up else call.err)(f"{text}\n")
     return 0 if is_up else 1

@@ -15,10 +15,10 @@ from playground.sandbox.call import CommandError
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall, ContainerCommand, seed_of
 from playground.sandbox.containers.commands import COMMANDS
-from playground.sandbox.containers.program import SHELLS, WORDS
+from playground.sandbox.containers.program import SHELLS, WORDS, may_write
 from playground.sandbox.containers.workbench import ABSENT, Workbench
 from playground.sandbox.files import Files
-from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.interpreter import MAX_COMMANDS, new_interpreter
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.wording import in_bash_words
 
@@ -28,6 +28,7 @@ _DONE = "_done"
 _INPUT = "_input"
 _LARGEST_STATE = 256 * 1024
 _BACKSTOP_SECONDS = 20
+_EFFORT_TO_START = 20
 
 
 class Result(NamedTuple):
@@ -55,6 +56,9 @@ class Session:
         self._bash = new_interpreter(state.cwd, state.env, callbacks, _BACKSTOP_SECONDS)
         bench.attach(self._bash, box)
         shell_state.restore(self._bash, state)
+        if "USER" not in state.env:
+            self._bash.execute_sync("unset USER")
+        bench.effort += _EFFORT_TO_START
         self._now_ms = 0
         self._result = Result(0, True, 0)
 
@@ -65,15 +69,19 @@ class Session:
         if "RANDOM" in self._task["script"]:
             self._task["rolls"] = self._task.get("rolls", 0) + 1
             script += f"RANDOM={seed_of(box, now_ms + self._task['rolls'])}; "
-        if status and "$?" in text:
+        if status and ("$?" in text or "exit" in text):
             script += f"{{ (\\exit {status}) && :; }}; "
         if self._running.process.get("stdin") and re.search(
             r"^(cat|tee|read|sort|wc|grep|sed|awk|base64|tr|head)\b", text
         ):
             text = f"{_INPUT} | {text}"
         self._now_ms, self._result = now_ms, Result(0, True, 0)
+        self._bench.is_dirty |= may_write(text)
         executed = self._bash.execute_sync(f"{script}{text}\n{_DONE} $?", on_output=self._output)
         self._bash.clear_cancel()
+        # A command may have had the files saved halfway.
+        self._bench.is_dirty |= may_write(text)
+        self._bench.effort += MAX_COMMANDS if "resource limit" in executed.stderr else 1
         if "set " in text and not is_test:
             self.options = shell_state.set_options(self._bash)
         result = self._result

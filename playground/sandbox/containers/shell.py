@@ -9,13 +9,12 @@ from playground.cluster.kubelet.simulated.runtime import Simulation
 from playground.cluster.objects import Json, dig
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.launching import Script, program_name, script_for
-from playground.sandbox.containers.tasks import SLOW_PACE_MS, Walker, finish, new_task
+from playground.sandbox.containers.tasks import SLOWEST_PACE_MS, Walker, finish, new_task
 from playground.sandbox.containers.workbench import Workbench
 from playground.sandbox.stack import on_own_stack
 
-STEPS_IN_ONE_GO = 12_000
+EFFORT_IN_ONE_GO = 12_000
 """For all the tasks together. Those that are still behind then drop the time that they missed."""
-TASKS_IN_ONE_GO = 200
 TIMED_OUT = 124
 
 
@@ -60,7 +59,7 @@ class ScriptShell:
 
     def hurry(self, process: Json, now_ms: int) -> None:
         for task in process["tasks"]:
-            if "own_pace_ms" in task and task["wake_ms"]:
+            if "own_pace_ms" in task:
                 task["wake_ms"] = max(now_ms, task.pop("own_pace_ms"))
             task.pop("turns", None)
         _summarize(process, now_ms)
@@ -79,21 +78,21 @@ class _Round:
         self._walkers: dict[int, Walker] = {}
 
     def run(self) -> None:
-        steps = 0
         self._follow(min(self._now_ms, found[0] if (found := _next(self._processes, self._now_ms)) else self._now_ms))
         while found := _next(self._processes, self._now_ms):
             time_ms, running, task = found
             if task.get("deadline_ms", time_ms + 1) <= time_ms:
                 task["status"] = TIMED_OUT
                 finish(running.process, task, time_ms)
-            elif steps > STEPS_IN_ONE_GO or len(self._walkers) > TASKS_IN_ONE_GO:
-                task["wake_ms"] = self._now_ms + (1 if "lazy" in task else SLOW_PACE_MS)
+            elif self._bench.effort > EFFORT_IN_ONE_GO:
+                task["wake_ms"] = self._now_ms + (1 if "lazy" in task else SLOWEST_PACE_MS)
             else:
-                steps += self._walk(running, task, time_ms) + 1
+                self._walk(running, task, time_ms)
                 self._follow(time_ms)
         for walker in self._walkers.values():
             walker.close()
-        if not self._bench.save():
+        self._bench.save()
+        if self._bench.is_full:
             for running in self._processes:
                 running.write(Output(self._now_ms, "stderr", "sh: write error: No space left on device\n"))
         for running in self._processes:
@@ -104,16 +103,15 @@ class _Round:
             self._walkers[id(task)] = Walker(running, task, self._bench, self._now_ms)
         return self._walkers[id(task)]
 
-    def _walk(self, running: Running, task: Json, time_ms: int) -> int:
+    def _walk(self, running: Running, task: Json, time_ms: int) -> None:
         walker = self._walker(running, task)
-        steps = walker.walk(time_ms)
+        walker.walk(time_ms)
         if walker.has_skipped:
             walker.has_skipped = False
             # As after a rotation, what is left of a log has no gap.
             for other in self._processes:
                 if other is running or any("follows" in each for each in other.process["tasks"]):
                     other.box.run |= {"log": [], "rotated": True}
-        return steps
 
     def _follow(self, time_ms: int) -> None:
         for running in self._processes:

@@ -26,8 +26,11 @@ TURNS_AT_ONCE = 100
 """The same, for the turns of an endless loop."""
 TURNS_KEPT = 250
 """Of a lazy loop's turns, only the last are worked out."""
-TURNS_AT_OWN_PACE = 600
-SLOW_PACE_MS = 60 * SECOND_MS
+TURNS_AT_OWN_PACE = 1000
+"""A task with a timer slows down after this many sleeps, until its pod or the network changes."""
+NETWORK_TURNS_AT_OWN_PACE = 150
+SLOWING_MS = 5 * SECOND_MS
+SLOWEST_PACE_MS = 600 * SECOND_MS
 SHORTEST_SLEEP_MS = 100
 MOST_TASKS = 32
 MOST_ITEMS = 10_000
@@ -67,22 +70,20 @@ class Walker:
         """Whether a file that the task follows has changed its size."""
         return any(self._session.size_of(path) != size for path, size in self.task["follows"].items())
 
-    def walk(self, now_ms: int) -> int:
-        """Returns the number of steps taken."""
+    def walk(self, now_ms: int) -> None:
         task, self._now_ms, self._turns = self.task, now_ms, 0
         task["wake_ms"] = None
         task.pop("own_pace_ms", None)
         self.running.process.pop("busy", None)
-        for count in range(STEPS_AT_ONCE):
+        for _ in range(STEPS_AT_ONCE):
             if "exits" in task or task["at"] >= len(self._steps):
                 self._finish()
-                return count
+                return
             step = self._steps[task["at"]]
             task["at"] += 1
             if not self._take(step):
-                return count + 1
+                return
         self._be_busy(forever=False)
-        return STEPS_AT_ONCE
 
     def _take(self, step: Step) -> bool:
         """Whether the next step follows at once."""
@@ -143,18 +144,21 @@ class Walker:
         if "lazy" not in task:
             duration_ms = max(duration_ms, SHORTEST_SLEEP_MS)
             task["turns"] = task.get("turns", 0) + 1
-            if task["turns"] > TURNS_AT_OWN_PACE and "inside" not in self.running.process:
-                task["own_pace_ms"], duration_ms = self._now_ms + duration_ms, max(duration_ms, SLOW_PACE_MS)
+            uses_network = "network" in self.running.box.state.get("topics", ())
+            extra_turns = task["turns"] - (NETWORK_TURNS_AT_OWN_PACE if uses_network else TURNS_AT_OWN_PACE)
+            if extra_turns > 0 and "inside" not in self.running.process:
+                task["own_pace_ms"] = self._now_ms + duration_ms
+                duration_ms = max(duration_ms, min(extra_turns * SLOWING_MS, SLOWEST_PACE_MS))
         task["wake_ms"] = self._now_ms + duration_ms
 
     def _be_busy(self, *, forever: bool) -> None:
         self.running.process["busy"] = True
         self.task.pop("lazy", None)
         if not forever:
-            self.task["turns"] = self.task.get("turns", 0) + TURNS_AT_OWN_PACE // 10
+            self.task["turns"] = self.task.get("turns", 0) + TURNS_AT_OWN_PACE // 4
             self._sleep(SECOND_MS)
             if "own_pace_ms" in self.task:
-                self.task["wake_ms"] += 10 * SLOW_PACE_MS
+                self.task["wake_ms"] = None
 
     def _turn(self, step: Step) -> bool:
         task = self.task
@@ -246,8 +250,7 @@ class Walker:
             return None
         child = new_task(process, script, self._now_ms, clone(shell))
         child["parent"] = self.task["id"]
-        if "deadline_ms" in self.task:
-            child["deadline_ms"] = self.task["deadline_ms"]
+        child |= {key: self.task[key] for key in ("deadline_ms", "lazy") if key in self.task}
         return child
 
     def _wait_for(self, child: Json | None, step: Step) -> bool:

@@ -13,7 +13,10 @@ from playground.cluster.objects import dig
 from playground.sandbox.files import Entry, read_tree, write_tree
 from playground.sandbox.interpreter import new_interpreter
 
-ABSENT = "assert csv dotenv git glob http jq json log make man nano openssl parallel retry rg semver sudo template tomlq verify yq"
+ABSENT = (
+    "assert csv dotenv git glob http jq json log make man nano openssl parallel retry rg semver sudo template tomlq "
+    "uuidgen verify yq"
+)
 """bashkit has these, and the images do not."""
 _DEVICES = frozenset(("/dev", "/dev/fd", "/dev/null", "/dev/random", "/dev/urandom"))
 
@@ -29,6 +32,11 @@ class _Opened(NamedTuple):
 class Workbench:
     def __init__(self) -> None:
         self._opened: dict[object, _Opened] = {}
+        self.effort = 0
+        """Roughly, how many commands have run."""
+        self.is_dirty = False
+        self.is_full = False
+        """Whether something that was written could not be kept."""
 
     def attach(self, bash: Bash, box: Box) -> None:
         locked = bool(dig(box.spec, "securityContext", "readOnlyRootFilesystem"))
@@ -42,7 +50,7 @@ class Workbench:
                 bash.mount(mount.path, fs, read_only=mount.read_only)
 
     def undo_forbidden_write(self, box: Box) -> str | None:
-        """bashkit mounts only folders, so a mounted file is a copy. Returns the path of a read-only one that changed."""
+        """bashkit mounts only folders, so a mounted file is a copy. Returns a read-only one that changed."""
         for mount in box.mounts:
             if mount.read_only and mount.sub_path and _is_file(box, mount):
                 fs, content = self._root(box), content_of(box.mounted_files(mount)[""]) or b""
@@ -51,18 +59,18 @@ class Workbench:
                     return mount.path
         return None
 
-    def save(self) -> bool:
-        """Whether all that was written could be kept."""
-        kept = True
+    def save(self) -> None:
+        if not self.is_dirty:
+            return
+        self.is_dirty = False
         for fs, before, save in self._opened.values():
             tree = read_tree(fs, _DEVICES)
             after = {path: [kind, mode, content.decode("latin-1")] for path, (kind, mode, content) in tree.items()}
             paths = sorted((before.keys() | after.keys()) - _DEVICES)
             if changes := {path: after.get(path) for path in paths if after.get(path) != before.get(path)}:
-                kept &= save(changes)
+                self.is_full |= not save(changes)
                 before.clear()
                 before.update(after)
-        return kept
 
     def _root(self, box: Box) -> FileSystem:
         def load() -> Disk:

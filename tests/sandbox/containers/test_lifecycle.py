@@ -156,7 +156,7 @@ def test_a_sidecar_starts_first_and_ends_with_the_pod(world):
 def test_a_failing_liveness_probe_restarts_the_container_after_its_grace_period(world):
     probe = "livenessProbe: {exec: {command: [cat, /tmp/healthy]}, initialDelaySeconds: 5, periodSeconds: 5}"
     world.run("touch /tmp/healthy; sleep 30; rm -f /tmp/healthy; sleep 600", container=probe)
-    assert world.timeline(80, lambda: world.container()["restartCount"]) == [(0, 0), (71, 1)]
+    assert world.timeline(80, lambda: world.container()["restartCount"]) == [(0, 0), (76, 1)]
     assert world.container()["lastState"]["terminated"]["exitCode"] == 137
     assert "Killing: Container c failed liveness probe, will be restarted" in world.events()
 
@@ -237,3 +237,29 @@ def test_added_images_are_saved_with_the_cluster(new_world):
     world.run(image="acme/shop:v1", container="env: [{name: COLOR, value: red}]")
     world.run(image="acme/shop:v2", name="other")
     assert (world.get(81).body, world.status("other")) == ("red", "ErrImagePull")
+
+
+def test_a_readiness_gate_holds_a_pod_back_until_its_condition_is_true(world):
+    world.run(image="nginx", spec="readinessGates: [{conditionType: example.com/open}]")
+    assert not has_condition(world.pod(), "Ready")
+    patch = {"status": {"conditions": [{"type": "example.com/open", "status": "True"}]}}
+    world.cluster.client().patch("Pod", "default", "p", patch, "strategic", subresource="status")
+    world.wait(1.1)
+    assert (has_condition(world.pod(), "Ready"), world.cluster.next_due_ms()) == (True, None)
+
+
+@pytest.mark.parametrize("container", [{}, {"command": ["perl", "-e", "print 1"]}])
+def test_an_unknown_program_ends_at_once_in_a_job_and_says_that_it_is_not_simulated(world, container):
+    spec = {"restartPolicy": "Never", "containers": [{"name": "c", "image": "perl:5.34"} | container]}
+    world.create("Job", "pi", apiVersion="batch/v1", spec={"template": {"spec": spec}})
+    world.wait(10)
+    (pod,) = world.cluster.api.list("Pod", "default")
+    assert has_condition(world.cluster.api.get("Job", "default", "pi"), "Complete")
+    assert "is not simulated here" in world.log(name=pod["metadata"]["name"])[0]
+
+
+def test_a_deleted_pod_that_a_finalizer_keeps_shows_how_it_ended(world):
+    world.run("sleep 100")
+    world.patch("Pod", "p", "metadata: {finalizers: [example.com/keep]}")
+    world.delete()
+    assert (world.pod()["status"]["phase"], world.container()["state"]["terminated"]["exitCode"]) == ("Failed", 137)

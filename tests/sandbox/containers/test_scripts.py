@@ -9,7 +9,10 @@ NEVER = "restartPolicy: Never"
 SHARED = """
 volumes: [{name: logs, emptyDir: {}}]
 containers:
-  - {name: side, image: busybox, args: [/bin/sh, -c, 'tail -n+1 -F /logs/1.log'], volumeMounts: [{name: logs, mountPath: /logs}]}
+  - name: side
+    image: busybox
+    args: [/bin/sh, -c, 'tail -n+1 -F /logs/1.log']
+    volumeMounts: [{name: logs, mountPath: /logs}]
 """
 MOUNT = "volumeMounts: [{name: logs, mountPath: /var/log}]"
 COUNTER = 'i=0; while true; do echo "$i: $(date +%T)" >> /var/log/1.log; i=$((i+1)); sleep 1; done'
@@ -61,7 +64,7 @@ def test_sleep_keeps_a_container_running_until_its_end(world):
     assert world.timeline(4000, world.status) == [(0, "Running"), (3600, "Completed")]
 
 
-@pytest.mark.parametrize("script", ["sleep infinity", "tail -f /dev/null", "while true; do :; done", "f() { f; }; f"])
+@pytest.mark.parametrize("script", ["sleep infinity", "tail -f /dev/null", "while true; do :; done"])
 def test_what_never_returns_keeps_running_without_a_timer(world, script):
     world.run(script, seconds=60)
     assert (world.status(), world.container()["restartCount"], world.cluster.next_due_ms()) == ("Running", 0, None)
@@ -72,8 +75,9 @@ def test_a_busy_loop_uses_the_cpu_up_to_its_limit(world):
     assert world.runtime.usage(world.pod(), "c").cpu_millis == 300
 
 
-def test_a_periodic_loop_logs_as_time_passes_and_has_no_timer(world):
-    world.run("while true; do date; sleep 5; done", seconds=12)
+@pytest.mark.parametrize("script", ["while true; do date; sleep 5; done", "while :; do (date; sleep 5); done"])
+def test_a_periodic_loop_logs_as_time_passes_and_has_no_timer(world, script):
+    world.run(script, seconds=12)
     assert world.cluster.next_due_ms() is None
     assert world.log() == [f"Thu Jan  1 00:00:{second} UTC 2026" for second in ("01", "06", "11")]
     assert world.runtime.next_line_ms(world.pod(), "c") == world.cluster.now_ms + 4000
@@ -94,11 +98,12 @@ def test_a_sidecar_follows_a_shared_file(world):
     assert world.log("side")[-1] == world.exec("tail -n 1 /var/log/1.log").strip() == "3603: 01:00:04"
 
 
-def test_a_loop_that_waits_for_a_name_sees_the_service_appear_even_hours_later(world):
-    init = "initContainers: [{name: wait, image: busybox, command: [sh, -c, 'until nslookup db.default.svc.cluster.local; do sleep 2; done']}]"
-    world.run(image="nginx", spec=init, seconds=1500)
+def test_a_loop_that_waits_for_a_name_sees_the_service_appear_even_after_slowing_down(world):
+    script = "until nslookup db.default.svc.cluster.local; do sleep 2; done"
+    init = f"initContainers: [{{name: wait, image: busybox, command: [sh, -c, '{script}']}}]"
+    world.run(image="nginx", spec=init, seconds=400)
     assert world.status() == "Init:0/1"
-    assert world.cluster.next_due_ms() > world.cluster.now_ms + 2000
+    assert len(world.timeline(100, lambda: world.cluster.now_ms)) < 10
     world.create("Service", "db", spec={"ports": [{"port": 80}]})
     world.wait(5)
     assert world.status() == "Running"

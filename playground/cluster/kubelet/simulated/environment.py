@@ -1,6 +1,5 @@
 """A container's environment variables."""
 
-import base64
 import math
 import re
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from collections.abc import Mapping
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import format_timestamp
+from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.kubelet.node_status import CAPACITY
 from playground.cluster.objects import Json, dig, name_of, namespace_of
 
@@ -58,7 +58,8 @@ def complete(api: ApiServer, pod: Json, image: Json, run: Json, *, is_root: bool
 
 def service_variables(api: ApiServer, pod: Json, started_ms: int) -> dict[str, str]:
     services = api.list("Service", namespace_of(pod)) if pod["spec"].get("enableServiceLinks", True) else []
-    env, started = {}, format_timestamp(started_ms)
+    started = format_timestamp(started_ms)
+    env: dict[str, str] = {}
     for service in filter(None, [api.find("Service", "default", "kubernetes"), *services]):
         address, ports = service["spec"].get("clusterIP", "None"), service["spec"].get("ports")
         if address == "None" or not ports or service["metadata"]["creationTimestamp"] > started:
@@ -83,10 +84,7 @@ def data_of(api: ApiServer, pod: Json, kind: str, reference: Json, *, binary: bo
         if reference.get("optional"):
             return None
         raise ConfigError(f'{kind.lower()} "{name}" not found')
-    if kind == "Secret":
-        return {key: base64.b64decode(value or "") for key, value in obj.get("data", {}).items()}
-    data = {key: value.encode(errors="replace") for key, value in obj.get("data", {}).items()}
-    return data | {key: base64.b64decode(value or "") for key, value in obj.get("binaryData", {}).items() if binary}
+    return contents_of(obj if binary else obj | {"binaryData": {}})
 
 
 def field_value(pod: Json, path: str) -> str:

@@ -18,15 +18,17 @@ class Mounter(NamedTuple):
         containers = (*pod["spec"].get("initContainers", ()), *pod["spec"]["containers"])
         used = {mount["name"] for container in containers for mount in container.get("volumeMounts", ())}
         wanted = [volume for volume in volumes.stored_volumes(pod) if volume["name"] in used]
-        before = self._disks_of(state)
         for volume in wanted:
             if volume["name"] not in state["volumes"] or volumes.is_projection(volume):
                 self._set_up(pod, state, volume)
-        self._release(key_of(pod), before - self._disks_of(state))
+        needed = self._disks_of(state)
+        self._release(key_of(pod), set(state.get("disks", ())) - needed)
+        if needed:
+            state["disks"] = sorted(needed)
         return len(state["volumes"]) == len(wanted)
 
     def unmount(self, key: str, state: Json) -> None:
-        self._release(key, self._disks_of(state))
+        self._release(key, set(state.get("disks", ())))
 
     def sharing(self, key: str, state: Json) -> list[str]:
         """The pod, and the others that can write to its disks."""

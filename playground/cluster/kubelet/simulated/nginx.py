@@ -20,7 +20,8 @@ def settings(files: Disk, path: str) -> Json:
     routes: dict[str, Json] = {}
     locations, root = [""], "/etc/nginx/html"
     for words, end in _directives(files, path, may_include=True):
-        location, route = locations[-1], None
+        location = locations[-1]
+        route: Json = {}
         match words:
             case ["location", *_, prefix] if end == "{":
                 locations.append(prefix)

@@ -63,6 +63,8 @@ class SimulatedRuntime:
             self.disks.pop(volumes.LASTING + uid_of(change.obj), None)
         if change.kind == "Pod":
             old, new, key = change.old, change.new, key_of(change.obj)
+            if "readinessGates" in change.obj["spec"] and key in self._pods and self.api.store.actor != "kubelet":
+                self._pods[key]["news"] = True
             shown = ("labels", "annotations")
             if old and new and any(old["metadata"].get(field) != new["metadata"].get(field) for field in shown):
                 state = self._pods.get(key)
@@ -298,7 +300,7 @@ class SimulatedRuntime:
         """The pod's state as it would be after catching up, worked out on a copy."""
         if not any("process" in box.run for box in self._boxes(pod)):
             return self._state(pod)
-        states = {key: clone(self._pods[key]) for key in self._group(pod)}
+        states: dict[str, Json] = {key: clone(self._pods[key]) for key in self._group(pod)}
         self._run_group(pod, states, {name: dict(disk) for name, disk in self.disks.items()})
         return states[key_of(pod)]
 

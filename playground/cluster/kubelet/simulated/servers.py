@@ -81,7 +81,7 @@ def start(box: Box, index: int, argv: Sequence[str], now_ms: int) -> bool:
         raise ServerError(fill(needs["log"], box, now_ms))
     if (writes := entry.get("writes")) and (error := _write_error(box, writes["path"])):
         raise ServerError(fill(writes["log"], box, now_ms, values={"error": error}))
-    server = {"index": index, "since_ms": now_ms} | _settings(box, entry, argv)
+    server: Json = {"index": index, "since_ms": now_ms} | _settings(box, entry, argv)
     if list(argv) != box.image["command"]:
         server["argv"] = list(argv)
     for port in server.get("ports", ()) if "ports" in entry else ():
@@ -171,7 +171,7 @@ def _servers_of(state: Json) -> Iterator[Json]:
 
 
 def _settings(box: Box, entry: Json, argv: Sequence[str]) -> Json:
-    settings = {key: entry[key] for key in ("ports", "root") if key in entry}
+    settings: Json = {key: entry[key] for key in ("ports", "root") if key in entry}
     if "ports" not in entry and "ports" in box.spec:
         settings["ports"] = [port["containerPort"] for port in box.spec["ports"]]
     chosen = flag(argv, entry.get("port_flag", "-")) or ("port_env" in entry and box.env.get(entry["port_env"])) or ""

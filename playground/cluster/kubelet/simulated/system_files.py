@@ -2,9 +2,11 @@
 
 from playground.cluster.kubelet.simulated.environment import hostname_of
 from playground.cluster.kubelet.simulated.volumes import FOLDER, Disk, file_entry, with_folders
-from playground.cluster.objects import Json, dig, namespace_of
+from playground.cluster.network import dns
+from playground.cluster.network.addresses import DNS_ADDRESS
+from playground.cluster.objects import Json, dig
 
-CLUSTER_DNS = "10.96.0.10"
+NODE_RESOLVER = "10.0.0.1"
 _FOLDERS = ("/bin", "/home", "/mnt", "/opt", "/proc", "/root", "/run", "/tmp", "/usr/bin", "/var/log", "/var/tmp")
 
 
@@ -15,14 +17,26 @@ def image_files(pod: Json, image: Json, working_dir: str, mount_points: list[str
     if aliases:
         hosts += ["", "# Entries added by HostAliases."]
         hosts += ["\t".join([alias["ip"], *alias.get("hostnames", ())]) for alias in aliases]
-    search = f"{namespace_of(pod)}.svc.cluster.local svc.cluster.local cluster.local"
     texts = image["files"] | {
         "/dev/termination-log": "",
         "/etc/hostname": f"{hostname}\n",
         "/etc/hosts": "\n".join(hosts) + "\n",
         "/etc/passwd": "root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/home:/bin/false\n",
-        "/etc/resolv.conf": f"search {search}\nnameserver {CLUSTER_DNS}\noptions ndots:5\n",
+        "/etc/resolv.conf": _resolver_settings(pod),
     }
     folders = dict.fromkeys((*_FOLDERS, working_dir.rstrip("/"), *mount_points), FOLDER)
     files = {path.rstrip("/"): FOLDER if path[-1] == "/" else file_entry(text.encode()) for path, text in texts.items()}
     return with_folders({path: entry for path, entry in (folders | files).items() if path})
+
+
+def _resolver_settings(pod: Json) -> str:
+    config, in_cluster = pod["spec"].get("dnsConfig", {}), dns.uses_cluster_dns(pod)
+    usual = [DNS_ADDRESS] if in_cluster else [NODE_RESOLVER] * (pod["spec"]["dnsPolicy"] != "None")
+    options = {"ndots": "5"} if in_cluster else {}
+    options |= {option.get("name", ""): option.get("value", "") for option in config.get("options", ())}
+    lines = [
+        ["search", *dns.search_list(pod)],
+        *(["nameserver", address] for address in dict.fromkeys([*usual, *config.get("nameservers", ())])),
+        ["options", *(f"{name}:{value}" if value else name for name, value in options.items())],
+    ]
+    return "".join(" ".join(words) + "\n" for words in lines if len(words) > 1)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from playground.cluster.api.admission import TOKEN_VOLUME_PREFIX
 from playground.cluster.api.server import ApiServer
 from playground.cluster.kubelet.simulated.environment import ConfigError, data_of, expand, field_value, resource_value
-from playground.cluster.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
+from playground.cluster.objects import Json, annotations_of, dig, namespace_of, uid_of
+from playground.cluster.storage import PROVISIONED_BY, claim_name, volume_behind
 
 Disk = dict[str, Any]
 """By path, `[type, mode, content]`, the content's bytes as Latin-1. Replaced whole, never changed in place."""
@@ -80,14 +81,12 @@ def set_up(api: ApiServer, pod: Json, volume: Json) -> tuple[str, str, Disk]:
         files = _project(api, pod, volume)
         return PROJECTED + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:20], "", files
     source = volume
-    if "persistentVolumeClaim" in volume or "ephemeral" in volume:
-        name = dig(volume, "persistentVolumeClaim", "claimName", default=f"{name_of(pod)}-{volume['name']}")
-        claim = api.find("PersistentVolumeClaim", namespace_of(pod), name)
-        bound = api.find("PersistentVolume", "", dig(claim, "spec", "volumeName", default=""))
+    if name := claim_name(pod, volume):
+        bound = volume_behind(api.store, pod, volume)
         if not bound:
             raise ConfigError(f"error processing PVC {namespace_of(pod)}/{name}: PVC is not bound")
         source = bound["spec"]
-        if "pv.kubernetes.io/provisioned-by" in annotations_of(bound) or not {"hostPath", "local"} & source.keys():
+        if PROVISIONED_BY in annotations_of(bound) or not {"hostPath", "local"} & source.keys():
             return LASTING + uid_of(bound), "", {}
     if on_node := source.get("hostPath") or source.get("local"):
         return LASTING + pod["spec"]["nodeName"], clean(on_node["path"]), {}
