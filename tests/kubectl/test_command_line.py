@@ -65,12 +65,15 @@ def test_examples_use_only_flags_that_exist(path):
 
 
 UNSIMULATED = {
-    "a verb, whatever its flags": ("kubectl logs web -f --tail=1", '"kubectl logs"'),
-    "a subcommand": ("kubectl auth can-i get pods", '"kubectl auth can-i"'),
+    "a verb, whatever its flags": ("kubectl proxy --port=8001", '"kubectl proxy"'),
+    "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
     "a kind": ("kubectl get rc", 'the resource type "replicationcontrollers"'),
-    "a kind in a file": ("echo '{apiVersion: v1, kind: Secret}' | kubectl apply -f -", 'the resource type "secrets"'),
+    "a kind in a file": (
+        "echo '{apiVersion: v1, kind: PodTemplate}' | kubectl apply -f -",
+        'the resource type "podtemplates"',
+    ),
     "a flag": ("kubectl apply -k .", "the flag --kustomize"),
-    "a global flag": ("kubectl --as=dev get pods", "the flag --as"),
+    "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
     "a URL": ("kubectl apply -f https://example.com/pod.yaml", "reading a manifest from a URL"),
     "another cluster": ("kubectl get pods -s https://example.com", "a cluster at https://example.com"),
 }
