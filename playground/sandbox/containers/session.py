@@ -27,8 +27,12 @@ logger = logging.getLogger(__name__)
 _DONE = "_done"
 _INPUT = "_input"
 _LARGEST_STATE = 256 * 1024
-_BACKSTOP_SECONDS = 20
+_BACKSTOP_SECONDS = 3
+"""For one statement. Time passes outside any command, so this must end well within a worker's deadline."""
 _EFFORT_TO_START = 20
+_EFFORT_IN_BULK = 1000
+_IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.*\d{4}|\.\.\d{4}")
+"""bashkit does not say how much a statement cost, and a clock would make the result depend on the host."""
 
 
 class Result(NamedTuple):
@@ -81,7 +85,8 @@ class Session:
         self._bash.clear_cancel()
         # A command may have had the files saved halfway.
         self._bench.is_dirty |= may_write(text)
-        self._bench.effort += MAX_COMMANDS if "resource limit" in executed.stderr else 1
+        self._bench.effort += MAX_COMMANDS if "resource limit" in executed.stderr else 1 + len(executed.stdout) // 1000
+        self._bench.effort += _EFFORT_IN_BULK if _IN_BULK.search(text) else 0
         if "set " in text and not is_test:
             self.options = shell_state.set_options(self._bash)
         result = self._result
@@ -90,7 +95,9 @@ class Session:
             return result._replace(status=1)
         if result.takes_ms is None or not result.exited:
             return result._replace(exited=False)
-        if re.search("command count|iteration|time", executed.error or "") and "parse error" not in str(executed.error):
+        if re.search("command count|iteration|time|cancel", executed.error or "") and "parse error" not in str(
+            executed.error
+        ):
             return Result(0, False, None, is_busy=not result.takes_ms)
         if executed.error:
             self._output("", f"bash: {re.sub('^parse error[^:]*', 'syntax error', executed.error)}\n")
@@ -164,6 +171,9 @@ class Session:
         return self._now_ms + (self._result.takes_ms or 0)
 
     def _output(self, stdout: str, stderr: str) -> None:
+        if "resource limit exceeded" in stderr:
+            # bashkit goes on with background jobs, whose commands it does not count.
+            self._bash.cancel()
         if stderr:
             self._running.write(Output(self._time_ms, "stderr", self._in_own_words(stderr)))
         if stdout:

@@ -135,3 +135,8 @@ def test_copying_saving_reading_and_smaller_steps_change_nothing(new_world):
         jumpy.cluster = jumpy.cluster.copy() if turn % 2 else Cluster.load(*saved, shell=ScriptShell())
     assert json.dumps(jumpy.cluster.dump()) == json.dumps(straight.cluster.dump())
     assert jumpy.log("side") == straight.log("side")
+
+
+def test_a_costly_loop_gets_few_turns_at_one_look(world):
+    world.run("while true; do seq 5000 | wc -l; sleep 0.01; done", seconds=60)
+    assert 0 < len(world.log()) < 50
