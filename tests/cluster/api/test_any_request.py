@@ -13,7 +13,14 @@ from playground.cluster.kinds import KINDS
 
 POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
 WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"labels": {"a": "a"}}, "spec": POD_SPEC}}
+JOB = {"template": {"spec": POD_SPEC | {"restartPolicy": "Never"}}}
+MODES = {"accessModes": ["ReadWriteOnce"]}
 VALID = {
+    "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": JOB}}},
+    "Job": {"spec": JOB},
+    "PersistentVolume": {"spec": MODES | {"capacity": {"storage": "1"}, "hostPath": {"path": "/a"}}},
+    "PersistentVolumeClaim": {"spec": MODES | {"resources": {"requests": {"storage": "1"}}}},
+    "StorageClass": {"provisioner": "a"},
     **{kind: {"roleRef": {"kind": "ClusterRole", "name": "a"}} for kind in ("ClusterRoleBinding", "RoleBinding")},
     "ControllerRevision": {"data": {}},
     "EndpointSlice": {"addressType": "IPv4"},
@@ -22,7 +29,7 @@ VALID = {
     "Service": {"spec": {"type": "NodePort", "ports": [{"name": "a", "port": 80}]}},
     "Event": {"involvedObject": {"namespace": "default"}},
     "Pod": {"spec": POD_SPEC | {"schedulingGates": [{"name": "a"}]}},
-    **{kind: {"spec": WORKLOAD} for kind in ("DaemonSet", "Deployment", "ReplicaSet")},
+    **{kind: {"spec": WORKLOAD} for kind in ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")},
 }
 SAMPLES = {
     "string": ["a", "a", "a", "", "A b", "Always", "Exists", "None", "Localhost", "metadata.name"],
