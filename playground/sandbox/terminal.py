@@ -10,6 +10,7 @@ from playground.messages import N_
 from playground.sandbox import syntax
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
+from playground.sandbox.commands.witness import finish_witnessed_edit
 from playground.sandbox.files import Entry, check_quota
 from playground.sandbox.inputs import EditorClose, EditorSave, Input, Interrupt, Line, Upload
 from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
@@ -182,7 +183,7 @@ class Terminal:
         queued, session.job, session.queued = session.queued, None, []
         self._shell.status = 0
         if job.kubectl:
-            self._shell.execute(GIVEN + job.kubectl.tail, partial(resume_with, job.kubectl, job.text))
+            self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_witnessed_edit, job.kubectl, job.text))
         self._run(queued)
 
     def _check_size(self, text: str) -> None:

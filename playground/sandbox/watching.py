@@ -30,6 +30,8 @@ MAX_COMPARED_BYTES = 40 * MIB
 """Bounds the work of catching up after a load, which repeats every look since the last save."""
 LOOK_BYTES = 20_000
 """What a look counts as when a stream asked for it."""
+CAUGHT_UP_MS = 60_000
+"""After a longer leap of the clock, a stream takes what came before this in one look."""
 NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 
 
@@ -70,6 +72,8 @@ class Watcher:
         while job.ending is None:
             if cluster.store.revision != job.revision or (job.due_ms and job.due_ms <= cluster.now_ms):
                 job = self._resumed(job)
+            if job.due_ms and job.due_ms < time_ms - CAUGHT_UP_MS:
+                job = replace(job, due_ms=time_ms - CAUGHT_UP_MS)
             due_ms = min(filter(None, (cluster.next_due_ms(), job.due_ms)), default=None)
             if due_ms is None or due_ms > time_ms:
                 break

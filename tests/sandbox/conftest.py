@@ -6,6 +6,7 @@ import pytest
 
 from playground.cluster.cluster import Cluster
 from playground.limits import DEFAULT_LIMITS
+from playground.sandbox.containers.shell import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
 
@@ -13,9 +14,10 @@ from playground.sandbox.sandbox import Sandbox
 class Learner:
     """Saves and reopens the sandbox around every input, as a server may."""
 
-    def __init__(self, seed=0, files=None, **limits):
+    def __init__(self, seed=0, files=None, runs_containers=False, **limits):
         self.limits = replace(DEFAULT_LIMITS, **limits)
-        self.sandbox = Sandbox.new(Cluster.new(seed=seed, limits=self.limits), files or {})
+        cluster = Cluster.new(seed=seed, limits=self.limits, runtime=simulated() if runs_containers else None)
+        self.sandbox = Sandbox.new(cluster, files or {})
         self.parts = {}
         self._ids = itertools.count()
 

@@ -22,18 +22,12 @@ VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "alpha", "help"
 # Verbs of the real kubectl that have no module, with their summaries.
 UNSIMULATED = {
     "alpha": "Commands that are still experiments",
-    "attach": "Connect to the main process of a running container",
     "autoscale": "Let the number of replicas follow the load",
     "certificate": "Approve or deny requests for certificates",
-    "cp": "Copy files into or out of a container",
     "debug": "Start a container for looking into a pod or node",
-    "exec": "Run a command inside a container",
     "kustomize": "Print the manifests that a kustomization builds",
-    "logs": "Show what a container has printed",
     "plugin": "List the programs that extend kubectl",
-    "port-forward": "Lead a local port to a pod",
     "proxy": "Serve the cluster's API on a local port",
-    "top": "Show how much CPU and memory is in use",
 }
 
 

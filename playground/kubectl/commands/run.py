@@ -7,7 +7,9 @@ from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json, labels_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, Unsimulated, quote
+from playground.kubectl.commands.expose import expose_new_pod
+from playground.kubectl.containers import attached_run
+from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import load_json
@@ -40,18 +42,26 @@ def run(call: Call) -> None:
     pod = as_typed(pod)
     if call.flags["overrides"]:
         pod = _override(call, pod)
-    if call.flags["expose"]:
-        printer.print(_service(call, pod), "created", typed=True)
-        call.out("---\n" if printer.format == "yaml" else "")
+    service = _service(call, pod) if call.flags["expose"] else None
     if call.dry_run != "client":
         pod = with_last_applied(pod, typed=True) if call.flags["save-config"] else pod
         pod = call.client.create("Pod", call.namespace, pod, dry_run=bool(call.dry_run), validation="Warn")
-    printer.print(as_typed(pod), "created", typed=True)
+    try:
+        if service:
+            expose_new_pod(call, printer, service)
+    finally:
+        if not _attaches(call):
+            printer.print(as_typed(pod), "created", typed=True)
+    if _attaches(call):
+        attached_run.begin(call, pod)
+
+
+def _attaches(call: Call) -> bool:
+    return bool(call.flags["attach" if call.flags.given("attach") else "stdin"])
 
 
 def _check(call: Call) -> None:
-    flags = call.flags
-    attach = flags["attach"] if flags.given("attach") else flags["stdin"]
+    flags, attach = call.flags, _attaches(call)
     if not call.args:
         raise call.usage_error("NAME is required for run")
     if not flags["image"]:
@@ -72,10 +82,6 @@ def _check(call: Call) -> None:
         )
     if flags["image-pull-policy"] not in ("", *PULL_POLICIES):
         raise call.usage_error(f"invalid image pull policy: {flags['image-pull-policy']}")
-    if attach:
-        raise Unsimulated("attaching to a container (--attach, -i)")
-    if flags["expose"] and call.dry_run != "client":
-        raise Unsimulated("creating a Service (--expose)")
 
 
 def _pod(call: Call) -> Json:
@@ -171,6 +177,7 @@ COMMAND = Command(
         ("Start nginx", "kubectl run web --image=nginx"),
         ("Set labels and a variable", "kubectl run web --image=nginx --labels=app=web,tier=front --env=MODE=test"),
         ("Run a command of your own", "kubectl run idle --image=busybox --command -- sleep 3600"),
+        ("Try a Service", "kubectl run tmp --rm -it --image=busybox --restart=Never -- wget -qO- web"),
         ("Write the manifest to a file", "kubectl run web --image=nginx --dry-run=client -o yaml > pod.yaml"),
         (
             "Set a field that has no flag",
@@ -189,10 +196,10 @@ COMMAND = Command(
         deletion.WAIT,
         SAVE_CONFIG,
         Flag("annotations", "An annotation for the pod, as KEY=VALUE; may be repeated.", "array"),
-        Flag("attach", "Connect to the container once it runs (not simulated here).", "bool"),
+        Flag("attach", "Connect to the container once it runs.", "bool"),
         Flag("command", "Make the words after -- the container's command rather than its arguments.", "bool"),
         Flag("env", "A variable for the container, as NAME=VALUE; may be repeated.", "array"),
-        Flag("expose", "Also generate a Service for --port (here only with --dry-run=client).", "bool"),
+        Flag("expose", "Also create a Service for --port.", "bool"),
         Flag("force", "With --rm, remove the pod at once.", "bool"),
         Flag("image", "The image to run."),
         Flag("image-pull-policy", "When the node pulls the image.", choices=PULL_POLICIES),
@@ -209,4 +216,5 @@ COMMAND = Command(
         Flag("stdin", "Keep the container's standard input open, and attach to it.", "bool", "i"),
         Flag("tty", "Give the container a terminal.", "bool", "t"),
     ],
+    resume=attached_run.resume,
 )

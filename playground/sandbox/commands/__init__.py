@@ -1,7 +1,7 @@
 """The commands that we add to bashkit's, or put in their place."""
 
 from playground.sandbox.call import Command
-from playground.sandbox.commands import absent, clock, editor, files, kubectl, mended, node, terminal, watch
+from playground.sandbox.commands import absent, background, clock, editor, files, kubectl, mended, network, node, terminal, watch
 from playground.sandbox.commands.witness import signed, witnessed
 
 KUBECTL_NAMES = ("kubectl", "k")
@@ -10,12 +10,15 @@ COMMANDS: dict[str, Command] = {
     **absent.ABSENT,
     **dict.fromkeys(KUBECTL_NAMES, witnessed(kubectl.kubectl)),
     **dict.fromkeys(editor.KEYS, editor.edit),
+    **dict.fromkeys(network.TOOLS, network.in_terminal),
     "_history": terminal.history,
     "clear": terminal.clear,
     "date": clock.date,
     "download": files.download,
     "help": terminal.show_help,
+    "jobs": background.jobs,
     "jq": mended.jq,
+    "kill": background.kill,
     "minikube": absent.minikube,
     "mktemp": files.mktemp,
     "node": signed(node.node),

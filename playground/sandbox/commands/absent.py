@@ -3,7 +3,7 @@
 from playground.messages import N_
 from playground.sandbox.call import Call, Command, CommandError
 
-NO_NETWORK = N_("The playground has no network: nothing can be fetched or reached from this shell.")
+NO_NETWORK = N_("The playground has no internet. `curl` and `wget` reach only the simulated cluster.")
 NO_MACHINES = N_("The nodes are simulated, so there is no machine to look into. Type node to make one fail.")
 NO_ROOT = N_("Nothing here needs root. Run the command without it.")
 NO_TOOLS = N_("The cluster is already running, and kubectl is the tool for it. Type help to see what else there is.")
@@ -36,7 +36,7 @@ def _each(names: str, command: Command) -> dict[str, Command]:
 
 
 ABSENT = {
-    **_each("curl wget http ping nc telnet nslookup dig git", not_simulated(NO_NETWORK)),
+    **_each("http ping telnet dig git", not_simulated(NO_NETWORK)),
     **_each("apt apt-get yum dnf snap brew pip", not_simulated(NO_NETWORK)),
     **_each("ssh scp systemctl journalctl service crictl ctr kubelet", not_simulated(NO_MACHINES)),
     **_each("ps top pgrep pkill free df uptime ip ss netstat iptables", not_simulated(NO_MACHINES)),

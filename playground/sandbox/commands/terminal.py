@@ -8,6 +8,8 @@ This is a bash shell beside a simulated Kubernetes 1.34 cluster. Nothing here re
   kubectl, k          talk to the cluster; start with: kubectl get nodes
   vi, vim, nano FILE  edit a file
   watch COMMAND       run a command every two seconds, until Ctrl-C
+  curl, wget, nc -z   call a node port, or a port of: kubectl port-forward ... &
+  jobs, kill %1       list the port-forwards in the background; end one
   sleep SECONDS       let time pass in the cluster
   node                stop, start, strain or add a node
   download FILE       save a file to your computer

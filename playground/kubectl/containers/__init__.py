@@ -1,0 +1,1 @@
+"""What the verbs that reach into a container share."""

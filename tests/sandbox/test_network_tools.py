@@ -1,0 +1,147 @@
+"""curl, wget, nslookup, nc and port-forward, against what the Kubernetes documentation states."""
+
+import pytest
+
+from playground.sandbox.commands.absent import NO_NETWORK
+from playground.sandbox.commands.network.caller import INSIDE_ONLY
+from playground.sandbox.inputs import Interrupt
+from playground.sandbox.jobs import Watch
+
+WELCOME = "Welcome to nginx!"
+TIERS = """kubectl run web --image=nginx --port=80 --expose
+kubectl run front --image=busybox -- sleep 86400
+kubectl wait --for=condition=Ready pod --all"""
+POLICY = """kubectl apply -f - <<END
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: rule}
+spec: %s
+END"""
+FETCH = "kubectl exec front -- wget -qO- -T 2 web"
+
+
+def tips(outcome):
+    return [chunk.text for chunk in outcome.chunks if chunk.stream == "tip"]
+
+
+@pytest.fixture
+def learner(new_learner):
+    learner = new_learner(runs_containers=True)
+    learner.do(TIERS)
+    return learner
+
+
+def test_a_broken_selector_refuses_connections_until_it_is_mended(learner):
+    assert WELCOME in learner.out(FETCH)
+    assert "Connection refused\ncommand terminated with exit code 1" in learner.out(
+        "kubectl set selector svc web run=wbe", FETCH
+    )
+    assert WELCOME in learner.out("kubectl set selector svc web run=web", FETCH)
+    assert learner.out("kubectl logs web").count('"GET / HTTP/1.1" 200') == 2
+
+
+def test_only_a_ready_pod_gets_a_services_traffic(learner):
+    probe = '{"name":"web","readinessProbe":{"exec":{"command":["cat","/tmp/ok"]}}}'
+    overrides = f"""--override-type=strategic --overrides='{{"spec":{{"containers":[{probe}]}}}}'"""
+    assert "refused" in learner.out(
+        f"kubectl delete pod web; kubectl run web --image=nginx {overrides}; sleep 20", FETCH
+    )
+    assert WELCOME in learner.out("kubectl exec web -- touch /tmp/ok; sleep 15", FETCH)
+
+
+def test_a_network_policy_drops_packets_until_the_client_has_the_label(learner):
+    learner.do(POLICY % "{podSelector: {}, ingress: [{from: [{podSelector: {matchLabels: {access: ok}}}]}]}")
+    before_ms = learner.now_ms
+    assert learner.out(FETCH).startswith("wget: download timed out\n")
+    assert learner.now_ms == before_ms + 2000
+    assert "Connection timed out" in learner.out("kubectl run t --rm -it --image=busybox --restart=Never -- wget web")
+    assert WELCOME in learner.out("kubectl label pod front access=ok", FETCH)
+
+
+def test_denying_all_egress_breaks_names_too(learner):
+    learner.do(POLICY % "{podSelector: {}, policyTypes: [Egress]}")
+    assert learner.out(FETCH).startswith("wget: bad address 'web'\n")
+    assert "no servers could be reached" in learner.out("kubectl exec front -- nslookup web")
+
+
+@pytest.mark.parametrize(
+    ("command", "words", "status"),
+    [
+        ("front -- wget --spider --timeout=1 web.default", "remote file exists", 0),
+        ("front -- wget -q web/nope", "wget: server returned error: HTTP/1.1 404 Not Found", 1),
+        ("front -- wget -qO- nope:8080", "wget: bad address 'nope:8080'", 1),
+        ("front -- sh -c 'wget -q web; cat index.html; wget web'", "can't open 'index.html': File exists", 1),
+        ("front -- nslookup web", "Name:\tweb.default.svc.cluster.local\nAddress: 10.", 0),
+        ("front -- nslookup nope", "** server can't find nope.default.svc.cluster.local: NXDOMAIN", 1),
+        ("front -- nc -zv -w 1 web 80", ":80) open", 0),
+        ("front -- nc -zv localhost 80", "Connection refused", 1),
+        ("web -- curl -sI localhost", "HTTP/1.1 200 OK\n", 0),
+        ("web -- curl -s -o /dev/null -w '%{http_code}' -H 'Host: x' web/nope", "404", 0),
+        ("web -- curl -f web/nope", "curl: (22) The requested URL returned error: 404", 22),
+        ("web -- curl nope", "curl: (6) Could not resolve host: nope", 6),
+        ("web -- curl localhost:81", "curl: (7) Failed to connect to localhost port 81", 7),
+        ("web -- curl --connect-timeout 2 web.default:81", "curl: (28) Connection timed out after 2001 milliseconds", 28),
+        ("web -- curl web:port", "curl: (3) URL rejected", 3),
+        ("web -- curl -m soon web", "expected a proper numerical parameter", 2),
+    ],
+)
+def test_a_tool_answers_in_its_own_words(learner, command, words, status):
+    outcome = learner.do(f"kubectl exec {command}")
+    assert words in outcome.stdout + outcome.stderr
+    assert outcome.status == status
+
+
+def test_a_container_can_wait_for_a_service(learner):
+    loop = "until nslookup db >/dev/null; do sleep 2; done; echo found"
+    learner.do(f"kubectl run waiter --image=busybox --restart=Never -- sh -c '{loop}'; sleep 60")
+    assert learner.out("kubectl logs waiter") == ""
+    assert learner.out("kubectl create service clusterip db --tcp=5432; sleep 5", "kubectl logs waiter") == "found\n"
+
+
+def test_a_container_can_listen_with_nc(learner):
+    learner.do("kubectl run db --image=busybox --port=90 --expose -- nc -lk -p 90; sleep 10")
+    assert learner.do("kubectl exec front -- nc -z db 90").status == 0
+
+
+def test_the_terminal_reaches_a_node_port_on_every_node(learner):
+    learner.do("kubectl create service nodeport out --tcp=80 --node-port=30080; kubectl label pod web app=out")
+    address = learner.out("kubectl get node node02 -o jsonpath='{.status.addresses[0].address}'")
+    assert WELCOME in learner.out("curl -s node01:30080")
+    assert WELCOME in learner.out(f"wget -qO- http://{address}:30080/")
+    assert learner.do("curl node01:30081").status == 7
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "tip"),
+    [
+        ("curl web", 6, INSIDE_ONLY),
+        ("curl -m 1 $(kubectl get svc web -o jsonpath='{.spec.clusterIP}')", 28, INSIDE_ONLY),
+        ("wget https://example.com", 1, NO_NETWORK),
+    ],
+)
+def test_the_terminal_is_told_why_it_reaches_nothing_else(learner, command, status, tip):
+    outcome = learner.do(command)
+    assert (outcome.status, tips(outcome)) == (status, [tip])
+
+
+def test_a_port_forward_in_the_foreground_holds_the_terminal(learner):
+    learner.do("kubectl port-forward web 8080:80")
+    assert isinstance(learner.sandbox.job, Watch)
+    assert learner.out(Interrupt()) == "Forwarding from 127.0.0.1:8080 -> 80\nForwarding from [::1]:8080 -> 80\n"
+    assert learner.do("curl localhost:8080").status == 7
+
+
+def test_a_port_forward_in_the_background_lasts_until_it_is_killed(learner):
+    assert WELCOME in learner.out("kubectl port-forward svc/web 8080:80 &", "curl localhost:8080")
+    assert learner.out("jobs") == "[1]+  Running                 kubectl port-forward svc/web 8080:80 &\n"
+    assert "address already in use" in learner.out("kubectl port-forward web 8080:80")
+    assert learner.do("kill %1; curl localhost:8080").status == 7
+    assert learner.out("kill %1") == "bash: kill: %1: no such job\n"
+    assert WELCOME in learner.out("kubectl port-forward web 81:80 >/dev/null & curl localhost:81; kill $!")
+    assert learner.out("jobs") == ""
+
+
+def test_a_port_forward_ends_once_its_pod_has_gone(learner):
+    learner.out("kubectl port-forward web 8080:80 &", "kubectl delete pod web; kubectl run web --image=nginx; sleep 9")
+    assert learner.out("curl localhost:8080") == "error: lost connection to pod\ncurl: (52) Empty reply from server\n"
+    assert learner.out("jobs") == ""
