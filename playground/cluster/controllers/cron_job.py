@@ -116,14 +116,14 @@ class CronJobController(Controller):
 
     def _run(self, cron_job: Json, status: Json, due_ms: int) -> StatusError | None:
         policy, job = cron_job["spec"]["concurrencyPolicy"], _job_for(cron_job, due_ms)
-        if any(reference["name"] == name_of(job) for reference in status["active"]):
+        if any(reference.get("name") == name_of(job) for reference in status["active"]):
             return None
         if policy == "Forbid" and status["active"]:
             message = "Not starting job because prior execution is running and concurrency policy is Forbid"
             self._report(cron_job, "Normal", "JobAlreadyActive", message)
             return None
         while policy == "Replace" and status["active"]:
-            self._delete(cron_job, status["active"].pop(0)["name"])
+            self._delete(cron_job, status["active"].pop(0).get("name", ""))
         try:
             job = self.api.create(job)
         except AlreadyExists:
