@@ -177,7 +177,7 @@ class Shell:
 
     def _foreground(self, call: Call) -> syntax.Head | None:
         head = syntax.head_of(self._statement, self._aliases) if self.terminal else None
-        if head and (head.name.rpartition("/")[2] in (call.name, "env", "command") or "$" in head.name):
+        if head and (head.name.rpartition("/")[2] in (call.name, GIVEN, "env", "command") or "$" in head.name):
             return head
         return None
 

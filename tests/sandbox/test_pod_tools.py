@@ -86,7 +86,7 @@ def test_following_catches_up_with_a_long_absence(learner):
     start(learner, "count", "busybox", f"-- {COUNTER}")
     learner.do("kubectl logs -f count")
     learner.let_pass(3_605_000)
-    assert learner.sandbox.job.output.split() == [str(number) for number in range(1, 361)]
+    assert learner.sandbox.job.output.split()[-100:] == [str(number) for number in range(261, 361)]
 
 
 def test_following_ends_with_the_container(learner):

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json, labels_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
@@ -11,13 +10,11 @@ from playground.kubectl.commands.expose import expose_new_pod
 from playground.kubectl.containers import attached_run
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
-from playground.kubectl.manifests.errors import ManifestSyntaxError
-from playground.kubectl.manifests.json import load_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.variable_names import VARIABLE_NAME
 from playground.kubectl.writing import deletion
+from playground.kubectl.writing.generating import OVERRIDE_FLAGS, overridden, parse_labels, parse_port
 from playground.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
-from playground.kubectl.writing.local_patch import patch_locally
 from playground.kubectl.writing.typed import as_typed
 
 HOST_PART = r"[a-zA-Z0-9]++(?:-++[a-zA-Z0-9]++)*+"
@@ -29,7 +26,6 @@ IMAGE_REFERENCE = re.compile(
 )
 RESTART_POLICIES = ("Always", "Never", "OnFailure")
 PULL_POLICIES = ("Always", "IfNotPresent", "Never")
-OVERRIDE_TYPES = ("json", "merge", "strategic")
 
 
 def run(call: Call) -> None:
@@ -39,9 +35,7 @@ def run(call: Call) -> None:
     _check(call)
     pod = _pod(call)
     call.record(pod)
-    pod = as_typed(pod)
-    if call.flags["overrides"]:
-        pod = _override(call, pod)
+    pod = overridden(call, as_typed(pod))
     service = _service(call, pod) if call.flags["expose"] else None
     if call.dry_run != "client":
         pod = with_last_applied(pod, typed=True) if call.flags["save-config"] else pod
@@ -91,7 +85,7 @@ def _pod(call: Call) -> Json:
     metadata = {
         "name": name,
         "namespace": flags["namespace"],
-        "labels": _labels(flags["labels"]) or {"run": name},
+        "labels": parse_labels(flags["labels"]) or {"run": name},
         "annotations": _annotations(flags["annotations"]),
     }
     container = {
@@ -99,7 +93,7 @@ def _pod(call: Call) -> Json:
         "image": flags["image"],
         "command" if flags["command"] else "args": words,
         "env": [_variable(text) for text in flags["env"]],
-        "ports": [{"containerPort": _port_number(flags["port"])}] if flags["port"] else [],
+        "ports": [{"containerPort": parse_port(flags["port"])}] if flags["port"] else [],
         "imagePullPolicy": flags["image-pull-policy"],
         "securityContext": {"privileged": True} if flags["privileged"] else None,
         "stdin": flags["stdin"],
@@ -111,22 +105,14 @@ def _pod(call: Call) -> Json:
 
 
 def _service(call: Call, pod: Json) -> Json:
-    metadata = {"name": call.args[0], "namespace": call.flags["namespace"], "labels": _labels(call.flags["labels"])}
-    number = _port_number(call.flags["port"])
+    metadata = {
+        "name": call.args[0],
+        "namespace": call.flags["namespace"],
+        "labels": parse_labels(call.flags["labels"]),
+    }
+    number = parse_port(call.flags["port"])
     spec = {"ports": [{"port": number, "protocol": "TCP", "targetPort": number}], "selector": labels_of(pod)}
     return as_typed({"kind": "Service", "apiVersion": "v1", "metadata": metadata, "spec": spec})
-
-
-def _labels(text: str) -> dict[str, str]:
-    labels = {}
-    for pair in text.split(",") if text else ():
-        if pair.count("=") != 1:
-            raise KubectlError(f"unexpected label spec: {pair}")
-        key, value = pair.split("=")
-        if not key:
-            raise KubectlError("unexpected empty label key")
-        labels[key] = value
-    return labels
 
 
 def _annotations(pairs: list[str]) -> dict[str, str]:
@@ -140,30 +126,6 @@ def _variable(text: str) -> Json:
     if not equals or not VARIABLE_NAME.fullmatch(name):
         raise KubectlError(f"invalid env: {text}")
     return {"name": name, "value": value}
-
-
-def _port_number(text: str) -> int:
-    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
-        raise KubectlError(f"strconv.Atoi: parsing {quote(text)}: invalid syntax")
-    return (int(text) + 2**31) % 2**32 - 2**31
-
-
-def _override(call: Call, pod: Json) -> Json:
-    patch_type: PatchType = call.flags["override-type"] or "merge"
-    if patch_type not in OVERRIDE_TYPES:
-        raise KubectlError(f"invalid override type: {patch_type}")
-    try:
-        patch = load_json(call.flags["overrides"], call.context.limits)
-    except ManifestSyntaxError as error:
-        patch = error
-    patched = patch_locally(pod, patch, patch_type)
-    api_version, kind = patched.get("apiVersion"), patched.get("kind")
-    if (api_version, kind) != ("v1", "Pod"):
-        raise KubectlError(
-            f"no kind {quote(str(kind))} is registered for version {quote(str(api_version))} "
-            'in scheme "pkg/scheme/scheme.go:28"'
-        )
-    return as_typed(patched)
 
 
 COMMAND = Command(
@@ -205,8 +167,7 @@ COMMAND = Command(
         Flag("image-pull-policy", "When the node pulls the image.", choices=PULL_POLICIES),
         Flag("labels", "Labels for the pod, as KEY=VALUE,KEY=VALUE, in place of run=NAME.", short="l"),
         Flag("leave-stdin-open", "With -i, keep standard input open after the first connection ends.", "bool"),
-        Flag("override-type", "How --overrides is applied.", default="merge", choices=OVERRIDE_TYPES),
-        Flag("overrides", "A patch in JSON for the generated pod."),
+        *OVERRIDE_FLAGS,
         Flag("pod-running-timeout", "How long to wait for the pod before attaching.", "duration", default=60_000),
         Flag("port", "The port on which the container listens."),
         Flag("privileged", "Run the container with all of the node's privileges.", "bool"),
