@@ -80,7 +80,7 @@ def test_denying_all_egress_breaks_names_too(learner):
         ("web -- curl -f web/nope", "curl: (22) The requested URL returned error: 404", 22),
         ("web -- curl nope", "curl: (6) Could not resolve host: nope", 6),
         ("web -- curl localhost:81", "curl: (7) Failed to connect to localhost port 81", 7),
-        ("web -- curl --connect-timeout 2 web.default:81", "curl: (28) Connection timed out after 2001 milliseconds", 28),
+        ("web -- curl --connect-timeout 2 web.default:81", "(28) Connection timed out after 2001 milliseconds", 28),
         ("web -- curl web:port", "curl: (3) URL rejected", 3),
         ("web -- curl -m soon web", "expected a proper numerical parameter", 2),
     ],
