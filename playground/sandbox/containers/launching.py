@@ -11,7 +11,7 @@ from playground.cluster.kubelet.simulated.images import TOOLS
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.commands import COMMANDS
 from playground.sandbox.containers.program import SHELLS
-from playground.sandbox.containers.workbench import built_in_programs
+from playground.sandbox.containers.workbench import BUILT_IN_PROGRAMS
 
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
@@ -49,7 +49,7 @@ def program_name(box: Box, word: str) -> str | None:
     if name in TOOLS or name in SHELLS:
         found = name in tools or (name in ("ash", "dash") and "sh" in tools)
     else:
-        found = "sh" in tools and (name in built_in_programs() or name in COMMANDS)
+        found = "sh" in tools and (name in BUILT_IN_PROGRAMS or name in COMMANDS)
     return name if found and _PROGRAM_FOLDER.fullmatch(folder) else None
 
 

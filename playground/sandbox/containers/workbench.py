@@ -18,6 +18,8 @@ ABSENT = (
     "uuidgen verify yq"
 )
 """bashkit has these, and the images do not."""
+# Read on import: bashkit cannot list a folder while a command is running.
+BUILT_IN_PROGRAMS = {item["name"] for item in new_interpreter().fs().read_dir("/bin")} - {*ABSENT.split(), *TOOLS}
 _DEVICES = frozenset(("/dev", "/dev/fd", "/dev/null", "/dev/random", "/dev/urandom"))
 
 
@@ -102,14 +104,9 @@ class Workbench:
 
 
 @cache
-def built_in_programs() -> frozenset[str]:
-    return frozenset(item["name"] for item in new_interpreter().fs().read_dir("/bin")) - {*ABSENT.split(), *TOOLS}
-
-
-@cache
 def _programs(tools: tuple[str, ...]) -> FileSystem:
     fs = _empty(False)
-    for name in sorted({*built_in_programs(), *tools}):
+    for name in sorted({*BUILT_IN_PROGRAMS, *tools}):
         fs.write_file(f"/{name}", f'#!/bin/sh\n# bashkit builtin: {name}\nexec {name} "$@"\n'.encode())
         fs.chmod(f"/{name}", 0o755)
     return fs
