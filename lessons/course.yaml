@@ -1,16 +1,30 @@
 format: 1
 sections:
+  - id: first-steps
+    titles:
+      en: First steps
+      de: Erste Schritte
+      es: Primeros pasos
+      ja: はじめの一歩
+      ko: 첫걸음
+      ru: Первые шаги
+    lessons:
+      - first-steps
+      - manifests
+      - selectors-and-namespaces
+
   - id: labels
     titles:
-      en: Labels and annotations
-      de: Labels und Annotationen
-      es: Etiquetas y anotaciones
-      ja: ラベルとアノテーション
-      ko: 레이블과 어노테이션
-      ru: Метки и аннотации
+      en: Labels and Deployments
+      de: Labels und Deployments
+      es: Etiquetas y Deployments
+      ja: ラベルとDeployment
+      ko: 레이블과 디플로이먼트
+      ru: Метки и Deployment
     lessons:
       - relabel-a-pod
       - deployment-labels
+      - rollouts
       - annotations
 
   - id: placing-pods
@@ -22,11 +36,28 @@ sections:
       ko: 파드 배치하기
       ru: Размещение подов
     lessons:
+      - requests
       - node-labels
       - taints-and-tolerations
       - dedicated-nodes
       - node-affinity
       - pod-affinity
+      - topology-spread
+      - priority
+      - draining
+
+  - id: running-applications
+    titles:
+      en: Running applications
+      de: Anwendungen betreiben
+      es: Ejecutar aplicaciones
+      ja: アプリケーションの運用
+      ko: 애플리케이션 운영하기
+      ru: Работа с приложениями
+    lessons:
+      - services
+      - config
+      - crashes-and-probes
 
   - id: challenges
     titles:
