@@ -19,6 +19,12 @@ def with_code(text: str) -> SafeString:
 
 
 @register.filter
+def with_whole_flags(command: str) -> SafeString:
+    """A browser would break a line right after a flag's dashes."""
+    return mark_safe(re.sub(r"(?<= )--?\w[\w-]{0,24}", r'<span class="flag">\g<0></span>', escape(command)))
+
+
+@register.filter
 def worded(message: Message) -> SafeString:
     return with_code(message.worded(gettext))
 

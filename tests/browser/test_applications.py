@@ -42,3 +42,12 @@ def test_a_shell_in_a_pod_survives_a_reload(sandbox):
     sandbox.shows("web has index.html")
     sandbox.run("exit")
     expect(sandbox.page.locator("#prompt")).to_have_text("~ $")
+
+
+def test_following_a_log_gives_the_prompt_back_when_the_container_ends(sandbox):
+    sandbox.run("kubectl run brief --image=busybox --restart=Never -- sh -c 'sleep 50; echo $((6 * 7))'; sleep 2")
+    sandbox.enter("kubectl logs -f brief; echo after''wards")
+    expect(sandbox.page.locator("#prompt")).to_be_empty()
+    sandbox.page.click("#skip")
+    sandbox.shows("42\nafterwards")
+    sandbox.wait_for_prompt()

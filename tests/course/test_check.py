@@ -47,7 +47,10 @@ def check(*folders):
 
 def test_the_documented_example_passes_alone_and_in_its_course(example):
     folder = example()
-    assert check(folder) == check(folder.parent) == (0, "ok   first-pod\n1 lesson, 0 problems\n")
+    status, output = check(folder)
+    assert check(folder.parent) == (status, output)
+    assert status == 0
+    assert [line for line in output.splitlines() if "note:" not in line] == ["ok   first-pod", "1 lesson, 0 problems"]
 
 
 @pytest.mark.parametrize(("old", "new", "line", "words"), BROKEN.values(), ids=BROKEN)

@@ -46,7 +46,9 @@ class Server:
                 start_new_session=True,
             )
         address = re.search(r"http://127\.0\.0\.1:(\d+)/", self.process.stdout.readline())
-        assert address, self.log
+        if not address:
+            self.stop()
+            raise AssertionError(self.log)
         self.port = int(address[1])
         return self
 

@@ -223,6 +223,10 @@ class Tab:
         self._view = view
         self._screen.show(self._attempt, view)
         self._screen.show_details(view.details, await self._fixes_for(view))
+        if view.is_watch_over:
+            # Time passing is never saved, so a job that ended by itself needs an input to give the prompt back.
+            # Every tab sends the same id, and so it runs once.
+            self._typed_ahead.appendleft(messages.Interrupt(type="interrupt", id=f"ended-{self._attempt.version}"))
         self._wake_at = None
         if view.next_due_ms is not None:
             seconds = (view.next_due_ms - self._attempt.now_ms) / 1000

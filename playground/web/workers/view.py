@@ -45,6 +45,7 @@ class View:
     files: tuple[str, ...]
     editor: OpenFile | None
     watch_output: str | None
+    is_watch_over: bool
     is_idle: bool
 
 
@@ -64,6 +65,7 @@ def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
         files=tuple(sandbox.list_files()),
         editor=OpenFile(job.file_name, job.text, job.keys) if isinstance(job, Editor) else None,
         watch_output=job.output if isinstance(job, Watch) else None,
+        is_watch_over=isinstance(job, Watch) and job.is_over,
         is_idle=sandbox.is_idle,
     )
 
