@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.objects import Json, condition_of, dig
+from playground.cluster.objects import Json, condition_of, dig, is_terminating
 
 
 def has_ended(pod: Json) -> bool:
     return dig(pod, "status", "phase") in ("Succeeded", "Failed")
+
+
+def is_active(pod: Json) -> bool:
+    return not is_terminating(pod) and not has_ended(pod)
 
 
 def conditions_of(obj: Json) -> list[Json]:

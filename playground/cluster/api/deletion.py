@@ -1,7 +1,8 @@
 """What a delete request does to an object's metadata, and when the object really goes."""
 
 from playground.cluster.clock import SECOND_MS, format_timestamp, parse_timestamp
-from playground.cluster.objects import Json, dig, is_terminating
+from playground.cluster.conditions import has_ended
+from playground.cluster.objects import Json, is_terminating
 
 PROPAGATION_FINALIZERS = {"Foreground": "foregroundDeletion", "Background": "", "Orphan": "orphan"}
 # Keeps a deletion time within the years that a timestamp can hold.
@@ -46,7 +47,7 @@ def is_due_for_removal(obj: Json) -> bool:
 
 def _grace_period(obj: Json, asked: int | None) -> int:
     """Only a pod that a kubelet may be running gets one."""
-    if obj["kind"] != "Pod" or "nodeName" not in obj["spec"] or dig(obj, "status", "phase") in ("Succeeded", "Failed"):
+    if obj["kind"] != "Pod" or "nodeName" not in obj["spec"] or has_ended(obj):
         return 0
     period: int = obj["spec"]["terminationGracePeriodSeconds"] if asked is None else asked
     return min(period, _LONGEST_GRACE_SECONDS)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.quantity import format_quantity, parse_quantity
 from playground.cluster.api.selectors import matches_requirement
+from playground.cluster.conditions import has_ended
 from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.kinds.podspec.resources import qos_class
 from playground.cluster.objects import Json, dig
@@ -49,7 +50,7 @@ def kind_using(name: str, kinds: Iterable[str]) -> str | None:
 def usage_of(obj: Json) -> Usage:
     kind, resource = obj["kind"], resource_of(obj["kind"])
     usage = {f"count/{resource.qualified_plural}": "1"} | ({resource.plural: "1"} if kind in _COUNTED_BY_PLURAL else {})
-    if kind == "Pod" and not is_finished(obj):
+    if kind == "Pod" and not has_ended(obj):
         return usage | _pod_usage(obj)
     if kind == "Service":
         return usage | _service_usage(obj["spec"])
@@ -58,10 +59,6 @@ def usage_of(obj: Json) -> Usage:
         storage_class = obj["spec"].get("storageClassName", "")
         return usage | own | {f"{storage_class}{_CLASS_SUFFIX}{name}": amount for name, amount in own.items()}
     return usage
-
-
-def is_finished(pod: Json) -> bool:
-    return dig(pod, "status", "phase") in ("Succeeded", "Failed")
 
 
 def in_scope(quota: Json, obj: Json) -> bool:

@@ -5,15 +5,11 @@ from collections.abc import Iterable
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import has_ended, status_with
+from playground.cluster.conditions import status_with
 from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of
 
 LONGEST_NAME = 253
-
-
-def is_active(pod: Json) -> bool:
-    return not is_terminating(pod) and not has_ended(pod)
 
 
 def ready_since_ms(pod: Json) -> int | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from playground.cluster.api.store import Change
-from playground.cluster.api.usage import in_scope, is_finished, kind_using, total, usage_of
+from playground.cluster.api.usage import in_scope, kind_using, total, usage_of
+from playground.cluster.conditions import has_ended
 from playground.cluster.kinds import KINDS
 from playground.cluster.manager import Controller
 from playground.cluster.objects import key_of, namespace_of
@@ -18,7 +19,7 @@ class ResourceQuotaController(Controller):
         if not self.api.store.of_kind("ResourceQuota") or not (namespace := namespace_of(change.obj)):
             return
         if old and new:
-            has_finished = change.kind == "Pod" and is_finished(old) != is_finished(new)
+            has_finished = change.kind == "Pod" and has_ended(old) != has_ended(new)
             is_stale = has_finished or old.get("spec") != new.get("spec")
         else:
             is_stale = not new or change.kind == "ResourceQuota"

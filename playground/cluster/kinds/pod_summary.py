@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from playground.cluster.api.durations import age
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, condition_of, dig, has_condition, is_terminating
 
 
@@ -47,7 +48,7 @@ def summarize(pod: Json) -> PodSummary:
             reason = _after_completion(pod, running)
     if is_terminating(pod) and status.get("reason") == "NodeLost":
         reason = "Unknown"
-    elif is_terminating(pod) and status.get("phase") not in ("Succeeded", "Failed"):
+    elif is_terminating(pod) and not has_ended(pod):
         reason = "Terminating"
     return PodSummary(ready, len(spec["containers"]) + len(sidecars), reason, counted)
 

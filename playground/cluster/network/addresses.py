@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, dig
 
 SERVICE_RANGE = IPv4Network("10.96.0.0/12")
@@ -36,7 +37,7 @@ def is_within(address: str, cidr: str) -> bool:
 def pod_address(pod: Json) -> str:
     """Empty unless the pod has a network now: one that has ended keeps its address only in its status."""
     address: str = dig(pod, "status", "podIP", default="")
-    return "" if dig(pod, "status", "phase") in ("Succeeded", "Failed") else address
+    return "" if has_ended(pod) else address
 
 
 def node_address(node: Json) -> str:

@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import Generic, TypeVar
 
 from playground.cluster.api.store import Store
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, dig, labels_of, name_of
 from playground.cluster.pod_resources import allocatable
 from playground.cluster.scheduler.pod_info import AffinityTerm, PodInfo
@@ -22,7 +23,7 @@ PodsByNode = dict[str, dict[str, V]]
 
 def pod_info(pod: Json | None) -> PodInfo | None:
     """None for a pod that has finished, which the scheduler does not see."""
-    return None if pod is None or dig(pod, "status", "phase") in ("Succeeded", "Failed") else PodInfo(pod)
+    return None if pod is None or has_ended(pod) else PodInfo(pod)
 
 
 class NodeInfo:

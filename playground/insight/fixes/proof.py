@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import is_active
 from playground.cluster.objects import Json, key_of, uid_of
 from playground.insight.fixes.remedies import Patient
-from playground.insight.placement.verdicts import has_ended
 from playground.sandbox.sandbox import Sandbox
 
 PATIENCE_MS = 120 * SECOND_MS
@@ -43,7 +43,7 @@ def live_pods_under(cluster: Cluster, obj: Json) -> list[Json]:
         if uid_of(each) not in found:
             found[uid_of(each)] = each
             queue += cluster.store.dependents(uid_of(each))
-    return [each for each in found.values() if each["kind"] == "Pod" and not has_ended(each)]
+    return [each for each in found.values() if each["kind"] == "Pod" and is_active(each)]
 
 
 def _landing(cluster: Cluster, patient: Patient) -> str:
@@ -83,6 +83,6 @@ def _is_worse(cluster: Cluster, other: Cluster, patient: Patient) -> bool:
 def _bystanders(cluster: Cluster, patient: Patient) -> tuple[set[str], int]:
     """Of the pods that are not the patient's fellows, the placed ones and the number that wait."""
     own = {uid_of(pod) for pod in live_pods_under(cluster, (patient.owners or [patient.pod])[-1])}
-    others = [pod for pod in cluster.store.of_kind("Pod").values() if uid_of(pod) not in own and not has_ended(pod)]
+    others = [pod for pod in cluster.store.of_kind("Pod").values() if uid_of(pod) not in own and is_active(pod)]
     placed = {uid_of(pod) for pod in others if pod["spec"].get("nodeName")}
     return placed, len(others) - len(placed)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
+from playground.cluster.conditions import is_active
 from playground.cluster.objects import Json, name_of
 from playground.insight.fixes import remedies
 from playground.insight.fixes.edits import edit_commands, owners_of
 from playground.insight.fixes.proof import live_pods_under, try_out
 from playground.insight.fixes.remedies import DRASTIC, Patient, Remedy
-from playground.insight.placement.verdicts import evaluate_unbound, has_ended
+from playground.insight.placement.verdicts import evaluate_unbound
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
 
@@ -52,7 +53,7 @@ class Plan(NamedTuple):
 def fixes_for(sandbox: Sandbox, pod: Json) -> tuple[Fix, ...]:
     """Up to three different ways, the smallest first. The sandbox stays as it is."""
     cluster = sandbox.cluster
-    if has_ended(pod) or cluster.api.find("Node", "", pod["spec"].get("nodeName", "")):
+    if not is_active(pod) or cluster.api.find("Node", "", pod["spec"].get("nodeName", "")):
         return ()
     owners = owners_of(cluster, pod)
     fellows = live_pods_under(cluster, (owners or [pod])[-1])

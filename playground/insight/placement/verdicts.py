@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import is_active
 from playground.cluster.kinds.pod import MIRROR_ANNOTATION
-from playground.cluster.objects import Json, annotations_of, dig, is_terminating
+from playground.cluster.objects import Json, annotations_of, dig
 from playground.cluster.scheduler.cycle import Evaluation, Scores
 from playground.cluster.scheduler.packed_refusals import Refusals
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
-from playground.cluster.scheduler.snapshot import pod_info
 from playground.insight.placement.sentences import listed, sentences
 from playground.messages import N_, Message
 
@@ -70,12 +70,8 @@ def evaluate_unbound(cluster: Cluster, pod: Json) -> Evaluation:
     return cluster.scheduler.evaluate(pod | {"spec": spec})
 
 
-def has_ended(pod: Json) -> bool:
-    return is_terminating(pod) or pod_info(pod) is None
-
-
 def _waiting(pod: Json, now: Evaluation) -> Placement:
-    if has_ended(pod):
+    if not is_active(pod):
         return Placement(Message(ENDED), ())
     verdicts = tuple(NodeVerdict(name, False, sentences(found)) for name, found in now.rejections.items())
     reasons = list(sentences(now.held_by))
@@ -106,7 +102,7 @@ def _choice(verdicts: tuple[NodeVerdict, ...], refusals: Refusals) -> str:
 
 
 def _changes(pod: Json, then: tuple[NodeVerdict, ...], now: Evaluation) -> tuple[Message, ...]:
-    if has_ended(pod):
+    if not is_active(pod):
         return ()
     node = pod["spec"]["nodeName"]
     notes = []

@@ -1,5 +1,6 @@
 """kubectl attach"""
 
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.containers import attachment, choice, process
@@ -15,7 +16,7 @@ def run(call: Call) -> None:
             f"saw {len(call.args)}: [{' '.join(call.args)}]"
         )
     pod = choice.pods_behind(call, choice.named(call, call.args))[0]
-    if choice.has_ended(pod):
+    if has_ended(pod):
         raise KubectlError(f"cannot attach a container in a completed pod; current phase is {pod['status']['phase']}")
     name = choice.container_name(call, pod)
     if name not in choice.containers_of(pod):

@@ -1,5 +1,6 @@
 """kubectl exec"""
 
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
@@ -23,7 +24,7 @@ def run(call: Call) -> None:
 
 
 def container_for_exec(call: Call, pod: Json) -> str:
-    if choice.has_ended(pod):
+    if has_ended(pod):
         raise KubectlError(
             f"cannot exec into a container in a completed pod; current phase is {pod['status']['phase']}"
         )

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from playground.cluster.api.errors import NotFound
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.kubectl.command import Call
 from playground.kubectl.containers import attachment, log_stream, process
 from playground.kubectl.containers.choice import (
     container_name,
     container_status,
-    has_ended,
     mark_of,
     marked_pod,
     running_timeout_ms,

@@ -100,10 +100,6 @@ def container_status(pod: Json, name: str) -> Json:
     return next((each for each in statuses if each["name"] == name), {})
 
 
-def has_ended(pod: Json) -> bool:
-    return pod["status"]["phase"] in ("Succeeded", "Failed")
-
-
 def is_running(pod: Json, name: str) -> bool:
     return "running" in container_status(pod, name).get("state", ())
 

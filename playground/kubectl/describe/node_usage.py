@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from playground.cluster.api.durations import age
 from playground.cluster.api.quantity import format_quantity
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, dig, name_of, namespace_of
 from playground.cluster.pod_resources import allocatable, pod_limits, pod_requests
 from playground.kubectl.describe.text import Lines, row, table
@@ -28,7 +29,7 @@ _NOTHING = _Amount(0, binary=False)
 
 def describe_usage(node: Json, pods: list[Json], now_ms: int) -> Lines:
     room = allocatable(node)
-    active = [pod for pod in pods if dig(pod, "status", "phase") not in ("Succeeded", "Failed")]
+    active = [pod for pod in pods if not has_ended(pod)]
     usages = [_usage(pod) for pod in active]
     yield f"Non-terminated Pods:\t({len(active)} in total)"
     # The doubled tabs make empty columns, which widen the gaps.

@@ -1,6 +1,7 @@
 """`kubectl describe pod`"""
 
 from playground.cluster.api.durations import age
+from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, condition_of, dig, is_terminating
 from playground.kubectl.describe import text
 from playground.kubectl.describe.containers import describe_container, describe_resources, describe_seccomp
@@ -49,7 +50,7 @@ def describe(pod: Json, surroundings: Surroundings) -> Lines:
 
 def _phase(pod: Json, now_ms: int) -> Lines:
     metadata, status = pod["metadata"], pod.get("status", {})
-    if is_terminating(pod) and status.get("phase") not in ("Succeeded", "Failed"):
+    if is_terminating(pod) and not has_ended(pod):
         yield f"Status:\tTerminating (lasts {age(metadata['deletionTimestamp'], now_ms)})"
         yield f"Termination Grace Period:\t{metadata.get('deletionGracePeriodSeconds', 0)}s"
     else:

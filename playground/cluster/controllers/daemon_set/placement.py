@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from playground.cluster.conditions import has_ended
+from playground.cluster.conditions import has_ended, is_active
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
 from playground.cluster.controllers.percentages import scaled
-from playground.cluster.controllers.pods import is_active, is_available
+from playground.cluster.controllers.pods import is_available
 from playground.cluster.objects import Json, dig, has_condition, is_terminating, name_of
 
 

@@ -6,11 +6,11 @@ from itertools import islice, repeat
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import conditions_of, has_ended
+from playground.cluster.conditions import conditions_of, has_ended, is_active
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.job.tally import COMPLETION_INDEX, Tally, Verdict, index_of
 from playground.cluster.controllers.ownership import drop_finalizer
-from playground.cluster.controllers.pods import create_pods, delete_pods, is_active
+from playground.cluster.controllers.pods import create_pods, delete_pods
 from playground.cluster.controllers.template_hash import with_labels
 from playground.cluster.kinds.job.validation import is_indexed
 from playground.cluster.kinds.podspec.defaults import all_containers

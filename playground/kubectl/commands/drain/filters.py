@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from playground.cluster.api.errors import NotFound
 from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.objects import Json, annotations_of, controller_of, dig, is_terminating, key_of, namespace_of
+from playground.cluster.conditions import has_ended
+from playground.cluster.objects import Json, annotations_of, controller_of, is_terminating, key_of, namespace_of
 from playground.kubectl.command import Call
 
 
@@ -52,7 +53,7 @@ def _summarize(pods_by_reason: dict[str, list[str]]) -> list[str]:
 def _rule(call: Call, pod: Json) -> _Ruling:
     """The first rule that keeps a pod decides; of one that goes, only the last rule's warning is shown."""
     flags = call.flags
-    finished = dig(pod, "status", "phase") in ("Succeeded", "Failed")
+    finished = has_ended(pod)
     controller = controller_of(pod)
     if is_overdue(call, pod):
         return _Ruling(False)
