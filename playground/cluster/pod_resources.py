@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import is_sidecar
 
 
 def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
@@ -47,7 +48,7 @@ def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
     running: Counter[str] = Counter()
     starting: Counter[str] = Counter()
     for container in spec.get("initContainers", ()):
-        if container.get("restartPolicy") == "Always":
+        if is_sidecar(container):
             running.update(need(container))
         else:
             for name, amount in need(container).items():

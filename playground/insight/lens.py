@@ -7,6 +7,7 @@ from playground.cluster.api.selectors import format_selector, matches, parse_sel
 from playground.cluster.cluster import Cluster
 from playground.cluster.node_affinity import PREFERRED, matches_term, required_terms
 from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.pod_spec import pod_template_of
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.insight.placement.sentences import format_requirements, format_term_selector
 
@@ -34,7 +35,7 @@ def rules_of(cluster: Cluster, obj: Json) -> tuple[Rule, ...]:
     if obj["kind"] == "Pod":
         selecting = [rule for other in _claimants(cluster, obj) for rule in _selector(cluster, other)]
         return (*selecting, *_placement_rules(cluster, obj))
-    template = dig(obj, "spec", "template") or dig(obj, "spec", "jobTemplate", "spec", "template")
+    template = pod_template_of(obj)
     if not template:
         return tuple(_selector(cluster, obj))
     metadata = {"name": "", "namespace": namespace_of(obj), "labels": labels_of(template)}

@@ -7,9 +7,9 @@ from playground.cluster.api import limit_ranger, pod_security, quota, storage_ad
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
 from playground.cluster.kinds.pod import MIRROR_ANNOTATION
-from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.kinds.service_account import unlisted_secrets
 from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
+from playground.cluster.pod_spec import all_containers, pod_template_of
 
 if TYPE_CHECKING:
     from playground.cluster.api.server import ApiServer
@@ -110,7 +110,7 @@ def _pod_security(api: "ApiServer", obj: Json, old: Json | None) -> Iterator[str
         if why := pod_security.refusal(namespace, obj["spec"]):
             raise _forbidden(obj, why)
         yield from pod_security.spec_warnings(namespace, obj["spec"])
-    elif spec := dig(dig(obj, "spec", "jobTemplate", default=obj), "spec", "template", "spec"):
+    elif spec := pod_template_of(obj).get("spec"):
         yield from pod_security.spec_warnings(api.get("Namespace", "", namespace_of(obj)), spec)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from playground.cluster.api.golang import quote
-from playground.cluster.kinds.podspec.defaults import PROBES, all_containers
+from playground.cluster.kinds.podspec.defaults import PROBES
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import all_containers
 
 LEVELS = ("privileged", "baseline", "restricted")
 

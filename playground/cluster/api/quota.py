@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.api.usage import Usage, add, in_scope, total, usage_of
-from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.kinds.resource_quota import COMPUTE
 from playground.cluster.objects import Json, dig, name_of, namespace_of
+from playground.cluster.pod_spec import all_containers
 
 if TYPE_CHECKING:
     from playground.cluster.api.server import ApiServer

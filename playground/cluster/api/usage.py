@@ -7,10 +7,10 @@ from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.quantity import format_quantity, parse_quantity
 from playground.cluster.api.selectors import matches_requirement
 from playground.cluster.conditions import has_ended
-from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.kinds.podspec.resources import qos_class
 from playground.cluster.objects import Json, dig
 from playground.cluster.pod_resources import pod_limits, pod_requests
+from playground.cluster.pod_spec import all_containers
 
 Usage = dict[str, str]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from playground.cluster.api.durations import age
 from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, condition_of, dig, has_condition, is_terminating
+from playground.cluster.pod_spec import is_sidecar
 
 
 class PodSummary(NamedTuple):
@@ -26,7 +27,7 @@ def summarize(pod: Json) -> PodSummary:
     if dig(condition_of(pod, "PodScheduled"), "reason") == "SchedulingGated":
         reason = "SchedulingGated"
     inits = spec.get("initContainers", ())
-    sidecars = {container["name"] for container in inits if container.get("restartPolicy") == "Always"}
+    sidecars = {container["name"] for container in inits if is_sidecar(container)}
     ready, counted, init_reason = 0, [], ""
     for index, container in enumerate(status.get("initContainerStatuses", ())):
         counted.append(container)

@@ -3,6 +3,7 @@
 from playground.cluster.conditions import conditions_of, stamped
 from playground.cluster.kubelet.runtime import Containers, waiting_status
 from playground.cluster.objects import Json, condition_of
+from playground.cluster.pod_spec import is_sidecar
 
 TRUE = {"status": "True"}
 FALSE = {"status": "False"}
@@ -30,7 +31,7 @@ def started_status(pod: Json, containers: Containers, host_ip: str, pod_ip: str,
 def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sandbox: bool) -> Json:
     phase, generation = _phase(containers), pod["metadata"].get("generation", 1)
     inits = zip(pod["spec"].get("initContainers", ()), containers.init, strict=True)
-    sidecars = [status for spec, status in inits if spec.get("restartPolicy") == "Always"]
+    sidecars = [status for spec, status in inits if is_sidecar(spec)]
     ready = _unless(
         [each for each in (*sidecars, *containers.main) if not each["ready"]], "ContainersNotReady", "unready"
     )

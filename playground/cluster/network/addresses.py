@@ -5,6 +5,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import sidecars_of
 
 SERVICE_RANGE = IPv4Network("10.96.0.0/12")
 API_ADDRESS = "10.96.0.1"
@@ -47,8 +48,7 @@ def node_address(node: Json) -> str:
 
 def container_ports(pod: Json) -> Iterator[Json]:
     """The ports that a pod's containers and sidecars declare."""
-    sidecars = (each for each in pod["spec"].get("initContainers", ()) if each.get("restartPolicy") == "Always")
-    for container in (*pod["spec"]["containers"], *sidecars):
+    for container in (*pod["spec"]["containers"], *sidecars_of(pod["spec"])):
         yield from container.get("ports", ())
 
 

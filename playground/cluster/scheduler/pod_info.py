@@ -11,6 +11,7 @@ from playground.cluster.api.selectors import matches
 from playground.cluster.node_affinity import PREFERRED, REQUIRED
 from playground.cluster.objects import Json, dig, is_terminating, key_of, labels_of, namespace_of
 from playground.cluster.pod_resources import pod_requests
+from playground.cluster.pod_spec import sidecars_of
 
 ANY_ADDRESS = "0.0.0.0"
 ASSUMED_REQUESTS = {"cpu": 100, "memory": 200 * 1024 * 1024}
@@ -83,10 +84,9 @@ class PodInfo:
 
     @cached_property
     def host_ports(self) -> list[HostPort]:
-        sidecars = [each for each in self.spec.get("initContainers", ()) if each.get("restartPolicy") == "Always"]
         return [
             HostPort(port.get("hostIP") or ANY_ADDRESS, port.get("protocol", "TCP"), port["hostPort"])
-            for container in (*sidecars, *self.spec["containers"])
+            for container in (*sidecars_of(self.spec), *self.spec["containers"])
             for port in container.get("ports", ())
             if port.get("hostPort")
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playground.cluster.api.store import Change
 from playground.cluster.cluster import Cluster, is_plain_server
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import pod_template_of
 from playground.insight.wording import say
 from playground.messages import N_, Message
 
@@ -42,8 +43,7 @@ def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
         yield Message(NO_INGRESS)
     elif obj["kind"] == "Service" and obj["spec"].get("type") == "LoadBalancer":
         yield Message(NO_LOAD_BALANCER)
-    workload = dig(obj, "spec", "jobTemplate", default=obj)
-    spec = obj["spec"] if obj["kind"] == "Pod" else dig(workload, "spec", "template", "spec", default={})
+    spec = obj["spec"] if obj["kind"] == "Pod" else dig(pod_template_of(obj), "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
     for container in containers:
         # A command of its own is run instead of the server.

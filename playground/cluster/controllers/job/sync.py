@@ -13,7 +13,6 @@ from playground.cluster.controllers.ownership import drop_finalizer
 from playground.cluster.controllers.pods import create_pods, delete_pods
 from playground.cluster.controllers.template_hash import with_labels
 from playground.cluster.kinds.job.validation import is_indexed
-from playground.cluster.kinds.podspec.defaults import all_containers
 from playground.cluster.objects import (
     Json,
     clone,
@@ -23,6 +22,7 @@ from playground.cluster.objects import (
     key_of,
     name_of,
 )
+from playground.cluster.pod_spec import all_containers
 
 COMPONENT = "job-controller"
 TRACKING = "batch.kubernetes.io/job-tracking"

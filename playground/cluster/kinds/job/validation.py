@@ -4,9 +4,10 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, invalid, items, non_negative, required
 from playground.cluster.api.names import dns_subdomain_errors, qualified_name_errors
 from playground.cluster.kinds.job.indexes import parse_indexes
-from playground.cluster.kinds.podspec.defaults import all_containers, set_pod_spec_defaults
+from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
 from playground.cluster.kinds.workload import validate_pod_template
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import all_containers
 
 _COUNTS = (
     *("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished"),

@@ -12,6 +12,7 @@ from playground.cluster.kinds.podspec.probes import validate_hooks_and_probes
 from playground.cluster.kinds.podspec.resources import validate_claims, validate_resources
 from playground.cluster.kinds.podspec.security import validate_container_security
 from playground.cluster.objects import Json
+from playground.cluster.pod_spec import is_sidecar
 
 
 def validate_containers(spec: Json, volumes: Mapping[str, Json], path: str) -> Errors:
@@ -29,7 +30,7 @@ def validate_containers(spec: Json, volumes: Mapping[str, Json], path: str) -> E
         if container["name"]:
             yield from _validate_unique(container["name"], names, f"{at}.name")
         yield from _validate_host_ports([(container, f"{path}.initContainers[0]")])
-        if container.get("restartPolicy") == "Always":
+        if is_sidecar(container):
             yield from validate_hooks_and_probes(container, grace_seconds, at)
             continue
         for key in ("lifecycle", *PROBES):

@@ -1,11 +1,12 @@
 """The defaults of a pod spec."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 from playground.cluster.api.quantity import format_quantity, milli, parse_quantity
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import all_containers, is_sidecar
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 POD_AFFINITIES = ("podAffinity", "podAntiAffinity")
@@ -22,11 +23,6 @@ _VOLUME_DEFAULTS: dict[str, Json] = {
     "scaleIO": {"storageMode": "ThinProvisioned", "fsType": "xfs"},
 }
 _LATEST_IMAGE = re.compile(r"(?:[A-Za-z0-9.-]+(?::[0-9]+)?/)?[a-z0-9][a-z0-9._/-]*+(?::latest(?:@.+)?)?")
-
-
-def all_containers(spec: Json) -> Iterator[Json]:
-    yield from spec.get("initContainers", ())
-    yield from spec["containers"] or ()
 
 
 def set_pod_spec_defaults(spec: Json) -> None:
@@ -71,7 +67,7 @@ def summed_requests(spec: Json, name: str) -> str | None:
     inits = spec.get("initContainers", ())
     for container, text in zip(inits, texts, strict=False):
         peak = max(peak, sidecars + parse_quantity(text or 0))
-        sidecars += parse_quantity(text or 0) if container.get("restartPolicy") == "Always" else 0
+        sidecars += parse_quantity(text or 0) if is_sidecar(container) else 0
     total = max(peak, sidecars + sum(parse_quantity(text or 0) for text in texts[len(inits) :]))
     first = next(filter(None, texts), None)
     return first and format_quantity(total, first.endswith("i"))

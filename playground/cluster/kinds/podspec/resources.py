@@ -4,8 +4,9 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, invalid
 from playground.cluster.api.names import qualified_name_errors
 from playground.cluster.api.quantity import QuantityError, milli, parse_quantity
-from playground.cluster.kinds.podspec.defaults import all_containers, summed_requests
+from playground.cluster.kinds.podspec.defaults import summed_requests
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_spec import all_containers
 
 _COMPUTE = ("cpu", "memory")
 _HUGE_PAGES = "hugepages-"

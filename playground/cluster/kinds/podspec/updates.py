@@ -2,9 +2,10 @@
 
 from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.api.golang import marshal
-from playground.cluster.kinds.podspec.defaults import REQUIRED, all_containers
+from playground.cluster.kinds.podspec.defaults import REQUIRED
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff, internal_pod_spec
 from playground.cluster.objects import Json, clone, dig
+from playground.cluster.pod_spec import all_containers
 
 _UPDATABLE = (
     "`spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,"

@@ -9,6 +9,7 @@ from playground.cluster.kubelet.simulated import environment, probes, servers
 from playground.cluster.kubelet.simulated.box import Box, Output, StartError, security
 from playground.cluster.kubelet.simulated.images import InvalidImageName
 from playground.cluster.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from playground.cluster.pod_spec import is_sidecar
 from playground.limits import MIB
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Container:
 
     @property
     def is_sidecar(self) -> bool:
-        return self.is_init and self.spec.get("restartPolicy") == "Always"
+        return self.is_init and is_sidecar(self.spec)
 
     @property
     def is_running(self) -> bool:
@@ -321,7 +322,7 @@ class Container:
 def is_task(pod: Json, container: Json) -> bool:
     """Whether the container is meant to end, so that a program which is not simulated should."""
     if any(each["name"] == container["name"] for each in pod["spec"].get("initContainers", ())):
-        return container.get("restartPolicy") != "Always"
+        return not is_sidecar(container)
     return bool(dig(controller_of(pod), "kind") == "Job")
 
 

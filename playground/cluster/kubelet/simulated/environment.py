@@ -10,6 +10,7 @@ from playground.cluster.clock import format_timestamp
 from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.kubelet.node_status import CAPACITY
 from playground.cluster.objects import Json, dig, name_of, namespace_of
+from playground.cluster.pod_spec import all_containers
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _REFERENCE = re.compile(r"\$(?:\$|\(([^()]*)\))")
@@ -101,7 +102,7 @@ def field_value(pod: Json, path: str) -> str:
 
 def resource_value(pod: Json, container: Json, reference: Json) -> str:
     """A missing limit is the node's capacity."""
-    everyone = (*pod["spec"].get("initContainers", ()), *pod["spec"]["containers"])
+    everyone = all_containers(pod["spec"])
     container = next((each for each in everyone if each["name"] == reference.get("containerName")), container)
     group, _, resource = reference["resource"].partition(".")
     amount = dig(container, "resources", group, resource, default=CAPACITY.get(resource, 0) if group == "limits" else 0)

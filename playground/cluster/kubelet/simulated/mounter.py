@@ -6,6 +6,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.kubelet.simulated import volumes
 from playground.cluster.kubelet.simulated.environment import ConfigError
 from playground.cluster.objects import Json, dig, key_of
+from playground.cluster.pod_spec import all_containers
 
 
 class Mounter(NamedTuple):
@@ -15,7 +16,7 @@ class Mounter(NamedTuple):
 
     def mount(self, pod: Json, state: Json) -> bool:
         """Whether every volume that a container mounts is there. One that cannot be updated stays as it was."""
-        containers = (*pod["spec"].get("initContainers", ()), *pod["spec"]["containers"])
+        containers = all_containers(pod["spec"])
         used = {mount["name"] for container in containers for mount in container.get("volumeMounts", ())}
         wanted = [volume for volume in volumes.stored_volumes(pod) if volume["name"] in used]
         for volume in wanted:

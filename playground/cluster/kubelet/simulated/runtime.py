@@ -17,6 +17,7 @@ from playground.cluster.kubelet.simulated.mounter import Mounter
 from playground.cluster.kubelet.simulated.pod import PodContainers
 from playground.cluster.kubelet.simulated.servers import Request, Response
 from playground.cluster.objects import Json, clone, dig, key_of, namespace_of, uid_of
+from playground.cluster.pod_spec import all_containers
 from playground.limits import MIB
 
 VOLUME_REFRESH_MS = 60 * SECOND_MS
@@ -327,5 +328,4 @@ class SimulatedRuntime:
 
 
 def _spec_of(pod: Json, name: str) -> Json:
-    containers: list[Json] = [*pod["spec"]["containers"], *pod["spec"].get("initContainers", ())]
-    return next(container for container in containers if container["name"] == name)
+    return next(container for container in all_containers(pod["spec"]) if container["name"] == name)

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json, clone, dig
+from playground.cluster.pod_spec import pod_template_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, prefixed, quote, raise_all
@@ -36,8 +37,7 @@ def check_flags(call: Call) -> None:
 
 
 def pod_spec_of(obj: Json) -> Json:
-    holder = dig(obj, "spec", "jobTemplate", default=obj)
-    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(holder, "spec", "template", "spec")
+    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(pod_template_of(obj), "spec")
     if spec is None:
         raise KubectlError(f"the object is not a pod or does not have a pod template: *v1.{obj['kind']}")
     return spec
