@@ -59,9 +59,19 @@ def split_key(key: str) -> tuple[str, str]:
     return namespace, name
 
 
+def owner_references(obj: Json) -> list[Json]:
+    references: list[Json] = obj["metadata"].get("ownerReferences", [])
+    return references
+
+
 def controller_of(obj: Json) -> Json | None:
     """The owner reference of the object's controller."""
     return next((owner for owner in obj["metadata"].get("ownerReferences", ()) if owner.get("controller")), None)
+
+
+def controller_uid(obj: Json) -> str:
+    """Empty if the object has no controller."""
+    return str((controller_of(obj) or {}).get("uid", ""))
 
 
 def condition_of(obj: Json, condition_type: str) -> Json | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from playground.cluster.clock import Clock
-from playground.cluster.objects import Json, key_of, uid_of
+from playground.cluster.objects import Json, key_of, owner_references, uid_of
 
 EVENTS_KEPT = 1000
 WRITES_KEPT = 2000
@@ -118,7 +118,7 @@ class Store:
         if old := self._objects[kind].get(key):
             self._unindex(old)
         self._objects[kind][key] = obj
-        for owner in obj["metadata"].get("ownerReferences", ()):
+        for owner in owner_references(obj):
             self._by_owner[owner["uid"]].add((kind, key))
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].add(key)
@@ -128,7 +128,7 @@ class Store:
 
     def _unindex(self, obj: Json) -> None:
         kind, key = obj["kind"], key_of(obj)
-        for owner in obj["metadata"].get("ownerReferences", ()):
+        for owner in owner_references(obj):
             self._by_owner[owner["uid"]].discard((kind, key))
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].discard(key)

@@ -8,12 +8,13 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.conditions import status_with
 from playground.cluster.controllers.census import Census
-from playground.cluster.controllers.ownership import controller_uid, find_controller, selects
+from playground.cluster.controllers.ownership import find_controller, selects
 from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
 from playground.cluster.manager import Controller
 from playground.cluster.objects import (
     Json,
     controller_of,
+    controller_uid,
     dig,
     has_condition,
     is_terminating,

@@ -6,9 +6,9 @@ from contextlib import suppress
 from playground.cluster.api.discovery import RESOURCES
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.store import Change
-from playground.cluster.controllers.ownership import disown, drop_finalizer, owner_references, update_metadata
+from playground.cluster.controllers.ownership import disown, drop_finalizer, update_metadata
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of, owner_references, uid_of
 
 ORPHAN = "orphan"
 FOREGROUND = "foregroundDeletion"

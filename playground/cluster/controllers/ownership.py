@@ -11,26 +11,20 @@ from playground.cluster.api.store import Change
 from playground.cluster.objects import (
     Json,
     controller_of,
+    controller_uid,
     is_terminating,
     key_of,
     labels_of,
     name_of,
     namespace_of,
+    owner_references,
     uid_of,
 )
-
-
-def owner_references(obj: Json) -> list[Json]:
-    return obj["metadata"].get("ownerReferences", [])  # type: ignore[no-any-return]
 
 
 def controller_reference(owner: Json) -> Json:
     identity = {"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": name_of(owner), "uid": uid_of(owner)}
     return identity | {"controller": True, "blockOwnerDeletion": True}
-
-
-def controller_uid(obj: Json) -> str:
-    return str((controller_of(obj) or {}).get("uid", ""))
 
 
 def find_controller(api: ApiServer, obj: Json, kind: str) -> Json | None:

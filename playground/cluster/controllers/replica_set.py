@@ -14,12 +14,13 @@ from playground.cluster.conditions import conditions_of
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.census import Census
-from playground.cluster.controllers.ownership import Claims, controlled_by, controller_uid, disown, selects
+from playground.cluster.controllers.ownership import Claims, controlled_by, disown, selects
 from playground.cluster.manager import Controller
 from playground.cluster.objects import (
     Json,
     annotations_of,
     condition_of,
+    controller_uid,
     dig,
     has_condition,
     is_terminating,

@@ -4,7 +4,7 @@ import hashlib
 
 from playground.cluster.clock import format_timestamp
 from playground.cluster.kubelet.runtime import Containers, waiting_status
-from playground.cluster.objects import Json, dig, uid_of
+from playground.cluster.objects import Json, dig, owner_references, uid_of
 
 
 class InertRuntime:
@@ -22,7 +22,7 @@ class InertRuntime:
 
     def sync(self, pod: Json, now_ms: int) -> Containers:
         now, spec = format_timestamp(now_ms), pod["spec"]
-        finishes = any(owner["kind"] == "Job" for owner in pod["metadata"].get("ownerReferences", ()))
+        finishes = any(owner["kind"] == "Job" for owner in owner_references(pod))
         started = {
             status["name"]: status
             for field in ("initContainerStatuses", "containerStatuses")

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 from playground.cluster.api.client import Client
 from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.selectors import matches
-from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import (
+    Json,
+    controller_uid,
+    dig,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 from playground.cluster.storage import claim_names
 
 
@@ -38,7 +46,7 @@ class Surroundings:
         return self._index("Pod", "", _node_name).get(name_of(node), [])
 
     def pods_of(self, owner: Json) -> list[Json]:
-        return _selected(owner, self._index("Pod", namespace_of(owner), _controller_uid))
+        return _selected(owner, self._index("Pod", namespace_of(owner), controller_uid))
 
     def pods_using(self, claim: Json) -> list[Json]:
         pods = self.client.list("Pod", namespace_of(claim))
@@ -46,7 +54,7 @@ class Surroundings:
 
     def replica_sets_of(self, owner: Json) -> list[Json]:
         try:
-            return _selected(owner, self._index("ReplicaSet", namespace_of(owner), _controller_uid))
+            return _selected(owner, self._index("ReplicaSet", namespace_of(owner), controller_uid))
         except Forbidden:
             return []
 
@@ -65,10 +73,6 @@ def _subject(event: Json) -> Hashable:
 
 def _node_name(pod: Json) -> Hashable:
     return str(pod["spec"].get("nodeName", ""))
-
-
-def _controller_uid(obj: Json) -> Hashable:
-    return str(dig(controller_of(obj), "uid", default=""))
 
 
 def _selected(owner: Json, index: dict[Hashable, list[Json]]) -> list[Json]:

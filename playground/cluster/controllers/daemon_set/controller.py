@@ -11,9 +11,19 @@ from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
 from playground.cluster.controllers.daemon_set.placement import Placement, Plan
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
-from playground.cluster.controllers.ownership import Claims, controller_uid
+from playground.cluster.controllers.ownership import Claims
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, is_terminating, key_of, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import (
+    Json,
+    controller_uid,
+    dig,
+    is_terminating,
+    key_of,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 
 ENDINGS = {"Failed": ("Warning", "kill"), "Succeeded": ("Normal", "delete")}
 

@@ -11,10 +11,18 @@ from playground.cluster.controllers.endpoints.members import (
     ports_of,
 )
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
-from playground.cluster.controllers.ownership import controller_uid
 from playground.cluster.network.addresses import SERVICE_NAME, ZONE, pod_address
 from playground.cluster.network.backends import slices_of
-from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import (
+    Json,
+    controller_uid,
+    has_condition,
+    is_terminating,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 
 MANAGER = "endpointslice-controller.k8s.io"
 SLICE_SIZE = 100

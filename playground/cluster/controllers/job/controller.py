@@ -8,18 +8,11 @@ from playground.cluster.clock import SECOND_MS
 from playground.cluster.conditions import has_ended
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.job.sync import COMPONENT, TRACKING, Sync, is_tracked
-from playground.cluster.controllers.ownership import (
-    Claims,
-    controller_uid,
-    disown,
-    drop_finalizer,
-    find_controller,
-    selects,
-)
+from playground.cluster.controllers.ownership import Claims, disown, drop_finalizer, find_controller, selects
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.job.job import outcome_of
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, key_of, namespace_of, uid_of
+from playground.cluster.objects import Json, controller_uid, key_of, namespace_of, uid_of
 
 BATCH_MS = SECOND_MS
 OWN_NAME = "kubernetes.io/job-controller"

@@ -8,7 +8,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.controllers.backoff import Backoff, earliest
-from playground.cluster.controllers.ownership import Claims, controlled_by, controller_uid, disown
+from playground.cluster.controllers.ownership import Claims, controlled_by, disown
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.controllers.stateful_set import revisions
 from playground.cluster.controllers.stateful_set.members import (
@@ -20,7 +20,7 @@ from playground.cluster.controllers.stateful_set.members import (
     wanted_ordinals,
 )
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, is_terminating, key_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import Json, controller_uid, dig, is_terminating, key_of, name_of, namespace_of, uid_of
 
 Roster = dict[int, Member]
 

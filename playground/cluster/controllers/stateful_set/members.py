@@ -7,15 +7,18 @@ from playground.cluster import storage
 from playground.cluster.api.errors import AlreadyExists, Conflict, StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.conditions import has_ended
-from playground.cluster.controllers.ownership import (
-    controller_reference,
-    owner_references,
-    require_selected,
-    selects,
-    update_metadata,
-)
+from playground.cluster.controllers.ownership import controller_reference, require_selected, selects, update_metadata
 from playground.cluster.controllers.pods import ready_since_ms
-from playground.cluster.objects import Json, dig, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.objects import (
+    Json,
+    dig,
+    is_terminating,
+    labels_of,
+    name_of,
+    namespace_of,
+    owner_references,
+    uid_of,
+)
 
 COMPONENT = "statefulset-controller"
 REVISION_LABEL = "controller-revision-hash"

@@ -3,7 +3,7 @@
 from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.patches import apply_patch
 from playground.cluster.api.selectors import format_selector
-from playground.cluster.objects import Json, annotations_of, clone, controller_of, dig, uid_of
+from playground.cluster.objects import Json, annotations_of, clone, controller_uid, uid_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
@@ -48,7 +48,7 @@ def revisions(call: Call, target: Target) -> dict[int, Json]:
             "StatefulSet": "unable to find history controlled by StatefulSet",
         }[target.kind]
         raise KubectlError(f"{subject} {target.name}: {error.message}") from None
-    owned = [each for each in candidates if dig(controller_of(each), "uid") == uid_of(target.obj)]
+    owned = [each for each in candidates if controller_uid(each) == uid_of(target.obj)]
     numbered = {revision_of(each) if kind == "ReplicaSet" else each.get("revision", 0): each for each in owned}
     return dict(sorted(numbered.items()))
 
