@@ -14,7 +14,8 @@ def is_active(pod: Json) -> bool:
 
 
 def conditions_of(obj: Json) -> list[Json]:
-    return dig(obj, "status", "conditions", default=[])  # type: ignore[no-any-return]
+    conditions: list[Json] = dig(obj, "status", "conditions", default=[])
+    return conditions
 
 
 def stamped(obj: Json, condition: Json, timestamp: str) -> Json:

@@ -8,6 +8,7 @@ T = TypeVar("T")
 
 def clone(value: T) -> T:
     """A deep copy of JSON data, several times faster than `copy.deepcopy`."""
+    # mypy cannot tell that a dict or a list rebuilt from a T is a T again.
     if isinstance(value, dict):
         return {key: clone(item) for key, item in value.items()}  # type: ignore[return-value]
     if isinstance(value, list):
@@ -79,4 +80,4 @@ def condition_of(obj: Json, condition_type: str) -> Json | None:
 
 
 def has_condition(obj: Json, condition_type: str) -> bool:
-    return dig(condition_of(obj, condition_type), "status") == "True"  # type: ignore[no-any-return]
+    return bool(dig(condition_of(obj, condition_type), "status") == "True")

@@ -23,7 +23,7 @@ class InertRuntime:
     def sync(self, pod: Json, now_ms: int) -> Containers:
         now, spec = format_timestamp(now_ms), pod["spec"]
         finishes = any(owner["kind"] == "Job" for owner in owner_references(pod))
-        started = {
+        started: dict[str, Json] = {
             status["name"]: status
             for field in ("initContainerStatuses", "containerStatuses")
             for status in dig(pod, "status", field, default=())
@@ -33,7 +33,7 @@ class InertRuntime:
         def status(container: Json, *, finishes: bool) -> Json:
             earlier = started.get(container["name"])
             if earlier and earlier["image"] == container["image"]:
-                return earlier  # type: ignore[no-any-return]
+                return earlier
             return _start(pod, container, now, finishes=finishes)
 
         return Containers(

@@ -38,7 +38,8 @@ class Kubelet(Controller):
 
     @property
     def _machines(self) -> dict[str, Machine]:
-        return self.memory["machines"]  # type: ignore[no-any-return]
+        machines: dict[str, Machine] = self.memory["machines"]
+        return machines
 
     @property
     def _runtime(self) -> Runtime:

@@ -44,7 +44,8 @@ def set_managed(api: ApiServer, node: Json, effect: str, keys: Sequence[str]) ->
 
 
 def _taints_of(node: Json) -> list[Json]:
-    return dig(node, "spec", "taints", default=[])  # type: ignore[no-any-return]
+    taints: list[Json] = dig(node, "spec", "taints", default=[])
+    return taints
 
 
 def _is_one_of(taint: Json, keys: Collection[str], effect: str) -> bool:

@@ -162,4 +162,5 @@ class ContainerShell(Protocol):
 
 
 def security(pod: Json, container: Json, field: str) -> int | None:
-    return dig(container, "securityContext", field, default=dig(pod, "spec", "securityContext", field))  # type: ignore[no-any-return]
+    value: int | None = dig(container, "securityContext", field, default=dig(pod, "spec", "securityContext", field))
+    return value

@@ -60,7 +60,8 @@ class Container:
 
     @property
     def exit_code(self) -> int | None:
-        return dig(self.own, "run", "ended", "exitCode")  # type: ignore[no-any-return]
+        code: int | None = dig(self.own, "run", "ended", "exitCode")
+        return code
 
     @property
     def is_finished(self) -> bool:

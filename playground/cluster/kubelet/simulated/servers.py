@@ -160,7 +160,8 @@ def next_turn_ms(box: Box, now_ms: int) -> int | None:
 
 def _entry(box: Box, server: Json) -> Json:
     if "index" in server:
-        return box.image["servers"][server["index"]]  # type: ignore[no-any-return]
+        entry: Json = box.image["servers"][server["index"]]
+        return entry
     return {} if server["root"] else _BARE
 
 
