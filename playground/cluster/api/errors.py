@@ -74,14 +74,6 @@ class TooManyRequests(StatusError):
     reason, code = "TooManyRequests", 429
 
 
-class MethodNotAllowed(StatusError):
-    reason, code = "MethodNotAllowed", 405
-
-
-class UnsupportedMediaType(StatusError):
-    reason, code = "UnsupportedMediaType", 415
-
-
 class InternalError(StatusError):
     reason, code = "InternalError", 500
 
