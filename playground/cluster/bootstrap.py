@@ -8,7 +8,8 @@ from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.objects import clone
-from playground.cluster.system_pods import CONTROL_PLANE, install_system_pods
+from playground.cluster.system_pods import install_system_pods
+from playground.cluster.well_known import CONTROL_PLANE
 
 DURATION_MS = 5 * SECOND_MS
 """How long the cluster needs after `install` to come to rest."""

@@ -10,8 +10,8 @@ from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.kubelet.node_status import VERSION
 from playground.cluster.network.addresses import DNS_ADDRESS
 from playground.cluster.objects import Json
+from playground.cluster.well_known import CONTROL_PLANE
 
-CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 REGISTRY = "registry.k8s.io"
 LINUX = {"kubernetes.io/os": "linux"}
 

@@ -19,13 +19,13 @@ from playground.cluster.objects import (
 )
 from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
+from playground.cluster.well_known import LAST_APPLIED
 from playground.insight.causes import Story, story_of
 from playground.insight.diagram import requested, service_ports
 from playground.insight.lens import Rule, rules_of
 from playground.insight.placement import Placement, explain
 from playground.messages import N_
 
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 EVENTS_SHOWN = 4
 LONGEST_VALUE = 2000
 

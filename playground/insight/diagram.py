@@ -22,6 +22,7 @@ from playground.cluster.objects import (
 )
 from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
+from playground.cluster.well_known import POD_TEMPLATE_HASH
 
 COLOURS = 8
 API_SERVICE = "default/kubernetes"
@@ -156,7 +157,7 @@ def _owners(pods: Iterable[Json]) -> dict[str, Owner]:
 
 def _pod_card(pod: Json, owners: dict[str, Owner], node_names: set[str], services: tuple[str, ...]) -> PodCard:
     name, node, status = name_of(pod), pod["spec"].get("nodeName", ""), pod_status(pod)
-    template_hash = labels_of(pod).get("pod-template-hash")
+    template_hash = labels_of(pod).get(POD_TEMPLATE_HASH)
     return PodCard(
         uid=uid_of(pod),
         namespace=namespace_of(pod),

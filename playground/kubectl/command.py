@@ -10,14 +10,13 @@ from typing import Literal
 
 from playground.cluster.api.client import Client
 from playground.cluster.objects import Json, annotations_of
+from playground.cluster.well_known import CHANGE_CAUSE
 from playground.kubectl import klog
 from playground.kubectl.context import Context
 from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag, Flags
 from playground.kubectl.go_values import parse_bool
 from playground.kubectl.session import Session
-
-CHANGE_CAUSE = "kubernetes.io/change-cause"
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 from playground.cluster.api import limit_ranger, pod_security, quota, storage_admission
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import Forbidden, Invalid
-from playground.cluster.kinds.pod import MIRROR_ANNOTATION
 from playground.cluster.kinds.service_account import unlisted_secrets
 from playground.cluster.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
 from playground.cluster.pod_spec import all_containers, pod_template_of
+from playground.cluster.taints import NOT_READY, UNREACHABLE
+from playground.cluster.well_known import MIRROR_ANNOTATION
 
 if TYPE_CHECKING:
     from playground.cluster.api.server import ApiServer
 
 TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount"
 TOKEN_VOLUME_PREFIX = "kube-api-access-"
-NOT_READY = "node.kubernetes.io/not-ready"
-UNREACHABLE = "node.kubernetes.io/unreachable"
 DEFAULT_TOLERATION_SECONDS = 300
 _AUTOMOUNT = "automountServiceAccountToken"
 IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")

@@ -29,8 +29,8 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
+from playground.cluster.well_known import DELETION_COST
 
-DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 PHASE_RANKS = {"Unknown": 1, "Running": 2}
 
 

@@ -15,8 +15,8 @@ from playground.cluster.kinds.workload import (
     validate_template,
 )
 from playground.cluster.objects import Json, annotations_of, labels_of, name_of
+from playground.cluster.well_known import TEMPLATE_GENERATION
 
-TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 _COUNTS = (
     "desiredNumberScheduled",
     "currentNumberScheduled",

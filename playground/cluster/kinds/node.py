@@ -7,8 +7,8 @@ from playground.cluster.api.field import Errors, each_invalid, items
 from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.podspec.resources import validate_quantity
-from playground.cluster.kinds.podspec.scheduling import TAINT_EFFECTS
 from playground.cluster.objects import Json, condition_of, dig, labels_of, name_of
+from playground.cluster.taints import TAINT_EFFECTS
 
 _ROLE_PREFIX = "node-role.kubernetes.io/"
 

@@ -12,8 +12,7 @@ from playground.cluster.kinds.podspec.updates import validate_spec_update
 from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.cluster.objects import Json, annotations_of, has_condition, labels_of, name_of
-
-MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
+from playground.cluster.well_known import MIRROR_ANNOTATION
 
 
 class Pod(Kind):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from playground.cluster.conditions import status_with
 from playground.cluster.kubelet.faults import SYMPTOMS
 from playground.cluster.objects import Json, condition_of, name_of
+from playground.cluster.well_known import HOSTNAME
 
 VERSION = "v1.34.3"
 CAPACITY = {"cpu": "2", "memory": "4Gi", "ephemeral-storage": "20Gi", "pods": "110"}
@@ -23,7 +24,7 @@ NODE_INFO = {
 
 
 def new_node(name: str) -> Json:
-    labels = {"kubernetes.io/hostname": name}
+    labels = {HOSTNAME: name}
     for prefix in ("kubernetes.io", "beta.kubernetes.io"):
         labels |= {f"{prefix}/arch": "amd64", f"{prefix}/os": "linux"}
     return {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels}, "spec": {}}

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from playground.cluster.objects import Json, name_of, uid_of
+from playground.cluster.well_known import MIRROR_ANNOTATION
 
 
 def mirror_name(manifest: Json, node_name: str) -> str:
@@ -16,7 +17,7 @@ def mirror_pod(manifest: Json, node: Json) -> Json:
         "name": mirror_name(manifest, name_of(node)),
         "annotations": {
             "kubernetes.io/config.hash": digest,
-            "kubernetes.io/config.mirror": digest,
+            MIRROR_ANNOTATION: digest,
             "kubernetes.io/config.seen": node["metadata"]["creationTimestamp"].replace("Z", ".000000000Z"),
             "kubernetes.io/config.source": "file",
         },

@@ -11,9 +11,6 @@ SERVICE_RANGE = IPv4Network("10.96.0.0/12")
 API_ADDRESS = "10.96.0.1"
 DNS_ADDRESS = "10.96.0.10"
 TERMINAL_ADDRESS = "10.0.0.1"
-ZONE = "topology.kubernetes.io/zone"
-SERVICE_NAME = "kubernetes.io/service-name"
-"""The label that ties an EndpointSlice to its Service."""
 
 
 def parse_ip(text: str) -> IPv4Address | IPv6Address | None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from playground.cluster.api.server import ApiServer
-from playground.cluster.network.addresses import SERVICE_NAME, ZONE
 from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
+from playground.cluster.well_known import SERVICE_NAME, ZONE
 
 
 class Backend(NamedTuple):

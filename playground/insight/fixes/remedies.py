@@ -14,6 +14,7 @@ from playground.cluster.scheduler.plugins.inter_pod_affinity import NO_COMPANY, 
 from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
 from playground.cluster.taints import format_taint
+from playground.cluster.well_known import CONTROL_PLANE
 from playground.insight.fixes.edits import Edit, compact
 from playground.insight.fixes.requests import fitting_everywhere, fitting_request, request_edits
 from playground.insight.placement.sentences import format_amount
@@ -33,7 +34,6 @@ ADD_NODE = N_("Add a node.")
 
 # What a change costs decides its rank. The workload is the learner's own; a node is everyone's.
 SMALL, ON_A_NODE, GIVING_UP, DRASTIC, LAST_RESORT = 2, 3, 4, 12, 100
-CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 _FACTS_OF_THE_MACHINE = ("kubernetes.io/", "beta.kubernetes.io/")
 
 

@@ -9,9 +9,9 @@ from playground.cluster.objects import Json, split_key
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.plugins.inter_pod_affinity import NO_COMPANY, OWN_AVERSION
 from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
-from playground.cluster.scheduler.plugins.pod_topology_spread import HOSTNAME
 from playground.cluster.scheduler.pod_info import HostPort
 from playground.cluster.taints import format_taint
+from playground.cluster.well_known import HOSTNAME
 from playground.messages import N_, Message
 
 NAMES_SHOWN = 3

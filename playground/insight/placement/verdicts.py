@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
-from playground.cluster.kinds.pod import MIRROR_ANNOTATION
 from playground.cluster.objects import Json, annotations_of, dig
 from playground.cluster.scheduler.cycle import Evaluation, Scores
 from playground.cluster.scheduler.packed_refusals import Refusals
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
+from playground.cluster.well_known import MIRROR_ANNOTATION
 from playground.insight.placement.sentences import listed, sentences
 from playground.messages import N_, Message
 

@@ -1,8 +1,9 @@
 """`kubectl annotate`."""
 
 from playground.cluster.objects import Json
+from playground.cluster.well_known import CHANGE_CAUSE
 from playground.kubectl import metadata_edit
-from playground.kubectl.command import CHANGE_CAUSE, Call, Command
+from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.resources import split_changes
 

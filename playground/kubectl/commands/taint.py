@@ -2,7 +2,7 @@
 
 from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.objects import Json
-from playground.cluster.taints import format_taint
+from playground.cluster.taints import TAINT_EFFECTS, format_taint
 from playground.kubectl import shared_flags as shared
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import Fatal, KubectlError, quote, raise_all
@@ -10,8 +10,6 @@ from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resource_types import find_resource
 from playground.kubectl.resources import Target, select
-
-_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
 def run(call: Call) -> None:
@@ -81,7 +79,7 @@ def _parse_taint(text: str) -> tuple[str, str, str]:
     key, value = text, ""
     pair, colon, effect = text.partition(":")
     if colon:
-        if ":" not in effect and effect not in _EFFECTS:
+        if ":" not in effect and effect not in TAINT_EFFECTS:
             raise ValueError(f"invalid taint effect: {effect}, unsupported taint effect")
         key, _, value = pair.partition("=")
         if ":" in effect or "=" in value:

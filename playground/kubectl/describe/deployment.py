@@ -1,6 +1,7 @@
 """`kubectl describe deployment`"""
 
 from playground.cluster.objects import Json, clone, labels_of, name_of
+from playground.cluster.well_known import POD_TEMPLATE_HASH
 from playground.kubectl.describe import text
 from playground.kubectl.describe.pod_template import pod_template_lines
 from playground.kubectl.describe.surroundings import Surroundings
@@ -37,7 +38,7 @@ def describe(deployment: Json, surroundings: Surroundings) -> Lines:
 
 def _template(workload: Json) -> Json:
     template: Json = clone(workload["spec"]["template"])
-    labels_of(template).pop("pod-template-hash", None)
+    labels_of(template).pop(POD_TEMPLATE_HASH, None)
     return template
 
 

@@ -16,6 +16,7 @@ from playground.cluster.objects import (
     uid_of,
 )
 from playground.cluster.storage import claim_names
+from playground.cluster.well_known import MIRROR_ANNOTATION
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Surroundings:
     def events_about(self, obj: Json) -> list[Json]:
         # A kubelet gives its node's name in place of the UID, and knows a static pod by another one.
         uids = (
-            dig(obj, "metadata", "annotations", "kubernetes.io/config.mirror", default=uid_of(obj)),
+            dig(obj, "metadata", "annotations", MIRROR_ANNOTATION, default=uid_of(obj)),
             name_of(obj) if obj["kind"] == "Node" else None,
         )
         try:

@@ -7,11 +7,11 @@ from typing import Any
 
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.objects import Json, annotations_of, controller_of, labels_of, name_of, namespace_of
+from playground.cluster.well_known import LAST_APPLIED
 
 Lines = Iterator[str]
 
 NONE = "<none>"
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _ANNOTATION_WIDTH = 140
 
 
@@ -53,7 +53,7 @@ def pairs(title: str, values: Mapping[str, str] | None) -> Lines:
 def annotations(obj: Json) -> Lines:
     items = []
     for key, text in sorted(annotations_of(obj).items()):
-        if key == _LAST_APPLIED:
+        if key == LAST_APPLIED:
             continue
         value = text.removesuffix("\n")
         if len(f"{key}: {value}".encode()) > _ANNOTATION_WIDTH or "\n" in value:

@@ -10,13 +10,13 @@ from typing import Any
 import yaml
 
 from playground.cluster.api.golang import format_value
+from playground.kubectl.manifests.scalars import FLOAT
 
 _WORDS = re.compile(
     r"|~|[yYnN]|yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF|null|Null|NULL"
     r"|\.(?:nan|NaN|NAN)|[-+]?\.(?:inf|Inf|INF)"
 )
 _PREFIXED_INTEGER = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
-_DECIMAL = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
 _CLOCK = r"(?:[01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9](?:[.,][0-9]+)?"
 _TIMESTAMP = re.compile(
@@ -71,7 +71,7 @@ def _reads_as_another_type(text: str) -> bool:
     if text[0] not in "+-.0123456789":
         return False
     number = text.replace("_", "")
-    if _DECIMAL.fullmatch(number):
+    if FLOAT.fullmatch(number):
         return math.isfinite(float(number))
     if _PREFIXED_INTEGER.fullmatch(number):
         return -(2**63) <= int(number, 0) < 2**64

@@ -2,6 +2,7 @@
 
 from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of
+from playground.cluster.well_known import LAST_APPLIED
 from playground.kubectl.command import Call
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
@@ -9,7 +10,6 @@ from playground.kubectl.manifests.json import load_json
 from playground.kubectl.writing.patch_maker import PatchError
 from playground.kubectl.writing.typed import as_typed
 
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 SAVE_CONFIG = Flag("save-config", "Remember the manifest in an annotation, so that apply can take over later.", "bool")
 
 

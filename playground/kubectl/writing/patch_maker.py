@@ -6,12 +6,11 @@ from typing import Any
 
 from playground.cluster.api.golang import format_value
 from playground.cluster.api.schema import Field, Type, type_of
+from playground.cluster.api.strategic import DELETE_VALUES, SET_ORDER
 from playground.cluster.objects import Json
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.yaml import to_yaml
 
-ORDER = "$setElementOrder/"
-DELETE_FROM_LIST = "$deleteFromPrimitiveList/"
 UNTYPED = Type({})
 
 
@@ -117,14 +116,14 @@ class _Diff:
         if self.deletions:
             items += [{key: item[key], "$patch": "delete"} for _, left in sorted(unmatched.items()) for item in left]
         reordered = self.order and (items or (self.changes and old_order != new_order))
-        return {field.name: items, ORDER + field.name: [{key: item[key]} for item in new] if reordered else []}
+        return {field.name: items, SET_ORDER + field.name: [{key: item[key]} for item in new] if reordered else []}
 
     def _sets(self, old: list[Any], new: list[Any], name: str) -> Json:
         before, after = set(old), set(new)
         added = [item for item in dict.fromkeys(new) if item not in before] if self.changes else []
         removed = sorted(before - after, key=format_value) if self.deletions else []
         reordered = self.order and (removed or (self.changes and old != new))
-        return {name: added, DELETE_FROM_LIST + name: removed, ORDER + name: new if reordered else []}
+        return {name: added, DELETE_VALUES + name: removed, SET_ORDER + name: new if reordered else []}
 
 
 def _combine(deletions: Json, changes: Json, schema: Type) -> Json:
@@ -134,7 +133,7 @@ def _combine(deletions: Json, changes: Json, schema: Type) -> Json:
         if isinstance(left, dict) and isinstance(right, dict):
             patch[key] = _combine(left, right, _inner(schema, key))
         elif field and field.merge_key and isinstance(left, list) and isinstance(right, list):
-            patch[key] = _combine_lists(left, right, patch.get(ORDER + key, []), field)
+            patch[key] = _combine_lists(left, right, patch.get(SET_ORDER + key, []), field)
     return patch
 
 

@@ -1,10 +1,10 @@
 """A DaemonSet's templates, past and present, as ControllerRevisions."""
 
 from playground.cluster.api.server import ApiServer
-from playground.cluster.controllers.daemon_set.template import HASH_LABEL
 from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.cluster.controllers.template_hash import template_hash
 from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
+from playground.cluster.well_known import CONTROLLER_REVISION_HASH
 
 LONGEST_PREFIX = 223
 
@@ -20,7 +20,7 @@ def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> J
     metadata = {
         "name": f"{name_of(daemon_set)[:LONGEST_PREFIX]}-{digest}",
         "namespace": namespace,
-        "labels": labels_of(template) | {HASH_LABEL: digest},
+        "labels": labels_of(template) | {CONTROLLER_REVISION_HASH: digest},
         "annotations": annotations_of(daemon_set),
         "ownerReferences": [controller_reference(daemon_set)],
     }
@@ -32,7 +32,7 @@ def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> J
 
 
 def hash_of(obj: Json) -> str:
-    return labels_of(obj).get(HASH_LABEL, "")
+    return labels_of(obj).get(CONTROLLER_REVISION_HASH, "")
 
 
 def prune(api: ApiServer, daemon_set: Json, old: list[Json], pods: list[Json]) -> None:

@@ -5,20 +5,29 @@ from typing import NamedTuple
 from playground.cluster.controllers.template_hash import with_labels
 from playground.cluster.node_affinity import REQUIRED, matches_node, required_terms
 from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of
-from playground.cluster.taints import HARD_EFFECTS, untolerated
-
-HASH_LABEL = "controller-revision-hash"
-GENERATION_LABEL = "pod-template-generation"
-GENERATION_ANNOTATION = "deprecated.daemonset.template.generation"
-TOLERATED = (
-    ("node.kubernetes.io/not-ready", "NoExecute"),
-    ("node.kubernetes.io/unreachable", "NoExecute"),
-    ("node.kubernetes.io/disk-pressure", "NoSchedule"),
-    ("node.kubernetes.io/memory-pressure", "NoSchedule"),
-    ("node.kubernetes.io/pid-pressure", "NoSchedule"),
-    ("node.kubernetes.io/unschedulable", "NoSchedule"),
+from playground.cluster.taints import (
+    DISK_PRESSURE,
+    HARD_EFFECTS,
+    MEMORY_PRESSURE,
+    NETWORK_UNAVAILABLE,
+    NOT_READY,
+    PID_PRESSURE,
+    UNREACHABLE,
+    UNSCHEDULABLE,
+    untolerated,
 )
-TOLERATED_ON_HOST_NETWORK = (("node.kubernetes.io/network-unavailable", "NoSchedule"),)
+from playground.cluster.well_known import CONTROLLER_REVISION_HASH, TEMPLATE_GENERATION
+
+GENERATION_LABEL = "pod-template-generation"
+TOLERATED = (
+    (NOT_READY, "NoExecute"),
+    (UNREACHABLE, "NoExecute"),
+    (DISK_PRESSURE, "NoSchedule"),
+    (MEMORY_PRESSURE, "NoSchedule"),
+    (PID_PRESSURE, "NoSchedule"),
+    (UNSCHEDULABLE, "NoSchedule"),
+)
+TOLERATED_ON_HOST_NETWORK = ((NETWORK_UNAVAILABLE, "NoSchedule"),)
 
 
 class Fit(NamedTuple):
@@ -29,8 +38,8 @@ class Fit(NamedTuple):
 class DaemonTemplate:
     def __init__(self, daemon_set: Json, digest: str) -> None:
         template = daemon_set["spec"]["template"]
-        self._revision_labels = {HASH_LABEL: digest}
-        if generation := annotations_of(daemon_set).get(GENERATION_ANNOTATION):
+        self._revision_labels = {CONTROLLER_REVISION_HASH: digest}
+        if generation := annotations_of(daemon_set).get(TEMPLATE_GENERATION):
             self._revision_labels[GENERATION_LABEL] = generation
         self._template = with_labels(template, self._revision_labels)
         self._spec = template["spec"] | {"tolerations": _tolerations(template["spec"])}

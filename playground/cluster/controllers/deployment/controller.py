@@ -6,12 +6,13 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.controllers.backoff import Backoff, earliest
-from playground.cluster.controllers.deployment.revisions import REVISION, revision_of
+from playground.cluster.controllers.deployment.revisions import revision_of
 from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
 from playground.cluster.controllers.deployment.sizes import is_rolling
 from playground.cluster.controllers.ownership import Claims, find_controller
 from playground.cluster.manager import Controller
 from playground.cluster.objects import key_of
+from playground.cluster.well_known import REVISION
 
 
 class DeploymentController(Controller):

@@ -1,22 +1,22 @@
 """A Deployment's ReplicaSets as numbered revisions of its template."""
 
-from playground.cluster.controllers.deployment.sizes import (
-    DESIRED_REPLICAS,
-    MAX_REPLICAS,
-    annotated_number,
-    size_annotations,
-)
+from playground.cluster.controllers.deployment.sizes import annotated_number, size_annotations
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.pods import LONGEST_NAME
 from playground.cluster.controllers.template_hash import template_hash, with_labels
 from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
+from playground.cluster.well_known import (
+    DESIRED_REPLICAS,
+    LAST_APPLIED,
+    MAX_REPLICAS,
+    POD_TEMPLATE_HASH,
+    REVISION,
+    REVISION_HISTORY,
+)
 
-HASH_LABEL = "pod-template-hash"
-REVISION = "deployment.kubernetes.io/revision"
-REVISION_HISTORY = "deployment.kubernetes.io/revision-history"
 LONGEST_REVISION_HISTORY = 2000
 NOT_COPIED = (
-    "kubectl.kubernetes.io/last-applied-configuration",
+    LAST_APPLIED,
     "deprecated.deployment.rollback.to",
     REVISION,
     REVISION_HISTORY,
@@ -34,14 +34,14 @@ def age_order(replica_set: Json) -> tuple[str, int, str]:
 
 
 def has_template_of(replica_set: Json, deployment: Json) -> bool:
-    ours, theirs = (with_labels(obj["spec"]["template"], {HASH_LABEL: ""}) for obj in (replica_set, deployment))
+    ours, theirs = (with_labels(obj["spec"]["template"], {POD_TEMPLATE_HASH: ""}) for obj in (replica_set, deployment))
     return ours == theirs
 
 
 def new_replica_set(deployment: Json, revision: int, replicas: int) -> Json:
     spec = deployment["spec"]
     digest = template_hash(spec["template"], dig(deployment, "status", "collisionCount", default=0))
-    template, selector = with_labels(spec["template"], {HASH_LABEL: digest}), spec["selector"]
+    template, selector = with_labels(spec["template"], {POD_TEMPLATE_HASH: digest}), spec["selector"]
     replica_set = {
         "apiVersion": "apps/v1",
         "kind": "ReplicaSet",
@@ -54,7 +54,7 @@ def new_replica_set(deployment: Json, revision: int, replicas: int) -> Json:
         },
         "spec": {
             "replicas": replicas,
-            "selector": selector | {"matchLabels": selector.get("matchLabels", {}) | {HASH_LABEL: digest}},
+            "selector": selector | {"matchLabels": selector.get("matchLabels", {}) | {POD_TEMPLATE_HASH: digest}},
             "template": template,
         },
     }

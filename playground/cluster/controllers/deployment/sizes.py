@@ -5,9 +5,7 @@ from collections.abc import Iterable
 
 from playground.cluster.controllers.percentages import scaled
 from playground.cluster.objects import Json, annotations_of, dig
-
-DESIRED_REPLICAS = "deployment.kubernetes.io/desired-replicas"
-MAX_REPLICAS = "deployment.kubernetes.io/max-replicas"
+from playground.cluster.well_known import DESIRED_REPLICAS, MAX_REPLICAS
 
 
 def replicas_of(obj: Json) -> int:

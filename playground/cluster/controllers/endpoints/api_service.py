@@ -8,8 +8,9 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.controllers.endpoints.mirroring import SKIP_MIRROR
 from playground.cluster.manager import Controller
-from playground.cluster.network.addresses import API_ADDRESS, SERVICE_NAME
+from playground.cluster.network.addresses import API_ADDRESS
 from playground.cluster.objects import Json, key_of, labels_of
+from playground.cluster.well_known import SERVICE_NAME
 
 KEY = "default/kubernetes"
 _NAME = {"name": "kubernetes", "namespace": "default"}

@@ -11,13 +11,13 @@ from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices,
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.networking.syntax import family_of
 from playground.cluster.manager import Controller
-from playground.cluster.network.addresses import SERVICE_NAME
 from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, labels_of, namespace_of, split_key
+from playground.cluster.well_known import LAST_APPLIED, SERVICE_NAME
 
 MANAGER = "endpointslicemirroring-controller.k8s.io"
 SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"
 SLICE_SIZE = 1000
-_NOT_MIRRORED = (TRIGGER_TIME, "kubectl.kubernetes.io/last-applied-configuration")
+_NOT_MIRRORED = (TRIGGER_TIME, LAST_APPLIED)
 
 
 class MirroringController(Controller):

@@ -11,7 +11,7 @@ from playground.cluster.controllers.endpoints.members import (
     ports_of,
 )
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
-from playground.cluster.network.addresses import SERVICE_NAME, ZONE, pod_address
+from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import slices_of
 from playground.cluster.objects import (
     Json,
@@ -23,6 +23,7 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
+from playground.cluster.well_known import SERVICE_NAME, ZONE
 
 MANAGER = "endpointslice-controller.k8s.io"
 SLICE_SIZE = 100

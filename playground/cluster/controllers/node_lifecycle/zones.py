@@ -9,10 +9,11 @@ from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.node_lifecycle.node_taints import managed_keys, no_execute_key, set_managed
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, has_condition, labels_of
+from playground.cluster.well_known import ZONE
 
 INTERVAL_MS = 10 * SECOND_MS
 UNHEALTHY_SHARE = 0.55
-ZONE_LABELS = ("topology.kubernetes.io/region", "topology.kubernetes.io/zone")
+ZONE_LABELS = ("topology.kubernetes.io/region", ZONE)
 
 
 class ZoneHealthController(Controller):

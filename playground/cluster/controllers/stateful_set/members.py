@@ -19,9 +19,9 @@ from playground.cluster.objects import (
     owner_references,
     uid_of,
 )
+from playground.cluster.well_known import CONTROLLER_REVISION_HASH
 
 COMPONENT = "statefulset-controller"
-REVISION_LABEL = "controller-revision-hash"
 NAME_LABEL = "statefulset.kubernetes.io/pod-name"
 INDEX_LABEL = "apps.kubernetes.io/pod-index"
 
@@ -52,7 +52,7 @@ def member(stateful_set: Json, pod: Json) -> Member:
     phase, labels = pod["status"].get("phase"), labels_of(pod)
     return Member(
         pod,
-        labels.get(REVISION_LABEL, ""),
+        labels.get(CONTROLLER_REVISION_HASH, ""),
         ready_since_ms(pod) if phase == "Running" else None,
         is_terminating(pod),
         has_ended(pod),
@@ -141,7 +141,7 @@ class PodControl:
             "name": name,
             "generateName": f"{self._name}-",
             "namespace": self._namespace,
-            "labels": labels_of(template) | self._identity(ordinal) | {REVISION_LABEL: name_of(revision)},
+            "labels": labels_of(template) | self._identity(ordinal) | {CONTROLLER_REVISION_HASH: name_of(revision)},
             "ownerReferences": [controller_reference(self._set)],
         }
         spec = template["spec"] | {"hostname": name, "subdomain": self._spec["serviceName"], "volumes": volumes}

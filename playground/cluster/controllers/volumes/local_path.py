@@ -11,11 +11,11 @@ from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.volumes.binder import PROVISIONER
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
+from playground.cluster.well_known import HOSTNAME
 
 NAME = "rancher.io/local-path"
 CONFIG = "local-path-config"
 FOLDER = "/var/local-path-provisioner"
-HOSTNAME = "kubernetes.io/hostname"
 
 
 def install_local_path(api: ApiServer) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from playground.cluster.api.quantity import format_quantity, milli, parse_quantity
+from playground.cluster.node_affinity import PREFERRED, REQUIRED
 from playground.cluster.objects import Json, dig
 from playground.cluster.pod_spec import all_containers, is_sidecar
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 POD_AFFINITIES = ("podAffinity", "podAntiAffinity")
-REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
-PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 _PROBE_DEFAULTS = {"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3}
 _VOLUME_DEFAULTS: dict[str, Json] = {

@@ -9,10 +9,10 @@ from playground.cluster.api.names import (
     qualified_name_errors,
 )
 from playground.cluster.kinds.metadata import validate_label_selector, validate_set_operator
-from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES, PREFERRED, REQUIRED
+from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES
+from playground.cluster.node_affinity import PREFERRED, REQUIRED
 from playground.cluster.objects import Json
-
-TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+from playground.cluster.taints import TAINT_EFFECTS
 
 
 def validate_tolerations(spec: Json, path: str) -> Errors:

@@ -2,8 +2,8 @@
 
 from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.api.golang import marshal
-from playground.cluster.kinds.podspec.defaults import REQUIRED
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff, internal_pod_spec
+from playground.cluster.node_affinity import REQUIRED
 from playground.cluster.objects import Json, clone, dig
 from playground.cluster.pod_spec import all_containers
 

@@ -18,8 +18,8 @@ from playground.cluster.kinds.podspec.resources import validate_pod_resources
 from playground.cluster.kinds.podspec.security import validate_host_namespaces, validate_pod_security
 from playground.cluster.kinds.podspec.volumes import validate_volumes
 from playground.cluster.objects import Json, annotations_of
+from playground.cluster.well_known import DELETION_COST
 
-_DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 _DNS_POLICIES = ("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
 
 
@@ -58,9 +58,9 @@ def validate_pod_spec(spec: Json, path: str) -> Errors:
 
 
 def validate_pod_annotations(pod: Json, path: str) -> Errors:
-    cost = annotations_of(pod).get(_DELETION_COST, "0")
+    cost = annotations_of(pod).get(DELETION_COST, "0")
     if not re.fullmatch("0|-?[1-9][0-9]{0,9}", cost) or not -(2**31) <= int(cost) < 2**31:
-        yield invalid(f"{path}[{_DELETION_COST}]", cost, "must be a 32bit integer")
+        yield invalid(f"{path}[{DELETION_COST}]", cost, "must be a 32bit integer")
 
 
 def _validate_references(spec: Json, path: str, *keys: str) -> Errors:

@@ -7,7 +7,8 @@ from playground.cluster.api.field import items
 from playground.cluster.api.golang import quote
 from playground.cluster.api.names import label_value_errors
 from playground.cluster.api.quantity import milli
-from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES, PREFERRED, REQUIRED
+from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES
+from playground.cluster.node_affinity import PREFERRED, REQUIRED
 from playground.cluster.objects import Json, annotations_of, dig
 
 _DEPRECATED_NODE_LABELS = {

@@ -1,9 +1,9 @@
 from playground.cluster.scheduler.plugin import Filter, Plugin
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
-from playground.cluster.taints import tolerates
+from playground.cluster.taints import UNSCHEDULABLE, tolerates
 
-CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+CORDON = {"key": UNSCHEDULABLE, "effect": "NoSchedule"}
 
 
 class NodeUnschedulable(Plugin):

@@ -9,9 +9,9 @@ from playground.cluster.scheduler.plugin import MAX_SCORE, Filter, Plugin, Rejec
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
 from playground.cluster.taints import HARD_EFFECTS, untolerated
+from playground.cluster.well_known import HOSTNAME, ZONE
 
-HOSTNAME = "kubernetes.io/hostname"
-DEFAULT_MAX_SKEWS = {HOSTNAME: 3, "topology.kubernetes.io/zone": 5}
+DEFAULT_MAX_SKEWS = {HOSTNAME: 3, ZONE: 5}
 MISMATCH = "node(s) didn't match pod topology spread constraints"
 
 

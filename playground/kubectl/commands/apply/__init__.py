@@ -3,6 +3,7 @@
 from playground.cluster.api.errors import Conflict, Invalid, StatusError
 from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of, is_terminating
+from playground.cluster.well_known import LAST_APPLIED
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.apply import last_applied_commands
@@ -11,7 +12,7 @@ from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing import applying, deletion, pruning
-from playground.kubectl.writing.last_applied import LAST_APPLIED, with_last_applied
+from playground.kubectl.writing.last_applied import with_last_applied
 from playground.kubectl.writing.manifest_input import refuse_arguments, require_files
 
 

@@ -2,6 +2,7 @@
 
 from playground.cluster.api.golang import marshal
 from playground.cluster.objects import Json, annotations_of
+from playground.cluster.well_known import LAST_APPLIED
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError
@@ -12,7 +13,7 @@ from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.printers.yaml import to_yaml
 from playground.kubectl.resources import Target, select
 from playground.kubectl.writing import editing
-from playground.kubectl.writing.last_applied import LAST_APPLIED, last_applied, with_annotations
+from playground.kubectl.writing.last_applied import last_applied, with_annotations
 
 HEADER = """\
 # Please edit the 'last-applied-configuration' annotations below.

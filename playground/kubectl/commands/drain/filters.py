@@ -7,6 +7,7 @@ from playground.cluster.api.errors import NotFound
 from playground.cluster.clock import SECOND_MS, parse_timestamp
 from playground.cluster.conditions import has_ended
 from playground.cluster.objects import Json, annotations_of, controller_of, is_terminating, key_of, namespace_of
+from playground.cluster.well_known import MIRROR_ANNOTATION
 from playground.kubectl.command import Call
 
 
@@ -67,7 +68,7 @@ def _rule(call: Call, pod: Json) -> _Ruling:
             if flags["ignore-daemonsets"]:
                 return _Ruling(False, warning="ignoring DaemonSet-managed Pods")
             return _Ruling(False, refusal="DaemonSet-managed Pods (use --ignore-daemonsets to ignore)")
-    if "kubernetes.io/config.mirror" in annotations_of(pod):
+    if MIRROR_ANNOTATION in annotations_of(pod):
         return _Ruling(False)
     if finished:
         return _Ruling(True)

@@ -1,7 +1,8 @@
 """kubectl rollout history"""
 
 from playground.cluster.objects import Json, annotations_of
-from playground.kubectl.command import CHANGE_CAUSE, Call, Command
+from playground.cluster.well_known import CHANGE_CAUSE
+from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
 from playground.kubectl.describe.pod_template import describe_pod_template
 from playground.kubectl.errors import KubectlError, quote

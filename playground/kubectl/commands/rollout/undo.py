@@ -2,6 +2,14 @@
 
 from playground.cluster.api.errors import StatusError
 from playground.cluster.objects import Json, annotations_of, clone, labels_of
+from playground.cluster.well_known import (
+    DESIRED_REPLICAS,
+    LAST_APPLIED,
+    MAX_REPLICAS,
+    POD_TEMPLATE_HASH,
+    REVISION,
+    REVISION_HISTORY,
+)
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
@@ -10,16 +18,15 @@ from playground.kubectl.errors import KubectlError, quote
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target
-from playground.kubectl.writing.last_applied import LAST_APPLIED
 from playground.kubectl.writing.typed import as_typed
 
 # These describe the Deployment as it is now, and so do not go back with the rest.
 CURRENT_ANNOTATIONS = (
     LAST_APPLIED,
-    workloads.REVISION,
-    "deployment.kubernetes.io/revision-history",
-    "deployment.kubernetes.io/desired-replicas",
-    "deployment.kubernetes.io/max-replicas",
+    REVISION,
+    REVISION_HISTORY,
+    DESIRED_REPLICAS,
+    MAX_REPLICAS,
     "deprecated.deployment.rollback.to",
 )
 
@@ -49,7 +56,7 @@ def _roll_back(call: Call, target: Target) -> str:
         )
     patch = [{"op": "replace", "path": "/spec/template", "value": template}]
     if is_deployment:
-        labels_of(template).pop("pod-template-hash", None)
+        labels_of(template).pop(POD_TEMPLATE_HASH, None)
         annotations = {key: value for key, value in annotations_of(target.obj).items() if key in CURRENT_ANNOTATIONS}
         annotations |= {key: value for key, value in annotations_of(revision).items() if key not in CURRENT_ANNOTATIONS}
         patch.append({"op": "add", "path": "/metadata/annotations", "value": annotations})

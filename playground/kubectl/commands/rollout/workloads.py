@@ -4,12 +4,12 @@ from playground.cluster.api.errors import Forbidden
 from playground.cluster.api.patches import apply_patch
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.objects import Json, annotations_of, clone, controller_uid, uid_of
+from playground.cluster.well_known import REVISION
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.resources import Selection, Target, select
 
-REVISION = "deployment.kubernetes.io/revision"
 FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
 KINDS = ("DaemonSet", "Deployment", "StatefulSet")
 TYPES = ("daemonset", "deployment", "statefulset")
