@@ -9,11 +9,12 @@ from functools import cached_property
 from typing import Literal
 
 from playground.cluster.api.client import Client
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, annotations_of
 from playground.cluster.well_known import CHANGE_CAUSE
 from playground.kubectl import klog
 from playground.kubectl.context import Context
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag, Flags
 from playground.kubectl.go_values import parse_bool
 from playground.kubectl.session import Session

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playground.cluster.api.golang import quote
 from playground.kubectl import commands
 from playground.kubectl.command import Command
-from playground.kubectl.errors import Fatal, KubectlError, quote
+from playground.kubectl.errors import Fatal, KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.shared_flags import GLOBAL_FLAGS
 

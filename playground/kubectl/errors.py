@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from playground.cluster.api.errors import StatusError
-from playground.cluster.api.golang import quote as quote
+from playground.cluster.api.golang import quote
 
 
 class KubectlError(Exception):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from playground.cluster.api.durations import parse_duration
-from playground.kubectl.errors import KubectlError, quote
+from playground.cluster.api.golang import quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.go_values import parse_bool, parse_int
 
 FlagType = Literal["string", "bool", "int", "int32", "duration", "slice", "array"]

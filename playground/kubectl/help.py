@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from textwrap import indent
 
+from playground.cluster.api.durations import format_duration
 from playground.kubectl import commands
 from playground.kubectl.command import Command
 from playground.kubectl.dispatch import ROOT, Found
 from playground.kubectl.flags import Flag
-from playground.kubectl.go_values import format_duration
 
 _MORE_HELP = 'Use "{path} <command> --help" for more information about a given command.\n'
 _MORE_OPTIONS = 'Use "kubectl options" for a list of global command-line options (applies to all commands).\n'

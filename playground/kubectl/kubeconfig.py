@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from playground.cluster.api.golang import json_type, quote
 from playground.cluster.objects import Json, clone
 from playground.kubectl.context import Context
-from playground.kubectl.errors import KubectlError, file_error, quote
+from playground.kubectl.errors import KubectlError, file_error
 from playground.kubectl.flags import Flags
-from playground.kubectl.go_values import json_type
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.yaml import load_value
 from playground.kubectl.printers.yaml import to_yaml

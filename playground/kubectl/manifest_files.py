@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from playground.cluster.api.decoding import DecodingError, decode
 from playground.cluster.api.discovery import Resource
 from playground.cluster.api.errors import aggregate
-from playground.cluster.api.golang import marshal
+from playground.cluster.api.golang import json_type, marshal, quote
 from playground.cluster.api.schema import type_of
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.context import Files
-from playground.kubectl.errors import KubectlError, Unsimulated, file_error, quote, raise_all
-from playground.kubectl.go_values import json_type
+from playground.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.validation import schema_problems
 from playground.kubectl.manifests.yaml import load_documents

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.cluster.api.golang import quote
 from playground.cluster.api.schema import Type
-from playground.kubectl.errors import KubectlError, Unsimulated, quote
+from playground.kubectl.errors import KubectlError, Unsimulated
 
 # Discovery lists each resource in its preferred version alone.
 API_VERSIONS = tuple(sorted({"autoscaling/v1", *(each.api_version for each in RESOURCES)}))

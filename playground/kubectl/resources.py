@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import BadRequest, Forbidden, NotFound
+from playground.cluster.api.golang import quote
 from playground.cluster.api.names import path_segment_errors
 from playground.cluster.api.selectors import SelectorError, matches, parse_selector
 from playground.cluster.objects import Json, labels_of, name_of, namespace_of
 from playground.kubectl.command import Call
-from playground.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, quote, raise_all
+from playground.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, raise_all
 from playground.kubectl.manifest_files import read_manifests
 from playground.kubectl.resource_types import expand_categories, resource_for
 

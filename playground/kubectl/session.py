@@ -5,10 +5,11 @@ from functools import cached_property
 
 from playground.cluster.api.durations import parse_duration
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
 from playground.kubectl import kubeconfig
 from playground.kubectl.context import Context
-from playground.kubectl.errors import Fatal, KubectlError, Unsimulated, quote
+from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.kubectl.flags import Flags
 
 _FALLBACK_SERVER = "http://localhost:8080"

@@ -2,7 +2,8 @@
 
 import re
 
-from playground.kubectl.errors import KubectlError, quote
+from playground.cluster.api.golang import quote
+from playground.kubectl.errors import KubectlError
 
 VARIABLE_NAME = re.compile("[-._a-zA-Z][-._a-zA-Z0-9]*")
 

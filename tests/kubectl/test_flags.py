@@ -1,8 +1,8 @@
 import pytest
 
-from playground.cluster.api.durations import parse_duration
+from playground.cluster.api.durations import format_duration, parse_duration
 from playground.kubectl.flags import Flag, FlagError, parse
-from playground.kubectl.go_values import format_duration, parse_int
+from playground.kubectl.go_values import parse_int
 
 DECLARED = [
     Flag("all-namespaces", "", "bool", "A"),

@@ -1,4 +1,4 @@
-"""Durations: as Go reads them, and as tables show an age."""
+"""Durations: as Go reads and writes them, and as tables show an age."""
 
 import re
 from fractions import Fraction
@@ -35,6 +35,16 @@ def parse_duration(text: str) -> int:
         raise invalid
     total_ms = -(-total_ns // 10**6)
     return -total_ms if text[0] == "-" else total_ms
+
+
+def format_duration(duration_ms: int) -> str:
+    if duration_ms < 0:
+        return "-" + format_duration(-duration_ms)
+    if 0 < duration_ms < 1000:
+        return f"{duration_ms}ms"
+    minutes, rest_ms = divmod(duration_ms, 60_000)
+    hours, minutes = divmod(minutes, 60)
+    return (f"{hours}h" if hours else "") + (f"{minutes}m" if hours or minutes else "") + f"{rest_ms / 1000:g}s"
 
 
 def human_duration(duration_ms: int) -> str:

@@ -1,10 +1,11 @@
-"""Values written as Go writes them, for error messages."""
+"""Values written as Go writes them, for error messages and templates."""
 
 import json
 from typing import Any
 
 _ESCAPES = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
-_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "bool", int: "number", float: "number"}
+_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "bool"}
+_TYPE_NAMES = {dict: "map[string]interface {}", list: "[]interface {}", str: "string", bool: "bool", int: "int64"}
 _HTML_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 
 
@@ -31,9 +32,26 @@ def format_value(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def format_syntax(value: Any) -> str:
+    """The `%#v` verb."""
+    if isinstance(value, dict):
+        entries = ", ".join(f"{quote(key)}:{format_syntax(value[key])}" for key in sorted(value))
+        return f"{type_name(value)}{{{entries}}}"
+    if isinstance(value, list):
+        return f"{type_name(value)}{{{', '.join(map(format_syntax, value))}}}"
+    if isinstance(value, str):
+        return quote(value)
+    return "interface {}(nil)" if value is None else format_value(value)
+
+
+def type_name(value: Any) -> str:
+    """The `%T` verb."""
+    return "<nil>" if value is None else _TYPE_NAMES.get(type(value), "float64")
+
+
 def json_type(value: Any) -> str:
     """What an error of `json.Unmarshal` calls a value."""
-    return _JSON_TYPES[type(value)]
+    return _JSON_TYPES.get(type(value), "number")
 
 
 def _escape(char: str) -> str:

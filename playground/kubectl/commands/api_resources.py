@@ -1,9 +1,10 @@
 """`kubectl api-resources`."""
 
 from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag, Flags
 from playground.kubectl.printers.json import to_json
 from playground.kubectl.printers.tabwriter import align_table

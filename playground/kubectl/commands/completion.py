@@ -1,7 +1,8 @@
 """`kubectl completion`. The terminal completes kubectl by itself, so the script has nothing to do."""
 
+from playground.cluster.api.golang import quote
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import Unsimulated, quote
+from playground.kubectl.errors import Unsimulated
 
 
 def run(call: Call) -> None:

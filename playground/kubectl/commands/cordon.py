@@ -1,9 +1,10 @@
 """`kubectl cordon`, and what `uncordon` and `drain` share with it."""
 
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import dig
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.resources import Target, select
 from playground.kubectl.shared_flags import DRY_RUN, SELECTOR

@@ -1,10 +1,10 @@
 """kubectl edit"""
 
-from playground.cluster.api.golang import marshal
+from playground.cluster.api.golang import marshal, quote
 from playground.cluster.objects import Json, dig, name_of, uid_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.resources import Target, select

@@ -1,11 +1,11 @@
 """`kubectl label`."""
 
-from playground.cluster.api.golang import marshal
+from playground.cluster.api.golang import marshal, quote
 from playground.cluster.api.names import label_value_errors
 from playground.cluster.objects import Json, labels_of
 from playground.kubectl import metadata_edit
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote, raise_all
+from playground.kubectl.errors import KubectlError, raise_all
 from playground.kubectl.resources import split_changes
 
 

@@ -1,13 +1,14 @@
 """kubectl logs"""
 
 from playground.cluster.api.errors import BadRequest, NotFound, StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.clock import parse_timestamp
 from playground.cluster.objects import Json, dig, name_of, namespace_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.containers import choice, log_stream
 from playground.kubectl.context import Suspend
-from playground.kubectl.errors import Fatal, KubectlError, quote
+from playground.kubectl.errors import Fatal, KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import select
 

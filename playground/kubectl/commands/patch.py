@@ -3,11 +3,12 @@
 from typing import Any
 
 from playground.cluster.api.errors import BadRequest
+from playground.cluster.api.golang import quote
 from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, file_error, quote
+from playground.kubectl.errors import KubectlError, file_error
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference

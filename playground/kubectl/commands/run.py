@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, labels_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.expose import expose_new_pod
 from playground.kubectl.containers import attached_run
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.variable_names import VARIABLE_NAME

@@ -1,11 +1,12 @@
 """`kubectl taint`."""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.objects import Json
 from playground.cluster.taints import TAINT_EFFECTS, format_taint
 from playground.kubectl import shared_flags as shared
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import Fatal, KubectlError, quote, raise_all
+from playground.kubectl.errors import Fatal, KubectlError, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resource_types import find_resource

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from playground.cluster.api.durations import format_duration
 from playground.cluster.api.errors import NotFound
 from playground.cluster.clock import parse_timestamp
 from playground.cluster.kubelet.simulated.runtime import SimulatedRuntime
@@ -13,7 +14,6 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.containers.choice import containers_of, is_running
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
-from playground.kubectl.go_values import format_duration
 from playground.kubectl.printers.tabwriter import align_table
 from playground.kubectl.resources import select
 from playground.limits import MIB

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from playground.cluster.api.errors import NotFound
-from playground.cluster.api.golang import format_value
+from playground.cluster.api.golang import format_value, quote
 from playground.cluster.objects import Json, dig, uid_of
 from playground.kubectl import shared_flags as shared
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from playground.cluster.api.errors import BadRequest, NotFound
+from playground.cluster.api.golang import quote
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.clock import parse_timestamp
 from playground.cluster.kubelet.simulated.runtime import SimulatedRuntime
 from playground.cluster.network.addresses import node_address
 from playground.cluster.objects import Json, annotations_of, condition_of, dig, name_of, namespace_of, uid_of
 from playground.kubectl.command import Call
-from playground.kubectl.errors import Fatal, KubectlError, Unsimulated, quote
+from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import select
 

@@ -4,10 +4,9 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from playground.cluster.api.golang import format_value, marshal
+from playground.cluster.api.golang import format_value, marshal, type_name
 from playground.kubectl.jsonpath import syntax
 from playground.kubectl.jsonpath.syntax import Action, JsonPathError
-from playground.kubectl.printers.golang import type_name
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,

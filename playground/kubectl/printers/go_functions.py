@@ -9,8 +9,7 @@ import gotpl
 from gotpl.runtime.gofmt import sprintf
 from gotpl.runtime.values import UNTYPED_NIL
 
-from playground.cluster.api.golang import format_value
-from playground.kubectl.printers.golang import type_name
+from playground.cluster.api.golang import format_value, type_name
 
 NOT_A_STRING = "invalid value; expected string"
 

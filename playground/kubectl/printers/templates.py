@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable
 
-from playground.cluster.api.golang import format_value, marshal, quote
+from playground.cluster.api.golang import format_syntax, format_value, marshal, quote
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.jsonpath import JsonPath, JsonPathError
-from playground.kubectl.printers.golang import format_syntax
 from playground.kubectl.printers.json import to_json
 
 TEMPLATE_FORMATS = (

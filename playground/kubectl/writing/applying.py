@@ -1,12 +1,12 @@
 """Bringing a live object in line with its manifest, for `apply` and `diff`."""
 
 from playground.cluster.api.errors import NotFound, StatusError
-from playground.cluster.api.golang import marshal
+from playground.cluster.api.golang import marshal, quote
 from playground.cluster.objects import Json, annotations_of
 from playground.cluster.well_known import LAST_APPLIED
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, quote, with_source
+from playground.kubectl.errors import KubectlError, with_source
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target
 from playground.kubectl.writing.last_applied import last_applied

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from playground.cluster.api.errors import Forbidden, NotFound, StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import uid_of
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, quote, with_source
+from playground.kubectl.errors import KubectlError, with_source
 from playground.kubectl.flags import Flag
 from playground.kubectl.go_values import parse_bool
 from playground.kubectl.resources import Target

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, NoReturn
 
 from playground.cluster.api.errors import Invalid, NotFound, StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, dig, namespace_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
-from playground.kubectl.errors import Aggregate, KubectlError, quote
+from playground.kubectl.errors import Aggregate, KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifest_files import Manifest, decode_manifests, type_problem
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value

@@ -2,10 +2,11 @@
 
 import re
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.patches import PatchType
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import load_json

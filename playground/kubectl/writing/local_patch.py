@@ -5,9 +5,10 @@ from typing import Any
 import jsonpointer
 
 from playground.cluster.api.errors import Invalid, StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.api.patches import PatchType, apply_patch
 from playground.cluster.objects import Json
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 
 UNREADABLE = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, annotations_of, dig, name_of, namespace_of
 from playground.cluster.well_known import LAST_APPLIED
 from playground.kubectl import klog
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resource_types import require_simulated, resource_of
 from playground.kubectl.resources import Target

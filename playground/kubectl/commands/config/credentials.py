@@ -2,11 +2,12 @@
 
 import posixpath
 
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
 from playground.kubectl import kubeconfig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.config.arguments import embedded, expect_args
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 
 _EMBED = Flag("embed-certs", "Store the content of the certificate and key files, and not their paths.", "bool")

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from playground.cluster.api.golang import quote
 from playground.kubectl import kubeconfig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.config.arguments import expect_args, print_help
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 
 

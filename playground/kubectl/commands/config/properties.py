@@ -4,10 +4,11 @@ import base64
 import re
 from typing import Any
 
+from playground.cluster.api.golang import quote
 from playground.kubectl import kubeconfig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.config.arguments import expect_args
-from playground.kubectl.errors import KubectlError, Unsimulated, quote
+from playground.kubectl.errors import KubectlError, Unsimulated
 from playground.kubectl.flags import Flag
 from playground.kubectl.go_values import parse_bool
 

@@ -1,12 +1,13 @@
 """kubectl create configmap"""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.names import config_key_errors
 from playground.cluster.kinds.secret import encoded
 from playground.cluster.objects import Json, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.data_sources import SOURCE_FLAGS, entries, name_by_content
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 
 
 def run(call: Call) -> None:

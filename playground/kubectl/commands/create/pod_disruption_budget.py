@@ -2,11 +2,12 @@
 
 import re
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.selectors import SelectorError, parse_selector
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 
 AMOUNT = re.compile(r"[0-9]+%?")

@@ -1,10 +1,11 @@
 """kubectl create role, and clusterrole"""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.kinds.rbac import GROUP
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
-from playground.kubectl.errors import Fatal, KubectlError, quote
+from playground.kubectl.errors import Fatal, KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resource_types import find_resource
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.api.golang import marshal
+from playground.cluster.api.golang import marshal, quote
 from playground.cluster.api.key_pairs import key_pair_error
 from playground.cluster.api.names import config_key_errors
 from playground.cluster.kinds.secret import DOCKER_CONFIG_TYPE, TLS_TYPE, encoded
@@ -10,7 +10,7 @@ from playground.cluster.objects import Json
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create import data_sources
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
-from playground.kubectl.errors import KubectlError, file_error, quote
+from playground.kubectl.errors import KubectlError, file_error
 from playground.kubectl.flags import Flag
 
 _DOCKER_KEY = ".dockerconfigjson"

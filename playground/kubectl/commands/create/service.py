@@ -3,11 +3,12 @@
 import re
 from functools import partial
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.names import dns_subdomain_errors, port_errors
 from playground.cluster.objects import Json, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.writing.generating import port_or_name
 

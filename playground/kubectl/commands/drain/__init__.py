@@ -1,12 +1,13 @@
 """`kubectl drain`."""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.api.selectors import SelectorError, parse_selector
 from playground.cluster.objects import key_of, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.cordon import select_nodes, set_unschedulable
 from playground.kubectl.commands.drain.filters import sort_out_pods
 from playground.kubectl.commands.drain.removal import Removal
-from playground.kubectl.errors import FAILURES, Aggregate, Fatal, KubectlError, message_for, quote, raise_all
+from playground.kubectl.errors import FAILURES, Aggregate, Fatal, KubectlError, message_for, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.shared_flags import CHUNK_SIZE, DRY_RUN, SELECTOR

@@ -1,11 +1,12 @@
 """Evicting or deleting a node's pods, and waiting until they are gone."""
 
+from playground.cluster.api.durations import format_duration
 from playground.cluster.api.errors import NotFound, StatusError, TooManyRequests
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, key_of, name_of, namespace_of, uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.commands.drain.filters import is_overdue
-from playground.kubectl.errors import KubectlError, quote, raise_all
-from playground.kubectl.go_values import format_duration
+from playground.kubectl.errors import KubectlError, raise_all
 
 _RETRY_MS = 5000
 _FRUITLESS_ROUNDS_SHOWN = 3

@@ -1,10 +1,11 @@
 """`kubectl explain`."""
 
 from playground.cluster.api.discovery import Resource
+from playground.cluster.api.golang import quote
 from playground.cluster.api.schema import type_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.explain.page import explain_field, explain_kind
-from playground.kubectl.errors import Fatal, KubectlError, Unsimulated, quote
+from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.kubectl.flags import Flag
 from playground.kubectl.resource_types import API_VERSIONS, find_resource, type_below
 

@@ -4,14 +4,13 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from playground.cluster.api.golang import quote
+from playground.cluster.api.golang import quote, type_name
 from playground.cluster.api.quantity import QuantityError, parse_quantity
 from playground.cluster.objects import Json
 from playground.kubectl import klog
 from playground.kubectl.command import Call
 from playground.kubectl.errors import Fatal, KubectlError
 from playground.kubectl.jsonpath import JsonPath, JsonPathError, relax
-from playground.kubectl.printers.golang import type_name
 
 
 class SortError(KubectlError):

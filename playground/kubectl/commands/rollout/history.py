@@ -1,11 +1,12 @@
 """kubectl rollout history"""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, annotations_of
 from playground.cluster.well_known import CHANGE_CAUSE
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
 from playground.kubectl.describe.pod_template import describe_pod_template
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.printers.tabwriter import align

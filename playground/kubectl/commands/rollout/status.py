@@ -1,10 +1,11 @@
 """kubectl rollout status"""
 
 from playground.cluster.api.errors import NotFound
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, condition_of, dig, name_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.clock import format_timestamp
 from playground.cluster.objects import Json, annotations_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target
 from playground.kubectl.writing.last_applied import with_annotations

@@ -1,6 +1,7 @@
 """kubectl rollout undo"""
 
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, annotations_of, clone, labels_of
 from playground.cluster.well_known import (
     DESIRED_REPLICAS,
@@ -14,7 +15,7 @@ from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.rollout import workloads
 from playground.kubectl.describe.pod_template import describe_pod_template
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target

@@ -1,10 +1,11 @@
 """kubectl set env"""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.set import env_sources, pod_spec
-from playground.kubectl.errors import FAILURES, KubectlError, quote
+from playground.kubectl.errors import FAILURES, KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target, select
 from playground.kubectl.variable_names import check_variable_name

@@ -1,10 +1,11 @@
 """kubectl set image"""
 
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.set import pod_spec
-from playground.kubectl.errors import KubectlError, quote
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.resources import Target, select, split_changes
 
 

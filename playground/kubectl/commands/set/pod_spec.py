@@ -5,11 +5,12 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from playground.cluster.api.errors import StatusError
+from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json, clone, dig
 from playground.cluster.pod_spec import pod_template_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError, prefixed, quote, raise_all
+from playground.kubectl.errors import KubectlError, prefixed, raise_all
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target
 from playground.kubectl.writing.manifest_input import refuse_local_server_dry_run
