@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from playground.cluster.kubelet.simulated.images import TOOLS, parse_reference
+from playground.cluster.kubelet.simulated.images import DEFAULTS, TOOLS, parse_reference
 from playground.course.problems import suggest
 
 
@@ -88,17 +88,17 @@ class Image(_Part):
     """What is left out takes the catalogue's default, so only the fields that differ from these are handed on."""
 
     names: list[Annotated[str, AfterValidator(_repository)]] = Field(min_length=1)
-    tags: Annotated[str, AfterValidator(_pattern)] = ".*"
+    tags: Annotated[str, AfterValidator(_pattern)] = DEFAULTS["tags"]
     entrypoint: list[str] = []
     command: list[str] = []
     env: dict[str, str] = {}
     user: str = ""
-    working_dir: str = "/"
+    working_dir: str = DEFAULTS["working_dir"]
     version: str = ""
     tools: list[Annotated[str, AfterValidator(_tool)]] = []
     files: dict[Path, str] = {}
     servers: list[Server] = []
     replies: list[Reply] = []
-    size_mb: int = Field(default=20, ge=0)
-    cpu_millis: int = Field(default=1, ge=0)
-    memory_mib: int = Field(default=1, ge=0)
+    size_mb: int = Field(default=DEFAULTS["size_mb"], ge=0)
+    cpu_millis: int = Field(default=DEFAULTS["cpu_millis"], ge=0)
+    memory_mib: int = Field(default=DEFAULTS["memory_mib"], ge=0)
