@@ -64,7 +64,7 @@ def top_node(call: Call) -> None:
         raise KubectlError("metrics not available yet")
     idle, rows = Use((), IDLE_NODE_MILLIS, IDLE_NODE_BYTES), []
     uses = {
-        name: [idle, *(use for pod in kubelet.api.store.pods_on(name) for use in _container_uses(runtime, pod))]
+        name: [idle, *(use for pod in kubelet.pods_on(name) for use in _container_uses(runtime, pod))]
         for name in nodes
         if name not in silent
     }
