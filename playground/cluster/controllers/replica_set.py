@@ -10,7 +10,7 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.clock import parse_timestamp
-from playground.cluster.conditions import conditions_of
+from playground.cluster.conditions import conditions_of, is_active
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.census import Census
@@ -127,7 +127,7 @@ class ReplicaSetController(Controller):
 
 def _traits(replica_set: Json, pod: Json) -> Iterator[str]:
     is_own = controller_uid(pod) == uid_of(replica_set) and namespace_of(pod) == namespace_of(replica_set)
-    if not is_own or not pods.is_active(pod):
+    if not is_own or not is_active(pod):
         return
     if not selects(replica_set, pod):
         yield "unselected"

@@ -9,6 +9,7 @@ from playground.cluster.controllers.deployment.sizes import replicas_of, reporte
 from playground.cluster.controllers.deployment.status import Status, is_complete
 from playground.cluster.controllers.ownership import controlled_by, require_selected
 from playground.cluster.objects import Json, annotations_of, is_terminating, name_of, namespace_of
+from playground.cluster.well_known import DESIRED_REPLICAS
 
 COMPONENT = "deployment-controller"
 
@@ -124,7 +125,7 @@ class Rollout:
         return all(has_ended(pod) for old in self._old for pod in controlled_by(self._api, old, "Pod"))
 
     def _was_resized(self) -> bool:
-        remembered = (sizes.annotated_number(replica_set, sizes.DESIRED_REPLICAS) for replica_set in self._active)
+        remembered = (sizes.annotated_number(replica_set, DESIRED_REPLICAS) for replica_set in self._active)
         return any(replicas not in (None, replicas_of(self._deployment)) for replicas in remembered)
 
     def _resize(self) -> None:
@@ -141,7 +142,7 @@ class Rollout:
                 self._scale(replica_set, size)
 
     def _is_saturated(self, new: Json) -> bool:
-        remembered = sizes.annotated_number(new, sizes.DESIRED_REPLICAS)
+        remembered = sizes.annotated_number(new, DESIRED_REPLICAS)
         return replicas_of(self._deployment) == replicas_of(new) == remembered == reported([new], "availableReplicas")
 
     def _prune_history(self) -> None:
