@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from playground.cluster.api.durations import format_duration
 from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.kubelet.simulated import environment, probes, servers
@@ -154,8 +155,7 @@ class Container:
             self._start(env)
 
     def _back_off(self) -> None:
-        name, (minutes, seconds) = self.spec["name"], divmod(self.own["back_off_ms"] // SECOND_MS, 60)
-        delay = f"{minutes}m{seconds}s" if minutes else f"{seconds}s"
+        name, delay = self.spec["name"], format_duration(self.own["back_off_ms"])
         self.event("Warning", "BackOff", f"Back-off restarting failed container {name} in pod {self._pod_name}")
         self._wait("CrashLoopBackOff", f"back-off {delay} restarting failed container={name} pod={self._pod_name}")
         self.own["due_ms"] = self.own["restart_ms"]
