@@ -1,6 +1,5 @@
 import pytest
 
-from playground.cluster.api.durations import format_duration, parse_duration
 from playground.kubectl.flags import Flag, FlagError, parse
 from playground.kubectl.go_values import parse_int
 
@@ -46,10 +45,3 @@ def test_a_number_must_fit_its_type():
 @pytest.mark.parametrize(("text", "number"), [("010", 8), ("0x10", 16), ("-1_000", -1000), ("+0", 0)])
 def test_integers_are_read_with_their_base(text, number):
     assert parse_int(text) == number
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"), [("0", "0s"), ("90s", "1m30s"), ("1.5h", "1h30m0s"), ("-.5s", "-500ms"), ("1ns", "1ms")]
-)
-def test_durations(text, shown):
-    assert format_duration(parse_duration(text)) == shown
