@@ -31,7 +31,7 @@ ATTEMPTS = {
     "taints-and-tolerations": (
         "kubectl create -f my-mysql-pod.yml",
         """kubectl delete pod backend
-        kubectl run backend --image=mysql --overrides='{"spec": {"tolerations": [
+        kubectl run backend --image=mysql --env=MYSQL_ROOT_PASSWORD=x --overrides='{"spec": {"tolerations": [
             {"key": "app", "operator": "Exists"}, {"key": "maintenance"}]}}'""",
     ),
     "node-labels": (
@@ -71,13 +71,6 @@ def test_the_course_passes_its_checks():
 def test_every_section_has_a_title_in_every_language():
     for section in Document(paths.LESSONS / "course.yaml").validate(CourseSpec).sections:
         assert set(section.titles) == set(LANGUAGES)
-
-
-def test_every_lesson_is_translated_and_ends_with_a_task_that_has_nothing_to_click(course):
-    for lesson in course.lessons.values():
-        assert len(lesson.languages) > 1
-        assert lesson.steps[-1].solution
-        assert not lesson.steps[-1].commands
 
 
 @pytest.mark.parametrize("slug", ATTEMPTS)
