@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from playground.cluster.clock import SECOND_MS
 from playground.insight.diagram import Diagram, PodCard, draw
 from playground.insight.why_command import why_command
+from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
 
 QUIET_MS = 5 * SECOND_MS
@@ -28,7 +29,7 @@ class Preview:
 
 def preview(sandbox: Sandbox, command: str) -> Preview:
     copy = sandbox.copy()
-    outcome = copy.run_script(command, commands={"why": why_command(with_fixes=False)})
+    outcome = copy.run(copy.cluster.now_ms, Line(command), "", commands={"why": why_command(with_fixes=False)})
     cluster = copy.cluster
     horizon_ms = cluster.now_ms + HORIZON_MS
     while (due_ms := cluster.next_due_ms()) is not None and due_ms <= min(cluster.now_ms + QUIET_MS, horizon_ms):
