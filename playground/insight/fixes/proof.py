@@ -7,6 +7,7 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
 from playground.cluster.objects import Json, key_of, uid_of
 from playground.insight.fixes.remedies import Patient
+from playground.sandbox.inputs import Aside
 from playground.sandbox.sandbox import Sandbox
 
 PATIENCE_MS = 120 * SECOND_MS
@@ -25,7 +26,7 @@ def try_out(sandbox: Sandbox, patient: Patient, command: str, max_writes: int) -
     cluster = copy.cluster
     revision, until_ms = cluster.store.revision, cluster.now_ms + PATIENCE_MS
     node = ""
-    if copy.run_script(command).status == 0:
+    if copy.run(cluster.now_ms, Aside(command), "").status == 0:
         while not (node := _landing(cluster, patient)) and cluster.store.revision - revision < max_writes:
             due_ms = cluster.next_due_ms()
             if due_ms is None or due_ms > min(until_ms, cluster.now_ms + QUIET_MS):
