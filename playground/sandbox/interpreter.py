@@ -21,10 +21,11 @@ def new_interpreter(
     env: Mapping[str, str] | None = None,
     callbacks: Callbacks | None = None,
     timeout_seconds: int | None = None,
+    hostname: str = "playground",
 ) -> Bash:
     return Bash(
         username="learner",
-        hostname="playground",
+        hostname=hostname,
         cwd=cwd,
         env=env,
         # The other profiles cap the number of calls in an interpreter's life.

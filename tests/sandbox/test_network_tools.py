@@ -98,6 +98,22 @@ def test_a_container_can_wait_for_a_service(learner):
     assert learner.out("kubectl create service clusterip db --tcp=5432; sleep 5", "kubectl logs waiter") == "found\n"
 
 
+def test_an_exec_probe_follows_the_service_that_it_calls(learner):
+    probe = '{"exec": {"command": ["wget", "-qO-", "web"]}, "periodSeconds": 2}'
+    overrides = f'{{"spec": {{"containers": [{{"name": "back", "readinessProbe": {probe}}}]}}}}'
+    learner.do(f"kubectl run back --image=busybox --override-type=strategic --overrides='{overrides}' -- sleep 1d")
+    assert " 1/1 " in learner.out("sleep 5; kubectl get pod back")
+    assert " 0/1 " in learner.out("kubectl delete pod web; sleep 10; kubectl get pod back")
+    assert " 1/1 " in learner.out("kubectl run web --image=nginx; sleep 10; kubectl get pod back")
+
+
+def test_minikube_gives_the_address_of_a_node_port(learner):
+    assert "has no node port" in learner.out("minikube service web --url")
+    learner.do("kubectl create service nodeport open --tcp=80 --node-port=30080; kubectl label pod web app=open")
+    assert learner.out("minikube service open --url") == learner.out("echo http://$(minikube ip):30080")
+    assert WELCOME in learner.out("curl -s $(minikube service open --url)")
+
+
 def test_a_container_can_listen_with_nc(learner):
     learner.do("kubectl run db --image=busybox --port=90 --expose -- nc -lk -p 90; sleep 10")
     assert learner.do("kubectl exec front -- nc -z db 90").status == 0

@@ -1,7 +1,20 @@
 """The commands that we add to bashkit's, or put in their place."""
 
 from playground.sandbox.call import Command
-from playground.sandbox.commands import absent, background, clock, editor, files, kubectl, mended, network, node, terminal, watch
+from playground.sandbox.commands import (
+    absent,
+    background,
+    clock,
+    editor,
+    files,
+    kubectl,
+    mended,
+    minikube,
+    network,
+    node,
+    terminal,
+    watch,
+)
 from playground.sandbox.commands.witness import signed, witnessed
 
 KUBECTL_NAMES = ("kubectl", "k")
@@ -19,12 +32,14 @@ COMMANDS: dict[str, Command] = {
     "jobs": background.jobs,
     "jq": mended.jq,
     "kill": background.kill,
-    "minikube": absent.minikube,
+    "ls": mended.ls,
+    "minikube": minikube.minikube,
     "mktemp": files.mktemp,
     "node": signed(node.node),
     "reset": terminal.clear,
     "sed": mended.sed,
     "sleep": clock.sleep,
+    "tail": mended.tail,
     "timeout": clock.timeout,
     "watch": watch.watch,
 }

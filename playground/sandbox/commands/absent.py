@@ -1,7 +1,7 @@
 """Programs that a learner will try, and that are not here."""
 
 from playground.messages import N_
-from playground.sandbox.call import Call, Command, CommandError
+from playground.sandbox.call import Call, Command
 
 NO_NETWORK = N_("The playground has no internet. `curl` and `wget` reach only the simulated cluster.")
 NO_MACHINES = N_("The nodes are simulated, so there is no machine to look into. Type node to make one fail.")
@@ -21,14 +21,6 @@ def not_simulated(tip: str) -> Command:
 def not_found(call: Call) -> int:
     call.err(f"bash: {call.name}: command not found\n")
     return 127
-
-
-def minikube(call: Call) -> int:
-    if call.args[:1] != ["version"]:
-        call.tip(NO_TOOLS)
-        raise CommandError(f"{' '.join(call.args[:1]) or 'this program'} is not simulated here")
-    call.out("This is not minikube but kube-playground: a simulated Kubernetes 1.34 cluster, already running.\n")
-    return 0
 
 
 def _each(names: str, command: Command) -> dict[str, Command]:

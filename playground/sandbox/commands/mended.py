@@ -2,8 +2,11 @@
 
 import re
 import shlex
+from collections.abc import Callable
+from functools import partial
 
 from playground.sandbox.call import Call
+from playground.sandbox.commands.listing import built_in_ls, mend_listing
 from playground.sandbox.interpreter import interpreter_on
 from playground.sandbox.stack import on_own_stack
 
@@ -17,15 +20,29 @@ _JQ_DEL = (
 )
 
 
-def run_built_in(call: Call, words: list[str]) -> int:
+def run_built_in(call: Call, words: list[str], mend: Callable[[str], str] = str) -> int:
     def execute() -> int:
         bash = interpreter_on(call.files, call.env, {"_input": lambda context: call.stdin}, call.run.seconds)
         result = bash.execute_sync(f"_input | {shlex.join(words)}")
-        call.out(result.stdout)
+        call.out(mend(result.stdout))
         call.err(f"{call.name}: {result.error}\n" if result.error else result.stderr)
         return result.exit_code
 
     return on_own_stack(execute)
+
+
+def ls(call: Call) -> int:
+    mend = partial(mend_listing, call.args, call.files, "learner", call.run.cluster.now_ms)
+    return run_built_in(call, built_in_ls(call.args), mend)
+
+
+def tail(call: Call) -> int:
+    return run_built_in(call, built_in_tail(call.args))
+
+
+def built_in_tail(args: list[str]) -> list[str]:
+    """A first `+3` stands for `-n +3`."""
+    return ["tail", *(["-n"] if args and re.fullmatch(r"\+[0-9]+", args[0]) else []), *args]
 
 
 def sed(call: Call) -> int:

@@ -10,10 +10,12 @@ COMMANDS: dict[str, ContainerCommand] = {
     "hostname": utilities.hostname,
     "id": utilities.identity,
     "kill": utilities.kill,
+    "ls": utilities.ls,
     "mktemp": utilities.mktemp,
     "ps": utilities.ps,
     "sleep": utilities.sleep,
     "tail": utilities.tail,
     "timeout": utilities.timeout,
+    "which": utilities.which,
     "whoami": utilities.identity,
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bashkit import BuiltinContext, BuiltinResult
 
 from playground.cluster.kubelet.simulated.box import Output, Running
+from playground.cluster.kubelet.simulated.environment import hostname_of
 from playground.cluster.kubelet.simulated.images import TOOLS
 from playground.cluster.objects import Json
 from playground.sandbox import shell_state
@@ -57,11 +58,14 @@ class Session:
         state = ShellState(**({"cwd": box.working_dir, "env": box.env, "declarations": []} | task.get("shell", {})))
         self.options = state.options
         callbacks = dict.fromkeys([*self._commands, WORDS, _DONE], self._call)
-        self._bash = new_interpreter(state.cwd, state.env, callbacks, _BACKSTOP_SECONDS)
+        self._bash = new_interpreter(state.cwd, state.env, callbacks, _BACKSTOP_SECONDS, hostname_of(box.pod))
         bench.attach(self._bash, box)
         shell_state.restore(self._bash, state)
         if "USER" not in state.env:
             self._bash.execute_sync("unset USER")
+        if "bash" not in image["tools"]:
+            # A callback cannot take the place of bashkit's own shell, but a function can.
+            self._bash.execute_sync("bash() { echo 'bash: bash: command not found' >&2; return 127; }")
         bench.effort += _EFFORT_TO_START
         self._now_ms = 0
         self._result = Result(0, True, 0)

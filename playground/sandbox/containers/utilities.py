@@ -2,13 +2,18 @@
 
 import re
 import shlex
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.kubelet.simulated.environment import hostname_of
 from playground.cluster.objects import dig
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.clock import absolute_moment, parse_duration_ms
+from playground.sandbox.commands.listing import built_in_ls, mend_listing
+from playground.sandbox.commands.mended import built_in_tail
+from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall
 from playground.sandbox.interpreter import interpreter_on
 from playground.sandbox.stack import on_own_stack
@@ -98,6 +103,18 @@ def mktemp(call: ContainerCall) -> int:
     return 0
 
 
+def ls(call: ContainerCall) -> int:
+    return _built_in(call, built_in_ls(call.args), partial(mend_listing, call.args, call.files, "root", call.now_ms))
+
+
+def which(call: ContainerCall) -> int:
+    """bashkit's would also find the commands that only say "not found"."""
+    names = [arg for arg in call.args if not arg.startswith("-")]
+    found = [name for name in names if call.files.exists(f"/usr/bin/{name}") or name in programs.names_in(call.image)]
+    call.out("".join(f"/usr/bin/{name}\n" for name in found))
+    return int(not found or found != names)
+
+
 def tail(call: ContainerCall) -> int:
     """With `-f`, the statement is run again whenever a file has grown, and then gets only what is new."""
     args, count, paths, flags = iter(call.args), "10", [], ""
@@ -110,7 +127,7 @@ def tail(call: ContainerCall) -> int:
         else:
             paths.append(arg)
     if "f" not in flags.lower() or not paths:
-        return _built_in(call, ["tail", *call.args])
+        return _built_in(call, built_in_tail(call.args))
     if not re.fullmatch(r"\+?[0-9]{1,9}", count):
         raise CommandError(f"invalid number '{count}'")
     earlier, sizes = call.task.get("follows", {}), {}
@@ -141,12 +158,12 @@ def _named(number: int) -> str:
     return f"{number}({_USERS[number]})" if number in _USERS else str(number)
 
 
-def _built_in(call: ContainerCall, words: list[str]) -> int:
+def _built_in(call: ContainerCall, words: list[str], mend: Callable[[str], str] = str) -> int:
     def execute() -> int:
         seconds = call.api.limits.compute_seconds
         bash = interpreter_on(call.files, {}, {"_input": lambda context: call.stdin}, seconds)
         result = bash.execute_sync(f"_input | {shlex.join(words)}")
-        call.out(result.stdout)
+        call.out(mend(result.stdout))
         call.err(result.stderr)
         return result.exit_code
 
