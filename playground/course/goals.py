@@ -25,6 +25,8 @@ from playground.messages import N_, Message
 NOT_FOUND = N_("not found")
 STILL_THERE = N_("still there")
 COUNT = N_("%(count)s of %(wanted)s")
+SURPLUS = N_("%(count)s instead of %(wanted)s")
+OWNED = N_("owned by %(owner)s")
 ON_NODE = N_("on %(node)s")
 HAS = N_("has %(what)s")
 LACKS = N_("lacks %(what)s")
@@ -65,8 +67,8 @@ def _findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
         yield _found(NOT_FOUND)
     if objects and goal.count == 0:
         yield _found(STILL_THERE)
-    if goal.count not in (None, len(objects)):
-        yield _found(COUNT, count=len(objects), wanted=goal.count)
+    if goal.count is not None and goal.count != len(objects):
+        yield _found(COUNT if len(objects) < goal.count else SURPLUS, count=len(objects), wanted=goal.count)
     if goal.kind == "Pod":
         yield from _placement(goal, objects, cluster)
     for obj in objects:
@@ -107,7 +109,7 @@ def _metadata(goal: Condition, obj: Json) -> Iterator[Verdict]:
     yield from _pairs(goal.annotations, annotations_of(obj))
     owner = controller_of(obj)
     if goal.owner not in (None, owner["kind"] if owner else "none"):
-        yield _found(HAS, what=f"{owner['kind']}/{owner['name']}") if owner else _found(LACKS, what=goal.owner)
+        yield _found(OWNED, owner=f"{owner['kind']}/{owner['name']}") if owner else _found(LACKS, what=goal.owner)
 
 
 def _fields(goal: Condition, obj: Json) -> Iterator[Verdict]:

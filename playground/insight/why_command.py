@@ -47,7 +47,7 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
         call.out("\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n")
         return 0
 
-    return Extra(why, "why pod NAME", "explain why a pod is on its node, or Pending", _candidates)
+    return Extra(why, "why pod NAME", N_("explain why a pod is on its node, or Pending"), _candidates)
 
 
 def _parse(args: list[str]) -> tuple[str, str]:

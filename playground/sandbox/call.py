@@ -31,6 +31,8 @@ class Run:
     extras: "Extras" = field(default_factory=dict)
     forwards: list[Forward] = field(default_factory=list)
     has_terminal: bool = False
+    translate: Callable[[str], str] = str
+    """For what the playground's own commands say of themselves. Real programs' output is never translated."""
 
     @property
     def seconds(self) -> int:

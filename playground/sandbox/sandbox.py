@@ -92,6 +92,7 @@ class Sandbox:
         observe: Callable[["Sandbox"], Any] | None = None,
         interrupt_at_ms: int | None = None,
         commands: Mapping[str, Extra] = {},
+        translate: Callable[[str], str] = str,
     ) -> Outcome:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
@@ -104,7 +105,9 @@ class Sandbox:
             self._tree = aside._tree
             self.advance_to(self.cluster.now_ms)
         else:
-            status = on_own_stack(lambda: self._run(action, command_id, screen, interrupt_at_ms, True, commands))
+            status = on_own_stack(
+                lambda: self._run(action, command_id, screen, interrupt_at_ms, True, commands, translate)
+            )
         return screen.outcome(status)
 
     def run_script(self, text: str, command_id: str = "", *, commands: Mapping[str, Extra] = {}) -> Outcome:
@@ -193,10 +196,12 @@ class Sandbox:
         interrupt_at_ms: int | None,
         terminal: bool,
         extras: Extras,
+        translate: Callable[[str], str] = str,
     ) -> int:
         session, cluster = self._session, self.cluster
         dice = Dice(~cluster.dice.seed, session.rolls)
         run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history, extras=extras)
+        run.translate = translate
         run.forwards, run.has_terminal = session.forwards, terminal
         with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
             with _reporting_stop(shell, screen):

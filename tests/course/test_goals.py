@@ -30,7 +30,7 @@ CASES = {
     "a missing object": ({"kind": "Pod", "name": "nope"}, "not found"),
     "another namespace": (DB | {"namespace": "kube-system"}, "not found"),
     "too few": (WEB_PODS | {"count": 3}, "2 of 3"),
-    "too many": (WEB_PODS | {"count": 1}, "2 of 1"),
+    "too many": (WEB_PODS | {"count": 1}, "2 instead of 1"),
     "an object that should be gone": (DB | {"count": 0}, "still there"),
     "a terminating pod counts as gone": ({"kind": "Pod", "name": "leaving", "count": 0}, ""),
     "one pod of many in another state": ({"kind": "Pod", "status": "Running"}, "Pending"),

@@ -1,7 +1,9 @@
 import pytest
 
-from playground.sandbox.inputs import Aside, Interrupt, Upload
+from playground.cluster.cluster import Cluster
+from playground.sandbox.inputs import Aside, Interrupt, Line, Upload
 from playground.sandbox.outcome import Chunk
+from playground.sandbox.sandbox import Sandbox
 
 CARRIED_OVER = {
     "a variable": (["x='a  b'", 'echo "$x"'], "a  b\n"),
@@ -159,3 +161,11 @@ def test_a_bug_in_kubectl_is_logged_and_shown_in_one_line(learner, monkeypatch, 
     assert learner.out("kubectl get pods; echo $?") == "kubectl: internal error of the playground (KeyError)\n1\n"
     assert caplog.records[0].exc_info[0] is KeyError
     caplog.clear()
+
+
+def test_the_playgrounds_own_help_is_translated_and_kubectl_is_not():
+    sandbox = Sandbox.new(Cluster.new())
+    printed = sandbox.run(0, Line("help; node; kubectl get ns default -o name"), "", translate=str.upper).stdout
+    assert "vi, vim, nano FILE  EDIT A FILE" in printed
+    assert "JOIN A NEW WORKER NODE" in printed
+    assert printed.endswith("namespace/default\n")

@@ -4,25 +4,26 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.cluster import Cluster
 from playground.cluster.kubelet.faults import FAULTS
 from playground.cluster.objects import name_of
+from playground.messages import N_
 from playground.sandbox.call import Call, CommandError
+from playground.sandbox.commands.terminal import explain_usage
 
 ACTIONS = ("stop", "start", "pressure", "add")
-USAGE = """\
-node does to a simulated machine what only fate does to a real one. It is no part of Kubernetes.
-
-  node stop NAME              cut the power: the node falls silent, and is marked unreachable after 50 s
-  node pressure NAME [FAULT]  make the node report a fault: memory (the default), disk, pid, network or not-ready
-  node start NAME             bring the node back, and clear its faults
-  node add NAME               join a new worker node to the cluster
-
-Follow what happens with: kubectl get nodes --watch
-"""
+INTRODUCTION = N_("node does to a simulated machine what only fate does to a real one. It is no part of Kubernetes.")
+SUMMARIES = {
+    "node stop NAME": N_("cut the power: the node falls silent, and is marked unreachable after 50 s"),
+    "node pressure NAME [FAULT]": N_(
+        "make the node report a fault: memory (the default), disk, pid, network or not-ready"
+    ),
+    "node start NAME": N_("bring the node back, and clear its faults"),
+    "node add NAME": N_("join a new worker node to the cluster"),
+}
+CLOSING = N_("Follow what happens with: kubectl get nodes --watch")
 
 
 def node(call: Call) -> int:
     if call.args in ([], ["help"], ["-h"], ["--help"]):
-        call.out(USAGE)
-        return 0
+        return explain_usage(call, INTRODUCTION, SUMMARIES, CLOSING)
     cluster = call.run.cluster
     kubelet = cluster.kubelet
     cluster.client(call.run.command_id, actor="node")

@@ -1,29 +1,37 @@
 """`help`, `clear` and `history`."""
 
+from playground.messages import N_
 from playground.sandbox.call import Call, CommandError
 
-HELP = """\
-This is a bash shell beside a simulated Kubernetes 1.34 cluster. Nothing here reaches a real machine.
+INTRODUCTION = N_(
+    "This is a bash shell beside a simulated Kubernetes 1.34 cluster. Nothing here reaches a real machine."
+)
+SUMMARIES = {
+    "kubectl, k": N_("talk to the cluster; start with: kubectl get nodes"),
+    "vi, vim, nano FILE": N_("edit a file"),
+    "watch COMMAND": N_("run a command every two seconds, until Ctrl-C"),
+    "curl, wget, nc -z": N_("call a node port, or a port of: kubectl port-forward ... &"),
+    "jobs, kill %1": N_("list the port-forwards in the background; end one"),
+    "sleep SECONDS": N_("let time pass in the cluster"),
+    "node": N_("stop, start, strain or add a node"),
+    "download FILE": N_("save a file to your computer"),
+    "history, clear": N_("list earlier commands; clear the screen"),
+}
+HABITS = N_("Pipes, heredocs, loops, variables, aliases and scripts work, as do grep, sed, awk, jq and yq.")
+KEYS = N_("Tab completes, the arrow keys bring back earlier commands, and Ctrl-C stops a command.")
 
-  kubectl, k          talk to the cluster; start with: kubectl get nodes
-  vi, vim, nano FILE  edit a file
-  watch COMMAND       run a command every two seconds, until Ctrl-C
-  curl, wget, nc -z   call a node port, or a port of: kubectl port-forward ... &
-  jobs, kill %1       list the port-forwards in the background; end one
-  sleep SECONDS       let time pass in the cluster
-  node                stop, start, strain or add a node
-  download FILE       save a file to your computer
-  history, clear      list earlier commands; clear the screen
-{extras}
-Pipes, heredocs, loops, variables, aliases and scripts work, as do grep, sed, awk, jq, yq and the usual file tools.
-Tab completes, the arrow keys bring back earlier commands, and Ctrl-C stops a command.
-"""
+
+def explain_usage(call: Call, introduction: str, summaries: dict[str, str], *closing: str) -> int:
+    """Print the help of one of the playground's own commands, in the learner's language."""
+    translate, width = call.run.translate, max(map(len, summaries)) + 2
+    rows = [f"  {usage:{width}}{translate(summary)}" for usage, summary in summaries.items()]
+    call.out("\n".join([translate(introduction), "", *rows, "", *map(translate, closing), ""]))
+    return 0
 
 
 def show_help(call: Call) -> int:
-    extras = "".join(f"  {extra.usage:20}{extra.summary}\n" for extra in call.run.extras.values())
-    call.out(HELP.format(extras=extras))
-    return 0
+    extras = {extra.usage: extra.summary for extra in call.run.extras.values()}
+    return explain_usage(call, INTRODUCTION, SUMMARIES | extras, HABITS, KEYS)
 
 
 def clear(call: Call) -> int:

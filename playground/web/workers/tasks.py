@@ -22,7 +22,7 @@ from playground.insight.fixes import Fix, fixes_for
 from playground.insight.tips import with_tips
 from playground.insight.why_command import why_command
 from playground.limits import Limits
-from playground.sandbox.call import Command
+from playground.sandbox.call import Extra
 from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
@@ -65,6 +65,9 @@ class Viewpoint:
     @property
     def lesson(self) -> Lesson | None:
         return _parse_lesson(self.lesson_json) if self.lesson_json else None
+
+    def translate(self, message: str) -> str:
+        return gettext.translation("django", self.catalogues, [self.language], fallback=True).gettext(message)
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ def run(
             observe=_Observer(viewpoint),
             interrupt_at_ms=interrupt_at_ms,
             commands=_commands(viewpoint),
+            translate=viewpoint.translate,
         )
         return Result(with_tips(sandbox, outcome), started_ms, sandbox.dump_changes(), _mark(sandbox.cluster) != before)
 
@@ -176,9 +180,8 @@ def _offers_fixes(viewpoint: Viewpoint) -> bool:
     return viewpoint.lesson is None or viewpoint.lesson.fixes
 
 
-def _commands(viewpoint: Viewpoint) -> dict[str, Command]:
-    catalogue = gettext.translation("django", viewpoint.catalogues, [viewpoint.language], fallback=True)
-    return {"why": why_command(catalogue.gettext, with_fixes=_offers_fixes(viewpoint))}
+def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
+    return {"why": why_command(viewpoint.translate, with_fixes=_offers_fixes(viewpoint))}
 
 
 def _mark(cluster: Cluster) -> object:
