@@ -65,6 +65,10 @@ CASES = {
         [workload("Deployment", 4, {"resources": {"limits": {"cpu": "3"}}})],
         ["Lower the `cpu` request to `1`."],
     ),
+    "a request that stalls a rollout": (
+        [workload("Deployment", 3), "kubectl set resources deployment web --requests=cpu=8"],
+        ["Lower the `cpu` request to `1`."],
+    ),
     "a DaemonSet's request": (
         [workload("DaemonSet", container=requests(cpu="3"))],
         ["Lower the `cpu` request to `2`."],

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from playground.cluster.objects import Json, dig
-from playground.cluster.pod_resources import amounts
+from playground.cluster.pod_resources import amounts, pod_requests
 from playground.cluster.scheduler.cycle import Evaluation
 from playground.cluster.scheduler.plugin import Rejection
 from playground.insight.fixes.edits import Edit, Path
@@ -17,11 +17,13 @@ _ROUND_AMOUNTS = {"cpu": _MILLICORES, "memory": _BYTES, "ephemeral-storage": _BY
 
 def fitting_request(shortage: Rejection, evaluation: Evaluation, fellows: list[Json]) -> int:
     """The largest round amount that fits on the node and leaves room for all the fellows; 0 if there is none."""
-    resource, requested = shortage.facts["resource"], shortage.facts["requested"]
-    free = _free(shortage)
-    placed = Counter(pod["spec"].get("nodeName") for pod in fellows)
+    resource, free = shortage.facts["resource"], _free(shortage)
+    # In a rollout, the old pods hold what the old template asked for.
+    held: Counter[str] = Counter()
+    for pod in fellows:
+        held[pod["spec"].get("nodeName", "")] += pod_requests(pod).get(resource, 0)
     rooms = [
-        _free(each) + placed[name] * requested
+        _free(each) + held[name]
         for name, rejections in evaluation.rejections.items()
         for each in rejections
         if each.facts.get("resource") == resource
