@@ -48,6 +48,13 @@ def test_logs_choose_containers_and_lines(learner):
     assert learner.out("kubectl logs two -c b --limit-bytes=2") == "be"
 
 
+def test_asking_a_server_for_its_version_does_not_start_it(learner):
+    assert (
+        learner.out("kubectl run v --image=nginx:1.24.0 --restart=Never -i -- nginx -v")
+        == "nginx version: nginx/1.24.0\n"
+    )
+
+
 def test_since_leaves_out_older_lines(learner):
     start(learner, "count", "busybox", f"-- {COUNTER}")
     assert learner.out("sleep 35; kubectl logs count --since=20s") == "2\n3\n"

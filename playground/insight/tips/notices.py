@@ -8,6 +8,7 @@ from playground.cluster.objects import Json, dig
 from playground.cluster.pod_spec import pod_template_of
 from playground.insight.wording import say
 from playground.messages import N_, Message
+from playground.sandbox.containers.launching import is_common_program
 
 NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
 PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so a plain server stands in for it.")
@@ -46,8 +47,9 @@ def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
     spec = obj["spec"] if obj["kind"] == "Pod" else dig(pod_template_of(obj), "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
     for container in containers:
-        # A command of its own is run instead of the server.
-        image = None if container.get("command") or container.get("args") else container.get("image")
+        # A program that we have is run instead of the server.
+        argv = container.get("command") or container.get("args")
+        image = None if argv and is_common_program(argv[0]) else container.get("image")
         if image and is_plain_server(cluster, image):
             yield say(PLAIN_SERVER, image=image)
     for holder, paths in ((spec, POD_FIELDS), *((container, CONTAINER_FIELDS) for container in containers)):

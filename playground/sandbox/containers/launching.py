@@ -53,6 +53,12 @@ def program_name(box: Box, word: str) -> str | None:
     return name if found and _PROGRAM_FOLDER.fullmatch(folder) else None
 
 
+def is_common_program(word: str) -> bool:
+    """Whether an image that the catalogue does not know has this program."""
+    name = posixpath.basename(word)
+    return any(name in names for names in (TOOLS, SHELLS, BUILT_IN_PROGRAMS, COMMANDS))
+
+
 def _shell_script(box: Box, args: Sequence[str], cwd: str) -> Script:
     words, letters, options = list(args), "", []
     while words and words[0].startswith("-"):

@@ -268,7 +268,8 @@ class Container:
         box = self.box
         argv, image = self._argv(box), box.image
         index = servers.matching(image["servers"], argv) if argv else None
-        if image.get("is_plain") and (self.spec.get("command") or self.spec.get("args")):
+        is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
+        if is_reply or (image.get("is_plain") and (self.spec.get("command") or self.spec.get("args"))):
             index = None
         if index is None:
             box.run["process"] = self.runtime.shell.spawn(box, argv, "", interactive=False)
