@@ -14,7 +14,7 @@ _CORRECTIONS = [
             r"^(cp|mv): cannot \w+ ('.*'): (No such file or directory|io error: not found)$",
             rf"\1: cannot stat \2: {_GONE}",
         ),
-        (rf"^(head|tail): ([^:]*): {_GONE}$", rf"\1: cannot open '\2' for reading: {_GONE}"),
+        (rf"^(head|tail): (?!can(?:not|'t) open ')([^:]*): {_GONE}$", rf"\1: cannot open '\2' for reading: {_GONE}"),
         (rf"^sort: ([^:]*): {_GONE}$", rf"sort: cannot read: \1: {_GONE}"),
         (rf"^(wc|sort: cannot read|cut|diff|uniq): {HOME}/", r"\1: "),
         (r"^mkdir: cannot create directory '(.*)':", r"mkdir: cannot create directory ‘\1’:"),

@@ -67,6 +67,8 @@ ANSWERS = {
     "date is virtual": ("sleep 1m 30; date -d '1 day ago' '+%F %T'", "2025-12-31 00:01:30\n", 0),
     "sleep by its path is virtual too": ("/bin/sleep 1h; date +%T", "01:00:00\n", 0),
     "tail can start at a line": ("seq 3 | tail +2", "2\n3\n", 0),
+    "tail names a missing file": ("tail no", "tail: cannot open 'no' for reading: No such file or directory\n", 1),
+    "tail does not follow": ("tail -f no", "tail: following a file is not simulated here\n", 1),
     "ls can reverse": ("echo > b; echo > a; ls -tr --color=auto", "b\na\n", 0),
     "ls has the usual columns": (
         "mkdir -p d/e; seq 9 > d/f; ls -l d",

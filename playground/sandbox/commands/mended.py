@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Callable
 from functools import partial
 
-from playground.sandbox.call import Call
+from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.listing import built_in_ls, mend_listing
 from playground.sandbox.interpreter import interpreter_on
 from playground.sandbox.stack import on_own_stack
+from playground.sandbox.wording import in_bash_words
 
 _ADDRESS = r"(?:\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?)"
 _SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *!? *)?[aic][ \\]\\?)((?:\\\n|.)*)")
@@ -25,7 +26,7 @@ def run_built_in(call: Call, words: list[str], mend: Callable[[str], str] = str)
         bash = interpreter_on(call.files, call.env, {"_input": lambda context: call.stdin}, call.run.seconds)
         result = bash.execute_sync(f"_input | {shlex.join(words)}")
         call.out(mend(result.stdout))
-        call.err(f"{call.name}: {result.error}\n" if result.error else result.stderr)
+        call.err(f"{call.name}: {result.error}\n" if result.error else in_bash_words(result.stderr))
         return result.exit_code
 
     return on_own_stack(execute)
@@ -37,6 +38,8 @@ def ls(call: Call) -> int:
 
 
 def tail(call: Call) -> int:
+    if any(re.fullmatch(r"-[0-9]*[fF].*|--follow.*", arg) for arg in call.args):
+        raise CommandError("following a file is not simulated here")
     return run_built_in(call, built_in_tail(call.args))
 
 

@@ -36,6 +36,11 @@ SCRIPTS = {
     "which finds only what the image has": ("which wget curl bash", ["/usr/bin/wget"], 1),
     "uname names the pod": ("uname -n", ["p"], 0),
     "tail can start at a line": ("seq 3 | tail +3", ["3"], 0),
+    "tail names a missing file once": (
+        "tail -f /no",
+        ["tail: can't open '/no': No such file or directory", "tail: no files"],
+        1,
+    ),
     "ls has the usual columns": ("ls -l /etc/hostname", ["-rw-r--r-- 1 root root 2 Jan  1 00:00 /etc/hostname"], 0),
     "a loop's redirection covers all turns": ("for i in 1 2; do echo $i; sleep 1; done > /f; cat /f", ["1", "2"], 0),
     "a loop can read a file": ("seq 2 > /f; while read n; do echo x$n; done < /f", ["x1", "x2"], 0),
