@@ -9,8 +9,8 @@ from playground.insight.why_command import why_command
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
 
-QUIET_MS = 5 * SECOND_MS
 HORIZON_MS = 60 * SECOND_MS
+"""Long enough for a silent node to be marked."""
 OUTPUT_SHOWN = 1000
 
 
@@ -31,9 +31,7 @@ def preview(sandbox: Sandbox, command: str) -> Preview:
     copy = sandbox.copy()
     outcome = copy.run(copy.cluster.now_ms, Line(command), "", commands={"why": why_command(with_fixes=False)})
     cluster = copy.cluster
-    horizon_ms = cluster.now_ms + HORIZON_MS
-    while (due_ms := cluster.next_due_ms()) is not None and due_ms <= min(cluster.now_ms + QUIET_MS, horizon_ms):
-        cluster.advance_to(due_ms)
+    cluster.advance_to(cluster.now_ms + HORIZON_MS)
     after = draw(cluster)
     pods = _compared(draw(sandbox.cluster), after)
     return Preview(command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods))
