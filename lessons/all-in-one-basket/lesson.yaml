@@ -42,7 +42,12 @@ steps:
         count: 2
         status: Running
         after_draining: [node01, node02]
-      - {id: ssd, kind: Deployment, name: cache, allowed_nodes: [node01, node02]}
+      - id: ssd
+        kind: Deployment
+        name: cache
+        allowed_nodes: [node01, node02]
+        # A cordon on node03 is no rule.
+        script: "! kubectl get node node03 | grep -o 'node03.*SchedulingDisabled'"
     solution:
       - "sed -i 's|kubernetes.io/hostname: node01|disk: ssd|' cache.yaml"
       - kubectl apply -f cache.yaml

@@ -43,7 +43,20 @@ files:
 steps:
   - id: task
     goals:
-      - {id: rule, kind: Deployment, name: ledger, allowed_nodes: node03}
+      - id: rule
+        kind: Deployment
+        name: ledger
+        allowed_nodes: node03
+        # Closing or relabelling the other nodes is no rule.
+        script: |
+          {
+            kubectl label node node01 disk=ssd region=us --overwrite
+            kubectl label node node02 disk=hdd region=eu --overwrite
+            kubectl patch node node01 node02 -p '{"spec":{"unschedulable":false,"taints":null}}'
+            kubectl -n default delete pods -l app=ledger --force
+          } >/dev/null 2>&1
+          sleep 5
+          ! kubectl -n default get pods -l app=ledger -o jsonpath='{..nodeName}' | grep -o 'node0[12]'
       - {id: runs, kind: Pod, selector: app=ledger, count: 3, status: Running, nodes: node03}
       - {id: labels, kind: Node, selector: "disk=ssd,region=eu", count: 1, labels: kubernetes.io/hostname=node03}
     solution: |

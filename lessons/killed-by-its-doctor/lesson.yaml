@@ -44,7 +44,9 @@ steps:
         script: |
           restarts() { kubectl -n default get pods -l app=site -o jsonpath='{..restartCount}'; }
           sleep 5; before=$(restarts); sleep 330
-          [ "$(restarts)" = "$before" ]
+          [ "$(restarts)" = "$before" ] || exit 1
+          # A probe that still fails, and is only more patient, is no cure.
+          ! kubectl -n default logs deployment/site --tail=1 2>/dev/null | grep -o 'GET .* 404'
       - id: probed
         script: kubectl -n default get deployment site -o jsonpath='{..livenessProbe}' | grep -q .
     solution:

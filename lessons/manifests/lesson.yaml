@@ -98,4 +98,4 @@ steps:
       - id: not-applied
         run: kubectl create deployment shop --image=httpd:2.4 --replicas=3 --dry-run=client -o yaml > shop.yaml
         when:
-          - {kind: Deployment, name: shop, count: 0, script: "[ -s ~/shop.yaml ]"}
+          - {kind: Deployment, name: shop, count: 0, script: "grep -q 'name.*shop' ~/shop.yaml"}

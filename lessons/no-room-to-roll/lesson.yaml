@@ -6,9 +6,8 @@ docs: https://kubernetes.io/docs/concepts/workloads/controllers/deployment/#roll
 
 cluster:
   setup:
-    - kubectl apply -f edge.yaml
+    - sed s/1.28/1.27/ edge.yaml | kubectl apply -f -
     - kubectl rollout status deployment edge
-    - sed -i s/1.27/1.28/ edge.yaml
     - kubectl apply -f edge.yaml
 
 files:
@@ -29,7 +28,7 @@ files:
         spec:
           containers:
           - name: edge
-            image: nginx:1.27
+            image: nginx:1.28
           affinity:
             podAntiAffinity:
               requiredDuringSchedulingIgnoredDuringExecution:
@@ -52,9 +51,12 @@ steps:
         name: edge
         fields:
           .spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey: kubernetes.io/hostname
+        script: |
+          kubectl -n default get deployment edge -o jsonpath='{.spec..podAntiAffinity..labelSelector}' | grep -q edge || exit 1
+          ! kubectl -n default get deployment edge -o jsonpath='{.spec..podAntiAffinity}' | grep -q pod-template-hash
       - id: next
         script: |
-          kubectl -n default rollout restart deployment edge >/dev/null
+          kubectl -n default rollout restart deployment edge >/dev/null 2>&1
           kubectl -n default rollout status deployment edge --timeout=1m >/dev/null
     solution: |
       kubectl patch deployment edge -p '{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}'
@@ -65,7 +67,9 @@ steps:
         run: |
           kubectl patch deployment edge -p '{"spec":{"template":{"spec":{"affinity":null}}}}'
         when:
-          - {kind: Deployment, name: edge, fields: {.spec.template.spec.affinity: ""}}
+          - kind: Deployment
+            name: edge
+            fields: {.spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution: ""}
       - id: by-hand
         run: [kubectl delete deployment edge, kubectl apply -f edge.yaml]
         when:

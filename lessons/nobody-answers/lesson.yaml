@@ -43,8 +43,12 @@ steps:
   - id: task
     goals:
       - id: answers
-        script: kubectl -n default exec client -- wget -qO- -T 2 menu >/dev/null
-        after_recreating: true
+        script: |
+          call() { kubectl -n default exec client -- wget -qO- -T 2 menu >/dev/null; }
+          call || exit 1
+          kubectl -n default delete pods --field-selector metadata.name!=client --force >/dev/null 2>&1
+          sleep 20
+          call
     solution:
       - kubectl set selector service menu app=menu
       - |

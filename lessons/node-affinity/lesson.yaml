@@ -294,7 +294,11 @@ steps:
           - kubectl apply -f archive.yaml
           - kubectl patch deployment archive -p '{"spec":{"template":{"spec":{"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":{"nodeSelectorTerms":[{"matchExpressions":[{"key":"disk","operator":"Exists"},{"key":"disktype","operator":"Exists"}]}]}}}}}}}'
         when:
-          - {kind: Deployment, name: archive, script: "kubectl -n default get pods -l app=archive | grep -q Pending"}
+          - kind: Deployment
+            name: archive
+            script: |
+              kubectl -n default get pods -l app=archive | grep -q Pending || exit 1
+              kubectl -n default get deployment archive -o jsonpath='{range .spec..nodeSelectorTerms[*]}{.matchExpressions[*].key}{"\n"}{end}' | grep -w disk | grep -qw disktype
       - id: no-rule
         run:
           - kubectl apply -f archive.yaml

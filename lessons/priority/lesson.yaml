@@ -155,7 +155,7 @@ steps:
       - id: equal
         run: "{ cat search.yaml; echo '      priorityClassName: critical'; } | kubectl apply -f -"
         when:
-          - {kind: Pod, selector: app=search, fields: {.spec.priority: 1000}}
+          - script: kubectl -n default get pods -l app=search -o jsonpath='{.items[*].spec.priority}' | grep -qw 1000
       - id: unnamed
         run: [kubectl create priorityclass important --value=500, kubectl apply -f search.yaml]
         when:

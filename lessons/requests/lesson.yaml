@@ -132,4 +132,8 @@ steps:
       - id: none
         run: sed '/resources:/,$d' report.yaml | kubectl apply -f -
         when:
-          - {kind: Deployment, name: report, fields: {".spec.template.spec.containers[0].resources.requests.cpu": ""}}
+          - kind: Deployment
+            name: report
+            fields:
+              ".spec.template.spec.containers[0].resources.requests.cpu": ""
+              ".spec.template.spec.containers[0].resources.limits.cpu": ""

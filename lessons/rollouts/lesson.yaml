@@ -70,8 +70,9 @@ steps:
       - id: mended
         kind: Deployment
         name: web
-        annotations: {deployment.kubernetes.io/revision: 4}
-        fields: {.status.readyReplicas: 4}
+        fields: {.status.readyReplicas: 4, .status.updatedReplicas: 4}
+        script: |
+          [ "$(kubectl -n default get deployment web -o jsonpath='{.metadata.annotations.deployment\.kubernetes\.io/revision}')" -ge 4 ]
 
   - id: task
     goals:

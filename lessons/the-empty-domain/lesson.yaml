@@ -44,6 +44,7 @@ steps:
         fields:
           .spec.template.spec.topologySpreadConstraints[0].maxSkew: 1
           .spec.template.spec.topologySpreadConstraints[0].whenUnsatisfiable: DoNotSchedule
+        script: kubectl -n default get deployment tiles -o jsonpath='{.spec..topologySpreadConstraints[0].labelSelector}' | grep -q tiles
       - {id: closed, kind: Node, name: controlplane, taints: node-role.kubernetes.io/control-plane}
     solution:
       - "sed -i 's/maxSkew: 1/maxSkew: 1\\n        nodeTaintsPolicy: Honor/' tiles.yaml"

@@ -47,4 +47,19 @@ steps:
         when:
           - script: |
               cpu=$(kubectl -n default get deployment report -o jsonpath='{..limits.cpu}')
-              [ "$cpu" != 1500m ]
+              case $cpu in
+                *m) [ "${cpu%m}" -lt 1500 ] ;;
+                *) [ "$cpu" = 1 ] ;;
+              esac
+      - id: stuck
+        run: kubectl set resources deployment report --requests=cpu=750m
+        when:
+          - kind: Deployment
+            name: report
+            script: |
+              cpu=$(kubectl -n default get deployment report -o jsonpath='{..requests.cpu}')
+              kubectl -n default get pods -l app=report | grep -q Pending || exit 1
+              case $cpu in
+                *m) [ "${cpu%m}" -gt 500 ] ;;
+                *) [ "$cpu" = 1 ] ;;
+              esac

@@ -53,7 +53,7 @@ steps:
       - id: plain
         run: kubectl set env deployment db MYSQL_ROOT_PASSWORD=practice-only
         when:
-          - script: kubectl -n default get deployment db -o jsonpath='{..env[*].value}' | grep -q .
+          - script: kubectl -n default get deployment db -o jsonpath='{..env[?(@.name=="MYSQL_ROOT_PASSWORD")].value}' | grep -q .
       - id: optional
         run: |
           sed 's/key: password/key: password\n              optional: true/' db.yaml | kubectl apply -f -

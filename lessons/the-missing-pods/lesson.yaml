@@ -35,7 +35,18 @@ steps:
   - id: task
     goals:
       - {id: runs, kind: Pod, selector: app=search, count: 4, status: Running}
-      - {id: quota, kind: ResourceQuota, name: team, fields: {'.spec.hard.requests\.memory': 1Gi}}
+      - id: quota
+        kind: ResourceQuota
+        name: team
+        fields: {'.spec.hard.requests\.memory': 1Gi}
+        # Pods that were created while the quota was away can exceed it.
+        script: |
+          used=$(kubectl -n default get quota team -o jsonpath='{.status.used.requests\.memory}')
+          echo "requests.memory: $used/1Gi"
+          case $used in
+            *Gi) [ "${used%Gi}" -le 1 ] ;;
+            *Mi) [ "${used%Mi}" -le 1024 ] ;;
+          esac
     solution:
       - kubectl scale deployment search --replicas=0
       - kubectl set resources deployment search --requests=memory=200Mi

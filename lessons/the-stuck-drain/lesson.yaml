@@ -46,7 +46,11 @@ steps:
       - id: budget
         kind: PodDisruptionBudget
         name: pay
-        fields: {.status.desiredHealthy: 2, .status.disruptionsAllowed: 1}
+        fields: {.status.desiredHealthy: 2}
+        script: |
+          allowed=$(kubectl -n default get pdb pay -o jsonpath='{.status.disruptionsAllowed}')
+          echo "disruptionsAllowed=$allowed"
+          [ "$allowed" -ge 1 ]
       - {id: cordoned, kind: Node, name: node01, taints: node.kubernetes.io/unschedulable}
     solution:
       - kubectl scale deployment pay --replicas=3
@@ -68,3 +72,4 @@ steps:
         run: kubectl drain node01 --ignore-daemonsets --disable-eviction
         when:
           - {kind: Pod, selector: app=pay, count: 2, nodes: node02}
+          - {kind: Deployment, name: pay, fields: {.metadata.generation: 1}}
