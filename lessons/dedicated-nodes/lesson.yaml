@@ -280,4 +280,7 @@ steps:
           - kubectl label nodes wn-01 wn-02 dedicated=monitoring
           - kubectl patch deployment mein-deployment -p '{"spec":{"template":{"spec":{"nodeSelector":{"dedicated":"monitoring"}}}}}'
         when:
-          - {kind: Deployment, name: mein-deployment, allowed_nodes: wn-02}
+          - kind: Pod
+            selector: app=mein-app
+            nodes: wn-02
+            script: kubectl -n default get deployment mein-deployment -o jsonpath='{..nodeSelector}{..affinity}' | grep -q .

@@ -36,6 +36,7 @@ NOT_ALLOWED = N_("cannot run on %(node)s")
 VERBATIM = "%(what)s"
 
 _MAX_VALUE_LENGTH = 80
+_PASSING_TAINTS = "node.kubernetes.io/"
 
 
 class Verdict(NamedTuple):
@@ -154,12 +155,16 @@ def _fits(pattern: str, taint: Json) -> bool:
 
 def _allowed_nodes(goal: Condition, pod_spec: Json, cluster: Cluster) -> Iterator[Verdict]:
     """Where the template's rules let pods go, so that landing well by luck is not enough."""
-    allowed = [
-        name_of(node)
-        for node in cluster.api.list("Node")
-        if pod_spec.get("nodeName") in (None, name_of(node))
-        and matches_node(pod_spec, node)
-        and not untolerated(dig(node, "spec", "taints", default=()), pod_spec.get("tolerations", ()), HARD_EFFECTS)
-    ]
-    yield from (_found(ALSO_ALLOWED, node=name) for name in allowed if name not in goal.allowed_nodes)
-    yield from (_found(NOT_ALLOWED, node=name) for name in goal.allowed_nodes if name not in allowed)
+    for node in cluster.api.list("Node"):
+        name = name_of(node)
+        is_selected = pod_spec.get("nodeName") in (None, name) and matches_node(pod_spec, node)
+        taints = untolerated(dig(node, "spec", "taints", default=()), pod_spec.get("tolerations", ()), HARD_EFFECTS)
+        if name in goal.allowed_nodes:
+            if taints or not is_selected:
+                yield _found(NOT_ALLOWED, node=name)
+        # A cordon or a fault passes, so it is no rule that keeps pods away.
+        elif is_selected and all(taint["key"].startswith(_PASSING_TAINTS) for taint in taints):
+            yield _found(ALSO_ALLOWED, node=name)
+    for name in goal.allowed_nodes:
+        if not cluster.api.find("Node", "", name):
+            yield _found(NOT_ALLOWED, node=name)

@@ -123,3 +123,9 @@ def test_every_built_in_lesson_is_whole(lesson):
     assert lesson.challenge or any(step.prediction for step in lesson.steps)
     stamps = {code: text.translates for code, text in lesson.texts.items() if code != "en"}
     assert stamps == {code: english.stamp for code in LANGUAGES if code != "en"}
+
+
+def test_a_cordon_does_not_confine_a_deployment():
+    sandbox = after("kubectl cordon node02; kubectl create deployment web --image=nginx")
+    verdict = grade(Goal(id="x", kind="Deployment", name="web", allowed_nodes="node01"), sandbox)
+    assert verdict.found % verdict.values == "can also run on node02"
