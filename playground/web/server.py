@@ -1,9 +1,9 @@
 """`kube-playground serve`."""
 
 import os
+import signal
 import socket
 import sys
-from contextlib import suppress
 
 import django
 import uvicorn
@@ -28,6 +28,8 @@ def serve(host: str, port: int) -> int:
     except (OSError, OverflowError) as error:
         print(f"kube-playground: cannot listen on {host} port {port}: {error}. Try --port or --host.", file=sys.stderr)
         return 1
+    # asyncio sets this only on sockets that it makes itself. Without it, a reply may wait 40 ms behind another.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     try:
         django.setup()
         call_command("migrate", verbosity=0)
@@ -47,7 +49,11 @@ def serve(host: str, port: int) -> int:
     )
     config.load()
     shown = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    with shared_pool(), suppress(KeyboardInterrupt):
+    server = uvicorn.Server(config)
+    # uvicorn raises a signal again once it has stopped, which would end this process ahead of its workers.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    with shared_pool():
         print(f"kube-playground is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
     return 0

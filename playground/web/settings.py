@@ -33,7 +33,6 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "playground.web.urls"
 ASGI_APPLICATION = "playground.web.asgi.application"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -57,6 +56,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # The cookie is a learner's only key to their work. Its name is our own, as cookies ignore the port.
 SESSION_COOKIE_NAME = "playground_session"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+
+# By default, a tab that has been open for a day would stop hearing of the others.
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": SESSION_COOKIE_AGE}}
+}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [

@@ -1,7 +1,9 @@
 import asyncio
 import os
+import signal
 import time
 import uuid
+from contextlib import suppress
 
 import pytest
 
@@ -30,6 +32,16 @@ def test_a_task_that_ends_its_worker_fails_alone(pool, task, error):
         )
         assert isinstance(failed, error)
         assert meanwhile == neighbour
+        assert await pool.call(ONE, abs, -1) == 1
+
+    asyncio.run(scenario())
+
+
+def test_a_worker_that_is_killed_while_idle_is_replaced(pool):
+    async def scenario():
+        os.kill(await pool.call(ONE, os.getpid), signal.SIGKILL)
+        with suppress(WorkerDied):  # Its death may not have been noticed yet.
+            await pool.call(ONE, abs, -1)
         assert await pool.call(ONE, abs, -1) == 1
 
     asyncio.run(scenario())

@@ -104,3 +104,12 @@ def test_the_clock_rests_while_no_page_is_open(own_server):
             return
         time.sleep(0.1)
     pytest.fail("the clock runs on")
+
+
+def test_sigterm_stops_the_server_as_ctrl_c_does(own_server):
+    process = own_server.start().process
+    process.terminate()
+    assert process.wait(20) == 0
+    own_server.process = None
+    process.communicate(timeout=20)  # Returns once no worker holds the pipe.
+    assert own_server.log == ""

@@ -3,8 +3,8 @@
 import asyncio
 import multiprocessing
 from collections.abc import Callable
-from concurrent.futures import wait
-from functools import cache
+from concurrent.futures import BrokenExecutor, wait
+from functools import cache, partial
 from typing import Any, Self, TypeVar
 from uuid import UUID
 
@@ -33,10 +33,10 @@ class Pool:
     def __init__(self, size: int, memory_bytes: int, deadline_seconds: float) -> None:
         spawn: Any = multiprocessing.get_context("spawn")
         # A pool of one for each worker, so that a sandbox can go back to the process that has it cached.
-        self._workers = [
-            ProcessPool(1, initializer=tasks.prepare_process, initargs=[memory_bytes], context=spawn)
-            for _ in range(size)
-        ]
+        self._new_worker = partial(
+            ProcessPool, 1, initializer=tasks.prepare_process, initargs=[memory_bytes], context=spawn
+        )
+        self._workers = [self._new_worker() for _ in range(size)]
         self._idle = set(range(size))
         self._vacancy = asyncio.Semaphore(size)
         self._deadline_seconds = deadline_seconds
@@ -58,16 +58,23 @@ class Pool:
             index = usual if usual in self._idle else min(self._idle)
             self._idle.remove(index)
             try:
-                result: T = await asyncio.wrap_future(
-                    self._workers[index].submit(task, self._deadline_seconds, *arguments)
-                )
+                worker = await self._living_worker(index)
+                result: T = await asyncio.wrap_future(worker.submit(task, self._deadline_seconds, *arguments))
             except TimeoutError as error:
                 raise DeadlinePassed from error
-            except (ProcessExpired, MemoryError) as error:
+            except (ProcessExpired, BrokenExecutor, MemoryError) as error:
                 raise WorkerDied from error
             finally:
                 self._idle.add(index)
             return result
+
+    async def _living_worker(self, index: int) -> ProcessPool:
+        """pebble replaces a process that dies at work, but gives up on a pool whose process dies while idle."""
+        worker = self._workers[index]
+        if not worker.active:
+            self._workers[index] = self._new_worker()
+            await asyncio.to_thread(worker.join)
+        return self._workers[index]
 
 
 @cache
