@@ -8,14 +8,24 @@ let loading = null;
 let editor = null;
 let file = null;
 let savedText = "";
+let ownSaves = new Set();
+let closingId = null;
 
+// As the server stores it.
+const withLastNewline = (text) => text.replaceAll("\r\n", "\n").replace(/[^\n]$/, "$&\n");
+
+// Until a close is acknowledged, another would reach whichever file opens next.
 function save(close) {
-  if (!command({ type: "editor-save", text: editor.getValue(), close })) return;
+  if (closingId) return;
+  const id = command({ type: "editor-save", text: editor.getValue(), close });
+  if (!id) return;
+  if (close) closingId = id;
   savedText = editor.getValue();
+  ownSaves.add(withLastNewline(savedText));
 }
 
 function discard() {
-  command({ type: "editor-close" });
+  closingId ??= command({ type: "editor-close" });
 }
 
 function quit(_, { argString }) {
@@ -54,14 +64,21 @@ async function load() {
 }
 
 async function open(opened) {
-  const isOurOwnSave = file?.name === opened.name && opened.text === savedText;
+  const isOurOwnSave = file?.name === opened.name && ownSaves.has(opened.text);
   const isUnchanged = JSON.stringify(file) === JSON.stringify(opened);
   const [draftOf, draft] = JSON.parse(sessionStorage.getItem(DRAFT_KEY)) ?? [];
+  if (isUnchanged) return;
   file = opened;
-  if (isOurOwnSave || isUnchanged) return;
-  await (loading ??= load());
+  if (isOurOwnSave) return;
+  try {
+    await (loading ??= load());
+  } catch {
+    // The server is out of reach, and will name the file again once the socket is back.
+    loading = file = null;
+  }
   if (file !== opened) return;
   savedText = opened.text;
+  ownSaves = new Set();
   document.getElementById("editor-name").textContent = opened.name;
   panel.dataset.keys = opened.keys;
   panel.hidden = false;
@@ -76,12 +93,13 @@ async function open(opened) {
 
 function close() {
   if (!file) return;
-  file = null;
+  file = closingId = null;
   panel.hidden = true;
   sessionStorage.removeItem(DRAFT_KEY);
   document.getElementById("terminal-input").focus();
 }
 
 onSignal("editor", ({ file: opened }) => (opened ? open(opened) : close()));
+onSignal("acknowledged", ({ id }) => id === closingId && (closingId = null));
 onClick("#editor-save", () => save(true));
 onClick("#editor-close", discard);

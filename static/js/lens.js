@@ -30,7 +30,7 @@ function point(event) {
 
 document.getElementById("lens").addEventListener("input", (event) => {
   clearTimeout(typingTimer);
-  typingTimer = setTimeout(() => look({ selector: event.target.value.toWellFormed() }), 200);
+  typingTimer = setTimeout(() => look({ selector: event.target.value }), 200);
 });
 
 workspace.addEventListener("pointerover", point);

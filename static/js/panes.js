@@ -52,4 +52,4 @@ onClick("[data-show]", (button) => showPane(button.dataset.show));
 onClick("#preview-line", () => showPane("cluster"));
 onClick("[data-tab]", (button) => showTab(button.dataset.tab));
 // What a command prints must not stay out of sight.
-onClick("[data-run], [data-line]", () => showTab("console"));
+onClick("[data-run], #describe, #run-previewed", () => showTab("console"));

@@ -1,10 +1,12 @@
 // The page's one socket. htmx swaps in what arrives; this sends, and hands the server's signals to their listeners.
 
+// Well under what the server lets a tab queue.
+const MOST_IN_FLIGHT = 100;
 export const workspace = document.getElementById("workspace");
 const status = document.getElementById("connection");
 const noticeBox = document.getElementById("notice");
 const unacknowledged = new Map();
-const unsent = [];
+let unsent = [];
 let socket = null;
 let noticeTimer;
 
@@ -36,19 +38,30 @@ export function fits(blob) {
 }
 
 export function send(message) {
-  if (socket) socket.send(JSON.stringify(message));
-  else unsent.push(message);
+  unsent.push(message);
+  sendInOrder();
 }
 
-/** Send input for the sandbox, again after each reconnection until it is acknowledged. Its id makes it run once. */
+/**
+ * Send input for the sandbox, again after each reconnection until it is acknowledged. Its id makes it run once.
+ * Returns the id, or null if the input is too large.
+ */
 export function command(message) {
-  if (!fits(new Blob([message.text ?? ""]))) return false;
+  if (!fits(new Blob([message.text ?? ""]))) return null;
   const id = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-  const json = JSON.stringify({ ...message, text: message.text?.toWellFormed(), id });
-  unacknowledged.set(id, json);
-  socket?.send(json);
+  send({ ...message, id });
   showStatus();
-  return true;
+  return id;
+}
+
+function sendInOrder() {
+  while (socket && unsent.length && unacknowledged.size < MOST_IN_FLIGHT) {
+    const message = unsent.shift();
+    // A reset forgets which ids have run, so what came before it must never be sent again.
+    if (message.type === "reset") unacknowledged.clear();
+    if (message.id) unacknowledged.set(message.id, message);
+    socket.send(JSON.stringify(message, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
+  }
 }
 
 function showStatus() {
@@ -57,12 +70,13 @@ function showStatus() {
 
 workspace.addEventListener("htmx:wsOpen", (event) => {
   socket = event.detail.socketWrapper;
-  for (const json of unacknowledged.values()) socket.send(json);
-  unsent.splice(0).forEach(send);
+  sendInOrder();
 });
 
 workspace.addEventListener("htmx:wsClose", () => {
   socket = null;
+  unsent = [...unacknowledged.values(), ...unsent];
+  unacknowledged.clear();
   showStatus();
 });
 
@@ -71,6 +85,7 @@ workspace.addEventListener("htmx:wsAfterMessage", () => {
     signal.remove();
     workspace.dispatchEvent(new CustomEvent(`signal:${signal.dataset.signal}`, { detail: JSON.parse(signal.value) }));
   }
+  sendInOrder();
   showStatus();
 });
 

@@ -39,7 +39,7 @@ function submit() {
 
 function preview() {
   if (!input.value.trim()) notice(workspace.dataset.nothingToPreview);
-  else if (fits(new Blob([input.value]))) send({ type: "preview", text: input.value.toWellFormed() });
+  else if (fits(new Blob([input.value]))) send({ type: "preview", text: input.value });
 }
 
 function interrupt() {
@@ -57,7 +57,7 @@ function recall(steps) {
 // Each returns false to leave the key to the browser. Tab on an empty line leaves the terminal.
 const KEYS = {
   Enter: submit,
-  Tab: () => input.value !== "" && send({ type: "complete", line: beforeCursor().slice(-10000).toWellFormed() }),
+  Tab: () => input.value !== "" && send({ type: "complete", line: beforeCursor().slice(-10000) }),
   ArrowUp: () => (stepsBack > 0 || !beforeCursor().includes("\n")) && recall(1),
   ArrowDown: () => (stepsBack > 0 || !afterCursor().includes("\n")) && recall(-1),
   "Ctrl-c": () => !hasSelection() && interrupt(),

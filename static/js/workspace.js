@@ -13,7 +13,7 @@ import "./terminal.js";
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
-onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview }));
+onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));
 onClick("[data-undo]", (button) => command({ type: "undo", before: button.dataset.undo }));
 onClick("#reset", () => document.getElementById("reset-dialog").showModal());
 

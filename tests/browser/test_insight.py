@@ -81,3 +81,15 @@ def test_a_tip_stands_under_the_error(sandbox):
     sandbox.run("kubectl get pdos")
     expect(sandbox.output.locator(".stderr")).to_have_text('error: the server doesn\'t have a resource type "pdos"')
     expect(sandbox.output.locator(".stderr + .tip")).to_contain_text("Did you mean pods?")
+
+
+def test_a_fix_works_from_a_shell_in_a_pod(sandbox):
+    page = sandbox.page
+    sandbox.run("""kubectl run picky --image=nginx --overrides='{"spec": {"nodeSelector": {"disk": "ssd"}}}'""")
+    sandbox.run("kubectl run box -it --image=busybox -- sh")
+    page.click('[data-pod="picky"]')
+    page.click("#fix-1")
+    expect(page.locator("#preview")).to_contain_text("placed: 1")
+    page.click("#run-previewed")
+    expect(page.locator('[data-node] [data-pod="picky"]')).to_contain_text("Running")
+    expect(page.locator("#prompt")).to_have_text("/ #")

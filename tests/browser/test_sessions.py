@@ -81,3 +81,16 @@ def test_a_runaway_gets_an_error_while_another_session_carries_on(visit, runaway
     expect(reckless.output.locator(".stderr, .tip").last).to_contain_text("limit")
     reckless.run("kubectl get pods -o name | tr a-z A-Z")
     reckless.shows("POD/KEPT")
+
+
+def test_a_reset_keeps_its_place_among_what_is_typed_while_the_server_is_down(visit, own_server):
+    workspace = visit(at=own_server.start())
+    own_server.stop()
+    expect(workspace.page.locator("#connection")).to_have_attribute("data-state", "connecting")
+    workspace.enter("touch before")
+    workspace.page.click("#reset")
+    workspace.page.get_by_role("button", name="Start over").click()
+    workspace.enter("touch after; ls")
+    own_server.start()
+    workspace.wait_for_prompt()
+    expect(workspace.output.locator(".stdout")).to_have_text("after")

@@ -117,3 +117,43 @@ def test_a_file_is_uploaded_and_downloaded_unchanged(sandbox):
 def test_an_oversized_upload_is_refused_with_its_limit(sandbox):
     sandbox.page.set_input_files("#upload", {"name": "big", "mimeType": "text/plain", "buffer": b"x" * (2**20 + 1)})
     expect(sandbox.page.locator("#notice")).to_contain_text("up to 1.0 MB")
+
+
+def test_saving_leaves_the_cursor_where_it_was(sandbox):
+    page = sandbox.page
+    sandbox.enter("nano note; tr a-z A-Z < note")
+    expect(page.locator("#editor .ace_text-input")).to_be_focused()
+    page.keyboard.type("one")
+    page.keyboard.press("Control+s")
+    sandbox.wait_until_saved()
+    page.keyboard.type(" two")
+    page.keyboard.press("Control+x")
+    sandbox.shows("ONE TWO")
+
+
+def test_a_double_click_on_save_leaves_the_next_file_alone(sandbox):
+    page = sandbox.page
+    sandbox.enter("nano first; nano second; ls")
+    expect(page.locator("#editor .ace_text-input")).to_be_focused()
+    page.locator("#editor-save").evaluate("button => { button.click(); button.click(); }")
+    sandbox.wait_until_saved()
+    expect(page.locator("#editor-name")).to_contain_text("second")
+    page.click("#editor-close")
+    expect(sandbox.output.locator(".stdout")).to_have_text("first")
+
+
+def test_run_says_that_the_editor_is_in_the_way(sandbox):
+    sandbox.enter("nano note")
+    expect(sandbox.page.locator("#editor")).to_be_visible()
+    sandbox.page.locator("[data-run]").first.click()
+    expect(sandbox.page.locator("#notice")).to_contain_text("The editor is still open")
+
+
+def test_more_files_than_a_tab_may_queue_are_uploaded_over_one_socket(sandbox):
+    reconnections = []
+    sandbox.page.on("websocket", lambda socket: reconnections.append(socket))
+    sandbox.enter("for n in 1 2 3; do sleep 2; done")
+    files = [{"name": f"file-{number}", "mimeType": "text/plain", "buffer": b""} for number in range(210)]
+    sandbox.page.set_input_files("#upload", files)
+    expect(sandbox.page.locator("#file-list li")).to_have_count(210, timeout=120_000)
+    assert reconnections == []

@@ -59,7 +59,7 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
     for number, text in enumerate(["kubectl create deployment web --image=nginx --replicas=3", *texts]):
         states_before[str(number)] = exact_state(attempt.id)
         pods_before = {pod.uid for pod in draw(stored(attempt.id).cluster).pods}
-        preview = async_to_sync(driver.ask)(attempt.id, messages.Focus(), tasks.preview, text)
+        preview = async_to_sync(driver.ask)(attempt.id, messages.Focus(), tasks.preview, text, False)
         assert exact_state(attempt.id) == states_before[str(number)]
 
         done = async_to_sync(driver.run)(

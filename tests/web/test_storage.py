@@ -83,7 +83,8 @@ def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(tasks, "run", run_and_die)
-        assert words in run(attempt, "kubectl create namespace during").entry.output[-1]["text"]
+        tip = run(attempt, "kubectl create namespace during").entry.output[-1]
+        assert words in tip["text"] % tip["values"]
     assert "NotFound" in run(attempt, "kubectl get namespace during").entry.output[-1]["text"]
 
 
@@ -119,8 +120,18 @@ def test_reading_on_does_not_finish_a_step_with_goals():
     assert attempt.completed_at is None
 
 
-def undo(attempt, before=""):
-    history.undo(attempt.id, messages.Undo(type="undo", id=uuid.uuid4().hex, before=before))
+def test_ctrl_c_takes_back_a_step_that_only_the_rest_of_the_command_finished():
+    attempt = begin(load_course().lessons["taints-and-tolerations"])
+    done = run(attempt, "sleep 60; kubectl taint node node01 app=fronend:NoSchedule")
+    assert done.after.finished_steps
+    async_to_sync(driver.cut_short)(done, done.entry.time_ms, messages.Focus())
+    attempt.refresh_from_db()
+    assert attempt.finished_steps == {}
+
+
+def undo(attempt, before="", undo_id=None):
+    message = messages.Undo(type="undo", id=undo_id or uuid.uuid4().hex, before=before)
+    async_to_sync(driver.undo)(attempt.id, message, messages.Focus())
     attempt.refresh_from_db()
 
 
@@ -142,5 +153,22 @@ def test_a_resent_undo_steps_back_once():
     run(attempt, "touch one")
     run(attempt, "touch two")
     for _ in range(2):
-        history.undo(attempt.id, messages.Undo(type="undo", id="the-same-id"))
+        undo(attempt, undo_id="the-same-id")
     assert run(attempt, "ls").entry.output[-1]["text"] == "one\n"
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "sleep 5; vi note",
+        "kubectl get pods -A -w | cat > seen",
+        "cat <<EOF",
+        "kubectl run box -it --image=busybox -- sh",
+    ],
+)
+def test_undo_leaves_a_usable_shell(then):
+    attempt = begin()
+    first = run(attempt, "mkdir folder; cd folder")
+    run(attempt, then)
+    undo(attempt, first.command.id)
+    assert run(attempt, "touch new; ls").entry.output[-1]["text"] == "new\n"

@@ -8,11 +8,12 @@ from uuid import UUID, uuid4
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 
 from playground.course.lesson import Lesson
+from playground.messages import N_
 from playground.sandbox.outcome import Chunk, Frame
-from playground.web.learn import controls, messages, storage
+from playground.web.learn import controls, history, messages, storage
 from playground.web.learn.lessons import lesson_json
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.workers import tasks
@@ -22,6 +23,8 @@ from playground.web.workers.view import View
 T = TypeVar("T")
 KILLED = 137
 LONGEST_LABEL = 160
+TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
+CRASHED = N_("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
 
 
 @dataclass(frozen=True)
@@ -100,12 +103,28 @@ async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> N
     if attempt.version != finished_run.after.version:
         return  # Another tab has gone on from its end.
     source = tasks.Source(before.stamp, finished_run.entry.time_ms, settings.LIMITS, parts)
+    viewpoint = replace(viewpoint, finished=frozenset(before.finished_steps))
     result = await shared_pool().call(
         before.learner_id, tasks.run, source, viewpoint, command.as_input(), command.id, stamp, time_ms
     )
     result = replace(result, changed_parts=parts | result.changed_parts)
     with suppress(storage.Conflict):
-        await in_database(storage.save, attempt, _success(command, stamp, result))
+        await in_database(storage.save_instead, attempt, _success(command, stamp, result), before)
+
+
+async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus) -> None:
+    """The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes."""
+    attempt, view = await look(attempt_id, focus)
+    changes = await in_database(history.changes, attempt)
+    change = next((it for it in changes if message.before in ("", it.command_id)), None)
+    if change is None or await attempt.journal.filter(command_id=message.id).aexists():
+        return
+    if not view.is_idle:
+        await run(attempt_id, messages.Interrupt(type="interrupt", id=uuid4().hex, everything=True), focus, "")
+    # Ending the job may have been a change of its own.
+    await in_database(history.undo, attempt_id, message.model_copy(update={"before": change.command_id}))
+    if await ask(attempt_id, focus, tasks.is_folder_gone):
+        await run(attempt_id, messages.Line(type="line", id=uuid4().hex, text="cd"), focus, "")
 
 
 def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewpoint]:
@@ -163,11 +182,8 @@ def _label(command: messages.Command, result: tasks.Result) -> str:
 
 
 def _failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:
-    if isinstance(error, DeadlinePassed):
-        reason = gettext("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
-    else:
-        reason = gettext("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
-    tip = Chunk("tip", reason % {"seconds": settings.LIMITS.compute_seconds, "mib": settings.WORKER_MEMORY_MIB})
+    values = {"seconds": str(settings.LIMITS.compute_seconds), "mib": str(settings.WORKER_MEMORY_MIB)}
+    tip = Chunk("tip", TOO_SLOW if isinstance(error, DeadlinePassed) else CRASHED, values=values)
     echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
     return storage.Command(
         id=command.id,

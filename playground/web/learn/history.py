@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from django.utils.translation import gettext
-
+from playground.messages import N_
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import messages, storage
 from playground.web.learn.models import Attempt
 
 # The shell's variables and history stay as they are, so that the undone command can be recalled and mended.
 UNDONE_PARTS = ("cluster", "events", "files")
+UNDONE = N_("The cluster and the files are as they were before `%(change)s`.")
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,12 @@ def undo(attempt_id: UUID, message: messages.Undo) -> None:
         attempt.version += 1
         attempt.stamp = uuid4()
         attempt.set_clock(state.entry.time_ms)
-        tip = Chunk(
-            "tip", gettext("The cluster and the files are as they were before `%(change)s`.") % {"change": state.label}
-        )
         attempt.journal.create(
             command_id=message.id,
             version=attempt.version,
             time_ms=attempt.clock_ms,
             status=0,
             input={"type": "undo", "before": state.entry.command_id},
-            output=[tip._asdict()],
+            output=[Chunk("tip", UNDONE, values={"change": state.label})._asdict()],
         )
         storage.replace_parts(attempt, {name: parts[name] for name in UNDONE_PARTS})

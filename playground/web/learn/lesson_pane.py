@@ -97,7 +97,7 @@ class LessonPane:
 
     @property
     def number(self) -> int:
-        return number_of(self.lesson)
+        return number_of(self.lesson.slug)
 
     @property
     def section_title(self) -> str:

@@ -36,8 +36,7 @@ def lesson_after(slug: str) -> Lesson | None:
     return current_course().lessons[later[0]] if later else None
 
 
-def number_of(lesson: Lesson) -> int:
+def number_of(slug: str) -> int:
     """Lessons and challenges are counted apart."""
-    return [slug for slug, it in current_course().lessons.items() if it.challenge == lesson.challenge].index(
-        lesson.slug
-    ) + 1
+    lessons = current_course().lessons
+    return [it.slug for it in lessons.values() if it.challenge == lessons[slug].challenge].index(slug) + 1

@@ -74,6 +74,7 @@ class Preview(BaseModel):
 
     type: Literal["preview"]
     text: str
+    is_fix: bool = False
 
 
 class Complete(BaseModel):

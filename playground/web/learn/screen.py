@@ -5,11 +5,10 @@ from dataclasses import asdict, replace
 
 from django.utils.translation import gettext
 
-from playground.insight.details import Details
 from playground.insight.fixes import Fix
 from playground.insight.preview import Preview
 from playground.messages import Message
-from playground.sandbox.outcome import Chunk
+from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn.diagram_pane import DiagramPane
 from playground.web.learn.history import Change
 from playground.web.learn.lesson_pane import LessonPane
@@ -17,6 +16,8 @@ from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
 from playground.web.learn.swaps import Swaps, render_piece
 from playground.web.workers.view import View
+
+LONGEST_NOTICE = 300
 
 
 class Screen(Swaps):
@@ -27,9 +28,11 @@ class Screen(Swaps):
         self.language = language
         self.focus = Focus()
         self.preview: Preview | None = None
+        self.is_preview_aside = False
         self._diagram = DiagramPane(self)
         self._history: Sequence[str] = ()
         self._last_entry_id = 0
+        self._is_editing = False
 
     def start_over(self) -> None:
         self.forget()
@@ -47,9 +50,19 @@ class Screen(Swaps):
             self.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
         self._last_entry_id = entry_id
 
+    def show_frame(self, entry_id: int, frame: Frame) -> None:
+        """Print more of this tab's own command."""
+        self.show_entry(entry_id, frame.chunks, continued=True)
+        for chunk in frame.chunks:
+            if chunk.stream == "download":
+                self.signal("download", path=chunk.text)
+            elif chunk.stream in ("tip", "stderr") and self._is_editing and frame.view.editor:
+                # The editor covers the terminal.
+                self.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
+
     def show(self, attempt: Attempt, view: View, *, is_playing: bool = False) -> None:
         self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
-        self.piece("preview", "preview", preview=self.preview)
+        self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
         self._show_terminal(view, is_playing)
         if pane := LessonPane.of_attempt(attempt, self.language):
             self._show_lesson(replace(pane, progress=view.progress))
@@ -60,9 +73,10 @@ class Screen(Swaps):
         self.piece("pause", "pause", paused=attempt.paused)
         self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=not (attempt.paused or is_playing))
 
-    def show_details(self, details: Details | None, fixes: Sequence[Fix]) -> None:
+    def show_details(self, view: View, fixes: Sequence[Fix]) -> None:
+        details, uid, is_aside = view.details, self.focus.uid, not view.is_idle
         faults = _fault_buttons(details.name) if details and details.kind == "Node" else []
-        self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=self.focus.uid)
+        self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=uid, is_aside=is_aside)
 
     def show_history(self, changes: list[Change]) -> None:
         self.piece("history", "history", changes=changes)
@@ -95,6 +109,7 @@ class Screen(Swaps):
         self.text("prompt", "" if is_playing or view.watch_output is not None else view.prompt)
         self.text("watch", view.watch_output or "")
         self.piece("file-list", "files", files=view.files)
+        self._is_editing = view.editor is not None
         if self.has_changed("editor", view.editor):
             self.signal("editor", file=asdict(view.editor) if view.editor else None)
         if added := _added(self._history, view.history):

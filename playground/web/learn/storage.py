@@ -126,6 +126,13 @@ def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
     return attempt, entry
 
 
+@transaction.atomic
+def save_instead(base: Attempt, command: Command, before: Attempt) -> None:
+    """Save a command again as Ctrl-C left it. Steps that only the rest of it finished were never earned."""
+    Attempt.objects.filter(id=base.id).update(finished_steps=before.finished_steps, completed_at=before.completed_at)
+    save(base, command)
+
+
 def finish_steps(attempt: Attempt, step_ids: Iterable[str]) -> None:
     if attempt.lesson_version_id is None:
         return

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from enum import Enum, auto
 
 from django.utils import translation
@@ -54,11 +55,17 @@ class Tab:
         self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
         self._start_version = -1
         self._shown_version = 0
+        self._is_behind = False
+        self._has_failed = False
 
     def post(self, item: messages.Message | Notice) -> bool:
         """Queue an item, unless the page is flooding us."""
         if not isinstance(item, Notice) and self._inbox.qsize() + len(self._typed_ahead) >= BACKLOG:
             return False
+        if item is Notice.CHANGED_ELSEWHERE:
+            if self._is_behind:
+                return True  # One look catches up with any number of changes.
+            self._is_behind = True
         self._inbox.put_nowait(item)
         return True
 
@@ -68,17 +75,28 @@ class Tab:
         while item is not Notice.CLOSED:
             try:
                 await self._handle(item)
+                self._has_failed = False
             except Exception:
                 logger.exception("could not handle %s for attempt %s", type(item).__name__, self._attempt.id)
-                self._playback = self._wake_at = None
-                self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Reset."))
-                if isinstance(item, messages.Command | messages.Undo):
-                    self._screen.signal("acknowledged", id=item.id)
-            if html := self._screen.flush():
-                await self._send(html)
+                self._recover_from(item)
+            await self._flush()
             item = await self._next_item()
         await in_database(controls.rest, self._attempt.id)
         await self._tell_other_tabs()
+
+    def _recover_from(self, item: messages.Message | Notice) -> None:
+        """One more look brings the prompt and the clock back. If that fails too, the learner has the next move."""
+        self._playback = self._wake_at = None
+        if not self._has_failed:
+            self._wake_in(TICK_SECONDS)
+        self._has_failed = True
+        self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Reset."))
+        if isinstance(item, messages.Command | messages.Undo):
+            self._screen.signal("acknowledged", id=item.id)
+
+    async def _flush(self) -> None:
+        if html := self._screen.flush():
+            await self._send(html)
 
     async def _next_item(self) -> messages.Message | Notice:
         if self._typed_ahead and not self._playback:
@@ -94,6 +112,7 @@ class Tab:
             case Notice.TIME_IS_UP if self._playback:
                 await self._play(self._playback)
             case Notice():
+                self._is_behind = False
                 await self._refresh()
             case messages.Interrupt() if self._playback:
                 await self._interrupt(self._playback, item)
@@ -105,8 +124,8 @@ class Tab:
             case messages.Focus():
                 self._screen.focus = item
                 await self._refresh()
-            case messages.Preview(text=text):
-                await self._show_preview(text)
+            case messages.Preview():
+                await self._show_preview(item)
             case _ if isinstance(item, messages.Control):
                 await self._control(item)
             case _ if self._playback:
@@ -128,7 +147,9 @@ class Tab:
             case messages.Skip():
                 await in_database(controls.skip, attempt.id, message.seconds * 1000)
             case messages.Undo():
-                await self._undo(message)
+                self._drop_typed_ahead()
+                await driver.undo(attempt.id, message, self._screen.focus)
+                self._screen.signal("acknowledged", id=message.id)
             case messages.Reset():
                 await driver.begin(attempt.learner_id, self._lesson, afresh=True)
                 self._screen.focus = self._screen.focus.model_copy(update={"uid": ""})
@@ -137,22 +158,16 @@ class Tab:
         await self._tell_other_tabs()
         await self._refresh()
 
-    async def _undo(self, undo: messages.Undo) -> None:
-        self._drop_typed_ahead()
-        if self._view and not self._view.is_idle:
-            # The shell is not undone, and its job would look at a cluster from the future.
-            interrupt = messages.Interrupt(type="interrupt", id=f"{undo.id[:60]}-job", everything=True)
-            await driver.run(self._attempt.id, interrupt, self._screen.focus, "")
-        await in_database(history.undo, self._attempt.id, undo)
-        self._screen.signal("acknowledged", id=undo.id)
-
-    async def _show_preview(self, text: str) -> None:
-        try:
-            self._screen.preview = (
-                await driver.ask(self._attempt.id, self._screen.focus, tasks.preview, text) if text.strip() else None
-            )
-        except WorkerError:
-            self._screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
+    async def _show_preview(self, message: messages.Preview) -> None:
+        screen = self._screen
+        screen.preview = None
+        # A fix is for the learner's own shell, whatever holds the terminal.
+        is_aside = screen.is_preview_aside = message.is_fix and not (self._view and self._view.is_idle)
+        if message.text.strip():
+            try:
+                screen.preview = await driver.ask(self._attempt.id, screen.focus, tasks.preview, message.text, is_aside)
+            except WorkerError:
+                screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
         await self._refresh()
 
     async def _run(self, command: messages.Command) -> None:
@@ -172,10 +187,7 @@ class Tab:
 
     async def _play(self, playback: Playback) -> None:
         frame = playback.next_frame()
-        self._screen.show_entry(playback.run.entry.id, frame.chunks, continued=True)
-        for chunk in frame.chunks:
-            if chunk.stream == "download":
-                self._screen.signal("download", path=chunk.text)
+        self._screen.show_frame(playback.run.entry.id, frame)
         if playback.is_over:
             self._playback, self._shown_version = None, playback.run.after.version
             await self._show(frame.view)
@@ -200,7 +212,7 @@ class Tab:
     async def _refresh(self) -> None:
         attempt, view = await driver.look(self._attempt.id, self._screen.focus)
         if self._playback:
-            self._screen.show_details(view.details, ())
+            self._screen.show_details(view, ())
             return
         self._attempt = attempt
         if attempt.version != self._shown_version:
@@ -222,7 +234,7 @@ class Tab:
     async def _show(self, view: View) -> None:
         self._view = view
         self._screen.show(self._attempt, view)
-        self._screen.show_details(view.details, await self._fixes_for(view))
+        self._screen.show_details(view, await self._fixes_for(view))
         if view.is_watch_over:
             # Time passing is never saved, so a job that ended by itself needs an input to give the prompt back.
             # Every tab sends the same id, and so it runs once.
@@ -239,7 +251,10 @@ class Tab:
             return ()
         occasion = self._attempt.start_version, view.revision, self._screen.focus.uid
         if occasion != self._fixes[0]:
-            self._fixes = occasion, await driver.ask(self._attempt.id, self._screen.focus, tasks.fixes)
+            await self._flush()
+            self._fixes = occasion, ()
+            with suppress(WorkerError):  # The page does without them.
+                self._fixes = occasion, await driver.ask(self._attempt.id, self._screen.focus, tasks.fixes)
         return self._fixes[1]
 
     def _wake_in(self, seconds: float) -> None:

@@ -32,7 +32,7 @@ def course(request: HttpRequest) -> HttpResponse:
         attempt = attempts.get(slug)
         begun_with = stored_lesson(attempt.lesson_version_id) if attempt and attempt.lesson_version_id else lesson
         rows[slug] = {
-            "number": number_of(lesson),
+            "number": number_of(slug),
             "lesson": lesson,
             "page": page_of(lesson, language),
             "steps": len(begun_with.steps),

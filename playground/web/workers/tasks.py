@@ -131,9 +131,9 @@ def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
         return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
 
 
-def preview(source: Source, viewpoint: Viewpoint, command: str) -> previews.Preview:
+def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.Preview:
     with _opened(source, source.stamp) as sandbox:
-        return previews.preview(sandbox, command)
+        return previews.preview(sandbox.with_fresh_shell() if is_aside else sandbox, command)
 
 
 def complete(source: Source, viewpoint: Viewpoint, line: str) -> Completion:
@@ -147,6 +147,12 @@ def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
             return sandbox.read_file(path)
         except OSError:
             return None
+
+
+def is_folder_gone(source: Source, viewpoint: Viewpoint) -> bool:
+    """The working directory."""
+    with _opened(source, source.stamp) as sandbox:
+        return sandbox.copy().run_script("test -d .").status != 0
 
 
 class _Observer:

@@ -1,0 +1,52 @@
+"""A tab whose workers fail."""
+
+import asyncio
+import uuid
+
+import pytest
+from asgiref.sync import async_to_sync
+
+from playground.web.learn import driver, messages, tab
+from playground.web.workers import tasks
+from playground.web.workers.pool import DeadlinePassed, WorkerDied
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
+
+
+@async_to_sync
+async def page_until(words, attempt, *posted):
+    """All that a new tab sends, up to these words."""
+    sent, html = asyncio.Queue(), ""
+    opened = tab.Tab(attempt, None, "en", sent.put, lambda: asyncio.sleep(0))
+    for message in posted:
+        opened.post(message)
+    serving = asyncio.create_task(opened.serve())
+    try:
+        while words not in html:
+            html += await asyncio.wait_for(sent.get(), 20)
+    finally:
+        opened.post(tab.Notice.CLOSED)
+        await serving
+    return html
+
+
+def test_the_prompt_arrives_though_a_worker_dies_during_a_look(monkeypatch):
+    def die_once(*_):
+        monkeypatch.setattr(tasks, "look", real_look)
+        raise WorkerDied
+
+    real_look = tasks.look
+    monkeypatch.setattr(tasks, "look", die_once)
+    assert "That failed" in page_until("~ $", async_to_sync(driver.begin)(uuid.uuid4(), None))
+
+
+def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
+    def too_slow(*_):
+        raise DeadlinePassed
+
+    monkeypatch.setattr(tasks, "fixes", too_slow)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    line = messages.Line(type="line", id="1", text="kubectl cordon node01 node02; kubectl run web --image=nginx")
+    done = async_to_sync(driver.run)(attempt.id, line, messages.Focus(), "")
+    uid = next(pod.uid for pod in done.frames[-1].view.diagram.pods if pod.name == "web")
+    assert "That failed" not in page_until("Pod <code>web</code>", attempt, messages.Focus(uid=uid))
