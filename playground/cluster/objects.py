@@ -34,7 +34,7 @@ def namespace_of(obj: Json) -> str:
 
 
 def uid_of(obj: Json) -> str:
-    uid: str = obj["metadata"]["uid"]
+    uid: str = obj["metadata"].get("uid", "")
     return uid
 
 

@@ -57,7 +57,7 @@ def _values(call: Call, flag: Flag) -> Iterable[str] | None:
 
 def _arguments(call: Call, command: Command, typed: str) -> Iterable[str]:
     if command is dispatch.ROOT or command.name == "help":
-        return [verb for verb in commands.VERBS if verb not in commands.UNSIMULATED and not call.args]
+        return [verb for verb in commands.VERBS if verb not in (*commands.UNSIMULATED, "alpha") and not call.args]
     if command.subcommands:
         return [each.name for each in command.subcommands if each.simulated and not call.args]
     match command.completes:

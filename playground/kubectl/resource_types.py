@@ -27,7 +27,8 @@ def find_resource(text: str) -> Resource:
 
 
 def resource_for(text: str) -> Resource:
-    return require_simulated(find_resource(text))
+    resource = find_resource(text)
+    return resource if resource.vacant else require_simulated(resource)
 
 
 def resource_of(api_version: str, kind: str) -> Resource | None:
@@ -43,12 +44,10 @@ def require_simulated(resource: Resource) -> Resource:
 
 
 def expand_categories(types: Iterable[str]) -> list[str]:
-    """Replace a category such as `all` by its types. Those not simulated have no objects, and are left out."""
+    """Replace a category such as `all` by its types."""
     expanded = []
     for text in types:
-        members = [each for each in RESOURCES if text in each.categories]
-        simulated = [each for each in members if each.simulated]
-        expanded += [each.qualified_plural for each in simulated or members] or [text]
+        expanded += [each.qualified_plural for each in RESOURCES if text in each.categories] or [text]
     return expanded
 
 

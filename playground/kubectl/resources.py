@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playground.cluster.api.discovery import RESOURCES, Resource
+from playground.cluster.api.discovery import Resource
 from playground.cluster.api.errors import BadRequest, Forbidden, NotFound
 from playground.cluster.api.golang import quote
 from playground.cluster.api.names import path_segment_errors
@@ -120,8 +120,7 @@ def select(
         if not types:
             raise KubectlError("at least one resource must be specified to use a selector")
         resources = _resources(call, types, single_type)
-        listed = [each for each in RESOURCES if args[0] in each.categories] or resources
-        found = [each for resource in listed for each in _list(call, resource, labels, fields)]
+        found = [each for resource in resources for each in _list(call, resource, labels, fields)]
         return Selection(found, resources, by_name=False)
     if names and len(types) > 1:
         raise KubectlError("you must specify only one resource")
@@ -189,10 +188,6 @@ def _list(call: Call, resource: Resource, labels: str, fields: str) -> Sequence[
     if namespace and (errors := path_segment_errors(namespace)):
         return [Fatal(f"invalid namespace {quote(namespace)}: [{' '.join(errors)}]")]
     try:
-        if not resource.simulated:
-            # A member of a category: it has no objects, but may still be forbidden.
-            call.client.authorize("list", resource.kind, namespace or "")
-            return []
         objects = call.client.list(resource.kind, namespace, label_selector=labels, field_selector=fields)
     except BadRequest as error:
         subject = quote(f"{resource.group}/{resource.version}, Resource={resource.plural}")

@@ -17,6 +17,7 @@ _CORRECTIONS = [
         (rf"^(head|tail): (?!can(?:not|'t) open ')([^:]*): {_GONE}$", rf"\1: cannot open '\2' for reading: {_GONE}"),
         (rf"^sort: ([^:]*): {_GONE}$", rf"sort: cannot read: \1: {_GONE}"),
         (rf"^(wc|sort: cannot read|cut|diff|uniq): {HOME}/", r"\1: "),
+        (r"^base64: invalid input: .*", "base64: invalid input"),
         (r"^mkdir: cannot create directory '(.*)':", r"mkdir: cannot create directory ‘\1’:"),
     ]
 ]

@@ -67,7 +67,7 @@ def test_examples_use_only_flags_that_exist(path):
 UNSIMULATED = {
     "a verb, whatever its flags": ("kubectl proxy --port=8001", '"kubectl proxy"'),
     "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
-    "a kind": ("kubectl get rc", 'the resource type "replicationcontrollers"'),
+    "a kind": ("kubectl get csinodes", 'the resource type "csinodes.storage.k8s.io"'),
     "a kind in a file": (
         "echo '{apiVersion: v1, kind: PodTemplate}' | kubectl apply -f -",
         'the resource type "podtemplates"',
@@ -83,6 +83,18 @@ UNSIMULATED = {
 def test_what_is_not_simulated_says_so(sandbox, line, what):
     outcome = run(sandbox, line)
     assert (outcome.stdout, outcome.stderr, outcome.status) == ("", f"error: {what} is not simulated here\n", 1)
+
+
+def test_the_control_plane_is_reported_healthy(sandbox):
+    outcome = run(sandbox, "kubectl get cs --no-headers")
+    assert [line.split() for line in outcome.stdout.splitlines()] == [
+        [name, "Healthy", "ok"] for name in ("controller-manager", "etcd-0", "scheduler")
+    ]
+    assert outcome.stderr == "Warning: v1 ComponentStatus is deprecated in v1.19+\n"
+
+
+def test_an_object_without_a_uid_can_be_described(sandbox):
+    assert "  Type:     Healthy\n" in run(sandbox, "kubectl describe cs etcd-0").stdout
 
 
 def test_a_bare_dry_run_warns_and_changes_nothing(sandbox):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from playground.cluster.api import requests, scale
 from playground.cluster.api.discovery import Resource, resource_of
-from playground.cluster.api.errors import BadRequest, Invalid, NotFound, NotSimulated
+from playground.cluster.api.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.cluster.api.field import immutable
 from playground.cluster.api.patches import PatchType
 from playground.cluster.api.selectors import SelectorError, matches, parse_field_selector, parse_selector
@@ -52,12 +52,14 @@ class Client:
         self.user = rbac.impersonate(self._api, self.user, name, groups, uid)
 
     def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
-        """Raises Forbidden unless the user may do this."""
+        """Raises unless the user may do this, and the resource allows it."""
         resource = resource_of(kind)
         # A namespace counts as lying inside itself.
         namespace = name if kind == "Namespace" else namespace if resource.namespaced else ""
         path = f"{resource.plural}/{subresource}" if subresource else resource.plural
         rbac.require(self._api, self.user, namespace, Permission(verb, resource.group, path, name))
+        if verb not in resource.verbs:
+            raise MethodNotAllowed("the server does not allow this method on the requested resource")
 
     def review_access(self, namespace: str, wanted: Permission) -> rbac.Decision:
         self.authorize("create", "SelfSubjectAccessReview", "")
@@ -83,6 +85,9 @@ class Client:
         except SelectorError as error:
             raise BadRequest(str(error)) from None
         name = next((each.value for each in fields if each.field == "metadata.name" and each.equal), "")
+        if resource_of(kind).vacant:
+            self.authorize("list", kind, namespace or "", name)
+            return []
         _, namespace = self._request("list", kind, namespace or "", name)
         strategy = kind_named(kind)
         readers = [(strategy.field_reader(each.field), each) for each in fields]
@@ -165,8 +170,10 @@ class Client:
         self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = ""
     ) -> tuple[Resource, str]:
         """What every request passes first. Returns the resource of its body, and the namespace that counts."""
-        strategy = kind_named(kind)
         self.authorize(verb, kind, namespace, name, subresource)
+        if resource_of(kind).vacant and verb != "create":
+            raise NotFound.of(resource_of(kind), name)
+        strategy = kind_named(kind)
         self._warn(strategy.request_warnings)
         if subresource in strategy.unsimulated_subresources:
             raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")

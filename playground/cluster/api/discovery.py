@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+_NEVER_EMPTY = (
+    "APIService", "CSINode", "Event", "FlowSchema", "IPAddress", "PriorityLevelConfiguration", "ServiceCIDR",
+)  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Resource:
@@ -15,6 +19,11 @@ class Resource:
     categories: tuple[str, ...] = ()
     verbs: tuple[str, ...] = ("create", "delete", "deletecollection", "get", "list", "patch", "update", "watch")
     simulated: bool = False
+
+    @property
+    def vacant(self) -> bool:
+        """Not simulated, but a new cluster has none either, so that looking for one has a true answer."""
+        return not self.simulated and self.kind not in _NEVER_EMPTY
 
     @property
     def singular(self) -> str:
@@ -42,7 +51,14 @@ RESOURCES = (
     *_group(
         "v1",
         Resource("Binding", "bindings", verbs=("create",)),
-        Resource("ComponentStatus", "componentstatuses", namespaced=False, short_names=("cs",), verbs=("get", "list")),
+        Resource(
+            "ComponentStatus",
+            "componentstatuses",
+            namespaced=False,
+            short_names=("cs",),
+            verbs=("get", "list"),
+            simulated=True,
+        ),
         Resource("ConfigMap", "configmaps", short_names=("cm",), simulated=True),
         Resource("Endpoints", "endpoints", short_names=("ep",), simulated=True),
         Resource("Event", "events", short_names=("ev",), simulated=True),

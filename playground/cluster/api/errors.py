@@ -70,6 +70,10 @@ class BadRequest(StatusError):
     reason, code = "BadRequest", 400
 
 
+class MethodNotAllowed(StatusError):
+    reason, code = "MethodNotAllowed", 405
+
+
 class TooManyRequests(StatusError):
     reason, code = "TooManyRequests", 429
 

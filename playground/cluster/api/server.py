@@ -13,6 +13,7 @@ from playground.cluster.api.store import Store
 from playground.cluster.auth import built_in
 from playground.cluster.dice import Dice
 from playground.cluster.kinds import KINDS, Kind
+from playground.cluster.kinds.component_status import COMPONENTS
 from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
 from playground.cluster.objects import Json, annotations_of, condition_of, is_terminating, name_of, namespace_of, uid_of
 from playground.limits import Limits
@@ -41,7 +42,7 @@ class ApiServer:
 
     def find(self, kind: str, namespace: str, name: str) -> Json | None:
         key = f"{namespace}/{name}"
-        return self.store.of_kind(kind).get(key) or built_in.untouched(self.store, kind).get(key)
+        return self.store.of_kind(kind).get(key) or self._unstored(kind).get(key)
 
     def get(self, kind: str, namespace: str, name: str) -> Json:
         if (obj := self.find(kind, namespace, name)) is None:
@@ -50,7 +51,7 @@ class ApiServer:
 
     def list(self, kind: str, namespace: str | None = None) -> builtins.list[Json]:
         objects, prefix = self.store.of_kind(kind), f"{namespace}/" if namespace else ""
-        if shared := built_in.untouched(self.store, kind):
+        if shared := self._unstored(kind):
             objects = {**shared, **objects}
         return [objects[key] for key in sorted(key for key in objects if key.startswith(prefix))]
 
@@ -102,6 +103,9 @@ class ApiServer:
         obj = old | {"metadata": metadata, "status": obj["status"]}
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_status(obj)])
         return obj if dry_run else self._write(obj, old)
+
+    def _unstored(self, kind: str) -> Mapping[str, Json]:
+        return COMPONENTS if kind == "ComponentStatus" else built_in.untouched(self.store, kind)
 
     def _current(self, obj: Json) -> Json:
         """The stored object that `obj` is to replace. Raises Conflict unless `obj` was made from it."""

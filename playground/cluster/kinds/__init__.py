@@ -1,5 +1,6 @@
 """The simulated kinds."""
 
+from playground.cluster.kinds.component_status import ComponentStatus
 from playground.cluster.kinds.config_map import ConfigMap
 from playground.cluster.kinds.controller_revision import ControllerRevision
 from playground.cluster.kinds.cron_job import CronJob
@@ -36,6 +37,7 @@ KINDS: dict[str, Kind] = {
     for kind in (
         ClusterRole(),
         ClusterRoleBinding(),
+        ComponentStatus(),
         ConfigMap(),
         ControllerRevision(),
         CronJob(),

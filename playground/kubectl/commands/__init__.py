@@ -21,7 +21,6 @@ VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "alpha", "help"
 
 # Verbs of the real kubectl that have no module, with their summaries.
 UNSIMULATED = {
-    "alpha": "Commands that are still experiments",
     "autoscale": "Let the number of replicas follow the load",
     "certificate": "Approve or deny requests for certificates",
     "debug": "Start a container for looking into a pod or node",

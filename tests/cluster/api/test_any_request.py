@@ -70,7 +70,7 @@ def draw(dice, type_):
     return dice.choice(SAMPLES[type_.form])
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if "create" in kind.resource.verbs])
 def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
     dice, type_ = random.Random(kind), type_of(kind)
     valid = VALID.get(kind, {}) | {"metadata": {"name": "b"}}

@@ -57,10 +57,10 @@ def _subresource(call: Call, target: Target) -> Target | Exception:
 
 
 def _show_objects(call: Call, selection: Selection) -> None:
-    printer = object_printer(call)
     objects = [target.obj for target in selection.targets]
     if not objects and (selection.single or call.flags["ignore-not-found"]):
         return
+    printer = object_printer(call)
     if objects and not selection.single and call.flags["sort-by"]:
         objects = sort_objects(call, objects)
     if isinstance(printer, CustomColumns):
