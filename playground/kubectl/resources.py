@@ -133,6 +133,13 @@ def select(
     raise KubectlError(_NOTHING_GIVEN)
 
 
+def with_type(type_name: str, names: Sequence[str]) -> list[str]:
+    """The arguments for `select` of a verb whose bare names are all of one type."""
+    if any("/" in name for name in names):
+        return [name if "/" in name else f"{type_name}/{name}" for name in names]
+    return [type_name, *names] if names else []
+
+
 def split_changes(args: Sequence[str], what: str) -> tuple[list[str], list[str]]:
     """The arguments that name objects, and the `KEY=VALUE` and `KEY-` ones that follow them."""
     objects: list[str] = []

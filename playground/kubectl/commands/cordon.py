@@ -6,7 +6,7 @@ from playground.cluster.objects import dig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.output import Printer
-from playground.kubectl.resources import Target, select
+from playground.kubectl.resources import Target, select, with_type
 from playground.kubectl.shared_flags import DRY_RUN, SELECTOR
 
 
@@ -15,7 +15,7 @@ def select_nodes(call: Call) -> list[Target]:
         raise call.usage_error(f"USAGE: {call.path.removeprefix('kubectl ')} NODE [flags]")
     if call.args and call.flags["selector"]:
         raise call.usage_error("cannot specify both a node name and a --selector option")
-    names = [name if "/" in name else f"nodes/{name}" for name in call.args]
+    names = with_type("nodes", call.args)
     selection = select(call, ["nodes"] if call.flags["selector"] else names, single_type=True)
     for each in selection.resources:
         if each.kind != "Node":

@@ -12,7 +12,7 @@ def run(call: Call) -> None:
     before = len(call.args) if call.dash is None else call.dash
     if call.dash is None and len(call.args) > (0 if call.flags["filename"] else 1):
         raise call.usage_error("exec [POD] [COMMAND] is not supported anymore. Use exec [POD] -- [COMMAND] instead")
-    if not before and not call.flags["filename"]:
+    if not (before and call.args[0]) and not call.flags["filename"]:
         raise KubectlError("pod, type/name or --filename must be specified")
     if not (argv := call.args[before:]):
         raise KubectlError("you must specify at least one command for the container")

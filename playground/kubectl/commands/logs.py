@@ -92,7 +92,7 @@ def _pods(call: Call) -> list[Json]:
             call.err(f"No resources found in {call.namespace} namespace.\n")
         return pods
     try:
-        obj = choice.named(call, call.args[:1])
+        obj = choice.named(call, [word for word in call.args[:1] if word])
     except NotFound as error:
         raise KubectlError(
             f"error from server (NotFound): {error.message} in namespace {quote(call.namespace)}"

@@ -82,6 +82,8 @@ def _check(call: Call) -> None:
 def _pod(call: Call) -> Json:
     flags = call.flags
     name, *words = call.args
+    if not name:
+        raise KubectlError("Parameter: name is required")
     restart_policy = flags["restart"] or ("OnFailure" if flags["stdin"] else "Always")
     metadata = {
         "name": name,

@@ -10,7 +10,7 @@ from playground.kubectl.errors import Fatal, KubectlError, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resource_types import find_resource
-from playground.kubectl.resources import Target, select
+from playground.kubectl.resources import Target, select, with_type
 
 
 def run(call: Call) -> None:
@@ -22,7 +22,7 @@ def run(call: Call) -> None:
         raise call.usage_error(str(error)) from None
     _check_request(call, args, added, removed)
     names = [] if call.flags["all"] or call.flags["selector"] else args[1:]
-    selection = select(call, [name if "/" in name else f"nodes/{name}" for name in names] or ["nodes"])
+    selection = select(call, with_type("nodes", names) or ["nodes"])
     printer = Printer(call)
 
     def visit(target: Target) -> None:

@@ -12,7 +12,7 @@ from playground.cluster.objects import Json, annotations_of, condition_of, dig, 
 from playground.kubectl.command import Call
 from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.kubectl.flags import Flag
-from playground.kubectl.resources import select
+from playground.kubectl.resources import select, with_type
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 KUBELET_PORT = 10250
@@ -34,7 +34,7 @@ def running_timeout_ms(call: Call) -> int:
 
 def named(call: Call, words: Sequence[str]) -> Json:
     """The object of POD, TYPE/NAME or TYPE NAME; without words, that of `-f`."""
-    targets = select(call, ["pods", *words] if len(words) == 1 and "/" not in words[0] else words).found
+    targets = select(call, with_type("pods", words) if len(words) == 1 else words).found
     if len(targets) != 1:
         raise KubectlError("expected a single resource")
     if isinstance(targets[0], Exception):

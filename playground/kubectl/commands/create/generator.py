@@ -17,6 +17,10 @@ GENERATOR_FLAGS = (
     shared_flags.field_manager("kubectl-create"),
     SAVE_CONFIG,
 )
+# The other generators leave an empty name to the server.
+_NAME_CHECKED = (
+    "ClusterRole", "ConfigMap", "Namespace", "ResourceQuota", "Role", "RoleBinding", "Secret", "ServiceAccount",
+)  # fmt: skip
 
 
 def new_object(call: Call, kind: str) -> Json:
@@ -24,6 +28,8 @@ def new_object(call: Call, kind: str) -> Json:
     count = len(call.args) if call.dash is None else call.dash
     if count != 1:
         raise call.usage_error(f"exactly one NAME is required, got {count}")
+    if not call.args[0] and kind in _NAME_CHECKED:
+        raise KubectlError("name must be specified")
     resource = resource_of(kind)
     metadata = {"name": call.args[0]}
     if resource.namespaced and call.flags["namespace"]:

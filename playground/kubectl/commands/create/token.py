@@ -13,6 +13,8 @@ _BOUND_KINDS = ("Node", "Pod", "Secret")
 
 
 def run(call: Call) -> None:
+    if list(call.args) == [""]:
+        raise KubectlError("service account name is required")
     name, printer = name_of(new_object(call, "ServiceAccount")), Printer(call)
     seconds, rest_ms = divmod(call.flags["duration"], SECOND_MS)
     if seconds < 0:

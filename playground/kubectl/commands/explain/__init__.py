@@ -42,6 +42,8 @@ def _parse(text: str) -> tuple[Resource, list[str]]:
     if "[" in text:
         raise KubectlError("invalid jsonpath syntax, first node must be field node")
     name, *path = text.strip(".").split(".")
+    if not name:
+        raise KubectlError("a resource must be present, got: /, Resource=")
     try:
         resource = find_resource(name)
     except KubectlError as error:
