@@ -3,6 +3,7 @@
 import { command, fits, notice, onClick, onSignal, send, workspace } from "./socket.js";
 
 const MOST_ENTRIES = 500;
+const MOST_CHARACTERS = 500_000;
 const MOST_CANDIDATES = 60;
 const input = document.getElementById("terminal-input");
 const pane = document.getElementById("console");
@@ -106,12 +107,21 @@ onSignal("completion", ({ line, kept, candidates: words }) => {
   scrollToEnd();
 });
 
+// Every key costs a layout of the whole scrollback.
+function trimScrollback() {
+  let characters = 0;
+  [...entries.children].reverse().forEach((entry, newer) => {
+    if (newer >= MOST_ENTRIES || characters > MOST_CHARACTERS) entry.remove();
+    else characters += entry.textContent.length;
+  });
+}
+
 workspace.addEventListener("htmx:wsBeforeMessage", () => {
   isFollowing = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 40;
 });
 
 workspace.addEventListener("htmx:wsAfterMessage", () => {
-  while (entries.childElementCount > MOST_ENTRIES) entries.firstElementChild.remove();
+  trimScrollback();
   if (isFollowing) pane.scrollTop = pane.scrollHeight;
 });
 

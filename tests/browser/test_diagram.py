@@ -11,7 +11,7 @@ def test_a_pod_waits_aside_then_lands_on_its_node(sandbox):
     expect(sandbox.page.locator('[data-node="node02"]')).to_contain_text("disk=ssd")
     expect(sandbox.pods("node02")).to_contain_text("Running")
     expect(sandbox.pods()).to_have_count(0)
-    expect(sandbox.inspector).to_contain_text("Successfully assigned default/picky to node02")
+    expect(sandbox.inspector).to_contain_text("Started container picky")
 
 
 def test_system_pods_are_counted_until_their_namespace_is_chosen(sandbox):
@@ -76,3 +76,12 @@ def test_a_phone_reaches_lesson_terminal_and_diagram(visit):
     expect(workspace.pods("node01").first).to_be_visible()
     expect(workspace.input).to_be_in_viewport()
     assert page.evaluate("document.body.scrollWidth") == 390
+
+
+def test_a_crowd_of_pods_arrives_and_leaves(sandbox):
+    running = sandbox.page.locator("[data-node] [data-pod]", has_text="Running")
+    sandbox.run("kubectl create deployment web --image=nginx --replicas=120")
+    expect(running).to_have_count(120)
+    sandbox.run("kubectl scale deployment web --replicas=2")
+    expect(sandbox.page.locator("[data-pod]")).to_have_count(2)
+    expect(running).to_have_count(2)

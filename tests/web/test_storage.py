@@ -129,9 +129,9 @@ def test_ctrl_c_takes_back_a_step_that_only_the_rest_of_the_command_finished():
     assert attempt.finished_steps == {}
 
 
-def undo(attempt, before="", undo_id=None):
+def undo(attempt, before="", undo_id=None, is_idle=True):
     message = messages.Undo(type="undo", id=undo_id or uuid.uuid4().hex, before=before)
-    async_to_sync(driver.undo)(attempt.id, message, messages.Focus())
+    async_to_sync(driver.undo)(attempt.id, message, messages.Focus(), is_idle=is_idle)
     attempt.refresh_from_db()
 
 
@@ -170,5 +170,13 @@ def test_undo_leaves_a_usable_shell(then):
     attempt = begin()
     first = run(attempt, "mkdir folder; cd folder")
     run(attempt, then)
-    undo(attempt, first.command.id)
+    undo(attempt, first.command.id, is_idle=False)
     assert run(attempt, "touch new; ls").entry.output[-1]["text"] == "new\n"
+
+
+@pytest.mark.parametrize("slug", ["annotations", "since-removed"], ids=["once a challenge", "removed"])
+def test_pages_open_though_an_attempts_lesson_has_changed(client, slug):
+    challenge = next(lesson for lesson in load_course().lessons.values() if lesson.challenge)
+    client.get("/en/")
+    begin(challenge.model_copy(update={"slug": slug}), uuid.UUID(client.session["learner_id"]))
+    assert [client.get(path).status_code for path in ("/en/", "/en/lessons/annotations/")] == [200, 200]

@@ -50,3 +50,11 @@ def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
     done = async_to_sync(driver.run)(attempt.id, line, messages.Focus(), "")
     uid = next(pod.uid for pod in done.frames[-1].view.diagram.pods if pod.name == "web")
     assert "That failed" not in page_until("Pod <code>web</code>", attempt, messages.Focus(uid=uid))
+
+
+def test_undo_during_a_wait_closes_the_editor_that_was_to_follow():
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    line = messages.Line(type="line", id="1", text="sleep 60; sleep 60; vi note")
+    page_until("as they were before", attempt, line, messages.Undo(type="undo", id="2"))
+    _, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
+    assert view.is_idle

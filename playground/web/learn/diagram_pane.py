@@ -8,6 +8,7 @@ from playground.web.learn.swaps import Swaps, render_piece
 
 SYSTEM_NAMESPACE = "kube-system"
 LEGEND_ENTRIES = 12
+MOST_SINGLE_SWAPS = 50
 
 
 class DiagramPane:
@@ -32,7 +33,12 @@ class DiagramPane:
         swaps.text("place-waiting-count", str(sum(not pod.node for pod in pods.values())))
         swaps.piece("services", "services", services=[s for s in diagram.services if is_shown(s.namespace)])
         swaps.piece("legend", "legend", owners=list(dict.fromkeys(p.owner for p in pods.values()))[:LEGEND_ENTRIES])
-        self._move_pods(pods, places)
+        changed = set(pods.values()) ^ set(self._pods.values())
+        if len({pod.uid for pod in changed}) > MOST_SINGLE_SWAPS:
+            self._redraw_pods(pods, {node: places[node] for node in {pod.node for pod in changed}})
+        else:
+            self._move_pods(pods, places)
+        self._pods = pods
 
     def _show_nodes(self, nodes: tuple[NodeCard, ...], group_by: str) -> None:
         swaps = self._swaps
@@ -65,4 +71,11 @@ class DiagramPane:
                 self._swaps.replace(render_piece("pods", pods=[pod]))
         for node, newcomers in arriving.items():
             self._swaps.swap("beforeend", f"place-{places[node]}-pods", render_piece("pods", pods=newcomers))
-        self._pods = pods
+
+    def _redraw_pods(self, pods: dict[str, PodCard], places: dict[str, str]) -> None:
+        """A swap for each of a thousand pods would freeze the browser for seconds."""
+        on_node = defaultdict(list)
+        for pod in pods.values():
+            on_node[pod.node].append(pod)
+        for node, place in places.items():
+            self._swaps.swap("innerHTML", f"place-{place}-pods", render_piece("pods", pods=on_node[node]))

@@ -112,14 +112,14 @@ async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> N
         await in_database(storage.save_instead, attempt, _success(command, stamp, result), before)
 
 
-async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus) -> None:
+async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus, *, is_idle: bool) -> None:
     """The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes."""
-    attempt, view = await look(attempt_id, focus)
+    attempt = await Attempt.objects.aget(id=attempt_id)
     changes = await in_database(history.changes, attempt)
     change = next((it for it in changes if message.before in ("", it.command_id)), None)
     if change is None or await attempt.journal.filter(command_id=message.id).aexists():
         return
-    if not view.is_idle:
+    if not is_idle:
         await run(attempt_id, messages.Interrupt(type="interrupt", id=uuid4().hex, everything=True), focus, "")
     # Ending the job may have been a change of its own.
     await in_database(history.undo, attempt_id, message.model_copy(update={"before": change.command_id}))

@@ -148,7 +148,9 @@ class Tab:
                 await in_database(controls.skip, attempt.id, message.seconds * 1000)
             case messages.Undo():
                 self._drop_typed_ahead()
-                await driver.undo(attempt.id, message, self._screen.focus)
+                # Not a fresh look: undo is also the way out of a state that cannot be looked at.
+                view = self._playback.run.frames[-1].view if self._playback else self._view
+                await driver.undo(attempt.id, message, self._screen.focus, is_idle=view is None or view.is_idle)
                 self._screen.signal("acknowledged", id=message.id)
             case messages.Reset():
                 await driver.begin(attempt.learner_id, self._lesson, afresh=True)
