@@ -1,9 +1,10 @@
 // Uploading, downloading and opening the learner's files.
 
-import { command, fits, onClick, onSignal } from "./socket.js";
+import { command, fits, notice, onClick, onSignal } from "./socket.js";
 
 const picker = document.getElementById("upload");
 const terminal = document.getElementById("terminal");
+let isIdle = true;
 
 function base64Of(file) {
   return new Promise((resolve, reject) => {
@@ -35,8 +36,12 @@ onClick("[data-edit]", (button) => {
   const name = button.dataset.edit;
   const word = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
   document.getElementById("files").open = false;
-  command({ type: "line", text: `nano ~/${word}` });
+  // The line would otherwise go into an open heredoc, or to a pod's shell.
+  if (isIdle) command({ type: "line", text: `nano ~/${word}` });
+  else notice(terminal.dataset.busy);
 });
+
+onSignal("idle", ({ is_idle }) => (isIdle = is_idle));
 
 onSignal("download", ({ path }) => {
   Object.assign(document.createElement("a"), { href: `file/?${new URLSearchParams({ path })}`, download: "" }).click();

@@ -157,3 +157,17 @@ def test_more_files_than_a_tab_may_queue_are_uploaded_over_one_socket(sandbox):
     sandbox.page.set_input_files("#upload", files)
     expect(sandbox.page.locator("#file-list li")).to_have_count(210, timeout=120_000)
     assert reconnections == []
+
+
+def test_the_edit_button_types_nothing_into_an_open_heredoc(sandbox):
+    page = sandbox.page
+    sandbox.run("touch note")
+    sandbox.run("cat <<EOF")
+    page.click("#files summary")
+    page.get_by_role("button", name="Edit").click()
+    expect(page.locator("#notice")).to_contain_text("busy")
+    sandbox.run("EOF")
+    page.click("#files summary")
+    page.get_by_role("button", name="Edit").click()
+    expect(page.locator("#editor-name")).to_contain_text("note")
+    expect(sandbox.output.get_by_text("nano")).to_have_count(1)

@@ -110,6 +110,8 @@ class Screen(Swaps):
         self.text("watch", view.watch_output or "")
         self.piece("file-list", "files", files=view.files)
         self._is_editing = view.editor is not None
+        if self.has_changed("idle", view.is_idle):
+            self.signal("idle", is_idle=view.is_idle)
         if self.has_changed("editor", view.editor):
             self.signal("editor", file=asdict(view.editor) if view.editor else None)
         if added := _added(self._history, view.history):
