@@ -72,7 +72,7 @@ class Cluster:
         self.manager.advance_to(time_ms)
 
     def fingerprint(self) -> tuple[int, int]:
-        """While this stays the same, an earlier dump and the time are enough to rebuild the cluster."""
+        """Changes with every write and every roll of the dice, but not with a controller's memory or timers."""
         return self.store.revision, self.dice.rolls
 
     def dump(self) -> tuple[Json, list[Json]]:

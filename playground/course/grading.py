@@ -7,8 +7,8 @@ from contextlib import suppress
 from playground.cluster.api.errors import StatusError
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import has_ended
-from playground.cluster.objects import Json, clone, controller_of, is_terminating, name_of, namespace_of
+from playground.cluster.conditions import is_active
+from playground.cluster.objects import Json, clone, controller_of, name_of, namespace_of
 from playground.course.goals import VERBATIM, Verdict, check_goal, picked
 from playground.course.spec import Condition, Goal, Step
 from playground.messages import N_, Message
@@ -69,7 +69,7 @@ def _settled(goal: Goal, copy: Sandbox) -> Verdict:
 def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
     """Their owners replace them, and those without one are created again as they were written."""
     pods = picked(goal, cluster) if goal.kind == "Pod" else cluster.api.list("Pod", goal.namespace)
-    pods = [pod for pod in pods if not (is_terminating(pod) or has_ended(pod))]
+    pods = [pod for pod in pods if is_active(pod)]
     bare = [_as_written(cluster, pod) for pod in pods if not controller_of(pod)]
     for pod in pods:
         cluster.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)

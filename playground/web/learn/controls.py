@@ -34,11 +34,10 @@ def skip(attempt_id: UUID, duration_ms: int) -> None:
         attempt.set_clock(attempt.now_ms + duration_ms)
 
 
-def record_progress(attempt: Attempt, finished: frozenset[str]) -> Attempt:
+def record_progress(attempt: Attempt, finished: frozenset[str]) -> None:
     with changing(attempt.id) as current:
         if current.start_version == attempt.start_version:
             finish_steps(current, finished)
-    return current
 
 
 def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> None:

@@ -102,7 +102,7 @@ class LessonPane:
     @property
     def section_title(self) -> str:
         section = next(s for s in current_course().sections if any(it.slug == self.lesson.slug for it in s.lessons))
-        return section.titles.get(self.language, section.titles["en"])
+        return section.titles[self.language]
 
     @property
     def next_lesson(self) -> tuple[str, str] | None:

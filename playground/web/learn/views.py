@@ -40,7 +40,7 @@ def course(request: HttpRequest) -> HttpResponse:
             "is_complete": bool(attempt and attempt.completed_at),
         }
     sections = [
-        (section.titles.get(language, section.titles["en"]), [rows[lesson.slug] for lesson in section.lessons])
+        (section.titles[language], [rows[lesson.slug] for lesson in section.lessons])
         for section in current_course().sections
     ]
     begun = [slug for slug, attempt in attempts.items() if attempt.finished_steps]
