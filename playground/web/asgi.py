@@ -15,6 +15,7 @@ pages = get_asgi_application()
 # These need Django's apps, which the line above loads.
 from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
 from playground.web.origin import same_origin_only  # noqa: E402
+from playground.web.teach import urls as teach_urls  # noqa: E402
 
 _LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)
 sockets = URLRouter(
@@ -22,6 +23,7 @@ sockets = URLRouter(
         re_path(
             rf"^(?P<language>{_LANGUAGE})/(?:sandbox|lessons/(?P<slug>[-\w]+))/socket/$", WorkspaceConsumer.as_asgi()
         ),
+        re_path(rf"^(?P<language>{_LANGUAGE})/", URLRouter(teach_urls.sockets)),
         re_path("", WebsocketDenier.as_asgi()),
     ]
 )

@@ -16,11 +16,17 @@ ALLOWED_HOSTS = environment.allowed_hosts()
 
 INSTALLED_APPS = [
     "servestatic",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_ace",
     "django_htmx",
     "playground.web.learn",
+    "playground.web.accounts",
+    "playground.web.authoring",
+    "playground.web.teach",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -29,6 +35,8 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "playground.web.urls"
@@ -39,7 +47,11 @@ TEMPLATES = [
         "DIRS": [paths.TEMPLATES],
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "playground.web.filters"],
-            "context_processors": ["playground.web.context.site"],
+            "context_processors": [
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "playground.web.context.site",
+            ],
         },
     }
 ]

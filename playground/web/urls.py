@@ -1,7 +1,7 @@
 from django.conf.urls.i18n import i18n_patterns
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
+from django.urls import include, path
 
 from playground.web.learn import views
 
@@ -19,5 +19,8 @@ urlpatterns = [
         path("sandbox/file/", views.download),
         path("lessons/<slug:slug>/", views.workspace, name="lesson"),
         path("lessons/<slug:slug>/file/", views.download),
+        path("", include("playground.web.accounts.urls")),
+        path("", include("playground.web.authoring.urls")),
+        path("", include("playground.web.teach.urls")),
     ),
 ]

@@ -1,0 +1,1 @@
+"""Signing in, instructors and their invitations."""

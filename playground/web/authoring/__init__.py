@@ -1,0 +1,1 @@
+"""Exercises that instructors write in the browser."""
