@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from playground.web.authoring import views
+
+urlpatterns = [path("teach/exercises/", views.exercises, name="exercises")]
