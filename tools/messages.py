@@ -12,7 +12,7 @@ from django.utils.translation import templatize
 from playground import paths
 from playground.course.spec import LANGUAGES
 
-MARKERS = dict.fromkeys(["N_", "gettext", "ngettext"])
+MARKERS = dict.fromkeys(["N_", "gettext", "gettext_lazy", "ngettext"])
 HEADER = "# The pages of kube-playground. The translations are model-written."
 
 

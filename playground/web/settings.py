@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_ace",
     "django_htmx",
     "playground.web.learn",
@@ -45,6 +46,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [paths.TEMPLATES],
+        "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "playground.web.filters"],
             "context_processors": [
@@ -55,6 +57,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "playground.web.accounts.rendering.FormRenderer"
 
 DATABASES = {
     "default": {
@@ -73,6 +76,13 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": SESSION_COOKIE_AGE}}
 }
+
+LOGIN_URL = "sign-in"
+PASSWORD_HASHERS = ["playground.web.accounts.hashing.QueuedArgon2"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [
