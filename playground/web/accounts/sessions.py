@@ -1,0 +1,29 @@
+"""Changing who a browser is."""
+
+from django.contrib import auth
+from django.http import HttpRequest
+
+from playground.web.learn.identity import SESSION_KEY, learner_id
+from playground.web.learn.models import Learner
+from playground.web.learn.presence import reconnect
+
+RECOVERED_KEY = "recovered"
+
+
+def enter(request: HttpRequest, learner: Learner, *, recovered: bool = False) -> None:
+    """Become the learner, under a new session key. After a change of password, this ends their other sessions."""
+    earlier = learner_id(request)
+    auth.logout(request)
+    if learner.user:
+        auth.login(request, learner.user)
+    request.session[SESSION_KEY] = str(learner.id)
+    if recovered:
+        request.session[RECOVERED_KEY] = True
+    reconnect(*{earlier, learner.id})
+
+
+def leave(request: HttpRequest) -> None:
+    """Become a new visitor."""
+    earlier = learner_id(request)
+    auth.logout(request)
+    reconnect(earlier)
