@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from playground.course.problems import MAX_FILE_BYTES, LessonError, Problem, read_text, suggest
+from playground.course.problems import MAX_FILE_BYTES, LessonError, Problem, read_bytes, suggest, to_text
 
 M = TypeVar("M", bound=BaseModel)
 Location = tuple[str | int, ...]
@@ -33,11 +33,13 @@ _MENDS = {
 class Document:
     """Scalars stay text until the schema says otherwise, so that `no`, `1.10` and `true` mean what they say."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        """Without its content, the file is read."""
         self.path = path
         self._lines: dict[Location, int] = {}
         self._size = 0
-        self._data = self._read(self._compose(read_text(path)), (), 1)
+        text = to_text(path, read_bytes(path) if content is None else content)
+        self._data = self._read(self._compose(text), (), 1)
 
     def validate(self, model: type[M]) -> M:
         try:

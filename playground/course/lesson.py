@@ -46,6 +46,14 @@ class Lesson(LessonSpec):
     def languages(self) -> list[str]:
         return list(self.texts)
 
+    @property
+    def main_language(self) -> str:
+        """What is shown where a translation is missing."""
+        return "en" if "en" in self.texts else self.languages[0]
+
+    def text_in(self, language: str) -> Text:
+        return self.texts.get(language) or self.texts[self.main_language]
+
     @cached_property
     def digest(self) -> str:
         """Names this version. Defaults are left out, so that a new optional field does not change it."""

@@ -1,47 +1,75 @@
 """Loading lessons and the course from their folders. Whatever is wrong raises a `LessonError`."""
 
+import os
 import re
 from pathlib import Path
 
 from playground import paths
+from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, is_source, load_files
 from playground.course.document import Document
-from playground.course.lesson import Course, Lesson, Section, Text
-from playground.course.problems import LessonError, Problem
-from playground.course.spec import LANGUAGES, NAME, NAME_RULE, CourseSpec, LessonSpec
-from playground.course.texts import read_language
+from playground.course.lesson import Course, Lesson, Section
+from playground.course.problems import LessonError, Problem, read_bytes
+from playground.course.spec import LANGUAGES, NAME, NAME_RULE, CourseSpec, SectionSpec
 
 COURSE_FILE = "course.yaml"
-LESSON_FILE = "lesson.yaml"
-
-_LANGUAGE_LIKE = re.compile(r"[a-z]{2}([-_][a-z]+)?\.(md|markdown)(\.txt)?", re.IGNORECASE)
 
 
 def load_course(folder: Path = paths.LESSONS) -> Course:
-    sections = []
-    for section in Document(folder / COURSE_FILE).validate(CourseSpec).sections:
-        titles: dict[str, str] = {code: section.titles.get(code, section.titles["en"]) for code in LANGUAGES}
-        sections.append(Section(section.id, titles, [load_lesson(folder / slug) for slug in section.lessons]))
-    return Course(sections)
+    sections = load_outline(folder).sections
+    return Course(
+        [Section(it.id, titles_of(it), [load_lesson(folder / slug) for slug in it.lessons]) for it in sections]
+    )
+
+
+def load_outline(folder: Path) -> CourseSpec:
+    return Document(folder / COURSE_FILE).validate(CourseSpec)
+
+
+def titles_of(section: SectionSpec) -> dict[str, str]:
+    """In every language: a missing one falls back to English, or else to the first."""
+    fallback = section.titles.get("en") or next(iter(section.titles.values()))
+    return {code: section.titles.get(code, fallback) for code in LANGUAGES}
 
 
 def load_lesson(folder: Path) -> Lesson:
-    spec = Document(folder / LESSON_FILE).validate(LessonSpec)
-    slug = folder.resolve().name
-    problems = []
+    slug, files = read_lesson(folder)
+    try:
+        return load_files(slug, files)
+    except LessonError as error:
+        raise LessonError(*(problem.inside(folder) for problem in error.problems)) from None
+
+
+def read_lesson(folder: Path) -> tuple[str, Files]:
+    """Its slug, and only the files that it is loaded from."""
+    files = {path.name: read_bytes(path) for path in _children(folder) if is_source(path.name)}
+    slug = slug_of(folder)
     if not re.fullmatch(NAME, slug):
-        problems.append(Problem(folder / LESSON_FILE, 1, f"The folder's name is the lesson's address. {NAME_RULE}"))
-    names = {path.name for path in folder.iterdir()}
-    for name in sorted(names - {f"{code}.md" for code in LANGUAGES}):
-        if _LANGUAGE_LIKE.fullmatch(name):
-            message = f"The file would not be shown. Name it one of: {', '.join(f'{code}.md' for code in LANGUAGES)}."
-            problems.append(Problem(folder / name, 1, message))
-    texts: dict[str, Text] = {}
-    for code in LANGUAGES:
-        if code == "en" or f"{code}.md" in names:
-            try:
-                texts[code] = read_language(folder / f"{code}.md", spec, texts.get("en"))
-            except LessonError as error:
-                problems.extend(error.problems)
-    if problems:
-        raise LessonError(*problems)
-    return Lesson(slug=slug, texts=texts, **dict(spec))
+        raise LessonError(Problem(folder / LESSON_FILE, 1, f"The folder's name is the lesson's address. {NAME_RULE}"))
+    return slug, files
+
+
+def slug_of(folder: Path) -> str:
+    """A link keeps its own name, and `.` gets the folder's."""
+    return Path(os.path.abspath(folder)).name
+
+
+def lesson_folders(folder: Path) -> list[Path]:
+    """The folder itself if it is a lesson's, or else the lessons in it."""
+    if _is_lesson(folder):
+        return [folder]
+    found = [path for path in _children(folder) if not path.name.startswith(".") and _is_lesson(path)]
+    if not found:
+        raise LessonError(Problem(folder, 1, f"There is no lesson here. A lesson is a folder with a {LESSON_FILE}."))
+    return found
+
+
+def _children(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError as error:
+        raise LessonError(Problem(folder, 1, f"{error.strerror}. Name a lesson's folder, or one of lessons.")) from None
+
+
+def _is_lesson(folder: Path) -> bool:
+    """Any of its files will do, so that a lesson with a misnamed one is reported and not passed over."""
+    return any(os.path.exists(folder / name) for name in (LESSON_FILE, *TEXT_FILES))

@@ -11,8 +11,8 @@ from playground.course.spec import Command, Step
 from playground.course.start import CommandError, SetupError, quote_output, run_command, start_sandbox
 from playground.sandbox.sandbox import Sandbox
 
-_START_MS = 1_767_225_600_000
-_GOAL_PATIENCE_MS = 10 * SECOND_MS
+START_MS = 1_767_225_600_000
+GOAL_PATIENCE_MS = 10 * SECOND_MS
 
 
 class Learner(NamedTuple):
@@ -47,14 +47,14 @@ class _Play:
         self.steps = lesson.steps
         self.fixes = lesson.fixes
         self.pause_ms = learner.pause_ms
-        self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=_START_MS)
+        self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=START_MS)
         self.unticked: dict[Location, Step] = {}
 
     def failures(self) -> Iterator[Failure]:
-        met_at_start = {step.id for step in self.steps if _is_met(step, self.sandbox)}
+        met_at_start = {step.id for step in self.steps if is_met(step, self.sandbox)}
         for index, step in enumerate(self.steps):
             at: Location = ("steps", index)
-            if step.id in met_at_start or _is_met(step, self.sandbox):
+            if step.id in met_at_start or is_met(step, self.sandbox):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Failure((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
             if step.goals:
@@ -67,12 +67,12 @@ class _Play:
             except _Stopped as stopped:
                 yield stopped.failure
                 return
-            if not _is_met(step, self.sandbox) and (unmet := list(_unmet(step, at, self._later()))):
+            if not is_met(step, self.sandbox) and (unmet := list(_unmet(step, at, self._later()))):
                 self.unticked.pop(at, None)
                 yield from unmet
         last = self._later()
         for at, step in self.unticked.items():
-            if not _is_met(step, last):
+            if not is_met(step, last):
                 message = "A later step undoes the goals before they are met. End this one with `kubectl wait`."
                 yield Failure((*at, "goals"), message)
 
@@ -97,18 +97,18 @@ class _Play:
 
     def _task(self, step: Step, at: Location) -> Iterator[Failure]:
         untouched = self._later()
-        if step.commands and _is_met(step, untouched):
+        if step.commands and is_met(step, untouched):
             yield Failure((*at, "solution", 0), "The shown commands already meet the goals. Add one for the task.")
         if early := recognise(step, untouched):
             yield Failure((*at, "wrong"), f'"{early}" is recognised before the learner has tried. Narrow its "when".')
         for index, attempt in enumerate(step.wrong):
             tried = self._tried(attempt.run, (*at, "wrong", index, "run"), is_wrong=True)
-            if _is_met(step, tried):
+            if is_met(step, tried):
                 yield Failure((*at, "wrong", index), "This attempt meets the goals. Tighten them, or remove it.")
             elif (recognised := recognise(step, tried)) != attempt.id:
                 instead = f'gets the reply to "{recognised}"' if recognised else "is not recognised"
                 yield Failure((*at, "wrong", index, "when"), f'This attempt {instead}. Mend "when".')
-        if step.other_solution and not _is_met(step, self._tried(step.other_solution, (*at, "other_solution"))):
+        if step.other_solution and not is_met(step, self._tried(step.other_solution, (*at, "other_solution"))):
             yield Failure((*at, "other_solution"), "The other solution does not meet the goals. Mend it, or them.")
         self._run_all({(*at, "solution", n): Command(run=text) for n, text in enumerate(step.solution)}, at)
 
@@ -120,13 +120,13 @@ class _Play:
                 copy.run_script(text)
             else:
                 self._run(copy, Command(run=text), (*at, number))
-        copy.advance_to(copy.cluster.now_ms + _GOAL_PATIENCE_MS)
+        copy.advance_to(copy.cluster.now_ms + GOAL_PATIENCE_MS)
         return copy
 
     def _tick(self, on_show: Location) -> None:
         """As on the page: the step on show and the first unfinished one are finished once their goals are met."""
         for at in list(self.unticked):
-            if at in (on_show, next(iter(self.unticked))) and _is_met(self.unticked[at], self.sandbox):
+            if at in (on_show, next(iter(self.unticked))) and is_met(self.unticked[at], self.sandbox):
                 del self.unticked[at]
 
     def _run(self, sandbox: Sandbox, command: Command, at: Location) -> str:
@@ -149,7 +149,7 @@ class _Play:
         return self._tried([], ())
 
 
-def _is_met(step: Step, sandbox: Sandbox) -> bool:
+def is_met(step: Step, sandbox: Sandbox) -> bool:
     return bool(step.goals) and all(grade(goal, sandbox).met for goal in step.goals)
 
 

@@ -75,7 +75,7 @@ class LessonPage:
 
 
 def render(lesson: Lesson, language: str) -> LessonPage:
-    language = language if language in lesson.texts else "en"
+    language = language if language in lesson.texts else lesson.main_language
     text = lesson.texts[language]
     pages = [_step_page(text.steps[step.id], step, lesson) for step in lesson.steps]
     return LessonPage(language, text.title, text.summary, pages)

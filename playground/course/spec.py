@@ -204,7 +204,7 @@ class ClusterSpec(Model):
 class LessonSpec(Model):
     format: Version
     minutes: int = Field(ge=1)
-    docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")]
+    docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")] | None = None
     challenge: bool = False
     fixes: bool = True
     """Whether the learner is shown what would get a Pending pod placed."""

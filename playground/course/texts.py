@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from playground.course.lesson import Part, PartKind, StepText, Text
 from playground.course.markdown import parse_blocks, parse_inline, to_html, to_plain
-from playground.course.problems import LessonError, Problem, read_text, suggest
+from playground.course.problems import LessonError, Problem, suggest, to_text
 from playground.course.spec import LessonSpec, Step
 
 Block = list[Token]
@@ -46,30 +46,34 @@ class _Line(NamedTuple):
     at: int
 
 
+class Original(NamedTuple):
+    file_name: str
+    text: Text
+
+
 def stamp_line(english: Text) -> str:
     return f"<!-- translates en.md {english.stamp} -->"
 
 
-def read_language(path: Path, spec: LessonSpec, english: Text | None) -> Text:
-    """A translation is also held to `english`: each step shows the same files."""
-    reader = _Reader(path, spec, english)
-    text = reader.read()
+def read_language(path: Path, content: bytes, spec: LessonSpec, original: Original | None) -> Text:
+    """A translation is also held to its original: each step shows the same files, and has as many hints."""
+    reader = _Reader(path, spec, original)
+    text = reader.read(to_text(path, content))
     if reader.problems:
         raise LessonError(*sorted(reader.problems))
     return text
 
 
 class _Reader:
-    def __init__(self, path: Path, spec: LessonSpec, english: Text | None) -> None:
+    def __init__(self, path: Path, spec: LessonSpec, original: Original | None) -> None:
         self.path = path
         self.spec = spec
-        self.english = english
+        self.original = original
         self.problems: list[Problem] = []
 
-    def read(self) -> Text:
+    def read(self, source: str) -> Text:
         head: list[Block] = []
         chapters = [head]
-        source = read_text(self.path)
         for block in parse_blocks(_STAMP.sub("", source)):
             if block[0].tag == "h2":
                 chapters.append([])
@@ -79,7 +83,7 @@ class _Reader:
             message = 'Start with "# Title", then one paragraph of summary, then the first "## Step {#id}".'
             raise LessonError(Problem(self.path, line, message))
         steps = self._read_steps(chapters[1:])
-        if self.english is None and not self.problems:
+        if self.original is None and not self.problems:
             shown = {name for step in steps.values() for name in _files_of(step)}
             for name in self.spec.files:
                 if name not in shown:
@@ -155,9 +159,10 @@ class _Reader:
         for verb in ("predict", "reveal"):
             count(verb, int(step.prediction is not None), 'one for a "prediction" in lesson.yaml')
         count("debrief", int(self.spec.challenge), "a challenge has one")
-        if self.english:
-            compare("file", "file", _files_of(self.english.steps[step.id]), source="en.md")
-            count("hint", len(self.english.steps[step.id].hints), "as many as in en.md")
+        if self.original:
+            source, original = self.original.file_name, self.original.text.steps[step.id]
+            compare("file", "file", _files_of(original), source=source)
+            count("hint", len(original.hints), f"as many as in {source}")
         else:
             files = [line.name for line in lines["file"] if line.name in self.spec.files]
             compare("file", "file", files, choices=self.spec.files)

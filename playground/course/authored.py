@@ -1,0 +1,72 @@
+"""What people wrote into a cluster, apart from what Kubernetes made of it."""
+
+from playground.cluster.cluster import Cluster
+from playground.cluster.objects import (
+    Json,
+    annotations_of,
+    controller_of,
+    dig,
+    is_terminating,
+    labels_of,
+    name_of,
+    namespace_of,
+)
+
+Identity = tuple[str, str, str]
+"""Kind, namespace and name."""
+
+GENERATED_LABELS = (
+    "pod-template-hash",
+    "controller-revision-hash",
+    "pod-template-generation",
+    "controller-uid",
+    "batch.kubernetes.io/controller-uid",
+)
+_BOOKKEEPING = (
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "deployment.kubernetes.io/",
+    "deprecated.daemonset.",
+    "pv.kubernetes.io/",
+    "volume.kubernetes.io/",
+    "volume.beta.kubernetes.io/",
+)
+_CONTROLLERS_KINDS = ("ComponentStatus", "ControllerRevision", "EndpointSlice", "Endpoints", "Lease")
+_IN_EVERY_NAMESPACE = (("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt"))
+
+
+def authored_objects(cluster: Cluster) -> dict[Identity, Json]:
+    """The objects that no controller made. One that is being deleted counts as gone, as it does for a goal."""
+    return {
+        (obj["kind"], namespace_of(obj), name_of(obj)): obj
+        for obj in cluster.store.everything()
+        if not (is_terminating(obj) or _is_generated(obj))
+    }
+
+
+def own_labels(obj: Json) -> dict[str, str]:
+    return {key: value for key, value in labels_of(obj).items() if key not in GENERATED_LABELS}
+
+
+def own_annotations(obj: Json) -> dict[str, str]:
+    return {key: value for key, value in annotations_of(obj).items() if not key.startswith(_BOOKKEEPING)}
+
+
+def content_of(obj: Json) -> Json:
+    """Its `spec`, or what stands in that place, such as `data` or `rules`."""
+    return {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "metadata", "status")}
+
+
+def _is_generated(obj: Json) -> bool:
+    # A pod with a name of its own is still somebody's after a ReplicaSet has adopted it.
+    is_adopted = obj["kind"] == "Pod" and not dig(obj, "metadata", "generateName") and _owner_kind(obj) == "ReplicaSet"
+    return bool(
+        obj["kind"] in _CONTROLLERS_KINDS
+        or (obj["kind"], name_of(obj)) in _IN_EVERY_NAMESPACE
+        or (controller_of(obj) and not is_adopted)
+        or dig(obj, "metadata", "generateName")
+        or "pv.kubernetes.io/provisioned-by" in annotations_of(obj)
+    )
+
+
+def _owner_kind(obj: Json) -> str:
+    return str(dig(controller_of(obj), "kind", default=""))

@@ -1,0 +1,96 @@
+"""Everything that `check-lessons` asks of one lesson, as short jobs that can each run in a worker."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from playground.cluster.clock import SECOND_MS
+from playground.course.bundle import LESSON_FILE, Files, load_files
+from playground.course.document import Document
+from playground.course.lesson import Lesson
+from playground.course.omissions import pieces_of, unchecked
+from playground.course.playing import Failure, Learner, play
+from playground.course.problems import Problem
+from playground.course.spec import LANGUAGES
+from playground.course.texts import stamp_line
+
+LEARNERS = (Learner(1, 100), Learner(2, 3 * SECOND_MS), Learner(3, 600 * SECOND_MS))
+MAX_OMISSIONS = 40
+
+
+class Findings(NamedTuple):
+    problems: Sequence[Problem] = ()
+    """The lesson passes if there are none."""
+    warnings: Sequence[Problem] = ()
+    """The parts of a solution that the goals do not ask for."""
+    notes: Sequence[str] = ()
+
+
+Job = Callable[[], Findings]
+
+
+def plan(slug: str, files: Files) -> list[Job]:
+    """The jobs, which can be pickled and run in any order. Raises `LessonError` if the lesson does not load."""
+    lesson, spec = load_files(slug, files), files[LESSON_FILE]
+    pieces = [(index, n) for index, step in enumerate(lesson.steps) for n in range(len(pieces_of(step.solution)))]
+    notes = list(_translation_notes(lesson))
+    if len(pieces) > MAX_OMISSIONS:
+        notes.append(f"only the first {MAX_OMISSIONS} statements of the solutions were left out in turn")
+    return [
+        partial(Findings, list(_stale(lesson)), (), notes),
+        *(partial(_play, lesson, spec, learner) for learner in LEARNERS),
+        *(partial(_omit, lesson, spec, index, number) for index, number in pieces[:MAX_OMISSIONS]),
+    ]
+
+
+def merge(results: Iterable[Findings]) -> Findings:
+    """What several learners run into is told once, as the first of them met it."""
+    problems: list[Problem] = []
+    warnings: list[Problem] = []
+    notes: list[str] = []
+    for result in results:
+        told = {(problem.path, problem.line) for problem in problems}
+        problems += [problem for problem in result.problems if (problem.path, problem.line) not in told]
+        warnings += result.warnings
+        notes += result.notes
+    return Findings(sorted(problems), warnings, notes)
+
+
+def review(slug: str, files: Files) -> Findings:
+    """All the jobs, in this process."""
+    return merge(job() for job in plan(slug, files))
+
+
+def _play(lesson: Lesson, spec: bytes, learner: Learner) -> Findings:
+    failures = [Failure(location, f"({learner}) {message}") for location, message in play(lesson, learner)]
+    return Findings(problems=_placed(failures, spec))
+
+
+def _omit(lesson: Lesson, spec: bytes, step_index: int, piece_number: int) -> Findings:
+    return Findings(warnings=_placed(list(unchecked(lesson, step_index, piece_number)), spec))
+
+
+def _placed(failures: list[Failure], spec: bytes) -> list[Problem]:
+    if not failures:
+        return []
+    document = Document(Path(LESSON_FILE), spec)
+    return [document.problem(*failure) for failure in failures]
+
+
+def _stale(lesson: Lesson) -> Iterator[Problem]:
+    if not (english := lesson.texts.get("en")):
+        return
+    for code, text in lesson.texts.items():
+        if text.translates not in ("", english.stamp):
+            mend = f"Bring it in line, then end it with the line {stamp_line(english)}"
+            yield Problem(Path(f"{code}.md"), 1, f"The translation is older than en.md. {mend}")
+
+
+def _translation_notes(lesson: Lesson) -> Iterator[str]:
+    """A lesson in one language alone is no failure."""
+    if missing := [code for code in LANGUAGES if code not in lesson.texts]:
+        yield f"translations missing: {', '.join(missing)}"
+    for code, text in lesson.texts.items():
+        if code != "en" and "en" in lesson.texts and not text.translates:
+            yield f"to be told when {code}.md falls behind, end it with the line {stamp_line(lesson.texts['en'])}"
