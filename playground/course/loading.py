@@ -15,10 +15,10 @@ COURSE_FILE = "course.yaml"
 
 
 def load_course(folder: Path = paths.LESSONS) -> Course:
-    sections = load_outline(folder).sections
-    return Course(
-        [Section(it.id, titles_of(it), [load_lesson(folder / slug) for slug in it.lessons]) for it in sections]
-    )
+    sections = []
+    for section in load_outline(folder).sections:
+        sections.append(Section(section.id, titles_of(section), [load_lesson(folder / it) for it in section.lessons]))
+    return Course(sections)
 
 
 def load_outline(folder: Path) -> CourseSpec:

@@ -139,10 +139,20 @@ def test_a_misnamed_translation_is_not_passed_over(example, name):
     assert [problem[0] for problem in problems_of(folder)] == [name]
 
 
-def test_english_is_required(example):
+def test_a_lesson_needs_a_text_in_some_language(example):
     folder = example()
     (folder / "en.md").unlink()
-    assert problems_of(folder) == [("en.md", 1, "The file is missing. Create it, under exactly this name.")]
+    assert load_lesson(folder).languages == ["de"]
+    (folder / "de.md").unlink()
+    [(name, _, message)] = problems_of(folder)
+    assert name == "en.md"
+    assert message.startswith("The lesson has no text. Create one of: en.md, de.md")
+
+
+def test_without_english_a_translation_is_held_to_the_first_language(example):
+    folder = example(en=("::file web.yaml\n", ""))
+    (folder / "en.md").rename(folder / "ru.md")
+    assert problems_of(folder) == [("ru.md", 5, 'The file "web.yaml" is missing. Add "::file web.yaml".')]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
