@@ -9,6 +9,8 @@ DATA_DIR = environment.data_dir()
 LIMITS = environment.limits()
 WORKERS = environment.positive_number("PLAYGROUND_WORKERS", min(max(os.cpu_count() or 2, 2), 4))
 WORKER_MEMORY_MIB = environment.positive_number("PLAYGROUND_WORKER_MEMORY_MIB", 512)
+COMMANDS_PER_MINUTE = environment.positive_number("PLAYGROUND_COMMANDS_PER_MINUTE", 600)
+SANDBOXES_PER_HOUR = environment.positive_number("PLAYGROUND_SANDBOXES_PER_HOUR", 3000)
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("PLAYGROUND_DEBUG") == "1"
