@@ -2,8 +2,9 @@
 
 import { send, workspace } from "./socket.js";
 
-export const focus = { type: "focus", namespace: "", uid: "", selector: "", group_by: "", events: false };
-let hasLooked = false;
+export const focus = { type: "focus", namespace: "", uid: "", selector: "", group_by: "", events: false, history: false };
+focus.lesson = !document.querySelector("[data-own-pane]");
+let hasLooked = !focus.lesson;
 
 export function look(change) {
   hasLooked = true;

@@ -45,7 +45,8 @@ function showTab(name) {
     document.getElementById(dataset.tab).hidden = dataset.tab !== name;
   }
   press(document.querySelector(`[data-tab="${name}"]`));
-  if (focus.events !== (name === "events")) look({ events: name === "events" });
+  const lists = { events: name === "events", history: name === "history" };
+  if (focus.events !== lists.events || focus.history !== lists.history) look(lists);
 }
 
 onClick("[data-show]", (button) => showPane(button.dataset.show));

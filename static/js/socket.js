@@ -8,6 +8,7 @@ const noticeBox = document.getElementById("notice");
 const unacknowledged = new Map();
 let unsent = [];
 let socket = null;
+let failures = 0;
 let noticeTimer;
 
 htmx.config.wsReconnectDelay = (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random() / 2);
@@ -25,7 +26,7 @@ export function onClick(selector, listener) {
 
 export function notice(text) {
   noticeBox.textContent = text;
-  noticeBox.hidden = false;
+  noticeBox.hidden = !text;
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => (noticeBox.hidden = true), 7000);
 }
@@ -57,7 +58,7 @@ export function command(message) {
 function sendInOrder() {
   while (socket && unsent.length && unacknowledged.size < MOST_IN_FLIGHT) {
     const message = unsent.shift();
-    // A reset forgets which ids have run, so what came before it must never be sent again.
+    // What came before a reset must not run after it.
     if (message.type === "reset") unacknowledged.clear();
     if (message.id) unacknowledged.set(message.id, message);
     socket.send(JSON.stringify(message, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
@@ -70,14 +71,23 @@ function showStatus() {
 
 workspace.addEventListener("htmx:wsOpen", (event) => {
   socket = event.detail.socketWrapper;
+  failures = 0;
   sendInOrder();
 });
 
-workspace.addEventListener("htmx:wsClose", () => {
+function disconnected() {
   socket = null;
   unsent = [...unacknowledged.values(), ...unsent];
   unacknowledged.clear();
   showStatus();
+}
+
+workspace.addEventListener("htmx:wsClose", async () => {
+  disconnected();
+  // A refused socket gives no reason. Asking for the page renews a session that ended, and shows if it is gone.
+  if (++failures % 3) return;
+  const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (page?.status === 404 || page?.redirected) location.reload();
 });
 
 workspace.addEventListener("htmx:wsAfterMessage", () => {
@@ -90,4 +100,8 @@ workspace.addEventListener("htmx:wsAfterMessage", () => {
 });
 
 onSignal("acknowledged", ({ id }) => unacknowledged.delete(id));
+onSignal("refused", ({ text }) => {
+  disconnected();
+  notice(text);
+});
 onSignal("notice", ({ text }) => notice(text));

@@ -4,7 +4,7 @@ from playground.web.learn import driver
 
 
 class InProcess:
-    async def call(self, _, task, *arguments):
+    async def call(self, _, task, *arguments, deadline_seconds=None):
         return task(*arguments)
 
 

@@ -7,6 +7,7 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from playground.web.learn import driver, messages, tab
+from playground.web.learn.access import Offer
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerDied
 
@@ -17,7 +18,7 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 async def page_until(words, attempt, *posted):
     """All that a new tab sends, up to these words."""
     sent, html = asyncio.Queue(), ""
-    opened = tab.Tab(attempt, None, "en", sent.put, lambda: asyncio.sleep(0))
+    opened = tab.Tab(attempt, Offer(None), "en", sent.put, lambda: None)
     for message in posted:
         opened.post(message)
     serving = asyncio.create_task(opened.serve())

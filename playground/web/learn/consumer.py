@@ -2,68 +2,134 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from functools import cache
 from uuid import UUID
 
-from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext
 from pydantic import ValidationError
 
-from playground.web.learn import driver, messages
-from playground.web.learn.lessons import current_course
+from playground.course.start import SetupError
+from playground.web.learn import access, driver, identity, messages, presence, storage
+from playground.web.learn.database import OUTAGES, explain_outage, in_database
+from playground.web.learn.socket import PageSocket
+from playground.web.learn.swaps import Swaps
 from playground.web.learn.tab import Notice, Tab
-from playground.web.learn.views import SESSION_KEY
+from playground.web.rates import Allowance
+from playground.web.workers.pool import WorkerError
 
 POLICY_VIOLATION = 1008
+SERVICE_RESTART = 1012
 TRY_AGAIN_LATER = 1013
+MOST_TABS = 30
+RETRY_SECONDS = 5
 
 
-class WorkspaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
+class NotNow(Exception):
+    """With the reason, for the learner. The page tries again by itself."""
+
+
+class WorkspaceConsumer(PageSocket):
     tab: Tab | None = None
+    serving: asyncio.Task[None] | None = None
+    is_open = False
 
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
-        learner_id = await self.scope["session"].aget(SESSION_KEY)
-        lesson = current_course().lessons.get(route.get("slug", ""))
-        if learner_id is None or (lesson is None and "slug" in route):
+        translation.activate(route["language"])
+        learner_id = offer = None
+        with suppress(*OUTAGES):  # The page tries again.
+            if learner_id := await identity.socket_learner_id(self.scope):
+                offer = await in_database(access.offer, learner_id, route.get("slug", ""))
+        if not (offer and learner_id):
             await self.close()
             return
-        attempt = await driver.begin(UUID(learner_id), lesson)
-        self.group = f"attempt.{attempt.id}"
-        await self.channel_layer.group_add(self.group, self.channel_name)
+        self.is_ready, self.is_over = asyncio.Event(), asyncio.Event()
         await self.accept()
         self.is_open = True
-        self.tab = Tab(attempt, lesson, route["language"], self._send_html, self._tell_other_tabs)
-        self.serving = asyncio.create_task(self.tab.serve())
+        self.serving = asyncio.create_task(self._serve(learner_id, offer, route["language"]))
+        await self.is_ready.wait()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
             message = messages.MESSAGE.validate_json(text_data or "")
         except ValidationError:
-            await self._refuse(POLICY_VIOLATION)
+            await self._hang_up(POLICY_VIOLATION)
             return
         if self.tab and self.is_open and not self.tab.post(message):
-            await self._refuse(TRY_AGAIN_LATER)
+            await self._hang_up(TRY_AGAIN_LATER)
 
     async def disconnect(self, code: int) -> None:
-        if self.tab:
-            self.is_open = False
-            await self.channel_layer.group_discard(self.group, self.channel_name)
-            self.tab.post(Notice.CLOSED)
+        self.is_open = False
+        if self.serving:
+            self.reconnect()
             await self.serving
 
-    async def attempt_changed(self, event: dict[str, Any]) -> None:
-        if self.tab and event["by"] != self.channel_name:
+    def attempt_changed(self, attempt_id: str) -> None:
+        if self.tab and self.tab.attempt_id.hex == attempt_id:
             self.tab.post(Notice.CHANGED_ELSEWHERE)
 
-    async def _refuse(self, code: int) -> None:
+    def reconnect(self) -> None:
+        self.is_over.set()
+        if self.tab:
+            self.tab.post(Notice.CLOSED)
+
+    async def _serve(self, learner_id: UUID, offer: access.Offer, language: str) -> None:
+        try:
+            with presence.listening(learner_id, self) as tabs:
+                if tabs > MOST_TABS:
+                    raise NotNow(gettext("You have too many tabs open. Close one, and this one goes on."))
+                self.tab = await self._open_tab(learner_id, offer, language)
+                self.is_ready.set()
+                if not self.is_over.is_set():
+                    await self.tab.serve()
+        except NotNow as reason:
+            self.is_ready.set()
+            page = Swaps()
+            page.signal("refused", text=str(reason))
+            await self._send_html(page.flush())
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.is_over.wait(), RETRY_SECONDS)
+        finally:
+            self.is_ready.set()
+            await self._hang_up(SERVICE_RESTART)
+
+    async def _open_tab(self, learner_id: UUID, offer: access.Offer, language: str) -> Tab:
+        try:
+            attempt = await in_database(storage.find, learner_id, offer.lesson)
+            if attempt is None:
+                self._count_new_sandbox()
+                attempt = await driver.start(learner_id, offer.lesson, afresh=False)
+        except OUTAGES as error:
+            raise NotNow(explain_outage(error)) from None
+        except (WorkerError, SetupError):
+            raise NotNow(gettext("The cluster could not be set up. Trying again…")) from None
+        attempt_id = attempt.id
+        return Tab(
+            attempt, offer, language, self._send_html, lambda: presence.announce_change(learner_id, attempt_id, self)
+        )
+
+    def _count_new_sandbox(self) -> None:
+        address, _ = self.scope.get("client") or ("", 0)
+        if _new_sandboxes().seconds_to_wait(address):
+            reason = gettext("Your network has used up its %(count)s new sandboxes an hour. Please wait a little.")
+            raise NotNow(reason % {"count": settings.SANDBOXES_PER_HOUR})
+        _new_sandboxes().spend(address)
+
+    async def _hang_up(self, code: int) -> None:
         if self.is_open:
             self.is_open = False
-            await self.close(code)
+            with suppress(OSError):
+                await self.close(code)
 
     async def _send_html(self, html: str) -> None:
         if self.is_open:
             with suppress(OSError):  # The page has gone, and `disconnect` is on its way.
                 await self.send(html)
 
-    async def _tell_other_tabs(self) -> None:
-        await self.channel_layer.group_send(self.group, {"type": "attempt.changed", "by": self.channel_name})
+
+@cache
+def _new_sandboxes() -> Allowance:
+    """By address, since a cookie is free. So it is large enough for a school behind one."""
+    return Allowance(settings.SANDBOXES_PER_HOUR, 60 * 60)

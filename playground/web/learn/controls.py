@@ -2,10 +2,11 @@
 
 from uuid import UUID
 
+from playground.course.progress import Progress
 from playground.course.spec import Step
-from playground.web.learn.lessons import stored_lesson
+from playground.web.learn.lessons import lesson_of
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
-from playground.web.learn.storage import changing, finish_steps
+from playground.web.learn.storage import changing, finish_steps, note_progress
 
 
 def wake(attempt_id: UUID) -> Attempt:
@@ -34,37 +35,38 @@ def skip(attempt_id: UUID, duration_ms: int) -> None:
         attempt.set_clock(attempt.now_ms + duration_ms)
 
 
-def record_progress(attempt: Attempt, finished: frozenset[str]) -> None:
+def record_progress(attempt: Attempt, progress: Progress) -> None:
     with changing(attempt.id) as current:
         if current.start_version == attempt.start_version:
-            finish_steps(current, finished)
+            note_progress(current, progress)
 
 
 def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> None:
     """Show a step, or for an empty id the lesson's end. Reading finishes a step that has no goals."""
     with changing(attempt_id) as attempt:
-        if attempt.lesson_version_id is None:
-            return
-        steps = {step.id: step for step in stored_lesson(attempt.lesson_version_id).steps}
-        if step_id in steps or not step_id:
-            attempt.step_id = step_id
+        steps = _steps(attempt)
+        if step_id != attempt.step_id and (step_id in steps or not step_id):
+            attempt.turn_to(step_id)
         if read_step_id in steps and not steps[read_step_id].goals:
             finish_steps(attempt, [read_step_id])
 
 
 def predict(attempt_id: UUID, choice: str) -> None:
     with changing(attempt_id) as attempt:
-        step = _shown_step(attempt)
+        step = _steps(attempt).get(attempt.step_id)
         if step and step.prediction and choice in step.prediction.choices:
             attempt.predictions[step.id] = choice
 
 
 def show_hint(attempt_id: UUID) -> None:
     with changing(attempt_id) as attempt:
-        if step := _shown_step(attempt):
-            attempt.hints_shown[step.id] = attempt.hints_shown.get(step.id, 0) + 1
+        lesson, step_id = lesson_of(attempt), attempt.step_id
+        shown = attempt.hints_shown.get(step_id, 0)
+        if lesson and step_id and any(shown < len(text.steps[step_id].hints) for text in lesson.texts.values()):
+            attempt.hints_shown[step_id] = shown + 1
+            attempt.hints_used += 1
 
 
-def _shown_step(attempt: Attempt) -> Step | None:
-    steps = stored_lesson(attempt.lesson_version_id).steps if attempt.lesson_version_id else ()
-    return next((step for step in steps if step.id == attempt.step_id), None)
+def _steps(attempt: Attempt) -> dict[str, Step]:
+    lesson = lesson_of(attempt)
+    return {step.id: step for step in lesson.steps} if lesson else {}

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 from django.utils.translation import get_language
 
@@ -14,13 +13,15 @@ from playground.course.lesson import Lesson
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn import controls, history, messages, storage
-from playground.web.learn.lessons import lesson_json
+from playground.web.learn.database import in_database
+from playground.web.learn.lessons import for_worker, lesson_of
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerError, shared_pool
 from playground.web.workers.view import View
 
 T = TypeVar("T")
+PARTS = ("cluster", "events", "files", "shell")
 KILLED = 137
 LONGEST_LABEL = 160
 TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
@@ -36,20 +37,20 @@ class Run:
     after: Attempt
     entry: JournalEntry
     frames: list[Frame]
-
-
-async def in_database(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
-    result: T = await database_sync_to_async(function)(*arguments, **options)
-    return result
+    is_change: bool = False
+    allows_fixes: bool = True
 
 
 async def begin(learner_id: UUID, lesson: Lesson | None, *, afresh: bool = False) -> Attempt:
-    attempt = await Attempt.objects.filter(learner_id=learner_id, slug=lesson.slug if lesson else "").afirst()
-    if attempt and not afresh:
-        return attempt
-    stamp, content = uuid4(), lesson.model_dump_json() if lesson else None
+    """The learner's attempt, which is started if there is none."""
+    attempt = None if afresh else await in_database(storage.find, learner_id, lesson)
+    return attempt or await start(learner_id, lesson, afresh=afresh)
+
+
+async def start(learner_id: UUID, lesson: Lesson | None, *, afresh: bool) -> Attempt:
+    stamp = uuid4()
     parts, clock_ms = await shared_pool().call(
-        learner_id, tasks.start, content, stamp, wall_clock_ms(), settings.LIMITS
+        learner_id, tasks.start, for_worker(lesson), stamp, wall_clock_ms(), settings.LIMITS
     )
     return await in_database(storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh)
 
@@ -61,9 +62,23 @@ async def look(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, View]:
             view = await _call(attempt, tasks.look, viewpoint)
         except storage.Conflict:
             continue
-        if view.progress.finished != viewpoint.finished:
-            await in_database(controls.record_progress, attempt, view.progress.finished)
+        noted = viewpoint.finished, (attempt.unmet_goals, attempt.mistake)
+        if (view.progress.finished, storage.standing(view.progress)) != noted:
+            await in_database(controls.record_progress, attempt, view.progress)
         return attempt, view
+
+
+async def peek(
+    attempt: Attempt, focus: messages.Focus, *, version: int | None = None, time_ms: int | None = None
+) -> View:
+    """An onlooker's view, now or of an earlier state. It works on a copy, wakes no clock and records nothing."""
+    while len(parts := await in_database(storage.parts_at, attempt.id, version or attempt.version)) < len(PARTS):
+        # A later save has dropped that state, so the newest is shown.
+        attempt, version, time_ms = await in_database(Attempt.objects.get, id=attempt.id), None, None
+    source = tasks.Source(uuid4(), attempt.now_ms if time_ms is None else time_ms, settings.LIMITS, parts)
+    viewpoint = await in_database(_viewpoint, attempt, focus)
+    # Under the attempt's id, so that it neither waits for the learner nor counts against their share.
+    return await shared_pool().call(attempt.id, tasks.peek, source, viewpoint)
 
 
 async def ask(attempt_id: UUID, focus: messages.Focus, task: Callable[..., T], *arguments: Any) -> T:
@@ -76,23 +91,25 @@ async def ask(attempt_id: UUID, focus: messages.Focus, task: Callable[..., T], *
             continue
 
 
-async def run(attempt_id: UUID, command: messages.Command, focus: messages.Focus, prompt: str) -> Run | None:
-    """Run and save a command, unless it has run before."""
+async def run(
+    attempt_id: UUID, command: messages.Command, focus: messages.Focus, prompt: str, *, allows_fixes: bool = True
+) -> Run | None:
+    """Run and save a command, unless it has run before. Only the save finds that out, as a run alone is harmless."""
     while True:
         attempt, viewpoint = await in_database(_read, attempt_id, focus)
-        if await attempt.journal.filter(command_id=command.id).aexists():
-            return None
-        stamp = uuid4()
+        viewpoint, stamp = replace(viewpoint, allows_fixes=allows_fixes), uuid4()
         try:
             try:
                 result = await _call(attempt, tasks.run, viewpoint, command.as_input(), command.id, stamp, None)
+                to_save, frames = _success(command, stamp, result), result.outcome.frames
             except WorkerError as error:
-                after, entry = await in_database(storage.save, attempt, _failure(attempt, command, prompt, error))
-                return Run(command, attempt, after, entry, [])
-            after, entry = await in_database(storage.save, attempt, _success(command, stamp, result))
+                to_save, frames = _failure(attempt, command, prompt, error), []
+            after, entry = await in_database(storage.save, attempt, to_save)
         except storage.Conflict:
             continue
-        return Run(command, attempt, after, entry, result.outcome.frames)
+        except storage.AlreadyRun:
+            return None
+        return Run(command, attempt, after, entry, frames, to_save.change is not None, allows_fixes)
 
 
 async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> None:
@@ -103,7 +120,7 @@ async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> N
     if attempt.version != finished_run.after.version:
         return  # Another tab has gone on from its end.
     source = tasks.Source(before.stamp, finished_run.entry.time_ms, settings.LIMITS, parts)
-    viewpoint = replace(viewpoint, finished=frozenset(before.finished_steps))
+    viewpoint = replace(viewpoint, finished=frozenset(before.finished_steps), allows_fixes=finished_run.allows_fixes)
     result = await shared_pool().call(
         before.learner_id, tasks.run, source, viewpoint, command.as_input(), command.id, stamp, time_ms
     )
@@ -114,24 +131,24 @@ async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> N
 
 async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus, *, is_idle: bool) -> None:
     """The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes."""
-    attempt = await Attempt.objects.aget(id=attempt_id)
-    changes = await in_database(history.changes, attempt)
-    change = next((it for it in changes if message.before in ("", it.command_id)), None)
-    if change is None or await attempt.journal.filter(command_id=message.id).aexists():
+    state_id = await in_database(history.change_to_undo, attempt_id, message)
+    if state_id is None:
         return
     if not is_idle:
         await run(attempt_id, messages.Interrupt(type="interrupt", id=uuid4().hex, everything=True), focus, "")
-    # Ending the job may have been a change of its own.
-    await in_database(history.undo, attempt_id, message.model_copy(update={"before": change.command_id}))
+    await in_database(history.undo, attempt_id, state_id, message.id)
     if await ask(attempt_id, focus, tasks.is_folder_gone):
         await run(attempt_id, messages.Line(type="line", id=uuid4().hex, text="cd"), focus, "")
 
 
 def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewpoint]:
     attempt = controls.wake(attempt_id)
-    content = lesson_json(attempt.lesson_version_id) if attempt.lesson_version_id else None
-    return attempt, tasks.Viewpoint(
-        content,
+    return attempt, _viewpoint(attempt, focus)
+
+
+def _viewpoint(attempt: Attempt, focus: messages.Focus) -> tasks.Viewpoint:
+    return tasks.Viewpoint(
+        for_worker(lesson_of(attempt)),
         attempt.step_id,
         frozenset(attempt.finished_steps),
         focus,
@@ -162,7 +179,7 @@ def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> st
         stamp=stamp,
         parts=result.changed_parts,
         change=_label(command, result) if is_change else None,
-        finished_steps=last.view.progress.finished,
+        progress=last.view.progress,
     )
 
 

@@ -8,7 +8,9 @@ from django.utils.translation import gettext
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
 from playground.course.rendering import LessonPage, StepPage
-from playground.web.learn.lessons import current_course, lesson_after, number_of, page_of, stored_lesson
+from playground.web.learn.access import Offer
+from playground.web.learn.course import current_course
+from playground.web.learn.lessons import lesson_after, lesson_of, number_of, page_of
 from playground.web.learn.models import Attempt
 
 
@@ -19,17 +21,17 @@ class LessonPane:
     step_id: str
     """Empty at the lesson's end."""
     progress: Progress
+    offer: Offer
     predicted: str = ""
     hints_shown: int = 0
 
     @classmethod
-    def of_attempt(cls, attempt: Attempt, language: str) -> Self | None:
-        if attempt.lesson_version_id is None:
+    def of_attempt(cls, attempt: Attempt, language: str, offer: Offer) -> Self | None:
+        if (lesson := lesson_of(attempt)) is None:
             return None
-        lesson = stored_lesson(attempt.lesson_version_id)
         step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
         predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)
-        return cls(lesson, language, step_id, progress, predicted, hints_shown)
+        return cls(lesson, language, step_id, progress, offer, predicted, hints_shown)
 
     @property
     def finished(self) -> frozenset[str]:
@@ -58,7 +60,16 @@ class LessonPane:
 
     @property
     def solution(self) -> list[str]:
-        return self.lesson.steps[self.index].solution
+        return self.lesson.steps[self.index].solution if self.offer.aids.solutions else []
+
+    @property
+    def has_hints(self) -> bool:
+        return self.offer.aids.hints and bool(self.page.steps[self.index].hints)
+
+    @property
+    def has_debrief(self) -> bool:
+        """It gives the solution away, to be passed on to the class."""
+        return self.lesson.challenge and self.offer.aids.solutions
 
     @property
     def is_step_finished(self) -> bool:
@@ -81,8 +92,9 @@ class LessonPane:
 
     @property
     def reply(self) -> str:
-        """To the wrong attempt that the cluster looks like."""
-        return self.page.steps[self.index].replies[self.progress.mistake] if self.progress.mistake else ""
+        """To the wrong attempt that the cluster looks like. It is a hint."""
+        mistake = self.progress.mistake
+        return self.page.steps[self.index].replies[mistake] if mistake and self.offer.aids.hints else ""
 
     @property
     def hints(self) -> list[str]:
@@ -96,15 +108,16 @@ class LessonPane:
         )
 
     @property
-    def number(self) -> int:
+    def number(self) -> int | None:
         return number_of(self.lesson.slug)
 
     @property
     def section_title(self) -> str:
-        section = next(s for s in current_course().sections if any(it.slug == self.lesson.slug for it in s.lessons))
-        return section.titles[self.language]
+        own = (s for s in current_course().sections if any(it.slug == self.lesson.slug for it in s.lessons))
+        return next((section.titles[self.language] for section in own), "")
 
     @property
     def next_lesson(self) -> tuple[str, str] | None:
-        lesson = lesson_after(self.lesson.slug)
+        """In a class, the assignments say what is next."""
+        lesson = None if self.offer.terms else lesson_after(self.lesson.slug)
         return (lesson.slug, page_of(lesson, self.language).title) if lesson else None

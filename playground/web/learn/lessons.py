@@ -1,42 +1,66 @@
 """Today's course, and the stored versions that attempts are tied to."""
 
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
 
 from playground.course.lesson import Lesson
-from playground.course.loading import load_course
 from playground.course.rendering import LessonPage, render
-from playground.web.learn.models import LessonVersion
-
-current_course = cache(load_course)
-
-
-@lru_cache(maxsize=128)
-def lesson_json(digest: str) -> str:
-    return LessonVersion.objects.get(digest=digest).content
+from playground.web.learn.course import current_course
+from playground.web.learn.models import Attempt, LessonVersion
 
 
-@lru_cache(maxsize=128)
+def store(lesson: Lesson) -> str:
+    if not LessonVersion.objects.filter(digest=lesson.digest).exists():
+        version = LessonVersion(digest=lesson.digest, content=lesson.model_dump_json())
+        LessonVersion.objects.bulk_create([version], ignore_conflicts=True)
+    return lesson.digest
+
+
+@lru_cache(maxsize=256)
 def stored_lesson(digest: str) -> Lesson:
-    return Lesson.model_validate_json(lesson_json(digest))
+    return Lesson.model_validate_json(LessonVersion.objects.get(digest=digest).content)
 
 
-_pages: dict[tuple[str, str], LessonPage] = {}
+def lesson_of(attempt: Attempt) -> Lesson | None:
+    return stored_lesson(attempt.lesson_version_id) if attempt.lesson_version_id else None
+
+
+@dataclass(frozen=True)
+class _Version:
+    """A lesson as a cache's key."""
+
+    digest: str
+    lesson: Lesson = field(compare=False)
 
 
 def page_of(lesson: Lesson, language: str) -> LessonPage:
-    key = lesson.digest, language
-    if key not in _pages:
-        _pages[key] = render(lesson, language)
-    return _pages[key]
+    return _page_of(_Version(lesson.digest, lesson), language)
+
+
+def for_worker(lesson: Lesson | None) -> str | None:
+    """As JSON, without the texts, which are most of it."""
+    return _for_worker(_Version(lesson.digest, lesson)) if lesson else None
+
+
+@lru_cache(maxsize=1024)
+def _page_of(version: _Version, language: str) -> LessonPage:
+    return render(version.lesson, language)
+
+
+@lru_cache(maxsize=256)
+def _for_worker(version: _Version) -> str:
+    return version.lesson.model_copy(update={"texts": {}}).model_dump_json(exclude_defaults=True)
 
 
 def lesson_after(slug: str) -> Lesson | None:
-    slugs = list(current_course().lessons)
-    later = slugs[slugs.index(slug) + 1 :]
-    return current_course().lessons[later[0]] if later else None
-
-
-def number_of(slug: str) -> int:
-    """Lessons and challenges are counted apart."""
     lessons = current_course().lessons
+    return next((lessons[later] for earlier, later in pairwise(lessons) if earlier == slug), None)
+
+
+def number_of(slug: str) -> int | None:
+    """Lessons and challenges are counted apart. An instructor's exercise has no number."""
+    lessons = current_course().lessons
+    if slug not in lessons:
+        return None
     return [it.slug for it in lessons.values() if it.challenge == lessons[slug].challenge].index(slug) + 1

@@ -66,7 +66,7 @@ class Undo(_Command):
     """Go back to before one of the changes in the history, or with no id, before the last one."""
 
     type: Literal["undo"]
-    before: str = ""
+    before: Annotated[str, Field(pattern=r"^[\w-]{0,64}$")] = ""
 
 
 class Preview(BaseModel):
@@ -93,6 +93,9 @@ class Focus(BaseModel):
     selector: Annotated[str, Field(max_length=500)] = ""
     group_by: Annotated[str, Field(max_length=320)] = ""
     events: bool = False
+    history: bool = False
+    lesson: bool = True
+    """False on a page that has its own use for the lesson's pane."""
 
 
 class Turn(BaseModel):

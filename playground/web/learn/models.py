@@ -3,6 +3,7 @@
 import time
 import uuid
 
+from django.conf import settings
 from django.db import models
 
 MAX_CATCH_UP_MS = 60 * 60 * 1000
@@ -13,9 +14,10 @@ def wall_clock_ms() -> int:
 
 
 class Learner(models.Model):
-    """The owner of some attempts. A browser session holds its id."""
+    """The owner of some attempts. A browser session holds its id, until it belongs to an account."""
 
     id = models.UUIDField(primary_key=True)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="learner")
     created_at = models.DateTimeField(auto_now_add=True)
 
 
@@ -50,6 +52,14 @@ class Attempt(models.Model):
     completed_at = models.DateTimeField(null=True, help_text="Outlives a reset.")
     updated_at = models.DateTimeField(auto_now=True)
 
+    # For an instructor's board.
+    step_since_ms = models.BigIntegerField(default=0, help_text="Wall-clock time of turning to the step.")
+    active_ms = models.BigIntegerField(default=0, help_text="Wall-clock time of the last input.")
+    hints_used = models.PositiveIntegerField(default=0, help_text="Outlives a reset.")
+    unmet_goals = models.JSONField(default=list, help_text="Of the step on show.")
+    mistake = models.CharField(max_length=100, blank=True, default="", help_text="The id of a wrong attempt.")
+    last_error = models.CharField(max_length=300, blank=True, default="", help_text="If the last command failed.")
+
     class Meta:
         constraints = (models.UniqueConstraint(fields=["learner", "slug"], name="one_attempt_for_a_lesson"),)
 
@@ -60,6 +70,10 @@ class Attempt(models.Model):
     @property
     def now_ms(self) -> int:
         return self.clock_ms + min(self.running_ms, MAX_CATCH_UP_MS)
+
+    def turn_to(self, step_id: str) -> None:
+        self.step_id, self.step_since_ms = step_id, wall_clock_ms()
+        self.unmet_goals, self.mistake, self.last_error = [], "", ""
 
     def set_clock(self, time_ms: int, *, running: bool = True) -> None:
         self.clock_ms = time_ms
@@ -87,6 +101,7 @@ class JournalEntry(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     input = models.JSONField()
     output = models.JSONField()
+    is_large = models.BooleanField(default=False, help_text="Only the newest large entries are kept whole.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["attempt", "command_id"], name="a_command_runs_once"),)

@@ -9,6 +9,7 @@ from playground.insight.fixes import Fix
 from playground.insight.preview import Preview
 from playground.messages import Message
 from playground.sandbox.outcome import Chunk, Frame
+from playground.web.learn.access import Offer
 from playground.web.learn.diagram_pane import DiagramPane
 from playground.web.learn.history import Change
 from playground.web.learn.lesson_pane import LessonPane
@@ -18,14 +19,16 @@ from playground.web.learn.swaps import Swaps, render_piece
 from playground.web.workers.view import View
 
 LONGEST_NOTICE = 300
+NO_TERMS = Offer(None)
 
 
 class Screen(Swaps):
     """Its methods need the page's language to be active."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, offer: Offer = NO_TERMS) -> None:
         super().__init__()
         self.language = language
+        self.offer = offer
         self.focus = Focus()
         self.preview: Preview | None = None
         self.is_preview_aside = False
@@ -64,7 +67,7 @@ class Screen(Swaps):
         self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
         self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
         self._show_terminal(view, is_playing)
-        if pane := LessonPane.of_attempt(attempt, self.language):
+        if self.focus.lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
             self._show_lesson(replace(pane, progress=view.progress))
         if self.focus.events:
             self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])
@@ -79,8 +82,12 @@ class Screen(Swaps):
         self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=uid, is_aside=is_aside)
 
     def show_history(self, changes: list[Change]) -> None:
-        self.piece("history", "history", changes=changes)
-        self.piece("undo", "undo", can_undo=bool(changes))
+        if self.focus.history:
+            self.piece("history", "history", changes=changes)
+        self.show_undo(can_undo=bool(changes))
+
+    def show_undo(self, *, can_undo: bool) -> None:
+        self.piece("undo", "undo", can_undo=can_undo)
 
     def _show_lesson(self, pane: LessonPane) -> None:
         pieces: dict[str, object] = {
@@ -96,9 +103,9 @@ class Screen(Swaps):
                 pieces["in-step-goals"] = pane.goals, pane.reply
             if step.choices:
                 pieces["in-step-choices"] = pieces["in-step-answer"] = pane.predicted
-            if pane.solution:
+            if pane.has_hints:
                 pieces["in-step-hints"] = pane.hints
-            if pane.lesson.challenge:
+            if pane.has_debrief:
                 pieces["in-step-debrief"] = pane.is_step_finished
         for key, data in pieces.items():
             if self.has_changed(key, data):

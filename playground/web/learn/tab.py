@@ -6,23 +6,28 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from enum import Enum, auto
+from functools import cache
 
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext
 
-from playground.course.lesson import Lesson
 from playground.insight.fixes import Fix
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import controls, driver, history, messages, storage
-from playground.web.learn.driver import in_database
+from playground.web.learn.access import Offer
+from playground.web.learn.database import OUTAGES, explain_outage, in_database
 from playground.web.learn.models import Attempt, JournalEntry
 from playground.web.learn.playback import Playback
 from playground.web.learn.screen import Screen
+from playground.web.rates import Allowance
 from playground.web.workers import tasks
 from playground.web.workers.pool import WorkerError
 from playground.web.workers.view import View
 
 TICK_SECONDS = 1.0
+FIRST_RETRY_SECONDS = 0.5
+LONGEST_RETRY_SECONDS = 4
 BACKLOG = 200
 logger = logging.getLogger(__name__)
 
@@ -37,16 +42,17 @@ class Tab:
     def __init__(
         self,
         attempt: Attempt,
-        lesson: Lesson | None,
+        offer: Offer,
         language: str,
         send: Callable[[str], Awaitable[None]],
-        tell_other_tabs: Callable[[], Awaitable[None]],
+        tell_other_tabs: Callable[[], None],
     ) -> None:
+        self.attempt_id = attempt.id
         self._attempt = attempt
-        self._lesson = lesson
+        self._offer = offer
         self._send = send
         self._tell_other_tabs = tell_other_tabs
-        self._screen = Screen(language)
+        self._screen = Screen(language, offer)
         self._inbox: asyncio.Queue[messages.Message | Notice] = asyncio.Queue()
         self._typed_ahead: deque[messages.Command] = deque()
         self._playback: Playback | None = None
@@ -57,6 +63,7 @@ class Tab:
         self._shown_version = 0
         self._is_behind = False
         self._has_failed = False
+        self._is_closed = asyncio.Event()
 
     def post(self, item: messages.Message | Notice) -> bool:
         """Queue an item, unless the page is flooding us."""
@@ -66,23 +73,64 @@ class Tab:
             if self._is_behind:
                 return True  # One look catches up with any number of changes.
             self._is_behind = True
+        if item is Notice.CLOSED:
+            self._is_closed.set()
         self._inbox.put_nowait(item)
         return True
 
     async def serve(self) -> None:
         translation.activate(self._screen.language)
         item: messages.Message | Notice = Notice.TIME_IS_UP
-        while item is not Notice.CLOSED:
+        # What still waits when the socket closes was never acknowledged, so the page sends it again.
+        while not self._is_closed.is_set():
             try:
-                await self._handle(item)
+                await self._keep_to_the_rate(item)
+                await self._handle_through_outages(item)
                 self._has_failed = False
+            except Attempt.DoesNotExist:
+                return
             except Exception:
-                logger.exception("could not handle %s for attempt %s", type(item).__name__, self._attempt.id)
+                logger.exception("could not handle %s for attempt %s", type(item).__name__, self.attempt_id)
                 self._recover_from(item)
             await self._flush()
             item = await self._next_item()
-        await in_database(controls.rest, self._attempt.id)
-        await self._tell_other_tabs()
+        with suppress(Attempt.DoesNotExist, *OUTAGES):
+            await in_database(controls.rest, self.attempt_id)
+        self._tell_other_tabs()
+
+    async def _keep_to_the_rate(self, item: messages.Message | Notice) -> None:
+        """Input past the rate waits, as dropping one command of several would change what the others do."""
+        if isinstance(item, Notice):
+            return
+        seconds = _inputs().seconds_to_wait(self._attempt.learner_id)
+        _inputs().spend(self._attempt.learner_id)
+        if seconds:
+            text = gettext("That is more than %(count)s commands a minute, so they wait their turn.")
+            self._screen.signal("notice", text=text % {"count": settings.COMMANDS_PER_MINUTE})
+            await self._pause(seconds)
+
+    async def _handle_through_outages(self, item: messages.Message | Notice) -> None:
+        """Trying again is safe: a command's id makes it run once."""
+        seconds = 0.0
+        while not self._is_closed.is_set():
+            try:
+                await self._handle(item)
+            except OUTAGES as error:
+                if seconds == FIRST_RETRY_SECONDS:
+                    logger.warning("attempt %s waits for the database: %s", self.attempt_id, error)
+                if seconds:  # The first failure may be no more than a connection from before a restart.
+                    self._screen.signal("notice", text=explain_outage(error))
+                await self._pause(seconds)
+                seconds = min(2 * seconds or FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
+            else:
+                if seconds:
+                    self._screen.signal("notice", text="")
+                return
+
+    async def _pause(self, seconds: float) -> None:
+        await self._flush()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._is_closed.wait(), seconds)
 
     def _recover_from(self, item: messages.Message | Notice) -> None:
         """One more look brings the prompt and the clock back. If that fails too, the learner has the next move."""
@@ -117,12 +165,14 @@ class Tab:
             case messages.Interrupt() if self._playback:
                 await self._interrupt(self._playback, item)
             case messages.Complete(line=line):
-                completion = await driver.ask(self._attempt.id, self._screen.focus, tasks.complete, line)
+                completion = await driver.ask(self.attempt_id, self._screen.focus, tasks.complete, line)
                 self._screen.signal(
                     "completion", line=line, kept=line[: completion.start], candidates=completion.candidates
                 )
             case messages.Focus():
                 self._screen.focus = item
+                if item.history:
+                    await self._show_history(self._attempt)
                 await self._refresh()
             case messages.Preview():
                 await self._show_preview(item)
@@ -140,7 +190,7 @@ class Tab:
                 await in_database(controls.turn_to, attempt.id, message.step, message.read)
             case messages.Predict():
                 await in_database(controls.predict, attempt.id, message.choice)
-            case messages.Hint():
+            case messages.Hint() if self._offer.aids.hints:
                 await in_database(controls.show_hint, attempt.id)
             case messages.Pause():
                 await in_database(controls.pause, attempt.id, message.paused)
@@ -153,11 +203,11 @@ class Tab:
                 await driver.undo(attempt.id, message, self._screen.focus, is_idle=view is None or view.is_idle)
                 self._screen.signal("acknowledged", id=message.id)
             case messages.Reset():
-                await driver.begin(attempt.learner_id, self._lesson, afresh=True)
+                await driver.begin(attempt.learner_id, self._offer.lesson, afresh=True)
                 self._screen.focus = self._screen.focus.model_copy(update={"uid": ""})
                 self._drop_typed_ahead()
         self._playback = self._screen.preview = None
-        await self._tell_other_tabs()
+        self._tell_other_tabs()
         await self._refresh()
 
     async def _show_preview(self, message: messages.Preview) -> None:
@@ -167,21 +217,28 @@ class Tab:
         is_aside = screen.is_preview_aside = message.is_fix and not (self._view and self._view.is_idle)
         if message.text.strip():
             try:
-                screen.preview = await driver.ask(self._attempt.id, screen.focus, tasks.preview, message.text, is_aside)
+                screen.preview = await driver.ask(self.attempt_id, screen.focus, tasks.preview, message.text, is_aside)
             except WorkerError:
                 screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
         await self._refresh()
 
     async def _run(self, command: messages.Command) -> None:
         self._screen.preview = None
-        run = await driver.run(self._attempt.id, command, self._screen.focus, self._view.prompt if self._view else "")
+        prompt = self._view.prompt if self._view else ""
+        run = await driver.run(
+            self.attempt_id, command, self._screen.focus, prompt, allows_fixes=self._offer.aids.fixes
+        )
         self._screen.signal("acknowledged", id=command.id)
-        await self._tell_other_tabs()
+        self._tell_other_tabs()
         if run is None or not run.frames:
             await self._refresh()
             return
+        is_caught_up = run.before.version == self._shown_version
         await self._show_journal(run.before)
-        self._screen.show_history(await in_database(history.changes, run.after))
+        if self._screen.focus.history or not is_caught_up:
+            await self._show_history(run.after)
+        elif run.is_change:
+            self._screen.show_undo(can_undo=True)
         self._attempt, self._playback = run.after, Playback(run)
         self._wake_in(self._playback.seconds_to_next)
         if not self._playback.seconds_to_next:
@@ -204,7 +261,7 @@ class Tab:
         self._drop_typed_ahead()
         await driver.cut_short(playback.run, playback.shown_ms, self._screen.focus)
         self._screen.signal("acknowledged", id=interrupt.id)
-        await self._tell_other_tabs()
+        self._tell_other_tabs()
         await self._refresh()
 
     def _drop_typed_ahead(self) -> None:
@@ -212,7 +269,7 @@ class Tab:
             self._screen.signal("acknowledged", id=self._typed_ahead.popleft().id)
 
     async def _refresh(self) -> None:
-        attempt, view = await driver.look(self._attempt.id, self._screen.focus)
+        attempt, view = await driver.look(self.attempt_id, self._screen.focus)
         if self._playback:
             self._screen.show_details(view, ())
             return
@@ -220,8 +277,11 @@ class Tab:
         if attempt.version != self._shown_version:
             self._screen.preview = None
             await self._show_journal(attempt)
-            self._screen.show_history(await in_database(history.changes, attempt))
+            await self._show_history(attempt)
         await self._show(view)
+
+    async def _show_history(self, attempt: Attempt) -> None:
+        self._screen.show_history(await in_database(history.changes, attempt))
 
     async def _show_journal(self, attempt: Attempt) -> None:
         if attempt.start_version != self._start_version:
@@ -249,15 +309,21 @@ class Tab:
 
     async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
         """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
-        if not (view.details and view.details.is_waiting):
+        if not (view.details and view.details.is_waiting and self._offer.aids.fixes):
             return ()
         occasion = self._attempt.start_version, view.revision, self._screen.focus.uid
         if occasion != self._fixes[0]:
             await self._flush()
             self._fixes = occasion, ()
             with suppress(WorkerError):  # The page does without them.
-                self._fixes = occasion, await driver.ask(self._attempt.id, self._screen.focus, tasks.fixes)
+                self._fixes = occasion, await driver.ask(self.attempt_id, self._screen.focus, tasks.fixes)
         return self._fixes[1]
 
     def _wake_in(self, seconds: float) -> None:
         self._wake_at = asyncio.get_running_loop().time() + seconds
+
+
+@cache
+def _inputs() -> Allowance:
+    """By learner and not by address, which a whole class may share."""
+    return Allowance(settings.COMMANDS_PER_MINUTE, 60)

@@ -1,8 +1,6 @@
 """What a worker process does, on the live sandboxes that it caches."""
 
 import gettext
-import signal
-import sys
 import time
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -27,7 +25,6 @@ from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.stack import ALL_STACKS_BYTES
 from playground.web.learn.messages import Focus
 from playground.web.workers.view import View, view_of
 
@@ -61,6 +58,7 @@ class Viewpoint:
     focus: Focus
     language: str
     catalogues: Path
+    allows_fixes: bool = True
 
     @property
     def lesson(self) -> Lesson | None:
@@ -83,16 +81,6 @@ _cache: OrderedDict[UUID, tuple[Sandbox, int]] = OrderedDict()
 _parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
 
 
-def prepare_process(memory_bytes: int) -> None:
-    # Ctrl-C in the server's terminal reaches its children too, and it is for the server to stop them.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + ALL_STACKS_BYTES,) * 2)
-
-
 def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
     """A new sandbox's parts, and the time on its clock."""
     lesson = _parse_lesson(lesson_json) if lesson_json else None
@@ -105,6 +93,13 @@ def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> 
 def look(source: Source, viewpoint: Viewpoint) -> View:
     with _opened(source, source.stamp) as sandbox:
         return _Observer(viewpoint)(sandbox)
+
+
+def peek(source: Source, viewpoint: Viewpoint) -> View:
+    """A look that leaves the cache to the learners."""
+    view = look(source, viewpoint)
+    _cache.pop(source.stamp, None)
+    return view
 
 
 def run(
@@ -183,7 +178,7 @@ def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
 
 
 def _offers_fixes(viewpoint: Viewpoint) -> bool:
-    return viewpoint.lesson is None or viewpoint.lesson.fixes
+    return viewpoint.allows_fixes and (viewpoint.lesson is None or viewpoint.lesson.fixes)
 
 
 def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:

@@ -1,0 +1,50 @@
+"""Whose work a page or a socket shows: the account's if somebody is signed in, and otherwise the session's."""
+
+from datetime import date
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+
+from playground.web.learn.database import in_database
+from playground.web.learn.models import Learner
+
+SESSION_KEY = "learner_id"
+RENEWED_KEY = "renewed_on"
+
+
+def learner_id(request: HttpRequest) -> UUID:
+    """A newcomer gets an id. Its `Learner` is stored with their first sandbox, so that a crawler costs none."""
+    found = known_learner_id(request) or uuid4()
+    # A write renews the cookie, so a returning learner never expires.
+    for key, value in {SESSION_KEY: str(found), RENEWED_KEY: date.today().isoformat()}.items():
+        if request.session.get(key) != value:
+            request.session[key] = value
+    return found
+
+
+def known_learner_id(request: HttpRequest) -> UUID | None:
+    if isinstance(request.user, User):
+        return Learner.objects.get_or_create(user=request.user, defaults={"id": uuid4()})[0].id
+    held = request.session.get(SESSION_KEY)
+    # Once the work belongs to an account, the cookie alone is no longer a key to it.
+    return UUID(held) if held and not Learner.objects.filter(id=held, user__isnull=False).exists() else None
+
+
+async def socket_user(scope: dict[str, Any]) -> User | None:
+    user = (await in_database(_as_request, scope)).user
+    return user if isinstance(user, User) else None
+
+
+async def socket_learner_id(scope: dict[str, Any]) -> UUID | None:
+    return await in_database(lambda: known_learner_id(_as_request(scope)))
+
+
+def _as_request(scope: dict[str, Any]) -> HttpRequest:
+    """With the session read afresh, as it may have ended since the socket opened."""
+    request, session = HttpRequest(), scope["session"]
+    request.session = session.__class__(session.session_key)
+    request.user = auth.get_user(request)
+    return request
