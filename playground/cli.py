@@ -20,6 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         from playground.course.check import check_lessons
 
         return check_lessons(options.folders, sys.stdout)
+    if options.command in ("backup", "check", "forget-key", "prune", "restore"):
+        from playground.web.hosting.commands import run
+
+        return run(options)
     from playground.web.server import serve
 
     return serve(options.host, options.port)
@@ -34,4 +38,18 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("replay", help="answer requests from standard input, one JSON object a line")
     check = commands.add_parser("check-lessons", help="play lessons and report what is wrong with them")
     check.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="by default the built-in course")
+    _add_hosting_commands(commands)
     return parser
+
+
+def _add_hosting_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    check = commands.add_parser("check", help="run Django's checks on the settings")
+    check.add_argument("--deploy", action="store_true", help="also those for a server on the internet")
+    backup = commands.add_parser("backup", help="copy the SQLite database to a new file, even while serving")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    restore = commands.add_parser("restore", help="put a backup in the SQLite database's place")
+    restore.add_argument("file", type=Path, metavar="FILE")
+    prune = commands.add_parser("prune", help="delete old anonymous sandboxes")
+    prune.add_argument("--days", type=int, default=90, help="how long they have been idle (default: %(default)s)")
+    prune.add_argument("--dry-run", action="store_true", help="only count")
+    commands.add_parser("forget-key", help="let the next server use a new secret key, which signs everybody out")

@@ -9,14 +9,22 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
+from playground.web.admission import bounding_bodies, taking_turns
+from playground.web.services import POSTGRESQL
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
-pages = get_asgi_application()
+django_pages = get_asgi_application()
 
 # These need Django's apps, which the line above loads.
 from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
 from playground.web.origin import same_origin_only  # noqa: E402
+from playground.web.static_files import serving_static_files  # noqa: E402
 from playground.web.teach import urls as teach_urls  # noqa: E402
 
+# Each has a thread and a database connection of its own, and PostgreSQL allows 100 connections by default.
+REQUESTS_AT_ONCE = 16 if settings.DATABASES["default"]["ENGINE"] == POSTGRESQL else 64
+
+pages = serving_static_files(bounding_bodies(taking_turns(django_pages, REQUESTS_AT_ONCE)))
 _LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)
 sockets = URLRouter(
     [

@@ -16,7 +16,8 @@ def same_origin_only(application: Application) -> Application:
     async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])
         host, origin = (headers.get(name, b"").decode("latin-1") for name in (b"host", b"origin"))
-        ours = origin in (f"http://{host}", f"https://{host}")
+        is_same_host = origin in (f"http://{host}", f"https://{host}")
+        ours = (is_same_host and not settings.SECURE_SSL_REDIRECT) or origin in settings.CSRF_TRUSTED_ORIGINS
         allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
         await (application if ours and allowed else WebsocketDenier.as_asgi())(scope, receive, send)
 

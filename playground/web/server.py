@@ -4,43 +4,60 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 
-import django
 import uvicorn
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
-from django.db import DatabaseError
 
+from playground.web.hosting.startup import run_command
 from playground.web.workers.pool import shared_pool
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERY_ADDRESS = ("0.0.0.0", "::")
+BACKLOG = 4096
+OPEN_FILES_WITHOUT_CAP = 10_240  # Where the hard limit is "unlimited", as on macOS, this much is granted.
 
 
 def serve(host: str, port: int) -> int:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
-    if host not in LOOPBACK:
+    if host not in LOOPBACK and not os.environ.get("PLAYGROUND_URL"):
         # Learners on the network may know this machine by any name.
         os.environ.setdefault("PLAYGROUND_ALLOWED_HOSTS", "*")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, OverflowError) as error:
         print(f"kube-playground: cannot listen on {host} port {port}: {error}. Try --port or --host.", file=sys.stderr)
         return 1
     # asyncio sets this only on sockets that it makes itself. Without it, a reply may wait 40 ms behind another.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    try:
-        django.setup()
-        call_command("migrate", verbosity=0)
-    except (ImproperlyConfigured, OSError, DatabaseError) as error:
-        listener.close()
-        print(f"kube-playground: cannot start: {error}", file=sys.stderr)
-        return 1
+    _allow_many_sockets()
+    with listener:
+        return run_command(lambda: _serve_on(listener, host))
+
+
+def _allow_many_sockets() -> None:
+    """The usual limits on open files, 1,024 on Linux and 256 on macOS, are less than a school."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(soft, OPEN_FILES_WITHOUT_CAP) if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _serve_on(listener: socket.socket, host: str) -> None:
+    if settings.REDIS_URL:
+        from playground.web.redis_layer import check_connection  # Its libraries are an extra.
+
+        check_connection(settings.REDIS_URL)
     config = uvicorn.Config(
         "playground.web.asgi:application",
         lifespan="off",
         log_level="warning",
+        backlog=BACKLOG,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         # JSON may spell a byte of input with six.
         ws_max_size=6 * settings.LIMITS.input_bytes + 4096,
         # Compression triples the memory that an idle socket holds.
@@ -56,4 +73,3 @@ def serve(host: str, port: int) -> int:
     with shared_pool():
         print(f"kube-playground is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])
-    return 0

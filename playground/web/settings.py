@@ -1,9 +1,10 @@
-"""Django's settings. `docs/running.md` lists the environment variables behind them."""
+"""Django's settings. `docs/deploying.md` lists the environment variables behind them."""
 
 import os
 
 from playground import paths
-from playground.web import environment
+from playground.limits import MIB
+from playground.web import environment, services
 
 DATA_DIR = environment.data_dir()
 LIMITS = environment.limits()
@@ -12,12 +13,25 @@ WORKER_MEMORY_MIB = environment.positive_number("PLAYGROUND_WORKER_MEMORY_MIB", 
 COMMANDS_PER_MINUTE = environment.positive_number("PLAYGROUND_COMMANDS_PER_MINUTE", 600)
 SANDBOXES_PER_HOUR = environment.positive_number("PLAYGROUND_SANDBOXES_PER_HOUR", 3000)
 
-SECRET_KEY = environment.secret_key(DATA_DIR)
+MAX_REQUEST_BYTES = environment.positive_number("PLAYGROUND_MAX_REQUEST_BYTES", 8 * MIB)
+# One limit for forms and files alike, and neither is spooled to a disk that may be full.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+
+# `hosting.secret` replaces a generated key with the database's own.
+SECRET_KEY = environment.given_secret_key() or environment.generated_secret_key(DATA_DIR)
 DEBUG = os.environ.get("PLAYGROUND_DEBUG") == "1"
 ALLOWED_HOSTS = environment.allowed_hosts()
 
+PUBLIC_URL = environment.public_url()
+TRUSTED_PROXIES = environment.trusted_proxies()
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch("PLAYGROUND_HSTS_WHOLE_DOMAIN")
+
 INSTALLED_APPS = [
-    "servestatic",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -30,10 +44,13 @@ INSTALLED_APPS = [
     "playground.web.accounts",
     "playground.web.authoring",
     "playground.web.teach",
+    "playground.web.hosting",
 ]
 MIDDLEWARE = [
+    "playground.web.middleware.content_security_policy",
+    "playground.web.middleware.explain_untrusted_proxy",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -41,6 +58,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "playground.web.middleware.refuse_large_bodies",
 ]
 ROOT_URLCONF = "playground.web.urls"
 ASGI_APPLICATION = "playground.web.asgi.application"
@@ -61,13 +79,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "playground.web.accounts.rendering.FormRenderer"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "playground.sqlite3",
-        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 20},
-    }
-}
+DATABASES = {"default": services.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The cookie is a learner's only key to their work. Its name is our own, as cookies ignore the port.
@@ -78,6 +90,9 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": SESSION_COOKIE_AGE}}
 }
+REDIS_URL = services.redis_url()
+if REDIS_URL:
+    CHANNEL_LAYERS = {"default": {"BACKEND": "playground.web.redis_layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}}
 
 LOGIN_URL = "sign-in"
 PASSWORD_HASHERS = ["playground.web.accounts.hashing.QueuedArgon2"]
@@ -98,9 +113,8 @@ LANGUAGES = [
 LOCALE_PATHS = [DATA_DIR / "locale"]
 TIME_ZONE = "UTC"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{environment.static_version()}/"
 STATICFILES_DIRS = [paths.STATIC]
-SERVESTATIC_USE_FINDERS = True
 
 LOGGING = {
     "version": 1,

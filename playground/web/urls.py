@@ -5,6 +5,9 @@ from django.urls import include, path
 
 from playground.web.learn import views
 
+handler400 = "playground.web.trouble.bad_request"
+handler500 = "playground.web.trouble.server_error"
+
 
 def healthz(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()

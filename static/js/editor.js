@@ -33,10 +33,21 @@ function quit(_, { argString }) {
   else notice(panel.dataset.unsaved);
 }
 
-async function load() {
-  await new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: panel.dataset.ace, onload, onerror }));
+function addToHead(tag, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), { ...properties, onload, onerror }));
   });
+}
+
+async function load() {
+  // The content security policy forbids the styles that Ace would write into the page.
+  const beside = (name) => panel.dataset.ace.replace(/ace\.js$/, name);
+  await Promise.all([
+    addToHead("script", { src: panel.dataset.ace }),
+    addToHead("link", { rel: "stylesheet", href: beside("css/ace.css") }),
+    addToHead("link", { rel: "stylesheet", href: beside("css/theme/tomorrow_night.css") }),
+  ]);
+  ace.config.set("useStrictCSP", true);
   const vim = await new Promise((resolve) => ace.config.loadModule(["keybinding", "ace/keyboard/vim"], resolve));
   vim.Vim.defineEx("write", "w", () => save(false));
   vim.Vim.defineEx("wq", "wq", () => save(true));

@@ -1,0 +1,65 @@
+"""Bounds on what HTTP requests may take: Django would spool any body to disk, and give each request a thread."""
+
+import asyncio
+from typing import Any
+
+from django.conf import settings
+
+from playground.web.origin import Application
+
+
+def bounding_bodies(application: Application) -> Application:
+    """Ends a body that is too large, and leaves the wording of the refusal to `middleware.refuse_large_bodies`."""
+
+    async def bounded(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        announced = int(dict(scope["headers"]).get(b"content-length", 0))
+        received = 0
+
+        async def receive_within_bounds() -> Any:
+            nonlocal received
+            if scope.get("is_too_large"):
+                while (message := await receive())["type"] == "http.request":
+                    pass  # A browser reads no answer until it has sent everything.
+                return message
+            message = await receive()
+            received += len(message.get("body", b""))
+            if max(announced, received) > settings.MAX_REQUEST_BYTES and message["type"] == "http.request":
+                scope["is_too_large"] = True
+                return {"type": "http.request"}
+            return message
+
+        await application(scope, receive_within_bounds, send)
+
+    return bounded
+
+
+def taking_turns(application: Application, most_at_once: int) -> Application:
+    """A turn lasts from the end of the request to the start of the answer, so that a slow client holds none."""
+    turns = asyncio.Semaphore(most_at_once)
+
+    async def queued(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        has_turn = False
+
+        def end_turn() -> None:
+            nonlocal has_turn
+            if has_turn:
+                has_turn = False
+                turns.release()
+
+        async def receive_and_wait() -> Any:
+            nonlocal has_turn
+            message = await receive()
+            if message["type"] == "http.request" and not message.get("more_body"):
+                has_turn = await turns.acquire()
+            return message
+
+        async def end_turn_and_send(message: Any) -> None:
+            end_turn()
+            await send(message)
+
+        try:
+            await application(scope, receive_and_wait, end_turn_and_send)
+        finally:
+            end_turn()
+
+    return queued

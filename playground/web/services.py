@@ -1,0 +1,61 @@
+"""Settings for the database and the channel layer. No message here repeats a URL, which may hold a password."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+POSTGRESQL = "django.db.backends.postgresql"
+
+
+def database(data_dir: Path) -> dict[str, Any]:
+    url = _url("DATABASE_URL", ["postgresql", "postgres"], ["psycopg", "dj_database_url"])
+    if url:
+        return postgresql(url)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": data_dir / "playground.sqlite3",
+        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 20},
+    }
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    import dj_database_url
+
+    parsed = dj_database_url.parse(url)
+    if not parsed["NAME"]:
+        raise ImproperlyConfigured("DATABASE_URL names no database. It should end in /NAME")
+    # Without these, a host that has vanished keeps a thread waiting for a quarter of an hour.
+    patience = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 15_000}
+    return {**parsed, "OPTIONS": patience | parsed.get("OPTIONS", {})}
+
+
+def redis_url() -> str:
+    return _url("REDIS_URL", ["redis", "rediss", "unix"], ["channels_redis"])
+
+
+def _url(name: str, schemes: list[str], modules: list[str]) -> str:
+    url = os.environ.get(name, "").strip()
+    if not url:
+        return ""
+    if not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+        raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://")
+    if not _is_well_formed(url):
+        raise ImproperlyConfigured(
+            f"{name} is not a valid URL. Check its port, and percent-encode any of @ : / ? # [ ] % in its password"
+        )
+    if not all(map(find_spec, modules)):
+        raise ImproperlyConfigured(f"{name} needs the extra `servers`. In a clone, run: pip install '.[servers]'")
+    return url
+
+
+def _is_well_formed(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        # After a bare / ? or #, pieces of a password would pass for a host or a name, and be shown as such.
+        return parts.port != 0 and "@" not in parts.path + parts.query + parts.fragment
+    except ValueError:
+        return False

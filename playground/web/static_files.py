@@ -1,0 +1,60 @@
+"""Static files, compressed once and served from memory ahead of Django.
+
+A class that arrives together asks for thousands of them, and through Django each would cost a thread.
+"""
+
+import gzip
+import mimetypes
+import re
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+
+from playground.web.origin import Application
+
+ADDRESS = re.compile(r"/static/(?:[0-9a-f]{12}/)?(.+)")
+FOR_EVER = "public, max-age=31536000, immutable"
+# Python's own table alone: Windows' registry may call a script plain text, which a browser refuses to run.
+TYPES = mimetypes.MimeTypes()
+
+
+def serving_static_files(application: Application) -> Application:
+    files = {
+        Path(name).as_posix(): Path(storage.path(name)) for finder in get_finders() for name, storage in finder.list([])
+    }
+    load = _load if settings.DEBUG else cache(_load)
+
+    async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        address = ADDRESS.fullmatch(scope["path"])
+        if not (address and address[1] in files and scope["method"] in ("GET", "HEAD")):
+            await application(scope, receive, send)
+            return
+        asked = dict(scope["headers"])
+        body, headers = load(files[address[1]], b"gzip" in asked.get(b"accept-encoding", b""))
+        # During an upgrade, another server's page may ask for another version. Ours must not be kept as that one.
+        is_this_version = scope["path"].startswith(settings.STATIC_URL) and not settings.DEBUG
+        headers = headers | {"cache-control": FOR_EVER if is_this_version else "no-cache"}
+        is_known = asked.get(b"if-none-match") == headers["etag"].encode()
+        if not is_known:
+            headers["content-length"] = str(len(body))
+        pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await send({"type": "http.response.start", "status": 304 if is_known else 200, "headers": pairs})
+        await send({"type": "http.response.body", "body": b"" if is_known else body})
+
+    return serve
+
+
+def _load(path: Path, compressed: bool) -> tuple[bytes, dict[str, str]]:
+    body = gzip.compress(path.read_bytes(), mtime=0) if compressed else path.read_bytes()
+    kind = TYPES.guess_type(path.name)[0] or "application/octet-stream"
+    headers = {
+        "content-type": f"{kind}; charset=utf-8" if path.suffix in (".css", ".js") else kind,
+        "etag": f'"{sha256(body).hexdigest()[:16]}"',
+        "vary": "Accept-Encoding",
+        "x-content-type-options": "nosniff",
+    }
+    return body, headers | ({"content-encoding": "gzip"} if compressed else {})
