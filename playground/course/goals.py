@@ -36,7 +36,7 @@ NOT_ALLOWED = N_("cannot run on %(node)s")
 VERBATIM = "%(what)s"
 
 _MAX_VALUE_LENGTH = 80
-_PASSING_TAINTS = "node.kubernetes.io/"
+PASSING_TAINTS = "node.kubernetes.io/"
 
 
 class Verdict(NamedTuple):
@@ -54,6 +54,14 @@ def check_goal(goal: Condition, cluster: Cluster) -> Verdict:
 def picked(goal: Condition, cluster: Cluster) -> list[Json]:
     objects = _select(cluster, goal.kind, goal.namespace, goal.selector) if goal.kind else []
     return [obj for obj in objects if goal.name in (None, name_of(obj))]
+
+
+def field_text(path: str, obj: Json) -> str:
+    try:
+        return "".join(field_path(path).render(obj))
+    except JsonPathError:
+        # An index past the end of a list: the learner's object has no such value.
+        return ""
 
 
 def _found(message: str, **values: object) -> Verdict:
@@ -115,11 +123,7 @@ def _metadata(goal: Condition, obj: Json) -> Iterator[Verdict]:
 
 def _fields(goal: Condition, obj: Json) -> Iterator[Verdict]:
     for path, wanted in goal.fields.items():
-        try:
-            value = "".join(field_path(path).render(obj))
-        except JsonPathError:
-            # An index past the end of a list: the learner's object has no such value.
-            value = ""
+        value = field_text(path, obj)
         if value != wanted:
             key = path.rpartition(".")[2]
             yield _instead(key, {key: value} if value else {})
@@ -163,7 +167,7 @@ def _allowed_nodes(goal: Condition, pod_spec: Json, cluster: Cluster) -> Iterato
             if taints or not is_selected:
                 yield _found(NOT_ALLOWED, node=name)
         # A cordon or a fault passes, so it is no rule that keeps pods away.
-        elif is_selected and all(taint["key"].startswith(_PASSING_TAINTS) for taint in taints):
+        elif is_selected and all(taint["key"].startswith(PASSING_TAINTS) for taint in taints):
             yield _found(ALSO_ALLOWED, node=name)
     for name in goal.allowed_nodes:
         if not cluster.api.find("Node", "", name):
