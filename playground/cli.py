@@ -24,9 +24,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         from playground.web.hosting.commands import run
 
         return run(options)
+    if options.command == "add-instructor":
+        from playground.web.hosting.startup import run_command
+
+        return run_command(lambda: _add_instructor(options.name, options.url))
     from playground.web.server import serve
 
     return serve(options.host, options.port)
+
+
+def _add_instructor(name: str, url: str) -> int:
+    from playground.web.accounts.command import add_instructor  # Models need Django to be set up.
+
+    return add_instructor(name, url)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,6 +48,9 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("replay", help="answer requests from standard input, one JSON object a line")
     check = commands.add_parser("check-lessons", help="play lessons and report what is wrong with them")
     check.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="by default the built-in course")
+    instructor = commands.add_parser("add-instructor", help="make an instructor, and print a link to set the password")
+    instructor.add_argument("name", metavar="NAME", help="a new user name, or that of an account")
+    instructor.add_argument("--url", default="http://127.0.0.1:8000", help="for the link (default: %(default)s)")
     _add_hosting_commands(commands)
     return parser
 
