@@ -10,6 +10,7 @@ import uvicorn
 from django.conf import settings
 
 from playground.web.hosting.startup import run_command
+from playground.web.services import check_redis
 from playground.web.workers.pool import shared_pool
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -49,9 +50,7 @@ def _allow_many_sockets() -> None:
 
 def _serve_on(listener: socket.socket, host: str) -> None:
     if settings.REDIS_URL:
-        from playground.web.redis_layer import check_connection  # Its libraries are an extra.
-
-        check_connection(settings.REDIS_URL)
+        check_redis(settings.REDIS_URL)
     config = uvicorn.Config(
         "playground.web.asgi:application",
         lifespan="off",

@@ -1,4 +1,7 @@
-"""Settings for the database and the channel layer. No message here repeats a URL, which may hold a password."""
+"""Settings for the database and the channel layer, whose libraries are an extra and so are imported late.
+
+No message here repeats a URL, which may hold a password.
+"""
 
 import os
 from importlib.util import find_spec
@@ -9,6 +12,9 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 POSTGRESQL = "django.db.backends.postgresql"
+# Without these, a host that has vanished is waited for, for a quarter of an hour or more.
+POSTGRESQL_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 15000}
+REDIS_PATIENCE: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 2, "health_check_interval": 10}
 
 
 def database(data_dir: Path) -> dict[str, Any]:
@@ -28,9 +34,25 @@ def postgresql(url: str) -> dict[str, Any]:
     parsed = dj_database_url.parse(url)
     if not parsed["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL names no database. It should end in /NAME")
-    # Without these, a host that has vanished keeps a thread waiting for a quarter of an hour.
-    patience = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 15_000}
-    return {**parsed, "OPTIONS": patience | parsed.get("OPTIONS", {})}
+    return {**parsed, "OPTIONS": POSTGRESQL_PATIENCE | parsed.get("OPTIONS", {})}
+
+
+def channel_layer(url: str) -> dict[str, Any]:
+    """On pub/sub, which subscribes again after a restart of Redis. The layer on lists would forget its groups."""
+    if not url:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    config = {"hosts": [{"address": url, **REDIS_PATIENCE}], "prefix": "playground"}
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": config}
+
+
+def check_redis(url: str) -> None:
+    from redis import Redis, RedisError
+
+    try:
+        with Redis.from_url(url, **REDIS_PATIENCE) as redis:
+            redis.ping()
+    except (RedisError, TypeError, ValueError) as error:  # The last two come from options in the URL.
+        raise ImproperlyConfigured(f"cannot use REDIS_URL: {error}") from error
 
 
 def redis_url() -> str:

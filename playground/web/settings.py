@@ -87,13 +87,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SESSION_COOKIE_NAME = "playground_session"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
-# By default, a tab that has been open for a day would stop hearing of the others.
-CHANNEL_LAYERS = {
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": SESSION_COOKIE_AGE}}
-}
 REDIS_URL = services.redis_url()
-if REDIS_URL:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "playground.web.redis_layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}}
+CHANNEL_LAYERS = {"default": services.channel_layer(REDIS_URL)}
 
 LOGIN_URL = "sign-in"
 PASSWORD_HASHERS = ["playground.web.accounts.hashing.QueuedArgon2"]
@@ -122,5 +117,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    # While Redis is away, channels_redis logs a traceback each second. `presence` says it once.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "channels_redis": {"level": "CRITICAL"}},
 }
