@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test install lint messages screenshot
+.PHONY: run test test-postgresql install lint messages screenshot
 
 run: .venv/installed
 	$(BIN)/kube-playground serve $(ARGS)
@@ -10,6 +10,9 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+test-postgresql: .venv/installed-dev
+	$(BIN)/pytest --ds tests.support.settings_postgresql -k django_db $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

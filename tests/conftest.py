@@ -19,6 +19,12 @@ def own_server(tmp_path):
     server.stop()
 
 
+def pytest_itemcollected(item):
+    """So that `-k django_db` also picks the tests that ask for the database by a fixture."""
+    if {"db", "transactional_db"} & set(item.fixturenames):
+        item.extra_keyword_matches.add("django_db")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CI") and reporter.stats.get("skipped"):

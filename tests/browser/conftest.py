@@ -15,6 +15,25 @@ def browser():
         browser.close()
 
 
+@pytest.fixture(autouse=True)
+def policy_violations(browser, monkeypatch):
+    """Whatever the content security policy blocks, on any page of the test, fails it."""
+    violations, new_context = [], browser.new_context
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            violations.append(message.text)
+
+    def watched_context(**options):
+        context = new_context(**options)
+        context.on("console", note)
+        return context
+
+    monkeypatch.setattr(browser, "new_context", watched_context)
+    yield violations
+    assert violations == []
+
+
 @pytest.fixture
 def visit(browser, server):
     """Opens a workspace in a new browser session. Script errors and the server's tracebacks fail the test."""

@@ -79,7 +79,7 @@ def test_nano_keeps_unsaved_text_over_a_reload(sandbox):
     sandbox.enter("nano note; tr a-z A-Z < note")
     expect(page.locator("#editor .ace_text-input")).to_be_focused()
     page.keyboard.type("half done")
-    page.wait_for_function("Object.values(sessionStorage).join().includes('half done')")
+    page.wait_for_function("() => Object.values(sessionStorage).join().includes('half done')")
     page.reload()
     expect(page.locator("#editor-text")).to_contain_text("half done")
     page.keyboard.press("Control+x")

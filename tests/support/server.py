@@ -32,13 +32,21 @@ class Server:
     def log(self):
         return (self.data_dir / "log").read_text()
 
+    def environment(self, **settings):
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        return inherited | {"PLAYGROUND_DATA_DIR": str(self.data_dir)} | settings
+
+    def command(self, *arguments, **settings):
+        """Run another command of `kube-playground` on this server's data."""
+        command, environment = [self.program, *arguments], self.environment(**settings)
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+
     def start(self, **settings):
         self.data_dir.mkdir(exist_ok=True)
-        environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         with (self.data_dir / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [self.program, "--port", str(self.port)],
-                env=environment | settings | {"PLAYGROUND_DATA_DIR": str(self.data_dir)},
+                env=self.environment(**settings),
                 cwd=self.data_dir,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -56,7 +64,8 @@ class Server:
         """Signal the server and its workers together, as a terminal's Ctrl-C does."""
         if self.process:
             with self.process as process:
-                os.killpg(process.pid, how)
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, how)
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(20)
                 with suppress(ProcessLookupError):

@@ -1,10 +1,13 @@
-"""The real settings, kept away from the data folder of whoever runs the tests."""
+"""The real settings, kept away from the data and the services of whoever runs the tests."""
 
 import atexit
 import os
 import shutil
 import tempfile
 
+for name in list(os.environ):
+    if name in ("DATABASE_URL", "REDIS_URL") or name.startswith("PLAYGROUND_"):
+        del os.environ[name]
 os.environ["PLAYGROUND_DATA_DIR"] = tempfile.mkdtemp(prefix="playground-tests-")
 atexit.register(shutil.rmtree, os.environ["PLAYGROUND_DATA_DIR"])
 
