@@ -11,6 +11,7 @@ from playground.cluster.objects import (
     name_of,
     namespace_of,
 )
+from playground.cluster.taints import NOT_READY, UNREACHABLE
 
 Identity = tuple[str, str, str]
 """Kind, namespace and name."""
@@ -20,10 +21,17 @@ GENERATED_LABELS = (
     "controller-revision-hash",
     "pod-template-generation",
     "controller-uid",
+    "job-name",
+    "batch.kubernetes.io/job-name",
+    "kubernetes.io/metadata.name",
     "batch.kubernetes.io/controller-uid",
 )
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _BOOKKEEPING = (
-    "kubectl.kubernetes.io/last-applied-configuration",
+    LAST_APPLIED,
+    "kubernetes.io/limit-ranger",
+    "kubernetes.io/service-account.uid",
+    "node.alpha.kubernetes.io/",
     "deployment.kubernetes.io/",
     "deprecated.daemonset.",
     "pv.kubernetes.io/",
@@ -54,6 +62,12 @@ def own_annotations(obj: Json) -> dict[str, str]:
 def content_of(obj: Json) -> Json:
     """Its `spec`, or what stands in that place, such as `data` or `rules`."""
     return {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "metadata", "status")}
+
+
+def is_injected(item: Json) -> bool:
+    """A volume, a mount or a toleration that admission adds to every pod."""
+    is_usual_toleration = item.get("key") in (NOT_READY, UNREACHABLE) and item.get("tolerationSeconds") == 300
+    return is_usual_toleration or str(item.get("name")).startswith("kube-api-access-")
 
 
 def _is_generated(obj: Json) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import controller_of, dig, has_condition, is_terminating, namespace_of, uid_of
-from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
+from playground.course.authored import authored_objects, content_of, is_injected, own_annotations, own_labels
 from playground.course.lesson import Lesson
 from playground.course.playing import GOAL_PATIENCE_MS, START_MS, Failure, is_met
 from playground.course.start import SetupError, start_sandbox
@@ -149,5 +149,5 @@ def _steady(value: Any) -> Any:
             if key not in _UNSTEADY and not key.endswith("controller-uid")
         }
     if isinstance(value, list):
-        return [_steady(item) for item in value if not str(dig(item, "name")).startswith("kube-api-access-")]
+        return [_steady(item) for item in value if not (isinstance(item, dict) and is_injected(item))]
     return value

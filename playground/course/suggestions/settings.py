@@ -1,0 +1,130 @@
+"""The fields in which two versions of an object differ, as paths that hold in whatever order a learner lists things."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from playground.cluster.api.decoding import normalize
+from playground.cluster.api.server import kind_named
+from playground.cluster.objects import Json, annotations_of, clone
+from playground.course.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
+from playground.course.goals import field_text
+
+Keys = tuple[str | int, ...]
+
+_MAX_FIELDS = 300
+_NAMED_BY = {
+    "containers": "name",
+    "initContainers": "name",
+    "env": "name",
+    "tolerations": "key",
+    "volumeMounts": "mountPath",
+    "subjects": "name",
+}
+_WRAPPERS = ("spec", "template", "jobTemplate", "containers", "initContainers")
+_TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard")
+# The cluster fills these in, unless a manifest names them.
+_ASSIGNED = {"clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort", "ipFamilies", "ipFamilyPolicy", "nodeName"}
+_ASSIGNED |= {"priority", "preemptionPolicy", "serviceAccount", "volumeName", "claimRef", "storageClassName"}
+_NEVER = {*GENERATED_LABELS, "kubectl.kubernetes.io/restartedAt", "finalizers"}
+
+
+class Setting(NamedTuple):
+    path: str
+    """For a goal's `fields`."""
+    topic: str
+    """What a teacher would ask for as one thing, such as `image`, `env[COLOR]` or `resources.requests`."""
+    detail: str
+    """The end of the path, within the topic."""
+    value: str
+    """Empty if the field was removed."""
+
+
+class _Leaf(NamedTuple):
+    keys: Keys
+    path: str
+    words: tuple[str, ...]
+
+
+def changed_settings(old: Json | None, new: Json) -> Iterator[Setting]:
+    """Defaults are left out, unless one took the place of a value that somebody chose."""
+    chosen = {leaf.path: leaf for leaf in _leaves_of(old)} if old else {}
+    for leaf in _leaves_of(new):
+        value, before = field_text(leaf.path, new), chosen.pop(leaf.path, None)
+        if old and field_text(leaf.path, old) == value:
+            continue
+        if not _is_default(new, leaf) or (old and before and not _is_default(old, before)):
+            yield _setting(leaf, value)
+    for leaf in chosen.values():
+        if old and not field_text(leaf.path, new) and not _is_default(old, leaf):
+            yield _setting(leaf, "")
+
+
+def _leaves_of(obj: Json) -> list[_Leaf]:
+    applied = annotations_of(obj).get(LAST_APPLIED, "")
+    leaves = {}
+    for leaf in _leaves(content_of(obj), _Leaf((), "", ())):
+        is_assigned = any(key in _ASSIGNED and f'"{key}"' not in applied for key in leaf.keys)
+        if not ((is_assigned and leaf.keys[0] == "spec") or _NEVER.intersection(leaf.keys) or _is_arbitrary(leaf, obj)):
+            leaves[leaf.path] = leaf
+    return list(leaves.values())[:_MAX_FIELDS]
+
+
+def _leaves(value: Any, at: _Leaf) -> Iterator[_Leaf]:
+    if isinstance(value, dict) and at.keys[-1:] + tuple(value) != ("emptyDir",):
+        for key, item in value.items():
+            escaped = re.sub(r"[^\w/-]", r"\\\g<0>", key)
+            yield from _leaves(item, _Leaf((*at.keys, key), f"{at.path}.{escaped}", (*at.words, key)))
+    elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        for index, item in enumerate(value):
+            if not is_injected(item):
+                subscript, name = _address(str(at.keys[-1]), item, len(value))
+                words = (*at.words[:-1], f"{at.words[-1]}[{name}]") if name else at.words
+                yield from _leaves(item, _Leaf((*at.keys, index), at.path + subscript, words))
+    elif value is not None:
+        yield at._replace(path=f"{at.path}[*]") if isinstance(value, list) else at
+
+
+def _address(list_name: str, item: Json, length: int) -> tuple[str, str]:
+    """The subscript that finds an item, and the item's name. A lone container may be called anything."""
+    if list_name == "containers" and length == 1:
+        return "[0]", ""
+    key = _NAMED_BY.get(list_name, "")
+    if re.fullmatch(r"[\w./:-]+", name := item.get(key, "")):
+        return f'[?(@.{key}=="{name}")]', name
+    return "[*]", ""
+
+
+def _is_arbitrary(leaf: _Leaf, obj: Json) -> bool:
+    """A name that only ties parts of a manifest together, or one that the cluster gave."""
+    if leaf.keys[-1] == "name":
+        return leaf.keys[-3:-2] in [("containers",), ("volumes",), ("volumeMounts",), ("ports",)] or (
+            leaf.keys[-2:-1] == ("metadata",)
+        )
+    return leaf.keys[-1] == "serviceAccountName" and field_text(leaf.path, obj) == "default"
+
+
+def _is_default(obj: Json, leaf: _Leaf) -> bool:
+    """Whether the API server would put the same value back."""
+    without = clone(obj)
+    del _at(without, leaf.keys[:-1])[leaf.keys[-1]]
+    without = normalize(obj["kind"], without)
+    kind_named(obj["kind"]).set_defaults(without)
+    return field_text(leaf.path, without) == field_text(leaf.path, obj)
+
+
+def _at(obj: Json, keys: Keys) -> Any:
+    value: Any = obj
+    return reduce(getitem, keys, value)
+
+
+def _setting(leaf: _Leaf, value: str) -> Setting:
+    words = list(leaf.words)
+    container = []
+    while len(words) > 1 and words[0].partition("[")[0] in _WRAPPERS:
+        word = words.pop(0)
+        container += [word] if "[" in word else []
+    depth = 2 if words[0] in _TWO_DEEP else 1
+    return Setting(leaf.path, ".".join(container + words[:depth]), ".".join(words[depth:][-2:]), value)
