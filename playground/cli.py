@@ -33,10 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return serve(options.host, options.port)
 
 
-def _add_instructor(name: str, url: str) -> int:
+def _add_instructor(name: str, url: str) -> None:
     from playground.web.accounts.command import add_instructor  # Models need Django to be set up.
 
-    return add_instructor(name, url)
+    add_instructor(name, url)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="by default the built-in course")
     instructor = commands.add_parser("add-instructor", help="make an instructor, and print a link to set the password")
     instructor.add_argument("name", metavar="NAME", help="a new user name, or that of an account")
-    instructor.add_argument("--url", default="http://127.0.0.1:8000", help="for the link (default: %(default)s)")
+    instructor.add_argument("--url", default="", help="the server's address, if PLAYGROUND_URL does not give it")
     _add_hosting_commands(commands)
     return parser
 
