@@ -1,4 +1,4 @@
-"""One-time links. A view finds the link on GET and uses it only on POST, because chat apps open links to preview them."""
+"""One-time links. A view finds one on GET and uses it only on POST, as chat apps open links to preview them."""
 
 import hashlib
 import secrets

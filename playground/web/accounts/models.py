@@ -33,7 +33,7 @@ class Tally(models.Model):
 
 
 class Shelf(models.Model):
-    """Holds an account's second attempts at lessons, under a learner that no session has."""
+    """Holds an account's second attempt at a lesson, under a learner that no session has."""
 
     learner = models.OneToOneField(Learner, models.CASCADE, primary_key=True)
     owner = models.ForeignKey(User, models.CASCADE)

@@ -40,14 +40,15 @@ class Throttle:
     def take(self, key: str) -> None:
         """Count a try or raise `Throttled`. Call it before judging the try, or parallel ones would all get through."""
         now, digest = timezone.now(), self._digest(key)
-        Tally.objects.filter(expires_at__lte=now).delete()
         with transaction.atomic():
-            tallies = Tally.objects.select_for_update()
-            tally, _ = tallies.get_or_create(digest=digest, defaults={"expires_at": now + self.window})
+            tally, _ = Tally.objects.select_for_update().get_or_create(digest=digest, defaults={"expires_at": now})
+            if tally.expires_at <= now:
+                tally.tries, tally.expires_at = 0, now + self.window
             if tally.tries >= self.tries:
                 raise Throttled(tally.expires_at)
             tally.tries += 1
-            tally.save(update_fields=["tries"])
+            tally.save()
+            transaction.on_commit(_sweep)
 
     def give_back(self, key: str) -> None:
         """Take a try that turned out well off the count."""
@@ -66,3 +67,10 @@ def address_of(request: HttpRequest) -> str:
     except ValueError:
         return text
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def _sweep() -> None:
+    with transaction.atomic():
+        # Waiting for a row that another request holds could deadlock.
+        expired = Tally.objects.select_for_update(skip_locked=True).filter(expires_at__lte=timezone.now())
+        Tally.objects.filter(pk__in=expired).delete()

@@ -1,0 +1,98 @@
+"""What signing up, signing in and a link to set a password share: this browser's work, and where to go next."""
+
+from uuid import uuid4
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.encoding import iri_to_uri
+from django.utils.html import format_html
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext, gettext_lazy
+
+from playground.web.accounts import devices, names, sessions, work
+from playground.web.accounts.forms import SignUpForm, posted
+from playground.web.accounts.roles import is_instructor
+from playground.web.accounts.throttle import Throttle, address_of
+from playground.web.learn.identity import learner_id
+from playground.web.learn.models import Learner
+
+SIGN_UPS = Throttle("sign-up by address", 300)
+
+
+class BrowserForm(forms.Form):
+    """On a classroom's computer, the work in the browser may be somebody else's."""
+
+    work = forms.ChoiceField(
+        label=gettext_lazy("Is it yours?"),
+        choices=[
+            ("add", gettext_lazy("Yes, add it to my account")),
+            ("leave", gettext_lazy("No, leave it out and take it off this browser")),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    shared = forms.BooleanField(label=gettext_lazy("Sign me out when the browser closes"), required=False)
+
+    def __init__(self, request: HttpRequest) -> None:
+        # It may well be the instructor who opened a learner's recovery link.
+        usual = "leave" if request.session.get(sessions.RECOVERED_KEY) else "add"
+        super().__init__(posted(request), initial={"work": usual})
+        self.visitor = Learner.objects.filter(pk=learner_id(request), user=None).first()
+        self.found = work.listed(self.visitor) if self.visitor else []
+
+    def brought(self) -> Learner | None:
+        return self.visitor if (self["work"].data or self.initial["work"]) == "add" else None
+
+
+def register(request: HttpRequest, form: SignUpForm, browser: BrowserForm) -> Learner | None:
+    """The new account's learner, or nothing if the form has errors to show."""
+    if not form.is_valid():
+        return None
+    try:
+        SIGN_UPS.take(address_of(request))
+        password_hash = make_password(form.cleaned_data["password1"])
+        with transaction.atomic():
+            user = names.create_user(form.cleaned_data["username"], password_hash)
+            if visitor := browser.brought():
+                Learner.objects.filter(pk=visitor.pk, user=None).update(user=user)
+            return learner_of(user)
+    except ValidationError as error:
+        form.add_error(None, error)
+        return None
+
+
+def learner_of(user: User) -> Learner:
+    return Learner.objects.get_or_create(user=user, defaults={"id": uuid4()})[0]
+
+
+def arrive(request: HttpRequest, learner: Learner, browser: BrowserForm) -> HttpResponse:
+    visitor = browser.brought()
+    aside = work.merge(visitor, learner) if visitor else []
+    sessions.enter(request, learner)
+    if browser["shared"].data:
+        request.session.set_expiry(0)
+    if visitor and browser.found:
+        messages.success(request, gettext("The work on this browser is now part of your account."))
+    if aside:
+        text = gettext("You had two attempts at: %(titles)s. The one that is further on is in use.")
+        notice = text % {"titles": ", ".join(map(work.title_of, aside))}
+        link = gettext("See what was set aside")
+        messages.warning(request, format_html('{} <a href="{}">{}</a>', notice, reverse("account"), link))
+    return devices.remember(request, onward(request))
+
+
+def _next_address(request: HttpRequest) -> str:
+    """Where the visitor was heading, if that is a page of ours."""
+    address = iri_to_uri(request.GET.get("next", "").encode(errors="replace").decode())
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else ""
+
+
+def onward(request: HttpRequest) -> HttpResponse:
+    home = reverse("teach" if is_instructor(request.user) else "course")
+    return HttpResponseRedirect(_next_address(request) or home)

@@ -1,0 +1,36 @@
+"""`kube-playground add-instructor`."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.urls import reverse
+
+from playground.web.accounts import links, names
+from playground.web.accounts.arrival import learner_of
+from playground.web.accounts.instructors import PASSWORD
+from playground.web.accounts.roles import is_instructor, make_instructor
+
+LINK_HOURS = 24
+LOCAL_URL = "http://127.0.0.1:8000"
+
+
+def add_instructor(name: str, url: str) -> None:
+    name = names.tidy(name)
+    try:
+        names.validate(name)
+        known = names.find_user(name)
+        user = known or names.create_user(name)
+    except ValidationError as error:
+        raise CommandError(f"cannot use that name. {error.messages[0]}") from None
+    if known is None:
+        print(f"{user} is a new instructor.")
+    elif is_instructor(user):
+        print(f"{user} is an instructor already.")
+    else:
+        print(f"{user}, who signed up on {user.date_joined:%Y-%m-%d}, is now an instructor and keeps their password.")
+    make_instructor(user)
+    token = links.issue(PASSWORD, timedelta(hours=LINK_HOURS), learner=learner_of(user))
+    print(f"This link sets {'a new' if known else 'the'} password. It works once, within {LINK_HOURS} hours:\n")
+    print(f"  {(url or settings.PUBLIC_URL or LOCAL_URL).rstrip('/')}{reverse('set-password', args=[token])}")

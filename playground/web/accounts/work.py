@@ -1,0 +1,111 @@
+"""A learner's work as a whole: listing it, merging it into an account, and deleting it."""
+
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import get_language, gettext, ngettext
+
+from playground.web.accounts import signals
+from playground.web.accounts.models import Shelf
+from playground.web.learn.lessons import page_of, stored_lesson
+from playground.web.learn.models import Attempt, Learner
+
+
+def listed(learner: Learner) -> list[str]:
+    slugs = {attempt.slug for attempt in _attempts(learner) if _is_begun(attempt)}
+    lines = []
+    if count := len(slugs - {""}):
+        text = ngettext("Progress in %(count)s lesson", "Progress in %(count)s lessons", count)
+        lines.append(text % {"count": count})
+    if "" in slugs:
+        lines.append(gettext("The free sandbox"))
+    return lines + [line for _, more in signals.listing.send(Learner, learner=learner) for line in more]
+
+
+def title_of(attempt: Attempt) -> str:
+    if attempt.lesson_version_id is None:
+        return gettext("The free sandbox")
+    return page_of(stored_lesson(attempt.lesson_version_id), get_language()).title
+
+
+@transaction.atomic
+def merge(source: Learner, target: Learner) -> list[Attempt]:
+    """Of two attempts at one lesson, the one that is further on stays in use. Returns those set aside."""
+    _lock(source, target)
+    if not Learner.objects.filter(pk=source.pk, user=None).exists():
+        return []
+    own = {attempt.slug: attempt for attempt in _attempts(target)}
+    aside = []
+    for arriving in _attempts(source):
+        if present := own.get(arriving.slug):
+            behind, ahead = sorted([arriving, present], key=_advance)
+            _carry_over(behind, ahead)
+            if _is_begun(behind):
+                _shelve(behind, target)
+                aside.append(behind)
+            else:
+                behind.delete()
+    Attempt.objects.filter(learner=source).update(learner=target)
+    signals.merging.send(Learner, source=source, target=target)
+    Learner.objects.filter(pk=source.pk).delete()
+    return aside
+
+
+def set_aside_for(user: User) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(learner__shelf__owner=user).order_by("slug", "-updated_at")
+
+
+@transaction.atomic
+def bring_back(attempt: Attempt, learner: Learner) -> None:
+    """Put an attempt that was set aside in use, and set aside the one that was."""
+    _lock(learner)
+    if Shelf.objects.filter(learner__attempt=attempt).exists():
+        if present := Attempt.objects.filter(learner=learner, slug=attempt.slug).first():
+            _carry_over(present, attempt)
+            _shelve(present, learner)
+        Attempt.objects.filter(pk=attempt.pk).update(learner=learner)
+        Learner.objects.filter(pk=attempt.learner_id).delete()
+
+
+@transaction.atomic
+def erase(learner: Learner) -> None:
+    _lock(learner)
+    if learner.user:
+        Learner.objects.filter(shelf__owner=learner.user).delete()
+    (learner.user or learner).delete()
+
+
+def _attempts(learner: Learner) -> list[Attempt]:
+    return list(Attempt.objects.filter(learner=learner))
+
+
+def _advance(attempt: Attempt) -> tuple[bool, int, int]:
+    return attempt.completed_at is not None, len(attempt.finished_steps), attempt.active_ms or 0
+
+
+def _is_begun(attempt: Attempt) -> bool:
+    """Merely opening a lesson makes an attempt too."""
+    return bool(attempt.completed_at or attempt.finished_steps or attempt.predictions or attempt.journal.exists())
+
+
+def _carry_over(old: Attempt, new: Attempt) -> None:
+    """As with Reset, starting again neither takes a completion away nor hides the hints that were used."""
+    completions = [moment for moment in (old.completed_at, new.completed_at) if moment]
+    Attempt.objects.filter(pk=new.pk).update(
+        completed_at=min(completions, default=None), hints_used=max(old.hints_used, new.hints_used)
+    )
+
+
+def _shelve(attempt: Attempt, owner: Learner) -> None:
+    assert owner.user
+    shelf = Shelf.objects.create(learner=Learner.objects.create(id=uuid4()), owner=owner.user)
+    Attempt.objects.filter(pk=attempt.pk).update(learner=shelf.learner)
+
+
+def _lock(*learners: Learner) -> None:
+    """Wait for commands that are being saved, and for the other half of a double click."""
+    ids = [learner.pk for learner in learners]
+    list(Learner.objects.select_for_update().filter(pk__in=ids).order_by("pk").values_list("pk"))
+    list(Attempt.objects.select_for_update().filter(learner__in=ids).values_list("pk"))
