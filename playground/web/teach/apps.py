@@ -1,0 +1,23 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_delete, post_save
+
+
+class TeachConfig(AppConfig):
+    name = "playground.web.teach"
+
+    def ready(self) -> None:
+        # These need the models, which are loaded only now.
+        from playground.web.accounts.signals import listing, merging
+        from playground.web.authoring.library import withdrawn
+        from playground.web.learn import access
+        from playground.web.teach import assignments, roster
+
+        access.LESSON_SOURCES.append(assignments.assigned_exercise)
+        access.TERM_SOURCES.append(assignments.terms)
+        merging.connect(roster.move_memberships)
+        listing.connect(roster.kept_for)
+        withdrawn.connect(assignments.withdraw)
+        # Signals, because rows also go with their class, and a class with its owner's account.
+        for signal in (post_save, post_delete):
+            signal.connect(assignments.announce_terms, self.get_model("Assignment"))
+            signal.connect(assignments.announce_membership, self.get_model("Membership"))

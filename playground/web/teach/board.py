@@ -1,0 +1,88 @@
+"""The live board of one assignment."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from playground.web.learn.database import in_database
+from playground.web.learn.models import wall_clock_ms
+from playground.web.learn.swaps import Swaps
+from playground.web.teach import owned, roster, stuck
+from playground.web.teach.live import LiveSocket, show_piece
+from playground.web.teach.results import Result, State, results_of
+
+GROUPS_SHOWN = 9
+AWAY_AFTER_MS = 15 * 60 * 1000
+
+
+@dataclass(frozen=True)
+class Row:
+    """Time passing changes no row: the browser counts on from `since_ms`."""
+
+    member_id: int
+    name: str
+    state: State
+    finished_steps: int
+    steps: int
+    hints_used: int
+    is_stuck: bool
+    step_number: int = 0
+    step_title: str = ""
+    since_ms: int | None = None
+    is_away: bool = False
+
+
+def row_of(result: Result, now_ms: int) -> Row:
+    member, attempt = result.member, result.attempt
+    is_stuck = any(stuck.causes_of(attempt, now_ms))
+    counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used, is_stuck
+    if attempt is None or attempt.completed_at or not (shown := stuck.step_on_show(attempt)):
+        return Row(*counts)
+    number, step = shown
+    is_away = now_ms - max(attempt.active_ms, attempt.step_since_ms) >= AWAY_AFTER_MS
+    return Row(*counts, number, step.title, attempt.step_since_ms, is_away)
+
+
+class Board(Swaps):
+    def news(self, instructor: User, assignment_id: int) -> str:
+        """Three queries, however many learners there are."""
+        assignment = owned.assignment(instructor, assignment_id)
+        results, now_ms = results_of(roster.members_of(assignment.classroom_id), [assignment]), wall_clock_ms()
+        rows = [row_of(it, now_ms) for it in results]
+        board_url = reverse("board", args=[assignment_id])
+        self._show_rows(rows, board_url)
+        states = Counter(row.state for row in rows)
+        counts = [(state, states[state]) for state in State if states[state]]
+        show_piece(self, "summary", "summary", total=len(rows), counts=counts, stuck=sum(it.is_stuck for it in rows))
+        groups = stuck.groups_of(results, now_ms)
+        for place in range(GROUPS_SHOWN):
+            group = groups[place] if place < len(groups) else None
+            show_piece(self, f"group-{place}", "group", group=group, place=place, board_url=board_url)
+        show_piece(self, "more-groups", "more_groups", count=max(len(groups) - GROUPS_SHOWN, 0))
+        if self.has_changed("clock", "set"):  # Once: the browser's own clock may be wrong.
+            self.signal("now", ms=now_ms)
+        return self.flush()
+
+    def _show_rows(self, rows: list[Row], board_url: str) -> None:
+        changed = [row for row in rows if self.has_changed(f"row-{row.member_id}", row)]
+        # Only joining and leaving need the whole table, for its order.
+        if self.has_changed("roster", [row.member_id for row in rows]):
+            self.swap("innerHTML", "rows", _render_rows(rows, board_url))
+        elif changed:
+            self.replace(_render_rows(changed, board_url))
+
+
+def _render_rows(rows: list[Row], board_url: str) -> str:
+    return render_to_string("teach/pieces/rows.html", {"rows": rows, "board_url": board_url})
+
+
+class BoardSocket(LiveSocket):
+    def __init__(self) -> None:
+        super().__init__()
+        self._board = Board()
+
+    async def look(self, instructor: User) -> str:
+        return await in_database(self._board.news, instructor, self.route["assignment_id"])

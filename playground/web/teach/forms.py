@@ -1,0 +1,101 @@
+"""The forms of instructors and of learners."""
+
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import get_language, gettext, gettext_lazy
+
+from playground.course.lesson import Lesson
+from playground.web.authoring.library import published_by
+from playground.web.learn.course import current_course
+from playground.web.learn.lessons import page_of
+from playground.web.teach import names
+from playground.web.teach.models import LONGEST_CLASS_NAME, LONGEST_NAME, Classroom
+
+YEARS = range(2000, 2200)
+
+
+def zone_named(name: str) -> tzinfo:
+    """The browser's time zone. Without one, times are in UTC and say so."""
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return UTC
+
+
+class NameField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return names.tidied(super().to_python(value) or "")
+
+
+class ClassForm(forms.Form):
+    name = NameField(label=gettext_lazy("Name of the class"), max_length=LONGEST_CLASS_NAME)
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label=gettext_lazy("Class code"),
+        max_length=300,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}),
+    )
+
+
+class JoinForm(forms.Form):
+    name = NameField(
+        label=gettext_lazy("Your name"),
+        help_text=gettext_lazy("As your instructor knows you."),
+        max_length=LONGEST_NAME,
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+
+
+class TermsForm(forms.Form):
+    due_at = forms.DateTimeField(
+        label=gettext_lazy("Due (optional)"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    hints = forms.BooleanField(label=gettext_lazy("Hints"), required=False, initial=True)
+    fixes = forms.BooleanField(label=gettext_lazy("Suggested fixes for waiting pods"), required=False, initial=True)
+    solutions = forms.BooleanField(label=gettext_lazy("Solutions"), required=False, initial=True)
+
+    @property
+    def zone(self) -> tzinfo:
+        return zone_named(self.data.get("zone", ""))
+
+    def full_clean(self) -> None:
+        with timezone.override(self.zone):
+            super().full_clean()
+
+    def clean_due_at(self) -> Any:
+        due_at = self.cleaned_data["due_at"]
+        if due_at and due_at.year not in YEARS:
+            raise ValidationError(gettext("Check the year."))
+        return due_at
+
+
+class AssignForm(TermsForm):
+    slugs = forms.MultipleChoiceField(
+        label=gettext_lazy("What to assign"),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": gettext_lazy("Tick at least one lesson or exercise.")},
+    )
+
+    def __init__(self, classroom: Classroom, data: Any) -> None:
+        super().__init__(data)
+        assigned = set(classroom.assignments.values_list("slug", flat=True))
+        language = get_language()
+        sections: list[tuple[str, list[Lesson]]] = [
+            (gettext("Your exercises"), published_by(classroom.owner)),
+            *((it.titles[language], it.lessons) for it in current_course().sections),
+        ]
+        self.sections = [
+            (title, [(it.slug, page_of(it, language).title, it.slug in assigned) for it in lessons])
+            for title, lessons in sections
+            if lessons
+        ]
+        self.fields["slugs"].choices = [(it.slug, it.slug) for _, lessons in sections for it in lessons]  # type: ignore[attr-defined]

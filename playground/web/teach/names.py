@@ -1,0 +1,33 @@
+"""The names that learners give themselves. A name is a label for the instructor, and never a key to anything."""
+
+import unicodedata
+from collections.abc import Iterable
+from itertools import count
+
+# Persian and the Indic scripts are spelled with them, and so are emoji.
+_JOINERS = "\u200c\u200d"
+# Letters and symbols by their category, and yet blank.
+_FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
+
+
+def tidied(typed: str) -> str:
+    """One line, without what is invisible or would turn the text around it. Empty if nothing would show."""
+    kept = "".join(it for it in unicodedata.normalize("NFC", typed) if it.isspace() or not _is_invisible(it))
+    return " ".join(kept.split()) if any(unicodedata.category(it)[0] in "LNPS" for it in kept) else ""
+
+
+def folded(name: str) -> str:
+    """Equal for names that a reader would take for the same."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(it for it in letters if not (it.isspace() or it in _JOINERS))
+
+
+def distinct(name: str, others: Iterable[str]) -> str:
+    taken = set(map(folded, others))
+    candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(it for it in candidates if folded(it) not in taken)
+
+
+def _is_invisible(character: str) -> bool:
+    is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    return character in _FILLERS or (is_control and character not in _JOINERS)

@@ -1,0 +1,59 @@
+"""One-time links back into a member's work. `docs/teaching.md` says who can have one, and why."""
+
+from datetime import timedelta
+from uuid import uuid4
+
+from django.db import transaction
+
+from playground.messages import N_
+from playground.web.accounts import links
+from playground.web.accounts.models import Link
+from playground.web.accounts.roles import is_instructor
+from playground.web.learn.models import Learner
+from playground.web.teach.models import Membership, Origin
+
+PURPOSE = "recovery"
+LIFETIME = timedelta(hours=24)
+_INSTRUCTOR = N_("This is an instructor's account.")
+_OUTSIDE: dict[str, str] = {
+    Origin.ACCOUNT: N_("This account was made outside your class."),
+    Origin.EARLIER_WORK: N_("This learner had worked here before joining your class."),
+    Origin.OTHER_INSTRUCTOR: N_("This learner has also joined another instructor's class."),
+}
+
+
+def obstacle(member: Membership) -> str:
+    """Why the instructor may not hand out this member's work, or nothing."""
+    return _INSTRUCTOR if is_instructor(member.learner.user) else _OUTSIDE.get(member.origin, "")
+
+
+def issue(member: Membership) -> str:
+    # With the membership's id, a link does not come back to life when a removed learner joins again.
+    return links.issue(PURPOSE, LIFETIME, issuer=member.classroom.owner, learner=member.learner, note=str(member.id))
+
+
+def member_for(link: Link) -> Membership | None:
+    """As things stand now, and not as they stood when the link was made."""
+    members = Membership.objects.select_related("learner__user", "classroom__owner")
+    member = members.filter(id=int(link.note), learner=link.learner).first()
+    return member if member and is_instructor(member.classroom.owner) and not obstacle(member) else None
+
+
+@transaction.atomic
+def redeem(link: Link, learner: Learner) -> Learner | None:
+    """Shuts out every session that held this work, so that no second browser can follow the learner elsewhere.
+
+    A `learner.user` comes with its new password set, which is what ends an account's sessions.
+    """
+    is_unchanged = Learner.objects.select_for_update().filter(id=learner.id, user=learner.user).exists()
+    if not (is_unchanged and links.use(link) and member_for(link)):
+        return None
+    if learner.user:
+        learner.user.save(update_fields=["password"])
+        return learner
+    # Any other session holds nothing but the learner's id, so the work moves to a new one.
+    successor = Learner.objects.create(id=uuid4())
+    learner.attempt_set.update(learner=successor)
+    learner.memberships.update(learner=successor)
+    Learner.objects.filter(id=learner.id).delete()
+    return successor

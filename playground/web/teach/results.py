@@ -1,0 +1,68 @@
+"""Where each learner stands with an assignment, read from the attempts' rows alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+
+from django.utils import timezone
+
+from playground.messages import N_
+from playground.web.learn.lessons import lesson_of
+from playground.web.learn.models import Attempt
+from playground.web.teach.models import Assignment, Membership
+
+
+class State(Enum):
+    NOT_STARTED = N_("Not started")
+    IN_PROGRESS = N_("In progress")
+    OVERDUE = N_("Overdue")
+    DONE = N_("Done")
+    DONE_LATE = N_("Done late")
+
+
+@dataclass(frozen=True)
+class Result:
+    member: Membership
+    assignment: Assignment
+    attempt: Attempt | None
+
+    @property
+    def completed_at(self) -> datetime | None:
+        return self.attempt.completed_at if self.attempt else None
+
+    @property
+    def state(self) -> State:
+        due_at = self.assignment.due_at
+        is_late = due_at is not None and (self.completed_at or timezone.now()) > due_at
+        if self.completed_at:
+            return State.DONE_LATE if is_late else State.DONE
+        if is_late:
+            return State.OVERDUE
+        return State.IN_PROGRESS if self.attempt else State.NOT_STARTED
+
+    @property
+    def steps(self) -> int:
+        """Of the version that the learner began with."""
+        lesson = lesson_of(self.attempt) if self.attempt else None
+        return len(lesson.steps) if lesson else 0
+
+    @property
+    def finished_steps(self) -> int:
+        """Starting over takes nothing from a learner who has been through it all."""
+        if self.completed_at:
+            return self.steps
+        return len(self.attempt.finished_steps) if self.attempt else 0
+
+    @property
+    def hints_used(self) -> int:
+        return self.attempt.hints_used if self.attempt else 0
+
+
+def results_of(members: Sequence[Membership], assignments: Sequence[Assignment]) -> list[Result]:
+    """Member by member, in one query."""
+    attempts = Attempt.objects.filter(
+        learner_id__in=[it.learner_id for it in members], slug__in=[it.slug for it in assignments]
+    )
+    found = {(it.learner_id, it.slug): it for it in attempts}
+    return [Result(member, it, found.get((member.learner_id, it.slug))) for member in members for it in assignments]

@@ -1,0 +1,91 @@
+"""Who is stuck, and who is stuck on the same thing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from django.utils.translation import get_language
+
+from playground.course.rendering import StepPage
+from playground.web.learn.lessons import lesson_of, page_of
+from playground.web.learn.models import Attempt
+from playground.web.teach.results import Result
+
+STUCK_AFTER_MS = 2 * 60 * 1000
+_SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]"
+_PARTICULARS = re.compile(
+    "|".join(
+        [
+            r'(?<=")[^" ]+(?=" (?:not found|already exists|is invalid|is forbidden|does not exist))',
+            r'(?:(?<=error when creating ")|(?<=error validating "))[^"]+',
+            r"(?<=error parsing )[^: ]+",
+            r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
+            rf"(?<=[a-z0-9]-)(?:(?:{_SUFFIX}{{6,10}}|\d{{8}})-)?{_SUFFIX}{{5}}(?![\w-])",
+            r"(?<=[a-z0-9]-)[4-9bcdf]{8,10}\b",
+            r"\b\d{4}-\d\d-\d\dT[\d:.]+Z",
+            r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
+            r"(?:(?<=\bline )|(?<=\bcolumn )|(?<=\bafter )|(?<=kubectl-edit-))\d+",
+        ]
+    )
+)
+
+
+class Cause(NamedTuple):
+    kind: Literal["goal", "mistake", "error"]
+    step: str
+    """Its title. An error is the same error on any step."""
+    text: str
+    """Sanitised HTML, but for an error."""
+
+
+@dataclass(frozen=True)
+class Group:
+    causes: list[Cause]
+    members: list[tuple[int, str]]
+    """The id and name of each."""
+
+
+@lru_cache(maxsize=4096)
+def generalised(error: str) -> str:
+    """An error without what differs from one learner's cluster to the next."""
+    return _PARTICULARS.sub("…", error)
+
+
+def step_on_show(attempt: Attempt) -> tuple[int, StepPage] | None:
+    """With its number, in the version that the learner began with."""
+    lesson = lesson_of(attempt)
+    steps = page_of(lesson, get_language()).steps if lesson else []
+    return next(((number, it) for number, it in enumerate(steps, 1) if it.id == attempt.step_id), None)
+
+
+def causes_of(attempt: Attempt | None, now_ms: int) -> Iterator[Cause]:
+    """An unmet goal is no trouble by itself: everybody has one as a step begins."""
+    if attempt is None or attempt.completed_at or not (shown := step_on_show(attempt)):
+        return
+    _, step = shown
+    if attempt.last_error:
+        yield Cause("error", "", generalised(attempt.last_error))
+    if step.id in attempt.finished_steps:
+        return
+    if attempt.mistake in step.replies:
+        yield Cause("mistake", step.title, step.replies[attempt.mistake])
+    is_slow = now_ms - attempt.step_since_ms >= STUCK_AFTER_MS
+    if is_slow or attempt.last_error or attempt.mistake or attempt.hints_shown.get(step.id):
+        unmet = (label for goal_id, label in step.goal_labels.items() if goal_id in attempt.unmet_goals)
+        yield from (Cause("goal", step.title, label) for label in unmet)
+
+
+def groups_of(results: Iterable[Result], now_ms: int) -> list[Group]:
+    """The largest first. A step's goals that hold up the very same learners make one group."""
+    stuck_on = defaultdict(list)
+    for result in results:
+        for cause in dict.fromkeys(causes_of(result.attempt, now_ms)):
+            stuck_on[cause].append((result.member.id, result.member.name))
+    groups: dict[object, Group] = {}
+    for cause, members in stuck_on.items():
+        key = (cause.step, *members) if cause.kind == "goal" else cause
+        groups.setdefault(key, Group([], members)).causes.append(cause)
+    return sorted(groups.values(), key=lambda group: (-len(group.members), group.causes[0]))

@@ -1,0 +1,1 @@
+"""Pages for instructors, and in `learners` for those who join."""

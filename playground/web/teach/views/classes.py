@@ -1,0 +1,116 @@
+"""An instructor's classes."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from playground.web.accounts.forms import posted
+from playground.web.accounts.roles import instructor_required, user_of
+from playground.web.teach import codes, owned, roster
+from playground.web.teach.assignments import assigned_lesson, title_of
+from playground.web.teach.export import results_csv
+from playground.web.teach.forms import ClassForm, zone_named
+from playground.web.teach.models import Classroom
+from playground.web.teach.results import results_of
+
+# Where the comma is the decimal sign, Excel expects semicolons.
+SEMICOLON_LANGUAGES = ("de", "es", "ru")
+form_view = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def link_for_any_language(request: HttpRequest, name: str, secret: str) -> str:
+    """Without a language in it, a link leads each reader to their own."""
+    return request.build_absolute_uri(reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}"))
+
+
+@form_view
+@never_cache
+@instructor_required
+def home(request: HttpRequest) -> HttpResponse:
+    form = ClassForm(posted(request))
+    if form.is_valid():
+        return redirect("class", user_of(request).classrooms.create(**form.cleaned_data).id)
+    classrooms = user_of(request).classrooms.order_by("-id")
+    counted = classrooms.annotate(
+        learners=Count("memberships", distinct=True), assigned=Count("assignments", distinct=True)
+    )
+    return render(request, "teach/home.html", {"form": form, "classrooms": counted})
+
+
+@require_safe
+@never_cache
+@instructor_required
+def overview(request: HttpRequest, class_id: int) -> HttpResponse:
+    classroom = owned.classroom(user_of(request), class_id)
+    members, assignments = roster.members_of(classroom.id), list(classroom.assignments.all())
+    done = [it for it in results_of(members, assignments) if it.completed_at]
+    by_assignment, by_member = Counter(it.assignment for it in done), Counter(it.member for it in done)
+    context = {
+        "classroom": classroom,
+        "join_link": link_for_any_language(request, "join", classroom.spelled_code),
+        "assignments": [(it, title_of(it), by_assignment[it], assigned_lesson(it) is None) for it in assignments],
+        "members": [(it, by_member[it]) for it in members],
+        "prefers_semicolons": request.LANGUAGE_CODE in SEMICOLON_LANGUAGES,
+    }
+    return render(request, "teach/class.html", context)
+
+
+@require_safe
+@never_cache
+@instructor_required
+def projector(request: HttpRequest, class_id: int) -> HttpResponse:
+    address = f"{request.get_host()}{reverse('classes').removeprefix(f'/{request.LANGUAGE_CODE}')}".rstrip("/")
+    context = {"classroom": owned.classroom(user_of(request), class_id), "address": address}
+    return render(request, "teach/projector.html", context)
+
+
+@require_POST
+@instructor_required
+def change_code(request: HttpRequest, class_id: int) -> HttpResponse:
+    classroom = owned.classroom(user_of(request), class_id)
+    change = request.POST.get("change")
+    code = codes.new_code() if change == "renew" else classroom.code
+    Classroom.objects.filter(id=classroom.id).update(code=code, is_open=change in ("open", "renew"))
+    if change == "renew":
+        messages.success(request, gettext("The old code and link no longer work. Those who have joined stay."))
+    return redirect("class", classroom.id)
+
+
+@form_view
+@instructor_required
+def rename(request: HttpRequest, class_id: int) -> HttpResponse:
+    classroom = owned.classroom(user_of(request), class_id)
+    form = ClassForm(posted(request), initial={"name": classroom.name})
+    if form.is_valid():
+        Classroom.objects.filter(id=classroom.id).update(**form.cleaned_data)
+        return redirect("class", classroom.id)
+    return render(request, "teach/rename.html", {"classroom": classroom, "form": form})
+
+
+@form_view
+@instructor_required
+def delete(request: HttpRequest, class_id: int) -> HttpResponse:
+    classroom = owned.classroom(user_of(request), class_id)
+    if request.method == "POST":
+        classroom.delete()
+        return redirect("teach")
+    return render(request, "teach/delete.html", {"classroom": classroom})
+
+
+@require_safe
+@never_cache
+@instructor_required
+def export(request: HttpRequest, class_id: int) -> HttpResponse:
+    classroom = owned.classroom(user_of(request), class_id)
+    separator = ";" if request.GET.get("separator") == "semicolon" else ","
+    content = results_csv(classroom, separator, zone_named(request.GET.get("zone", "")))
+    disposition = content_disposition_header(as_attachment=True, filename=f"{classroom.name}.csv") or "attachment"
+    return HttpResponse(content, content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition})

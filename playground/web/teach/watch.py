@@ -1,0 +1,163 @@
+"""One learner's work on one assignment, live or replayed. Nothing here writes."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+from django.utils.translation import gettext
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from playground.sandbox.outcome import Chunk
+from playground.web.learn import driver, storage
+from playground.web.learn.database import in_database
+from playground.web.learn.lesson_pane import LessonPane
+from playground.web.learn.messages import Focus
+from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
+from playground.web.learn.screen import Screen
+from playground.web.teach import owned, replay
+from playground.web.teach.board import row_of
+from playground.web.teach.live import LiveSocket, show_piece
+from playground.web.teach.results import results_of
+from playground.web.workers.pool import WorkerError
+from playground.web.workers.view import View
+
+
+class Replay(BaseModel):
+    """Show the input with this version, or with none, follow the learner live."""
+
+    type: Literal["replay"]
+    version: Annotated[int, Field(ge=0, lt=2**63)] | None
+
+
+MESSAGE: TypeAdapter[Focus | Replay] = TypeAdapter(Annotated[Focus | Replay, Field(discriminator="type")])
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A state to look at. Without a time it is the present, which moves on."""
+
+    version: int
+    time_ms: int | None = None
+
+
+class WatchScreen(Screen):
+    def __init__(self, language: str) -> None:
+        super().__init__(language)
+        self._listed: dict[int, replay.Input] = {}
+        self._printed_version = 0
+        self._moment: Moment | None = None
+
+    def read(
+        self, instructor: User, assignment_id: int, member_id: int, chosen: int | None
+    ) -> tuple[Attempt, Moment] | None:
+        """Show all that needs no worker, and say which cluster goes with it, if any."""
+        member, assignment = owned.work(instructor, assignment_id, member_id)
+        [result] = results_of([member], [assignment])
+        show_piece(self, "standing", "standing", row=row_of(result, wall_clock_ms()))
+        attempt = result.attempt
+        if attempt is None:
+            show_piece(self, "moment", "moment", kind="unopened")
+            return None
+        if self.has_changed("attempt", attempt.id):
+            self._listed = {}
+        if self.has_changed("inputs", (attempt.id, attempt.version)):
+            self._list_inputs(attempt)
+        if self.has_changed("output", (attempt.id, attempt.version, chosen)):
+            self._print(attempt, chosen)
+            self._moment = self._find_moment(attempt, chosen)
+        return (attempt, self._moment) if self._moment else None
+
+    def show_view(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
+        self._diagram.show(view.diagram, self.focus)
+        self.piece("inspector", "inspector", details=view.details, uid=self.focus.uid, read_only=True)
+        if self.has_changed("lens", view.lens):
+            self.signal("lens", uids=view.lens.uids and sorted(view.lens.uids), error=view.lens.error)
+        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running)
+        pane = LessonPane.of_attempt(attempt, self.language, self.offer)
+        if pane and pane.step and pane.step.goal_labels:
+            self.piece("goals", "goals", pane=replace(pane, progress=view.progress))
+        else:
+            self.text("goals", "")
+
+    def _list_inputs(self, attempt: Attempt) -> None:
+        added = replay.inputs_since(attempt, max((it.version for it in self._listed.values()), default=0))
+        # Ctrl-C saves an input again, and a reset moves the start.
+        is_redrawn = self.has_changed("start", (attempt.id, attempt.start_version)) or any(
+            it.id in self._listed for it in added
+        )
+        self._listed |= {it.id: it for it in added}
+        if is_redrawn:
+            start = replay.Input(0, attempt.start_version, None, False, "start", "")
+            added = sorted([start, *self._listed.values()], key=lambda it: it.version)
+        html = render_to_string("teach/pieces/inputs.html", {"inputs": added})
+        self.swap("innerHTML" if is_redrawn else "beforeend", "inputs", html)
+
+    def _print(self, attempt: Attempt, chosen: int | None) -> None:
+        if self.has_changed("terminal", (attempt.id, attempt.start_version, chosen)):
+            self.swap("innerHTML", "entries", "")
+            self._last_entry_id = 0
+            self._printed_version = attempt.start_version
+            if entry := attempt.journal.filter(version=chosen or 0).first():
+                self.show_entry(entry.id, _with_saved_text(entry))
+        if chosen is None:
+            for entry in storage.scrollback(attempt, self._printed_version):
+                self.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
+            self._printed_version = attempt.version
+
+    def _find_moment(self, attempt: Attempt, chosen: int | None) -> Moment | None:
+        try:
+            state = None if chosen is None else replay.state_after(attempt, chosen)
+        except replay.NotKept:
+            show_piece(self, "moment", "moment", kind="lost")
+            return None
+        show_piece(self, "moment", "moment", kind="live" if chosen is None else "earlier" if state else "latest")
+        return Moment(state.version, state.entry.time_ms) if state else Moment(attempt.version)
+
+
+def _with_saved_text(entry: JournalEntry) -> list[Chunk]:
+    saved = [Chunk("stdout", f"{entry.input['text']}\n")] if entry.input["type"] == "editor-save" else []
+    return [*saved, *(Chunk(**chunk) for chunk in entry.output)]
+
+
+class WatchSocket(LiveSocket):
+    async def connect(self) -> None:
+        self._screen = WatchScreen(self.route["language"])
+        self._chosen: int | None = None
+        self._next_due_ms: int | None = None
+        await super().connect()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            message = MESSAGE.validate_json(text_data or "")
+        except ValidationError:
+            await super().receive()
+            return
+        if isinstance(message, Focus):
+            self._screen.focus = message
+        else:
+            self._chosen = message.version
+        self.look_now()
+
+    async def look(self, instructor: User) -> str:
+        route = self.route
+        if found := await in_database(
+            self._screen.read, instructor, route["assignment_id"], route["member_id"], self._chosen
+        ):
+            await self._show_cluster(*found)
+        return self._screen.flush()
+
+    async def _show_cluster(self, attempt: Attempt, moment: Moment) -> None:
+        screen, is_present = self._screen, moment.time_ms is None
+        clock = (attempt.clock_ms, attempt.anchor_ms) if is_present else None
+        is_due = is_present and self._next_due_ms is not None and self._next_due_ms <= attempt.now_ms
+        if not (screen.has_changed("view", (attempt.id, moment, clock, attempt.step_id, screen.focus)) or is_due):
+            return
+        self._next_due_ms = None
+        try:
+            view = await driver.peek(attempt, screen.focus, version=moment.version, time_ms=moment.time_ms)
+        except WorkerError:
+            screen.signal("notice", text=gettext("This cluster needs too much time or memory to be shown."))
+            return
+        self._next_due_ms = view.next_due_ms
+        screen.show_view(attempt, view, is_running=is_present and attempt.anchor_ms is not None)
