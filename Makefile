@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgresql install lint messages screenshot
+.PHONY: run test bench test-postgresql install lint messages screenshot
 
 run: .venv/installed
 	$(BIN)/kube-playground serve $(ARGS)
@@ -13,6 +13,9 @@ test: .venv/installed-dev
 
 test-postgresql: .venv/installed-dev
 	$(BIN)/pytest --ds tests.support.settings_postgresql -k django_db $(ARGS)
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tools.bench $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
