@@ -1,12 +1,11 @@
 """`make screenshot`: take the README's picture from a running playground."""
 
 import shutil
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
+from tools.serving import serving
 
 PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.png"
 COMMANDS = [
@@ -22,7 +21,7 @@ def take(address: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(f"{address}en/lessons/taints-and-tolerations/")
+        page.goto(f"{address}/en/lessons/taints-and-tolerations/")
         page.click("#next")
         page.click("#to-pending")
         for command in COMMANDS:
@@ -35,18 +34,8 @@ def take(address: str) -> None:
 
 
 def main() -> None:
-    program = Path(sys.executable).with_name("kube-playground")
-    with (
-        tempfile.TemporaryDirectory() as data_dir,
-        subprocess.Popen(
-            [program, "--port", "0"], env={"PLAYGROUND_DATA_DIR": data_dir}, stdout=subprocess.PIPE, text=True
-        ) as server,
-    ):
-        assert server.stdout
-        try:
-            take(next(word for word in server.stdout.readline().split() if word.startswith("http")))
-        finally:
-            server.terminate()
+    with serving() as server:
+        take(server.url)
 
 
 if __name__ == "__main__":

@@ -74,5 +74,6 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
     changes = history.changes(attempt)
     assert changes[-1].command_id == "0"
     for change in changes:
-        history.undo(attempt.id, messages.Undo(type="undo", id=f"undo-{change.command_id}"))
+        undo = messages.Undo(type="undo", id=f"undo-{change.command_id}")
+        history.undo(attempt.id, history.change_to_undo(attempt.id, undo), undo.id)
         assert exact_state(attempt.id) == states_before[change.command_id]

@@ -1,0 +1,1 @@
+"""`make bench`: the real server, over real sockets on loopback. `docs/performance.md` gives the method."""
