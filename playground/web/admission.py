@@ -4,8 +4,31 @@ import asyncio
 from typing import Any
 
 from django.conf import settings
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from playground.web.origin import Application
+
+MOST_HEADER_BYTES = 64 * 1024
+
+
+class BoundedHeaders(HttpToolsProtocol):
+    """uvicorn's quick parser, which by itself would gather an address or headers without end."""
+
+    _gathered = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._gathered += len(data)
+        super().data_received(data)
+        if self._gathered > MOST_HEADER_BYTES and not self.transport.is_closing():
+            self.send_400_response("The request's address and headers are too large.")
+
+    def on_headers_complete(self) -> None:
+        self._gathered = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._gathered = 0
+        super().on_body(body)
 
 
 def bounding_bodies(application: Application) -> Application:

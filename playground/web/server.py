@@ -9,6 +9,7 @@ from contextlib import suppress
 import uvicorn
 from django.conf import settings
 
+from playground.web.admission import BoundedHeaders
 from playground.web.hosting.startup import run_command
 from playground.web.services import check_redis
 from playground.web.workers.pool import shared_pool
@@ -53,6 +54,7 @@ def _serve_on(listener: socket.socket, host: str) -> None:
         check_redis(settings.REDIS_URL)
     config = uvicorn.Config(
         "playground.web.asgi:application",
+        http=BoundedHeaders,
         lifespan="off",
         log_level="warning",
         backlog=BACKLOG,
