@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench test-postgresql install lint messages screenshot
+.PHONY: run test bench test-postgresql install lint messages schema screenshot
 
 run: .venv/installed
 	$(BIN)/kube-playground serve $(ARGS)
@@ -25,6 +25,9 @@ lint: .venv/installed-dev
 
 messages: .venv/installed-dev
 	$(BIN)/python -m tools.messages
+
+schema: .venv/installed-dev
+	$(BIN)/python -m tools.schema
 
 screenshot: .venv/installed-dev
 	$(BIN)/python -m tools.screenshot

@@ -20,6 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         from playground.course.check import check_lessons
 
         return check_lessons(options.folders, sys.stdout)
+    if options.command == "new-lesson":
+        from playground.course.scaffold import new_lesson
+
+        return new_lesson(options.folder, sys.stdout, sys.stderr)
     if options.command in ("backup", "check", "forget-key", "prune", "restore"):
         from playground.web.hosting.commands import run
 
@@ -48,6 +52,8 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("replay", help="answer requests from standard input, one JSON object a line")
     check = commands.add_parser("check-lessons", help="play lessons and report what is wrong with them")
     check.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="by default the built-in course")
+    new = commands.add_parser("new-lesson", help="write a small working lesson to start from")
+    new.add_argument("folder", type=Path, metavar="FOLDER", help="its name is the lesson's address")
     instructor = commands.add_parser("add-instructor", help="make an instructor, and print a link to set the password")
     instructor.add_argument("name", metavar="NAME", help="a new user name, or that of an account")
     instructor.add_argument("--url", default="", help="the server's address, if PLAYGROUND_URL does not give it")

@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from playground.course.problems import MAX_FILE_BYTES, LessonError, Problem, read_bytes, suggest, to_text
+from playground.course.problems import MAX_FILE_BYTES, MAX_PROBLEMS, LessonError, Problem, read_bytes, suggest, to_text
 
 M = TypeVar("M", bound=BaseModel)
 Location = tuple[str | int, ...]
@@ -45,7 +45,8 @@ class Document:
         try:
             return model.model_validate(self._data)
         except ValidationError as error:
-            problems = (self.problem(details["loc"], _explain(details, model)) for details in error.errors())
+            errors = error.errors()[:MAX_PROBLEMS]
+            problems = (self.problem(details["loc"], _explain(details, model)) for details in errors)
             raise LessonError(*sorted(problems)) from None
 
     def problem(self, location: Location, message: str) -> Problem:
@@ -113,6 +114,8 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
         return f'Unknown field "{name}". {suggest(name, model.model_fields)}'
     if error["type"] == "value_error":
         message = str(error["ctx"]["error"])
+    elif error["type"] == "too_long":
+        message = f"There may be {error['ctx']['max_length']} of these at most. Remove some."
     else:
         message = _MENDS.get(error["type"], error["msg"].replace("Input should", "It must") + ".")
     return f"{name}: {message}" if name else message

@@ -8,6 +8,22 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
+# A few bytes of a wide table make many cells, and a short reference repeats a long link.
+MAX_TOKENS = 30_000
+MAX_TEXT_LENGTH = 1_000_000
+
+
+class TooLong(Exception):
+    def __init__(self, line: int) -> None:
+        super().__init__(line)
+        self.line = line
+
+
+def _budget(state: StateBlock, start_line: int, _end_line: int, _silent: bool) -> bool:
+    if len(state.tokens) > MAX_TOKENS:
+        raise TooLong(start_line + 1)
+    return False
+
 
 def _directive(state: StateBlock, start_line: int, _end_line: int, silent: bool) -> bool:
     text = state.src[state.bMarks[start_line] + state.tShift[start_line] : state.eMarks[start_line]]
@@ -34,16 +50,24 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _PARSER.block.ruler.before("table", "directive", _directive, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+_PARSER.block.ruler.before("directive", "budget", _budget)
 _PARSER.inline.ruler.at("emphasis", _emphasis)
 
 
 def parse_blocks(text: str) -> list[list[Token]]:
-    """The tokens of each outermost block."""
+    """The tokens of each outermost block. Raises `TooLong` before the HTML could grow out of all proportion."""
     blocks: list[list[Token]] = []
+    length = 0
     for token in _PARSER.parse(text):
+        for child in token.children or ():
+            length += len(child.content) + sum(len(str(value)) for value in child.attrs.values())
+        if length > MAX_TEXT_LENGTH:
+            raise TooLong(token.map[0] + 1 if token.map else 1)
         if token.level == 0 and token.nesting >= 0:
             blocks.append([])
         blocks[-1].append(token)
+    if sum(map(len, blocks)) > MAX_TOKENS:
+        raise TooLong(text.count("\n"))
     return blocks
 
 

@@ -10,6 +10,8 @@ from stat import S_ISREG
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 256 * 1024
+MAX_PROBLEMS = 50
+"""Of one file. Each costs a search for what was meant."""
 MISSING = "The file is missing. Create it, under exactly this name."
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 

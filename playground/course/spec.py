@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from playground.cluster.api.discovery import RESOURCES
 from playground.cluster.api.selectors import parse_selector
@@ -76,8 +76,10 @@ def _refuse_repeats(names: Iterable[str], what: str) -> None:
 
 
 _OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-Version = Annotated[int, AfterValidator(_supported)]
-Name = Annotated[str, _shaped(NAME, NAME_RULE)]
+Version = Annotated[int, AfterValidator(_supported), WithJsonSchema({"enum": [FORMAT_VERSION, str(FORMAT_VERSION)]})]
+Name = Annotated[str, _shaped(NAME, NAME_RULE), Field(json_schema_extra={"pattern": f"^{NAME}$"})]
+Kind = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
+Link = Annotated[str, _shaped(r"https://\S{1,2000}", "Give an address that starts with https://")]
 Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
 Strings = Annotated[list[Filled], _OneOrMany]
 FileName = Annotated[str, _shaped(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}", "Use a path like pod.yaml or app/pod.yaml.")]
@@ -110,7 +112,7 @@ class Condition(Model):
     """Some objects and what each of them must meet, or a script that must succeed, or both."""
 
     script: Filled | None = None
-    kind: Annotated[str, AfterValidator(_known_kind)] | None = None
+    kind: Kind | None = None
     namespace: Name = "default"
     name: Filled | None = None
     selector: Selector | None = None
@@ -203,15 +205,15 @@ class ClusterSpec(Model):
 
 class LessonSpec(Model):
     format: Version
-    minutes: int = Field(ge=1)
-    docs: Annotated[str, _shaped(r"https://\S+", "Give an address that starts with https://")] | None = None
+    minutes: int = Field(ge=1, le=10_000)
+    docs: Link | None = None
     challenge: bool = False
     fixes: bool = True
     """Whether the learner is shown what would get a Pending pod placed."""
     cluster: ClusterSpec = ClusterSpec()
     images: list[Image] = []
-    files: dict[FileName, str] = {}
-    steps: list[Step] = Field(min_length=1)
+    files: dict[FileName, str] = Field(default={}, max_length=100)
+    steps: list[Step] = Field(min_length=1, max_length=100)
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -226,14 +228,8 @@ class LessonSpec(Model):
 
 class SectionSpec(Model):
     id: Name
-    titles: dict[Language, Filled]
+    titles: dict[Language, Filled] = Field(min_length=1)
     lessons: list[Name] = Field(min_length=1)
-
-    @model_validator(mode="after")
-    def _has_english(self) -> Self:
-        if "en" not in self.titles:
-            raise ValueError('The section has no English title. Add "en" to its titles.')
-        return self
 
 
 class CourseSpec(Model):

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 from markdown_it.token import Token
 
 from playground.course.lesson import Part, PartKind, StepText, Text
-from playground.course.markdown import parse_blocks, parse_inline, to_html, to_plain
-from playground.course.problems import LessonError, Problem, suggest, to_text
+from playground.course.markdown import TooLong, parse_blocks, parse_inline, to_html, to_plain
+from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest, to_text
 from playground.course.spec import LessonSpec, Step
 
 Block = list[Token]
 Mention = tuple[str, int]
 """A name, and the line that it stands on."""
 
+MAX_TITLE = 200
+MAX_SUMMARY = 1000
 _STEP_HEADING = re.compile(r"(?P<title>.+)\{#(?P<id>[^\s{}]{1,63})\}")
 _STAMP = re.compile(r"^<!-- translates en\.md (\w+) -->$", re.MULTILINE)
 _FORMS = {
@@ -58,7 +60,11 @@ def stamp_line(english: Text) -> str:
 def read_language(path: Path, content: bytes, spec: LessonSpec, original: Original | None) -> Text:
     """A translation is also held to its original: each step shows the same files, and has as many hints."""
     reader = _Reader(path, spec, original)
-    text = reader.read(to_text(path, content))
+    try:
+        text = reader.read(to_text(path, content))
+    except TooLong as error:
+        message = "By here the text has too many paragraphs, table cells or links. Split the lesson."
+        raise LessonError(Problem(path, error.line, message)) from None
     if reader.problems:
         raise LessonError(*sorted(reader.problems))
     return text
@@ -89,7 +95,15 @@ class _Reader:
                 if name not in shown:
                     self._report(1, f'No step shows the file "{name}". Add "::file {name}" to one.')
         stamp = "".join(_STAMP.findall(source)[-1:])
-        return Text(title=to_plain(head[0][1]), summary=to_plain(head[1][1]), steps=steps, translates=stamp)
+        title, summary = self._plain(head[0], "title", MAX_TITLE), self._plain(head[1], "summary", MAX_SUMMARY)
+        return Text(title=title, summary=summary, steps=steps, translates=stamp)
+
+    def _plain(self, block: Block, what: str, limit: int) -> str:
+        """These also stand in lists of lessons."""
+        text = to_plain(block[1])
+        if not 0 < len(text) <= limit:
+            self._report(_line(block[0]), f"The {what} has {len(text)} characters. Give it 1 to {limit}.")
+        return text
 
     def _read_steps(self, chapters: Sequence[list[Block]]) -> dict[str, StepText]:
         steps = {step.id: step for step in self.spec.steps}
@@ -209,6 +223,8 @@ class _Reader:
 
     def _report(self, line: int, message: str) -> None:
         self.problems.append(Problem(self.path, line, message))
+        if len(self.problems) == MAX_PROBLEMS:
+            raise LessonError(*sorted(self.problems))
 
 
 def _line(token: Token) -> int:

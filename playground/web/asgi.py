@@ -17,12 +17,16 @@ django_pages = get_asgi_application()
 
 # These need Django's apps, which the line above loads.
 from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
+from playground.web.learn.course import current_course  # noqa: E402
 from playground.web.origin import same_origin_only  # noqa: E402
 from playground.web.static_files import serving_static_files  # noqa: E402
 from playground.web.teach import urls as teach_urls  # noqa: E402
 
 # Each has a thread and a database connection of its own, and PostgreSQL allows 100 connections by default.
 REQUESTS_AT_ONCE = 16 if settings.DATABASES["default"]["ENGINE"] == POSTGRESQL else 64
+
+# Now, so that no first page waits for the lessons, and the host hears at once of one that is broken.
+current_course()
 
 pages = serving_static_files(bounding_bodies(taking_turns(django_pages, REQUESTS_AT_ONCE)))
 _LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)

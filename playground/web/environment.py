@@ -58,6 +58,12 @@ def limits() -> Limits:
     return Limits(**{name: positive_number(f"PLAYGROUND_MAX_{name.upper()}", getattr(usual, name)) for name in names})
 
 
+def lesson_dirs() -> list[Path]:
+    """Separated as in PATH."""
+    texts = [text.strip() for text in os.environ.get("PLAYGROUND_LESSON_DIRS", "").split(os.pathsep)]
+    return [Path(os.path.abspath(os.path.expanduser(text))) for text in texts if text]
+
+
 def switch(name: str) -> bool:
     text = os.environ.get(name, "").strip()
     if text not in ("", "0", "1"):

@@ -7,6 +7,7 @@ from playground.limits import MIB
 from playground.web import environment, services
 
 DATA_DIR = environment.data_dir()
+LESSON_DIRS = environment.lesson_dirs()
 LIMITS = environment.limits()
 WORKERS = environment.positive_number("PLAYGROUND_WORKERS", min(max(os.cpu_count() or 2, 2), 4))
 WORKER_MEMORY_MIB = environment.positive_number("PLAYGROUND_WORKER_MEMORY_MIB", 512)
