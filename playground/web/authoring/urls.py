@@ -1,5 +1,23 @@
-from django.urls import path
+from django.urls import include, path
 
-from playground.web.authoring import views
+from playground.web.authoring.views import release, shelf, terminal, writing
 
-urlpatterns = [path("teach/exercises/", views.exercises, name="exercises")]
+of_one_exercise = [
+    path("", shelf.resume, name="exercise"),
+    path("start/", terminal.commands, {"stage": "start"}, name="exercise-start"),
+    path("solution/", terminal.commands, {"stage": "solution"}, name="exercise-solution"),
+    path("goals/", terminal.goals, name="exercise-goals"),
+    path("<slug:stage>/file/", terminal.bench_file, name="exercise-bench-file"),
+    path("text/", writing.text, name="exercise-text"),
+    path("files/", writing.files, name="exercise-files"),
+    path("files/remove/", writing.remove_file, name="exercise-remove-file"),
+    path("publish/", release.publish, name="exercise-publish"),
+    path("try/", release.trial, name="exercise-trial"),
+    path("download/", shelf.download, name="exercise-download"),
+    path("upload/", shelf.upload, name="exercise-upload"),
+    path("delete/", shelf.delete, name="exercise-delete"),
+]
+urlpatterns = [
+    path("teach/exercises/", shelf.exercises, name="exercises"),
+    path("teach/exercises/<slug:slug>/", include(of_one_exercise)),
+]

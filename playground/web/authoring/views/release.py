@@ -1,0 +1,45 @@
+"""The last stage: checking and publishing, and trying the draft as a learner."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from playground.course.bundle import load_files
+from playground.web.authoring import benches, publishing
+from playground.web.authoring.drafts import Draft, Outdated, Refusal
+from playground.web.authoring.forms import RevisionForm
+from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft
+
+
+@with_draft
+@require_http_methods(["GET", "HEAD", "POST"])
+def publish(request: HttpRequest, draft: Draft) -> HttpResponse:
+    """Publishing in spite of warnings checks again, so that no request can publish what was not checked."""
+    if request.method != "POST":
+        return page(request, draft, "publish")
+    try:
+        require_valid(draft, RevisionForm(request.POST))
+        lesson, problems, warnings = publishing.check(draft)
+        has_no_goals = lesson is not None and not any(step.goals for step in lesson.steps)
+        if lesson is None or problems or ((warnings or has_no_goals) and "anyway" not in request.POST):
+            return page(request, draft, "publish", problems=problems, warnings=warnings, has_no_goals=has_no_goals)
+        publishing.publish(draft, lesson)
+    except Outdated:
+        messages.error(request, gettext("Not published: the exercise has been changed meanwhile. Check it again."))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return go_to(draft, "publish")
+
+
+@with_draft
+@require_POST
+def trial(request: HttpRequest, draft: Draft) -> HttpResponse:
+    slug = benches.slug_of(draft.exercise, "trial")
+    try:
+        benches.begin(draft, draft.work(load_files, slug, draft.files))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return go_to(draft, "publish")
+    return redirect("lesson", slug)

@@ -1,0 +1,80 @@
+"""What the pages of one exercise share: who may open them, and the row of stages."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+
+from playground.messages import Message
+from playground.web.accounts.roles import is_instructor
+from playground.web.authoring.drafts import Draft, Refusal
+from playground.web.authoring.models import Exercise
+from playground.web.learn.identity import learner_id
+
+View = Callable[..., HttpResponse]
+
+
+def with_draft(view: View) -> View:
+    """To anybody but its owner, an exercise does not exist. A refusal that the view lets pass is shown on the list."""
+
+    @never_cache
+    @wraps(view)
+    def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponse:
+        if not is_instructor(request.user):
+            raise Http404
+        exercise = get_object_or_404(Exercise, slug=slug, owner=request.user)
+        try:
+            return view(request, Draft.of(exercise, learner_id(request)), **route)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect("exercises")
+
+    return opened
+
+
+def page(request: HttpRequest, draft: Draft, stage: str, template: str = "", /, **context: Any) -> HttpResponse:
+    context |= {"exercise": draft.exercise, "stage": stage, "stages": stages_of(draft)}
+    return render(request, f"authoring/{template or stage}.html", context)
+
+
+def go_to(draft: Draft, stage: str) -> HttpResponse:
+    return redirect(f"exercise-{stage}", draft.exercise.slug)
+
+
+def stages_of(draft: Draft) -> list[dict[str, Any]]:
+    """Those that can guide through this draft, each with whether it is done."""
+    spec, exercise = draft.survey.spec, draft.exercise
+    task = spec.task if spec else None
+    rows: list[tuple[str, str, object]] = []
+    if spec:
+        rows.append(("start", gettext("Start"), spec.cluster.setup or spec.files or (task and task.solution)))
+    if task:
+        has_text = any(wording and wording.body for wording in draft.survey.wordings.values())
+        rows += [
+            ("solution", gettext("Solution"), task.solution),
+            ("goals", gettext("Goals"), task.goals),
+            ("text", gettext("Text"), has_text),
+        ]
+    else:
+        rows.append(("files", gettext("Files"), False))
+    rows.append(("publish", gettext("Publish"), not exercise.has_unpublished_changes))
+    return [{"name": name, "route": f"exercise-{name}", "label": label, "is_done": done} for name, label, done in rows]
+
+
+def require_valid(draft: Draft, form: Form) -> None:
+    if not form.is_valid():
+        named = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+        raise Refusal(" ".join(named))
+    draft.require(form.cleaned_data["revision"])
+
+
+def worded_in(language: str, message: Message) -> str:
+    with translation.override(language):
+        return message.worded(gettext)

@@ -1,0 +1,160 @@
+"""The stages beside a terminal: the start, the solution and the goals."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods, require_safe
+
+from playground.course.spec import LANGUAGES
+from playground.web.authoring import benches
+from playground.web.authoring.benches import Purpose
+from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
+from playground.web.authoring.forms import RevisionForm, ScriptForm
+from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft, worded_in
+from playground.web.authoring.work import capture, edits, surveys
+from playground.web.authoring.work.specs import DraftSpec
+from playground.web.authoring.work.surveys import Choice
+from playground.web.filters import worded
+
+BENCH_OF: dict[str, Purpose] = {"start": "start", "solution": "solution", "goals": "solution"}
+
+
+@with_draft
+@require_http_methods(["GET", "HEAD", "POST"])
+def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse:
+    """The start and the solution are each captured from a bench of their own, and then mended as text."""
+    spec = draft.survey.spec
+    if spec is None or (stage == "solution" and not spec.task):
+        return _to_files(request, draft)
+    solution = spec.steps[0].solution if stage == "solution" else []
+    script = "\n".join(solution if stage == "solution" else spec.cluster.setup)
+    action, error = request.POST.get("action"), ""
+    if request.method == "POST":
+        form = ScriptForm(request.POST)
+        try:
+            require_valid(draft, form)
+            _act(request, draft, spec, stage, form.cleaned_data["script"])
+            return go_to(draft, stage)
+        except Refusal as refusal:
+            error = _with_way_out(refusal) if action == "mend" else str(refusal)
+    typed = request.POST.get("script") if action == "mend" else None
+    form = ScriptForm(initial={"revision": draft.exercise.revision, "script": script if typed is None else typed})
+    try:
+        failure = draft.work(surveys.failure_of, spec, solution, settings.LIMITS)
+    except Overtaxed as refusal:
+        failure, error = None, error or str(refusal)
+    context = {"form": form, "is_typed": typed is not None, "is_captured": bool(script), "failure": failure}
+    return _beside_bench(request, draft, stage, spec=spec, error=error, **context)
+
+
+@with_draft
+@require_http_methods(["GET", "HEAD", "POST"])
+def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
+    spec = draft.survey.spec
+    if not (spec and spec.task):
+        return _to_files(request, draft)
+    choices, error = draft.work(surveys.goal_choices, spec, settings.LIMITS), ""
+    if request.method == "POST":
+        choices = [it._replace(is_ticked=it.goal.id in request.POST.getlist("goal")) for it in choices]
+        try:
+            require_valid(draft, RevisionForm(request.POST))
+            if not any(choice.is_ticked for choice in choices):
+                raise Refusal(gettext("Tick at least one goal."))
+            _set_goals(draft, choices)
+            return go_to(draft, "text")
+        except Refusal as refusal:
+            error = _with_way_out(refusal)
+    wordings = draft.survey.wordings
+    wording = wordings.get(request.LANGUAGE_CODE) or next(iter(wordings.values()), None)
+    labels = wording.labels if wording else {}
+    rows = [
+        (it, (it.is_kept and labels.get(it.goal.id)) or (it.label.worded(gettext) if it.label else it.goal.id))
+        for it in choices
+    ]
+    return _beside_bench(request, draft, "goals", spec=spec, rows=rows, error=error)
+
+
+@with_draft
+@require_safe
+def bench_file(request: HttpRequest, draft: Draft, stage: str) -> HttpResponse:
+    """The terminal asks for its downloads beside the page."""
+    if stage not in BENCH_OF:
+        raise Http404
+    return redirect(f"{_bench_url(draft, stage)}file/?{request.GET.urlencode()}")
+
+
+def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, script: str) -> None:
+    action, files = request.POST.get("action"), spec.files
+    if action == "reset":
+        benches.prepare(draft, stage, afresh=True)
+        return
+    if action == "mend":
+        commands = draft.work(edits.split_script, script)
+    else:
+        commands, files = _capture(request, draft, spec, stage)
+    if stage == "solution":
+        draft.edit(edits.set_solution, commands)
+        if commands and not spec.steps[0].goals and draft.survey.spec:
+            _set_goals(draft, draft.work(surveys.goal_choices, draft.survey.spec, settings.LIMITS))
+    elif (commands, files) != (spec.cluster.setup, spec.files):
+        draft.edit(edits.set_start, commands, files)
+        with suppress(Refusal):  # The page says which command fails.
+            benches.prepare(draft, "start", afresh=True)
+            benches.prepare(draft, "solution", afresh=True)
+
+
+def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:
+    """A start grows by what is captured, as its bench begins with it. A solution is replaced."""
+    is_start = stage == "start"
+    # Each starting file must be shown, and only in a single task is it plain where.
+    may_add_files = is_start and spec.task is not None and all(draft.survey.wordings.values())
+    made = draft.work(capture.capture, benches.work_on(draft, stage), is_start, may_add_files)
+    for remark in made.remarks:
+        messages.warning(request, worded(remark))
+    if not made.commands and made.files == spec.files:
+        raise Refusal(gettext("Nothing was captured. Only what changes the cluster or a file counts."))
+    return [*(spec.cluster.setup if is_start else ()), *made.commands], made.files
+
+
+def _set_goals(draft: Draft, choices: list[Choice]) -> None:
+    ticked = [choice for choice in choices if choice.is_ticked]
+    added = [
+        (it.goal, {language: worded_in(language, it.label) for language in LANGUAGES})
+        for it in ticked
+        if it.label and not it.is_kept
+    ]
+    draft.edit(edits.set_goals, [it.goal.id for it in ticked if it.is_kept], added)
+
+
+def _beside_bench(request: HttpRequest, draft: Draft, stage: str, **context: Any) -> HttpResponse:
+    purpose = BENCH_OF[stage]
+    with suppress(Refusal):  # The page says which command fails.
+        benches.prepare(draft, purpose)
+    attempt = benches.find(draft, purpose)
+    if attempt is None:
+        benches.begin(
+            draft, capture.with_start(context["spec"].bench(benches.slug_of(draft.exercise, purpose)), [], {})
+        )
+    context |= {"is_outdated": not benches.is_current(draft, purpose, attempt), "limits": settings.LIMITS}
+    return page(request, draft, stage, path=_bench_url(draft, stage), **context)
+
+
+def _bench_url(draft: Draft, stage: str) -> str:
+    return reverse("lesson", args=[benches.slug_of(draft.exercise, BENCH_OF[stage])])
+
+
+def _to_files(request: HttpRequest, draft: Draft) -> HttpResponse:
+    messages.info(request, gettext("The guided stages need a lesson of one task, without errors. Edit its files here."))
+    return go_to(draft, "files")
+
+
+def _with_way_out(refusal: Refusal) -> str:
+    if isinstance(refusal, Outdated):
+        return f"{refusal} {gettext('Save again to overwrite that, or reload the page to see it.')}"
+    return str(refusal)

@@ -1,0 +1,153 @@
+"""From what an author did on a bench to commands that do it again, proved by a replay under other seeds."""
+
+import math
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from playground.cluster.clock import SECOND_MS
+from playground.course.lesson import Lesson
+from playground.course.playing import START_MS
+from playground.course.start import CommandError, run_command, start_sandbox
+from playground.limits import Limits
+from playground.messages import N_, Message
+from playground.sandbox.files import HOME
+from playground.sandbox.jobs import Editor
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import unpack
+from playground.web.authoring.work.commands import tolerating_failure
+from playground.web.authoring.work.likeness import differences, home_files
+from playground.web.authoring.work.recording import SETTLING_MS, Action, Entry, changing_ms, record
+
+SEEDS = (1, 2)
+TIDYING_SECONDS = 3
+MOST_NAMED = 5
+FAILS = N_("Played again in a new cluster, `%(command)s` fails. Mend it or remove it. %(reason)s")
+DIFFERS = N_("Played again in a new cluster, the commands give another result for `%(names)s`. Look them over.")
+IS_BUSY = N_("The terminal is still waiting for you. Close the editor, or finish or cancel the command.")
+_SHOWABLE = re.compile(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """An author's sandbox: how it began, what was done in it, and how it stands."""
+
+    lesson: Lesson
+    start_ms: int
+    journal: list[Entry]
+    parts: dict[str, bytes]
+    now_ms: int
+    limits: Limits
+
+
+class Capture(NamedTuple):
+    commands: list[str]
+    files: dict[str, str]
+    """All the starting files."""
+    remarks: list[Message]
+
+
+class Replay(NamedTuple):
+    sandbox: Sandbox | None
+    failure: Message | None
+
+
+@dataclass(frozen=True)
+class _Script:
+    actions: list[Action]
+    files: dict[str, str]
+
+    @property
+    def commands(self) -> list[str]:
+        commands = []
+        for action in self.actions:
+            if action.wait_ms:
+                commands.append(f"sleep {math.ceil(action.wait_ms / SECOND_MS)}")
+            if action.command:
+                commands.append(tolerating_failure(action.command) if action.has_failed else action.command)
+        return commands
+
+
+def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
+    actual = Sandbox.load(bench.parts, bench.limits)
+    actual.advance_to(max(bench.now_ms, actual.cluster.now_ms) + SETTLING_MS)
+    if isinstance(actual.job, Editor) or not (actual.is_idle or actual.job):
+        return Capture([], bench.lesson.files, [Message(IS_BUSY)])
+    recording = record(bench.lesson, actual.cluster.dice.seed, bench.start_ms, bench.journal, bench.limits)
+    script = _Script(recording.actions, bench.lesson.files)
+    if not script.actions:
+        return Capture([], script.files, recording.remarks)
+    if (wait_ms := changing_ms(actual, recording.ended_ms)) > SETTLING_MS:
+        script.actions.append(Action("", frozenset(), wait_ms=wait_ms))
+    if is_start and unpack(bench.parts["shell"])[0]["shell"]["cwd"] != HOME:
+        script.actions.append(Action("cd", frozenset({"shell"})))
+
+    def flaw(candidate: _Script) -> Message | None:
+        return _flaw(bench, candidate, actual, is_start)
+
+    tidyings: list[Callable[[_Script], _Script]] = [_without_waits, _without_failures]
+    if may_add_files:
+        tidyings.append(lambda it: _with_files(it, bench, actual))
+    tidyings += [lambda it, n=n: _without_waits(it, n) for n in range(len(script.actions))]  # type: ignore[misc]
+    found, until = flaw(script), time.process_time() + TIDYING_SECONDS
+    for tidy in tidyings:
+        if (tidier := tidy(script)) != script and time.process_time() < until and flaw(tidier) is None:
+            script, found = tidier, None
+    # A command that fails is named beside the commands, for as long as it does.
+    difference = [found] if found and found.text == DIFFERS else []
+    return Capture(script.commands, script.files, [*recording.remarks, *difference])
+
+
+def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS[0]) -> Replay:
+    """The start's set-up, then the solution with no pause, then some time to settle."""
+    bare = with_start(start, [], start.files)
+    sandbox = start_sandbox(bare, seed=seed, now_ms=START_MS, limits=limits)
+    for commands in (start.cluster.setup, solution):
+        for command in commands:
+            try:
+                run_command(sandbox, command, "replay")
+            except CommandError as error:
+                return Replay(None, Message(FAILS, {"command": command.partition("\n")[0], "reason": str(error)}))
+        if commands:
+            sandbox.advance_to(sandbox.cluster.now_ms + SETTLING_MS)
+    return Replay(sandbox, None)
+
+
+def with_start(lesson: Lesson, setup: list[str], files: dict[str, str]) -> Lesson:
+    fields = {name: getattr(lesson, name) for name in Lesson.model_fields}
+    return Lesson(**fields | {"cluster": lesson.cluster.model_copy(update={"setup": setup}), "files": files})
+
+
+def _flaw(bench: Bench, script: _Script, actual: Sandbox, is_start: bool) -> Message | None:
+    start, solution = bench.lesson, script.commands
+    if is_start:
+        start, solution = with_start(start, [*start.cluster.setup, *solution], script.files), []
+    for seed in SEEDS:
+        sandbox, failure = replay(start, solution, bench.limits, seed)
+        if sandbox is None:
+            return failure
+        if names := differences(actual, sandbox):
+            return Message(DIFFERS, {"names": ", ".join(names[:MOST_NAMED])})
+    return None
+
+
+def _without_waits(script: _Script, only: int | None = None) -> _Script:
+    actions = [replace(it, wait_ms=0) if only in (None, index) else it for index, it in enumerate(script.actions)]
+    return replace(script, actions=actions)
+
+
+def _without_failures(script: _Script) -> _Script:
+    return replace(script, actions=[action for action in script.actions if not action.has_failed])
+
+
+def _with_files(script: _Script, bench: Bench, actual: Sandbox) -> _Script:
+    """The files as they ended up, in place of the commands that wrote them, so that the lesson can show them."""
+    before = home_files(start_sandbox(bench.lesson, seed=SEEDS[0], now_ms=START_MS, limits=bench.limits))
+    files = {
+        name: text
+        for name, (text, is_program) in home_files(actual).items()
+        if _SHOWABLE.fullmatch(name) and (name in script.files or before.get(name) != (text, is_program))
+    }
+    return _Script([action for action in script.actions if action.changes != {"files"}], files)

@@ -1,0 +1,83 @@
+"""Commands that do again what an author did by hand, or did to a pod whose name will be another next time."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+from playground.cluster.api.store import Change
+from playground.cluster.cluster import Cluster
+from playground.cluster.objects import Json, controller_of, labels_of, name_of, namespace_of
+from playground.course.authored import own_annotations, own_labels
+from playground.course.problems import LessonError, to_text
+from playground.kubectl.writing.patch_maker import two_way_patch
+
+
+def as_text(content: bytes) -> str | None:
+    """A file as a lesson can hold it, or None if it is no plain text, or too long."""
+    try:
+        text = to_text(Path(), content)
+    except LessonError:
+        return None
+    return text if text.strip() else ""
+
+
+def writing(path: str, text: str) -> str:
+    end = "EOF"
+    while end in text.split("\n"):
+        end += "_"
+    return f"cat > {shlex.quote(path)} <<'{end}'\n{text}{end}"
+
+
+def patching(change: Change) -> str:
+    """What `kubectl edit` sent."""
+    assert change.old
+    assert change.new
+    patch = _without_order(two_way_patch(change.kind, _editable(change.old), _editable(change.new)))
+    target = f"{change.kind.lower()} {name_of(change.new)}{_namespace_flag(change.new)}"
+    return f"kubectl patch {target} -p {shlex.quote(json.dumps(patch, ensure_ascii=False))}"
+
+
+def tolerating_failure(command: str) -> str:
+    return f"{{ {command}\n}} || true" if "\n" in command or "#" in command else f"{command} || true"
+
+
+def pod_lookups(cluster: Cluster, command: str) -> dict[str, str]:
+    """For each generated name of a pod in the command, a substitution that finds its like in another cluster."""
+    pods = [pod for pod in cluster.api.list("Pod") if "generateName" in pod["metadata"]]
+    lookups = {}
+    for pod in pods:
+        owner, labels = (controller_of(pod) or {}).get("kind"), own_labels(pod)
+        if name_of(pod) not in command or owner == "StatefulSet" or not labels:
+            continue
+        query = f"{_namespace_flag(pod)} -l {','.join(f'{key}={value}' for key, value in labels.items())}"
+        index = 0
+        if owner == "DaemonSet":
+            query += f" --field-selector spec.nodeName={pod['spec'].get('nodeName', '')}"
+        else:
+            index = sorted(
+                name_of(other)
+                for other in pods
+                if namespace_of(other) == namespace_of(pod) and labels.items() <= labels_of(other).items()
+            ).index(name_of(pod))
+        lookups[name_of(pod)] = f"$(kubectl get pods{query} -o jsonpath='{{.items[{index}].metadata.name}}')"
+    return lookups
+
+
+def _editable(obj: Json) -> Json:
+    metadata = {
+        key: value
+        for key, value in obj["metadata"].items()
+        if key not in ("resourceVersion", "generation", "managedFields")
+    }
+    return obj | {"status": {}, "metadata": metadata | {"labels": labels_of(obj), "annotations": own_annotations(obj)}}
+
+
+def _without_order(patch: Any) -> Any:
+    if isinstance(patch, dict):
+        return {key: _without_order(value) for key, value in patch.items() if not key.startswith("$setElementOrder")}
+    return [_without_order(item) for item in patch] if isinstance(patch, list) else patch
+
+
+def _namespace_flag(obj: Json) -> str:
+    return "" if namespace_of(obj) in ("", "default") else f" -n {namespace_of(obj)}"

@@ -1,0 +1,125 @@
+"""The studio's changes to a draft. Each gives new files, or raises `LessonError`."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from playground.course.archive import from_zip
+from playground.course.bundle import TEXT_FILES, Files, check_bounds
+from playground.course.markdown import parse_blocks, to_plain
+from playground.course.spec import Goal
+from playground.sandbox import syntax
+from playground.web.authoring.work.encoding import decode, encode
+from playground.web.authoring.work.specs import NEW_SPEC, editing, put, spec_of
+from playground.web.authoring.work.wording import Page, Unguided, Wording
+
+_STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")
+
+
+def titled(edit: Callable[..., Files], *arguments: Any) -> tuple[Files, str]:
+    """The edit's result within its bounds, and its title, which is empty if there is none."""
+    files = edit(*arguments)
+    check_bounds(files)
+    for name in (name for name in TEXT_FILES if name in files):
+        blocks = parse_blocks(files[name][:2000].decode("utf-8-sig", "ignore"))
+        if blocks and blocks[0][0].tag == "h1":
+            return files, to_plain(blocks[0][1])
+    return files, ""
+
+
+def new(language: str, wording: Wording) -> Files:
+    return reword({"lesson.yaml": NEW_SPEC}, language, wording, None)
+
+
+def copied(files: Files) -> Files:
+    """Without the lines that tie translations to the English text, which would refuse any change to that."""
+    return {name: _STAMP.sub(b"", content) if name in TEXT_FILES else content for name, content in files.items()}
+
+
+def split_script(script: str) -> list[str]:
+    """A comment stays with the command below it."""
+    lines, rest = syntax.complete_commands(script.replace("\r\n", "\n"))
+    commands, comments = [], ""
+    for line in filter(None, map(str.strip, [*lines, rest])):
+        if line.startswith("#") and "\n" not in line:
+            comments += f"{line}\n"
+        else:
+            commands.append(comments + line)
+            comments = ""
+    return [*commands, comments.strip()] if comments else commands
+
+
+def set_start(files: Files, setup: list[str], starting_files: dict[str, str]) -> Files:
+    files, had_files = dict(files), list(spec_of(files).files)
+    with editing(files) as data:
+        if "cluster" in data:
+            put(data["cluster"], "setup", setup)
+        put(data, "cluster", data.get("cluster") if "cluster" in data else setup and {"setup": setup}, before="steps")
+        put(data, "files", starting_files, before="steps")
+    if list(starting_files) != had_files:
+        _change_pages(files, lambda _, page: page.show_files(list(starting_files)))
+    return files
+
+
+def set_solution(files: Files, solution: list[str]) -> Files:
+    files = dict(files)
+    with editing(files) as data:
+        put(data["steps"][0], "solution", solution)
+    return files
+
+
+def set_goals(files: Files, kept_ids: list[str], added: list[tuple[Goal, dict[str, str]]]) -> Files:
+    """Each added goal comes with its label in every language."""
+    files = dict(files)
+    with editing(files) as data:
+        step = data["steps"][0]
+        kept = [goal for goal in step.get("goals", ()) if goal["id"] in kept_ids]
+        goals = [*kept, *({"id": goal.id} | goal.model_dump(exclude_defaults=True) for goal, _ in added)]
+        put(step, "goals", goals, before="solution")
+
+    def relabel(language: str, page: Page) -> None:
+        labels = page.labels | {goal.id: labels[language] for goal, labels in added}
+        page.set_labels({goal["id"]: labels.get(goal["id"], goal["id"]) for goal in goals})
+
+    _change_pages(files, relabel)
+    return files
+
+
+def reword(files: Files, language: str, wording: Wording, minutes: int | None) -> Files:
+    files, spec, name = dict(files), spec_of(files), f"{language}.md"
+    step_id = spec.steps[0].id
+    page = page_in(files, name) or Page.new(step_id, is_challenge=spec.challenge)
+    page.reword(wording, step_id)
+    page.show_files(list(spec.files))
+    files[name] = encode(page.text, like=files.get(name, b""))
+    if minutes not in (None, spec.minutes):
+        with editing(files) as data:
+            put(data, "minutes", minutes)
+    return files
+
+
+def write_file(files: Files, name: str, text: str) -> Files:
+    return files | {name: encode(text, like=files.get(name, b""))}
+
+
+def remove_file(files: Files, name: str) -> Files:
+    return {other: content for other, content in files.items() if other != name}
+
+
+def replace_all(_: Files, zipped: bytes) -> Files:
+    return from_zip(zipped)[1]
+
+
+def page_in(files: Files, name: str) -> Page | None:
+    """None if the file is missing, or has no shape that the studio's form could show."""
+    with suppress(KeyError, UnicodeDecodeError, Unguided):
+        return Page(decode(files[name]))
+    return None
+
+
+def _change_pages(files: Files, change: Callable[[str, Page], None]) -> None:
+    for name, language in TEXT_FILES.items():
+        if page := page_in(files, name):
+            change(language, page)
+            files[name] = encode(page.text, like=files[name])

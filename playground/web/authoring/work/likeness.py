@@ -1,0 +1,54 @@
+"""Whether two sandboxes are alike, but for what any two runs differ in: generated names, addresses, times and ties."""
+
+import json
+import re
+from collections import Counter
+
+from playground.cluster.objects import Json, controller_of, dig, is_terminating, namespace_of
+from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
+from playground.sandbox.files import HOME
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import unpack_tree
+from playground.web.authoring.work.commands import as_text
+
+_COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
+_GENERATED = re.compile(
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:]{8}|\b10(\.\d+){3}|kube-api-access-\w+"
+    r'|[nN]odePort": \d+'
+)
+
+
+def differences(one: Sandbox, other: Sandbox) -> list[str]:
+    """The objects and files that differ, by name."""
+    ours, theirs = _outline(one), _outline(other)
+    return sorted({name for name, _ in (ours - theirs) + (theirs - ours)})
+
+
+def home_files(sandbox: Sandbox) -> dict[str, tuple[str, bool]]:
+    """The text of each, and whether it can be run. What is no text is left out."""
+    return {
+        path.removeprefix(f"{HOME}/"): (text, bool(entry.mode & 0o100))
+        for path, entry in unpack_tree(sandbox.dump()["files"]).items()
+        if path.startswith(f"{HOME}/") and entry.file_type == "file" and (text := as_text(entry.content)) is not None
+    }
+
+
+def _outline(sandbox: Sandbox) -> Counter[tuple[str, str]]:
+    outline = Counter((name, repr(content)) for name, content in home_files(sandbox).items())
+    for (kind, _, name), obj in authored_objects(sandbox.cluster).items():
+        if kind != "Event":
+            outline[f"{kind.lower()}/{name}", _content(obj)] += 1
+    for pod in sandbox.cluster.api.list("Pod"):
+        if dig(controller_of(pod), "kind") in _COUNTED_OWNERS and not is_terminating(pod):
+            labels = ",".join(f"{key}={value}" for key, value in sorted(own_labels(pod).items()))
+            images = [container["image"] for container in pod["spec"]["containers"]]
+            outline[f"pods -l {labels}", repr((namespace_of(pod), images, dig(pod, "status", "phase")))] += 1
+    return outline
+
+
+def _content(obj: Json) -> str:
+    metadata = [namespace_of(obj), own_labels(obj), own_annotations(obj)]
+    content = content_of(obj) | {"metadata": metadata, "status": dig(obj, "status", "phase")}
+    if obj["kind"] == "Pod":
+        content["spec"] = obj["spec"] | {"nodeName": None}
+    return _GENERATED.sub("", json.dumps(content, sort_keys=True))

@@ -1,0 +1,248 @@
+"""Running a bench's journal again, statement by statement, to see which of them changed anything."""
+
+import posixpath
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.objects import clone, name_of
+from playground.course.lesson import Lesson
+from playground.course.start import start_sandbox
+from playground.limits import Limits
+from playground.messages import N_, Message
+from playground.sandbox import inputs, syntax
+from playground.sandbox.files import Tree
+from playground.sandbox.jobs import Editor, Watch
+from playground.sandbox.outcome import Outcome
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import unpack, unpack_tree
+from playground.web.authoring.work import commands
+from playground.web.learn import messages
+
+SETTLING_MS = 10 * SECOND_MS
+INTERRUPTED, KILLED = 130, 137
+EDIT_COPY = "/tmp/kubectl-edit-"
+IN_CONTAINER = N_(
+    "`%(command)s` opened a shell in a container, and what is typed there cannot be captured. "
+    "If it matters, use `kubectl exec POD -- COMMAND`."
+)
+NOT_TEXT = N_("`%(name)s` cannot be captured: only plain UTF-8 text of up to 256 KiB can.")
+
+
+class Entry(NamedTuple):
+    """A row of the journal."""
+
+    command_id: str
+    time_ms: int
+    status: int
+    input: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Action:
+    command: str
+    changes: frozenset[str]
+    """Any of `cluster`, `files`, `shell` and `clock`."""
+    has_failed: bool = False
+    wait_ms: int = 0
+    """How long the cluster went on changing between the action before and this one."""
+    path: str = ""
+    """The file that it writes, if it stands for an editor or an upload."""
+
+
+@dataclass
+class Recording:
+    actions: list[Action] = field(default_factory=list)
+    remarks: list[Message] = field(default_factory=list)
+    ended_ms: int = 0
+    """When the last action ended."""
+
+
+def record(bench: Lesson, seed: int, start_ms: int, journal: list[Entry], limits: Limits) -> Recording:
+    # The same seed and times give the same generated names, which the author's commands may hold.
+    sandbox = start_sandbox(bench, seed=seed, now_ms=start_ms, limits=limits)
+    if setup_ms := sandbox.cluster.now_ms - start_ms:
+        sandbox = start_sandbox(bench, seed=seed, now_ms=start_ms - setup_ms, limits=limits)
+    recorder = _Recorder(sandbox)
+    for entry, following in zip(journal, [*journal[1:], None], strict=False):
+        recorder.take(entry, following.time_ms if following else None)
+    return recorder.finish()
+
+
+class _Recorder:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
+        self.parts = sandbox.dump_changes()
+        self.recording = Recording(ended_ms=sandbox.cluster.now_ms)
+        self.earlier: dict[str, tuple[dict[str, bytes], int, Recording]] = {}
+        self.pending = ""
+        self.queued: deque[syntax.Statement] = deque()
+        self.status = 0
+        self.interrupt_at_ms: int | None = None
+        self.runs = 0
+
+    def take(self, entry: Entry, next_ms: int | None) -> None:
+        if entry.input["type"] == "undo":
+            self._undo(entry.input["before"])
+            return
+        self.sandbox.advance_to(max(entry.time_ms, self.sandbox.cluster.now_ms))
+        self.parts = self.parts | self.sandbox.dump_changes()
+        self.earlier[entry.command_id] = self.parts, entry.time_ms, self._copy_of_recording()
+        if entry.status == KILLED:
+            return
+        # The journal does not say how long a wait ran before Ctrl-C.
+        self.interrupt_at_ms = min(next_ms or entry.time_ms, entry.time_ms + SECOND_MS)
+        if entry.status != INTERRUPTED:
+            self.interrupt_at_ms = None
+        message = messages.MESSAGE.validate_python(entry.input | {"id": "replayed"})
+        assert isinstance(message, messages.Command)
+        self._input(message.as_input())
+        while self.queued and self.sandbox.is_idle:
+            connector, text = self.queued.popleft()
+            if connector != ("&&" if self.status else "||"):
+                self._statement(inputs.Line(text))
+
+    def finish(self) -> Recording:
+        """A copy that `kubectl edit` left behind counts only if a later command used it."""
+        actions = self.recording.actions
+        used = [
+            action
+            for index, action in enumerate(actions)
+            if not action.path.startswith(EDIT_COPY)
+            or any(posixpath.basename(action.path) in later.command for later in actions[index + 1 :])
+        ]
+        return replace(self.recording, actions=used)
+
+    def _copy_of_recording(self) -> Recording:
+        return replace(self.recording, actions=list(self.recording.actions), remarks=list(self.recording.remarks))
+
+    def _undo(self, command_id: str) -> None:
+        """As on the page, the shell keeps its variables and its folder."""
+        parts, time_ms, recording = self.earlier[command_id]
+        undone = [action for action in self.recording.actions if not any(action is it for it in recording.actions)]
+        recording.actions += [action for action in undone if action.changes == {"shell"}]
+        self.recording, self.parts = recording, parts | {"shell": self.parts["shell"]}
+        self.sandbox = Sandbox.load(self.parts, self.sandbox.cluster.api.limits)
+        self.sandbox.advance_to(max(time_ms, self.sandbox.cluster.now_ms))
+
+    def _input(self, action: inputs.Input) -> None:
+        job = self.sandbox.job
+        if isinstance(job, Watch) and job.is_over and isinstance(action, inputs.Line):
+            self._run(inputs.Interrupt())
+        match action:
+            case inputs.Line(text) if self.sandbox.is_idle:
+                text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
+                lines, self.pending = syntax.complete_commands(self.pending + text)
+                self.queued += [statement for line in lines for statement in syntax.split(line)]
+            case inputs.Aside():
+                self._statement(action)
+            case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor):
+                self._edit(action, job)
+            case inputs.Upload(name):
+                self._run(action)
+                self._note_file(posixpath.basename(name))
+            case inputs.Interrupt() if not (isinstance(job, Watch) and job.is_over):
+                self.pending = ""
+                self.queued.clear()
+                self._run(action)
+            case _:
+                self._run(action)
+
+    def _statement(self, action: inputs.Line | inputs.Aside) -> None:
+        cluster, command, was_idle = self.sandbox.cluster, action.text.strip(), self.sandbox.is_idle
+        for name, lookup in commands.pod_lookups(cluster, command).items():
+            command = command.replace(name, lookup)
+        # Both change a container's files, which is no write to the API.
+        reaches_container = bool({"exec", "cp"} & set(command.split()))
+        before, wait_ms = self._marks(reaches_container), self._wait_ms()
+        outcome = self._run(action)
+        if was_idle and not self.sandbox.is_idle:
+            if self.sandbox.job is None:
+                self.recording.remarks.append(Message(IN_CONTAINER, {"command": action.text.strip()}))
+            return
+        changes = {name for name, mark in self._marks(reaches_container).items() if mark != before[name]}
+        if self._own_revisions():
+            changes.add("cluster")
+        if changes - {"clock"} or (changes and not outcome.status):
+            if outcome.status == INTERRUPTED and command.startswith(("kubectl ", "k ")):
+                command = f"timeout 5 {command}"
+            self._note(Action(command, frozenset(changes), bool(outcome.status), wait_ms))
+
+    def _edit(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
+        before, wait_ms = self.parts["files"], self._wait_ms()
+        outcome = self._run(action)
+        if not editor.kubectl:
+            if self.parts["files"] != before:
+                self._note_file(editor.file_name)
+            return
+        own = self._own_revisions()
+        for change in (change for run in outcome.invocations for change in run.changes):
+            if change.revision in own and change.old and change.new:
+                command = commands.patching(change)
+                for name, lookup in commands.pod_lookups(self.sandbox.cluster, command).items():
+                    command = command.replace(name, lookup)
+                self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
+        if self.sandbox.is_idle:
+            self._note_file(editor.file_name)
+
+    def _note_file(self, name: str) -> None:
+        path = posixpath.normpath(posixpath.join(self._shell["cwd"], name))
+        if (entry := self._tree.get(path)) is None or entry.file_type != "file":
+            return
+        if (text := commands.as_text(entry.content)) is None:
+            self.recording.remarks.append(Message(NOT_TEXT, {"name": name}))
+            return
+        actions = self.recording.actions
+        if actions and actions[-1].path == path:
+            actions.pop()
+        actions.append(Action(commands.writing(name, text), frozenset({"files"}), path=path))
+
+    def _note(self, action: Action) -> None:
+        if action.changes & {"cluster", "clock"} or "kubectl" in action.command:
+            self.recording.ended_ms = self.sandbox.cluster.now_ms
+        else:
+            action = replace(action, wait_ms=0)
+        self.recording.actions.append(action)
+
+    def _run(self, action: inputs.Input) -> Outcome:
+        self.runs += 1
+        now_ms = self.sandbox.cluster.now_ms
+        outcome = self.sandbox.run(now_ms, action, f"run-{self.runs}", interrupt_at_ms=self.interrupt_at_ms)
+        self.parts = self.parts | self.sandbox.dump_changes()
+        self.status = outcome.status
+        if outcome.status == INTERRUPTED and self.interrupt_at_ms is not None:
+            self.queued.clear()
+        return outcome
+
+    def _own_revisions(self) -> set[int]:
+        """The writes of the last run itself, without those that they set off."""
+        return {write.revision for write in self.sandbox.cluster.store.writes if write.cause == f"run-{self.runs}"}
+
+    def _wait_ms(self) -> int:
+        return changing_ms(self.sandbox, self.recording.ended_ms)
+
+    def _marks(self, with_containers: bool) -> dict[str, object]:
+        cluster = self.sandbox.cluster
+        faults = [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
+        return {
+            "cluster": (faults, clone(cluster.kubelet.memory) if with_containers else None),
+            "files": dict(self._tree),
+            "shell": self._shell | {"status": 0},
+            "clock": cluster.now_ms,
+        }
+
+    @property
+    def _tree(self) -> Tree:
+        return unpack_tree(self.parts["files"])
+
+    @property
+    def _shell(self) -> dict[str, Any]:
+        shell: dict[str, Any] = unpack(self.parts["shell"])[0]["shell"]
+        return shell
+
+
+def changing_ms(sandbox: Sandbox, since_ms: int) -> int:
+    """For how long after that time the cluster was still being written to."""
+    writes = sandbox.cluster.store.writes
+    return max(writes[-1].time_ms - since_ms, 0) if writes else 0

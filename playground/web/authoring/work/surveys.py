@@ -1,0 +1,120 @@
+"""What the studio's pages show of a draft."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, load_files
+from playground.course.document import Location
+from playground.course.grading import grade
+from playground.course.lesson import Lesson
+from playground.course.problems import LessonError, Problem
+from playground.course.rendering import LessonPage, render
+from playground.course.spec import Goal
+from playground.course.suggest import suggest_goals
+from playground.limits import Limits
+from playground.messages import Message
+from playground.web.authoring.work.capture import replay
+from playground.web.authoring.work.edits import page_in
+from playground.web.authoring.work.specs import DraftSpec, document_of, spec_of
+from playground.web.authoring.work.wording import Wording
+
+
+@dataclass(frozen=True)
+class Survey:
+    spec: DraftSpec | None = None
+    """None while lesson.yaml does not load."""
+    wordings: dict[str, Wording | None] = field(default_factory=dict)
+    """By language. None for a file that the form cannot show."""
+
+
+class Choice(NamedTuple):
+    """A goal that the draft has, or that is suggested, or both."""
+
+    goal: Goal
+    label: Message | None
+    is_ticked: bool
+    is_kept: bool = False
+    is_met: bool = True
+
+
+class Placed(NamedTuple):
+    """A problem, with the stage of the studio that mends it and the command that it is about, where known."""
+
+    problem: Problem
+    stage: str = ""
+    command: str = ""
+
+
+class Preview(NamedTuple):
+    shown: tuple[Lesson, LessonPage] | None
+    problems: list[Placed]
+
+
+def survey(files: Files) -> Survey:
+    try:
+        spec = spec_of(files)
+    except LessonError:
+        return Survey()
+    pages = {language: page_in(files, name) for name, language in TEXT_FILES.items() if name in files}
+    return Survey(spec, {language: page and page.wording for language, page in pages.items()})
+
+
+def failure_of(spec: DraftSpec, solution: list[str], limits: Limits) -> Message | None:
+    return replay(spec.bench(""), solution, limits).failure
+
+
+def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
+    """The draft's own goals first. Suggestions are ticked only while the solution meets none of those."""
+    task, bench = spec.steps[0], spec.bench("")
+    start, solved = replay(bench, [], limits).sandbox, replay(bench, task.solution, limits).sandbox
+    if not (start and solved):
+        return [Choice(goal, None, True, is_kept=True) for goal in task.goals]
+    suggestions, choices = suggest_goals(start, solved), []
+    for goal in task.goals:
+        twin = next((it for it in suggestions if it.goal.model_copy(update={"id": goal.id}) == goal), None)
+        suggestions = [it for it in suggestions if it is not twin]
+        is_met = grade(goal, solved).met
+        choices.append(Choice(goal, twin.label if twin else None, is_met, is_kept=True, is_met=is_met))
+    is_fresh = not choices or not all(choice.is_met for choice in choices)
+    for goal, label, is_ticked in suggestions:
+        name, number = goal.id, 1
+        while any(choice.goal.id == name for choice in choices):
+            number += 1
+            name = f"{goal.id[:58].rstrip('-')}-{number}"
+        choices.append(Choice(goal.model_copy(update={"id": name}), label, is_ticked and is_fresh))
+    return choices
+
+
+def preview(slug: str, files: Files, language: str) -> Preview:
+    """A fault in another language does not hide this one."""
+    problems: list[Placed] = []
+    alone = {name: content for name, content in files.items() if name in (LESSON_FILE, f"{language}.md")}
+    for attempt in (files, alone):
+        try:
+            lesson = load_files(slug, attempt)
+            return Preview((lesson, render(lesson, language)), problems)
+        except LessonError as error:
+            problems = problems or placed(files, error.problems)
+    return Preview(None, problems)
+
+
+def placed(files: Files, problems: Iterable[Problem]) -> list[Placed]:
+    places: dict[tuple[str, int], tuple[str, str]] = {}
+    guided: set[str] = set()
+    with suppress(LessonError):
+        document, spec = document_of(files), spec_of(files)
+        stages: dict[Location, tuple[str, str]] = {}
+        if task := spec.task:
+            guided = {name for name in TEXT_FILES if page_in(files, name)}
+            stages = {("steps", 0, "goals", n): ("goals", "") for n in range(len(task.goals) or 1)}
+            stages |= {("steps", 0, "solution", n): ("solution", text) for n, text in enumerate(task.solution)}
+        stages |= {("cluster", "setup", n): ("start", text) for n, text in enumerate(spec.cluster.setup)}
+        places = {(LESSON_FILE, document.problem(at, "").line): place for at, place in stages.items()}
+        if task and task.goals:
+            places.setdefault((LESSON_FILE, document.problem(("steps", 0, "goals"), "").line), ("goals", ""))
+    return [
+        Placed(it, "text") if str(it.path) in guided else Placed(it, *places.get((str(it.path), it.line), ("", "")))
+        for it in problems
+    ]
