@@ -3,8 +3,7 @@
 import { send, workspace } from "./socket.js";
 
 export const focus = { type: "focus", namespace: "", uid: "", selector: "", group_by: "", events: false, history: false };
-focus.lesson = !document.querySelector("[data-own-pane]");
-let hasLooked = !focus.lesson;
+let hasLooked = false;
 
 export function look(change) {
   hasLooked = true;

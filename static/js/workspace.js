@@ -4,6 +4,7 @@ import { command, onClick, send, workspace } from "./socket.js";
 import "./diagram.js";
 import "./editor.js";
 import "./files.js";
+import "./keep-focus.js";
 import "./lens.js";
 import "./lesson.js";
 import "./motion.js";
@@ -16,12 +17,3 @@ onClick("[data-aside]", (button) => command({ type: "aside", text: button.datase
 onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));
 onClick("[data-undo]", (button) => command({ type: "undo", before: button.dataset.undo }));
 onClick("#reset", () => document.getElementById("reset-dialog").showModal());
-
-// A swap replaces elements, and would otherwise drop the keyboard's place.
-let focusedId;
-workspace.addEventListener("htmx:wsBeforeMessage", () => (focusedId = document.activeElement.id));
-workspace.addEventListener("htmx:wsAfterMessage", () => {
-  if (focusedId && document.activeElement === document.body) {
-    document.getElementById(focusedId)?.focus({ preventScroll: true });
-  }
-});

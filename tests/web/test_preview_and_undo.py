@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from playground.insight.diagram import draw
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, messages, storage
+from playground.web.learn import controls, driver, history, messages, parts
 from playground.web.learn.models import Attempt
 from playground.web.workers import tasks
 
@@ -41,7 +41,7 @@ commands = st.builds(
 
 def stored(attempt_id):
     attempt = Attempt.objects.get(id=attempt_id)
-    sandbox = Sandbox.load(storage.parts_at(attempt.id, attempt.version))
+    sandbox = Sandbox.load(parts.parts_at(attempt.id, attempt.version))
     sandbox.advance_to(attempt.now_ms)
     return sandbox
 

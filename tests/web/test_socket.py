@@ -3,36 +3,12 @@
 import json
 import sqlite3
 import time
-import uuid
-from contextlib import closing, contextmanager
-from urllib.request import urlopen
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
-
-def new_session(server):
-    with urlopen(f"{server.url}/en/") as response:
-        return response.headers["Set-Cookie"].partition(";")[0]
-
-
-@contextmanager
-def socket(server, cookie, path="/en/sandbox/socket/", origin=None):
-    address, headers = f"ws://127.0.0.1:{server.port}{path}", {"Cookie": cookie}
-    with connect(address, origin=origin or server.url, additional_headers=headers, proxy=None, max_size=None) as opened:
-        opened.first = opened.recv(30)
-        yield opened
-
-
-def run(opened, text, command_id=None):
-    """All that arrives until the command is acknowledged."""
-    command_id = command_id or uuid.uuid4().hex
-    opened.send(json.dumps({"type": "line", "id": command_id, "text": text}))
-    html = ""
-    while command_id not in html:
-        html += opened.recv(30)
-    return html
+from tests.support.sockets import new_session, run, socket
 
 
 def query(server, sql):

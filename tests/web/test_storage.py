@@ -6,7 +6,7 @@ from asgiref.sync import async_to_sync
 from playground.course.loading import load_course
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, messages, storage
+from playground.web.learn import controls, driver, history, messages, parts, storage
 from playground.web.learn.lessons import stored_lesson
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
 from playground.web.workers import tasks
@@ -27,7 +27,7 @@ def run(attempt, text):
 
 
 def cluster_at(attempt, version):
-    return Sandbox.load(storage.parts_at(attempt.id, version)).cluster
+    return Sandbox.load(parts.parts_at(attempt.id, version)).cluster
 
 
 def test_a_read_rewrites_neither_cluster_nor_files():
@@ -54,7 +54,7 @@ def test_the_journal_holds_input_and_output_and_writes_name_their_cause():
 
 
 def test_the_states_before_the_last_changes_are_kept_and_no_others(monkeypatch):
-    monkeypatch.setattr(storage, "EARLIER_STATES_KEPT", 3)
+    monkeypatch.setattr(parts, "EARLIER_STATES_KEPT", 3)
     attempt = begin()
     for number in range(6):
         run(attempt, f"kubectl label node node01 round={number} --overwrite")

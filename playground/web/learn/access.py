@@ -33,6 +33,11 @@ class Offer:
     terms: tuple[Terms, ...] = ()
 
     @property
+    def shows_lesson(self) -> bool:
+        """One without a title only sets up a cluster, for a page that has its own use for the lesson's pane."""
+        return self.lesson is not None and any(text.title for text in self.lesson.texts.values())
+
+    @property
     def aids(self) -> Aids:
         """Of several classes, the strictest decides."""
         given = [terms.aids for terms in self.terms]

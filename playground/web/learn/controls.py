@@ -4,6 +4,7 @@ from uuid import UUID
 
 from playground.course.progress import Progress
 from playground.course.spec import Step
+from playground.web.learn import rows
 from playground.web.learn.lessons import lesson_of
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
 from playground.web.learn.storage import changing, finish_steps, note_progress
@@ -11,7 +12,7 @@ from playground.web.learn.storage import changing, finish_steps, note_progress
 
 def wake(attempt_id: UUID) -> Attempt:
     """The attempt as an open page reads it: with its clock running, unless the learner has paused it."""
-    attempt = Attempt.objects.get(id=attempt_id)
+    attempt = rows.fetch(Attempt, attempt_id)
     if not attempt.paused and (attempt.anchor_ms is None or attempt.running_ms >= MAX_CATCH_UP_MS):
         with changing(attempt_id) as attempt:
             attempt.set_clock(attempt.now_ms)

@@ -16,12 +16,12 @@ from playground.web.learn import controls, history, messages, storage
 from playground.web.learn.database import in_database
 from playground.web.learn.lessons import for_worker, lesson_of
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
+from playground.web.learn.parts import NAMES, parts_at
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerError, shared_pool
 from playground.web.workers.view import View
 
 T = TypeVar("T")
-PARTS = ("cluster", "events", "files", "shell")
 KILLED = 137
 LONGEST_LABEL = 160
 TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
@@ -72,7 +72,7 @@ async def peek(
     attempt: Attempt, focus: messages.Focus, *, version: int | None = None, time_ms: int | None = None
 ) -> View:
     """An onlooker's view, now or of an earlier state. It works on a copy, wakes no clock and records nothing."""
-    while len(parts := await in_database(storage.parts_at, attempt.id, version or attempt.version)) < len(PARTS):
+    while len(parts := await in_database(parts_at, attempt.id, version or attempt.version)) < len(NAMES):
         # A later save has dropped that state, so the newest is shown.
         attempt, version, time_ms = await in_database(Attempt.objects.get, id=attempt.id), None, None
     source = tasks.Source(uuid4(), attempt.now_ms if time_ms is None else time_ms, settings.LIMITS, parts)
@@ -116,7 +116,7 @@ async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> N
     """Ctrl-C on a command that is still being played: run it again from the state before, up to that time."""
     before, command, stamp = finished_run.before, finished_run.command, uuid4()
     attempt, viewpoint = await in_database(_read, before.id, focus)
-    parts = await in_database(storage.parts_at, before.id, before.version)
+    parts = await in_database(parts_at, before.id, before.version)
     if attempt.version != finished_run.after.version:
         return  # Another tab has gone on from its end.
     source = tasks.Source(before.stamp, finished_run.entry.time_ms, settings.LIMITS, parts)

@@ -7,6 +7,7 @@ from playground.messages import N_
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import messages, storage
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry
+from playground.web.learn.parts import parts_at, replace_parts
 
 # The shell's variables and history stay as they are, so that the undone command can be recalled and mended.
 UNDONE_PARTS = ("cluster", "events", "files")
@@ -39,7 +40,7 @@ def undo(attempt_id: UUID, state_id: int, command_id: str) -> None:
         states = attempt.earlierstate_set.select_related("entry")
         if (state := states.filter(id=state_id).first()) is None:
             return  # Another tab was quicker.
-        parts = storage.parts_at(attempt_id, state.version)
+        parts = parts_at(attempt_id, state.version)
         states.filter(version__gte=state.version).delete()
         attempt.version += 1
         attempt.stamp = uuid4()
@@ -52,4 +53,4 @@ def undo(attempt_id: UUID, state_id: int, command_id: str) -> None:
             input={"type": "undo", "before": state.entry.command_id},
             output=[Chunk("tip", UNDONE, values={"change": state.label})._asdict()],
         )
-        storage.replace_parts(attempt, {name: parts[name] for name in UNDONE_PARTS})
+        replace_parts(attempt, {name: parts[name] for name in UNDONE_PARTS})

@@ -19,15 +19,22 @@ def learner_id(request: HttpRequest) -> UUID:
     """A newcomer gets an id. Its `Learner` is stored with their first sandbox, so that a crawler costs none."""
     found = known_learner_id(request) or uuid4()
     # A write renews the cookie, so a returning learner never expires.
-    for key, value in {SESSION_KEY: str(found), RENEWED_KEY: date.today().isoformat()}.items():
+    held = {RENEWED_KEY: date.today().isoformat()} | (
+        {} if request.user.is_authenticated else {SESSION_KEY: str(found)}
+    )
+    for key, value in held.items():
         if request.session.get(key) != value:
             request.session[key] = value
     return found
 
 
+def learner_of(user: User) -> Learner:
+    return Learner.objects.get_or_create(user=user, defaults={"id": uuid4()})[0]
+
+
 def known_learner_id(request: HttpRequest) -> UUID | None:
     if isinstance(request.user, User):
-        return Learner.objects.get_or_create(user=request.user, defaults={"id": uuid4()})[0].id
+        return learner_of(request.user).id
     held = request.session.get(SESSION_KEY)
     # Once the work belongs to an account, the cookie alone is no longer a key to it.
     return UUID(held) if held and not Learner.objects.filter(id=held, user__isnull=False).exists() else None

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from playground.course.lesson import Lesson
 from playground.course.rendering import LessonPage, render
+from playground.web.learn import rows
 from playground.web.learn.course import current_course
 from playground.web.learn.models import Attempt, LessonVersion
 
 
 def store(lesson: Lesson) -> str:
-    if not LessonVersion.objects.filter(digest=lesson.digest).exists():
-        version = LessonVersion(digest=lesson.digest, content=lesson.model_dump_json())
-        LessonVersion.objects.bulk_create([version], ignore_conflicts=True)
+    if not rows.execute("SELECT 1 FROM learn_lessonversion WHERE digest = %s", lesson.digest):
+        rows.insert_unless_there(LessonVersion(digest=lesson.digest, content=lesson.model_dump_json()))
     return lesson.digest
 
 

@@ -94,8 +94,6 @@ class Focus(BaseModel):
     group_by: Annotated[str, Field(max_length=320)] = ""
     events: bool = False
     history: bool = False
-    lesson: bool = True
-    """False on a page that has its own use for the lesson's pane."""
 
 
 class Turn(BaseModel):

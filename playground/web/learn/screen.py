@@ -67,7 +67,7 @@ class Screen(Swaps):
         self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
         self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
         self._show_terminal(view, is_playing)
-        if self.focus.lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
+        if self.offer.shows_lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
             self._show_lesson(replace(pane, progress=view.progress))
         if self.focus.events:
             self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])

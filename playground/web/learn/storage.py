@@ -7,28 +7,15 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
-from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import lessons
-from playground.web.learn.models import (
-    Attempt,
-    EarlierState,
-    JournalEntry,
-    Learner,
-    Part,
-    wall_clock_ms,
-)
+from playground.web.learn import journal, lessons, rows
+from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
+from playground.web.learn.parts import NAMES, keep_earlier_state, parts_at, replace_parts
 
-EARLIER_STATES_KEPT = 50
-JOURNAL_ENTRIES_KEPT = 2000
-LARGE_ENTRY_CHARACTERS = 16_000
-LARGE_ENTRIES_KEPT = 20
-NOT_KEPT = N_("This long input or output is no longer kept.")
 LONGEST_ERROR = 300
 SCROLLBACK_ENTRIES = 300
 SCROLLBACK_CHARACTERS = 500_000
@@ -62,16 +49,15 @@ class Command:
 @contextmanager
 def changing(attempt_id: UUID) -> Iterator[Attempt]:
     with transaction.atomic():
-        attempt = Attempt.objects.select_for_update().get(id=attempt_id)
+        attempt = rows.fetch(Attempt, attempt_id, for_update=True)
         yield attempt
-        attempt.save()
+        rows.update(attempt)
 
 
 def find(learner_id: UUID, lesson: Lesson | None) -> Attempt | None:
-    try:
-        return Attempt.objects.get(learner_id=learner_id, slug=lesson.slug if lesson else "")
-    except Attempt.DoesNotExist:
-        return None
+    own = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s"
+    found = rows.execute(own, learner_id, lesson.slug if lesson else "")
+    return rows.fetch(Attempt, found[0][0]) if found else None
 
 
 @transaction.atomic
@@ -79,16 +65,23 @@ def begin(
     learner_id: UUID, lesson: Lesson | None, stamp: UUID, parts: dict[str, bytes], clock_ms: int, *, afresh: bool
 ) -> Attempt:
     """Store a new sandbox. One that exists already is kept, unless `afresh`."""
-    Learner.objects.get_or_create(id=learner_id)
-    attempt, is_new = Attempt.objects.select_for_update().get_or_create(
-        learner_id=learner_id,
-        slug=lesson.slug if lesson else "",
-        defaults={"stamp": stamp, "start_ms": clock_ms, "clock_ms": clock_ms},
-    )
+    slug = lesson.slug if lesson else ""
+    rows.insert_unless_there(Learner(id=learner_id))
+    is_new = rows.insert_unless_there(Attempt(learner_id=learner_id, slug=slug, stamp=stamp, start_ms=0, clock_ms=0))
+    found = find(learner_id, lesson)
+    assert found
     if not (is_new or afresh):
-        return attempt
-    # The journal stays, so that a command from before a reset does not run again after it.
-    attempt.earlierstate_set.all().delete()
+        return found
+    with changing(found.id) as attempt:
+        _start_over(attempt, lesson, stamp, clock_ms)
+        if not is_new:
+            # The journal stays, so that a command from before a reset does not run again after it.
+            attempt.earlierstate_set.all().delete()
+        replace_parts(attempt, parts)
+    return attempt
+
+
+def _start_over(attempt: Attempt, lesson: Lesson | None, stamp: UUID, clock_ms: int) -> None:
     attempt.version = attempt.start_version = attempt.version + 1
     attempt.stamp, attempt.start_ms, attempt.paused = stamp, clock_ms, False
     attempt.finished_steps, attempt.predictions, attempt.hints_shown = {}, {}, {}
@@ -96,20 +89,11 @@ def begin(
     attempt.active_ms = wall_clock_ms()
     attempt.lesson_version_id = lessons.store(lesson) if lesson else None
     attempt.turn_to(lesson.steps[0].id if lesson else "")
-    attempt.save()
-    replace_parts(attempt, parts)
-    return attempt
-
-
-def parts_at(attempt_id: UUID, version: int) -> dict[str, bytes]:
-    standing = Q(since_version__lte=version) & (Q(until_version=None) | Q(until_version__gt=version))
-    return {part.name: bytes(part.data) for part in Part.objects.filter(standing, attempt_id=attempt_id)}
 
 
 def current_parts(attempt: Attempt) -> dict[str, bytes]:
     parts = parts_at(attempt.id, attempt.version)
-    # A later save may have dropped some of them just before they were read.
-    if not Attempt.objects.filter(id=attempt.id, version=attempt.version).exists():
+    if len(parts) < len(NAMES):
         raise Conflict
     return parts
 
@@ -121,15 +105,14 @@ def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
             raise Conflict
         _advance(attempt, command)
         try:
-            entry = attempt.journal.create(command_id=command.id, **_entry_fields(attempt, command))
+            entry = rows.insert(
+                JournalEntry(attempt_id=attempt.id, command_id=command.id, **_entry_fields(attempt, command))
+            )
         except IntegrityError:
             raise AlreadyRun from None
         if command.change is not None:
-            label = _storable(command.change)
-            EarlierState.objects.create(attempt=attempt, entry=entry, version=base.version, label=label)
-            surplus = attempt.earlierstate_set.order_by("-version")[EARLIER_STATES_KEPT:]
-            EarlierState.objects.filter(id__in=surplus.values("id")).delete()
-        _trim_journal(attempt, entry)
+            keep_earlier_state(entry, base.version, journal.storable(command.change))
+        journal.trim(attempt, entry)
         replace_parts(attempt, command.parts)
     return attempt, entry
 
@@ -150,37 +133,14 @@ def _advance(attempt: Attempt, command: Command) -> None:
     attempt.stamp, attempt.active_ms = command.stamp, wall_clock_ms()
     attempt.set_clock(command.ended_ms)
     errors = "".join(chunk.text for chunk in command.output if chunk.stream == "stderr") if command.status else ""
-    attempt.last_error = _storable(errors.strip().partition("\n")[0][:LONGEST_ERROR])
+    attempt.last_error = journal.storable(errors.strip().partition("\n")[0][:LONGEST_ERROR])
     if command.progress:
         note_progress(attempt, command.progress)
 
 
 def _entry_fields(attempt: Attempt, command: Command) -> dict[str, Any]:
-    texts = [*(chunk.text for chunk in command.output), *map(str, command.input.values())]
-    return {
-        "version": attempt.version,
-        "time_ms": command.started_ms,
-        "status": command.status,
-        "input": _storable(command.input),
-        "output": [_storable(chunk._asdict()) for chunk in command.output],
-        "is_large": sum(map(len, texts)) > LARGE_ENTRY_CHARACTERS,
-    }
-
-
-def _storable(value: Any) -> Any:
-    """PostgreSQL takes neither NUL nor half a character."""
-    if isinstance(value, dict):
-        return {key: _storable(item) for key, item in value.items()}
-    return value.replace("\0", "\ufffd").encode(errors="replace").decode() if isinstance(value, str) else value
-
-
-def _trim_journal(attempt: Attempt, newest: JournalEntry) -> None:
-    if attempt.version > JOURNAL_ENTRIES_KEPT:
-        attempt.journal.filter(version__lte=attempt.version - JOURNAL_ENTRIES_KEPT).only("id").delete()
-    if newest.is_large:
-        surplus = attempt.journal.filter(is_large=True).order_by("-version")[LARGE_ENTRIES_KEPT:]
-        emptied = {"input": {"type": "dropped"}, "output": [Chunk("tip", NOT_KEPT)._asdict()], "is_large": False}
-        JournalEntry.objects.filter(id__in=surplus.values("id")).update(**emptied)
+    when = {"version": attempt.version, "time_ms": command.started_ms}
+    return when | {"status": command.status} | journal.content(command.input, command.output)
 
 
 def standing(progress: Progress) -> tuple[list[str], str]:
@@ -212,14 +172,3 @@ def scrollback(attempt: Attempt, after_version: int) -> list[JournalEntry]:
         if characters > SCROLLBACK_CHARACTERS or any(chunk["stream"] == "clear" for chunk in entry.output):
             break
     return entries[::-1]
-
-
-def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
-    attempt.part_set.filter(name__in=parts, until_version=None).update(until_version=attempt.version)
-    Part.objects.bulk_create(
-        Part(attempt=attempt, name=name, since_version=attempt.version, data=data) for name, data in parts.items()
-    )
-    needing = attempt.earlierstate_set.filter(
-        version__gte=OuterRef("since_version"), version__lt=OuterRef("until_version")
-    )
-    attempt.part_set.filter(~Exists(needing), until_version__isnull=False).delete()

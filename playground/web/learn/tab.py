@@ -281,7 +281,8 @@ class Tab:
         await self._show(view)
 
     async def _show_history(self, attempt: Attempt) -> None:
-        self._screen.show_history(await in_database(history.changes, attempt))
+        is_new = attempt.version == attempt.start_version
+        self._screen.show_history([] if is_new else await in_database(history.changes, attempt))
 
     async def _show_journal(self, attempt: Attempt) -> None:
         if attempt.start_version != self._start_version:
