@@ -1,4 +1,4 @@
-// The header's theme button and menus.
+// The header's theme button, menus and messages.
 
 const root = document.documentElement;
 
@@ -8,6 +8,8 @@ document.getElementById("theme").addEventListener("click", () => {
   // A cookie, so that the server sends the next page in the right colours.
   document.cookie = `playground_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 });
+
+document.querySelector("#messages > button")?.addEventListener("click", (event) => event.target.parentElement.remove());
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {

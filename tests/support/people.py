@@ -1,8 +1,6 @@
 """An instructor, an account holder and a stranger: as Django test clients, and as visitors of a real `Server`."""
 
-import os
 import re
-import subprocess
 from http.cookiejar import CookieJar
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
@@ -95,10 +93,6 @@ class Visitor:
 
 def add_instructor(server, name, **environment):
     """Runs the command, and returns the path of the link that it prints."""
-    inherited = {key: value for key, value in os.environ.items() if key != "DJANGO_SETTINGS_MODULE"}
-    printed = subprocess.check_output(
-        [server.program, "add-instructor", name],
-        env=inherited | environment | {"PLAYGROUND_DATA_DIR": str(server.data_dir)},
-        text=True,
-    )
-    return "/en" + re.search(r"/set-password/\w+/", printed)[0]
+    done = server.command("add-instructor", name, **environment)
+    assert done.returncode == 0, done.stderr
+    return re.search(r"/en/set-password/\w+/", done.stdout)[0]

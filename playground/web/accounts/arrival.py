@@ -77,7 +77,7 @@ def arrive(request: HttpRequest, learner: Learner, browser: BrowserForm) -> Http
     sessions.enter(request, learner)
     if browser["shared"].data:
         request.session.set_expiry(0)
-    if visitor and browser.found:
+    if visitor and visitor != learner and browser.found:
         messages.success(request, gettext("The work on this browser is now part of your account."))
     if aside:
         text = gettext("You had two attempts at: %(titles)s. The one that is further on is in use.")

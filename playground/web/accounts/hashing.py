@@ -28,6 +28,6 @@ class QueuedArgon2(Argon2PasswordHasher):
 @contextmanager
 def _turn() -> Iterator[None]:
     if not connection.in_atomic_block:
-        connection.close()  # Or the queue would hold all the connections of a pool.
+        connection.close()  # Or a long queue would use up PostgreSQL's connections.
     with _one_at_a_time:
         yield

@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -52,7 +51,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         token = links.issue(INVITATION, INVITATION_LIFETIME, issuer=user, note=form.cleaned_data["note"])
         # No redirect: the token would have to be stored to outlive one.
-        form, address = InvitationForm(), request.build_absolute_uri(reverse("invitation", args=[token]))
+        form, address = InvitationForm(), links.for_any_language(request, "invitation", token)
     return render(request, "accounts/invitations.html", {"form": form, "waiting": waiting, "address": address})
 
 

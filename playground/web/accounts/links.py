@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 
 from playground.web.accounts.models import Link
@@ -40,6 +41,11 @@ def use(link: Link) -> bool:
     """True for just one of the requests that found the link."""
     deleted, _ = Link.objects.filter(pk=link.pk).delete()
     return deleted > 0
+
+
+def for_any_language(request: HttpRequest, name: str, secret: str) -> str:
+    """Without a language in it, a link leads each reader to their own."""
+    return request.build_absolute_uri(reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}"))
 
 
 def gone(request: HttpRequest) -> HttpResponse:

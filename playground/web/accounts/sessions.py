@@ -11,12 +11,13 @@ RECOVERED_KEY = "recovered"
 
 
 def enter(request: HttpRequest, learner: Learner, *, recovered: bool = False) -> None:
-    """Become the learner, under a new session key. After a change of password, this ends their other sessions."""
+    """Become the learner, under a new session key."""
     earlier = learner_id(request)
     auth.logout(request)
     if learner.user:
         auth.login(request, learner.user)
-    request.session[SESSION_KEY] = str(learner.id)
+    else:
+        request.session[SESSION_KEY] = str(learner.id)
     if recovered:
         request.session[RECOVERED_KEY] = True
     reconnect(*{earlier, learner.id})

@@ -14,7 +14,7 @@ from playground.web.learn.models import Attempt, Learner
 
 
 def listed(learner: Learner) -> list[str]:
-    slugs = {attempt.slug for attempt in _attempts(learner) if _is_begun(attempt)}
+    slugs = {attempt.slug for attempt in learner.attempt_set.all() if _is_begun(attempt)}
     lines = []
     if count := len(slugs - {""}):
         text = ngettext("Progress in %(count)s lesson", "Progress in %(count)s lessons", count)
@@ -36,9 +36,9 @@ def merge(source: Learner, target: Learner) -> list[Attempt]:
     _lock(source, target)
     if not Learner.objects.filter(pk=source.pk, user=None).exists():
         return []
-    own = {attempt.slug: attempt for attempt in _attempts(target)}
+    own = {attempt.slug: attempt for attempt in target.attempt_set.all()}
     aside = []
-    for arriving in _attempts(source):
+    for arriving in source.attempt_set.all():
         if present := own.get(arriving.slug):
             behind, ahead = sorted([arriving, present], key=_advance)
             _carry_over(behind, ahead)
@@ -77,12 +77,8 @@ def erase(learner: Learner) -> None:
     (learner.user or learner).delete()
 
 
-def _attempts(learner: Learner) -> list[Attempt]:
-    return list(Attempt.objects.filter(learner=learner))
-
-
-def _advance(attempt: Attempt) -> tuple[bool, int, int]:
-    return attempt.completed_at is not None, len(attempt.finished_steps), attempt.active_ms or 0
+def _advance(attempt: Attempt) -> tuple[bool, int, bool, int]:
+    return attempt.completed_at is not None, len(attempt.finished_steps), _is_begun(attempt), attempt.active_ms
 
 
 def _is_begun(attempt: Attempt) -> bool:

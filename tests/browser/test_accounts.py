@@ -1,0 +1,76 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from playground.course.spec import LANGUAGES
+from tests.support.browser import Workspace
+from tests.support.people import PASSWORD, Visitor
+
+PHONE = {"width": 390, "height": 800}
+
+
+def press(page, name):
+    page.get_by_role("main").get_by_role("button", name=name).click()
+
+
+def assert_accessible(page):
+    assert [found["id"] for found in Axe().run(page).response["violations"]] == []
+
+
+def test_work_follows_a_learner_to_another_device_until_they_delete_it(visit):
+    school = visit()
+    school.run("kubectl run from-school --image=nginx")
+    page = school.page
+    page.get_by_role("link", name="Sign in").click()
+    page.get_by_role("link", name="Create an account").click()
+    expect(page.get_by_label("Yes, add it")).to_be_checked()
+    assert_accessible(page)
+    page.get_by_label("User name").fill("学習者 7")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("The same password again").fill(PASSWORD)
+    page.get_by_role("button", name="Create an account").dblclick()
+    expect(page.locator("#account")).to_contain_text("学習者 7")
+    school.shows("pod/from-school created")
+
+    home = visit(viewport=PHONE, color_scheme="dark")
+    home.run("kubectl run from-home --image=nginx")
+    phone = home.page
+    phone.get_by_role("link", name="Sign in").click()
+    phone.get_by_label("User name").fill("学習者　７")
+    phone.get_by_label("Password").fill(PASSWORD)
+    press(phone, "Sign in")
+    school.shows("pod/from-home created")
+    phone.get_by_role("link", name="See what was set aside").click()
+    expect(phone.get_by_role("heading", name="Attempts set aside")).to_be_visible()
+    assert_accessible(phone)
+    press(phone, "Switch to it")
+    school.shows("pod/from-school created")
+
+    second_tab = Workspace(page.context.new_page()).open("/en/sandbox/")
+    page.click("#account")
+    press(page, "Sign out")
+    expect(second_tab.output).not_to_contain_text("from-school")
+
+    phone.get_by_role("link", name="Delete your account").click()
+    phone.get_by_label("Current password").fill(PASSWORD)
+    press(phone, "Delete for good")
+    expect(phone.get_by_role("status")).to_have_text("Your data is deleted.")
+    phone.get_by_role("button", name="Close").click()
+    expect(phone.get_by_role("status")).to_have_count(0)
+
+
+def test_the_header_fits_in_every_language(visit, server):
+    workspace = visit()
+    page = workspace.page
+    for cookies in ([], Visitor(server).become_instructor("A teacher with a rather long name").browser_cookies):
+        page.context.add_cookies(cookies)
+        for language in LANGUAGES:
+            workspace.open(f"/{language}/sandbox/")
+            for width in (901, 561, 390):
+                page.set_viewport_size({"width": width, "height": 800})
+                assert page.locator(".site").evaluate("header => header.scrollWidth") == width, language
+                expect(page.locator("#theme")).to_be_in_viewport(ratio=1)
+            if not cookies:
+                assert page.locator("#account").evaluate("link => link.scrollWidth <= link.clientWidth"), language
+    page.click("#open-nav")
+    page.locator("#nav a").last.click()
+    expect(page).to_have_url(f"{server.url}/{language}/teach/")
