@@ -1,6 +1,6 @@
 """The forms of instructors and of learners."""
 
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -71,8 +71,10 @@ class TermsForm(forms.Form):
         with timezone.override(self.zone):
             super().full_clean()
 
-    def clean_due_at(self) -> Any:
-        due_at = self.cleaned_data["due_at"]
+    def clean_due_at(self) -> datetime | None:
+        due_at: datetime | None = self.cleaned_data["due_at"]
+        if due_at and str(self.zone) != self.data.get("zone", "UTC"):
+            raise ValidationError(gettext("The server does not know your browser's time zone."))
         if due_at and due_at.year not in YEARS:
             raise ValidationError(gettext("Check the year."))
         return due_at

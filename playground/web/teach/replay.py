@@ -7,7 +7,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 
 from playground.web.learn.models import Attempt, EarlierState
-from playground.web.learn.storage import EARLIER_STATES_KEPT
+from playground.web.learn.parts import EARLIER_STATES_KEPT
 
 LONGEST_LINE = 160
 

@@ -53,7 +53,10 @@ def origin_on_joining(classroom: Classroom, learner_id: UUID) -> Origin:
 
 
 def move_memberships(source: Learner, target: Learner, **_: Any) -> None:
-    """At sign-in. The account is older than this browser's joining, so its own history decides."""
+    """At sign-in, when a browser's anonymous work goes into an account."""
+    if not source.memberships.filter(origin=Origin.CLASS).exists():
+        joined_later = target.memberships.filter(origin=Origin.CLASS, joined_at__gt=source.created_at)
+        joined_later.update(origin=Origin.EARLIER_WORK)
     for member in source.memberships.select_related("classroom"):
         if not target.memberships.filter(classroom=member.classroom).exists():
             member.origin, member.learner = origin_on_joining(member.classroom, target.id), target
