@@ -10,6 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
+from tests.support import manual
 from tests.support.server import Server
 
 ROOT = Path(__file__).parent.parent
@@ -50,6 +51,9 @@ def test_an_installed_playground_serves_lessons_styles_and_translations(source, 
     shutil.rmtree(repository)
     assert str(home) in run(home / "bin/python", "-c", "from playground import paths; print(paths.STATIC)", cwd=home)
 
+    run(home / "bin/kube-playground", "new-lesson", "web", cwd=tmp_path)
+    assert "1 lesson, 0 problems" in run(home / "bin/kube-playground", "check-lessons", "web", cwd=tmp_path)
+
     with Server(tmp_path / "data", home / "bin/kube-playground") as server:
         with urlopen(f"{server.url}/ja/lessons/deployment-labels/") as response:
             page = response.read().decode()
@@ -61,3 +65,4 @@ def test_an_installed_playground_serves_lessons_styles_and_translations(source, 
             with urlopen(server.url + asset) as response:
                 assert response.read()
     assert server.log == ""
+    assert "no issues" in server.command("check", "--deploy", **manual.https_settings()).stdout

@@ -1,15 +1,12 @@
 """`kube-playground check-lessons`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
 from playground import paths
-from playground.course.document import Document
-from playground.course.loading import COURSE_FILE, lesson_folders, read_lesson, slug_of
-from playground.course.problems import LessonError, Problem, suggest
+from playground.course.loading import COURSE_FILE, lesson_folders, load_outline, read_lesson, slug_of
+from playground.course.problems import LessonError, Problem
 from playground.course.review import Findings, review
-from playground.course.spec import CourseSpec
 
 
 def check_lessons(folders: list[Path], out: TextIO) -> int:
@@ -21,7 +18,7 @@ def check_lessons(folders: list[Path], out: TextIO) -> int:
             found = lesson_folders(folder)
             lessons += found
             if (folder / COURSE_FILE).exists():
-                problems += course_problems(folder, [path.name for path in found])
+                problems += load_outline(folder).disagreements(found)
         except LessonError as error:
             problems += error.problems
     for folder in lessons:
@@ -34,20 +31,6 @@ def check_lessons(folders: list[Path], out: TextIO) -> int:
         say(str(problem), out)
     say(f"{_count(len(lessons), 'lesson')}, {_count(len(problems), 'problem')}", out)
     return 1 if problems else 0
-
-
-def course_problems(folder: Path, slugs: list[str]) -> Iterator[Problem]:
-    document = Document(folder / COURSE_FILE)
-    listed = set()
-    for index, section in enumerate(document.validate(CourseSpec).sections):
-        for position, slug in enumerate(section.lessons):
-            listed.add(slug)
-            if slug not in slugs:
-                message = f'There is no lesson "{slug}". {suggest(slug, slugs)}'
-                yield document.problem(("sections", index, "lessons", position), message)
-    for slug in slugs:
-        if slug not in listed:
-            yield document.problem(("sections",), f'The lesson "{slug}" is in no section. Add it to one.')
 
 
 def _examine(folder: Path) -> Findings:

@@ -2,27 +2,50 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from playground import paths
 from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, is_source, load_files
 from playground.course.document import Document
 from playground.course.lesson import Course, Lesson, Section
-from playground.course.problems import LessonError, Problem, read_bytes
+from playground.course.problems import LessonError, Problem, read_bytes, suggest
 from playground.course.spec import LANGUAGES, NAME, NAME_RULE, CourseSpec, SectionSpec
 
 COURSE_FILE = "course.yaml"
 
 
+class Outline(NamedTuple):
+    """A `course.yaml`."""
+
+    spec: CourseSpec
+    document: Document
+
+    def disagreements(self, folders: list[Path]) -> Iterator[Problem]:
+        """It must list exactly the lessons beside it."""
+        slugs, listed = [slug_of(folder) for folder in folders], set()
+        for index, section in enumerate(self.spec.sections):
+            for position, slug in enumerate(section.lessons):
+                listed.add(slug)
+                if slug not in slugs:
+                    message = f'There is no lesson "{slug}". {suggest(slug, slugs)}'
+                    yield self.document.problem(("sections", index, "lessons", position), message)
+        for slug in slugs:
+            if slug not in listed:
+                yield self.document.problem(("sections",), f'The lesson "{slug}" is in no section. Add it to one.')
+
+
 def load_course(folder: Path = paths.LESSONS) -> Course:
     sections = []
-    for section in load_outline(folder).sections:
+    for section in load_outline(folder).spec.sections:
         sections.append(Section(section.id, titles_of(section), [load_lesson(folder / it) for it in section.lessons]))
     return Course(sections)
 
 
-def load_outline(folder: Path) -> CourseSpec:
-    return Document(folder / COURSE_FILE).validate(CourseSpec)
+def load_outline(folder: Path) -> Outline:
+    document = Document(folder / COURSE_FILE)
+    return Outline(document.validate(CourseSpec), document)
 
 
 def titles_of(section: SectionSpec) -> dict[str, str]:

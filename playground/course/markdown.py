@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 # A few bytes of a wide table make many cells, and a short reference repeats a long link.
 MAX_TOKENS = 30_000
-MAX_TEXT_LENGTH = 1_000_000
+MAX_HTML_LENGTH = 300_000
 
 
 class TooLong(Exception):
@@ -61,7 +61,7 @@ def parse_blocks(text: str) -> list[list[Token]]:
     for token in _PARSER.parse(text):
         for child in token.children or ():
             length += len(child.content) + sum(len(str(value)) for value in child.attrs.values())
-        if length > MAX_TEXT_LENGTH:
+        if length > MAX_HTML_LENGTH:
             raise TooLong(token.map[0] + 1 if token.map else 1)
         if token.level == 0 and token.nesting >= 0:
             blocks.append([])

@@ -1,6 +1,7 @@
 """A lesson in one language, as blocks for the page. Only `html` fields and goal labels are HTML."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import ClassVar
 
 import nh3
@@ -18,6 +19,9 @@ _CLEANER = nh3.Cleaner(
     set_tag_attribute_values={"a": {"target": "_blank"}},
     url_schemes={"http", "https", "mailto"},
 )
+# Colouring is slow, and pages are rendered in the web process. Past these lengths a file is shown plain.
+_MAX_COLOURED_FILE = 8_000
+_MAX_COLOURED_IN_ALL = 32_000
 
 
 @dataclass(frozen=True)
@@ -77,14 +81,15 @@ class LessonPage:
 def render(lesson: Lesson, language: str) -> LessonPage:
     language = language if language in lesson.texts else lesson.main_language
     text = lesson.texts[language]
-    pages = [_step_page(text.steps[step.id], step, lesson) for step in lesson.steps]
+    files = _files_as_html(lesson.files)
+    pages = [_step_page(text.steps[step.id], step, files) for step in lesson.steps]
     return LessonPage(language, text.title, text.summary, pages)
 
 
-def _step_page(text: StepText, step: Step, lesson: Lesson) -> StepPage:
+def _step_page(text: StepText, step: Step, files: dict[str, str]) -> StepPage:
     cut = next((index for index, part in enumerate(text.parts) if part.kind in ("reveal", "debrief")), len(text.parts))
-    blocks = [_block(part, step, lesson) for part in text.parts[:cut]]
-    afterwards = [_block(part, step, lesson) for part in text.parts[cut + 1 :]]
+    blocks = [_block(part, step, files) for part in text.parts[:cut]]
+    afterwards = [_block(part, step, files) for part in text.parts[cut + 1 :]]
     labels, choices, replies = (
         {name: _CLEANER.clean(html) for name, html in named.items()}
         for named in (text.goal_labels, text.choices, text.replies)
@@ -93,18 +98,27 @@ def _step_page(text: StepText, step: Step, lesson: Lesson) -> StepPage:
     return StepPage(step.id, text.title, blocks, labels, afterwards, choices, hints, replies)
 
 
-def _block(part: Part, step: Step, lesson: Lesson) -> Block:
+def _block(part: Part, step: Step, files: dict[str, str]) -> Block:
     match part.kind:
         case "prose":
             return Prose(_CLEANER.clean(part.value))
         case "command":
             return CommandBlock(step.commands[part.value].run)
         case "file":
-            return FileBlock(part.value, _highlight(part.value, lesson.files[part.value]))
+            return FileBlock(part.value, files[part.value])
         case "prediction":
             return PredictionBlock(_CLEANER.clean(part.value))
         case _:
             return GoalsBlock()
+
+
+def _files_as_html(files: dict[str, str]) -> dict[str, str]:
+    html, left = {}, _MAX_COLOURED_IN_ALL
+    for name, content in files.items():
+        is_coloured = len(content) <= min(left, _MAX_COLOURED_FILE)
+        html[name] = _highlight(name, content) if is_coloured else escape(content)
+        left -= len(content) if is_coloured else 0
+    return html
 
 
 def _highlight(name: str, content: str) -> str:

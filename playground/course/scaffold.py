@@ -40,7 +40,7 @@ def _refusal(folder: Path, names: list[str]) -> str:
     slug = slug_of(folder)
     if not re.fullmatch(NAME, slug):
         return f"The folder's name is the lesson's address. {NAME_RULE}"
-    if any(slug in section.lessons for section in load_outline(paths.LESSONS).sections):
+    if any(slug in section.lessons for section in load_outline(paths.LESSONS).spec.sections):
         return f'The address "{slug}" is taken by a built-in lesson. Choose another name.'
     if folder.exists() and not folder.is_dir():
         return "This is a file. Name a new folder."

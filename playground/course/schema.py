@@ -36,7 +36,11 @@ class _ForEditors(GenerateJsonSchema):
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
         """The short forms: one text for a list of them, and a command that is only its text."""
         long = self.generate_inner(schema["schema"])
-        return {"anyOf": [long, long["items"] if "items" in long else {"type": ["string", "number", "boolean"]}]}
+        return {"anyOf": [long, long.get("items", {"type": ["string", "number", "boolean"]})]}
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        """Keys get no pattern: some validators stumble over `yes` and `1`, which they do not read as text."""
+        return super().dict_schema({**schema, "keys_schema": core_schema.any_schema()})
 
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
@@ -56,8 +60,9 @@ def schema_text(name: str) -> str:
 def _describe(model_name: str, definition: JsonSchemaValue) -> None:
     for key in ("title", "description"):
         definition.pop(key, None)
-    fields = definition.get("anyOf", [definition])[0]["properties"]
-    for name, field in fields.items():
+    long_form = definition.get("anyOf", [definition])[0]
+    long_form["additionalProperties"] = definition.pop("additionalProperties")
+    for name, field in long_form["properties"].items():
         if "$ref" in field:  # In this draft, whatever stands beside a reference is ignored.
             field["allOf"] = [{"$ref": field.pop("$ref")}]
         if field.get("default", "") is None:

@@ -8,14 +8,21 @@ from pathlib import Path
 from playground.course.bundle import LESSON_FILE, is_source
 from playground.course.document import Document
 from playground.course.lesson import Course, Lesson, Section
-from playground.course.loading import COURSE_FILE, lesson_folders, load_lesson, load_outline, slug_of, titles_of
+from playground.course.loading import (
+    COURSE_FILE,
+    Outline,
+    lesson_folders,
+    load_lesson,
+    load_outline,
+    slug_of,
+    titles_of,
+)
 from playground.course.playing import START_MS
 from playground.course.problems import LessonError, Problem
-from playground.course.spec import CourseSpec
 from playground.course.start import SetupError, start_sandbox
 from playground.limits import DEFAULT_LIMITS, Limits
 
-Loaded = Lesson | CourseSpec | LessonError
+Loaded = Lesson | Outline | LessonError
 Loader = Callable[[list[Path]], list[Loaded]]
 """Applies `load` to each path, where an author's files can do no harm."""
 
@@ -47,7 +54,7 @@ class Shelf:
         self._loose_titles = dict(loose_titles)
         self._marks: dict[Path, object] = {}
         self._lessons: dict[Path, Lesson] = {}
-        self._outlines: dict[Path, CourseSpec] = {}
+        self._outlines: dict[Path, Outline] = {}
         self._told: set[Problem] = set()
 
     def refresh(self, loader: Loader) -> list[Problem]:
@@ -74,7 +81,7 @@ class Shelf:
         for path, loaded in zip(changed, loader(changed) if changed else (), strict=True):
             if isinstance(loaded, Lesson):
                 self._lessons[path] = loaded
-            elif isinstance(loaded, CourseSpec):
+            elif isinstance(loaded, Outline):
                 self._outlines[path] = loaded
             else:
                 yield from loaded.problems
@@ -87,8 +94,8 @@ class Shelf:
         loose: list[Path] = []
         for root, folders in found.items():
             if outline := self._outlines.get(root / COURSE_FILE):
-                groups += [(it.id, titles_of(it), [root / slug for slug in it.lessons]) for it in outline.sections]
-                yield from _disagreements(root, outline, folders)
+                groups += [(it.id, titles_of(it), [root / slug for slug in it.lessons]) for it in outline.spec.sections]
+                yield from outline.disagreements(folders)
             else:
                 loose += folders
         groups.append(("more", self._loose_titles, loose))
@@ -99,7 +106,9 @@ class Shelf:
             slug = slug_of(folder)
             holder = "a built-in lesson" if slug in self._built_in.lessons else owners.setdefault(slug, folder)
             if holder != folder:
-                yield Problem(folder / LESSON_FILE, 1, f'The address "{slug}" is taken by {holder}. Rename this folder.')
+                yield Problem(
+                    folder / LESSON_FILE, 1, f'The address "{slug}" is taken by {holder}. Rename this folder.'
+                )
         unplaced = set(owners.values())
         sections = list(self._built_in.sections)
         for section_id, titles, folders in groups:
@@ -107,15 +116,6 @@ class Shelf:
                 unplaced -= set(own)
                 sections.append(Section(section_id, titles, [self._lessons[folder] for folder in own]))
         self.folders, self.course = owners, Course(sections)
-
-
-def _disagreements(root: Path, outline: CourseSpec, folders: list[Path]) -> Iterator[Problem]:
-    listed = {slug for section in outline.sections for slug in section.lessons}
-    present = {folder.name for folder in folders}
-    for slug in sorted(listed - present):
-        yield Problem(root / COURSE_FILE, 1, f'There is no lesson "{slug}". Create its folder, or take it off the list.')
-    for slug in sorted(present - listed):
-        yield Problem(root / COURSE_FILE, 1, f'The lesson "{slug}" is in no section, and is not shown. Add it to one.')
 
 
 def _mark(path: Path) -> object:

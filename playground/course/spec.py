@@ -79,7 +79,11 @@ _OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) els
 Version = Annotated[int, AfterValidator(_supported), WithJsonSchema({"enum": [FORMAT_VERSION, str(FORMAT_VERSION)]})]
 Name = Annotated[str, _shaped(NAME, NAME_RULE), Field(json_schema_extra={"pattern": f"^{NAME}$"})]
 Kind = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
-Link = Annotated[str, _shaped(r"https://\S{1,2000}", "Give an address that starts with https://")]
+Link = Annotated[
+    str,
+    _shaped(r"https://\S{1,2000}", "Give an address that starts with https://"),
+    WithJsonSchema({"type": "string", "pattern": "^https://"}),
+]
 Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
 Strings = Annotated[list[Filled], _OneOrMany]
 FileName = Annotated[str, _shaped(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}", "Use a path like pod.yaml or app/pod.yaml.")]

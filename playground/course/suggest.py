@@ -1,6 +1,7 @@
 """Goals that a teacher might set, from the difference between a lesson's start and its solved cluster."""
 
-from playground.cluster.objects import Json, controller_of, dig, is_terminating, namespace_of
+from playground.cluster.cluster import Cluster
+from playground.cluster.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.course.authored import authored_objects
 from playground.course.suggestions import objects, workloads
 from playground.course.suggestions.offers import Offers, Suggestion
@@ -24,12 +25,22 @@ def suggest_goals(start: Sandbox, solved: Sandbox) -> list[Suggestion]:
     for identity, new in after.items():
         # A drain moves the system's pods too, but no exercise is about that.
         is_bystander = namespace_of(new) == "kube-system" and dig(before.get(identity), "spec") == new.get("spec", "")
-        if not (offers.is_full or is_bystander):
+        is_generated = identity not in before and _is_stateful_sets_claim(new, offers.solved.cluster)
+        if not (offers.is_full or is_bystander or is_generated):
             _offer_changes(offers, before.get(identity), new)
     for pod in offers.solved.cluster.api.list("Pod"):
         if dig(pod, "metadata", "generateName") and not (controller_of(pod) or is_terminating(pod)):
             workloads.offer_released_pod(offers, pod)
     return list(offers.by_id.values())
+
+
+def _is_stateful_sets_claim(obj: Json, cluster: Cluster) -> bool:
+    """Such a claim has no owner, so only its name tells."""
+    return obj["kind"] == "PersistentVolumeClaim" and any(
+        name_of(obj).rpartition("-")[0] == f"{name_of(template)}-{name_of(stateful_set)}"
+        for stateful_set in cluster.api.list("StatefulSet", namespace_of(obj))
+        for template in stateful_set["spec"].get("volumeClaimTemplates", ())
+    )
 
 
 def _offer_changes(offers: Offers, old: Json | None, new: Json) -> None:

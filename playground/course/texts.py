@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from markdown_it.token import Token
 
 from playground.course.lesson import Part, PartKind, StepText, Text
-from playground.course.markdown import TooLong, parse_blocks, parse_inline, to_html, to_plain
+from playground.course.markdown import MAX_HTML_LENGTH, TooLong, parse_blocks, parse_inline, to_html, to_plain
 from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest, to_text
 from playground.course.spec import LessonSpec, Step
 
@@ -63,7 +63,7 @@ def read_language(path: Path, content: bytes, spec: LessonSpec, original: Origin
     try:
         text = reader.read(to_text(path, content))
     except TooLong as error:
-        message = "By here the text has too many paragraphs, table cells or links. Split the lesson."
+        message = "By here the text has too many words, paragraphs, table cells or links. Split the lesson."
         raise LessonError(Problem(path, error.line, message)) from None
     if reader.problems:
         raise LessonError(*sorted(reader.problems))
@@ -76,6 +76,7 @@ class _Reader:
         self.spec = spec
         self.original = original
         self.problems: list[Problem] = []
+        self.html_length = 0
 
     def read(self, source: str) -> Text:
         head: list[Block] = []
@@ -192,7 +193,11 @@ class _Reader:
                 return ""
             if any(child.type == "text" and "**" in child.content for child in token.children or ()):
                 self._report(line, 'A "**" makes no emphasis here. Close it, with no space on its inner side.')
-        return to_html(tokens)
+        html = to_html(tokens)
+        self.html_length += len(html)
+        if self.html_length > MAX_HTML_LENGTH:
+            raise TooLong(line)
+        return html
 
     def _compare(
         self,

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from playground.course.bundle import example_files, load_files
 from playground.course.lesson import Lesson
 from playground.course.loading import load_course, load_lesson
 from playground.course.problems import LessonError
@@ -46,6 +47,8 @@ SPEC_MISTAKES = {
     "an alias of itself": ("minutes: 5", "minutes: &a [*a]", 2, "levels deep"),
     "deep nesting": ("minutes: 5", "minutes:\n" + "- " * 5000, 1, "levels deep"),
     "an alias bomb": ("format", BOMB + "format", 1, "aliases written out"),
+    "too many files": ("files:", "files:" + "".join(f"\n  f{n}: x" for n in range(100)), 10, "100 of these at most"),
+    "two documents": ("format: 1", "format: 1\n---", 2, "Not valid YAML"),
     "a huge file": ("format", "#" * 300_000 + "\nformat", 1, "over 256 KiB"),
 }
 
@@ -65,6 +68,11 @@ TEXT_MISTAKES = {
     "a file that a translation leaves out": ("de", "::file web.yaml\n", "", 5, 'Add "::file web.yaml"'),
     "an unknown directive": ("en", "::run apply", "::rnu apply", 8, 'Did you mean "run"?'),
     "a directive in a list": ("en", "::run apply", "- ::run apply", 8, "Move it to the margin"),
+    "a long title": ("en", "Your first pod", "a" * 201, 1, "The title has 201 characters"),
+    "an empty title": ("en", " Your first pod", "", 1, "The title has 0 characters"),
+    "a link repeated by references": ("en", "Give", f"[a]: https://{'a' * 9000}\n\n{'[a] ' * 99}", 19, "too many"),
+    "a table of empty cells": ("en", "Give", "|a" * 200 + "\n" + "|-" * 200 + "\na" * 200, 220, "too many"),
+    "text that grows when escaped": ("en", "Give", "a&b" * 45_000, 17, "too many"),
     "emphasis left open": ("de", "Give the", "**Give the", 17, "makes no emphasis"),
 }  # fmt: skip
 
@@ -80,6 +88,22 @@ def test_a_lesson_comes_back_from_json(example):
     restored = Lesson.model_validate_json(lesson.model_dump_json())
     assert (restored, restored.digest) == (lesson, lesson.digest)
     assert (lesson.slug, lesson.languages) == ("first-pod", ["en", "de"])
+
+
+def test_a_digest_stays_what_stored_attempts_know_it_as(example):
+    assert load_lesson(example()).digest == "e716f96f20113afcf494420e0734f2898967d769997118c567c93b2e0669d3d4"
+
+
+def test_a_flood_of_mistakes_is_cut_short(example):
+    assert len(problems_of(example(en=("::run apply", "::run nope\n" * 2000)))) == 50
+    assert len(problems_of(example(spec=("minutes: 5", "".join(f"a{n}: b\n" for n in range(2000)))))) == 50
+
+
+@pytest.mark.parametrize("name", ["lesson.yml", "Lesson.yaml", "lesson.yaml.txt"])
+def test_a_misnamed_spec_is_named(example, name):
+    folder = example()
+    (folder / "lesson.yaml").rename(folder / name)
+    assert problems_of(folder) == [("lesson.yaml", 1, f'The file is missing. Rename "{name}" to exactly this.')]
 
 
 @pytest.mark.parametrize("change", [{"spec": ("1.27", "1.28")}, {"de": ("Give", "Gib")}])
@@ -110,6 +134,12 @@ def test_files_as_people_save_them_give_the_same_lesson(example, save):
     for path in folder.iterdir():
         path.write_bytes(save(path.read_text(encoding="utf-8")).encode())
     assert load_lesson(folder).digest == digest
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_the_new_lesson_example_as_people_save_it_is_the_same_lesson(save):
+    saved = {name: save(content.decode()).encode() for name, content in example_files().items()}
+    assert load_files("web", saved) == load_files("web", example_files())
 
 
 @pytest.mark.parametrize(("old", "new", "line", "words"), SPEC_MISTAKES.values(), ids=SPEC_MISTAKES)

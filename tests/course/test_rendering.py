@@ -1,6 +1,7 @@
 import pytest
 
-from playground.course.lesson import Lesson
+from playground.course.bundle import example_files, load_files
+from playground.course.lesson import Lesson, Part, StepText, Text
 from playground.course.loading import load_lesson
 from playground.course.rendering import render
 
@@ -54,3 +55,32 @@ def test_markup_in_a_stored_lesson_is_sanitised(example):
     assert "<code>web</code>" in page
     assert "<script" not in page
     assert "onclick" not in page
+
+
+def test_without_english_the_first_language_is_shown(example):
+    folder = example(de=("Your first pod", "Dein erster Pod"))
+    (folder / "en.md").rename(folder / "ru.md")
+    lesson = load_lesson(folder)
+    assert [render(lesson, language).language for language in ("en", "ja", "ru")] == ["de", "de", "ru"]
+    assert lesson.text_in("en").title == "Dein erster Pod"
+
+
+def test_every_piece_of_html_in_a_stored_lesson_is_sanitised():
+    bad = '<a href="javascript:x()" onclick="x()">a</a><script>x()</script>'
+    lesson = load_files("web", example_files())
+    step = StepText(
+        title="",
+        parts=[Part(kind=kind, value=bad) for kind in ("prose", "prediction", "reveal", "prose")],
+        hints=[bad],
+        **{name: {"a": bad} for name in ("goal_labels", "choices", "replies")},
+    )
+    text = Text(title="", summary="", steps={each.id: step for each in lesson.steps})
+    page = repr(render(lesson.model_copy(update={"texts": {"en": text}}), "en").steps[0])
+    assert (page.count(">a</a>"), page.count("x()")) == (7, 0)
+
+
+def test_a_long_file_is_shown_plain_and_still_as_text(example):
+    lesson = load_lesson(example(spec=("    kind: Pod\n", "    kind: <b>\n" * 1000)))
+    html = render(lesson, "en").steps[0].blocks[0].html
+    assert html.count("kind: &lt;b&gt;\n") == 1000
+    assert "<" not in html

@@ -31,7 +31,8 @@ UNSETS = N_("%(kind)s `%(name)s` no longer has `%(field)s`")
 _MAX_VALUE_LENGTH = 200
 _READY = '.status.conditions[?(@.type=="Ready")].status'
 _PLACING = ("nodeSelector", "nodeName", "affinity.nodeAffinity")
-_WORKLOADS_OWN = ("selector", "metadata.labels")
+# A new workload must have these, and any value will do.
+_BOILERPLATE = ("selector", "metadata.labels", "restartPolicy")
 
 
 def read_command(obj: Json, path: str) -> str:
@@ -83,8 +84,10 @@ def offer_settings(offers: Offers, old: Json | None, new: Json, *, is_placed: bo
     for topic, settings in topics.items():
         if topic.startswith(("data.", "binaryData.")):
             _offer_key(offers, new, settings[0])
-        elif old or new["kind"] != "Job" or topic not in _WORKLOADS_OWN:
-            is_routine = not old and "template" in new.get("spec", ()) and topic in _WORKLOADS_OWN
+        else:
+            is_routine = (
+                not old and topic in _BOILERPLATE and bool({"template", "jobTemplate"} & {*new.get("spec", ())})
+            )
             _offer_topic(offers, new, settings, is_ticked=not (is_routine or (is_placed and topic in _PLACING)))
 
 

@@ -28,6 +28,8 @@ _TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard")
 # The cluster fills these in, unless a manifest names them.
 _ASSIGNED = {"clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort", "ipFamilies", "ipFamilyPolicy", "nodeName"}
 _ASSIGNED |= {"priority", "preemptionPolicy", "serviceAccount", "volumeName", "claimRef", "storageClassName"}
+# These come from admission, or depend on another field being absent too.
+_LATE_DEFAULTS = {("serviceAccountName", "default"), ("completions", "1")}
 _NEVER = {*GENERATED_LABELS, "kubectl.kubernetes.io/restartedAt", "finalizers"}
 
 
@@ -103,7 +105,7 @@ def _is_arbitrary(leaf: _Leaf, obj: Json) -> bool:
         return leaf.keys[-3:-2] in [("containers",), ("volumes",), ("volumeMounts",), ("ports",)] or (
             leaf.keys[-2:-1] == ("metadata",)
         )
-    return leaf.keys[-1] == "serviceAccountName" and field_text(leaf.path, obj) == "default"
+    return (leaf.keys[-1], field_text(leaf.path, obj)) in _LATE_DEFAULTS
 
 
 def _is_default(obj: Json, leaf: _Leaf) -> bool:
