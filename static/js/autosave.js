@@ -33,7 +33,7 @@ function refuse(text, { isConflict = false } = {}) {
 async function post(extra) {
   const body = new FormData(form);
   for (const [name, value] of Object.entries({ step, ...extra })) body.set(name, value);
-  const response = await fetch(location.href, { method: "POST", body });
+  const response = await fetch(form.action, { method: "POST", body });
   return { status: response.status, ...(await response.json()) };
 }
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import pre_delete
 from django.utils.translation import gettext
 
 
@@ -25,5 +25,5 @@ class AuthoringConfig(AppConfig):
             return [gettext("Your exercise “%(title)s”") % {"title": title} for title in titles]
 
         access.LESSON_SOURCES.append(benches.own_lesson)
-        post_delete.connect(withdraw, Exercise, weak=False)
+        pre_delete.connect(withdraw, Exercise, weak=False)
         listing.connect(name_exercises, weak=False)

@@ -1,10 +1,12 @@
 """An author's own sandboxes for a draft. Each is an ordinary attempt, under a slug that only they are offered."""
 
+from functools import partial
 from typing import Literal, get_args
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
+from django.db import transaction
 from django.utils.translation import gettext
 
 from playground.course.bundle import LESSON_FILE
@@ -95,7 +97,7 @@ def clear_away(exercise: Exercise) -> None:
     attempts.delete()
     presence.reconnect(*{learner_id for learner_id, _ in held})
     for digest in {exercise.published_id, *(digest for _, digest in held)}:
-        forget_version(digest)
+        transaction.on_commit(partial(forget_version, digest))
 
 
 def _start_of(draft: Draft, purpose: Purpose) -> Lesson:

@@ -27,7 +27,7 @@ from playground.web.workers.pool import WorkerError, shared_pool
 T = TypeVar("T")
 MOST_EXERCISES = 100
 LONGEST_NAME = 40
-DEADLINE_SECONDS = 15
+DEADLINE_SECONDS = 30
 
 
 class Refusal(Exception):

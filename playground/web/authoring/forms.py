@@ -93,7 +93,7 @@ class TextForm(RevisionForm):
     summary = forms.CharField(label=gettext_lazy("Summary, for lists"), max_length=LONGEST_LINE, required=False)
     minutes = forms.IntegerField(label=gettext_lazy("Minutes"), min_value=1, max_value=9999, required=False)
 
-    def __init__(self, data: Any, wording: Wording, **initial: int) -> None:
+    def __init__(self, data: Any, wording: Wording, language: str, **initial: int) -> None:
         """`wording` fills the form, and stands in for a title, a heading or a label that is left blank."""
         self._before = wording
         super().__init__(data, initial=vars(wording) | {"hints": "\n".join(wording.hints)} | initial)
@@ -106,6 +106,8 @@ class TextForm(RevisionForm):
                 max_length=LONGEST_LINE,
                 required=False,
             )
+        for field in self.fields.values():
+            field.widget.attrs["lang"] = language
         self.order_fields(["title", "body", *(f"goal-{name}" for name in wording.labels)])
 
     def wording(self) -> Wording:

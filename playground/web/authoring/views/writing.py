@@ -54,7 +54,7 @@ def text(request: HttpRequest, draft: Draft) -> HttpResponse:
             return _refused(draft, Refusal(Outdated()))
         return redirect(reverse("exercise-files", args=[draft.exercise.slug], query={"name": f"{language}.md"}))
     wording = _wording_for(draft, spec, language)
-    form = TextForm(request.POST or None, wording, revision=draft.exercise.revision, minutes=spec.minutes)
+    form = TextForm(request.POST or None, wording, language, revision=draft.exercise.revision, minutes=spec.minutes)
     if request.method == "POST":
 
         def save() -> None:

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
@@ -90,11 +91,13 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
     tidyings: list[Callable[[_Script], _Script]] = [_without_waits, _without_failures]
     if may_add_files:
         tidyings.append(lambda it: _with_files(it, bench, actual))
-    tidyings += [lambda it, n=n: _without_waits(it, n) for n in range(len(script.actions))]  # type: ignore[misc]
+    tidyings += [partial(_without_waits, only=index) for index in range(len(script.actions))]
     found, until = flaw(script), time.process_time() + TIDYING_SECONDS
     for tidy in tidyings:
-        if (tidier := tidy(script)) != script and time.process_time() < until and flaw(tidier) is None:
-            script, found = tidier, None
+        if (tidier := tidy(script)) != script and time.process_time() < until:
+            left = flaw(tidier)
+            if left is None or (left == found and left.text == DIFFERS):
+                script, found = tidier, left
     # A command that fails is named beside the commands, for as long as it does.
     difference = [found] if found and found.text == DIFFERS else []
     return Capture(script.commands, script.files, [*recording.remarks, *difference])
@@ -144,7 +147,8 @@ def _without_failures(script: _Script) -> _Script:
 
 def _with_files(script: _Script, bench: Bench, actual: Sandbox) -> _Script:
     """The files as they ended up, in place of the commands that wrote them, so that the lesson can show them."""
-    before = home_files(start_sandbox(bench.lesson, seed=SEEDS[0], now_ms=START_MS, limits=bench.limits))
+    start = replay(bench.lesson, [], bench.limits).sandbox
+    before = home_files(start) if start else {}
     files = {
         name: text
         for name, (text, is_program) in home_files(actual).items()

@@ -42,10 +42,9 @@ def tolerating_failure(command: str) -> str:
     return f"{{ {command}\n}} || true" if "\n" in command or "#" in command else f"{command} || true"
 
 
-def pod_lookups(cluster: Cluster, command: str) -> dict[str, str]:
-    """For each generated name of a pod in the command, a substitution that finds its like in another cluster."""
+def with_lookups(command: str, cluster: Cluster) -> str:
+    """Each generated name of a pod is replaced by a substitution that finds its like in another cluster."""
     pods = [pod for pod in cluster.api.list("Pod") if "generateName" in pod["metadata"]]
-    lookups = {}
     for pod in pods:
         owner, labels = (controller_of(pod) or {}).get("kind"), own_labels(pod)
         if name_of(pod) not in command or owner == "StatefulSet" or not labels:
@@ -60,8 +59,9 @@ def pod_lookups(cluster: Cluster, command: str) -> dict[str, str]:
                 for other in pods
                 if namespace_of(other) == namespace_of(pod) and labels.items() <= labels_of(other).items()
             ).index(name_of(pod))
-        lookups[name_of(pod)] = f"$(kubectl get pods{query} -o jsonpath='{{.items[{index}].metadata.name}}')"
-    return lookups
+        lookup = f"$(kubectl get pods{query} -o jsonpath='{{.items[{index}].metadata.name}}')"
+        command = command.replace(name_of(pod), lookup)
+    return command
 
 
 def _editable(obj: Json) -> Json:

@@ -13,7 +13,7 @@ from playground.web.authoring.work.commands import as_text
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
 _GENERATED = re.compile(
-    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\dT[\d:]{8}|\b10(\.\d+){3}|kube-api-access-\w+"
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d(T[\d:]{8})?|\b10(\.\d+){3}|kube-api-access-\w+"
     r'|[nN]odePort": \d+'
 )
 

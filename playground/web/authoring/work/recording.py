@@ -73,6 +73,7 @@ def record(bench: Lesson, seed: int, start_ms: int, journal: list[Entry], limits
 class _Recorder:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
+        sandbox.run_script(":")  # A shell's first command, whichever it is, changes its stored state.
         self.parts = sandbox.dump_changes()
         self.recording = Recording(ended_ms=sandbox.cluster.now_ms)
         self.earlier: dict[str, tuple[dict[str, bytes], int, Recording]] = {}
@@ -92,9 +93,8 @@ class _Recorder:
         if entry.status == KILLED:
             return
         # The journal does not say how long a wait ran before Ctrl-C.
-        self.interrupt_at_ms = min(next_ms or entry.time_ms, entry.time_ms + SECOND_MS)
-        if entry.status != INTERRUPTED:
-            self.interrupt_at_ms = None
+        soon_ms = min(next_ms or entry.time_ms, entry.time_ms + SECOND_MS)
+        self.interrupt_at_ms = soon_ms if entry.status == INTERRUPTED else None
         message = messages.MESSAGE.validate_python(entry.input | {"id": "replayed"})
         assert isinstance(message, messages.Command)
         self._input(message.as_input())
@@ -150,9 +150,7 @@ class _Recorder:
                 self._run(action)
 
     def _statement(self, action: inputs.Line | inputs.Aside) -> None:
-        cluster, command, was_idle = self.sandbox.cluster, action.text.strip(), self.sandbox.is_idle
-        for name, lookup in commands.pod_lookups(cluster, command).items():
-            command = command.replace(name, lookup)
+        command, was_idle = commands.with_lookups(action.text.strip(), self.sandbox.cluster), self.sandbox.is_idle
         # Both change a container's files, which is no write to the API.
         reaches_container = bool({"exec", "cp"} & set(command.split()))
         before, wait_ms = self._marks(reaches_container), self._wait_ms()
@@ -179,9 +177,7 @@ class _Recorder:
         own = self._own_revisions()
         for change in (change for run in outcome.invocations for change in run.changes):
             if change.revision in own and change.old and change.new:
-                command = commands.patching(change)
-                for name, lookup in commands.pod_lookups(self.sandbox.cluster, command).items():
-                    command = command.replace(name, lookup)
+                command = commands.with_lookups(commands.patching(change), self.sandbox.cluster)
                 self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
         if self.sandbox.is_idle:
             self._note_file(editor.file_name)
@@ -226,7 +222,7 @@ class _Recorder:
         cluster = self.sandbox.cluster
         faults = [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
         return {
-            "cluster": (faults, clone(cluster.kubelet.memory) if with_containers else None),
+            "cluster": (faults, _lasting(cluster.kubelet.memory["runtime"]) if with_containers else None),
             "files": dict(self._tree),
             "shell": self._shell | {"status": 0},
             "clock": cluster.now_ms,
@@ -240,6 +236,14 @@ class _Recorder:
     def _shell(self) -> dict[str, Any]:
         shell: dict[str, Any] = unpack(self.parts["shell"])[0]["shell"]
         return shell
+
+
+def _lasting(memory: Any) -> list[Any]:
+    """The containers' files and exits, without their logs and counters, which a mere look changes."""
+    if not isinstance(memory, dict):
+        return []
+    own = [clone(memory[key]) for key in ("files", "volumes", "disks", "exit") if memory.get(key, {}) != {}]
+    return own + [found for item in memory.values() for found in _lasting(item)]
 
 
 def changing_ms(sandbox: Sandbox, since_ms: int) -> int:

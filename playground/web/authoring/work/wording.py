@@ -84,7 +84,7 @@ class Page:
         self._set("goal", [f"{name} {_one_line(label)}" for name, label in labels.items()])
 
     def show_files(self, names: list[str]) -> None:
-        shown = [name for name in self._rests("file") if name in names]
+        shown = [name for name in dict.fromkeys(self._rests("file")) if name in names]
         self._set("file", [*shown, *(name for name in names if name not in shown)])
 
     def _take(self, lines: list[str]) -> None:
@@ -145,7 +145,7 @@ def _as_paragraph(line: str) -> str:
 
 
 def _prose(text: str) -> list[str]:
-    """A heading of the second level would begin a step, and a code block left open would swallow the goals."""
+    """Such that it begins no step, swallows no goal in an open code block, and is taken for no other field."""
     lines = _CONTROL_CHARACTERS.sub("", text).split("\n")
     blocks = parse_blocks("\n".join([*lines, "", "::end"]))
     if blocks[-1][0].type == "fence":
@@ -153,4 +153,6 @@ def _prose(text: str) -> list[str]:
     for block in reversed(blocks):
         if block[0].tag in ("h1", "h2"):
             lines[slice(*(block[0].map or ()))] = [f"### {_one_line(block[1].content)}"]
+        elif block[0].map and block[0].type == "directive" and block[0].content[2:].startswith(_ORDER[1:]):
+            lines[block[0].map[0]] = f"\\{block[0].content}"
     return lines

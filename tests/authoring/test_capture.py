@@ -1,0 +1,230 @@
+import codecs
+import json
+import shlex
+
+import pytest
+from asgiref.sync import async_to_sync
+
+from playground.web.authoring import benches
+from playground.web.learn import driver, messages
+
+WEB = "kubectl create deployment web --image=nginx"
+POD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: one\nspec:\n  containers:\n  - name: one\n    image: nginx\n"
+
+
+def captured(author, stage="start"):
+    """The commands of a capture that its replay has proved."""
+    page = author.capture(stage)
+    assert "notice warning" not in page, page[page.index("notice warning") :][:400]
+    assert "notice error" not in page, page[page.index("notice error") :][:400]
+    return author.spec.cluster.setup if stage == "start" else author.spec.steps[0].solution
+
+
+def pod_names(terminal):
+    return terminal.type("kubectl get pods -o jsonpath='{.items[*].metadata.name}'").output.split()
+
+
+def test_typos_and_commands_that_only_read_are_left_out(author):
+    author.terminal().type("kubctl get pods", "kubectl create deploy", WEB, WEB, "ls", "kubectl get all | head", "help")
+    assert captured(author) == [WEB]
+
+
+def test_only_the_statements_of_a_line_that_changed_something_are_kept(author):
+    author.terminal().type(f"kubectl get nodes; {WEB} && kubectl gte pods && kubectl run never --image=nginx")
+    assert captured(author) == [WEB]
+
+
+def test_a_heredoc_typed_line_by_line_is_one_command(author):
+    command = f"kubectl apply -f - <<EOF\n{POD}EOF"
+    author.terminal().type("kubectl run \\").send(type="interrupt").type(*command.split("\n"))
+    assert captured(author) == [command]
+
+
+def test_variables_and_loops_are_kept_and_the_learner_starts_at_home(author):
+    loop = "for n in 1 2; do\nkubectl run pod$n --image=$image\ndone"
+    author.terminal().type("image=nginx", "cd /tmp", *loop.split("\n"))
+    assert captured(author) == ["image=nginx", "cd /tmp", loop, "cd"]
+
+
+def test_a_failed_command_is_kept_only_if_its_effect_lasts(author):
+    terminal = author.terminal().type("kubectl cordon node02", "kubectl run one --image=nginx", "sleep 2")
+    terminal.type("kubectl drain node01", "kubectl drain node01 --ignore-daemonsets --force")
+    terminal.type("kubectl label node node02 nosuch disk=ssd")
+    assert captured(author)[-2:] == [
+        "kubectl drain node01 --ignore-daemonsets --force",
+        "kubectl label node node02 nosuch disk=ssd || true",
+    ]
+    assert "kubectl drain node01 || true" not in author.spec.cluster.setup
+
+
+def test_files_written_with_vi_or_uploaded_become_starting_files_that_the_text_shows(author):
+    terminal = author.terminal().type("mkdir app; cd app", "vi one.yaml && kubectl apply -f one.yaml").save(POD)
+    terminal.upload("メモ.txt", codecs.BOM_UTF8 + "заметка\r\n".encode())
+    assert captured(author) == ["cd app", "kubectl apply -f one.yaml", "cd"]
+    assert author.spec.files == {"app/one.yaml": POD, "app/メモ.txt": "заметка\n"}
+    assert "<code>app/one.yaml</code>" in author.get("text/")
+
+
+def test_a_file_that_is_applied_and_then_changed_is_written_twice(author):
+    terminal = author.terminal().type("vi one.yaml").save(POD).type("kubectl apply -f one.yaml", "vi one.yaml")
+    terminal.change("one", "two")
+    first, _, second = captured(author)
+    assert first == f"cat > one.yaml <<'EOF'\n{POD}EOF"
+    assert "name: two" in second
+
+
+def test_a_starting_file_can_be_changed_and_removed_later(author):
+    author.terminal().type("echo a > a.txt", "echo b > b.txt")
+    captured(author)
+    author.terminal().type("rm a.txt", "echo c >> b.txt")
+    assert captured(author) == []
+    assert author.spec.files == {"b.txt": "b\nc\n"}
+    assert b"a.txt" not in author.files["en.md"]
+
+
+def test_a_solution_writes_its_files_by_commands(author):
+    text = f"{POD}# $HOME `x` 'y'\n"
+    author.terminal("solution").type("vi one.yaml").send(type="editor-save", text="kind:", close=False).save(text)
+    author.terminal("solution").type("kubectl apply -f one.yaml")
+    assert captured(author, "solution") == [f"cat > one.yaml <<'EOF'\n{text}EOF", "kubectl apply -f one.yaml"]
+
+
+def test_kubectl_edit_becomes_a_patch(author):
+    author.mend("start", "kubectl create ns shop", f"{WEB} -n shop --dry-run=client -o yaml | kubectl apply -f -")
+    terminal = author.terminal("solution").type("kubectl edit deploy web -n shop").send(type="editor-close")
+    terminal.type("kubectl edit deploy web -n shop").change("  replicas: 1\n  rev", "  replicas: -1\n  rev")
+    terminal.change("replicas: -1", "replicas: 2")
+    (command,) = captured(author, "solution")
+    *words, patch = shlex.split(command)
+    assert words == ["kubectl", "patch", "deployment", "web", "-n", "shop", "-p"]
+    assert json.loads(patch) == {"spec": {"replicas": 2}}
+
+
+def test_the_copy_that_a_refused_edit_leaves_is_kept_once_it_is_used(author):
+    author.mend("start", "kubectl run one --image=nginx")
+    terminal = author.terminal("solution").type("kubectl edit pod one")
+    terminal.change("restartPolicy: Always", "restartPolicy: Never")
+    copy = terminal.view.editor.name
+    terminal.send(type="editor-close").type(f"kubectl replace --force -f {copy}")
+    writing, replacing = captured(author, "solution")
+    assert writing.startswith(f"cat > {copy} ")
+    assert replacing == f"kubectl replace --force -f {copy}"
+
+
+def test_what_was_undone_is_left_out_but_for_the_shell(author):
+    terminal = author.terminal().type("kubectl run one --image=nginx", "kubectl create ns oops", "name=web").undo()
+    terminal.undo().type("kubectl create deployment $name --image=nginx")
+    assert captured(author) == ["name=web", "kubectl create deployment $name --image=nginx"]
+
+
+def test_reset_starts_the_capture_over(author):
+    author.terminal().type("kubectl run one --image=nginx")
+    author.post("start/", action="reset")
+    author.terminal().type(WEB)
+    assert captured(author) == [WEB]
+
+
+def test_nodes_and_the_time_that_their_faults_need_are_captured(author):
+    author.terminal().type("node add node03").send(type="aside", text="node stop node01").wait(120)
+    added, stopped, waited = captured(author)
+    assert (added, stopped) == ("node add node03", "node stop node01")
+    assert waited.startswith("sleep ")
+    assert "NotReady" in author.terminal("solution").type("kubectl get node node01").output
+
+
+def test_a_pod_with_a_generated_name_is_looked_up_by_its_labels(author):
+    author.mend("start", f"{WEB} --replicas=3")
+    terminal = author.terminal("solution").type("kubectl rollout restart deploy web").wait(30)
+    first, _, third = pod_names(terminal)
+    terminal.type(f"kubectl label pod {first} {third} canary=yes")
+    command = captured(author, "solution")[-1]
+    assert first not in command
+    assert command.count("$(kubectl get pods -l app=web -o jsonpath=") == 2
+    assert "It is published" in author.publish(anyway="1")
+
+
+def test_a_wait_is_added_only_where_a_command_needs_it(author):
+    terminal = author.terminal().type("kubectl create ns shop").wait(5).type("kubectl run one --image=nginx").wait(5)
+    terminal.type("kubectl exec one -- ls /", "kubectl exec one -- touch /tmp/ready")
+    commands = captured(author)
+    assert commands[:2] == ["kubectl create ns shop", "kubectl run one --image=nginx"]
+    assert commands[2].startswith("sleep ")
+    assert commands[3:] == ["kubectl exec one -- touch /tmp/ready"]
+
+
+def test_watching_and_an_interrupted_wait_are_left_out(author):
+    terminal = author.terminal().type(WEB, "kubectl get pods -w").send(type="interrupt").type("sleep 600")
+    async_to_sync(driver.cut_short)(terminal.last_run, terminal.last_run.entry.time_ms + 500, messages.Focus())
+    terminal.type("kubectl expose deployment web --port=80 --type=NodePort")
+    assert captured(author) == [WEB, "kubectl expose deployment web --port=80 --type=NodePort"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "kubectl create job once --image=busybox -- true",
+        "kubectl create cronjob often --image=busybox --schedule='* * * * *' -- date",
+        "kubectl run crashing --image=busybox -- false",
+        "kubectl create deployment broken --image=nosuch",
+        "kubectl create secret generic key --from-literal=a=b",
+        "kubectl taint node node01 gpu=true:NoExecute",
+        "kubectl config set-context --current --namespace=kube-public",
+    ],
+)
+def test_what_differs_between_any_two_runs_does_not_fail_the_proof(author, command):
+    author.terminal().type(command).wait(200)
+    assert captured(author) == [command]
+
+
+def test_a_shell_in_a_container_and_a_binary_file_are_said_not_to_be_captured(author):
+    terminal = author.terminal().type("kubectl run one --image=nginx").wait(5)
+    terminal.type("kubectl exec -it one -- sh", "touch /tmp/x", "exit").upload("logo.png", b"\x89PNG\0")
+    page = author.capture()
+    assert "<code>kubectl exec -it one -- sh</code> opened a shell in a container" in page
+    assert "<code>logo.png</code> cannot be captured" in page
+    assert author.spec.cluster.setup == ["kubectl run one --image=nginx"]
+
+
+def test_a_replay_with_another_result_names_what_differs(author):
+    author.terminal().type("kubectl create configmap luck --from-literal=n=$RANDOM$RANDOM")
+    assert "another result for <code>configmap/luck</code>" in author.capture()
+
+
+def test_a_command_that_fails_in_the_replay_is_named_and_can_be_mended(author):
+    terminal = author.terminal().type(WEB).wait(5)
+    terminal.type(f"kubectl delete pod {pod_names(terminal)[0][:-1]}''{pod_names(terminal)[0][-1]}")
+    assert "</code> fails. Mend it or remove it" in author.capture()
+    assert "They run without error" in author.mend("start", WEB, "", "# why", "kubectl create ns done")
+    assert author.spec.cluster.setup == [WEB, "# why\nkubectl create ns done"]
+
+
+def test_nothing_is_captured_from_an_idle_or_a_busy_terminal(author):
+    terminal = author.terminal().type("kubectl get pods")
+    assert "Nothing was captured" in author.capture()
+    terminal.type(WEB, "vi notes.txt")
+    assert "Close the editor" in author.capture()
+    assert author.spec.cluster.setup == []
+
+
+def test_a_second_capture_adds_to_the_start_and_a_double_click_does_not(author):
+    author.terminal().type(WEB)
+    revision = author.exercise.revision
+    author.capture()
+    assert "another tab" in author.post("start/", action="capture", revision=revision)
+    author.terminal().type("kubectl create ns shop")
+    assert captured(author) == [WEB, "kubectl create ns shop"]
+
+
+def test_work_on_an_outdated_start_is_kept_but_not_captured(author):
+    author.terminal("solution").type(WEB)
+    author.write("lesson.yaml", author.files["lesson.yaml"].decode() + "cluster: {nodes: [solo]}\n")
+    assert "The start has changed" in author.capture("solution")
+    assert "web" in author.terminal("solution").type("kubectl get deploy").output
+    author.post("solution/", action="reset")
+    assert "solo" in author.terminal("solution").type("kubectl get nodes").output
+
+
+def test_too_long_a_journal_is_refused(author, monkeypatch):
+    monkeypatch.setattr(benches, "MOST_INPUTS", 2)
+    author.terminal().type("ls", "ls", WEB)
+    assert "Too much was done" in author.capture()

@@ -1,0 +1,114 @@
+from asgiref.sync import async_to_sync
+from django.db.models import F
+
+from playground.course.bundle import load_files
+from playground.web.authoring import library, publishing
+from playground.web.authoring.models import DraftFile, Exercise
+from playground.web.learn import driver
+from playground.web.learn.lessons import lesson_of
+from playground.web.learn.models import Attempt, LessonVersion
+from tests.support.author import Author, Terminal, text_of
+from tests.support.people import stranger
+
+SCALE = "kubectl scale deployment web --replicas=3"
+
+
+def test_what_is_published_is_the_draft_that_was_checked(author):
+    assert library.published_by(author.client.user) == []
+    assert "It is published" in author.finish().publish()
+    assert library.published_by(author.client.user) == [load_files(author.slug, author.files)]
+    author.post("text/", title="Later")
+    assert library.published(author.slug).texts["en"].title == "Three replicas"
+    assert "Changed since publishing" in author.get("publish/")
+
+
+def test_a_draft_that_changes_during_the_check_is_not_published(author, monkeypatch):
+    check = publishing.check
+
+    def check_while_another_tab_saves(draft):
+        Exercise.objects.update(revision=F("revision") + 1)
+        return check(draft)
+
+    monkeypatch.setattr(publishing, "check", check_while_another_tab_saves)
+    assert "Not published" in author.finish().publish()
+    assert library.published(author.slug) is None
+
+
+def test_an_exercise_in_japanese_alone_is_published_and_shown_to_anybody(teacher):
+    author = Author(teacher, action="new", title="レプリカを増やす", language="ja").finish()
+    author.post("text/", body="**3つ**にしてください。")
+    assert "It is published" in author.publish()
+    assert list(author.files) == ["ja.md", "lesson.yaml"]
+    assert "<strong>3つ</strong>" in text_of(teacher.get(f"/ru/lessons/{author.slug}/"))
+
+
+def test_a_problem_names_its_file_its_line_and_the_stage_that_mends_it(author):
+    author.finish().mend("solution", SCALE, "kubectl delete pod nosuch")
+    line = author.files["lesson.yaml"].decode().split("\n").index("      - kubectl delete pod nosuch") + 1
+    page = author.publish(anyway="1")
+    assert f"lesson.yaml:{line}</a>" in page
+    assert f'{author.path}solution/">The solution does not work' in page
+    author.mend("solution", SCALE)
+    author.mend("start", "kubectl create deployment web --image=nginx --replicas=3")
+    assert f'{author.path}goals/">Pick goals' in author.publish()
+    author.mend("start", "false")
+    assert f'{author.path}start/">The start cannot be set up' in author.publish()
+    assert "The start cannot be set up" in author.post("try/")
+    assert library.published(author.slug) is None
+
+
+def test_a_solution_without_goals_leads_to_the_goals(author):
+    author.mend("solution", "echo a > a.txt")
+    assert "nothing to suggest" in author.get("goals/")
+    assert f'{author.path}goals/">Pick goals' in author.publish()
+
+
+def test_a_part_of_the_solution_that_no_goal_needs_is_a_warning_that_can_be_overruled(author):
+    author.finish().mend("solution", SCALE, "kubectl label node node01 disk=ssd")
+    assert "met even without <code>kubectl label node node01 disk=ssd</code>" in author.publish()
+    assert library.published(author.slug) is None
+    assert "It is published" in author.publish(anyway="1")
+
+
+def test_an_exercise_without_goals_is_a_warning(author):
+    assert "There are no goals" in author.publish()
+    assert library.published(author.slug) is None
+
+
+def test_a_draft_can_be_tried_as_a_learner_before_it_is_published(author):
+    assert "Three replicas" in author.finish().post("try/")
+    trial = Attempt.objects.get(slug=f"{author.slug}_trial")
+    assert Terminal(trial).type(SCALE, "sleep 5").view.progress.finished == {"task"}
+    author.post("text/", title="Changed")
+    assert "Changed" in author.post("try/")
+    assert Attempt.objects.get(id=trial.id).finished_steps == {}
+    assert not LessonVersion.objects.filter(digest=trial.lesson_version_id).exists()
+
+
+def test_an_attempt_under_way_outlives_editing_republishing_and_deleting(author):
+    author.finish().publish()
+    first = library.published(author.slug)
+    attempt = async_to_sync(driver.begin)(stranger().learner.id, first)
+    author.mend("start", "kubectl create deployment web --image=httpd")
+    author.write("lesson.yaml", author.files["lesson.yaml"].decode().replace("id: task", "id: other"))
+    author.write("en.md", author.files["en.md"].decode().replace("#task", "#other"))
+    assert "It is published" in author.publish()
+    assert "nginx" in Terminal(attempt).type("kubectl get deploy -o wide").output
+    author.post("delete/")
+    assert Terminal(attempt).type(SCALE, "sleep 5").view.progress.finished == {"task"}
+    assert lesson_of(Attempt.objects.get()) == first
+    assert list(LessonVersion.objects.values_list("digest", flat=True)) == [first.digest]
+
+
+def test_deleting_the_account_withdraws_its_exercises(author):
+    author.finish().publish()
+    slugs = []
+
+    def note(slug, **_):
+        slugs.append(slug)
+
+    library.withdrawn.connect(note)
+    author.client.user.delete()
+    assert slugs == [author.slug]
+    assert not DraftFile.objects.exists()
+    assert not LessonVersion.objects.exists()

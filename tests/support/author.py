@@ -1,0 +1,113 @@
+"""An instructor at one exercise, through Django's test client. What they type goes straight to the driver."""
+
+import html
+from base64 import b64encode
+from uuid import uuid4
+
+from asgiref.sync import async_to_sync
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from playground.course.archive import from_zip, to_zip
+from playground.web.authoring.models import Exercise
+from playground.web.authoring.work.specs import spec_of
+from playground.web.learn import controls, driver, messages
+from playground.web.learn.models import Attempt
+
+SHELF = "/en/teach/exercises/"
+
+
+def text_of(response):
+    return html.unescape(response.content.decode())
+
+
+def zipped(files, name="mine"):
+    return SimpleUploadedFile("lesson.zip", to_zip(name, files))
+
+
+class Terminal:
+    def __init__(self, attempt):
+        self.id = attempt.id
+
+    def send(self, **message):
+        command = messages.MESSAGE.validate_python(message | {"id": uuid4().hex})
+        run = async_to_sync(driver.run)(self.id, command, messages.Focus(), "")
+        self.output = "".join(chunk["text"] for chunk in run.entry.output if chunk["stream"] == "stdout")
+        self.last_run, self.view = run, run.frames[-1].view
+        return self
+
+    def type(self, *lines):
+        for line in lines:
+            self.send(type="line", text=line)
+        return self
+
+    def save(self, text):
+        return self.send(type="editor-save", text=text, close=True)
+
+    def change(self, old, new):
+        assert old in self.view.editor.text
+        return self.save(self.view.editor.text.replace(old, new))
+
+    def upload(self, name, content):
+        return self.send(type="upload", name=name, content=b64encode(content))
+
+    def undo(self):
+        async_to_sync(driver.undo)(self.id, messages.Undo(type="undo", id=uuid4().hex), messages.Focus(), is_idle=True)
+        return self
+
+    def wait(self, seconds):
+        controls.skip(self.id, seconds * 1000)
+        return self
+
+
+class Author:
+    def __init__(self, client, **origin):
+        self.client = client
+        response = client.post(SHELF, origin or {"action": "new", "title": "Three replicas", "language": "en"})
+        assert response.status_code == 302, text_of(response)
+        self.slug = response.url.split("/")[4]
+        self.path = f"{SHELF}{self.slug}/"
+
+    @property
+    def exercise(self):
+        return Exercise.objects.get(slug=self.slug)
+
+    @property
+    def files(self):
+        return from_zip(self.client.get(f"{self.path}download/").content)[1]
+
+    @property
+    def spec(self):
+        return spec_of(self.files)
+
+    def get(self, page):
+        return text_of(self.client.get(self.path + page, follow=True))
+
+    def send(self, page, /, **fields):
+        return self.client.post(self.path + page, {"revision": self.exercise.revision} | fields, follow=True)
+
+    def post(self, page, /, **fields):
+        response = self.send(page, **fields)
+        assert response.status_code == 200
+        return text_of(response)
+
+    def terminal(self, stage="start"):
+        self.get(f"{stage}/")
+        return Terminal(Attempt.objects.get(slug=f"{self.slug}_{stage}"))
+
+    def capture(self, stage="start"):
+        return self.post(f"{stage}/", action="capture")
+
+    def mend(self, stage, *commands):
+        return self.post(f"{stage}/", action="mend", script="\r\n".join(commands))
+
+    def write(self, name, text):
+        return self.send(f"files/?name={name}", text=text).json()
+
+    def publish(self, **fields):
+        return self.post("publish/", **fields)
+
+    def finish(self):
+        """A small exercise, ready to be published."""
+        self.mend("start", "kubectl create deployment web --image=nginx")
+        self.mend("solution", "kubectl scale deployment web --replicas=3")
+        return self
