@@ -1,13 +1,22 @@
-"""Pages for when the server cannot do what was asked. They need no database."""
+"""The health check, and pages for when the server cannot do what was asked. They need no database."""
 
 import sys
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import get_language, gettext
 from django.views import defaults
 
 from playground.web.learn.database import OUTAGES, explain_outage
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        connection.ensure_connection()
+    except OUTAGES:
+        return HttpResponse("no database\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
 
 
 def trouble_page(title: str, text: str, *, status: int) -> HttpResponse:

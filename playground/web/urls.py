@@ -1,20 +1,13 @@
 from django.conf.urls.i18n import i18n_patterns
-from django.db import connection
-from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.decorators.http import require_safe
 
 from playground.course.schema import SCHEMAS, schema_text
+from playground.web import trouble
 from playground.web.learn import views
 
-handler400 = "playground.web.trouble.bad_request"
-handler500 = "playground.web.trouble.server_error"
-
-
-def healthz(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
-    return HttpResponse("ok\n", content_type="text/plain")
-
+handler400 = trouble.bad_request
+handler500 = trouble.server_error
 
 @require_safe
 def schema(request: HttpRequest, name: str) -> HttpResponse:
@@ -22,7 +15,7 @@ def schema(request: HttpRequest, name: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("healthz", trouble.healthz),
     *(path(f"schema/{name}.json", schema, {"name": name}) for name in SCHEMAS),
     *i18n_patterns(
         path("", views.course, name="course"),
