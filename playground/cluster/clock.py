@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 
 SECOND_MS = 1000
 
@@ -14,9 +15,11 @@ class Clock:
         return format_timestamp(self.now_ms)
 
 
+@lru_cache(maxsize=256)
 def format_timestamp(time_ms: int) -> str:
     return datetime.fromtimestamp(time_ms // SECOND_MS, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+@lru_cache(maxsize=256)
 def parse_timestamp(timestamp: str) -> int:
     return round(datetime.fromisoformat(timestamp).timestamp() * SECOND_MS)

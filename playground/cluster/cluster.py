@@ -1,13 +1,14 @@
 """A whole cluster as one value: the API server, its controllers, the clock and the random source."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 from playground.cluster import bootstrap
 from playground.cluster.api.client import Client
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Store, Write
-from playground.cluster.clock import Clock
+from playground.cluster.clock import SECOND_MS, Clock
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.dice import Dice
 from playground.cluster.kubelet.kubelet import Kubelet
@@ -20,6 +21,7 @@ from playground.cluster.scheduler.scheduler import Scheduler
 from playground.limits import DEFAULT_LIMITS, Limits
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
+_GOOD_WHILE_MS = 600 * SECOND_MS
 
 
 class Cluster:
@@ -68,12 +70,17 @@ class Cluster:
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()
 
+    def is_at_rest(self) -> bool:
+        """Nothing happens by itself for a good while, not even in a container."""
+        due_ms, runtime = self.next_due_ms(), self.kubelet.simulated
+        return (due_ms is None or due_ms > self.now_ms + _GOOD_WHILE_MS) and not (runtime and runtime.has_lazy_loops())
+
     def advance_to(self, time_ms: int) -> None:
         self.manager.advance_to(time_ms)
 
-    def fingerprint(self) -> tuple[int, int]:
-        """Changes with every write and every roll of the dice, but not with a controller's memory or timers."""
-        return self.store.revision, self.dice.rolls
+    def fingerprint(self) -> object:
+        """Differs after any change that a learner can make: a write, or a node's fault, which is at first no write."""
+        return self.store.revision, self.kubelet.all_faults()
 
     def dump(self) -> tuple[Json, list[Json]]:
         """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""
@@ -82,7 +89,7 @@ class Cluster:
             "dice": [self.dice.seed, self.dice.rolls],
             "revision": self.store.revision,
             "objects": list(self.store.everything()),
-            "writes": [list(write) for write in self.store.writes],
+            "writes": list(map(list, self.store.writes)),
         }
         return data, list(self.store.of_kind("Event").values())
 
@@ -93,19 +100,25 @@ class Cluster:
         """A cluster with the simulated runtime needs its `shell` again."""
         cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
         cluster.store.revision = data["revision"]
-        cluster.store.writes.extend(Write(*write) for write in data["writes"])
+        cluster.store.writes.extend(map(Write._make, data["writes"]))
         for obj in (*data["objects"], *events):
             cluster.store.restore(obj)
-        cluster.manager.load(data | {"memory": clone(data["memory"])})
-        if "runtime" in cluster.kubelet.memory:
-            if shell is None:
-                raise ValueError("a cluster with the simulated runtime cannot be loaded without a shell")
-            cluster.kubelet.simulate(shell, cluster.manager.wake)
+        cluster._resume(data, shell)
         return cluster
 
     def copy(self) -> Self:
-        runtime = self.kubelet.simulated
-        return self.load(*self.dump(), self.api.limits, runtime.shell if runtime else None)
+        work, runtime = self.manager.dump(), self.kubelet.simulated
+        copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits)
+        copy.store.fill_from(self.store)
+        copy._resume(work, runtime.shell if runtime else None)
+        return copy
+
+    def _resume(self, work: Json, shell: ContainerShell | None) -> None:
+        self.manager.load(work | {"memory": clone(work["memory"])})
+        if "runtime" in self.kubelet.memory:
+            if shell is None:
+                raise ValueError("a cluster with the simulated runtime cannot be loaded without a shell")
+            self.kubelet.simulate(shell, self.manager.wake)
 
 
 def is_plain_server(cluster: Cluster, image: str) -> bool:

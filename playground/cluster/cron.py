@@ -96,12 +96,9 @@ class Calendar:
 
     def _first_on(self, day: date, after_ms: int) -> int | None:
         """An hour that the clocks skip has no runs, and one that they repeat has them twice."""
-        starts = {
-            (int(datetime.combine(day, time(hour, fold=fold), self.zone).timestamp()), hour)
-            for hour in self.hours.values
-            for fold in (0, 1)
-        }
-        for start, hour in sorted(starts):
+        for start, hour in _hour_starts(day, self.zone):
+            if hour not in self.hours.values or (start + 3600) * SECOND_MS <= after_ms:
+                continue
             later = (ms for minute in self.minutes.values if (ms := (start + 60 * minute) * SECOND_MS) > after_ms)
             if (found_ms := next(later, None)) and datetime.fromtimestamp(start, self.zone).hour == hour:
                 return found_ms
@@ -109,6 +106,13 @@ class Calendar:
 
 
 Schedule = Calendar | Interval
+
+
+@lru_cache(maxsize=16)
+def _hour_starts(day: date, zone: tzinfo) -> list[tuple[int, int]]:
+    """In seconds since the epoch, each with its hour."""
+    moments = (datetime.combine(day, time(hour, fold=fold), zone) for hour in range(24) for fold in (0, 1))
+    return sorted({(int(moment.timestamp()), moment.hour) for moment in moments})
 
 
 def find_zone(name: str | None) -> tzinfo:

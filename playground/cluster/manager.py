@@ -1,6 +1,7 @@
 """Controllers, and the work queue and timers that run them."""
 
 import heapq
+import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -42,6 +43,7 @@ class Manager:
     def __init__(self, api: ApiServer, controllers: Sequence[Controller]) -> None:
         self._store = api.store
         self._clock = api.clock
+        self._patience_seconds = api.limits.compute_seconds / 2
         self.controllers = {controller.name: controller for controller in controllers}
         self._watching: dict[str, list[Controller]] = defaultdict(list)
         for controller in controllers:
@@ -53,7 +55,14 @@ class Manager:
         self._store.watchers.append(self._enqueue)
 
     def settle(self) -> None:
-        """Reconcile until the queue is empty. No time passes."""
+        """Reconcile until the queue is empty. No time passes.
+
+        After seconds of computing, the rest is put off to the next millisecond. That gives up determinism, but
+        a single instant that outlasts a worker's deadline would shut the learner out for good.
+        """
+        if not self._queue:
+            return
+        give_up_seconds = time.process_time() + self._patience_seconds
         store = self._store
         outside = store.actor, store.cause, store.command
         while self._queue:
@@ -61,6 +70,10 @@ class Manager:
             cause = self._queue.pop(work)
             store.actor, store.cause, store.command = work[0], cause, ""
             self._set_timer(work, self.controllers[work[0]].reconcile(work[1]), cause)
+            if time.process_time() > give_up_seconds:
+                for work, cause in self._queue.items():
+                    self._set_timer(work, self._clock.now_ms + 1, cause)
+                self._queue.clear()
         store.actor, store.cause, store.command = outside
 
     def wake(self, controller: str, key: str) -> None:

@@ -1,6 +1,9 @@
 """API objects are plain JSON data. A stored object is never changed in place: `clone` it, then write the copy."""
 
+import json
 from typing import Any, TypeVar
+
+import orjson
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -10,10 +13,21 @@ def clone(value: T) -> T:
     """A deep copy of JSON data, several times faster than `copy.deepcopy`."""
     # mypy cannot tell that a dict or a list rebuilt from a T is a T again.
     if isinstance(value, dict):
-        return {key: clone(item) for key, item in value.items()}  # type: ignore[return-value]
+        copy = value.copy()
+        for key, item in value.items():
+            if type(item) is not str:
+                copy[key] = clone(item)
+        return copy  # type: ignore[return-value]
     if isinstance(value, list):
-        return [clone(item) for item in value]  # type: ignore[return-value]
+        return [item if type(item) is str else clone(item) for item in value]  # type: ignore[return-value]
     return value
+
+
+def to_json(data: Any) -> bytes:
+    try:
+        return orjson.dumps(data, default=list)
+    except TypeError:  # orjson refuses a lone surrogate and an integer past 64 bits, which a manifest can hold.
+        return json.dumps(data, separators=(",", ":")).encode()
 
 
 def dig(value: Any, *path: str, default: Any = None) -> Any:
@@ -52,7 +66,8 @@ def is_terminating(obj: Json) -> bool:
 
 def key_of(obj: Json) -> str:
     """`namespace/name`, with an empty namespace for a cluster-scoped object."""
-    return f"{namespace_of(obj)}/{name_of(obj)}"
+    metadata = obj["metadata"]
+    return f"{metadata.get('namespace', '')}/{metadata['name']}"
 
 
 def split_key(key: str) -> tuple[str, str]:
@@ -67,7 +82,11 @@ def owner_references(obj: Json) -> list[Json]:
 
 def controller_of(obj: Json) -> Json | None:
     """The owner reference of the object's controller."""
-    return next((owner for owner in obj["metadata"].get("ownerReferences", ()) if owner.get("controller")), None)
+    owner: Json
+    for owner in obj["metadata"].get("ownerReferences", ()):
+        if owner.get("controller"):
+            return owner
+    return None
 
 
 def controller_uid(obj: Json) -> str:
@@ -76,8 +95,13 @@ def controller_uid(obj: Json) -> str:
 
 
 def condition_of(obj: Json, condition_type: str) -> Json | None:
-    return next((c for c in dig(obj, "status", "conditions", default=()) if c["type"] == condition_type), None)
+    condition: Json
+    for condition in dig(obj, "status", "conditions", default=()):
+        if condition["type"] == condition_type:
+            return condition
+    return None
 
 
 def has_condition(obj: Json, condition_type: str) -> bool:
-    return bool(dig(condition_of(obj, condition_type), "status") == "True")
+    condition = condition_of(obj, condition_type)
+    return condition is not None and condition.get("status") == "True"

@@ -1,7 +1,6 @@
 """What a pod asks for and a node offers: CPU in millicores, all else in whole units."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -13,9 +12,8 @@ from playground.cluster.pod_spec import is_sidecar
 def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
     """The most that the pod needs at one time. `missing` stands in where a container names no request."""
     spec = pod["spec"]
-    requests = Counter(_peak(spec, "requests", missing or {}) | _pod_level(spec, "requests"))
-    requests.update(amounts(spec.get("overhead", {})))
-    return dict(requests)
+    requests = _peak(spec, "requests", missing or {}) | _pod_level(spec, "requests")
+    return _sum(requests, amounts(spec["overhead"])) if "overhead" in spec else requests
 
 
 def pod_limits(pod: Json) -> dict[str, int]:
@@ -45,19 +43,25 @@ def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
     def need(container: Json) -> dict[str, int]:
         return {**missing, **amounts(dig(container, "resources", side, default={}))}
 
-    running: Counter[str] = Counter()
-    starting: Counter[str] = Counter()
+    running: dict[str, int] = {}
+    starting: dict[str, int] = {}
     for container in spec.get("initContainers", ()):
         if is_sidecar(container):
-            running.update(need(container))
+            running = _sum(running, need(container))
         else:
             for name, amount in need(container).items():
-                starting[name] = max(starting[name], running[name] + amount)
+                starting[name] = max(starting.get(name, 0), running.get(name, 0) + amount)
     for container in spec.get("containers", ()):
-        running.update(need(container))
-    return {name: max(running[name], starting[name]) for name in (*running, *starting)}
+        running = _sum(running, need(container))
+    return running | {name: max(running.get(name, 0), amount) for name, amount in starting.items()}
+
+
+def _sum(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return first | {name: first.get(name, 0) + amount for name, amount in second.items()} if first else second
 
 
 def _pod_level(spec: Json, side: str) -> dict[str, int]:
+    if "resources" not in spec:
+        return {}
     stated = amounts(dig(spec, "resources", side, default={}))
     return {name: n for name, n in stated.items() if name in ("cpu", "memory") or name.startswith("hugepages-")}

@@ -1,6 +1,7 @@
 """Which of a lesson's steps a cluster finishes."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from playground.course.goals import Verdict
 from playground.course.grading import grade, recognise
@@ -17,7 +18,18 @@ class Progress:
     """The wrong attempt that the cluster looks like."""
 
 
+_last: WeakKeyDictionary[Sandbox, tuple[object, Progress]] = WeakKeyDictionary()
+
+
 def check_progress(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished: frozenset[str]) -> Progress:
+    """Scripts and trials are slow, and many commands only read: so the last answer stands until something changes."""
+    question = lesson.digest, shown_step_id, finished, sandbox.mark()
+    if sandbox not in _last or _last[sandbox][0] != question:
+        _last[sandbox] = question, _check_steps(lesson, sandbox, shown_step_id, finished)
+    return _last[sandbox][1]
+
+
+def _check_steps(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished: frozenset[str]) -> Progress:
     """Check the step on show and the next one due. Steps further on could be met by accident, so they wait."""
     shown: dict[str, Verdict] = {}
     mistake, is_due = None, True

@@ -2,8 +2,10 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import has_ended
@@ -32,16 +34,14 @@ WAITING = ("Pending", "SchedulingGated")
 BUILT_IN_LABELS = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.kubernetes.io/")
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(NamedTuple):
     uid: str
     kind: str
     name: str
     colour: int
 
 
-@dataclass(frozen=True)
-class PodCard:
+class PodCard(NamedTuple):
     uid: str
     namespace: str
     name: str
@@ -96,21 +96,57 @@ class Diagram:
     services: tuple[ServiceCard, ...]
 
 
+class _Sketch(NamedTuple):
+    """What follows from a pod alone. A stored object never changes, so this holds until the pod is written again."""
+
+    pod: Json
+    requests: dict[str, int]
+    controller: Json | None
+    card: PodCard
+
+
+class _Drawing(NamedTuple):
+    revision: int
+    sketches: dict[str, _Sketch]
+    diagram: Diagram
+
+
+_last: WeakKeyDictionary[Cluster, _Drawing] = WeakKeyDictionary()
+
+
 def draw(cluster: Cluster) -> Diagram:
-    nodes = tuple(_node_card(node, cluster.store.pods_on(name_of(node))) for node in cluster.api.list("Node"))
-    node_names = {node.name for node in nodes}
-    pods = cluster.store.of_kind("Pod").values()
-    owners = _owners(pods)
+    last = _last.get(cluster)
+    if last is None or last.revision != cluster.store.revision:
+        known = last.sketches if last else {}
+        sketches = {
+            key: known[key] if key in known and known[key].pod is pod else _sketch(pod)
+            for key, pod in cluster.store.of_kind("Pod").items()
+        }
+        last = _last[cluster] = _Drawing(cluster.store.revision, sketches, _diagram(cluster, sketches.values()))
+    return last.diagram
+
+
+def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
+    nodes = {name_of(node): node for node in cluster.api.list("Node")}
     services = [service for service in cluster.api.list("Service") if key_of(service) != API_SERVICE]
+    owners = _owners(sketches)
     cards, selected = [], defaultdict(list)
-    for pod in pods:
+    loads: dict[str, list[dict[str, int]]] = defaultdict(list)
+    for pod, requests, controller, card in sketches:
         selecting = [service for service in services if _selects(service, pod)]
-        cards.append(_pod_card(pod, owners, node_names, tuple(map(name_of, selecting))))
+        cards.append(
+            card._replace(
+                node=card.node if card.node in nodes else "",
+                owner=owners[controller["uid"]] if controller else None,
+                services=tuple(map(name_of, selecting)),
+            )
+        )
+        loads[card.node].append(requests)
         for service in selecting:
             selected[uid_of(service)].append(cards[-1])
     return Diagram(
         namespaces=tuple(name_of(namespace) for namespace in cluster.api.list("Namespace")),
-        nodes=nodes,
+        nodes=tuple(_node_card(node, loads[name]) for name, node in nodes.items()),
         pods=tuple(cards),
         services=tuple(_service_card(service, selected[uid_of(service)]) for service in services),
     )
@@ -124,11 +160,11 @@ def requested(pods: Iterable[Json]) -> Counter[str]:
     return total
 
 
-def _node_card(node: Json, pods: list[Json]) -> NodeCard:
+def _node_card(node: Json, requests: list[dict[str, int]]) -> NodeCard:
     conditions = dig(node, "status", "conditions", default=())
     troubles = [c["type"] for c in conditions if c["type"] != "Ready" and c["status"] == "True"]
-    used, room = requested(pods), allocatable(node)
-    cpu, memory = (100 * used[name] // room[name] if room.get(name) else 0 for name in ("cpu", "memory"))
+    used, room = {name: sum(each.get(name, 0) for each in requests) for name in ("cpu", "memory")}, allocatable(node)
+    cpu, memory = (100 * used[name] // room[name] if room.get(name) else 0 for name in used)
     return NodeCard(
         uid=uid_of(node),
         name=name_of(node),
@@ -141,39 +177,40 @@ def _node_card(node: Json, pods: list[Json]) -> NodeCard:
     )
 
 
-def _owners(pods: Iterable[Json]) -> dict[str, Owner]:
+def _owners(sketches: Iterable[_Sketch]) -> dict[str, Owner]:
     """A colour for each controller: its name's own, unless an older one in the namespace has taken that."""
     owners: dict[str, Owner] = {}
     taken: set[tuple[str, int]] = set()
-    for pod in pods:
-        if (reference := controller_of(pod)) and reference["uid"] not in owners:
+    for _, _, reference, card in sketches:
+        if reference and reference["uid"] not in owners:
             own = zlib.crc32(reference["name"].encode()) % COLOURS
             choices = [(own + offset) % COLOURS for offset in range(COLOURS)]
-            colour = next((choice for choice in choices if (namespace_of(pod), choice) not in taken), own)
-            taken.add((namespace_of(pod), colour))
+            colour = next((choice for choice in choices if (card.namespace, choice) not in taken), own)
+            taken.add((card.namespace, colour))
             owners[reference["uid"]] = Owner(reference["uid"], reference["kind"], reference["name"], colour)
     return owners
 
 
-def _pod_card(pod: Json, owners: dict[str, Owner], node_names: set[str], services: tuple[str, ...]) -> PodCard:
-    name, node, status = name_of(pod), pod["spec"].get("nodeName", ""), pod_status(pod)
+def _sketch(pod: Json) -> _Sketch:
+    name, status = name_of(pod), pod_status(pod)
     template_hash = labels_of(pod).get(POD_TEMPLATE_HASH)
-    return PodCard(
+    card = PodCard(
         uid=uid_of(pod),
         namespace=namespace_of(pod),
         name=name,
         short_name=name.replace(f"-{template_hash}-", "-…-") if template_hash else name,
-        node=node if node in node_names else "",
+        node=pod["spec"].get("nodeName", ""),
         status=status,
         health=_health(pod, status),
-        owner=owners.get(dig(controller_of(pod), "uid")),
+        owner=None,
         restarts=sum(
             status["restartCount"]
             for field in ("initContainerStatuses", "containerStatuses")
             for status in pod["status"].get(field, ())
         ),
-        services=services,
+        services=(),
     )
+    return _Sketch(pod, {} if has_ended(pod) else pod_requests(pod), controller_of(pod), card)
 
 
 def _selects(service: Json, pod: Json) -> bool:

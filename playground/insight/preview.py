@@ -44,9 +44,9 @@ def _compared(before: Diagram, after: Diagram) -> tuple[PodCard, ...]:
     pods = []
     for uid, pod in (earlier | later).items():
         if uid not in later or pod.health == "leaving":
-            pods.append(replace(pod, change="removed", node=pod.node if pod.node in nodes else ""))
+            pods.append(pod._replace(change="removed", node=pod.node if pod.node in nodes else ""))
         elif uid not in earlier:
-            pods.append(replace(pod, change="created"))
+            pods.append(pod._replace(change="created"))
         else:
-            pods.append(replace(pod, change="placed" if pod.node and not earlier[uid].node else ""))
+            pods.append(pod._replace(change="placed" if pod.node and not earlier[uid].node else ""))
     return tuple(pods)

@@ -115,7 +115,7 @@ def load(context: Context, flags: Flags) -> Kubeconfig:
     listed = [path for path in context.env.get("KUBECONFIG", "").split(":") if path]
     home = posixpath.join(context.env.get("HOME", "/home/learner"), ".kube/config")
     paths = [flags["kubeconfig"]] if flags["kubeconfig"] else listed or [home]
-    files = {path: _read(context, path) for path in paths if context.files.exists(path)}
+    files = {path: config for path in paths if (config := _read(context, path)) is not None}
     return Kubeconfig(context, files, next(iter(files), paths[-1]), _merge(list(files.values())))
 
 
@@ -143,10 +143,12 @@ def _merge(configs: list[Json]) -> Json:
     return merged
 
 
-def _read(context: Context, path: str) -> Json:
+def _read(context: Context, path: str) -> Json | None:
     try:
         return clone(_parse(context.files.read(path), context.limits))
     except OSError as error:
+        if not context.files.exists(path):
+            return None
         reason = str(file_error("read", path, error))
     except ManifestSyntaxError as error:
         reason = str(error).removeprefix("error converting YAML to JSON: ")

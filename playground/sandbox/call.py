@@ -5,14 +5,19 @@ from dataclasses import dataclass, field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
+from playground.limits import MIB
 from playground.messages import N_
+from playground.sandbox.computing import Meter
 from playground.sandbox.files import Files
 from playground.sandbox.jobs import Forward, Job
 from playground.sandbox.outcome import Chunk, Stream
 from playground.sandbox.screen import Printed
+from playground.sandbox.stops import LimitReached, format_size
 from playground.sandbox.syntax import Head
 from playground.sandbox.waiting import Waiter
 
+PIPE_BYTES = 16 * MIB
+"""The limit on output is for the screen, and this one for what goes into a pipe or a file."""
 NEEDS_TERMINAL = N_("A command that holds the terminal must be typed at the prompt, first in its pipeline.")
 
 
@@ -35,8 +40,8 @@ class Run:
     """For what the playground's own commands say of themselves. Real programs' output is never translated."""
 
     @property
-    def seconds(self) -> int:
-        return self.cluster.api.limits.compute_seconds
+    def meter(self) -> Meter:
+        return self.waiter.meter
 
 
 @dataclass
@@ -51,11 +56,17 @@ class Call:
     spawn: Callable[["Call", str], int]
     """Runs a script in a child shell, with this call's input, output, environment and files."""
     printed: list[Printed] = field(default_factory=list)
+    stdout_length: int = 0
 
     def emit(self, stream: Stream, text: str) -> None:
         self.printed.append(Printed(self.run.cluster.now_ms, Chunk(stream, valid_text(text))))
 
     def out(self, text: str) -> None:
+        """A command prints as it goes, so this is also where a long one is stopped."""
+        self.run.meter.check()
+        self.stdout_length += len(text)
+        if self.stdout_length > PIPE_BYTES:
+            raise LimitReached(f"{format_size(PIPE_BYTES)} of output from one program")
         self.emit("stdout", text)
 
     def err(self, text: str) -> None:

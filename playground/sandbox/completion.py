@@ -14,7 +14,7 @@ from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.commands.absent import ABSENT
 from playground.sandbox.commands.node import node_candidates
 from playground.sandbox.files import HOME, Files
-from playground.sandbox.interpreter import built_in_paths
+from playground.sandbox.interpreter import BUILT_IN_PATHS
 from playground.sandbox.shell_state import ShellState
 
 logger = logging.getLogger(__name__)
@@ -137,6 +137,6 @@ def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:
 
 @cache
 def _command_names() -> list[str]:
-    programs = [path.rpartition("/")[2] for path in built_in_paths() if path.startswith("/usr/bin/")]
+    programs = [path.rpartition("/")[2] for path in BUILT_IN_PATHS if path.startswith("/usr/bin/")]
     names = {*programs, *COMMANDS, *_SHELL_BUILTINS} - ABSENT.keys()
     return [name for name in names if name[0].isalpha()]

@@ -35,16 +35,16 @@ Tree = Mapping[str, Entry]
 """Entries by absolute path: folders first, then the rest from oldest to newest, which keeps `ls -t` right."""
 
 
-def walk(fs: FileSystem, folder: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+def walk(fs: FileSystem, skipped: Container[str] = (), folder: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     for item in fs.read_dir(folder or "/"):
         path = f"{folder}/{item['name']}"
         yield path, item["metadata"]
-        if item["metadata"]["file_type"] == "directory" and path != "/proc":
-            yield from walk(fs, path)
+        if item["metadata"]["file_type"] == "directory" and path != "/proc" and path not in skipped:
+            yield from walk(fs, skipped, path)
 
 
-def read_tree(fs: FileSystem, built_in: Container[str]) -> Tree:
-    found = [(path, metadata) for path, metadata in walk(fs) if path not in built_in]
+def read_tree(fs: FileSystem, built_in: Container[str], skipped: Container[str] = ()) -> Tree:
+    found = [(path, metadata) for path, metadata in walk(fs, skipped) if path not in built_in]
     found.sort(key=lambda item: (0 if item[1]["file_type"] == "directory" else item[1]["modified"], item[0]))
     tree = {}
     for path, metadata in found:

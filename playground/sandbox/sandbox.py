@@ -4,19 +4,20 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any, Self
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
-from playground.cluster.objects import clone
+from playground.cluster.objects import to_json
 from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
-from playground.sandbox.files import HOME, Files, Tree, check_quota, read_tree
+from playground.sandbox.files import HOME, Files, Tree, check_quota
 from playground.sandbox.inputs import Aside, Input, Line
-from playground.sandbox.interpreter import built_in_paths, open_tree
+from playground.sandbox.interpreter import open_tree, opened_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
@@ -34,6 +35,8 @@ __all__ = ["FORMAT_VERSION", "Completion", "Sandbox"]
 
 logger = logging.getLogger(__name__)
 
+_MINUTE_MS = 60_000
+
 
 class Sandbox:
     def __init__(self, cluster: Cluster, tree: Tree, session: Session) -> None:
@@ -48,13 +51,13 @@ class Sandbox:
         fs = open_tree({})
         for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
             Files(fs, HOME).write(path, text.encode())
-        return cls(cluster, read_tree(fs, built_in_paths()), Session())
+        return cls(cluster, tree_of(fs), Session())
 
     @classmethod
     def around(cls, call: Call) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.run.cluster, read_tree(call.files.fs, built_in_paths()), Session(state))
+        return cls(call.run.cluster, tree_of(call.files.fs), Session(state))
 
     @property
     def prompt(self) -> str:
@@ -171,6 +174,11 @@ class Sandbox:
         sandbox._saved = sandbox._marks()
         return sandbox
 
+    def mark(self) -> object:
+        """Equal while a script would find the same cluster and files. At rest only ages grow, so it lasts a minute."""
+        now_ms = self.cluster.now_ms
+        return self._cluster_mark(), self._tree, now_ms // _MINUTE_MS if self.cluster.is_at_rest() else now_ms
+
     def copy(self) -> Self:
         return type(self)(self.cluster.copy(), self._tree, self._session.copy())
 
@@ -203,7 +211,10 @@ class Sandbox:
         run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history, extras=extras)
         run.translate = translate
         run.forwards, run.has_terminal = session.forwards, terminal
-        with closing(Shell(run, session.shell, open_tree(self._tree), screen.show, terminal=terminal)) as shell:
+        with (
+            opened_tree(self._tree) as fs,
+            closing(Shell(run, session.shell, fs, screen.show, terminal=terminal)) as shell,
+        ):
             with _reporting_stop(shell, screen):
                 Terminal(session, shell, screen).handle(action, self.prompt)
             with _reporting_stop(shell, screen):
@@ -230,18 +241,21 @@ class Sandbox:
 
     def _marks(self) -> dict[str, object]:
         """For each part, a value that changes when the part does and is cheaper than its bytes."""
-        # A node's fault is at first only in the kubelet's memory, which the fingerprint does not cover.
         return {
-            "cluster": (self.cluster.fingerprint(), clone(self.cluster.manager.dump())),
+            "cluster": self._cluster_mark(),
             "events": list(self.cluster.store.of_kind("Event").values()),
             "files": list(self._tree.items()),
             "shell": self._session.copy(),
         }
 
+    def _cluster_mark(self) -> object:
+        return self.cluster.fingerprint(), self.cluster.dice.rolls, hash(to_json(self.cluster.manager.dump()))
+
     def _dump(self, names: set[str]) -> dict[str, bytes]:
+        cluster = cache(self.cluster.dump)
         parts: dict[str, Callable[[], bytes]] = {
-            "cluster": lambda: pack(self.cluster.dump()[0]),
-            "events": lambda: pack(self.cluster.dump()[1]),
+            "cluster": lambda: pack(cluster()[0]),
+            "events": lambda: pack(cluster()[1]),
             "files": lambda: pack_tree(self._tree),
             "shell": lambda: pack(self._session.dump()),
         }

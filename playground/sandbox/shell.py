@@ -7,11 +7,12 @@ from contextlib import closing
 
 from bashkit import BuiltinContext, BuiltinResult, ExecResult, FileSystem
 
-from playground.sandbox import shell_state, syntax
+from playground.sandbox import oversized, shell_state, syntax
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
-from playground.sandbox.files import Files, Tree, read_tree
-from playground.sandbox.interpreter import MAX_COMMANDS, built_in_paths, interpreter_on
+from playground.sandbox.computing import BACKSTOP_SECONDS
+from playground.sandbox.files import Files, Tree
+from playground.sandbox.interpreter import MAX_COMMANDS, Loan, tree_of
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
 from playground.sandbox.screen import Printed
 from playground.sandbox.shell_state import ShellState
@@ -21,13 +22,11 @@ from playground.sandbox.wording import in_bash_words
 
 logger = logging.getLogger(__name__)
 
-WALL_CLOCK_SLACK = 4
-"""We check the computing time ourselves. bashkit's timeout is a backstop that a busy host must not trip."""
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
 # Called by its path, a program would be bashkit's own: a `sleep` that really sleeps.
 _BY_PATH = [
-    f"{folder}/{name}" for folder in ("/bin", "/usr/bin") for name in ("sleep", "date", "timeout", "curl", "vi")
+    f"{folder}/{name}" for folder in ("/bin", "/usr/bin") for name in ("sleep", "date", "timeout", "curl", "vi", "jq")
 ]
 
 
@@ -54,8 +53,10 @@ class Shell:
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
-        callbacks = dict.fromkeys([*self._commands, *_BY_PATH, GIVEN], self._call)
-        self._bash = interpreter_on(Files(fs, state.cwd), state.env, callbacks, run.seconds * WALL_CLOCK_SLACK)
+        names = [*self._commands, *_BY_PATH, GIVEN]
+        self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS)
+        self._loan.mount("/", fs)
+        self._bash = self._loan.bash
         shell_state.restore(self._bash, state)
         self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
 
@@ -63,25 +64,27 @@ class Shell:
         return shell_state.capture(self._bash, self.status, self.options)
 
     def tree(self) -> Tree:
-        return read_tree(self._fs, built_in_paths())
+        return tree_of(self._fs)
 
     def files(self) -> Files:
         return Files(self._fs, self._bash.shell_state().cwd)
 
     def close(self) -> None:
-        """The interpreter holds this shell's callbacks out of the garbage collector's sight."""
+        self._loan.close()
         del self._bash
 
     def execute(self, statement: str, given: Command | None = None) -> int:
         """Run one statement, and raise `Stop` if nothing more should run."""
-        self.run.waiter.check_computing_time()
+        self.run.meter.check()
+        oversized.check_braces(statement)
         if given:
             self._commands[GIVEN] = given
         self._statement = statement
         # A trace would show the mark.
         marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
         script = self._prelude() + syntax.mark_merged_streams(statement, marked)
-        result = self._bash.execute_sync(f"{script}\n", on_output=self._output)
+        with self.run.meter.watching(self._bash):
+            result = self._bash.execute_sync(f"{script}\n", on_output=self._output)
         self._bash.clear_cancel()
         self.options = shell_state.set_options(self._bash)
         self._aliases = dict(self._bash.shell_state().aliases)
@@ -107,12 +110,14 @@ class Shell:
     def _status(self, result: ExecResult) -> int:
         if not result.error:
             return result.exit_code
+        self.run.meter.check()
         if "command count" in result.error:
             raise LimitReached(f"{MAX_COMMANDS} commands in one statement")
         if re.search("timeout|timed out", result.error):
-            raise LimitReached(f"{self.run.seconds} s of computing for one command")
+            raise LimitReached(f"{BACKSTOP_SECONDS} s for one statement")
         if result.error.startswith("parse error"):
-            self._show(self._now("stderr", f"bash: {syntax.syntax_error(self._statement) or result.error}\n"))
+            problem = syntax.syntax_error(self._statement) or in_bash_words(result.error)
+            self._show(self._now("stderr", f"bash: {problem}\n"))
             return 2
         raise Stop(1, f"bash: {result.error}\n")
 
@@ -139,9 +144,10 @@ class Shell:
         return BuiltinResult(text_of(call.printed, "stdout"), text_of(call.printed, "stderr"), status)
 
     def _answer(self, call: Call) -> int:
-        self.run.waiter.check_computing_time()
+        self.run.meter.check()
         try:
-            return self._commands.get(call.name, _nothing)(call)
+            with self.run.meter.counting(as_shell=False):
+                return self._commands.get(call.name, _nothing)(call)
         except CommandError as error:
             call.err(f"{call.name}: {error}\n")
             return error.status

@@ -2,9 +2,12 @@
 
 import io
 import json
-import zlib
 from typing import Any
 
+import pydantic_core
+from isal import isal_zlib
+
+from playground.cluster.objects import to_json
 from playground.sandbox.files import Entry, Tree
 
 FORMAT_VERSION = 1
@@ -19,8 +22,7 @@ class NewerFormat(FormatError):
 
 
 def pack(data: Any, content: bytes = b"") -> bytes:
-    line = json.dumps(data, separators=(",", ":")).encode()
-    return FORMAT_VERSION.to_bytes(2) + zlib.compress(line + b"\n" + content, level=1)
+    return FORMAT_VERSION.to_bytes(2) + isal_zlib.compress(to_json(data) + b"\n" + content, level=1)
 
 
 def unpack(part: bytes) -> tuple[Any, bytes]:
@@ -29,11 +31,15 @@ def unpack(part: bytes) -> tuple[Any, bytes]:
             f"this sandbox was saved in format {version}, and this kube-playground reads up to {FORMAT_VERSION}"
         )
     try:
-        body = zlib.decompress(part[2:])
-    except zlib.error as error:
+        body = isal_zlib.decompress(part[2:])
+    except isal_zlib.error as error:
         raise FormatError(f"a part of this sandbox is damaged: {error}") from error
     line, _, content = body.partition(b"\n")
-    return json.loads(line), content
+    try:
+        # This parser shares equal strings, also among sandboxes, which nearly halves a loaded cluster's memory.
+        return pydantic_core.from_json(line), content
+    except ValueError:  # It refuses a lone surrogate and very deep nesting.
+        return json.loads(line), content
 
 
 def pack_tree(tree: Tree) -> bytes:

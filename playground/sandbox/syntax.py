@@ -13,6 +13,8 @@ import tree_sitter_bash
 from bashkit import Bash, BashError
 from tree_sitter import Language, Node, Parser
 
+from playground.sandbox.wording import in_bash_words
+
 MERGED = "_STDERR_IS_STDOUT"
 _LINES_TRIED_SINGLY = 100
 _MOST_PIECES = 500
@@ -66,13 +68,16 @@ def syntax_error(text: str) -> str:
     if position := re.fullmatch(r"parse error at line (\d+), column (\d+): expected word", error):
         lines = f"{text}\n".split("\n")
         after = lines[min(int(position[1]), len(lines)) - 1][int(position[2]) - 1 :]
-        token = re.match(r"\s*[<>]?\s*(&&|\|\||[;&|()<>])", after)
+        token = re.match(r"\s*+[<>]?\s*+(&&|\|\||[;&|()<>])", after)
         return f"syntax error near unexpected token `{token[1] if token else 'newline'}'"
-    return re.sub(r"^parse error[^:]*: ", "", error)
+    return in_bash_words(re.sub(r"^parse error[^:]*: ", "", error))
 
 
 def split(command: str) -> list[Statement]:
     """A logical line as statements; as a single one where the two parsers disagree."""
+    # tree-sitter can take seconds to recover from an error.
+    if _parse_error(command):
+        return [Statement(";", command)]
     source, root = command.encode(), parse(command)
     cuts = [(0, 0, ";")]
     for child in root.children:
@@ -82,7 +87,7 @@ def split(command: str) -> list[Statement]:
             cuts.append((child.start_byte, child.start_byte, ";"))
             cuts += [(node.start_byte, node.end_byte, node.type) for node in _and_or_operators(child)]
     in_background = any(child.type == "&" for child in root.children)
-    if root.has_error or in_background or len(cuts) > _MOST_PIECES or _parse_error(command):
+    if root.has_error or in_background or len(cuts) > _MOST_PIECES:
         return [Statement(";", command)]
     ends = [start for start, _, _ in cuts[1:]] + [len(source)]
     pieces = [Statement(cut[2], source[cut[1] : end].decode().lstrip()) for cut, end in zip(cuts, ends, strict=True)]

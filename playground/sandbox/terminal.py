@@ -7,7 +7,7 @@ from functools import partial
 
 from playground.kubectl.context import CTRL_C
 from playground.messages import N_
-from playground.sandbox import syntax
+from playground.sandbox import oversized, syntax
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
 from playground.sandbox.commands.witness import finish_witnessed_edit
@@ -17,7 +17,7 @@ from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.stops import LimitReached, Stop, format_size
+from playground.sandbox.stops import Stop
 from playground.sandbox.syntax import Statement
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
@@ -61,7 +61,8 @@ class Terminal:
             return
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
         whole, session.pending = session.pending + text, ""
-        self._check_size(whole)
+        oversized.check_size(whole, self._limits)
+        oversized.check_words(text)
         self._screen.say("input", text, prompt)
         commands, rest = syntax.complete_commands(whole)
         if self._shell.terminal:
@@ -170,7 +171,7 @@ class Terminal:
         # Both editors end the last line.
         text = text.replace("\r\n", "\n")
         text += "\n" if text and not text.endswith("\n") else ""
-        self._check_size(text)
+        oversized.check_size(text, self._limits)
         self._write(job.file_name, text.encode())
         self._session.job = replace(job, text=text)
         if close:
@@ -185,10 +186,6 @@ class Terminal:
         if job.kubectl:
             self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_witnessed_edit, job.kubectl, job.text))
         self._run(queued)
-
-    def _check_size(self, text: str) -> None:
-        if len(text.encode()) > self._limits.input_bytes:
-            raise LimitReached(f"{format_size(self._limits.input_bytes)} of input for one command")
 
     def _write(self, path: str, content: bytes) -> None:
         """Checked ahead, so that an editor whose text does not fit stays open."""

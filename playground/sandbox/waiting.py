@@ -1,11 +1,11 @@
 """Commands that wait move the virtual clock."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from playground.cluster.cluster import Cluster
 from playground.messages import N_
+from playground.sandbox.computing import Meter
 from playground.sandbox.screen import Screen
 from playground.sandbox.stops import LimitReached, Stop, TimedOut
 
@@ -30,7 +30,7 @@ class Waiter:
         self._interrupt_at_ms = NEVER_MS if interrupt_at_ms is None else interrupt_at_ms
         self._deadline_ms = NEVER_MS
         self._latest_ms = cluster.now_ms + LONGEST_WAIT_DAYS * 24 * HOUR_MS
-        self._started_seconds = time.process_time()
+        self.meter = Meter(cluster.api.limits)
 
     @property
     def has_deadline(self) -> bool:
@@ -59,13 +59,8 @@ class Waiter:
         finally:
             self._deadline_ms = outer_ms
 
-    def check_computing_time(self) -> None:
-        seconds = self._cluster.api.limits.compute_seconds
-        if time.process_time() - self._started_seconds > seconds:
-            raise LimitReached(f"{seconds} s of computing for one command")
-
     def _move_to(self, wanted_ms: int) -> None:
-        self.check_computing_time()
+        self.meter.check()
         time_ms = min(wanted_ms, self._deadline_ms, self._interrupt_at_ms)
         if time_ms > self._latest_ms:
             raise LimitReached(f"{LONGEST_WAIT_DAYS} days of waiting for one command")

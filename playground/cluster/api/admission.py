@@ -1,4 +1,4 @@
-"""The default admission plugins, and the sandbox's limits. A plugin may change the object that it is given."""
+"""The default admission plugins. A plugin may change the object that it is given."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -74,17 +74,6 @@ def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[st
     if why := quota.refusal(api, obj, old):
         raise _forbidden(obj, why)
     return warnings
-
-
-def check_limits(api: "ApiServer", obj: Json) -> None:
-    kind, limits = obj["kind"], api.limits
-    quotas = [] if kind == "Event" else [("objects", api.store.count(), limits.objects)]
-    if limit := {"Pod": limits.pods, "Node": limits.nodes}.get(kind):
-        quotas.insert(0, (resource_of(kind).plural, len(api.store.of_kind(kind)), limit))
-    for what, used, limit in quotas:
-        if used >= limit:
-            amounts = f"requested: {what}=1, used: {what}={used}, limited: {what}={limit}"
-            raise _forbidden(obj, f"exceeded quota: playground-limits, {amounts}")
 
 
 def _forbidden(obj: Json, why: str) -> Forbidden:

@@ -33,6 +33,8 @@ class Client:
         self._settle = settle
         self._warnings: list[str] = []
         self.user = ADMIN
+        self.needs_copies = True
+        """A caller that only reads may waive them, and then gets the stored objects."""
 
     @property
     def now_ms(self) -> int:
@@ -207,4 +209,5 @@ class Client:
 
     def _copy(self, obj: Json) -> Json:
         complete = self._api.on_read.get(obj["kind"])
-        return clone(complete(obj) if complete else obj)
+        obj = complete(obj) if complete else obj
+        return clone(obj) if self.needs_copies else obj

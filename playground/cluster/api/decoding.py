@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode, b64encode
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from playground.cluster.api.errors import BadRequest
@@ -84,10 +85,15 @@ class _Decoder:
     def _struct(self, struct: Type, value: Json) -> Json:
         fields, result, path = go_fields(struct), {}, self._path
         for name in sorted(value):
+            field, item = fields.get(name), value[name]
+            if field and field.is_text and type(item) is str:  # Most values are, and need no decoding.
+                if item or not field.omitted_if_empty:
+                    result[name] = item
+                continue
             path.append((struct.name, name))
-            if (field := fields.get(name)) is None:
+            if field is None:
                 self.unknown.append(f"unknown field {quote(self._json_path())}")
-            elif (item := value[name]) is not None:
+            elif item is not None:
                 item = self.decode(field.type, item)
                 if item or not field.omitted_if_empty:
                     result[name] = item
@@ -144,6 +150,7 @@ def _quantity(value: Any) -> str:
         raise DecodingError(str(error)) from None
 
 
+@lru_cache(maxsize=256)
 def _time(text: str, precision: str) -> str:
     if not _TIME.fullmatch(text):
         raise DecodingError(f"parsing time {quote(text)}{_time_syntax_error(text)}")

@@ -74,6 +74,10 @@ class MethodNotAllowed(StatusError):
     reason, code = "MethodNotAllowed", 405
 
 
+class RequestEntityTooLarge(StatusError):
+    reason, code = "RequestEntityTooLarge", 413
+
+
 class TooManyRequests(StatusError):
     reason, code = "TooManyRequests", 429
 

@@ -87,6 +87,7 @@ class GoField(NamedTuple):
     pointer: bool
     always_written: bool
     omitted_if_empty: bool
+    is_text: bool
 
 
 @cache
@@ -135,4 +136,5 @@ def _go_field(struct: Type, field: Field) -> GoField:
     else:
         pointer = bool(names & _REQUIRED_POINTERS) if field.required else not names & _PLAIN_STRUCTS
         written = written or not pointer
-    return GoField(field.type, pointer, written, omitted_if_empty=not (pointer or written))
+    is_text = form == "string" and not field.type.is_base64
+    return GoField(field.type, pointer, written, omitted_if_empty=not (pointer or written), is_text=is_text)

@@ -64,9 +64,17 @@ def _parse(text: str) -> _Parsed:
     if binary:
         amount = min(amount * 1024 ** _BINARY.index(suffix), Fraction(_MAX_BINARY))
     amount = Fraction(math.ceil(amount * _NANO), _NANO) * (-1 if sign == "-" else 1)
-    # Kubernetes keeps the spelling of what looks canonical at a glance, such as 1.500.
-    if not binary and scale % 3 == 0 and scale >= -9 and not digits.endswith("000") and digits[0] != "0":
+    # Kubernetes has a quick way for what fits 64 bits, which keeps a spelling that looks canonical, such as 1.500.
+    if binary:
+        is_quick = not decimals and len(digits) + 3 * _BINARY.index(suffix) < 15
+        looks_canonical = int(digits) % 8 != 0
+    else:
+        is_quick = len(digits) <= 18 and scale >= -9
+        looks_canonical = scale % 3 == 0 and not digits.endswith("000") and digits[0] != "0"
+    if is_quick and looks_canonical:
         return _Parsed(amount, text)
+    if not (is_quick or whole or decimals):
+        raise QuantityError("unable to parse numeric part of quantity")
     if binary or suffix in _DECIMAL:
         return _Parsed(amount, format_quantity(amount, binary))
     number, exponent = _scientific(amount, 2 * _MAX_DIGITS)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from playground.cluster.api import field
+from playground.cluster.api.capacity import check_request
 from playground.cluster.api.decoding import DecodingError, decode
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.errors import BadRequest, Invalid
@@ -17,6 +18,7 @@ _GO_TYPES = {str: "string", bool: "bool", int: "int64", float: "float64", list: 
 
 
 def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Json:
+    check_request(body)
     try:
         return _read(resource, body, validation, warn)
     except DecodingError as error:
@@ -28,6 +30,7 @@ def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Js
 def read_patched(
     resource: Resource, current: Json, patch: Any, patch_type: PatchType, validation: str, warn: Warn
 ) -> Json:
+    check_request(patch)
     patched = apply_patch(resource.kind, current, patch, patch_type)
     if patch_type == "strategic":
         # Its result is converted to the stored type, whatever type it claims to have.
@@ -46,10 +49,10 @@ def read_patched(
 def check_address(obj: Json, namespace: str, name: str | None) -> None:
     """Fill in the request's namespace, and refuse an object that is not the one addressed."""
     metadata = obj["metadata"]
-    if name is not None and metadata.get("name", "") != name:
-        raise BadRequest(
-            f"the name of the object ({metadata.get('name', '')}) does not match the name on the URL ({name})"
-        )
+    if name is not None and "name" not in metadata:
+        raise BadRequest(f"the name of the object ({name} based on URL) was undeterminable: name must be provided")
+    if name is not None and metadata["name"] != name:
+        raise BadRequest(f"the name of the object ({metadata['name']}) does not match the name on the URL ({name})")
     if not namespace:
         metadata.pop("namespace", None)
     elif metadata.setdefault("namespace", namespace) != namespace:

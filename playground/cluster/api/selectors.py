@@ -47,7 +47,7 @@ def matches_requirement(requirement: Json, labels: Mapping[str, str]) -> bool:
             return value is not None
         case "DoesNotExist":
             return value is None
-        case "Gt" | "Lt" as operator if len(values) == 1 and value and all(map(_INTEGER.fullmatch, (value, *values))):
+        case "Gt" | "Lt" as operator if len(values) == 1 and value and all(map(_is_integer, (value, *values))):
             return int(value) > int(values[0]) if operator == "Gt" else int(value) < int(values[0])
     return False
 
@@ -93,6 +93,10 @@ def parse_field_selector(text: str) -> list[FieldRequirement]:
         value = re.sub(r"\\.?|=", _unescape, term[operator.end() :])
         requirements.append(FieldRequirement(term[: operator.start()], value, operator[0] != "!="))
     return requirements
+
+
+def _is_integer(text: str) -> bool:
+    return bool(_INTEGER.fullmatch(text)) and -(2**63) <= int(text) < 2**63
 
 
 def _unescape(found: re.Match[str]) -> str:
@@ -142,7 +146,7 @@ def _parse_requirement(tokens: _Tokens) -> tuple[str, str, list[str]]:
         raise SelectorError(f"found '{operator}', expected: in, notin, =, ==, !=, gt, lt")
     values = _parse_set(tokens) if operator in ("in", "notin") else [_parse_value(tokens)]
     problems = []
-    if operator in "<>" and not _INTEGER.fullmatch(values[0]):
+    if operator in "<>" and not _is_integer(values[0]):
         problems.append(field.invalid("values[0]", values[0], "for 'Gt', 'Lt' operators, the value must be an integer"))
     for index, value in enumerate(values):
         if errors := label_value_errors(value):
@@ -174,3 +178,10 @@ def _parse_set(tokens: _Tokens) -> list[str]:
             return sorted(values)
         if token != ",":
             raise SelectorError(f"found '{token}', expected: ',' or ')'")
+        commas = 1
+        while tokens.peek() == ",":
+            commas += bool(tokens.take())
+            values.add("")
+        # Kubernetes takes commas in pairs, and wants a value after a pair.
+        if commas % 2 == 0 and tokens.peek() == ")":
+            raise SelectorError("found ')', expected: ',', or identifier")

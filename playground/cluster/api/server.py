@@ -4,6 +4,7 @@ import builtins
 from collections.abc import Callable, Iterable, Mapping
 
 from playground.cluster.api import admission, deletion, events, eviction, field, quota
+from playground.cluster.api.capacity import Capacity, check_storable
 from playground.cluster.api.decoding import decode, normalize
 from playground.cluster.api.discovery import resource_of
 from playground.cluster.api.errors import AlreadyExists, Conflict, Invalid, NotFound, NotSimulated
@@ -19,6 +20,7 @@ from playground.cluster.objects import Json, annotations_of, condition_of, is_te
 from playground.limits import Limits
 
 Warn = Callable[[Iterable[str]], None]
+"""Only a client passes one."""
 
 _SET_BY_SERVER = ("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "resourceVersion", "uid")
 _GENERATED_PREFIX_LENGTH = 58
@@ -37,6 +39,7 @@ class ApiServer:
         self.clock = store.clock
         self.dice = dice
         self.limits = limits
+        self._capacity = Capacity(store, limits)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
@@ -72,7 +75,9 @@ class ApiServer:
         self._admit_valid(kind, obj, None, warn)
         if existing := self.find(kind.name, namespace_of(obj), name_of(obj)):
             raise AlreadyExists.of(kind.resource, name_of(obj), terminating=is_terminating(existing))
-        admission.check_limits(self, obj)
+        if warn and not dry_run:
+            check_storable(obj)
+        self._capacity.check(obj)
         if dry_run:
             return obj
         quota.charge(self, obj)
@@ -91,6 +96,8 @@ class ApiServer:
         kind.prepare_for_update(obj, old)
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_update(obj, old)])
         self._admit_valid(kind, obj, old, warn)
+        if warn and not dry_run:
+            self._check_growth(obj, old)
         return obj if dry_run else self._write(obj, old)
 
     def replace_status(self, obj: Json, *, dry_run: bool = False) -> Json:
@@ -102,7 +109,14 @@ class ApiServer:
         metadata |= {key: value for key, value in obj["metadata"].items() if key in changeable}
         obj = old | {"metadata": metadata, "status": obj["status"]}
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_status(obj)])
+        if not dry_run:
+            self._check_growth(obj, old)
         return obj if dry_run else self._write(obj, old)
+
+    def _check_growth(self, obj: Json, old: Json) -> None:
+        """For a client's update. A controller's must go through, or a full cluster could not even shrink."""
+        check_storable(obj)
+        self._capacity.check(obj, old)
 
     def _unstored(self, kind: str) -> Mapping[str, Json]:
         return COMPONENTS if kind == "ComponentStatus" else built_in.untouched(self.store, kind)

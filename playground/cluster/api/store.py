@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playground.cluster.clock import Clock
@@ -29,7 +29,7 @@ class Write(NamedTuple):
     cause: Cause
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Change:
     """One write as a watcher sees it: `old` is None for a creation, `new` for a removal."""
 
@@ -37,12 +37,12 @@ class Change:
     old: Json | None
     new: Json | None
     revision: int
+    obj: Json = field(init=False)
 
-    @property
-    def obj(self) -> Json:
+    def __post_init__(self) -> None:
         obj = self.new or self.old
         assert obj is not None
-        return obj
+        self.obj = obj
 
 
 class Store:
@@ -61,7 +61,16 @@ class Store:
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
         self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._pods_by_node: dict[str, set[str]] = defaultdict(set)
-        self._similar_events: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._similar_events: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def fill_from(self, other: "Store") -> None:
+        """Become a copy that shares the objects. Much quicker than restoring each."""
+        self.revision = other.revision
+        self.writes.extend(other.writes)
+        self._objects.update({kind: objects.copy() for kind, objects in other._objects.items()})
+        self._by_owner.update({uid: keys.copy() for uid, keys in other._by_owner.items()})
+        self._pods_by_node.update({name: keys.copy() for name, keys in other._pods_by_node.items()})
+        self._similar_events.update(other._similar_events)
 
     def of_kind(self, kind: str) -> Mapping[str, Json]:
         """Objects by key, oldest first."""
@@ -123,20 +132,22 @@ class Store:
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].add(key)
         elif kind == "Event":
-            self._similar_events[_topic(obj)].add(key)
+            topic = _topic(obj)
+            self._similar_events[topic] = (*self._similar_events.get(topic, ()), key)
         return old
 
     def _unindex(self, obj: Json) -> None:
         kind, key = obj["kind"], key_of(obj)
         for owner in owner_references(obj):
             self._by_owner[owner["uid"]].discard((kind, key))
+            if not self._by_owner[owner["uid"]]:
+                del self._by_owner[owner["uid"]]
         if kind == "Pod":
             self._pods_by_node[obj["spec"].get("nodeName", "")].discard(key)
         elif kind == "Event":
             topic = _topic(obj)
-            self._similar_events[topic].discard(key)
-            if not self._similar_events[topic]:
-                del self._similar_events[topic]
+            if others := tuple(other for other in self._similar_events.pop(topic) if other != key):
+                self._similar_events[topic] = others
 
     def _announce(self, verb: str, change: Change) -> None:
         if change.kind != "Event":
@@ -149,5 +160,6 @@ class Store:
 
 
 def _topic(event: Json) -> tuple[str, ...]:
-    subject = (event["involvedObject"].get(key, "") for key in ("kind", "namespace", "name", "uid"))
-    return *subject, event["source"].get("component", ""), event.get("type", "")
+    subject = event["involvedObject"].get
+    about = subject("kind", ""), subject("namespace", ""), subject("name", ""), subject("uid", "")
+    return *about, event["source"].get("component", ""), event.get("type", "")

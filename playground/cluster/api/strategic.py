@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from playground.cluster.api.errors import BadRequest, StatusError
-from playground.cluster.api.golang import format_value, marshal
+from playground.cluster.api.golang import format_value, marshal, type_name
 from playground.cluster.api.schema import Field, Type
 from playground.cluster.objects import Json
 
@@ -22,12 +22,17 @@ def merge_struct(original: Json, patch: Json, type_: Type | None) -> Json:
             raise _unknown_directive(directive, patch)
         return patch if directive == "replace" else {}
     _retain_keys(original, patch)
-    for key in [key for key in patch if key.startswith(SET_ORDER)]:
+    for key in [key for key in patch if key.startswith(SET_ORDER[:-1])]:
+        _require_list(patch[key])
+        if not key.startswith(SET_ORDER):
+            raise BadRequest("invalid patch format of setElementOrder list")
         name = key.removeprefix(SET_ORDER)
         _merge_in_order(original, patch, name, patch.pop(key), _field(type_, name))
     for key, value in patch.items():
         if key.startswith(DELETE_VALUES):
             _delete_values(original, key.removeprefix(DELETE_VALUES), value)
+        elif key.startswith(DELETE_VALUES[:-1]):
+            raise BadRequest("invalid patch format of primitive list")
         elif value is None:
             original.pop(key, None)
         elif isinstance(value, dict | list) and type(original.get(key)) is type(value):
@@ -35,7 +40,7 @@ def merge_struct(original: Json, patch: Json, type_: Type | None) -> Json:
         elif isinstance(value, dict) and PATCH in value:
             original.pop(key, None)
         else:
-            original[key] = _without_directives(value)
+            original[key] = patch[key] = _without_directives(value)
     return original
 
 
@@ -79,8 +84,8 @@ def _merge_list(original: list[Any], patch: list[Any], field: Field) -> list[Any
 
 def _merge_in_order(original: Json, patch: Json, name: str, order: Any, field: Field | None) -> None:
     before, changes = original.get(name), patch.pop(name, None)
-    if not all(isinstance(each, list) for each in (order, before or [], changes or [])):
-        raise BadRequest("invalid patch format of setElementOrder")
+    for each in (before, changes):
+        _require_list([] if each is None else each)
     key = field.merge_key if field else ""
     wanted = iter([_identity(item, key) for item in order])
     kept = [item for item in changes or () if not (isinstance(item, dict) and item.get(PATCH) == "delete")]
@@ -95,6 +100,11 @@ def _merge_in_order(original: Json, patch: Json, name: str, order: Any, field: F
         merged = _merge_field(before, changes, field)
     if merged is not None:
         original[name] = _ordered(merged, order, before or [], key)
+
+
+def _require_list(value: Any) -> None:
+    if not isinstance(value, list):
+        raise StatusError(f"expected a []interface {{}}, but received a {type_name(value)}")
 
 
 def _ordered(merged: list[Any], order: list[Any], original: list[Any], key: str) -> list[Any]:
@@ -138,15 +148,18 @@ def _delete_values(original: Json, name: str, values: Any) -> None:
 
 
 def _without_directives(value: Any) -> Any:
-    """A value that has nothing to merge with: its nulls, and its parts that carry a directive, are dropped."""
+    """A value that has nothing to merge with: its null fields, and its parts that carry a directive, are dropped."""
 
     def is_kept(item: Any) -> bool:
-        return item is not None and not (isinstance(item, dict) and PATCH in item)
+        return not (isinstance(item, dict) and PATCH in item)
 
     if isinstance(value, dict):
-        return {key: _without_directives(item) for key, item in value.items() if is_kept(item)}
+        return {key: _without_directives(item) for key, item in value.items() if item is not None and is_kept(item)}
     return [_without_directives(item) for item in value if is_kept(item)] if isinstance(value, list) else value
 
 
 def _unknown_directive(directive: Any, patch: Json) -> StatusError:
-    return StatusError(f"unknown patch type: {directive} in map: {format_value(patch | {PATCH: directive})}")
+    shown = format_value(directive)
+    if isinstance(directive, int | float):
+        shown = f"%!s({type_name(directive)}={shown})"
+    return StatusError(f"unknown patch type: {shown} in map: {format_value(patch | {PATCH: directive})}")

@@ -1,6 +1,5 @@
 """Retrying a key whose work failed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from playground.cluster.api.errors import StatusError
@@ -30,10 +29,11 @@ class Backoff:
         failing[key] = {"delay_ms": delay_ms, "needs_room": "exceeded quota" in error.message}
         return self.controller.api.clock.now_ms + delay_ms
 
-    def keys_to_wake(self, change: Change) -> Iterator[str]:
-        if not change.new or change.kind == "ResourceQuota":
-            failing = self.controller.memory.get("failing", {})
-            yield from sorted(key for key, failure in failing.items() if failure["needs_room"])
+    def keys_to_wake(self, change: Change) -> list[str]:
+        if change.new and change.kind != "ResourceQuota":
+            return []
+        failing = self.controller.memory.get("failing", {})
+        return sorted(key for key, failure in failing.items() if failure["needs_room"])
 
 
 def earliest(*times_ms: int | None) -> int | None:

@@ -93,6 +93,11 @@ class Claims:
     def owners_to_wake(self, change: Change) -> Iterator[str]:
         """The keys of the owners that a change concerns. It must be told of every change to the owned kind."""
         old, new, namespace = change.old, change.new, namespace_of(change.obj)
+        if old and new and (reference := controller_of(new)) and reference is controller_of(old):
+            # Most changes are to a status, and leave the object with its owner.
+            if reference["kind"] == self._owner_kind:
+                yield f"{namespace}/{reference['name']}"
+            return
         for obj in (old, new):
             if obj and (reference := controller_of(obj)) and reference["kind"] == self._owner_kind:
                 yield f"{namespace}/{reference['name']}"

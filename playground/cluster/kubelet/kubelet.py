@@ -112,6 +112,9 @@ class Kubelet(Controller):
             return []
         return ["stopped"] * machine["stopped"] + machine["faults"]
 
+    def all_faults(self) -> list[tuple[object, ...]]:
+        return [(machine["stopped"], *machine["faults"]) for machine in self._machines.values()]
+
     def keys(self, change: Change) -> Iterator[str]:
         if self.simulated and change.kind in ("Pod", *WATCHES):
             yield from self.simulated.notice(change)

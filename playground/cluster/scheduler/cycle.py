@@ -130,7 +130,12 @@ class Filters:
         self._checks = self._prepare()
 
     def first_rejections(self, node: NodeInfo) -> list[Rejection]:
-        return next(filter(None, self._answers(node)), [])
+        if self._snapshot.nominated[node.name]:
+            return next(filter(None, self._answers(node)), [])
+        for check in self._checks:
+            if rejections := check(node):
+                return rejections
+        return []
 
     def all_rejections(self, node: NodeInfo) -> list[Rejection]:
         first_by_plugin: dict[str, list[Rejection]] = {}

@@ -16,6 +16,7 @@ from playground.cluster.pod_spec import sidecars_of
 ANY_ADDRESS = "0.0.0.0"
 ASSUMED_REQUESTS = {"cpu": 100, "memory": 200 * 1024 * 1024}
 """What a container without requests counts as in scoring, so that such pods spread too."""
+_WHAT_IS_READ = attrgetter("terminating", "nominated_node_name", "labels", "spec")
 
 Affinity = Literal["podAffinity", "podAntiAffinity"]
 
@@ -71,8 +72,7 @@ class PodInfo:
 
     def schedules_like(self, other: "PodInfo") -> bool:
         """Whether two versions of a pod differ in nothing that a plugin or the queue reads."""
-        read = attrgetter("terminating", "nominated_node_name", "labels", "spec")
-        return read(self) == read(other)
+        return _WHAT_IS_READ(self) == _WHAT_IS_READ(other)
 
     @cached_property
     def requests(self) -> dict[str, int]:

@@ -5,15 +5,20 @@ import shlex
 from collections.abc import Callable
 from functools import partial
 
+from bashkit import ExecResult
+
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.listing import built_in_ls, mend_listing
+from playground.sandbox.computing import BACKSTOP_SECONDS, Meter
+from playground.sandbox.files import Files
 from playground.sandbox.interpreter import interpreter_on
 from playground.sandbox.stack import on_own_stack
 from playground.sandbox.wording import in_bash_words
 
 _ADDRESS = r"(?:\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?)"
-_SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *!? *)?[aic][ \\]\\?)((?:\\\n|.)*)")
+_SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *+!? *+)?[aic][ \\]\\?)((?:\\\n|.)*)")
 _SED_ESCAPES = {r"\n": "\\\n", r"\t": "\t"}
+_JQ_STOPPED = "jq: execution timed out\n"
 _JQ_DEL = (
     "def del(f): reduce ([path(f)] | unique | reverse[]) as $p (.; getpath($p[:-1]) as $parent | "
     "if $p == [] then null elif $parent == null then . else setpath($p[:-1]; $parent | "
@@ -22,12 +27,27 @@ _JQ_DEL = (
 
 
 def run_built_in(call: Call, words: list[str], mend: Callable[[str], str] = str) -> int:
-    def execute() -> int:
-        bash = interpreter_on(call.files, call.env, {"_input": lambda context: call.stdin}, call.run.seconds)
-        result = bash.execute_sync(f"_input | {shlex.join(words)}")
-        call.out(mend(result.stdout))
-        call.err(f"{call.name}: {result.error}\n" if result.error else in_bash_words(result.stderr))
-        return result.exit_code
+    meter = call.run.meter
+    # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy host held it up.
+    seconds = meter.limits.shell_seconds * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS
+    while (result := execute_alone(words, call.stdin, call.files, call.env, meter, seconds)).stderr == _JQ_STOPPED:
+        meter.check()
+        seconds *= 2
+    meter.check()
+    call.out(mend(result.stdout))
+    call.err(in_bash_words(f"{call.name}: {result.error}\n" if result.error else result.stderr))
+    return result.exit_code
+
+
+def execute_alone(
+    words: list[str], stdin: str, files: Files, env: dict[str, str], meter: Meter, seconds: float = BACKSTOP_SECONDS
+) -> ExecResult:
+    """In an interpreter of its own, where no command of ours has taken the program's name."""
+
+    def execute() -> ExecResult:
+        bash = interpreter_on(files, env, {"_input": lambda context: stdin}, seconds)
+        with meter.watching(bash):
+            return bash.execute_sync(f"_input | {shlex.join(words)}")
 
     return on_own_stack(execute)
 

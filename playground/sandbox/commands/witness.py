@@ -19,6 +19,8 @@ from playground.sandbox.screen import Witnessed
 
 LONGEST_COMMAND = 160
 CHANGES_KEPT = 20
+LARGEST_MANIFEST = 100_000
+"""A tip reads a manifest again, several times."""
 
 
 class _WatchedFiles(Files):
@@ -91,5 +93,6 @@ def _given(context: Context, args: list[str], contents: dict[str, bytes]) -> tup
             if path in names or (names and path.endswith((".yaml", ".yml", ".json")))
         }
         stdin = {"-": context.stdin.encode()} if "-" in names else {}
-        return flags["namespace"] or Session(context, flags).namespace, manifests | stdin
+        small = {path: content for path, content in (manifests | stdin).items() if len(content) <= LARGEST_MANIFEST}
+        return flags["namespace"] or Session(context, flags).namespace, small
     return "", {}

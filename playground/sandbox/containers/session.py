@@ -2,7 +2,6 @@
 
 import logging
 import re
-from dataclasses import asdict
 from typing import NamedTuple
 
 from bashkit import BuiltinContext, BuiltinResult
@@ -13,13 +12,14 @@ from playground.cluster.kubelet.simulated.images import TOOLS
 from playground.cluster.objects import Json
 from playground.sandbox import shell_state
 from playground.sandbox.call import CommandError
+from playground.sandbox.computing import BACKSTOP_SECONDS, Meter
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall, ContainerCommand, seed_of
 from playground.sandbox.containers.commands import COMMANDS
 from playground.sandbox.containers.program import SHELLS, WORDS, may_write
 from playground.sandbox.containers.workbench import ABSENT, Workbench
 from playground.sandbox.files import Files
-from playground.sandbox.interpreter import MAX_COMMANDS, new_interpreter
+from playground.sandbox.interpreter import MAX_COMMANDS, Loan
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.wording import in_bash_words
 
@@ -28,11 +28,9 @@ logger = logging.getLogger(__name__)
 _DONE = "_done"
 _INPUT = "_input"
 _LARGEST_STATE = 256 * 1024
-_BACKSTOP_SECONDS = 3
-"""For one statement. Time passes outside any command, so this must end well within a worker's deadline."""
 _EFFORT_TO_START = 20
 _EFFORT_IN_BULK = 1000
-_IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.*\d{4}|\.\.\d{4}")
+_IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.{0,200}\d{4}|\.\.\d{4}")
 """bashkit does not say how much a statement cost, and a clock would make the result depend on the host."""
 
 
@@ -57,9 +55,10 @@ class Session:
         self._commands[_INPUT] = self._give_input
         state = ShellState(**({"cwd": box.working_dir, "env": box.env, "declarations": []} | task.get("shell", {})))
         self.options = state.options
-        callbacks = dict.fromkeys([*self._commands, WORDS, _DONE], self._call)
-        self._bash = new_interpreter(state.cwd, state.env, callbacks, _BACKSTOP_SECONDS, hostname_of(box.pod))
-        bench.attach(self._bash, box)
+        names = [*self._commands, WORDS, _DONE]
+        self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, hostname_of(box.pod))
+        self._bash = self._loan.bash
+        bench.attach(self._loan, box)
         shell_state.restore(self._bash, state)
         if "USER" not in state.env:
             self._bash.execute_sync("unset USER")
@@ -85,7 +84,8 @@ class Session:
             text = f"{_INPUT} | {text}"
         self._now_ms, self._result = now_ms, Result(0, True, 0)
         self._bench.is_dirty |= may_write(text)
-        executed = self._bash.execute_sync(f"{script}{text}\n{_DONE} $?", on_output=self._output)
+        with Meter(box.runtime.api.limits).watching(self._bash):
+            executed = self._bash.execute_sync(f"{script}{text}\n{_DONE} $?", on_output=self._output)
         self._bash.clear_cancel()
         # A command may have had the files saved halfway.
         self._bench.is_dirty |= may_write(text)
@@ -136,10 +136,10 @@ class Session:
     def state(self) -> Json:
         """Variables that have grown past all reason are not kept."""
         state = shell_state.capture(self._bash, 0, self.options)
-        return asdict(state) if state.size <= _LARGEST_STATE else dict(self._task.get("shell", {}))
+        return dict(vars(state)) if state.size <= _LARGEST_STATE else dict(self._task.get("shell", {}))
 
     def close(self) -> None:
-        """The interpreter holds the callbacks out of the garbage collector's sight."""
+        self._loan.close()
         del self._bash
 
     def _give_input(self, call: ContainerCall) -> int:

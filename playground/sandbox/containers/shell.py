@@ -74,7 +74,7 @@ class ScriptShell:
 class _Round:
     def __init__(self, processes: Sequence[Running], now_ms: int) -> None:
         self._processes, self._now_ms = processes, now_ms
-        self._bench = Workbench()
+        self._bench = Workbench(processes[0].box.runtime.api.limits)
         self._walkers: dict[int, Walker] = {}
 
     def run(self) -> None:
@@ -84,7 +84,7 @@ class _Round:
             if task.get("deadline_ms", time_ms + 1) <= time_ms:
                 task["status"] = TIMED_OUT
                 finish(running.process, task, time_ms)
-            elif self._bench.effort > EFFORT_IN_ONE_GO:
+            elif self._bench.effort > EFFORT_IN_ONE_GO or self._bench.is_overtime:
                 task["wake_ms"] = self._now_ms + (1 if "lazy" in task else SLOWEST_PACE_MS)
             else:
                 self._walk(running, task, time_ms)

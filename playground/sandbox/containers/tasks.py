@@ -83,6 +83,8 @@ class Walker:
             task["at"] += 1
             if not self._take(step):
                 return
+            if self._bench.is_overtime:
+                break
         self._be_busy(forever=False)
 
     def _take(self, step: Step) -> bool:

@@ -1,7 +1,6 @@
 """The utilities that depend on a container's clock, identity or processes."""
 
 import re
-import shlex
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
@@ -12,11 +11,10 @@ from playground.cluster.objects import dig
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.clock import absolute_moment, parse_duration_ms
 from playground.sandbox.commands.listing import built_in_ls, mend_listing
-from playground.sandbox.commands.mended import built_in_tail
+from playground.sandbox.commands.mended import built_in_tail, execute_alone
+from playground.sandbox.computing import Meter
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall
-from playground.sandbox.interpreter import interpreter_on
-from playground.sandbox.stack import on_own_stack
 
 _DATE_SHAPES = {"": "%a %b %e %H:%M:%S UTC %Y", "-Iseconds": "%Y-%m-%dT%H:%M:%S+00:00", "-I": "%Y-%m-%d"}
 _PLAIN_SHAPE = re.compile(r"\+(?:[^%\0]|%[aAbBdeFHjmMSsTYyZz])*")
@@ -159,12 +157,7 @@ def _named(number: int) -> str:
 
 
 def _built_in(call: ContainerCall, words: list[str], mend: Callable[[str], str] = str) -> int:
-    def execute() -> int:
-        seconds = call.api.limits.compute_seconds
-        bash = interpreter_on(call.files, {}, {"_input": lambda context: call.stdin}, seconds)
-        result = bash.execute_sync(f"_input | {shlex.join(words)}")
-        call.out(mend(result.stdout))
-        call.err(result.stderr)
-        return result.exit_code
-
-    return on_own_stack(execute)
+    result = execute_alone(words, call.stdin, call.files, {}, Meter(call.api.limits))
+    call.out(mend(result.stdout))
+    call.err(result.stderr)
+    return result.exit_code

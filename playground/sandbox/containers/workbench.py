@@ -1,17 +1,19 @@
 """Containers' files as bashkit file systems, for as long as their commands run."""
 
+import time
 from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from bashkit import Bash, FileSystem
+from bashkit import FileSystem
 
 from playground.cluster.kubelet.simulated.box import Box
 from playground.cluster.kubelet.simulated.images import TOOLS
 from playground.cluster.kubelet.simulated.volumes import Disk, Mount, content_of, with_folders
 from playground.cluster.objects import dig
+from playground.limits import Limits
 from playground.sandbox.files import Entry, read_tree, write_tree
-from playground.sandbox.interpreter import new_interpreter
+from playground.sandbox.interpreter import Loan, new_interpreter
 
 ABSENT = (
     "assert csv dotenv git glob http jq json log make man nano openssl parallel retry rg semver sudo template tomlq "
@@ -32,7 +34,8 @@ class _Opened(NamedTuple):
 
 
 class Workbench:
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self._give_up_seconds = time.process_time() + limits.compute_seconds / 2
         self._opened: dict[object, _Opened] = {}
         self.effort = 0
         """Roughly, how many commands have run."""
@@ -40,16 +43,21 @@ class Workbench:
         self.is_full = False
         """Whether something that was written could not be kept."""
 
-    def attach(self, bash: Bash, box: Box) -> None:
+    @property
+    def is_overtime(self) -> bool:
+        """The effort is a guess, which a loop of slow statements can prove far too low."""
+        return time.process_time() > self._give_up_seconds
+
+    def attach(self, loan: Loan, box: Box) -> None:
         locked = bool(dig(box.spec, "securityContext", "readOnlyRootFilesystem"))
-        bash.mount("/", self._root(box), read_only=locked)
+        loan.mount("/", self._root(box), read_only=locked)
         for folder in ("/bin", "/usr/bin"):
-            bash.mount(folder, _programs(tuple(box.image["tools"])), read_only=True)
+            loan.mount(folder, _programs(tuple(box.image["tools"])), read_only=True)
         for mount in box.mounts:
             if not _is_file(box, mount):
                 save = partial(box.save, mount)
                 fs = self._open((mount.disk or id(box.run), mount.sub_path), partial(box.mounted_files, mount), save)
-                bash.mount(mount.path, fs, read_only=mount.read_only)
+                loan.mount(mount.path, fs, read_only=mount.read_only)
 
     def undo_forbidden_write(self, box: Box) -> str | None:
         """bashkit mounts only folders, so a mounted file is a copy. Returns a read-only one that changed."""

@@ -85,6 +85,12 @@ class SimulatedRuntime:
     def has_news(self, pod: Json) -> bool:
         return "news" in self._pods.get(key_of(pod), ())
 
+    def has_lazy_loops(self) -> bool:
+        """Whether logs or files grow with no timer to tell of it."""
+        containers = (container for state in self._pods.values() for container in state["containers"].values())
+        processes = (dig(container, "run", "process") for container in containers)
+        return any(process and process["wake_ms"] != process["due_ms"] for process in processes)
+
     def mount(self, pod: Json) -> bool:
         state = self._state(pod)
         if state is None:

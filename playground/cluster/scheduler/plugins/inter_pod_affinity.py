@@ -1,4 +1,4 @@
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from playground.cluster.scheduler.plugin import MAX_SCORE, Filter, Plugin, Rejection
@@ -56,15 +56,20 @@ class InterPodAffinity(Plugin):
         return check if attractions or aversions else None
 
     def score(self, pod: PodInfo, snapshot: Snapshot, nodes: Sequence[NodeInfo]) -> list[int] | None:
-        pulls: dict[str, Counter[str]] = defaultdict(Counter)
-        for term, node, count in _preferences(pod, snapshot):
-            key = term.topology_key
-            if key in node.labels:
-                weight = term.weight or HARD_POD_AFFINITY_WEIGHT
-                pulls[key][node.labels[key]] += count * (weight if term.affinity == "podAffinity" else -weight)
+        pulls: dict[str, dict[str, int]] = defaultdict(dict)
+        for term, counts in _preferences(pod, snapshot):
+            key, weight = term.topology_key, term.weight or HARD_POD_AFFINITY_WEIGHT
+            weight *= 1 if term.affinity == "podAffinity" else -1
+            for node, count in counts:
+                if (domain := node.labels.get(key)) is not None:
+                    pulls[key][domain] = pulls[key].get(domain, 0) + count * weight
         if not pulls:
             return None
-        totals = [sum(pull[node.labels[key]] for key, pull in pulls.items() if key in node.labels) for node in nodes]
+        columns = [
+            [pull.get(node.labels[key], 0) if key in node.labels else 0 for node in nodes]
+            for key, pull in pulls.items()
+        ]
+        totals = list(map(sum, zip(*columns, strict=True)))
         lowest, span = min(totals), max(totals) - min(totals)
         return [int(MAX_SCORE * ((total - lowest) / span)) if span else 0 for total in totals]
 
@@ -114,13 +119,11 @@ def _by_domain(term: AffinityTerm, placed: Placed) -> dict[str, list[str]]:
     return {domain: sorted(keys) for domain, keys in domains.items()}
 
 
-def _preferences(pod: PodInfo, snapshot: Snapshot) -> Iterator[tuple[AffinityTerm, NodeInfo, int]]:
+def _preferences(pod: PodInfo, snapshot: Snapshot) -> Iterator[tuple[AffinityTerm, list[tuple[NodeInfo, int]]]]:
     """How often each scoring term applies on each node: the pod's own, then those of others that select it."""
     for term in pod.terms:
         if term.weight is not None:
-            yield from ((term, node, len(keys)) for node, keys in _selected([term], snapshot))
+            yield term, [(node, len(keys)) for node, keys in _selected([term], snapshot)]
     for term in _aimed_at(pod, snapshot):
         if term.weight is not None or term.affinity == "podAffinity":
-            yield from (
-                (term, snapshot.nodes[name], sum(pods.values())) for name, pods in snapshot.by_term[term].items()
-            )
+            yield term, [(snapshot.nodes[name], sum(pods.values())) for name, pods in snapshot.by_term[term].items()]

@@ -65,9 +65,10 @@ def _shrank(old: PodInfo, new: PodInfo, resources: dict[str, int]) -> bool:
 
 
 def _least_allocated(pod: PodInfo, node: NodeInfo) -> int:
-    scores = [
-        max(0, offered - node.assumed_requested[name] - pod.assumed_requests.get(name, 0)) * MAX_SCORE // offered
-        for name in SCORED_RESOURCES
-        if (offered := node.allocatable.get(name))
-    ]
-    return sum(scores) // len(scores) if scores else 0
+    total = count = 0
+    for name in SCORED_RESOURCES:
+        if offered := node.allocatable.get(name):
+            free = offered - node.assumed_requested[name] - pod.assumed_requests.get(name, 0)
+            total += free * MAX_SCORE // offered if free > 0 else 0
+            count += 1
+    return total // count if count else 0

@@ -56,12 +56,14 @@ class PodTopologySpread(Plugin):
         if not constraints:
             return None
         # The defaults must work in a cluster without zones, so they leave out no node for lack of a label.
-        needed = [] if is_default else constraints
-        scored = [node for node in nodes if _has_keys(node, needed)]
-        counted = [node for node in snapshot.nodes.values() if _has_keys(node, needed)]
+        scored = [node for node in nodes if is_default or _has_keys(node, constraints)]
+        counted = [node for node in snapshot.nodes.values() if is_default or _has_keys(node, constraints)]
         crowding = {node.name: 0.0 for node in scored}
         for constraint in constraints:
-            key, by_node = constraint["topologyKey"], _count_by_node(pod, constraint, snapshot)
+            key = constraint["topologyKey"]
+            if not any(key in node.labels for node in scored):
+                continue
+            by_node = _count_by_node(pod, constraint, snapshot)
             if key == HOSTNAME:
                 domains, counts = [node.name for node in scored], dict(by_node)
             else:
@@ -145,7 +147,7 @@ def _count_by_node(pod: PodInfo, constraint: Json, snapshot: Snapshot) -> Counte
     counts: Counter[str] = Counter()
     if any(constraint.get("labelSelector", {}).values()):
         for node, pods in snapshot.select([constraint["labelSelector"]], is_counted):
-            counts[node.name] += len(pods)
+            counts[node.name] = counts.get(node.name, 0) + len(pods)
     return counts
 
 

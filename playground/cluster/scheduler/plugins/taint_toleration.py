@@ -5,6 +5,8 @@ from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
 from playground.cluster.taints import HARD_EFFECTS, untolerated
 
+_SOFT_EFFECTS = ("PreferNoSchedule",)
+
 
 class TaintToleration(Plugin):
     """Hard taints repel a pod, and each PreferNoSchedule taint lowers the score. Facts: `taints`."""
@@ -13,10 +15,10 @@ class TaintToleration(Plugin):
     minds_taints = True
 
     def filter(self, pod: PodInfo, snapshot: Snapshot) -> Filter:
-        return lambda node: self._check(pod, node)
+        return lambda node: self._check(pod, node) if node.taints else []
 
     def score(self, pod: PodInfo, snapshot: Snapshot, nodes: Sequence[NodeInfo]) -> list[int]:
-        counts = [len(untolerated(node.taints, pod.tolerations, ("PreferNoSchedule",))) for node in nodes]
+        counts = [len(untolerated(node.taints, pod.tolerations, _SOFT_EFFECTS)) if node.taints else 0 for node in nodes]
         return [MAX_SCORE - score for score in normalize(counts)]
 
     def retries_after_node(self, pod: PodInfo, old: NodeInfo | None, new: NodeInfo | None) -> bool:

@@ -19,6 +19,7 @@ GET_FORMATS = (*FORMATS, *COLUMN_FORMATS, "wide")
 
 
 def show(call: Call) -> None:
+    call.client.needs_copies = not wants_table(call)
     selection = find(call)
     if wants_table(call):
         _show_tables(call, selection)

@@ -1,0 +1,64 @@
+"""Interpreters are reused and starts are shared, and no learner may notice."""
+
+import pytest
+
+from playground.cluster.cluster import Cluster
+from playground.course.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import pack, unpack
+
+NOW_MS = 1_767_225_600_000
+LOOK_AROUND = "cat secret /tmp/secret; echo $x $y; alias; declare -f f; trap; umask; dirs; shopt extglob; history"
+IN_A_POD = "kubectl run a --image=busybox -- sleep 999 >/dev/null; sleep 5; kubectl exec a -- sh -c "
+
+
+def new():
+    return start_sandbox(None, seed=1, now_ms=NOW_MS)
+
+
+def test_nothing_of_one_shell_is_left_for_the_next():
+    before = new().run_script(LOOK_AROUND)
+    new().run_script("echo 1 | tee secret /tmp/secret; x=1; export y=2; alias a=b; f() { :; }; trap : INT")
+    new().run_script("umask 077; shopt -s extglob; pushd /tmp; sleep infinity")
+    assert new().run_script(LOOK_AROUND) == before
+
+
+def test_nothing_of_one_container_is_left_for_another_of_the_same_name():
+    assert new().run_script(IN_A_POD + "'x=1; echo mine > /tmp/f; cat /tmp/f'").stdout == "mine\n"
+    outcome = new().run_script(IN_A_POD + "'echo [$x]; cat /tmp/f'")
+    assert (outcome.stdout, outcome.status) == ("[]\n", 1)
+
+
+@pytest.mark.parametrize(
+    "command", ["touch /bin/x", "mkdir /bin/x", "ln -s /tmp /bin/x", "touch x; mv x /bin; touch -r /usr/bin /bin"]
+)
+def test_a_file_among_the_programs_is_kept(command):
+    sandbox = Sandbox.new(Cluster.new())
+    sandbox.run_script(command)
+    assert "x" in Sandbox.load(sandbox.dump()).run_script("ls /bin").stdout.split()
+
+
+def test_learners_who_share_a_start_go_their_own_ways():
+    first, second = (shared_start(None, seed=seed, now_ms=NOW_MS + seed) for seed in (1, 2))
+    untouched = second.dump()
+    make = "kubectl create deployment web --image=nginx >/dev/null; kubectl get pods -o name"
+    names = first.run_script(f"{make}; touch f; node stop node01; kubectl delete pods -n kube-system --all").stdout
+    assert second.dump() == untouched
+    assert shared_start(None, seed=2, now_ms=NOW_MS + 3).dump() == untouched
+    assert second.run_script(make).stdout not in names
+
+
+def test_a_shared_start_is_never_far_behind_the_clock():
+    shared_start(None, seed=1, now_ms=NOW_MS)
+    later_ms = NOW_MS + SHARED_START_MS
+    assert shared_start(None, seed=5, now_ms=later_ms).dump() == start_sandbox(None, seed=5, now_ms=later_ms).dump()
+
+
+def test_warming_up_runs_into_no_error(caplog):
+    warm_up()
+    assert caplog.records == []
+
+
+@pytest.mark.parametrize("value", ["\ud800", 2**70, "日本語", 0.1])
+def test_whatever_json_can_hold_is_stored_unchanged(value):
+    assert unpack(pack({"value": value}, b"a\nb")) == ({"value": value}, b"a\nb")
