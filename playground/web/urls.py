@@ -1,4 +1,5 @@
 from django.conf.urls.i18n import i18n_patterns
+from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.decorators.http import require_safe
 
@@ -8,6 +9,7 @@ from playground.web.learn import views
 
 handler400 = trouble.bad_request
 handler500 = trouble.server_error
+
 
 @require_safe
 def schema(request: HttpRequest, name: str) -> HttpResponse:
