@@ -8,9 +8,13 @@ from contextlib import suppress
 import pytest
 
 from playground.limits import MIB
+from playground.web.rates import Allowance
 from playground.web.workers.pool import DeadlinePassed, Pool, WorkerDied
 
-ONE, OTHER = uuid.UUID(int=0), uuid.UUID(int=1)
+
+def learner(worker):
+    """A new one, whose sandboxes go to that worker."""
+    return uuid.UUID(int=uuid.uuid4().int // 2 * 2 + worker)
 
 
 @pytest.fixture(scope="module")
@@ -21,37 +25,72 @@ def pool():
 
 @pytest.mark.parametrize(
     ("task", "error"),
-    [((os.abort,), WorkerDied), ((bytearray, 2048 * MIB), WorkerDied), ((time.sleep, 60), DeadlinePassed)],
-    ids=["a crash", "too much memory", "too much time"],
+    [
+        ((os.abort,), WorkerDied),
+        ((bytearray, 2048 * MIB), WorkerDied),
+        ((sum, range(10**12)), DeadlinePassed),
+        ((time.sleep, 60), DeadlinePassed),
+    ],
+    ids=["a crash", "too much memory", "too much computing", "a hang"],
 )
 def test_a_task_that_ends_its_worker_fails_alone(pool, task, error):
     async def scenario():
-        neighbour = await pool.call(OTHER, os.getpid)
+        one, other = learner(0), learner(1)
+        neighbour = await pool.call(other, os.getpid)
         failed, meanwhile = await asyncio.gather(
-            pool.call(ONE, *task), pool.call(OTHER, os.getpid), return_exceptions=True
+            pool.call(one, *task), pool.call(other, os.getpid), return_exceptions=True
         )
         assert isinstance(failed, error)
         assert meanwhile == neighbour
-        assert await pool.call(ONE, abs, -1) == 1
+        assert await pool.call(one, abs, -1) == 1
 
     asyncio.run(scenario())
 
 
 def test_a_worker_that_is_killed_while_idle_is_replaced(pool):
     async def scenario():
-        os.kill(await pool.call(ONE, os.getpid), signal.SIGKILL)
+        one = learner(0)
+        os.kill(await pool.call(one, os.getpid), signal.SIGKILL)
         with suppress(WorkerDied):  # Its death may not have been noticed yet.
-            await pool.call(ONE, abs, -1)
-        assert await pool.call(ONE, abs, -1) == 1
+            await pool.call(one, abs, -1)
+        assert await pool.call(one, abs, -1) == 1
 
     asyncio.run(scenario())
 
 
-def test_a_sandbox_returns_to_its_worker_unless_that_is_busy(pool):
+def test_a_sandbox_returns_to_its_worker_unless_a_long_task_holds_that_up(pool):
     async def scenario():
-        usual = await pool.call(ONE, os.getpid)
-        assert await pool.call(ONE, os.getpid) == usual
-        _, stand_in = await asyncio.gather(pool.call(ONE, time.sleep, 0.1), pool.call(ONE, os.getpid))
+        one, neighbour = learner(0), learner(0)
+        usual = await pool.call(one, os.getpid)
+        assert await pool.call(neighbour, os.getpid) == usual
+        _, stand_in = await asyncio.gather(pool.call(one, time.sleep, 1), pool.call(neighbour, os.getpid))
         assert stand_in != usual
 
     asyncio.run(scenario())
+
+
+def test_one_learner_never_holds_two_workers(pool):
+    async def scenario():
+        one = learner(0)
+        usual = await pool.call(one, os.getpid)
+        _, later = await asyncio.gather(pool.call(one, time.sleep, 0.3), pool.call(one, os.getpid))
+        assert later == usual
+
+    asyncio.run(scenario())
+
+
+def test_whoever_computes_more_than_a_fair_share_gets_the_lowest_priority(pool, monkeypatch):
+    monkeypatch.setattr(pool, "_computing", Allowance(0.2, 60))
+
+    async def scenario():
+        greedy = learner(0)
+        with pytest.raises(DeadlinePassed):
+            await pool.call(greedy, sum, range(10**12), deadline_seconds=0.5)
+        assert await pool.call(greedy, os.nice, 0, deadline_seconds=20) == 19
+        assert await pool.call(learner(0), os.nice, 0) == os.nice(0)
+
+    asyncio.run(scenario())
+
+
+def test_waiting_is_not_computing(pool):
+    assert asyncio.run(pool.call(learner(0), time.sleep, 1.2)) is None

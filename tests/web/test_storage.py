@@ -6,7 +6,7 @@ from asgiref.sync import async_to_sync
 from playground.course.loading import load_course
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, messages, parts, storage
+from playground.web.learn import controls, driver, history, journal, messages, parts, rows, storage
 from playground.web.learn.lessons import stored_lesson
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
 from playground.web.workers import tasks
@@ -180,3 +180,46 @@ def test_pages_open_though_an_attempts_lesson_has_changed(client, slug):
     client.get("/en/")
     begin(challenge.model_copy(update={"slug": slug}), uuid.UUID(client.session["learner_id"]))
     assert [client.get(path).status_code for path in ("/en/", "/en/lessons/annotations/")] == [200, 200]
+
+
+def test_a_command_from_before_a_reset_does_not_run_after_it():
+    attempt = begin()
+    done = run(attempt, "touch early")
+    begin(None, attempt.learner_id, afresh=True)
+    assert async_to_sync(driver.run)(attempt.id, done.command, messages.Focus(), "") is None
+    assert run(attempt, "ls early").entry.status != 0
+
+
+def test_nul_is_stored_as_a_replacement_character():
+    attempt = begin()
+    run(attempt, "echo a\0b > note")
+    assert attempt.journal.get().input["text"] == "echo a\ufffdb > note"
+
+
+def test_only_the_newest_large_entries_are_kept_whole(monkeypatch):
+    monkeypatch.setattr(journal, "LARGE_ENTRIES_KEPT", 2)
+    attempt = begin()
+    for text in ["echo small", "seq 5000", "seq 5001", "seq 5002"]:
+        run(attempt, text)
+    kept = [entry.input.get("text") for entry in attempt.journal.order_by("version")]
+    assert kept == ["echo small", None, "seq 5001", "seq 5002"]
+
+
+def test_an_onlooker_sees_earlier_states_and_changes_nothing():
+    attempt = begin()
+    done = run(attempt, "kubectl create namespace seen")
+    controls.rest(attempt.id)
+    stored = list(Attempt.objects.values())
+    now = async_to_sync(driver.peek)(Attempt.objects.get(), messages.Focus())
+    earlier = async_to_sync(driver.peek)(done.after, messages.Focus(), version=done.before.version)
+    assert set(now.diagram.namespaces) - set(earlier.diagram.namespaces) == {"seen"}
+    assert list(Attempt.objects.values()) == stored
+
+
+def test_a_row_reads_and_writes_as_through_the_orm():
+    attempt = run(begin(LESSON), "kubectl get nothing").after
+    fields = [field.attname for field in Attempt._meta.concrete_fields]
+    by_rows, by_orm = rows.fetch(Attempt, attempt.id), Attempt.objects.get()
+    for name in fields:
+        assert getattr(attempt, name) == getattr(by_rows, name) == getattr(by_orm, name)
+    assert "nothing" in by_orm.last_error

@@ -5,8 +5,9 @@ import uuid
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.db import OperationalError
 
-from playground.web.learn import driver, messages, tab
+from playground.web.learn import driver, messages, storage, tab
 from playground.web.learn.access import Offer
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerDied
@@ -59,3 +60,24 @@ def test_undo_during_a_wait_closes_the_editor_that_was_to_follow():
     page_until("as they were before", attempt, line, messages.Undo(type="undo", id="2"))
     _, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
     assert view.is_idle
+
+
+@pytest.mark.parametrize("is_saved", [False, True], ids=["before the commit", "after it"])
+def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_saved):
+    real_save, failures = storage.save, [OperationalError(), OperationalError()]
+
+    def save(*arguments):
+        if not failures:
+            return real_save(*arguments)
+        if is_saved and len(failures) == 1:
+            real_save(*arguments)
+        raise failures.pop()
+
+    monkeypatch.setattr(storage, "save", save)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    texts = ["echo once >> note", "echo lines=$(wc -l < note) the' 'end"]
+    html = page_until(
+        "the end", attempt, *(messages.Line(type="line", id=str(n), text=it) for n, it in enumerate(texts))
+    )
+    assert "cannot reach its database" in html
+    assert "lines=1 " in html

@@ -1,6 +1,8 @@
 """What the lesson's side of a workspace shows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from django.utils.translation import gettext
@@ -32,6 +34,13 @@ class LessonPane:
         step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
         predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)
         return cls(lesson, language, step_id, progress, offer, predicted, hints_shown)
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Two panes with one key read alike."""
+        place = self.number, self.section_title, self.next_lesson
+        standing = self.step_id, self.finished, repr(self.progress.verdicts), self.progress.mistake
+        return self.lesson.digest, self.offer.terms, place, standing, self.predicted, self.hints_shown
 
     @property
     def finished(self) -> frozenset[str]:

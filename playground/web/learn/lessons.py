@@ -1,11 +1,11 @@
 """Today's course, and the stored versions that attempts are tied to."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
 from playground.course.lesson import Lesson
 from playground.course.rendering import LessonPage, render
+from playground.web.keyed import Keyed
 from playground.web.learn import rows
 from playground.web.learn.course import current_course
 from playground.web.learn.models import Attempt, LessonVersion
@@ -26,31 +26,23 @@ def lesson_of(attempt: Attempt) -> Lesson | None:
     return stored_lesson(attempt.lesson_version_id) if attempt.lesson_version_id else None
 
 
-@dataclass(frozen=True)
-class _Version:
-    """A lesson as a cache's key."""
-
-    digest: str
-    lesson: Lesson = field(compare=False)
-
-
 def page_of(lesson: Lesson, language: str) -> LessonPage:
-    return _page_of(_Version(lesson.digest, lesson), language)
+    return _page_of(Keyed(lesson.digest, lesson), language)
 
 
 def for_worker(lesson: Lesson | None) -> str | None:
     """As JSON, without the texts, which are most of it."""
-    return _for_worker(_Version(lesson.digest, lesson)) if lesson else None
+    return _for_worker(Keyed(lesson.digest, lesson)) if lesson else None
 
 
 @lru_cache(maxsize=1024)
-def _page_of(version: _Version, language: str) -> LessonPage:
-    return render(version.lesson, language)
+def _page_of(lesson: Keyed[Lesson], language: str) -> LessonPage:
+    return render(lesson.value, language)
 
 
 @lru_cache(maxsize=256)
-def _for_worker(version: _Version) -> str:
-    return version.lesson.model_copy(update={"texts": {}}).model_dump_json(exclude_defaults=True)
+def _for_worker(lesson: Keyed[Lesson]) -> str:
+    return lesson.value.model_copy(update={"texts": {}}).model_dump_json(exclude_defaults=True)
 
 
 def lesson_after(slug: str) -> Lesson | None:

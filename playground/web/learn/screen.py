@@ -15,7 +15,7 @@ from playground.web.learn.history import Change
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
-from playground.web.learn.swaps import Swaps, render_piece
+from playground.web.learn.swaps import Swaps, render_piece, render_shared
 from playground.web.workers.view import View
 
 LONGEST_NOTICE = 300
@@ -96,11 +96,10 @@ class Screen(Swaps):
             "step-buttons": (pane.step_id, pane.is_step_finished),
             "step": pane.step_id or pane.finished,
         }
-        if self.has_changed("step-id", pane.step_id):
-            self.forget("in-step-")
+        is_new_step = self.has_changed("step-id", pane.step_id)
         if step := pane.step:
             if step.goal_labels:
-                pieces["in-step-goals"] = pane.goals, pane.reply
+                pieces["in-step-goals"] = pane.is_step_finished, pane.progress.verdicts, pane.progress.mistake
             if step.choices:
                 pieces["in-step-choices"] = pieces["in-step-answer"] = pane.predicted
             if pane.has_hints:
@@ -108,9 +107,10 @@ class Screen(Swaps):
             if pane.has_debrief:
                 pieces["in-step-debrief"] = pane.is_step_finished
         for key, data in pieces.items():
-            if self.has_changed(key, data):
+            # A new step brings its pieces along.
+            if self.has_changed(key, data) and not (is_new_step and key.startswith("in-step-")):
                 element_id = key.removeprefix("in-step-")
-                self.swap("innerHTML", element_id, render_piece(element_id.replace("-", "_"), pane=pane))
+                self.swap("innerHTML", element_id, render_shared(element_id.replace("-", "_"), pane.key, pane=pane))
 
     def _show_terminal(self, view: View, is_playing: bool) -> None:
         self.text("prompt", "" if is_playing or view.watch_output is not None else view.prompt)

@@ -1,16 +1,33 @@
 """htmx's out-of-band swaps for one tab, which is sent only what differs from what it has."""
 
 import json
+import pickle
+from collections.abc import Hashable
+from functools import lru_cache
+from html import escape
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils.html import escape, format_html
+from django.utils.translation import get_language
+
+from playground.web.keyed import Keyed
 
 _NOTHING = object()
+LARGEST_SHARED_BYTES = 500
 
 
 def render_piece(template: str, **context: Any) -> str:
     return render_to_string(f"learn/pieces/{template}.html", context)
+
+
+def render_shared(template: str, key: Hashable, **context: Any) -> str:
+    """For a piece that many learners see alike. The key must tell apart any two contexts that read differently."""
+    return _render_shared(template, get_language(), Keyed(key, context))
+
+
+@lru_cache(maxsize=4096)
+def _render_shared(template: str, language: str, context: Keyed[dict[str, Any]]) -> str:
+    return render_piece(template, **context.value)
 
 
 class Swaps:
@@ -25,7 +42,9 @@ class Swaps:
     def piece(self, element_id: str, template: str, **data: Any) -> bool:
         """Fill an element from a template, if its data has changed."""
         if has_changed := self.has_changed(element_id, data):
-            self.swap("innerHTML", element_id, render_piece(template, **data))
+            is_small = len(key := pickle.dumps(data)) <= LARGEST_SHARED_BYTES
+            html = render_shared(template, key, **data) if is_small else render_piece(template, **data)
+            self.swap("innerHTML", element_id, html)
         return has_changed
 
     def text(self, element_id: str, text: str) -> None:
@@ -34,8 +53,8 @@ class Swaps:
 
     def signal(self, name: str, **values: Any) -> None:
         """Data for the page's scripts, rather than for the learner's eyes."""
-        data = format_html('<data data-signal="{}" value="{}"></data>', name, json.dumps(values, ensure_ascii=False))
-        self.swap("beforeend", "signals", data)
+        value = escape(json.dumps(values, ensure_ascii=False))
+        self.swap("beforeend", "signals", f'<data data-signal="{name}" value="{value}"></data>')
 
     def swap(self, how: str, element_id: str, html: str) -> None:
         self._pending.append(f'<div hx-swap-oob="{how}:#{element_id}">{html}</div>')
