@@ -21,9 +21,14 @@ from tools.serving import Served, serving
 PACE_SECONDS = 10
 PATIENCE_SECONDS = 60
 OPENING_AT_ONCE = 10
+# What costs a worker or the web process most, short of a limit or up to one.
 WORST = [
-    "while true; do :; done",
-    "kubectl create deployment flood --image=nginx --replicas=1000000; kubectl get pods -o yaml",
+    "while :; do seq 100000 >/dev/null; done",
+    "while :; do seq 100000; done",
+    "touch f{1..9999}",
+    "kubectl create deployment flood --image=nginx --replicas=1000000; sleep 5; kubectl get pods -o yaml",
+    "kubectl create cronjob often --image=busybox --schedule='* * * * *' -- true; sleep 29d",
+    "seq 100000 >a; for i in {1..600}; do kubectl create configmap a$i --from-file=a; done",
 ]
 
 
