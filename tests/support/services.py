@@ -86,8 +86,9 @@ class Postgres(Service):
         if self.user:
             for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, self.user)
-        options = "-D data -U playground --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync".split()
-        subprocess.run([program("initdb"), *options], cwd=self.folder, user=self.user, check=True, capture_output=True)
+        options = "-D data -U playground --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync"
+        command = [program("initdb"), *options.split()]
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
     def arguments(self):
         return ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", "fsync=off"]

@@ -1,0 +1,190 @@
+"""Faults under a small load. Each command appends its number to a file, which must then hold each number once."""
+
+import asyncio
+import os
+import signal
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support.services import wait_until
+from tests.support.sockets import new_session, read_until, run, socket
+from tools.bench.client import Page
+
+LEARNERS = 6
+PAUSE_SECONDS = 0.05
+
+
+class Typist:
+    def __init__(self, page):
+        self.page, self.done, self.stopped = page, [], []
+
+    async def type_until(self, enough):
+        while not enough.is_set():
+            number = len(self.done) + len(self.stopped)
+            answer = await self.page.run(f"echo {number} >> log; kubectl create configmap c{number} || echo 2x >> log")
+            (self.stopped if "Stopped: " in answer else self.done).append(number)
+            await asyncio.sleep(PAUSE_SECONDS)
+
+    async def assert_each_ran_once(self):
+        answer = await self.page.run("echo log: $(cat log), maps: $(kubectl get cm -o name | grep -c '/c[0-9]').")
+        assert f"log: {' '.join(map(str, self.done))}, maps: {len(self.done)}." in answer
+
+
+def under_load(servers, fault):
+    """Each learner gets some answers before the fault and some after it. `fault` is awaited with the typists."""
+
+    async def some_more(typists):
+        goals = [len(typist.done) + 3 for typist in typists]
+        while any(len(typist.done) < goal for typist, goal in zip(typists, goals, strict=True)):
+            await asyncio.sleep(PAUSE_SECONDS)
+
+    async def play():
+        urls, enough = [server.url for server in servers], asyncio.Event()
+        async with asyncio.timeout(180), AsyncExitStack() as stack:
+            pages = [await stack.enter_async_context(Page(*urls[:: (-1) ** number])) for number in range(LEARNERS)]
+            await asyncio.gather(*(page.open() for page in pages))
+            typists = [Typist(page) for page in pages]
+            async with asyncio.TaskGroup() as tasks:
+                for typist in typists:
+                    tasks.create_task(typist.type_until(enough))
+                await some_more(typists)
+                await fault(typists)
+                await some_more(typists)
+                enough.set()
+            for typist in typists:
+                await typist.assert_each_ran_once()
+        return typists
+
+    typists = asyncio.run(play())
+    assert "Traceback" not in "".join(server.log for server in servers)
+    return typists
+
+
+def children_of(server):
+    lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
+    return [int(pid) for children in lists for pid in children.read_text().split()]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def health(server):
+    try:
+        with urlopen(f"{server.url}/healthz") as response:
+            return response.status
+    except HTTPError as error:
+        with error:
+            return error.code
+
+
+@pytest.fixture
+def pair(servers, shared):
+    return [server.start(**shared) for server in servers]
+
+
+def test_a_killed_worker_fails_only_the_command_that_it_was_running(own_server):
+    own_server.start(PLAYGROUND_WORKERS="2")
+    workers = [pid for pid in children_of(own_server) if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+
+    async def kill(_):
+        for how in (signal.SIGSTOP, signal.SIGKILL):  # Frozen first, so that each dies with a command in hand.
+            for pid in workers:
+                os.kill(pid, how)
+            await asyncio.sleep(1)
+
+    typists = under_load([own_server], kill)
+    assert sum(len(typist.stopped) for typist in typists) <= len(workers)
+    assert not any(map(is_running, workers))
+    assert [typist.page.connections for typist in typists] == [1] * LEARNERS
+
+
+def test_a_killed_server_leaves_no_workers_and_the_other_takes_its_learners(pair):
+    children = children_of(pair[0])
+
+    async def kill(_):
+        pair[0].process.kill()
+
+    typists = under_load(pair, kill)
+    assert [typist.page.connections > 1 for typist in typists] == [True, False] * (LEARNERS // 2)
+    assert not any(typist.stopped for typist in typists)
+    assert children
+    wait_until(lambda: not any(map(is_running, children)), "the workers have ended")
+
+
+def test_a_killed_server_on_sqlite_goes_on_after_a_restart(own_server):
+    async def kill_and_start(_):
+        await asyncio.to_thread(own_server.stop, signal.SIGKILL)
+        await asyncio.to_thread(own_server.start)
+
+    typists = under_load([own_server.start()], kill_and_start)
+    assert all(typist.page.connections > 1 and not typist.stopped for typist in typists)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["shut down", "crashed"])
+def test_commands_wait_for_postgresql_to_restart(pair, postgres, how):
+    def restart(typists):
+        postgres.stop(how)
+        try:
+            wait_until(lambda: all(typist.page.troubles for typist in typists), "everybody is told")
+            assert [health(server) for server in pair] == [503, 503]
+        finally:
+            postgres.start()
+
+    typists = under_load(pair, lambda typists: asyncio.to_thread(restart, typists))
+    assert all("cannot reach its database" in typist.page.troubles[0] and not typist.stopped for typist in typists)
+    assert [health(server) for server in pair] == [200, 200]
+
+
+def test_commands_go_on_while_redis_restarts(pair, redis):
+    def restart(typists):
+        redis.stop(signal.SIGKILL)
+        try:
+            wait_until(lambda: all("channel layer is away" in server.log for server in pair), "the servers notice")
+            before = [len(typist.done) for typist in typists]
+            wait_until(lambda: all(len(it.done) > n for it, n in zip(typists, before, strict=True)), "commands run")
+        finally:
+            redis.start()
+        time.sleep(3)  # The servers find out what they missed, and have their pages connect again.
+
+    typists = under_load(pair, lambda typists: asyncio.to_thread(restart, typists))
+    assert not any(typist.stopped or typist.page.troubles for typist in typists)
+
+
+def test_a_tab_on_another_server_catches_up_once_redis_is_back(pair, redis):
+    cookie = new_session(pair[0])
+    with socket(pair[0], cookie) as watching, socket(pair[1], cookie) as typing:
+        run(typing, "kubectl run early --image=nginx")
+        read_until(watching, "pod/early created")
+        redis.stop(signal.SIGKILL)
+        try:
+            run(typing, "kubectl create namespace missed")
+            wait_until(lambda: "channel layer is away" in pair[1].log, "the server notices")
+        finally:
+            redis.start()
+        with pytest.raises(ConnectionClosed, match="1012"):  # On which the page connects again.
+            read_until(watching, "what never comes")
+    time.sleep(3)  # The second server, too, finds that it missed something.
+    with socket(pair[0], cookie) as watching, socket(pair[1], cookie) as typing:
+        assert "namespace/missed created" in watching.first
+        run(typing, "kubectl create namespace later")
+        read_until(watching, "namespace/later created")
+
+
+def test_dropped_sockets_lose_and_repeat_nothing(pair):
+    async def drop(typists):
+        for _ in range(8):
+            await asyncio.gather(*(typist.page.drop() for typist in typists))
+            await asyncio.sleep(0.4)
+
+    typists = under_load(pair, drop)
+    assert all(typist.page.connections > 2 and not typist.stopped for typist in typists)
