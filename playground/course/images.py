@@ -19,7 +19,7 @@ def _repository(name: str) -> str:
 def _pattern(text: str) -> str:
     try:
         re.compile(text)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"{error}. Write a regular expression, like v1|v2") from None
     return text
 

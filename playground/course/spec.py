@@ -50,7 +50,7 @@ def _parsed_by(parse: Callable[[str], object], example: str) -> AfterValidator:
     def validate(text: str) -> str:
         try:
             parse(text)
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise ValueError(f"{error}. Write it like {example}") from None
         return text
 

@@ -49,6 +49,8 @@ SPEC_MISTAKES = {
     "an alias bomb": ("format", BOMB + "format", 1, "aliases written out"),
     "too many files": ("files:", "files:" + "".join(f"\n  f{n}: x" for n in range(100)), 10, "100 of these at most"),
     "two documents": ("format: 1", "format: 1\n---", 2, "Not valid YAML"),
+    "a huge repetition": ("minutes: 5", "minutes: 5\nimages: [{names: [a], tags: 'a{99999999999}'}]", 3, "like v1|v2"),
+    "a deep pattern": ("minutes: 5", f"minutes: 5\nimages: [{{names: [a], tags: {'(' * 5000}}}]", 3, "like v1|v2"),
     "a huge file": ("format", "#" * 300_000 + "\nformat", 1, "over 256 KiB"),
 }
 

@@ -65,6 +65,8 @@ CASES = {
     "a new service": (WEB, "kubectl expose deployment web --port=80 --target-port=8080 --type=NodePort", [
         "Service `web` sets `ports` to `port=80, targetPort=8080`", "Service `web` selects pods with `app=web`",
         "Service `web` sets `type` to `NodePort`"]),
+    "a headless service": ("", "kubectl create service clusterip db --clusterip=None", [
+        "Service `db` selects pods with `app=db`", "Service `db` sets `clusterIP` to `None`"]),
     "a selector": (SERVICE, "kubectl set selector service web a=b", ["Service `web` selects pods with `a=b`"]),
     "data": ("", "printf 'a\\nb\\n' > app.conf; kubectl create cm c --from-file=app.conf --from-literal=mode=on", [
         "ConfigMap `c` has the key `app.conf`", "ConfigMap `c` sets `mode` to `on`"]),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from playground.cluster.api.decoding import normalize
 from playground.cluster.api.server import kind_named
-from playground.cluster.objects import Json, annotations_of, clone
+from playground.cluster.objects import Json, annotations_of, clone, dig
 from playground.course.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
 from playground.course.goals import field_text
 
@@ -23,6 +23,7 @@ _NAMED_BY = {
     "volumeMounts": "mountPath",
     "subjects": "name",
 }
+_FREELY_NAMED = ("containers", "initContainers", "volumes", "volumeMounts", "ports")
 _WRAPPERS = ("spec", "template", "jobTemplate", "containers", "initContainers")
 _TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard")
 # The cluster fills these in, unless a manifest names them.
@@ -66,10 +67,13 @@ def changed_settings(old: Json | None, new: Json) -> Iterator[Setting]:
 
 def _leaves_of(obj: Json) -> list[_Leaf]:
     applied = annotations_of(obj).get(LAST_APPLIED, "")
+    assigned = {key for key in _ASSIGNED if f'"{key}"' not in applied}
+    if dig(obj, "spec", "clusterIP") == "None":
+        assigned.discard("clusterIP")
     leaves = {}
     for leaf in _leaves(content_of(obj), _Leaf((), "", ())):
-        is_assigned = any(key in _ASSIGNED and f'"{key}"' not in applied for key in leaf.keys)
-        if not ((is_assigned and leaf.keys[0] == "spec") or _NEVER.intersection(leaf.keys) or _is_arbitrary(leaf, obj)):
+        is_assigned = leaf.keys[0] == "spec" and assigned.intersection(leaf.keys)
+        if not (is_assigned or _NEVER.intersection(leaf.keys) or _is_arbitrary(leaf, obj)):
             leaves[leaf.path] = leaf
     return list(leaves.values())[:_MAX_FIELDS]
 
@@ -102,9 +106,7 @@ def _address(list_name: str, item: Json, length: int) -> tuple[str, str]:
 def _is_arbitrary(leaf: _Leaf, obj: Json) -> bool:
     """A name that only ties parts of a manifest together, or one that the cluster gave."""
     if leaf.keys[-1] == "name":
-        return leaf.keys[-3:-2] in [("containers",), ("volumes",), ("volumeMounts",), ("ports",)] or (
-            leaf.keys[-2:-1] == ("metadata",)
-        )
+        return any(key in _FREELY_NAMED for key in leaf.keys[-3:-2]) or leaf.keys[-2:-1] == ("metadata",)
     return (leaf.keys[-1], field_text(leaf.path, obj)) in _LATE_DEFAULTS
 
 
