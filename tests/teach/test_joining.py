@@ -42,6 +42,19 @@ def test_the_join_link_leads_to_the_reader_s_language(school, client):
     assert response.url == school.join_path.replace("/en/", "/ja/")
 
 
+def test_the_join_link_is_one_that_learners_can_reach_or_the_page_says_so(school, settings):
+    assert "on this computer alone" in school.teacher.get(school.path, headers={"Host": "localhost:8000"}).text
+    settings.PUBLIC_URL = "http://school.example"
+    page = school.teacher.get(school.path, headers={"Host": "localhost:8000"}).text
+    assert "http://school.example/join/" in page
+    assert "on this computer alone" not in page
+
+
+def test_the_address_on_the_projector_leads_to_the_code_field(school, client):
+    assert ">testserver/classes<" in school.teacher.get(f"{school.path}projector/").text
+    assert 'name="code"' in client.get("/classes", follow=True).text
+
+
 def test_a_learner_is_told_what_the_instructor_sees_before_joining(school, client):
     page = client.get(school.join_path).text
     assert "your cluster, and all that you type" in page

@@ -18,13 +18,13 @@ def is_in(client):
 
 
 def sign_up(client, name="learner"):
-    fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD, "keep": "on"}
+    fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD, "work": "add"}
     assert client.post("/en/sign-up/", fields).status_code == 302
     return User.objects.get(username=name)
 
 
 def sign_in(client, name, password=PASSWORD):
-    assert client.post("/en/sign-in/", {"username": name, "password": password, "keep": "on"}).status_code == 302
+    assert client.post("/en/sign-in/", {"username": name, "password": password, "work": "add"}).status_code == 302
 
 
 def work(school, learner):

@@ -82,8 +82,6 @@ class TermsForm(forms.Form):
 
 class AssignForm(TermsForm):
     slugs = forms.MultipleChoiceField(
-        label=gettext_lazy("What to assign"),
-        widget=forms.CheckboxSelectMultiple,
         error_messages={"required": gettext_lazy("Tick at least one lesson or exercise.")},
     )
 

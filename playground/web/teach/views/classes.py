@@ -6,11 +6,10 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from playground.web.accounts.forms import posted
 from playground.web.accounts.roles import instructor_required, user_of
@@ -20,15 +19,10 @@ from playground.web.teach.export import results_csv
 from playground.web.teach.forms import ClassForm, zone_named
 from playground.web.teach.models import Classroom
 from playground.web.teach.results import results_of
+from playground.web.teach.views.common import form_view, is_on_this_computer, link_for_any_language
 
 # Where the comma is the decimal sign, Excel expects semicolons.
 SEMICOLON_LANGUAGES = ("de", "es", "ru")
-form_view = require_http_methods(["GET", "HEAD", "POST"])
-
-
-def link_for_any_language(request: HttpRequest, name: str, secret: str) -> str:
-    """Without a language in it, a link leads each reader to their own."""
-    return request.build_absolute_uri(reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}"))
 
 
 @form_view
@@ -53,9 +47,11 @@ def overview(request: HttpRequest, class_id: int) -> HttpResponse:
     members, assignments = roster.members_of(classroom.id), list(classroom.assignments.all())
     done = [it for it in results_of(members, assignments) if it.completed_at]
     by_assignment, by_member = Counter(it.assignment for it in done), Counter(it.member for it in done)
+    join_link = link_for_any_language(request, "join", classroom.spelled_code)
     context = {
         "classroom": classroom,
-        "join_link": link_for_any_language(request, "join", classroom.spelled_code),
+        "join_link": join_link,
+        "is_on_this_computer": is_on_this_computer(join_link),
         "assignments": [(it, title_of(it), by_assignment[it], assigned_lesson(it) is None) for it in assignments],
         "members": [(it, by_member[it]) for it in members],
         "prefers_semicolons": request.LANGUAGE_CODE in SEMICOLON_LANGUAGES,
@@ -67,7 +63,7 @@ def overview(request: HttpRequest, class_id: int) -> HttpResponse:
 @never_cache
 @instructor_required
 def projector(request: HttpRequest, class_id: int) -> HttpResponse:
-    address = f"{request.get_host()}{reverse('classes').removeprefix(f'/{request.LANGUAGE_CODE}')}".rstrip("/")
+    address = link_for_any_language(request, "classes").partition("://")[2].rstrip("/")
     context = {"classroom": owned.classroom(user_of(request), class_id), "address": address}
     return render(request, "teach/projector.html", context)
 

@@ -1,7 +1,6 @@
 """A learner's side: joining, their assignments, leaving, and getting back in."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -17,7 +16,7 @@ from playground.web.teach.assignments import assigned_lesson, title_of
 from playground.web.teach.forms import CodeForm, JoinForm
 from playground.web.teach.models import Classroom, Membership, Origin
 from playground.web.teach.results import results_of
-from playground.web.teach.views.classes import form_view
+from playground.web.teach.views.common import form_view
 
 # Only wrong codes count, so a whole school can join from one address.
 GUESSES = Throttle("join", tries=100)
@@ -65,7 +64,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @form_view
 @never_cache
 def leave(request: HttpRequest, class_id: int) -> HttpResponse:
-    member = get_object_or_404(Membership, classroom_id=class_id, learner_id=learner_id(request))
+    member = get_object_or_404(get_object_or_404(Classroom, id=class_id).memberships, learner_id=learner_id(request))
     if request.method == "POST":
         member.delete()
         return redirect("classes")
@@ -104,7 +103,7 @@ def _class_with_code(request: HttpRequest, form: CodeForm) -> Classroom | None:
         return None
     classroom = Classroom.objects.filter(code=codes.read(form.cleaned_data["code"])).first()
     if classroom is None:
-        form.add_error("code", ValidationError(gettext("No class has this code. Check it, or ask your instructor.")))
+        form.add_error("code", gettext("No class has this code. Check it, or ask your instructor."))
         return None
     GUESSES.give_back(address)
     if not (classroom.is_open or classroom.memberships.filter(learner_id=learner_id(request)).exists()):

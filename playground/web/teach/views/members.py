@@ -8,7 +8,7 @@ from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import owned, recovery
 from playground.web.teach.assignments import title_of
 from playground.web.teach.results import results_of
-from playground.web.teach.views.classes import form_view, link_for_any_language
+from playground.web.teach.views.common import form_view, link_for_any_language
 
 
 @form_view
