@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 from uuid import uuid4
 
 import pytest
@@ -139,3 +142,36 @@ def test_browsers_that_sign_in_at_once_all_have_their_work_kept(site, name):
             run(opened, "touch notes")
     assert at_once(lambda browser: browser.sign_in(name).url, browsers) == {f"{site.url}/en/": 4}
     assert owner.get("/en/account/").count("Switch to it") == 3
+
+
+def test_a_form_that_is_sent_several_times_at_once_never_crashes(site, name):
+    def repeat(browser, path, **fields):
+        browser.get("/en/account/")
+        token = re.search(r"csrftoken=(\w+)", browser.cookie)[1]
+        body = urlencode(fields | {"csrfmiddlewaretoken": token})
+        headers = {"Cookie": browser.cookie, "Content-Type": "application/x-www-form-urlencoded"}
+
+        def send(_):
+            with closing(HTTPConnection("127.0.0.1", site.port, timeout=60)) as connection:
+                connection.request("POST", path, body, headers)
+                return connection.getresponse().status
+
+        statuses = at_once(send, range(4))
+        assert statuses[302], (path, statuses)
+        assert max(statuses) < 500, (path, statuses)
+
+    def with_work():
+        browser = Visitor(site)
+        with socket(site, browser.cookie) as opened:
+            run(opened, "touch notes")
+        return browser
+
+    repeat(with_work(), "/en/account/delete/")
+    repeat(with_work(), "/en/sign-up/", username=name, password1=PASSWORD, password2=PASSWORD)
+    repeat(with_work(), "/en/sign-in/", username=name, password=PASSWORD)
+    owner = Visitor(site).sign_in(name)
+    repeat(owner, re.search(r"/en/account/set-aside/[-\w]+/", owner.get("/en/account/"))[0])
+    assert owner.get("/en/account/").count("Switch to it") == 1
+    repeat(owner, "/en/account/password/", password=PASSWORD, new_password1=PASSWORD, new_password2=PASSWORD)
+    repeat(Visitor(site).sign_in(name), "/en/sign-out/")
+    repeat(Visitor(site).sign_in(name), "/en/account/delete/", password=PASSWORD)

@@ -65,7 +65,7 @@ def test_the_header_fits_in_every_language(visit, server):
         page.context.add_cookies(cookies)
         for language in LANGUAGES:
             workspace.open(f"/{language}/sandbox/")
-            for width in (901, 561, 390):
+            for width in (901, 721, 561, 390):
                 page.set_viewport_size({"width": width, "height": 800})
                 assert page.locator(".site").evaluate("header => header.scrollWidth") == width, language
                 expect(page.locator("#theme")).to_be_in_viewport(ratio=1)

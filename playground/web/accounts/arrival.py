@@ -1,11 +1,8 @@
 """What signing up, signing in and a link to set a password share: this browser's work, and where to go next."""
 
-from uuid import uuid4
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -19,7 +16,7 @@ from playground.web.accounts import devices, names, sessions, work
 from playground.web.accounts.forms import SignUpForm, posted
 from playground.web.accounts.roles import is_instructor
 from playground.web.accounts.throttle import Throttle, address_of
-from playground.web.learn.identity import learner_id
+from playground.web.learn.identity import learner_id, learner_of
 from playground.web.learn.models import Learner
 
 SIGN_UPS = Throttle("sign-up by address", 300)
@@ -65,10 +62,6 @@ def register(request: HttpRequest, form: SignUpForm, browser: BrowserForm) -> Le
     except ValidationError as error:
         form.add_error(None, error)
         return None
-
-
-def learner_of(user: User) -> Learner:
-    return Learner.objects.get_or_create(user=user, defaults={"id": uuid4()})[0]
 
 
 def arrive(request: HttpRequest, learner: Learner, browser: BrowserForm) -> HttpResponse:

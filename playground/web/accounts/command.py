@@ -8,9 +8,9 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from playground.web.accounts import links, names
-from playground.web.accounts.arrival import learner_of
 from playground.web.accounts.instructors import PASSWORD
 from playground.web.accounts.roles import is_instructor, make_instructor
+from playground.web.learn.identity import learner_of
 
 LINK_HOURS = 24
 LOCAL_URL = "http://127.0.0.1:8000"

@@ -45,7 +45,7 @@ def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms
     )
 
 
-class SignUpForm(SetPasswordMixin, forms.Form):
+class SignUpForm(SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
     username = _name_field(gettext_lazy("In any script. It need not be your real name."))
     password1 = _password_field(gettext_lazy("Password"), "new-password", PASSWORD_ADVICE)
     password2 = _password_field(gettext_lazy("The same password again"), "new-password")
@@ -78,7 +78,7 @@ class SignInForm(forms.Form):
             self.user = user
 
 
-class NewPasswordForm(SetPasswordForm):
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     """For somebody whom a one-time link vouches for."""
 
     new_password1 = _password_field(gettext_lazy("New password"), "new-password", PASSWORD_ADVICE)

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from playground.web.accounts import arrival, devices, sessions, work
 from playground.web.accounts.forms import ConfirmForm, NewPasswordForm, SignInForm, SignUpForm, posted
 from playground.web.accounts.roles import user_of
-from playground.web.learn.identity import learner_id
+from playground.web.learn.identity import learner_id, learner_of
 from playground.web.learn.models import Learner
 from playground.web.learn.presence import reconnect
 
@@ -39,7 +39,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return arrival.onward(request)
     form, browser = SignInForm(request), arrival.BrowserForm(request)
     if form.is_valid():
-        return arrival.arrive(request, arrival.learner_of(form.user), browser)
+        return arrival.arrive(request, learner_of(form.user), browser)
     return form_page(request, "accounts/sign_in.html", form, browser=browser)
 
 
@@ -83,7 +83,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 def bring_back(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     user = user_of(request)
     attempt = get_object_or_404(work.set_aside_for(user), pk=attempt_id)
-    work.bring_back(attempt, arrival.learner_of(user))
+    work.bring_back(attempt, learner_of(user))
     reconnect(learner_id(request))
     messages.success(request, gettext("That attempt is in use now, and the other one is set aside."))
     return redirect("account")
@@ -94,8 +94,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     learner = _stored_learner(request)
     form = ConfirmForm(request) if request.user.is_authenticated else Form(posted(request))
     if form.is_valid():
-        with transaction.atomic():
-            reconnect(learner_id(request))
+        with transaction.atomic():  # Open workspaces connect afresh when it ends, and by then the session is gone.
             if learner:
                 work.erase(learner)
             logout(request)
@@ -110,4 +109,4 @@ def form_page(request: HttpRequest, template: str, form: Form, **context: Any) -
 
 
 def _stored_learner(request: HttpRequest) -> Learner | None:
-    return Learner.objects.filter(pk=learner_id(request)).first()
+    return Learner.objects.select_related("user").filter(pk=learner_id(request)).first()

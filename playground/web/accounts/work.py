@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from playground.web.accounts import signals
 from playground.web.accounts.models import Shelf
 from playground.web.learn.lessons import page_of, stored_lesson
 from playground.web.learn.models import Attempt, Learner
+from playground.web.learn.presence import reconnect
 
 
 def listed(learner: Learner) -> list[str]:
@@ -21,13 +23,13 @@ def listed(learner: Learner) -> list[str]:
         lines.append(text % {"count": count})
     if "" in slugs:
         lines.append(gettext("The free sandbox"))
-    return lines + [line for _, more in signals.listing.send(Learner, learner=learner) for line in more]
+    return lines + [line for _, more in signals.listing.send(Learner, learner=learner) for line in more or ()]
 
 
 def title_of(attempt: Attempt) -> str:
     if attempt.lesson_version_id is None:
         return gettext("The free sandbox")
-    return page_of(stored_lesson(attempt.lesson_version_id), get_language()).title
+    return page_of(stored_lesson(attempt.lesson_version_id), get_language() or settings.LANGUAGE_CODE).title
 
 
 @transaction.atomic
@@ -72,9 +74,10 @@ def bring_back(attempt: Attempt, learner: Learner) -> None:
 @transaction.atomic
 def erase(learner: Learner) -> None:
     _lock(learner)
-    if learner.user:
-        Learner.objects.filter(shelf__owner=learner.user).delete()
-    (learner.user or learner).delete()
+    Learner.objects.filter(shelf__owner__learner=learner).delete()
+    User.objects.filter(learner=learner).delete()
+    Learner.objects.filter(pk=learner.pk).delete()
+    reconnect(learner.pk)
 
 
 def _advance(attempt: Attempt) -> tuple[bool, int, bool, int]:
