@@ -92,7 +92,7 @@ REDIS_URL = services.redis_url()
 CHANNEL_LAYERS = {"default": services.channel_layer(REDIS_URL)}
 
 LOGIN_URL = "sign-in"
-PASSWORD_HASHERS = ["playground.web.accounts.hashing.QueuedArgon2"]
+PASSWORD_HASHERS = ["playground.web.accounts.hashing.LightArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
