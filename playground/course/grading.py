@@ -1,7 +1,7 @@
 """Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from playground.cluster.api.errors import StatusError
@@ -32,9 +32,21 @@ def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
     return next((trial for trial in _trials(goal, sandbox) if not trial.met), verdict)
 
 
+def are_met(goals: Sequence[Goal], sandbox: Sandbox) -> bool:
+    """Quicker than grading each: no trial begins until all the goals are met now."""
+    return _all_hold(goals, sandbox) and all(trial.met for goal in goals for trial in _trials(goal, sandbox))
+
+
 def recognise(step: Step, sandbox: Sandbox) -> str | None:
     """The first of the step's wrong attempts that the sandbox looks like."""
-    return next((wrong.id for wrong in step.wrong if all(_check(each, sandbox).met for each in wrong.when)), None)
+    return next((wrong.id for wrong in step.wrong if _all_hold(wrong.when, sandbox)), None)
+
+
+def _all_hold(conditions: Sequence[Condition], sandbox: Sandbox) -> bool:
+    """The scripts come last, since they are slow."""
+    if not all(check_goal(each, sandbox.cluster).met for each in conditions):
+        return False
+    return all(_check(each, sandbox).met for each in conditions if each.script)
 
 
 def _check(condition: Condition, sandbox: Sandbox) -> Verdict:

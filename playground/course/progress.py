@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from playground.course.goals import Verdict
-from playground.course.grading import grade, recognise
+from playground.course.grading import are_met, grade, recognise
 from playground.course.lesson import Lesson
 from playground.sandbox.sandbox import Sandbox
 
@@ -36,11 +36,15 @@ def _check_steps(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished:
     for step in lesson.steps:
         if not step.goals or step.id in finished or not (is_due or step.id == shown_step_id):
             continue
-        verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
-        if all(verdict.met for verdict in verdicts.values()):
-            finished |= {step.id}
-            continue
-        is_due = False
         if step.id == shown_step_id:
-            shown, mistake = verdicts, recognise(step, sandbox)
+            verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
+            is_met = all(verdict.met for verdict in verdicts.values())
+            if not is_met:
+                shown, mistake = verdicts, recognise(step, sandbox)
+        else:
+            is_met = are_met(step.goals, sandbox)
+        if is_met:
+            finished |= {step.id}
+        else:
+            is_due = False
     return Progress(finished, shown, mistake)

@@ -26,7 +26,7 @@ from playground.sandbox.shell import Shell
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.stack import on_own_stack
 from playground.sandbox.stops import LimitReached, Stop, format_size
-from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, unpack, unpack_tree
+from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal import Terminal
 from playground.sandbox.waiting import Waiter
 from playground.sandbox.watching import Watcher
@@ -44,6 +44,7 @@ class Sandbox:
         self._tree = tree
         self._session = session
         self._saved: dict[str, object] = {}
+        self._saved_sizes: dict[str, int] = {}
 
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
@@ -157,7 +158,13 @@ class Sandbox:
     def dump_changes(self) -> dict[str, bytes]:
         """The parts that changed since `load` or the last call. Time passing alone is no change."""
         saved, self._saved = self._saved, self._marks()
-        return self._dump({name for name, mark in self._saved.items() if name not in saved or saved[name] != mark})
+        parts = self._dump({name for name, mark in self._saved.items() if name not in saved or saved[name] != mark})
+        self._saved_sizes |= sizes_of(parts)
+        return parts
+
+    def estimated_bytes(self) -> int:
+        """Of memory, as last saved or loaded. Measured on the lessons."""
+        return 60_000 + 2 * sum(self._saved_sizes.values())
 
     @classmethod
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
@@ -171,7 +178,7 @@ class Sandbox:
             logger.exception("The shell's state is unreadable, so it starts afresh")
             session = Session()
         sandbox = cls(cluster, unpack_tree(parts["files"]), session)
-        sandbox._saved = sandbox._marks()
+        sandbox._saved, sandbox._saved_sizes = sandbox._marks(), sizes_of(parts)
         return sandbox
 
     def mark(self) -> object:

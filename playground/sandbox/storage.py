@@ -2,6 +2,8 @@
 
 import io
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import pydantic_core
@@ -40,6 +42,15 @@ def unpack(part: bytes) -> tuple[Any, bytes]:
         return pydantic_core.from_json(line), content
     except ValueError:  # It refuses a lone surrogate and very deep nesting.
         return json.loads(line), content
+
+
+def sizes_of(parts: Mapping[str, bytes]) -> dict[str, int]:
+    """Uncompressed. A damaged part, which the shell's may be, counts for nothing."""
+    sizes = {}
+    for name, part in parts.items():
+        with suppress(isal_zlib.error):
+            sizes[name] = len(isal_zlib.decompress(part[2:]))
+    return sizes
 
 
 def pack_tree(tree: Tree) -> bytes:

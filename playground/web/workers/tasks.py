@@ -2,7 +2,6 @@
 
 import gettext
 import time
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,28 +9,27 @@ from functools import lru_cache
 from pathlib import Path
 from uuid import UUID
 
-from playground.cluster.cluster import Cluster
-from playground.cluster.objects import name_of, uid_of
+from playground.cluster.objects import uid_of
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress, check_progress
-from playground.course.start import start_sandbox
+from playground.course.start import shared_start
 from playground.insight import preview as previews
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.tips import with_tips
 from playground.insight.why_command import why_command
-from playground.limits import Limits
+from playground.limits import MIB, Limits
 from playground.sandbox.call import Extra
 from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.messages import Focus
+from playground.web.workers.cache import SandboxCache
 from playground.web.workers.view import View, view_of
 
 CATCH_UP_SECONDS = 1
-CACHED_SANDBOXES = 300
-CACHED_BYTES = 64 * 1024 * 1024
-OBJECT_BYTES = 16 * 1024
+CACHED_BYTES = 220 * MIB
+"""Room for some 500 lessons."""
 
 
 class NotCached(Exception):
@@ -77,16 +75,16 @@ class Result:
     """By the command itself, and not by the time that passed before it."""
 
 
-_cache: OrderedDict[UUID, tuple[Sandbox, int]] = OrderedDict()
+_cache = SandboxCache(CACHED_BYTES)
 _parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
 
 
 def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
     """A new sandbox's parts, and the time on its clock."""
     lesson = _parse_lesson(lesson_json) if lesson_json else None
-    sandbox = start_sandbox(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
+    sandbox = shared_start(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
     parts = sandbox.dump_changes()
-    _keep(stamp, sandbox)
+    _cache.keep(stamp, sandbox)
     return parts, sandbox.cluster.now_ms
 
 
@@ -98,7 +96,7 @@ def look(source: Source, viewpoint: Viewpoint) -> View:
 def peek(source: Source, viewpoint: Viewpoint) -> View:
     """A look that leaves the cache to the learners."""
     view = look(source, viewpoint)
-    _cache.pop(source.stamp, None)
+    _cache.take(source.stamp)
     return view
 
 
@@ -106,7 +104,7 @@ def run(
     source: Source, viewpoint: Viewpoint, action: Input, command_id: str, new_stamp: UUID, interrupt_at_ms: int | None
 ) -> Result:
     with _opened(source, new_stamp) as sandbox:
-        started_ms, before = sandbox.cluster.now_ms, _mark(sandbox.cluster)
+        started_ms, before = sandbox.cluster.now_ms, sandbox.cluster.fingerprint()
         outcome = sandbox.run(
             started_ms,
             action,
@@ -116,7 +114,8 @@ def run(
             commands=_commands(viewpoint),
             translate=viewpoint.translate,
         )
-        return Result(with_tips(sandbox, outcome), started_ms, sandbox.dump_changes(), _mark(sandbox.cluster) != before)
+        changed_cluster = sandbox.cluster.fingerprint() != before
+        return Result(with_tips(sandbox, outcome), started_ms, sandbox.dump_changes(), changed_cluster)
 
 
 def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
@@ -166,15 +165,12 @@ class _Observer:
 @contextmanager
 def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
     """The sandbox is out of the cache meanwhile, so that a task that fails leaves no half-changed one behind."""
-    if source.parts is not None:
-        sandbox = Sandbox.load(source.parts, source.limits)
-    elif source.stamp in _cache:
-        sandbox, _ = _cache.pop(source.stamp)
-    else:
+    sandbox = _cache.take(source.stamp) if source.parts is None else Sandbox.load(source.parts, source.limits)
+    if sandbox is None:
         raise NotCached
     _catch_up(sandbox, source.time_ms)
     yield sandbox
-    _keep(stamp_afterwards, sandbox)
+    _cache.keep(stamp_afterwards, sandbox)
 
 
 def _offers_fixes(viewpoint: Viewpoint) -> bool:
@@ -185,11 +181,6 @@ def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
     return {"why": why_command(viewpoint.translate, with_fixes=_offers_fixes(viewpoint))}
 
 
-def _mark(cluster: Cluster) -> object:
-    """Differs after any change that a learner can make. A node's fault is at first no write."""
-    return cluster.store.revision, [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
-
-
 def _catch_up(sandbox: Sandbox, time_ms: int) -> None:
     """A cluster with much to do falls behind the clock, where it would otherwise miss the deadline for ever."""
     deadline = time.monotonic() + CATCH_UP_SECONDS
@@ -198,11 +189,3 @@ def _catch_up(sandbox: Sandbox, time_ms: int) -> None:
             return
         sandbox.advance_to(due_ms)
     sandbox.advance_to(max(time_ms, sandbox.cluster.now_ms))
-
-
-def _keep(stamp: UUID, sandbox: Sandbox) -> None:
-    _cache[stamp] = sandbox, sandbox.cluster.store.count() * OBJECT_BYTES
-    while len(_cache) > 1 and (
-        len(_cache) > CACHED_SANDBOXES or sum(weight for _, weight in _cache.values()) > CACHED_BYTES
-    ):
-        _cache.popitem(last=False)

@@ -1,6 +1,7 @@
 """One expendable process, with a memory cap and a deadline."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -87,7 +88,15 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + ALL_STACKS_BYTES,) * 2)
     # Only now, so that the background worker's imports have its priority.
+    from playground.course.start import warm_up
     from playground.web.workers import tasks  # noqa: F401
+
+    if not is_background:
+        warm_up()
+    # Sandboxes are many small objects that live long, which the usual thresholds would have traversed again and again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 20)
 
 
 def _end_with_the_server() -> None:
