@@ -1,5 +1,6 @@
 // Choosing what the diagram shows, and the cluster's clock.
 
+import { duration } from "./duration.js";
 import { focus, look } from "./focus.js";
 import { onClick, onSignal, workspace } from "./socket.js";
 
@@ -22,9 +23,7 @@ document.getElementById("group-by").addEventListener("change", (event) => look({
 workspace.addEventListener("htmx:wsAfterMessage", markSelection);
 
 function showTime() {
-  const seconds = Math.floor((time.elapsed_ms + (time.running ? performance.now() - time.at : 0)) / 1000);
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-  clock.textContent = parts.slice(parts[0] ? 0 : 1).map((part) => String(part).padStart(2, "0")).join(":");
+  clock.textContent = duration(time.elapsed_ms + (time.running ? performance.now() - time.at : 0));
 }
 
 onSignal("clock", (reading) => {

@@ -2,16 +2,16 @@
 
 import { workspace } from "./socket.js";
 
-const MOST_PODS = 150;
 const TIMING = { duration: 450, easing: "ease-out" };
 const scene = document.querySelector(".scene");
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let before = null;
 
 function positions() {
+  // A crowd of tiles is not animated: measuring it would lay the page out twice for each message.
+  if (reducedMotion.matches || scene.querySelector(".tally")) return null;
+  if (!scene.offsetParent || !scene.querySelector("[data-waiting]")) return null;
   const pods = scene.querySelectorAll("[data-pod]");
-  const isDrawn = scene.offsetParent && scene.querySelector("[data-waiting]");
-  if (!isDrawn || reducedMotion.matches || pods.length > MOST_PODS) return null;
   return new Map([...pods].map((pod) => [pod.id, { pod, x: pod.offsetLeft, y: pod.offsetTop, width: pod.offsetWidth }]));
 }
 

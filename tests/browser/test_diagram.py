@@ -85,3 +85,27 @@ def test_a_crowd_of_pods_arrives_and_leaves(sandbox):
     sandbox.run("kubectl scale deployment web --replicas=2")
     expect(sandbox.page.locator("[data-pod]")).to_have_count(2)
     expect(running).to_have_count(2)
+
+
+def test_fifty_nodes_and_a_thousand_pods_are_drawn_densely_and_stay_usable(sandbox):
+    page, tiles = sandbox.page, sandbox.page.locator("[data-node] .tile[data-pod]")
+    sandbox.run("for i in $(seq 47); do node add n$i; done")
+    sandbox.run("kubectl create deployment bad --image=nosuch --replicas=4")
+    for name in ("a", "b", "c", "d"):
+        sandbox.run(f"kubectl create deployment {name} --image=nginx --replicas=235; sleep 3")
+    # The other 56 are the system's.
+    expect(tiles).to_have_count(944)
+    expect(page.locator("[data-node]")).to_have_count(50)
+    expect(page.locator(".tally")).to_contain_text("Running 940")
+    assert page.locator(".scene *").count() < 2000
+
+    page.locator(".tile.failing[data-pod]").first.click()
+    expect(sandbox.inspector).to_contain_text("nosuch")
+    page.fill("#lens", "app=b")
+    expect(page.locator(".tile.lit")).to_have_count(235)
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate("() => document.documentElement.scrollWidth") == 390
+
+    sandbox.run("kubectl delete deployments a b c d")
+    expect(page.locator(".pod[data-pod]")).to_have_count(4)
+    expect(page.locator(".tile")).to_have_count(0)

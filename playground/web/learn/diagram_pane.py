@@ -5,19 +5,26 @@ from collections import Counter, defaultdict
 from playground.insight.diagram import Diagram, NodeCard, PodCard
 from playground.web.learn.messages import Focus
 from playground.web.learn.swaps import Swaps, render_piece
+from playground.web.learn.tiles import render_tiles
 
 SYSTEM_NAMESPACE = "kube-system"
 LEGEND_ENTRIES = 12
 MOST_SINGLE_SWAPS = 50
+MOST_CARDS = 150
+"""With more pods on show, each is a small tile, and a tally says what state they are in."""
+TALLY_ENTRIES = 12
 
 
 class DiagramPane:
     def __init__(self, swaps: Swaps) -> None:
         self._swaps = swaps
         self._pods: dict[str, PodCard] = {}
+        self._is_dense = False
 
     def show(self, diagram: Diagram, focus: Focus) -> None:
         swaps = self._swaps
+        if not swaps.has_changed("diagram", (diagram, focus.namespace, focus.group_by)):
+            return
         choice = focus.namespace if focus.namespace in ("*", *diagram.namespaces) else ""
         swaps.piece("namespace", "namespaces", names=diagram.namespaces, choice=choice)
 
@@ -27,7 +34,11 @@ class DiagramPane:
         pods = {pod.uid: pod for pod in diagram.pods if is_shown(pod.namespace)}
         hidden = Counter((p.node, p.namespace == SYSTEM_NAMESPACE) for p in diagram.pods if p.uid not in pods)
         places = {node.name: node.uid for node in diagram.nodes} | {"": "waiting"}
+        self._is_dense = len(pods) > MOST_CARDS
         self._show_nodes(diagram.nodes, focus.group_by)
+        if self._is_dense:
+            counts = Counter((pod.health, pod.status) for pod in pods.values())
+            swaps.piece("place-tally", "tally", counts=counts.most_common(TALLY_ENTRIES))
         for name, place in places.items():
             swaps.piece(f"place-{place}-hidden", "hidden_pods", system=hidden[name, True], others=hidden[name, False])
         swaps.text("place-waiting-count", str(sum(not pod.node for pod in pods.values())))
@@ -51,7 +62,7 @@ class DiagramPane:
                 (node.uid, node.name)
             )
         ordered = sorted(groups.items(), key=lambda group: (not group[0], group[0]))
-        if swaps.piece("nodes", "nodes", groups=ordered, group_by=group_by):
+        if swaps.piece("nodes", "nodes", groups=ordered, group_by=group_by, is_dense=self._is_dense):
             self._pods = {}
             swaps.forget("place-")
         for node in nodes:
@@ -68,9 +79,9 @@ class DiagramPane:
             if uid not in staying:
                 arriving[pod.node].append(pod)
             elif pod != self._pods[uid]:
-                self._swaps.replace(render_piece("pods", pods=[pod]))
+                self._swaps.replace(self._render([pod]))
         for node, newcomers in arriving.items():
-            self._swaps.swap("beforeend", f"place-{places[node]}-pods", render_piece("pods", pods=newcomers))
+            self._swaps.swap("beforeend", f"place-{places[node]}-pods", self._render(newcomers))
 
     def _redraw_pods(self, pods: dict[str, PodCard], places: dict[str, str]) -> None:
         """A swap for each of a thousand pods would freeze the browser for seconds."""
@@ -78,4 +89,7 @@ class DiagramPane:
         for pod in pods.values():
             on_node[pod.node].append(pod)
         for node, place in places.items():
-            self._swaps.swap("innerHTML", f"place-{place}-pods", render_piece("pods", pods=on_node[node]))
+            self._swaps.swap("innerHTML", f"place-{place}-pods", self._render(on_node[node]))
+
+    def _render(self, pods: list[PodCard]) -> str:
+        return render_tiles(pods) if self._is_dense else render_piece("pods", pods=pods)
