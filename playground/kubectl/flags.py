@@ -1,6 +1,6 @@
 """Flags: how a command declares them, and how a command line is read, by the rules of pflag."""
 
-import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from playground.kubectl.go_values import parse_bool, parse_int
 FlagType = Literal["string", "bool", "int", "int32", "duration", "slice", "array"]
 """A duration is in milliseconds. A slice and an array are lists that grow with each use; a slice splits at commas."""
 
+_CSV_FIELD = re.compile(r',(?:"((?:[^"]|"")*+)("?)|([^",]*+))([^,]?)')
 _ZERO: dict[FlagType, Any] = {"string": "", "bool": False, "int": 0, "int32": 0, "duration": 0}
 
 
@@ -64,18 +65,16 @@ class Flag:
 def _split_at_commas(text: str) -> list[str]:
     if '"' not in text:
         return text.split(",") if text else []
-    start = 0
-    while start < len(text) and text[start] != '"':
-        end = (text + ",").index(",", start)
-        if (column := text.find('"', start, end)) >= 0:
-            raise ValueError(f'parse error on line 1, column {column + 1}: bare " in non-quoted-field')
-        start = end + 1
-    try:
-        return next(csv.reader([text], strict=True))
-    except csv.Error:
-        raise ValueError(
-            f'parse error on line 1, column {len(text) + 1}: extraneous or missing " in quoted-field'
-        ) from None
+    fields = []
+    for found in _CSV_FIELD.finditer(f",{text}"):
+        quoted, closing, bare, after = found.groups()
+        if bare is not None and after:
+            raise ValueError(f'parse error on line 1, column {found.end() - 1}: bare " in non-quoted-field')
+        if bare is None and (after or not closing):
+            column = found.end() - (2 if closing else 0)
+            raise ValueError(f'parse error on line 1, column {column}: extraneous or missing " in quoted-field')
+        fields.append(quoted.replace('""', '"') if bare is None else bare)
+    return fields
 
 
 class FlagError(KubectlError):

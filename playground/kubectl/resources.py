@@ -103,8 +103,8 @@ def select(
     `all_is_selector` makes it clash with them.
     """
     flags = call.flags
-    labels = flags.get("selector", "") if use_selector else ""
-    fields, everything = flags.get("field-selector", ""), all_is_selector and flags["all"]
+    labels = flags.get("selector", "").strip() if use_selector else ""
+    fields, everything = flags.get("field-selector", "").strip(), all_is_selector and flags["all"]
     types, names, pairs = _split_args(args)
     if flags.get("filename"):
         return _from_files(call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"))

@@ -66,7 +66,7 @@ def _applied(obj: Json, operation: Any) -> Json:
             parent[_place(parent, key)] = operation.get("value")
         case {"op": "move", "path": path, "from": source}:
             _add(obj, path, _remove(obj, source))
-        case {"op": "copy", "path": path, "from": source}:
+        case {"op": "copy", "path": path, "from": source} if source:
             _add(obj, path, clone(_value_at(obj, source)))
         case {"op": "test", "path": path} if marshal(_value_at(obj, path)) == marshal(operation.get("value")):
             pass

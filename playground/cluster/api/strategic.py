@@ -12,6 +12,7 @@ PATCH = "$patch"
 RETAIN_KEYS = "$retainKeys"
 SET_ORDER = "$setElementOrder/"
 DELETE_VALUES = "$deleteFromPrimitiveList/"
+_NIL = "%!s(<nil>)"
 
 
 def merge_struct(original: Json, patch: Json, type_: Type | None) -> Json:
@@ -104,7 +105,7 @@ def _merge_in_order(original: Json, patch: Json, name: str, order: Any, field: F
 
 def _require_list(value: Any) -> None:
     if not isinstance(value, list):
-        raise StatusError(f"expected a []interface {{}}, but received a {type_name(value)}")
+        raise StatusError(f"expected a []interface {{}}, but received a {_NIL if value is None else type_name(value)}")
 
 
 def _ordered(merged: list[Any], order: list[Any], original: list[Any], key: str) -> list[Any]:
@@ -159,7 +160,7 @@ def _without_directives(value: Any) -> Any:
 
 
 def _unknown_directive(directive: Any, patch: Json) -> StatusError:
-    shown = format_value(directive)
+    shown = _NIL if directive is None else format_value(directive)
     if isinstance(directive, int | float):
         shown = f"%!s({type_name(directive)}={shown})"
     return StatusError(f"unknown patch type: {shown} in map: {format_value(patch | {PATCH: directive})}")

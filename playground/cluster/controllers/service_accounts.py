@@ -6,6 +6,7 @@ from contextlib import suppress
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.store import Change
 from playground.cluster.auth.tokens import secret_token
+from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.kinds.secret import ACCOUNT_NAME, ACCOUNT_UID, TOKEN_TYPE, encoded
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
@@ -42,21 +43,28 @@ class NamespaceDefaultsController(Controller):
             yield name_of(change.obj)
         elif change.old and name_of(change.old) in ("default", ROOT_CA_NAME):
             yield namespace_of(change.old)
+        yield from Backoff(self).keys_to_wake(change)
 
-    def reconcile(self, key: str) -> None:
+    def reconcile(self, key: str) -> int | None:
+        refusal = None
+        try:
+            self._provide(key)
+        except StatusError as error:
+            refusal = error
+        return Backoff(self).retry_at_ms(key, refusal)
+
+    def _provide(self, key: str) -> None:
         namespace = self.api.find("Namespace", "", key)
         if not namespace or is_terminating(namespace):
             return
         if not self.api.find("ServiceAccount", key, "default"):
-            with suppress(StatusError):
-                self.api.create({"kind": "ServiceAccount", "metadata": {"name": "default", "namespace": key}})
+            self.api.create({"kind": "ServiceAccount", "metadata": {"name": "default", "namespace": key}})
         found = self.api.find("ConfigMap", key, ROOT_CA_NAME)
         wanted = found or {"kind": "ConfigMap", "metadata": {"name": ROOT_CA_NAME, "namespace": key}}
         annotations = {_DESCRIPTION: _ROOT_CA_NOTE} | annotations_of(wanted)
         wanted = wanted | {"metadata": wanted["metadata"] | {"annotations": annotations}, "data": {"ca.crt": ROOT_CA}}
         if wanted != found:
-            with suppress(StatusError):
-                (self.api.update if found else self.api.create)(wanted)
+            (self.api.update if found else self.api.create)(wanted)
 
 
 class TokenController(Controller):

@@ -18,7 +18,7 @@ NO_NAMESPACE = N_("Namespace `%(name)s` does not exist. `kubectl create namespac
 
 
 def missing_file(failure: Failure) -> Iterator[Message]:
-    match = re.search('the path "(.+)" does not exist', failure.error)
+    match = re.search('the path "(.{1,300})" does not exist', failure.error)
     if not match:
         return
     typed = match[1]

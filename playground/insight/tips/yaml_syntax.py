@@ -24,7 +24,7 @@ _STRUCTURE = "mapping values are not allowed|did not find expected (key|'-')|cou
 
 
 def tab(failure: Failure) -> Iterator[Message]:
-    if re.search("yaml: .*(cannot start any token|tab character)", failure.error):
+    if re.search("yaml: .{0,300}(cannot start any token|tab character)", failure.error):
         for text in failure.texts:
             if match := re.search(r"^[ -]*\t", text, re.MULTILINE):
                 yield say(TAB, line=text.count("\n", 0, match.start()) + 1)
@@ -33,7 +33,7 @@ def tab(failure: Failure) -> Iterator[Message]:
 
 def broken_structure(failure: Failure) -> Iterator[Message]:
     """Names a mend only if the manifest, so mended, is read and fits its schema."""
-    if not failure.texts or not re.search(f"error parsing .*({_STRUCTURE})", failure.error):
+    if not failure.texts or not re.search(f"error parsing .{{0,400}}({_STRUCTURE})", failure.error):
         return
     text = next((text for text in failure.texts if _read(failure, text) is None), "")
     lines = text.split("\n") if len(text) <= LONGEST_MENDED else []

@@ -1,7 +1,8 @@
 """Applying a parsed JSONPath template to JSON data."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from playground.cluster.api.golang import format_value, marshal, type_name
@@ -19,11 +20,17 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 _RANGE = syntax.Identifier("range")
 _END = syntax.Identifier("end")
 # Unions and recursion multiply, so that a short template can ask for more than any machine holds.
-_MAX_RESULTS = 1_000_000
+_MAX_VALUES = 1_000_000
+_STEP_VALUES = 5
+"""What a step counts as, beside the values that it finds."""
 _MAX_RANGE_DEPTH = 64
 
 
 class _MissingKeyError(JsonPathError):
+    pass
+
+
+class _TooMuchError(JsonPathError):
     pass
 
 
@@ -33,10 +40,12 @@ class JsonPath:
     def __init__(self, template: str, *, allow_missing_keys: bool = True) -> None:
         self._actions = syntax.parse(template)
         self._allow_missing_keys = allow_missing_keys
+        self._room = _MAX_VALUES
 
     def find(self, data: Any) -> list[list[Any]]:
         """The values of each piece of text and each expression, in the order in which they would be printed."""
         results: list[list[Any]] = []
+        self._room = _MAX_VALUES
         self._run_block(data, 0, 0, results)
         return results
 
@@ -64,17 +73,23 @@ class JsonPath:
                 at = end or at
             else:
                 results.append(values)
-                _check_size(results)
             at += 1
         return None
 
     def _run_action(self, action: Action, values: list[Any]) -> list[Any]:
+        self._spend(_STEP_VALUES)
         for step in action:
-            values = self._run_step(step, values)
-            _check_size(values)
+            self._spend(_STEP_VALUES + len(values))
+            values = list(islice(self._run_step(step, values), self._room + 1))
+        self._spend(len(values))
         return values
 
-    def _run_step(self, step: syntax.Step, values: list[Any]) -> list[Any]:
+    def _spend(self, values: int) -> None:
+        self._room -= values
+        if self._room < 0:
+            raise _TooMuchError(f"exceeded the playground's limit of {_MAX_VALUES} values for one template")
+
+    def _run_step(self, step: syntax.Step, values: list[Any]) -> Iterable[Any]:
         match step:
             case syntax.Field(name):
                 found = [value[name] for value in values if isinstance(value, dict) and name in value]
@@ -88,9 +103,9 @@ class JsonPath:
                     raise JsonPathError(f"unrecognized identifier {name}")
                 return values
             case syntax.Wildcard():
-                return [child for value in values for child in _children(value)]
+                return (child for value in values for child in _children(value))
             case syntax.Recursive():
-                return [parent for value in values for parent in _parents(value)]
+                return (parent for value in values for parent in _parents(value))
             case syntax.Slice():
                 return _slice(step, values)
             case syntax.Union(branches):
@@ -102,6 +117,8 @@ class JsonPath:
         if not condition.operator:
             try:
                 return bool(self._run_action(condition.left, [item]))
+            except _TooMuchError:
+                raise
             except JsonPathError as error:
                 # To kubectl, an index that is out of bounds exists.
                 return not isinstance(error, _MissingKeyError)
@@ -114,11 +131,6 @@ class JsonPath:
                 raise JsonPathError("can only compare one element at a time")
             operands += found
         return _compare(condition.operator, *operands)
-
-
-def _check_size(results: list[Any]) -> None:
-    if len(results) > _MAX_RESULTS:
-        raise JsonPathError(f"more than {_MAX_RESULTS} results are not simulated here")
 
 
 def _children(value: Any) -> list[Any]:
@@ -140,8 +152,7 @@ def _parents(value: Any) -> Iterator[Any]:
             yield from _parents(child)
 
 
-def _slice(bounds: syntax.Slice, values: list[Any]) -> list[Any]:
-    found: list[Any] = []
+def _slice(bounds: syntax.Slice, values: list[Any]) -> Iterator[Any]:
     for value in values:
         if value is None:
             continue
@@ -161,8 +172,7 @@ def _slice(bounds: syntax.Slice, values: list[Any]) -> list[Any]:
             raise JsonPathError(f"starting index {start} is greater than ending index {stop}")
         if bounds.step <= 0:
             raise JsonPathError("step must be > 0")
-        found += value[start : stop : bounds.step]
-    return found
+        yield from value[start : stop : bounds.step]
 
 
 def _filterable(value: Any) -> list[Any]:

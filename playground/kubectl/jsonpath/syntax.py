@@ -70,7 +70,7 @@ _SUBSCRIPT = re.compile(r"\[([^\]\n]*)\]")
 _KEY = re.compile(r"'([^']*)'")
 _SLICE = re.compile(r"(-?[0-9]*)(?::(-?[0-9]*))?(?::(-?[0-9]*))?")
 # Only the first quoted string hides a parenthesis.
-_FILTER = re.compile(r"""\[\?\(([^"')\n]*+(?:(["']).*?(?<!\\)\2[^)\n]*+)?)\)""")
+_FILTER = re.compile(r"""\[\?\(([^"')\n]*+(?:(["'])(?>.*?(?<!\\)\2)[^)\n]*+)?)\)""")
 _COMPARISON = re.compile(r"([^!<>=]+)([!<>=]+)(.+)")
 
 

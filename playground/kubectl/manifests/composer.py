@@ -12,6 +12,7 @@ import yaml
 from playground.kubectl.manifests.errors import ManifestSyntaxError, too_deep
 from playground.kubectl.manifests.json import plain_number
 from playground.kubectl.manifests.scalars import Scalar, resolve
+from playground.kubectl.manifests.tally import DOCUMENT_VALUES, Tally
 from playground.limits import Limits
 
 TAG_PREFIX = "tag:yaml.org,2002:"
@@ -37,10 +38,10 @@ class MergeKey(str):
     """An unquoted `<<`."""
 
 
-def compose(text: str, limits: Limits) -> Any:
+def compose(text: str, limits: Limits, tally: Tally) -> Any:
     """The first document of the text, with sorted keys; None if it is empty."""
     try:
-        return _expand(_Composer(text, limits).document())
+        return _expand(_Composer(text, limits, tally).document())
     except yaml.MarkedYAMLError as error:
         # The scanner reads ahead, and so may meet its own limit before ours is reached.
         if error.problem == "exceeded maximum nesting depth":
@@ -67,7 +68,9 @@ def _at_line(line: int) -> str:
 
 
 class _Composer:
-    def __init__(self, text: str, limits: Limits) -> None:
+    def __init__(self, text: str, limits: Limits, tally: Tally) -> None:
+        tally.add(DOCUMENT_VALUES)
+        self.tally = tally
         self.events = iter(yaml.parse(text, yaml.CSafeLoader))
         self.text = text
         self.limits = limits
@@ -98,6 +101,7 @@ class _Composer:
 
     def _content(self, event: Any, depth: int) -> Any:
         self.nodes += 1
+        self.tally.add(1)
         if isinstance(event, yaml.ScalarEvent):
             self.characters += len(event.value)
             if event.style == '"' and "/" in event.value:
@@ -126,6 +130,7 @@ class _Composer:
         mostly_aliases = self.nodes > 1000 and self.aliased_nodes > 0.99 * self.nodes
         if mostly_aliases or self.aliased_nodes > MAX_ALIASED_NODES or self.characters > self.limits.file_bytes:
             raise _error("document contains excessive aliasing")
+        self.tally.add(anchored.nodes)
         return anchored.value
 
     def _refuse_escaped_slash(self, event: Any) -> None:

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from playground.kubectl.manifests.errors import ManifestSyntaxError, too_deep
+from playground.kubectl.manifests.tally import DOCUMENT_VALUES, Tally
 from playground.limits import Limits
 
 SPACE = re.compile(r"[ \t\r\n]*")
@@ -31,6 +32,7 @@ class JsonReader:
         self.text = text
         self.limits = limits
         self.position = 0
+        self.tally = Tally()
 
     def peek(self) -> str:
         """The next character that is not white space, or "" at the end."""
@@ -38,6 +40,7 @@ class JsonReader:
         return self.text[self.position : self.position + 1]
 
     def read(self, depth: int = 0) -> Any:
+        self.tally.add(1 if depth else DOCUMENT_VALUES)
         first = self.peek()
         if first in ("{", "["):
             if depth >= self.limits.yaml_depth:

@@ -7,6 +7,7 @@ from typing import Any
 from playground.kubectl.manifests.composer import compose
 from playground.kubectl.manifests.errors import ManifestSyntaxError
 from playground.kubectl.manifests.json import JsonReader, JsonSyntaxError, load_json
+from playground.kubectl.manifests.tally import Tally
 from playground.limits import Limits
 
 __all__ = ["ManifestSyntaxError", "load_documents", "load_value", "looks_like_json"]
@@ -25,7 +26,7 @@ def load_documents(content: bytes, limits: Limits) -> Iterator[Any]:
 
 def load_value(text: str, limits: Limits) -> Any:
     """One value, such as a patch. Text that starts with a brace must be strict JSON."""
-    return load_json(text, limits) if looks_like_json(text) else compose(text, limits)
+    return load_json(text, limits) if looks_like_json(text) else compose(text, limits, Tally())
 
 
 def looks_like_json(text: str) -> bool:
@@ -53,9 +54,10 @@ def _json_documents(text: str, limits: Limits) -> Iterator[Any]:
 
 
 def _yaml_documents(text: str, limits: Limits) -> Iterator[Any]:
+    tally = Tally()
     for document in _split(text):
         try:
-            value = compose(document, limits)
+            value = compose(document, limits, tally)
         except ManifestSyntaxError as error:
             raise ManifestSyntaxError(f"error converting YAML to JSON: {error}") from None
         yield value

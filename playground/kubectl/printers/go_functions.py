@@ -13,6 +13,7 @@ from playground.cluster.api.golang import format_value, type_name
 
 NOT_A_STRING = "invalid value; expected string"
 
+_LONGEST_TEXTS = 8
 _VERB_OPTIONS = re.compile(r"%[^a-zA-Z%]*")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
@@ -20,7 +21,8 @@ _BASE64_DIGITS = re.compile(r"[A-Za-z0-9+/]{0,3}")
 
 
 def template_functions(max_length: int) -> dict[str, Callable[..., object]]:
-    """None of them returns a text longer than `max_length`."""
+    """None of them returns a text longer than `max_length`, and together they make only so many of that length."""
+    room = _LONGEST_TEXTS * max_length
 
     def check(length: int) -> None:
         if length > max_length:
@@ -35,9 +37,14 @@ def template_functions(max_length: int) -> dict[str, Callable[..., object]]:
 
     def adapted(function: Callable[..., object]) -> Callable[..., object]:
         def call(*values: object) -> object:
+            nonlocal room
             # gotpl stands for a missing value by an object of its own.
             result = function(*(each if isinstance(each, dict | list | str | int | float) else None for each in values))
-            check(len(result) if isinstance(result, str) else 0)
+            if isinstance(result, str):
+                check(len(result))
+                room -= len(result)
+            if room < 0:
+                raise ValueError(f"the template has made more than the limit of {_LONGEST_TEXTS * max_length} bytes")
             return result
 
         return call

@@ -14,7 +14,7 @@ from playground.limits import Limits
 _NAME = "output"
 _MAX_STEPS = 200_000
 _MAX_DEPTH = 50
-_PIPELINE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|`[^`]*`|\([^()]*\)|(?!\s*-?\}\})[^()"`])*""")
+_PIPELINE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|`[^`]*`|\([^()]*\)|(?!-?\}\})[^()"`])*""")
 
 
 class GoTemplateError(ValueError):

@@ -47,8 +47,8 @@ class Step:
 
 @lru_cache(maxsize=256)
 def compile_script(script: str) -> Sequence[Step]:
-    root = syntax.parse(script)
-    if root.has_error or syntax.syntax_error(script):
+    # In this order, since tree-sitter can take seconds to recover from an error.
+    if syntax.syntax_error(script) or (root := syntax.parse(script)).has_error:
         return [Step("run", script)]
     compiler = _Compiler(script.encode())
     compiler.block(root.children, _Context())
