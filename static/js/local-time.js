@@ -16,7 +16,7 @@ export function showLocalTimes() {
 
 for (const input of document.querySelectorAll("input[name=zone]")) {
   const field = document.getElementById(input.dataset.for);
-  // From the attributes, as the browser may have put back what was typed before.
+  // Unless the browser has put back what was typed before, which is local already.
   if (field?.defaultValue && field.value === field.defaultValue && input.value === "UTC") {
     const moment = new Date(`${field.defaultValue}Z`);
     field.value = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);

@@ -1,13 +1,13 @@
 """A class on a real `Server`, made through its pages. The people are `Visitor`s."""
 
-import json
 import re
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
+
+from tests.support import sockets
 
 ALL_AIDS = {"hints": "on", "fixes": "on", "solutions": "on"}
 
@@ -32,25 +32,23 @@ class Class:
 @contextmanager
 def socket(visitor, path):
     """The socket of the page at `path`."""
-    server, headers = visitor.server, {"Cookie": visitor.cookie}
-    address = f"ws://127.0.0.1:{server.port}{path}socket/"
-    with connect(address, origin=server.url, additional_headers=headers, proxy=None, max_size=None) as opened:
+    with sockets.socket(visitor.server, visitor.cookie, f"{path}socket/") as opened:
         yield Socket(opened)
 
 
 class Socket:
+    """Remembers all that it has `heard`."""
+
     def __init__(self, connection):
         self.connection = connection
-        self.heard = self.first = connection.recv(30)
+        self.heard = self.first = connection.first
 
     def send(self, **message):
-        self.connection.send(json.dumps(message))
+        sockets.send(self.connection, **message)
 
     def until(self, text):
         """All that arrives until the text has."""
-        html = ""
-        while text not in html:
-            html += self.connection.recv(30)
+        html = sockets.read_until(self.connection, text)
         self.heard += html
         return html
 

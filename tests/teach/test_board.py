@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from playground.web.learn.models import Attempt, Learner, wall_clock_ms
 from playground.web.teach import roster, stuck
-from playground.web.teach.board import Board
+from playground.web.teach.board import Board, row_of
 from playground.web.teach.results import results_of
 from tests.support.classes import Class, socket
 from tests.support.people import Visitor
@@ -20,7 +20,8 @@ def seat(school, name, **fields):
 
 def groups(school):
     results = results_of(roster.members_of(school.classroom.id), [school.assignment])
-    found = stuck.groups_of(results, wall_clock_ms())
+    rows = [row_of(it, "en", wall_clock_ms()) for it in results]
+    found = stuck.groups_of((row.member_id, row.name, row.stuck_on) for row in rows)
     return [([cause.kind for cause in it.causes], "".join(name for _, name in it.members)) for it in found]
 
 

@@ -4,11 +4,12 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from playground.web.accounts import work
 from playground.web.accounts.models import Tally
 from playground.web.learn.identity import SESSION_KEY
 from playground.web.teach import codes, roster
 from playground.web.teach.views.learners import GUESSES
-from tests.support.people import stranger
+from tests.support.people import account_holder, stranger
 
 
 def names(school):
@@ -179,3 +180,15 @@ def test_an_id_too_large_for_the_database_is_not_found(school):
     assert school.teacher.get(f"/en/teach/classes/{10**30}/").status_code == 404
     assert school.teacher.get(f"/en/classes/{10**30}/leave/").status_code == 404
     assert school.teacher.get(f"/en/teach/assignments/{school.assignment.id}/learners/{10**30}/").status_code == 404
+
+
+def test_deleting_an_account_names_and_removes_its_places_and_classes(school):
+    leaving, staying = school.admit("Learner 1", account_holder()), school.admit("Learner 2")
+    attempt = school.attempt(staying.learner)
+    assert work.listed(leaving.learner) == ["Your place in the class “Class 1”, as “Learner 1”"]
+    assert work.listed(school.teacher.learner) == ["Your class “Class 1”"]
+    work.erase(leaving.learner)
+    assert names(school) == ["Learner 2"]
+    work.erase(school.teacher.learner)
+    assert not staying.learner.memberships.exists()
+    assert list(staying.learner.attempt_set.all()) == [attempt]

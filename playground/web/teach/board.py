@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language
 
 from playground.web.learn.database import in_database
 from playground.web.learn.models import wall_clock_ms
@@ -28,22 +29,22 @@ class Row:
     finished_steps: int
     steps: int
     hints_used: int
-    is_stuck: bool
     step_number: int = 0
     step_title: str = ""
     since_ms: int | None = None
     is_away: bool = False
+    stuck_on: tuple[stuck.Cause, ...] = ()
 
 
-def row_of(result: Result, now_ms: int) -> Row:
+def row_of(result: Result, language: str, now_ms: int) -> Row:
     member, attempt = result.member, result.attempt
-    is_stuck = any(stuck.causes_of(attempt, now_ms))
-    counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used, is_stuck
-    if attempt is None or attempt.completed_at or not (shown := stuck.step_on_show(attempt)):
+    counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used
+    if attempt is None or attempt.completed_at or not (shown := stuck.step_on_show(attempt, language)):
         return Row(*counts)
     number, step = shown
     is_away = now_ms - max(attempt.active_ms, attempt.step_since_ms) >= AWAY_AFTER_MS
-    return Row(*counts, number, step.title, attempt.step_since_ms, is_away)
+    causes = tuple(stuck.causes_of(attempt, step, now_ms))
+    return Row(*counts, number, step.title, attempt.step_since_ms, is_away, causes)
 
 
 class Board(Swaps):
@@ -51,18 +52,20 @@ class Board(Swaps):
         """Three queries, however many learners there are."""
         assignment = owned.assignment(instructor, assignment_id)
         results, now_ms = results_of(roster.members_of(assignment.classroom_id), [assignment]), wall_clock_ms()
-        rows = [row_of(it, now_ms) for it in results]
+        language = get_language()
+        rows = [row_of(it, language, now_ms) for it in results]
         board_url = reverse("board", args=[assignment_id])
         self._show_rows(rows, board_url)
+        learners = [(row.member_id, row.name, row.stuck_on) for row in rows if row.stuck_on]
         states = Counter(row.state for row in rows)
         counts = [(state, states[state]) for state in State if states[state]]
-        show_piece(self, "summary", "summary", total=len(rows), counts=counts, stuck=sum(it.is_stuck for it in rows))
-        groups = stuck.groups_of(results, now_ms)
+        show_piece(self, "summary", "summary", total=len(rows), counts=counts, stuck=len(learners))
+        groups = stuck.groups_of(learners)
         for place in range(GROUPS_SHOWN):
             group = groups[place] if place < len(groups) else None
             show_piece(self, f"group-{place}", "group", group=group, place=place, board_url=board_url)
         show_piece(self, "more-groups", "more_groups", count=max(len(groups) - GROUPS_SHOWN, 0))
-        if self.has_changed("clock", "set"):  # Once: the browser's own clock may be wrong.
+        if self.has_changed("clock", "set"):  # Once, as the browser's own clock may be wrong.
             self.signal("now", ms=now_ms)
         return self.flush()
 

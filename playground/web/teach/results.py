@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -41,7 +42,7 @@ class Result:
             return State.OVERDUE
         return State.IN_PROGRESS if self.attempt else State.NOT_STARTED
 
-    @property
+    @cached_property
     def steps(self) -> int:
         """Of the version that the learner began with."""
         lesson = lesson_of(self.attempt) if self.attempt else None
@@ -62,7 +63,7 @@ class Result:
 def results_of(members: Sequence[Membership], assignments: Sequence[Assignment]) -> list[Result]:
     """Member by member, in one query."""
     attempts = Attempt.objects.filter(
-        learner_id__in=[it.learner_id for it in members], slug__in=[it.slug for it in assignments]
+        learner__memberships__in=[it.id for it in members], slug__in=[it.slug for it in assignments]
     )
     found = {(it.learner_id, it.slug): it for it in attempts}
     return [Result(member, it, found.get((member.learner_id, it.slug))) for member in members for it in assignments]

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from django.utils.translation import get_language
-
 from playground.course.rendering import StepPage
 from playground.web.learn.lessons import lesson_of, page_of
 from playground.web.learn.models import Attempt
-from playground.web.teach.results import Result
 
 STUCK_AFTER_MS = 2 * 60 * 1000
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]"
@@ -54,18 +51,15 @@ def generalised(error: str) -> str:
     return _PARTICULARS.sub("…", error)
 
 
-def step_on_show(attempt: Attempt) -> tuple[int, StepPage] | None:
+def step_on_show(attempt: Attempt, language: str) -> tuple[int, StepPage] | None:
     """With its number, in the version that the learner began with."""
     lesson = lesson_of(attempt)
-    steps = page_of(lesson, get_language()).steps if lesson else []
+    steps = page_of(lesson, language).steps if lesson else []
     return next(((number, it) for number, it in enumerate(steps, 1) if it.id == attempt.step_id), None)
 
 
-def causes_of(attempt: Attempt | None, now_ms: int) -> Iterator[Cause]:
+def causes_of(attempt: Attempt, step: StepPage, now_ms: int) -> Iterator[Cause]:
     """An unmet goal is no trouble by itself: everybody has one as a step begins."""
-    if attempt is None or attempt.completed_at or not (shown := step_on_show(attempt)):
-        return
-    _, step = shown
     if attempt.last_error:
         yield Cause("error", "", generalised(attempt.last_error))
     if step.id in attempt.finished_steps:
@@ -78,12 +72,15 @@ def causes_of(attempt: Attempt | None, now_ms: int) -> Iterator[Cause]:
         yield from (Cause("goal", step.title, label) for label in unmet)
 
 
-def groups_of(results: Iterable[Result], now_ms: int) -> list[Group]:
-    """The largest first. A step's goals that hold up the very same learners make one group."""
+def groups_of(learners: Iterable[tuple[int, str, tuple[Cause, ...]]]) -> list[Group]:
+    """From each learner's id, name and causes, the largest first.
+
+    A step's goals that hold up the very same learners make one group.
+    """
     stuck_on = defaultdict(list)
-    for result in results:
-        for cause in dict.fromkeys(causes_of(result.attempt, now_ms)):
-            stuck_on[cause].append((result.member.id, result.member.name))
+    for member_id, name, causes in learners:
+        for cause in dict.fromkeys(causes):
+            stuck_on[cause].append((member_id, name))
     groups: dict[object, Group] = {}
     for cause, members in stuck_on.items():
         key = (cause.step, *members) if cause.kind == "goal" else cause

@@ -54,7 +54,7 @@ class WatchScreen(Screen):
         """Show all that needs no worker, and say which cluster goes with it, if any."""
         member, assignment = owned.work(instructor, assignment_id, member_id)
         [result] = results_of([member], [assignment])
-        show_piece(self, "standing", "standing", row=row_of(result, wall_clock_ms()))
+        show_piece(self, "standing", "standing", row=row_of(result, self.language, wall_clock_ms()))
         attempt = result.attempt
         if attempt is None:
             show_piece(self, "moment", "moment", kind="unopened")

@@ -13,7 +13,7 @@ from playground.web.teach import owned
 from playground.web.teach.assignments import title_of
 from playground.web.teach.board import GROUPS_SHOWN
 from playground.web.teach.forms import AssignForm, TermsForm
-from playground.web.teach.views.common import form_view
+from playground.web.teach.views import form_view
 
 
 @form_view

@@ -1,6 +1,7 @@
 """An instructor's classes."""
 
 from collections import Counter
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.db.models import Count
@@ -12,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from playground.web.accounts.forms import posted
+from playground.web.accounts.links import for_any_language
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import codes, owned, roster
 from playground.web.teach.assignments import assigned_lesson, title_of
@@ -19,10 +21,11 @@ from playground.web.teach.export import results_csv
 from playground.web.teach.forms import ClassForm, zone_named
 from playground.web.teach.models import Classroom
 from playground.web.teach.results import results_of
-from playground.web.teach.views.common import form_view, is_on_this_computer, link_for_any_language
+from playground.web.teach.views import form_view
 
 # Where the comma is the decimal sign, Excel expects semicolons.
 SEMICOLON_LANGUAGES = ("de", "es", "ru")
+THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 @form_view
@@ -47,11 +50,11 @@ def overview(request: HttpRequest, class_id: int) -> HttpResponse:
     members, assignments = roster.members_of(classroom.id), list(classroom.assignments.all())
     done = [it for it in results_of(members, assignments) if it.completed_at]
     by_assignment, by_member = Counter(it.assignment for it in done), Counter(it.member for it in done)
-    join_link = link_for_any_language(request, "join", classroom.spelled_code)
+    join_link = for_any_language(request, "join", classroom.spelled_code)
     context = {
         "classroom": classroom,
         "join_link": join_link,
-        "is_on_this_computer": is_on_this_computer(join_link),
+        "is_on_this_computer": urlsplit(join_link).hostname in THIS_COMPUTER,
         "assignments": [(it, title_of(it), by_assignment[it], assigned_lesson(it) is None) for it in assignments],
         "members": [(it, by_member[it]) for it in members],
         "prefers_semicolons": request.LANGUAGE_CODE in SEMICOLON_LANGUAGES,
@@ -63,9 +66,9 @@ def overview(request: HttpRequest, class_id: int) -> HttpResponse:
 @never_cache
 @instructor_required
 def projector(request: HttpRequest, class_id: int) -> HttpResponse:
-    address = link_for_any_language(request, "classes").partition("://")[2].rstrip("/")
-    context = {"classroom": owned.classroom(user_of(request), class_id), "address": address}
-    return render(request, "teach/projector.html", context)
+    classroom = owned.classroom(user_of(request), class_id)
+    host = urlsplit(for_any_language(request, "join", classroom.code)).netloc
+    return render(request, "teach/projector.html", {"classroom": classroom, "host": host})
 
 
 @require_POST

@@ -16,7 +16,7 @@ from playground.web.teach.assignments import assigned_lesson, title_of
 from playground.web.teach.forms import CodeForm, JoinForm
 from playground.web.teach.models import Classroom, Membership, Origin
 from playground.web.teach.results import results_of
-from playground.web.teach.views.common import form_view
+from playground.web.teach.views import form_view
 
 # Only wrong codes count, so a whole school can join from one address.
 GUESSES = Throttle("join", tries=100)

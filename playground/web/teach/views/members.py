@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from playground.web.accounts.links import for_any_language
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import owned, recovery
 from playground.web.teach.assignments import title_of
 from playground.web.teach.results import results_of
-from playground.web.teach.views.common import form_view, link_for_any_language
+from playground.web.teach.views import form_view
 
 
 @form_view
@@ -21,7 +22,7 @@ def overview(request: HttpRequest, member_id: int) -> HttpResponse:
     if request.method == "POST" and obstacle:
         status = 403
     elif request.method == "POST":
-        link = link_for_any_language(request, "recover", recovery.issue(member))
+        link = for_any_language(request, "recover", recovery.issue(member))
     results = results_of([member], list(member.classroom.assignments.all()))
     context = {
         "classroom": member.classroom,
