@@ -50,6 +50,7 @@ async function send() {
   if (answer.error) return refuse(answer.error, { isConflict: answer.status === CONFLICT });
   setRevision(answer.revision);
   refusal.hidden = true;
+  document.querySelector(".pages [aria-current]").classList.remove("absent");
   if (sent === edits) {
     delete form.dataset.unsaved;
     state.textContent = state.dataset.saved;

@@ -1,17 +1,21 @@
 """Every route of the studio, as the exercise's owner, another instructor, a member of the class and a stranger."""
 
 import re
+from uuid import uuid4
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, reverse
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from playground.course.bundle import example_files
 from playground.web.authoring import urls
 from playground.web.authoring.models import Exercise
 from playground.web.learn import access
 from tests.support.author import SHELF, text_of, zipped
-from tests.support.people import account_holder, instructor, stranger
+from tests.support.classes import Class
+from tests.support.people import Visitor, account_holder, instructor, stranger
 
 # What the owner gets for GET and for POST.
 OF_ONE_EXERCISE = {
@@ -90,3 +94,30 @@ def test_benches_are_the_owners_and_the_exercise_is_also_the_classs(author, othe
 
 def test_a_draft_cannot_be_opened_as_a_lesson_even_by_its_owner(author):
     assert author.client.get(f"/en/lessons/{author.slug}/").status_code == 404
+
+
+def test_the_sockets_admit_the_same_people_as_the_pages(server):
+    owner, other = (Visitor(server).become_instructor(f"teacher {uuid4().hex[:8]}") for _ in range(2))
+    everybody = {"owner": owner, "instructor": other, "member": Visitor(server), "stranger": Visitor(server)}
+    owner.post(SHELF, action="new", title="Sockets", language="en")
+    slug = owner.url.split("/")[-3]
+    owner.get(f"{SHELF}{slug}/solution/")
+    owner.post(f"{SHELF}{slug}/try/")
+    owner.post(f"{SHELF}{slug}/publish/", revision=1, anyway=1)
+    classroom = Class(owner)
+    classroom.assign(slug)
+    classroom.admit(everybody["member"])
+
+    def is_admitted(visitor, suffix):
+        address = f"ws://127.0.0.1:{server.port}/en/lessons/{slug}{suffix}/socket/"
+        try:
+            with connect(
+                address, origin=server.url, additional_headers={"Cookie": visitor.cookie}, proxy=None
+            ) as socket:
+                return bool(socket.recv(60))
+        except InvalidStatus:
+            return False
+
+    for suffix in ("", "_start", "_solution", "_trial"):
+        admitted = {name for name, visitor in everybody.items() if is_admitted(visitor, suffix)}
+        assert admitted == ({"owner"} if suffix else {"owner", "member"})

@@ -73,6 +73,12 @@ def test_a_file_that_is_applied_and_then_changed_is_written_twice(author):
     assert "name: two" in second
 
 
+@pytest.mark.parametrize("command", ["mkdir work", "echo a > /tmp/a", "echo ls > run.sh; chmod +x run.sh"])
+def test_what_no_starting_file_can_stand_for_stays_a_command(author, command):
+    author.terminal().type(command)
+    assert captured(author) == command.split("; ")
+
+
 def test_a_starting_file_can_be_changed_and_removed_later(author):
     author.terminal().type("echo a > a.txt", "echo b > b.txt")
     captured(author)

@@ -155,7 +155,7 @@ def test_a_new_language_starts_with_goal_labels_in_that_language(author):
     assert "ru.md" not in author.files
     answer = author.send("text/?language=ru", title="Три реплики").json()
     assert "Три реплики" in answer["preview"]
-    assert "as many as in en.md" in answer["problems"]
+    assert "same number of hints. This one differs: Русский" in answer["problems"]
     author.post("files/remove/", name="ru.md")
     assert list(author.files) == ["en.md", "lesson.yaml"]
 
@@ -238,7 +238,8 @@ def test_bad_input_is_refused_and_changes_nothing(author):
     before = author.files
     for fields in ({"title": "a\0"}, {"body": "x" * 20_001}, {"minutes": "0"}, {"revision": "x"}):
         assert author.send("text/", **fields).status_code == 422
-    assert author.send("files/", text="x" * 300_000).status_code == 422
+    for text in ("x" * 300_000, "я" * 200_000):
+        assert author.send("files/", text=text).status_code == 422
     assert "Null characters" in author.mend("start", "a\0")
     assert "256 KiB" in author.mend("start", "echo " + "я" * 200_000)
     for page in ("text/?language=xx", "files/?name=../x", "files/?name=%00", "nosuch/file/"):
@@ -248,6 +249,13 @@ def test_bad_input_is_refused_and_changes_nothing(author):
     for fields in ({"action": "new", "title": "\0", "language": "en"}, {"action": "copy", "lesson": ".."}, {}):
         assert author.client.post(SHELF, fields).status_code == 200
     assert (author.files, Exercise.objects.count()) == (before, 1)
+
+
+def test_markdown_that_would_swell_is_refused_by_the_form_and_an_error_in_a_file(author):
+    swelling = "[a]: /" + "x" * 9000 + "\n\n" + "[a] " * 2500
+    assert "too involved" in author.send("text/", body=swelling).json()["error"]
+    assert "en.md:" in author.write("en.md", author.files["en.md"].decode() + swelling)["problems"]
+    assert 'name="text"' in author.get("text/")
 
 
 def test_the_number_of_exercises_is_bounded(author, monkeypatch):

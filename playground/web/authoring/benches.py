@@ -63,7 +63,8 @@ def begin(draft: Draft, lesson: Lesson) -> None:
     try:
         async_to_sync(driver.begin)(draft.learner_id, lesson, afresh=True)
     except SetupError as error:
-        raise Refusal(f"{gettext('The start cannot be set up. Mend its commands.')} {error}") from None
+        advice = gettext("The start cannot be set up. Mend its commands.")
+        raise Refusal(f"{advice} {error}") from None
     except WorkerError:
         raise Overtaxed from None
     if before:

@@ -15,7 +15,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.text import slugify
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from playground.course.bundle import Files
 from playground.course.problems import LessonError
@@ -83,7 +83,7 @@ class Draft:
     def edit(self, edit: Callable[..., Files], *arguments: Any) -> None:
         """Save what `edit` makes of the files, unless another request has saved meanwhile."""
         exercise = self.exercise
-        files, title = self.work(edits.titled, edit, self.files, *arguments)
+        files, title = self.work(edits.titled, get_language(), edit, self.files, *arguments)
         if files == self.files:
             return
         exercise.title = _storable(title) or exercise.title

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext, gettext_lazy
 
@@ -39,8 +38,8 @@ class ZipForm(forms.Form):
     zip = forms.FileField(label=gettext_lazy("Zip of a lesson's folder"), widget=forms.FileInput({"accept": ".zip"}))
 
     def clean_zip(self) -> bytes:
-        upload: UploadedFile = self.cleaned_data["zip"]
-        if (upload.size or 0) > MAX_ZIP_BYTES:
+        upload = self.cleaned_data["zip"]
+        if upload.size > MAX_ZIP_BYTES:
             message = gettext("A zip may have up to %(size)s. Zip only the lesson's folder.")
             raise forms.ValidationError(message % {"size": filesizeformat(MAX_ZIP_BYTES)})
         return bytes(upload.read())
@@ -62,7 +61,7 @@ class ScriptForm(RevisionForm):
         help_text=gettext_lazy("They run in this order, in a new cluster. Mend, add or remove any."),
         required=False,
         max_length=MAX_FILE_BYTES,
-        widget=forms.Textarea(_CODE | {"rows": 6, "wrap": "soft"}),
+        widget=forms.Textarea(_CODE),
     )
 
 

@@ -41,7 +41,7 @@ def exercises(request: HttpRequest) -> HttpResponse:
     if action in forms and forms[action].is_valid():
         try:
             name, edit, arguments = _origin(request, action, forms[action].cleaned_data)
-            files, title = in_worker(learner_id(request), edits.titled, edit, *arguments)
+            files, title = in_worker(learner_id(request), edits.titled, language, edit, *arguments)
             exercise = drafts.create(user_of(request), name, files, title)
             return redirect("exercise-start" if action == "new" else "exercise", exercise.slug)
         except Refusal as refusal:

@@ -156,5 +156,5 @@ def _to_files(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 def _with_way_out(refusal: Refusal) -> str:
     if isinstance(refusal, Outdated):
-        return f"{refusal} {gettext('Save again to overwrite that, or reload the page to see it.')}"
+        return " ".join([str(refusal), gettext("Save again to overwrite that, or open the page afresh to see it.")])
     return str(refusal)

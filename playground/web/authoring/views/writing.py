@@ -62,7 +62,7 @@ def text(request: HttpRequest, draft: Draft) -> HttpResponse:
 
         return _autosave(request, draft, form, save, language)
     tabs = [(code, name, code in wordings) for code, name in settings.LANGUAGES]
-    is_removable = language in wordings and len(wordings) > 1
+    is_removable = bool(wordings.keys() - {language})
     context = {"form": form, "tabs": tabs, "written_in": language, "is_removable": is_removable}
     return page(request, draft, "text", **context, **_preview(request, draft, language))
 

@@ -19,7 +19,7 @@ from playground.sandbox.jobs import Editor
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack
 from playground.web.authoring.work.commands import tolerating_failure
-from playground.web.authoring.work.likeness import differences, home_files
+from playground.web.authoring.work.likeness import differences, files_of
 from playground.web.authoring.work.recording import SETTLING_MS, Action, Entry, changing_ms, record
 
 SEEDS = (1, 2)
@@ -88,7 +88,8 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
     def flaw(candidate: _Script) -> Message | None:
         return _flaw(bench, candidate, actual, is_start)
 
-    tidyings: list[Callable[[_Script], _Script]] = [_without_waits, _without_failures]
+    tidyings: list[Callable[[_Script], _Script]] = [_without_waits]
+    tidyings += [partial(_without, unwanted=action.command) for action in script.actions if action.has_failed]
     if may_add_files:
         tidyings.append(lambda it: _with_files(it, bench, actual))
     tidyings += [partial(_without_waits, only=index) for index in range(len(script.actions))]
@@ -119,8 +120,10 @@ def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS
 
 
 def with_start(lesson: Lesson, setup: list[str], files: dict[str, str]) -> Lesson:
-    fields = {name: getattr(lesson, name) for name in Lesson.model_fields}
-    return Lesson(**fields | {"cluster": lesson.cluster.model_copy(update={"setup": setup}), "files": files})
+    cluster = lesson.cluster.model_copy(update={"setup": setup})
+    return Lesson.model_validate(
+        {name: getattr(lesson, name) for name in Lesson.model_fields} | {"cluster": cluster, "files": files}
+    )
 
 
 def _flaw(bench: Bench, script: _Script, actual: Sandbox, is_start: bool) -> Message | None:
@@ -141,17 +144,18 @@ def _without_waits(script: _Script, only: int | None = None) -> _Script:
     return replace(script, actions=actions)
 
 
-def _without_failures(script: _Script) -> _Script:
-    return replace(script, actions=[action for action in script.actions if not action.has_failed])
+def _without(script: _Script, unwanted: str) -> _Script:
+    """Without the failed runs of this command."""
+    return replace(script, actions=[it for it in script.actions if not (it.has_failed and it.command == unwanted)])
 
 
 def _with_files(script: _Script, bench: Bench, actual: Sandbox) -> _Script:
     """The files as they ended up, in place of the commands that wrote them, so that the lesson can show them."""
     start = replay(bench.lesson, [], bench.limits).sandbox
-    before = home_files(start) if start else {}
+    before = files_of(start) if start else {}
     files = {
-        name: text
-        for name, (text, is_program) in home_files(actual).items()
-        if _SHOWABLE.fullmatch(name) and (name in script.files or before.get(name) != (text, is_program))
+        name: file.text
+        for name, file in files_of(actual).items()
+        if file.kind == "file" and _SHOWABLE.fullmatch(name) and (name in script.files or before.get(name) != file)
     }
     return _Script([action for action in script.actions if action.changes != {"files"}], files)

@@ -3,26 +3,29 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from playground.course.archive import from_zip
 from playground.course.bundle import TEXT_FILES, Files, check_bounds
-from playground.course.markdown import parse_blocks, to_plain
+from playground.course.markdown import TooLong, parse_blocks, to_plain
+from playground.course.problems import MAX_FILE_BYTES, LessonError, Problem
 from playground.course.spec import Goal
 from playground.sandbox import syntax
 from playground.web.authoring.work.encoding import decode, encode
 from playground.web.authoring.work.specs import NEW_SPEC, editing, put, spec_of
 from playground.web.authoring.work.wording import Page, Unguided, Wording
 
+_TITLE_LINE = 1000
 _STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")
 
 
-def titled(edit: Callable[..., Files], *arguments: Any) -> tuple[Files, str]:
-    """The edit's result within its bounds, and its title, which is empty if there is none."""
+def titled(language: str, edit: Callable[..., Files], *arguments: Any) -> tuple[Files, str]:
+    """The edit's result within its bounds, and its title: in that language if it has one, and empty if it has none."""
     files = edit(*arguments)
     check_bounds(files)
-    for name in (name for name in TEXT_FILES if name in files):
-        blocks = parse_blocks(files[name][:2000].decode("utf-8-sig", "ignore"))
+    for name in (name for name in (f"{language}.md", *TEXT_FILES) if name in files):
+        blocks = parse_blocks(files[name].decode("utf-8-sig", "ignore").lstrip().partition("\n")[0][:_TITLE_LINE])
         if blocks and blocks[0][0].tag == "h1":
             return files, to_plain(blocks[0][1])
     return files, ""
@@ -90,8 +93,11 @@ def reword(files: Files, language: str, wording: Wording, minutes: int | None) -
     files, spec, name = dict(files), spec_of(files), f"{language}.md"
     step_id = spec.steps[0].id
     page = page_in(files, name) or Page.new(step_id, is_challenge=spec.challenge)
-    page.reword(wording, step_id)
-    page.show_files(list(spec.files))
+    try:
+        page.reword(wording, step_id)
+        page.show_files(list(spec.files))
+    except (TooLong, Unguided):
+        raise LessonError(Problem(Path(name), 0, "This Markdown is too involved. Shorten or simplify it.")) from None
     files[name] = encode(page.text, like=files.get(name, b""))
     if minutes not in (None, spec.minutes):
         with editing(files) as data:
@@ -100,7 +106,10 @@ def reword(files: Files, language: str, wording: Wording, minutes: int | None) -
 
 
 def write_file(files: Files, name: str, text: str) -> Files:
-    return files | {name: encode(text, like=files.get(name, b""))}
+    content = encode(text, like=files.get(name, b""))
+    if len(content) > MAX_FILE_BYTES:
+        raise LessonError(Problem(Path(name), 0, f"The file would be over {MAX_FILE_BYTES // 1024} KiB. Shorten it."))
+    return files | {name: content}
 
 
 def remove_file(files: Files, name: str) -> Files:
@@ -113,7 +122,7 @@ def replace_all(_: Files, zipped: bytes) -> Files:
 
 def page_in(files: Files, name: str) -> Page | None:
     """None if the file is missing, or has no shape that the studio's form could show."""
-    with suppress(KeyError, UnicodeDecodeError, Unguided):
+    with suppress(KeyError, UnicodeDecodeError, Unguided, TooLong):
         return Page(decode(files[name]))
     return None
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from playground.cluster.objects import Json, controller_of, dig, is_terminating, namespace_of
 from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
@@ -10,6 +11,7 @@ from playground.sandbox.files import HOME
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack_tree
 from playground.web.authoring.work.commands import as_text
+from playground.web.authoring.work.recording import EDIT_COPY
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
 _GENERATED = re.compile(
@@ -18,23 +20,29 @@ _GENERATED = re.compile(
 )
 
 
+class File(NamedTuple):
+    kind: str
+    text: str
+    is_program: bool
+
+
 def differences(one: Sandbox, other: Sandbox) -> list[str]:
     """The objects and files that differ, by name."""
     ours, theirs = _outline(one), _outline(other)
     return sorted({name for name, _ in (ours - theirs) + (theirs - ours)})
 
 
-def home_files(sandbox: Sandbox) -> dict[str, tuple[str, bool]]:
-    """The text of each, and whether it can be run. What is no text is left out."""
+def files_of(sandbox: Sandbox) -> dict[str, File]:
+    """By their paths from the home folder. What is no text is left out, as are the leavings of `kubectl edit`."""
     return {
-        path.removeprefix(f"{HOME}/"): (text, bool(entry.mode & 0o100))
+        path.removeprefix(f"{HOME}/"): File(entry.file_type, text, bool(entry.mode & 0o100))
         for path, entry in unpack_tree(sandbox.dump()["files"]).items()
-        if path.startswith(f"{HOME}/") and entry.file_type == "file" and (text := as_text(entry.content)) is not None
+        if not path.startswith(EDIT_COPY) and (text := as_text(entry.content)) is not None
     }
 
 
 def _outline(sandbox: Sandbox) -> Counter[tuple[str, str]]:
-    outline = Counter((name, repr(content)) for name, content in home_files(sandbox).items())
+    outline = Counter((name, repr(content)) for name, content in files_of(sandbox).items())
     for (kind, _, name), obj in authored_objects(sandbox.cluster).items():
         if kind != "Event":
             outline[f"{kind.lower()}/{name}", _content(obj)] += 1

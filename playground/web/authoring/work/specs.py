@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field, model_validator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import LiteralScalarString
 
@@ -41,7 +42,7 @@ class DraftSpec(LessonSpec):
     def bench(self, slug: str) -> Lesson:
         """A lesson that has this one's start and nothing else."""
         text = Text(title="", summary="", steps={"bench": StepText(title="", parts=[], goal_labels={})})
-        start = {"cluster": self.cluster, "images": self.images, "files": self.files}
+        start: dict[str, Any] = {"cluster": self.cluster, "images": self.images, "files": self.files}
         return Lesson(format=self.format, minutes=1, steps=[Step(id="bench")], slug=slug, texts={"en": text}, **start)
 
 
@@ -72,7 +73,7 @@ def editing(files: Files) -> Iterator[Any]:
     try:
         data = yaml.load(to_text(Path(LESSON_FILE), files[LESSON_FILE]))
     except YAMLError as error:
-        raise LessonError(Problem(Path(LESSON_FILE), 0, f"{error}")) from None
+        raise LessonError(Problem(Path(LESSON_FILE), 0, str(error))) from None
     yield data
     text = io.StringIO()
     yaml.dump(data, text)

@@ -58,7 +58,7 @@ def survey(files: Files) -> Survey:
     except LessonError:
         return Survey()
     pages = {language: page_in(files, name) for name, language in TEXT_FILES.items() if name in files}
-    return Survey(spec, {language: page and page.wording for language, page in pages.items()})
+    return Survey(spec, {language: page.wording if page else None for language, page in pages.items()})
 
 
 def failure_of(spec: DraftSpec, solution: list[str], limits: Limits) -> Message | None:
@@ -114,7 +114,10 @@ def placed(files: Files, problems: Iterable[Problem]) -> list[Placed]:
         places = {(LESSON_FILE, document.problem(at, "").line): place for at, place in stages.items()}
         if task and task.goals:
             places.setdefault((LESSON_FILE, document.problem(("steps", 0, "goals"), "").line), ("goals", ""))
-    return [
-        Placed(it, "text") if str(it.path) in guided else Placed(it, *places.get((str(it.path), it.line), ("", "")))
-        for it in problems
-    ]
+
+    def place(problem: Problem) -> tuple[str, str]:
+        if str(problem.path) in guided:
+            return "hints" if "::hint" in problem.message else "text", ""
+        return places.get((str(problem.path), problem.line), ("", ""))
+
+    return [Placed(problem, *place(problem)) for problem in problems]

@@ -95,7 +95,7 @@ class Page:
         self._lines, self._title, self._heading = lines, blocks[0][1].content, match["title"]
         spans = [slice(*(block[0].map or ())) for block in blocks]
         self._spans = dict(zip(("title", "summary", "heading"), spans, strict=False))
-        self._directives = []
+        self._directives: list[_Directive] = []
         body_end = None
         for block, span in zip(blocks[3:], spans[3:], strict=True):
             verb, _, rest = block[0].content[2:].partition(" ") if block[0].type == "directive" else ("", "", "")
