@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
 import pytest
@@ -32,16 +32,25 @@ def environment(request):
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory, environment):
-    server = Server(tmp_path_factory.mktemp("data")).start(**environment)
-    yield server
-    server.stop()
+    """Two on one database, because each takes its own forms in turn."""
+    folder = tmp_path_factory.mktemp("data")
+    with ExitStack() as stack:
+        servers = [Server(folder), Server(folder)]
+        for server in servers:
+            stack.callback(server.start(**environment).stop)
+        yield servers
 
 
 @pytest.fixture
 def site(running):
-    known = len(running.log)
-    yield running
-    assert running.log[known:] == ""
+    known = len(running[0].log)
+    yield running[0]
+    assert running[0].log[known:] == ""
+
+
+@pytest.fixture
+def crowd(running):
+    return lambda count: [Visitor(running[number % 2]) for number in range(count)]
 
 
 @pytest.fixture
@@ -101,12 +110,12 @@ def test_a_cookie_from_before_signing_up_no_longer_opens_the_work(site, name):
         assert "pod/early" in run(opened, "kubectl get pods -o name")
 
 
-def test_parallel_guesses_get_no_more_tries_and_a_restart_gives_none_back(site, environment, name):
+def test_parallel_guesses_get_no_more_tries_and_a_restart_gives_none_back(site, crowd, environment, name):
     def guess(visitor):
         return "do not match" in visitor.post("/en/sign-in/", username=name, password="wrong")
 
     Visitor(site).sign_up(name)
-    assert at_once(guess, [Visitor(site) for _ in range(20)]) == {True: 8, 429: 12}
+    assert at_once(guess, crowd(20)) == {True: 8, 429: 12}
     site.stop()
     site.start(**environment)
     assert at_once(guess, [Visitor(site)]) == {429: 1}
@@ -121,42 +130,42 @@ def test_the_manuals_command_makes_the_first_instructor(site, environment):
     assert teacher.url == f"{site.url}/en/teach/"
 
 
-def test_one_of_several_who_want_a_name_gets_it(site, name):
+def test_one_of_several_who_want_a_name_gets_it(site, crowd, name):
     def sign_up(visitor):
-        return visitor.sign_up(name).url.removeprefix(site.url)
+        return urlsplit(visitor.sign_up(name).url).path
 
-    assert at_once(sign_up, [Visitor(site) for _ in range(6)]) == {"/en/": 1, "/en/sign-up/": 5}
+    assert at_once(sign_up, crowd(6)) == {"/en/": 1, "/en/sign-up/": 5}
 
 
-def test_one_of_several_who_accept_an_invitation_becomes_an_instructor(site, environment, name):
+def test_one_of_several_who_accept_an_invitation_becomes_an_instructor(site, crowd, environment, name):
     page = Visitor(site).become_instructor(name, **environment).post("/en/teach/invitations/")
     link = "/en" + page.partition(f'value="{site.url}')[2].partition('"')[0]
-    guests = [Visitor(site).sign_up(f"{name} {number}") for number in range(6)]
+    guests = [guest.sign_up(f"{name} {number}") for number, guest in enumerate(crowd(6))]
     assert at_once(lambda guest: "an instructor now" in guest.post(link), guests) == {True: 1, 404: 5}
 
 
-def test_browsers_that_sign_in_at_once_all_have_their_work_kept(site, name):
-    owner, browsers = Visitor(site).sign_up(name), [Visitor(site) for _ in range(4)]
+def test_browsers_that_sign_in_at_once_all_have_their_work_kept(site, crowd, name):
+    owner, browsers = Visitor(site).sign_up(name), crowd(4)
     for browser in browsers:
         with socket(site, browser.cookie) as opened:
             run(opened, "touch notes")
-    assert at_once(lambda browser: browser.sign_in(name).url, browsers) == {f"{site.url}/en/": 4}
+    assert at_once(lambda browser: urlsplit(browser.sign_in(name).url).path, browsers) == {"/en/": 4}
     assert owner.get("/en/account/").count("Switch to it") == 3
 
 
-def test_a_form_that_is_sent_several_times_at_once_never_crashes(site, name):
+def test_a_form_that_is_sent_several_times_at_once_never_crashes(site, running, name):
     def repeat(browser, path, **fields):
         browser.get("/en/account/")
         token = re.search(r"csrftoken=(\w+)", browser.cookie)[1]
         body = urlencode(fields | {"csrfmiddlewaretoken": token})
         headers = {"Cookie": browser.cookie, "Content-Type": "application/x-www-form-urlencoded"}
 
-        def send(_):
-            with closing(HTTPConnection("127.0.0.1", site.port, timeout=60)) as connection:
+        def send(server):
+            with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
                 connection.request("POST", path, body, headers)
                 return connection.getresponse().status
 
-        statuses = at_once(send, range(4))
+        statuses = at_once(send, running * 2)
         assert statuses[302], (path, statuses)
         assert max(statuses) < 500, (path, statuses)
 

@@ -66,12 +66,14 @@ def register(request: HttpRequest, form: SignUpForm, browser: BrowserForm) -> Le
 
 def arrive(request: HttpRequest, learner: Learner, browser: BrowserForm) -> HttpResponse:
     visitor = browser.brought()
-    aside = work.merge(visitor, learner) if visitor else []
+    aside = []
+    if visitor and visitor != learner:
+        aside = work.merge(visitor, learner)
+        if browser.found:
+            messages.success(request, gettext("The work on this browser is now part of your account."))
     sessions.enter(request, learner)
     if browser["shared"].data:
         request.session.set_expiry(0)
-    if visitor and visitor != learner and browser.found:
-        messages.success(request, gettext("The work on this browser is now part of your account."))
     if aside:
         text = gettext("You had two attempts at: %(titles)s. The one that is further on is in use.")
         notice = text % {"titles": ", ".join(map(work.title_of, aside))}

@@ -1,33 +1,34 @@
 """Hashing passwords without holding up the learners' commands."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from django.contrib.auth.hashers import Argon2PasswordHasher
-from django.db import connection
+from django.http import HttpRequest, HttpResponse
 
-_one_at_a_time = threading.Lock()
+_turn = threading.Lock()
 
 
-class QueuedArgon2(Argon2PasswordHasher):
-    """Django's default takes 100 MiB and every core for each hash, and a whole class signs in at once."""
+class LightArgon2(Argon2PasswordHasher):
+    """Django's default takes 100 MiB and every core for each hash."""
 
     memory_cost = 19 * 1024
     parallelism = 1
 
-    def encode(self, password: str, salt: str) -> str:
-        with _turn():
-            return super().encode(password, salt)
 
-    def verify(self, password: str, encoded: str) -> bool:
-        with _turn():
-            return super().verify(password, encoded)
+def in_turn(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """One form with a password at a time, as a whole class signs in at once.
 
+    Those that wait hold no connection, and compete neither for a core nor for SQLite's one writer.
+    """
 
-@contextmanager
-def _turn() -> Iterator[None]:
-    if not connection.in_atomic_block:
-        connection.close()  # Or a long queue would use up PostgreSQL's connections.
-    with _one_at_a_time:
-        yield
+    @wraps(view)
+    def queued(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, **arguments)
+        with _turn:
+            return view(request, **arguments)
+
+    return queued

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from playground.web.accounts import arrival, links
 from playground.web.accounts.forms import InvitationForm, NewPasswordForm, SignUpForm, posted
+from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.models import Link
 from playground.web.accounts.roles import instructor_required, is_instructor, make_instructor, user_of
 from playground.web.accounts.views import form_page
@@ -23,6 +24,7 @@ MAX_INVITATIONS = 50
 PASSWORD = "password"
 
 
+@in_turn
 @never_cache
 def set_password(request: HttpRequest, token: str) -> HttpResponse:
     link = links.find(PASSWORD, token)
@@ -63,6 +65,7 @@ def withdraw_invitation(request: HttpRequest, link_id: int) -> HttpResponse:
     return redirect("invitations")
 
 
+@in_turn
 @never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     link = links.find(INVITATION, token)

@@ -16,12 +16,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from playground.web.accounts import arrival, devices, sessions, work
 from playground.web.accounts.forms import ConfirmForm, NewPasswordForm, SignInForm, SignUpForm, posted
+from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.roles import user_of
 from playground.web.learn.identity import learner_id, learner_of
 from playground.web.learn.models import Learner
 from playground.web.learn.presence import reconnect
 
 
+@in_turn
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
@@ -33,6 +35,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return form_page(request, "accounts/sign_up.html", form, browser=browser)
 
 
+@in_turn
 @never_cache
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
@@ -64,6 +67,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/account.html", context)
 
 
+@in_turn
 @never_cache
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
@@ -89,6 +93,7 @@ def bring_back(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     return redirect("account")
 
 
+@in_turn
 @never_cache
 def delete(request: HttpRequest) -> HttpResponse:
     learner = _stored_learner(request)
