@@ -136,9 +136,10 @@ def _retain_keys(original: Json, patch: Json) -> None:
         return
     retained = patch.pop(RETAIN_KEYS)
     changed = [key for key, value in patch.items() if value is not None and not key.startswith("$")]
-    if not isinstance(retained, list) or any(key not in retained for key in changed):
+    names = {name for name in retained if isinstance(name, str)} if isinstance(retained, list) else None
+    if names is None or not names.issuperset(changed):
         raise BadRequest("invalid patch format of retainKeys")
-    for key in [key for key in original if key not in retained]:
+    for key in [key for key in original if key not in names]:
         del original[key]
 
 

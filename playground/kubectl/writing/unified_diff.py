@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from playground.kubectl.errors import KubectlError
+
 CONTEXT = 3
+MAX_MOVED_LINES = 1000
+"""The search takes the square of their number. Lines that only one side has do not count."""
 
 
 def hunks(old: list[str], new: list[str]) -> Iterator[str]:
@@ -72,7 +76,7 @@ def _middle(old: list[str], new: list[str]) -> tuple[int, int]:
     def diagonals(centre: int, edits: int) -> Iterator[int]:
         return (each for each in range(centre + edits, centre - edits - 1, -2) if -height <= each <= width)
 
-    for edits in range(1, width + height + 1):
+    for edits in range(1, MAX_MOVED_LINES + 1):
         for diagonal in diagonals(0, edits):
             x = max(forward.get(diagonal - 1, -1) + 1, forward.get(diagonal + 1, -1))
             while x < width and x - diagonal < height and old[x] == new[x - diagonal]:
@@ -87,7 +91,7 @@ def _middle(old: list[str], new: list[str]) -> tuple[int, int]:
             backward[diagonal] = x
             if not last % 2 and diagonal in forward and x <= forward[diagonal]:
                 return x, x - diagonal
-    raise AssertionError("the two paths always meet")
+    raise KubectlError(f"exceeded the playground's limit of {MAX_MOVED_LINES} moved lines in one diff")
 
 
 def _slide(lines: list[str], changed: set[int], other_changed: set[int]) -> None:

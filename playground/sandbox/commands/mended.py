@@ -29,7 +29,9 @@ _JQ_DEL = (
 def run_built_in(call: Call, words: list[str], mend: Callable[[str], str] = str) -> int:
     meter = call.run.meter
     # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy host held it up.
-    seconds = meter.limits.shell_seconds * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS
+    seconds = (
+        min(meter.limits.shell_seconds, meter.limits.compute_seconds) * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS
+    )
     while (result := execute_alone(words, call.stdin, call.files, call.env, meter, seconds)).stderr == _JQ_STOPPED:
         meter.check()
         seconds *= 2

@@ -13,6 +13,8 @@ from playground.cluster.objects import Json, dig, name_of, namespace_of
 from playground.cluster.pod_spec import all_containers
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+MAX_BYTES = 64 * 1024
+"""Of the variables, and of what they add to the arguments. Each running container keeps a copy."""
 _REFERENCE = re.compile(r"\$(?:\$|\(([^()]*)\))")
 
 
@@ -33,20 +35,37 @@ def hostname_of(pod: Json) -> str:
 def declared(api: ApiServer, pod: Json, container: Json) -> dict[str, str]:
     """What the spec asks for, as it is now. Raises `ConfigError`."""
     env: dict[str, str] = {}
+    size = 0
     for source in container.get("envFrom", ()):
         kind, reference = (
             ("Secret", source["secretRef"]) if "secretRef" in source else ("ConfigMap", source["configMapRef"])
         )
         data = data_of(api, pod, kind, reference, binary=False) or {}
-        env |= {source.get("prefix", "") + key: _text(value) for key, value in data.items()}
+        prefix = source.get("prefix", "")
+        env |= {prefix + key: _text(value) for key, value in data.items()}
+        _check_size(size := size + sum(len(prefix) + len(key) + len(value) for key, value in data.items()))
     for variable in container.get("env", ()):
         if source := variable.get("valueFrom"):
             value = _value_from(api, pod, container, source)
         elif "$" in (value := variable.get("value", "")):
+            _check_size(_growth(value, env))
             value = expand(value, service_variables(api, pod, api.clock.now_ms) | env)
         if value is not None:
             env[variable["name"]] = value
+            _check_size(size := size + len(variable["name"]) + len(value))
+    paths = (mount.get("subPathExpr", "") for mount in container.get("volumeMounts", ()))
+    _check_size(sum(_growth(text, env) for text in (*container.get("command", ()), *container.get("args", ()), *paths)))
     return env
+
+
+def _growth(text: str, env: Mapping[str, str]) -> int:
+    """Counted before it is made, since variables that name one another double at each step."""
+    return sum(len(env.get(name, "")) for name in _REFERENCE.findall(text))
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise ConfigError(f"exceeded the playground's limit of {MAX_BYTES} bytes of environment for one container")
 
 
 def complete(api: ApiServer, pod: Json, image: Json, run: Json, *, is_root: bool) -> dict[str, str]:

@@ -1,0 +1,47 @@
+"""The last resort: a state that no worker can bring up to date within its deadline."""
+
+import asyncio
+from dataclasses import replace
+from types import SimpleNamespace
+from uuid import uuid4
+
+import pytest
+from asgiref.sync import async_to_sync
+
+from playground.web.learn import driver, messages, tab
+from playground.web.learn.access import Offer
+
+SPINS = "kubectl run a --image=busybox -- awk 'BEGIN { for (i = 0; i < 99999; i++) for (j = 0; j < 99999; j++) n++ }'"
+WAYS_OUT = {"undo": messages.Undo(type="undo", id="back"), "reset": messages.Reset(type="reset")}
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("way_out", WAYS_OUT.values(), ids=WAYS_OUT)
+def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, settings, way_out):
+    # With the sandbox's own limits out of reach, only the worker's deadline stops the container.
+    settings.LIMITS = replace(settings.LIMITS, compute_seconds=1000, shell_seconds=1000)
+    pool = SimpleNamespace(call=lambda _, task, *arguments, **options: worker.run(task, arguments, 1))
+    monkeypatch.setattr(driver, "shared_pool", lambda: pool)
+    sent = asyncio.Queue()
+
+    async def read_until(words):
+        while words not in await asyncio.wait_for(sent.get(), 120):
+            pass
+
+    @async_to_sync
+    async def visit():
+        attempt = await driver.begin(uuid4(), None)
+        await driver.run(attempt.id, messages.Line(type="line", id="1", text=SPINS), messages.Focus(), "")
+        opened = tab.Tab(attempt, Offer(None), "en", sent.put, lambda: None)
+        opened.post(messages.Skip(type="skip", seconds=5))
+        serving = asyncio.create_task(opened.serve())
+        try:
+            await read_until("press Reset")
+            opened.post(way_out)
+            opened.post(messages.Line(type="line", id="2", text="echo pods=$(kubectl get pods -o name | wc -l)"))
+            await read_until("pods=0")
+        finally:
+            opened.post(tab.Notice.CLOSED)
+            await serving
+
+    visit()

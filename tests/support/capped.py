@@ -1,0 +1,53 @@
+"""Work in a real worker process. Past the cap on memory or on processor time it dies, and the test fails."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+from uuid import uuid4
+
+from playground.limits import DEFAULT_LIMITS, MIB
+from playground.sandbox.inputs import Line
+from playground.web.learn.messages import Focus
+from playground.web.workers import tasks
+from playground.web.workers.worker import Worker
+
+CAP_SECONDS = 4
+VIEWPOINT = tasks.Viewpoint(None, "", frozenset(), Focus(), "en", Path())
+
+
+def capped_worker():
+    return Worker(512 * MIB)
+
+
+def call(worker, task, *arguments, seconds=CAP_SECONDS):
+    return asyncio.run(worker.run(task, arguments, seconds))
+
+
+class CappedLearner:
+    """A free sandbox, which the worker loads from its saved parts for every input."""
+
+    def __init__(self, worker, **limits):
+        self.worker, self.limits = worker, replace(DEFAULT_LIMITS, **limits)
+        self.parts, self.now_ms = call(worker, tasks.start, None, uuid4(), 1_767_225_600_000, self.limits)
+
+    def do(self, action, seconds=CAP_SECONDS):
+        action = Line(action) if isinstance(action, str) else action
+        arguments = self._source(), VIEWPOINT, action, uuid4().hex, uuid4(), None
+        result = call(self.worker, tasks.run, *arguments, seconds=seconds)
+        self.parts |= result.changed_parts
+        self.now_ms = result.outcome.frames[-1].time_ms
+        return result.outcome
+
+    def out(self, action, seconds=CAP_SECONDS):
+        outcome = self.do(action, seconds)
+        return outcome.stdout + outcome.stderr
+
+    def look_after(self, seconds):
+        self.now_ms += seconds * 1000
+        return call(self.worker, tasks.look, self._source(), VIEWPOINT)
+
+    def is_usable(self):
+        return self.out("kubectl get node node01 -o name") == "node/node01\n"
+
+    def _source(self):
+        return tasks.Source(uuid4(), self.now_ms, self.limits, self.parts)
