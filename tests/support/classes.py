@@ -1,5 +1,6 @@
 """A class on a real `Server`, made through its pages. The people are `Visitor`s."""
 
+import json
 import re
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
@@ -44,7 +45,7 @@ class Socket:
         self.heard = self.first = connection.first
 
     def send(self, **message):
-        sockets.send(self.connection, **message)
+        self.connection.send(json.dumps(message))
 
     def until(self, text):
         """All that arrives until the text has."""
