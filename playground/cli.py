@@ -28,19 +28,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         from playground.web.hosting.commands import run
 
         return run(options)
-    if options.command == "add-instructor":
+    if options.command in ("add-instructor", "reset-password"):
         from playground.web.hosting.startup import run_command
 
-        return run_command(lambda: _add_instructor(options.name, options.url))
+        return run_command(lambda: _change_account(options))
     from playground.web.server import serve
 
     return serve(options.host, options.port)
 
 
-def _add_instructor(name: str, url: str) -> None:
-    from playground.web.accounts.command import add_instructor  # Models need Django to be set up.
+def _change_account(options: argparse.Namespace) -> None:
+    from playground.web.accounts.command import add_instructor, reset_password  # Models need Django to be set up.
 
-    add_instructor(name, url)
+    (add_instructor if options.command == "add-instructor" else reset_password)(options.name, options.url)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,8 +55,10 @@ def _parser() -> argparse.ArgumentParser:
     new = commands.add_parser("new-lesson", help="write a small working lesson to start from")
     new.add_argument("folder", type=Path, metavar="FOLDER", help="its name is the lesson's address")
     instructor = commands.add_parser("add-instructor", help="make an instructor, and print a link to set the password")
-    instructor.add_argument("name", metavar="NAME", help="a new user name, or that of an account")
-    instructor.add_argument("--url", default="", help="the server's address, if PLAYGROUND_URL does not give it")
+    password = commands.add_parser("reset-password", help="print a link that sets an account's password")
+    for account in (instructor, password):
+        account.add_argument("name", metavar="NAME", help="the user name")
+        account.add_argument("--url", default="", help="the server's address, if PLAYGROUND_URL does not give it")
     _add_hosting_commands(commands)
     return parser
 

@@ -1,8 +1,9 @@
-"""`kube-playground add-instructor`."""
+"""`kube-playground add-instructor` and `reset-password`."""
 
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.urls import reverse
@@ -17,13 +18,8 @@ LOCAL_URL = "http://127.0.0.1:8000"
 
 
 def add_instructor(name: str, url: str) -> None:
-    name = names.tidy(name)
-    try:
-        names.validate(name)
-        known = names.find_user(name)
-        user = known or names.create_user(name)
-    except ValidationError as error:
-        raise CommandError(f"cannot use that name. {error.messages[0]}") from None
+    known = _account_named(name)
+    user = known or names.create_user(names.tidy(name))
     if known is None:
         print(f"{user} is a new instructor.")
     elif is_instructor(user):
@@ -31,6 +27,25 @@ def add_instructor(name: str, url: str) -> None:
     else:
         print(f"{user}, who signed up on {user.date_joined:%Y-%m-%d}, is now an instructor and keeps their password.")
     make_instructor(user)
+    _print_link(user, url)
+
+
+def reset_password(name: str, url: str) -> None:
+    user = _account_named(name)
+    if user is None:
+        raise CommandError(f"no account has the name {name}")
+    _print_link(user, url)
+
+
+def _account_named(name: str) -> User | None:
+    try:
+        names.validate(names.tidy(name))
+    except ValidationError as error:
+        raise CommandError(f"cannot use that name. {error.messages[0]}") from None
+    return names.find_user(name)
+
+
+def _print_link(user: User, url: str) -> None:
     token = links.issue(PASSWORD, timedelta(hours=LINK_HOURS), learner=learner_of(user))
-    print(f"This link sets {'a new' if known else 'the'} password. It works once, within {LINK_HOURS} hours:\n")
+    print(f"This link sets the password of {user}. It works once, within {LINK_HOURS} hours:\n")
     print(f"  {(url or settings.PUBLIC_URL or LOCAL_URL).rstrip('/')}{reverse('set-password', args=[token])}")
