@@ -8,7 +8,7 @@ from django.db.models import F
 from django.test import Client
 
 from playground.web.accounts import instructors, links
-from playground.web.accounts.command import add_instructor
+from playground.web.accounts.command import add_instructor, reset_password
 from playground.web.accounts.models import Link
 from playground.web.learn.models import Attempt
 from tests.support.accounts import attempt, sign_in, sign_up, signed_in_as
@@ -20,8 +20,8 @@ NEW = {"new_password1": "eight loud nodes", "new_password2": "eight loud nodes"}
 
 @pytest.fixture
 def command(capsys):
-    def command(name="teacher", url=""):
-        add_instructor(name, url)
+    def command(name="teacher", url="", run=add_instructor):
+        run(name, url)
         command.printed = capsys.readouterr().out
         return re.search(r"/en/set-password/\w+/", command.printed)[0]
 
@@ -65,6 +65,14 @@ def test_the_command_lets_a_locked_out_instructor_back_in_and_shuts_out_the_rest
     client.post(link, NEW)
     assert (signed_in_as(client), signed_in_as(intruder)) == ("teacher", "")
     assert Client().get(invitation).status_code == 404
+
+
+def test_a_learners_password_is_reset_without_promoting_them(command, client):
+    account_holder()
+    assert client.post(command("learner 1", run=reset_password), NEW).url == "/en/"
+    assert (signed_in_as(client), teaching()) == ("Learner 1", set())
+    with pytest.raises(CommandError, match="no account has the name Learner 2"):
+        command("Learner 2", run=reset_password)
 
 
 def test_the_link_is_at_the_servers_address(command, settings):

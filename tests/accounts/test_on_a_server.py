@@ -128,6 +128,8 @@ def test_the_manuals_command_makes_the_first_instructor(site, environment):
     teacher = Visitor(site)
     teacher.post(printed.split()[-1].removeprefix(site.url), **NEW)
     assert teacher.url == f"{site.url}/en/teach/"
+    assert "/set-password/" in site.command("reset-password", arguments[1], **environment).stdout
+    assert site.command("reset-password", "nobody", **environment).returncode == 1
 
 
 def test_one_of_several_who_want_a_name_gets_it(site, crowd, name):

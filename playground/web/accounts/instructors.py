@@ -1,4 +1,4 @@
-"""Becoming an instructor: through the link that `add-instructor` prints, or an invitation."""
+"""Becoming an instructor: through the link that a command prints, or an invitation."""
 
 from datetime import timedelta
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -45,7 +46,8 @@ def use(link: Link) -> bool:
 
 def for_any_language(request: HttpRequest, name: str, secret: str) -> str:
     """Without a language in it, a link leads each reader to their own."""
-    return request.build_absolute_uri(reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}"))
+    path = reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}")
+    return request.build_absolute_uri(settings.PUBLIC_URL + path)
 
 
 def gone(request: HttpRequest) -> HttpResponse:
