@@ -8,7 +8,7 @@ from playground.cluster import bootstrap
 from playground.cluster.api.client import Client
 from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Store, Write
-from playground.cluster.clock import SECOND_MS, Clock
+from playground.cluster.clock import Clock
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.dice import Dice
 from playground.cluster.kubelet.kubelet import Kubelet
@@ -21,7 +21,6 @@ from playground.cluster.scheduler.scheduler import Scheduler
 from playground.limits import DEFAULT_LIMITS, Limits
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
-_GOOD_WHILE_MS = 600 * SECOND_MS
 
 
 class Cluster:
@@ -70,10 +69,9 @@ class Cluster:
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()
 
-    def is_at_rest(self) -> bool:
-        """Nothing happens by itself for a good while, not even in a container."""
-        due_ms, runtime = self.next_due_ms(), self.kubelet.simulated
-        return (due_ms is None or due_ms > self.now_ms + _GOOD_WHILE_MS) and not (runtime and runtime.has_lazy_loops())
+    def has_lazy_loops(self) -> bool:
+        """Whether containers' logs or files grow with no timer to tell of it."""
+        return bool(self.kubelet.simulated and self.kubelet.simulated.has_lazy_loops())
 
     def advance_to(self, time_ms: int) -> None:
         self.manager.advance_to(time_ms)
@@ -81,6 +79,15 @@ class Cluster:
     def fingerprint(self) -> object:
         """Differs after any change that a learner can make: a write, or a node's fault, which is at first no write."""
         return self.store.revision, self.kubelet.all_faults()
+
+    def orders(self) -> object:
+        """Differs after a learner's change or one to a node, but not while controllers carry those out."""
+        revision = 0
+        for write in reversed(self.store.writes):
+            revision = write.revision
+            if isinstance(write.cause, str) or write.kind == "Node":
+                break
+        return revision, self.kubelet.all_faults()
 
     def dump(self) -> tuple[Json, list[Json]]:
         """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""

@@ -1,6 +1,7 @@
 """Whether a cluster meets a goal, and if not, what is there instead."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from playground.cluster.api.selectors import matches, parse_selector
@@ -38,6 +39,10 @@ VERBATIM = "%(what)s"
 _MAX_VALUE_LENGTH = 80
 PASSING_TAINTS = "node.kubernetes.io/"
 
+# The same goals are checked after every command.
+_selector = lru_cache(maxsize=256)(parse_selector)
+_field_path = lru_cache(maxsize=256)(field_path)
+
 
 class Verdict(NamedTuple):
     met: bool
@@ -58,7 +63,7 @@ def picked(goal: Condition, cluster: Cluster) -> list[Json]:
 
 def field_text(path: str, obj: Json) -> str:
     try:
-        return "".join(field_path(path).render(obj))
+        return "".join(_field_path(path).render(obj))
     except JsonPathError:
         # An index past the end of a list: the learner's object has no such value.
         return ""
@@ -90,7 +95,7 @@ def _findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
 
 def _select(cluster: Cluster, kind: str, namespace: str, selector: str | None) -> list[Json]:
     """What is being deleted counts as gone: on a silent node it would stay for ever."""
-    wanted = parse_selector(selector or "")
+    wanted = _selector(selector or "")
     return [
         obj
         for obj in cluster.store.of_kind(kind).values()
@@ -110,7 +115,7 @@ def _placement(goal: Condition, pods: list[Json], cluster: Cluster) -> Iterator[
 
 
 def _metadata(goal: Condition, obj: Json) -> Iterator[Verdict]:
-    labels, wanted = labels_of(obj), parse_selector(goal.labels or "")
+    labels, wanted = labels_of(obj), _selector(goal.labels or "")
     yield from _pairs(wanted.get("matchLabels", {}), labels)
     for requirement in wanted.get("matchExpressions", ()):
         if not matches({"matchExpressions": [requirement]}, labels):

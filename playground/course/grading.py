@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from playground.cluster.api.errors import StatusError
 from playground.cluster.clock import SECOND_MS
@@ -24,17 +25,17 @@ OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
 LONGEST_FINDING = 120
 
+_proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
+
 
 def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
     verdict = _check(goal, sandbox)
-    if not verdict.met:
-        return verdict
-    return next((trial for trial in _trials(goal, sandbox) if not trial.met), verdict)
+    return (verdict.met and _failed_trial(goal, sandbox)) or verdict
 
 
 def are_met(goals: Sequence[Goal], sandbox: Sandbox) -> bool:
     """Quicker than grading each: no trial begins until all the goals are met now."""
-    return _all_hold(goals, sandbox) and all(trial.met for goal in goals for trial in _trials(goal, sandbox))
+    return _all_hold(goals, sandbox) and not any(_failed_trial(goal, sandbox) for goal in goals)
 
 
 def recognise(step: Step, sandbox: Sandbox) -> str | None:
@@ -53,11 +54,27 @@ def _check(condition: Condition, sandbox: Sandbox) -> Verdict:
     verdict = check_goal(condition, sandbox.cluster)
     if not (verdict.met and condition.script):
         return verdict
-    outcome = sandbox.with_fresh_shell().run_script(condition.script)
+    outcome = sandbox.try_script(condition.script)
     if outcome.status == 0:
         return verdict
     said = (outcome.stdout.strip() or outcome.stderr.strip()).partition("\n")[0][:LONGEST_FINDING]
     return Verdict(False, VERBATIM, {"what": said}) if said else Verdict(False, CHECK_FAILS, {})
+
+
+def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
+    """Trials test what the learner has asked for, and are slow. So a pass stands until the learner changes that."""
+    if not (goal.after_recreating or goal.after_draining):
+        return None
+    orders = sandbox.orders()
+    if sandbox not in _proven or _proven[sandbox][0] != orders:
+        _proven[sandbox] = orders, []
+    passed = _proven[sandbox][1]
+    if goal in passed:
+        return None
+    failure = next((trial for trial in _trials(goal, sandbox) if not trial.met), None)
+    if failure is None:
+        passed.append(goal)
+    return failure
 
 
 def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:

@@ -45,6 +45,7 @@ class Sandbox:
         self._session = session
         self._saved: dict[str, object] = {}
         self._saved_sizes: dict[str, int] = {}
+        self._is_throwaway = False
 
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
@@ -120,6 +121,12 @@ class Sandbox:
         self._session.shell = replace(self._session.shell, status=0)
         return screen.outcome(on_own_stack(lambda: self._run(Line(text), command_id, screen, None, False, commands)))
 
+    def try_script(self, text: str) -> Outcome:
+        """Run a check on a copy, in a fresh shell."""
+        copy = self.with_fresh_shell()
+        copy._is_throwaway = True
+        return copy.run_script(text)
+
     def advance_to(self, time_ms: int) -> None:
         if isinstance(self._session.job, Repeat | Follow):
             self._session.job = self._watcher().advance(self._session.job, time_ms)
@@ -182,9 +189,13 @@ class Sandbox:
         return sandbox
 
     def mark(self) -> object:
-        """Equal while a script would find the same cluster and files. At rest only ages grow, so it lasts a minute."""
+        """Equal while a script would find the same cluster and files. Ages grow, so it lasts a minute at most."""
         now_ms = self.cluster.now_ms
-        return self._cluster_mark(), self._tree, now_ms // _MINUTE_MS if self.cluster.is_at_rest() else now_ms
+        return self._cluster_mark(), self._tree, now_ms if self.cluster.has_lazy_loops() else now_ms // _MINUTE_MS
+
+    def orders(self) -> object:
+        """Equal until the learner changes the cluster or a file."""
+        return self.cluster.orders(), self._tree
 
     def copy(self) -> Self:
         return type(self)(self.cluster.copy(), self._tree, self._session.copy())
@@ -224,6 +235,8 @@ class Sandbox:
         ):
             with _reporting_stop(shell, screen):
                 Terminal(session, shell, screen).handle(action, self.prompt)
+            if self._is_throwaway:
+                return shell.status
             with _reporting_stop(shell, screen):
                 self._keep_files(shell)
             with _reporting_stop(shell, screen):

@@ -39,6 +39,18 @@ def test_a_pod_must_land_well_again(commands, met):
     assert sandbox.dump() == before
 
 
+def test_a_passed_trial_stands_while_time_passes_and_until_the_learner_changes_something(monkeypatch):
+    sandbox = after("kubectl cordon node02; kubectl run web --image=nginx; kubectl run other --image=nosuch")
+    goal = Goal(id="x", kind="Pod", name="web", nodes="node01", after_recreating=True)
+    assert grade(goal, sandbox).met
+    with monkeypatch.context() as patch:
+        patch.delattr(type(sandbox), "with_fresh_shell")
+        sandbox.run_script("kubectl get pods; sleep 100")
+        assert grade(goal, sandbox).met
+    sandbox.run_script("kubectl uncordon node02")
+    assert not grade(goal, sandbox).met
+
+
 @pytest.mark.parametrize(
     ("commands", "found"),
     [
