@@ -138,7 +138,7 @@ class Tab:
         if not self._has_failed:
             self._wake_in(TICK_SECONDS)
         self._has_failed = True
-        self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Reset."))
+        self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Undo or Reset."))
         if isinstance(item, messages.Command | messages.Undo):
             self._screen.signal("acknowledged", id=item.id)
 

@@ -183,9 +183,9 @@ def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
 
 def _catch_up(sandbox: Sandbox, time_ms: int) -> None:
     """A cluster with much to do falls behind the clock, where it would otherwise miss the deadline for ever."""
-    deadline = time.monotonic() + CATCH_UP_SECONDS
+    deadline = time.process_time() + CATCH_UP_SECONDS
     while (due_ms := sandbox.cluster.next_due_ms()) is not None and due_ms <= time_ms:
-        if time.monotonic() > deadline:
+        if time.process_time() > deadline:
             return
         sandbox.advance_to(due_ms)
     sandbox.advance_to(max(time_ms, sandbox.cluster.now_ms))
