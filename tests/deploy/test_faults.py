@@ -18,6 +18,7 @@ from tools.bench.client import Page
 
 LEARNERS = 6
 PAUSE_SECONDS = 0.05
+SETTLING_SECONDS = 5  # In which each server finds what it missed, and has its pages connect again.
 
 
 class Typist:
@@ -154,29 +155,37 @@ def test_commands_go_on_while_redis_restarts(pair, redis):
             wait_until(lambda: all(len(it.done) > n for it, n in zip(typists, before, strict=True)), "commands run")
         finally:
             redis.start()
-        time.sleep(3)  # The servers find out what they missed, and have their pages connect again.
+        time.sleep(SETTLING_SECONDS)
 
     typists = under_load(pair, lambda typists: asyncio.to_thread(restart, typists))
     assert not any(typist.stopped or typist.page.troubles for typist in typists)
 
 
-def test_a_tab_on_another_server_catches_up_once_redis_is_back(pair, redis):
+@pytest.mark.parametrize("is_known", [True, False], ids=["from a server that it knows", "from one new to it"])
+def test_a_tab_catches_up_on_what_it_missed_once_redis_is_back(pair, redis, is_known):
     cookie = new_session(pair[0])
-    with socket(pair[0], cookie) as watching, socket(pair[1], cookie) as typing:
-        run(typing, "kubectl run early --image=nginx")
-        read_until(watching, "pod/early created")
+
+    def create_on_the_other_server(name):
+        with socket(pair[1], cookie) as typing:
+            run(typing, f"kubectl create namespace {name}")
+
+    with socket(pair[0], cookie) as watching:
+        if is_known:
+            create_on_the_other_server("early")
+            read_until(watching, "namespace/early created")
         redis.stop(signal.SIGKILL)
         try:
-            run(typing, "kubectl create namespace missed")
-            wait_until(lambda: "channel layer is away" in pair[1].log, "the server notices")
+            wait_until(lambda: "channel layer is away" in pair[0].log, "the first server notices")
+            create_on_the_other_server("missed")
+            wait_until(lambda: "channel layer is away" in pair[1].log, "the second server notices")
         finally:
             redis.start()
         with pytest.raises(ConnectionClosed, match="1012"):  # On which the page connects again.
             read_until(watching, "what never comes")
-    time.sleep(3)  # The second server, too, finds that it missed something.
-    with socket(pair[0], cookie) as watching, socket(pair[1], cookie) as typing:
+    time.sleep(SETTLING_SECONDS)
+    with socket(pair[0], cookie) as watching:
         assert "namespace/missed created" in watching.first
-        run(typing, "kubectl create namespace later")
+        create_on_the_other_server("later")
         read_until(watching, "namespace/later created")
 
 

@@ -22,10 +22,10 @@ def pair(postgres, redis, tmp_path_factory):
     first, second = (Server(tmp_path_factory.mktemp("data")) for _ in range(2))
     try:
         yield SimpleNamespace(first=first.start(**settings), second=second.start(**settings), settings=settings)
-        assert first.log + second.log == ""
     finally:
         first.stop()
         second.stop()
+    assert first.log + second.log == ""
 
 
 def test_a_learners_tabs_on_two_servers_stay_in_step(pair):

@@ -83,7 +83,7 @@ class _Relay:
         self._channel = ""
         self._outbox: set[tuple[str, str]] = set()
         self._has_news = asyncio.Event()
-        self._sent = 0
+        self._sent = self._last_delivered = 0
         self._heard: dict[str, int] = {}
         self._tasks = [asyncio.create_task(_repeat(it), context=Context()) for it in (self._send, self._receive)]
 
@@ -98,6 +98,9 @@ class _Relay:
         if self._channel:  # A restart of Redis forgets the group.
             await self._layer.group_add(GROUP, self._channel)
         await self._layer.group_send(GROUP, {"type": "news", "by": self._name, "number": self._sent, "news": [*news]})
+        if self._last_delivered != self._sent - 1:  # We were cut off, perhaps from a server that we have never heard.
+            _reconnect_everybody()
+        self._last_delivered = self._sent
         await asyncio.sleep(BATCH_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._has_news.wait(), HEARTBEAT_SECONDS)
@@ -111,9 +114,16 @@ class _Relay:
             return
         expected = self._heard.get(batch["by"], batch["number"] - 1) + 1
         self._heard[batch["by"]] = batch["number"]
-        everybody = [(learner_id, EVERY_ATTEMPT) for learner_id in _listeners] if batch["number"] != expected else []
-        for learner_id, news in everybody or batch["news"]:
+        if batch["number"] != expected:
+            _reconnect_everybody()
+            return
+        for learner_id, news in batch["news"]:
             _deliver(learner_id, news)
+
+
+def _reconnect_everybody() -> None:
+    for learner_id in _listeners:
+        _deliver(learner_id, EVERY_ATTEMPT)
 
 
 async def _repeat(step: Callable[[], Any]) -> None:
