@@ -76,7 +76,7 @@ def test_nobody_is_stuck_who_has_just_begun_is_reading_or_is_done(school):
 @pytest.mark.parametrize("size", [2, 200])
 def test_a_look_takes_three_queries_and_sends_only_what_changed(school, django_assert_num_queries, size):
     attempts = [seat(school, f"Learner {number}") for number in range(size)]
-    board, arguments = Board(), (school.teacher.user, school.assignment.id)
+    board, arguments = Board(), (school.teacher.user, school.assignment.id, "en")
     assert board.news(*arguments).count('role="row"') == size
     with django_assert_num_queries(3):
         assert board.news(*arguments) == ""
@@ -89,16 +89,22 @@ def test_a_look_takes_three_queries_and_sends_only_what_changed(school, django_a
     assert f'data-since="{Attempt.objects.get(id=attempts[1].id).step_since_ms}"' in news
 
 
+def test_learners_are_listed_by_name_and_number(school):
+    for name in ("seat 10", "Seat 2", "Learner"):
+        seat(school, name)
+    assert [it.name for it in roster.members_of(school.classroom.id)] == ["Learner", "Seat 2", "seat 10"]
+
+
 def test_names_and_errors_stay_text(school):
     seat(school, "<i>name</i>", last_error="<i>error</i>")
-    news = Board().news(school.teacher.user, school.assignment.id)
+    news = Board().news(school.teacher.user, school.assignment.id, "en")
     assert "<i>" not in news
     assert "&lt;i&gt;error" in news
 
 
 def test_a_learner_who_has_long_done_nothing_is_away(school):
     seat(school, "Learner 1", step_since_ms=1, active_ms=1)
-    assert ">away<" in Board().news(school.teacher.user, school.assignment.id)
+    assert ">away<" in Board().news(school.teacher.user, school.assignment.id, "en")
 
 
 def test_the_socket_follows_joining_hints_errors_and_leaving_in_the_page_s_language(server, teacher):

@@ -23,7 +23,7 @@ def assigned_lesson(assignment: Assignment) -> Lesson | None:
 
 def title_of(assignment: Assignment) -> str:
     lesson = assigned_lesson(assignment)
-    return page_of(lesson, get_language()).title if lesson else assignment.slug
+    return page_of(lesson, get_language() or "en").title if lesson else assignment.slug
 
 
 def assigned_exercise(learner_id: UUID, slug: str) -> Lesson | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import get_language
 
 from playground.web.learn.database import in_database
 from playground.web.learn.models import wall_clock_ms
@@ -48,11 +47,10 @@ def row_of(result: Result, language: str, now_ms: int) -> Row:
 
 
 class Board(Swaps):
-    def news(self, instructor: User, assignment_id: int) -> str:
+    def news(self, instructor: User, assignment_id: int, language: str) -> str:
         """Three queries, however many learners there are."""
         assignment = owned.assignment(instructor, assignment_id)
         results, now_ms = results_of(roster.members_of(assignment.classroom_id), [assignment]), wall_clock_ms()
-        language = get_language()
         rows = [row_of(it, language, now_ms) for it in results]
         board_url = reverse("board", args=[assignment_id])
         self._show_rows(rows, board_url)
@@ -88,4 +86,4 @@ class BoardSocket(LiveSocket):
         self._board = Board()
 
     async def look(self, instructor: User) -> str:
-        return await in_database(self._board.news, instructor, self.route["assignment_id"])
+        return await in_database(self._board.news, instructor, self.route["assignment_id"], self.route["language"])

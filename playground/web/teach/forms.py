@@ -88,7 +88,7 @@ class AssignForm(TermsForm):
     def __init__(self, classroom: Classroom, data: Any) -> None:
         super().__init__(data)
         assigned = set(classroom.assignments.values_list("slug", flat=True))
-        language = get_language()
+        language = get_language() or "en"
         sections: list[tuple[str, list[Lesson]]] = [
             (gettext("Your exercises"), published_by(classroom.owner)),
             *((it.titles[language], it.lessons) for it in current_course().sections),

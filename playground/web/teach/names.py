@@ -1,7 +1,9 @@
 """The names that learners give themselves. A name is a label for the instructor, and never a key to anything."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count
 
 # Persian and the Indic scripts are spelled with them, and so are emoji.
@@ -20,6 +22,12 @@ def folded(name: str) -> str:
     """Equal for names that a reader would take for the same."""
     letters = unicodedata.normalize("NFKC", name).casefold()
     return "".join(it for it in letters if not (it.isspace() or it in _JOINERS))
+
+
+@lru_cache(maxsize=4096)
+def sort_key(name: str) -> str:
+    """Seat 2 comes before seat 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(10), folded(name))
 
 
 def distinct(name: str, others: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ class ClassIsFull(Exception):
 
 
 def members_of(classroom_id: int) -> list[Membership]:
-    return sorted(Membership.objects.filter(classroom_id=classroom_id), key=lambda it: names.folded(it.name))
+    return sorted(Membership.objects.filter(classroom_id=classroom_id), key=lambda it: names.sort_key(it.name))
 
 
 @transaction.atomic
