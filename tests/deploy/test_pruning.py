@@ -10,7 +10,8 @@ from django.utils import timezone
 from playground.web.accounts.models import Shelf
 from playground.web.authoring.models import Exercise
 from playground.web.hosting.pruning import prune
-from playground.web.learn.lessons import current_course, store
+from playground.web.learn.course import current_course
+from playground.web.learn.lessons import store
 from playground.web.learn.models import Attempt, Learner, LessonVersion, Part
 from playground.web.teach.models import Classroom, Membership
 

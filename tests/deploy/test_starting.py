@@ -61,3 +61,8 @@ def test_a_database_from_a_newer_version_is_refused(own_server):
     refused = own_server.command("--port", "0")
     assert refused.returncode == 1
     assert "comes from a newer version (it has the migration learn.9999_later)" in refused.stderr
+
+
+def test_a_database_that_cannot_hold_every_script_is_refused(own_server, postgres):
+    refused = own_server.command("--port", "0", DATABASE_URL=postgres.new_database("LATIN1"))
+    assert (refused.returncode, "encoding is LATIN1" in refused.stderr) == (1, True)

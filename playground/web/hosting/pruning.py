@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from playground.web.authoring.models import Exercise
-from playground.web.learn.lessons import current_course
+from playground.web.learn.course import current_course
 from playground.web.learn.models import Attempt, Learner, LessonVersion
 
 # Running servers wait for each transaction, on SQLite.

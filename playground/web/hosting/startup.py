@@ -29,7 +29,8 @@ def run_command(command: Callable[[], int | None], *, prepared: bool = True) -> 
     except (CommandError, ImproperlyConfigured, OSError) as error:
         print(f"kube-playground: {error}", file=sys.stderr)
     except Error as error:
-        print(f"kube-playground: cannot use the database: {error}", file=sys.stderr)
+        hint = ". Is the disk full?" if "disk I/O error" in str(error) else ""
+        print(f"kube-playground: cannot use the database: {error}{hint}", file=sys.stderr)
     return 1
 
 
@@ -37,6 +38,7 @@ def prepare_database() -> None:
     from playground.web.hosting.secret import agree_on_key  # Models need Django to be set up.
 
     locks.lock(in_use_file(), locks.LOCK_SH)
+    _require_utf8()
     migrate()
     agree_on_key()
     connections.close_all()
@@ -47,6 +49,15 @@ def in_use_file() -> IO[str]:
     """Whoever uses the data folder holds a shared lock on this file until they exit."""
     file: IO[str] = (settings.DATA_DIR / "in-use.lock").open("a")
     return file
+
+
+def _require_utf8() -> None:
+    """Otherwise all would be well until somebody typed in another script."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW server_encoding")
+            if (encoding := cursor.fetchone()[0]) != "UTF8":
+                raise CommandError(f"the database's encoding is {encoding}. Create it with ENCODING 'UTF8'")
 
 
 def migrate() -> None:
