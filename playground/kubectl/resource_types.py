@@ -1,6 +1,7 @@
 """From a type as the learner writes it, or a manifest's apiVersion and kind, to the server's resource."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.golang import quote
@@ -11,6 +12,7 @@ from playground.kubectl.errors import KubectlError, Unsimulated
 API_VERSIONS = tuple(sorted({"autoscaling/v1", *(each.api_version for each in RESOURCES)}))
 
 
+@lru_cache(maxsize=128)
 def find_resource(text: str) -> Resource:
     """The real resource, simulated or not, for `po`, `Pod`, `deployments.apps`, `deployment.v1.apps` and the like."""
     name, _, qualifier = text.partition(".")

@@ -84,12 +84,12 @@ class DiagramPane:
             self._swaps.swap("beforeend", f"place-{places[node]}-pods", self._render(newcomers))
 
     def _redraw_pods(self, pods: dict[str, PodCard], places: dict[str, str]) -> None:
-        """A swap for each of a thousand pods would freeze the browser for seconds."""
+        """A swap for each of a thousand pods would freeze the browser, and htmx visits each new child too."""
         on_node = defaultdict(list)
         for pod in pods.values():
             on_node[pod.node].append(pod)
         for node, place in places.items():
-            self._swaps.swap("innerHTML", f"place-{place}-pods", self._render(on_node[node]))
+            self._swaps.replace(f'<div class="pods" id="place-{place}-pods">{self._render(on_node[node])}</div>')
 
     def _render(self, pods: list[PodCard]) -> str:
         return render_tiles(pods) if self._is_dense else render_piece("pods", pods=pods)

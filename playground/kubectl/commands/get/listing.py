@@ -19,7 +19,7 @@ GET_FORMATS = (*FORMATS, *COLUMN_FORMATS, "wide")
 
 
 def show(call: Call) -> None:
-    call.client.needs_copies = not wants_table(call)
+    call.client.needs_copies = False
     selection = find(call)
     if wants_table(call):
         _show_tables(call, selection)
