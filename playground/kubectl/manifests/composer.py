@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from playground.cluster.api.json_syntax import plain_number
 from playground.kubectl.manifests.errors import ManifestSyntaxError, too_deep
-from playground.kubectl.manifests.json import plain_number
 from playground.kubectl.manifests.scalars import Scalar, resolve
 from playground.kubectl.manifests.tally import DOCUMENT_VALUES, Tally
 from playground.limits import Limits

@@ -4,9 +4,10 @@ import codecs
 from collections.abc import Iterator
 from typing import Any
 
+from playground.cluster.api.json_syntax import JsonError, JsonSyntaxError
 from playground.kubectl.manifests.composer import compose
 from playground.kubectl.manifests.errors import ManifestSyntaxError
-from playground.kubectl.manifests.json import JsonReader, JsonSyntaxError, load_json
+from playground.kubectl.manifests.json import BoundedJsonReader, load_json
 from playground.kubectl.manifests.tally import Tally
 from playground.limits import Limits
 
@@ -35,7 +36,7 @@ def looks_like_json(text: str) -> bool:
 
 def _json_documents(text: str, limits: Limits) -> Iterator[Any]:
     """A stream that fails within its first two values may still be YAML in flow style."""
-    reader = JsonReader(text, limits)
+    reader = BoundedJsonReader(text, limits)
     count = start = 0
     try:
         while reader.peek():
@@ -51,6 +52,8 @@ def _json_documents(text: str, limits: Limits) -> Iterator[Any]:
         except ManifestSyntaxError:
             raise ManifestSyntaxError(problem) from None
         yield from rest
+    except JsonError as error:
+        raise ManifestSyntaxError(str(error)) from None
 
 
 def _yaml_documents(text: str, limits: Limits) -> Iterator[Any]:
