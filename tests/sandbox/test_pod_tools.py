@@ -256,3 +256,11 @@ def test_top_shows_pods_and_nodes(box):
     assert box.out("kubectl top pod web --containers").split()[:2] == ["POD", "NAME"]
     rows = [line.split() for line in box.out("node stop node02", "kubectl top node --no-headers").splitlines()]
     assert [row[2].endswith("%") for row in rows] == [True, True, False]
+
+
+def test_a_pod_with_a_long_name_goes_by_its_shortened_host_name(learner):
+    name = "w" * 70
+    start(learner, name, "nginx", """-l app=w --overrides='{"spec":{"containers":[{"name":"w","image":"nginx"}]}}'""")
+    assert "Welcome to nginx" in learner.out(f"kubectl exec {name} -- sh -c 'curl -sS $(hostname)'")
+    learner.do(f"kubectl exec -it {name} -- bash")
+    assert learner.sandbox.prompt == f"root@{name[:63]}:/# "

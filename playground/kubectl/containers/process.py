@@ -8,7 +8,8 @@ from hashlib import sha256
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.kubelet.simulated.box import StartError
 from playground.cluster.kubelet.simulated.container import KILLED
-from playground.cluster.objects import Json, dig, name_of, uid_of
+from playground.cluster.kubelet.simulated.environment import hostname_of
+from playground.cluster.objects import Json, dig, uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.containers.choice import containers_of, mark_of, marked_pod, runtime_of, still_runs
 from playground.kubectl.context import CTRL_C, Suspend
@@ -126,6 +127,6 @@ def _prompt(call: Call, pod: Json, state: Json) -> str:
     user = dig(spec, "securityContext", "runAsUser") if user is None else user
     sign = "$" if user else "#"
     if state["shell"] == "bash":
-        return f"{'I have no name!' if user else 'root'}@{spec.get('hostname') or name_of(pod)}:{cwd}{sign} "
+        return f"{'I have no name!' if user else 'root'}@{hostname_of(pod)}:{cwd}{sign} "
     is_busybox = "bash" not in runtime_of(call).image(pod, state["name"])["tools"]
     return f"{cwd} {sign} " if is_busybox else f"{sign} "

@@ -59,8 +59,7 @@ def _fetch(caller: Caller, options: dict[str, str], url: Url) -> Response:
     if response is None:
         raise CommandError("error getting response")
     if "S" in options:
-        lines = [network.status_line(response), *(f"{name}: {value}" for name, value in response.headers.items())]
-        caller.err("".join(f"  {line}\n" for line in [*lines, ""]))
+        caller.err("".join(f"  {line}\n" for line in network.head_lines(response)))
     if response.status >= 400:
         raise CommandError(f"server returned error: {network.status_line(response)}")
     return response

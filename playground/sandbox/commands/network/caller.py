@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
+from playground.cluster.kubelet.simulated.environment import hostname_of
 from playground.cluster.kubelet.simulated.runtime import SimulatedRuntime
 from playground.cluster.kubelet.simulated.servers import Request, Response
 from playground.cluster.network import dns, routing
@@ -92,6 +93,11 @@ def status_line(response: Response) -> str:
     return f"HTTP/1.1 {response.status} {response.reason}"
 
 
+def head_lines(response: Response) -> list[str]:
+    """With the empty line that ends them."""
+    return [status_line(response), *(f"{name}: {value}" for name, value in response.headers.items()), ""]
+
+
 @dataclass
 class Caller:
     args: list[str]
@@ -168,10 +174,10 @@ class Caller:
             return host
         if self.pod is None:
             return ""
-        spec = self.pod["spec"]
-        if host == (spec.get("hostname") or name_of(self.pod)):
+        if host == hostname_of(self.pod):
             return pod_address(self.pod)
-        return next((each["ip"] for each in spec.get("hostAliases", ()) if host in each.get("hostnames", ())), "")
+        aliases = self.pod["spec"].get("hostAliases", ())
+        return next((each["ip"] for each in aliases if host in each.get("hostnames", ())), "")
 
     def _listens(self, pod: Json, port: int) -> bool:
         return bool(self.runtime and self.runtime.listener(pod, port))

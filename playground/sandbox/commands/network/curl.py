@@ -114,8 +114,7 @@ def _fetch(caller: Caller, options: dict[str, str], url: Url, limit_ms: int | No
 
 
 def _head(response: Response) -> str:
-    lines = [network.status_line(response), *(f"{name}: {value}" for name, value in response.headers.items()), ""]
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in network.head_lines(response))
 
 
 def _deliver(caller: Caller, options: dict[str, str], url: Url, response: Response) -> None:
