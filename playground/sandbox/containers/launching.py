@@ -10,7 +10,7 @@ from playground.cluster.kubelet.simulated.box import Box, StartError
 from playground.cluster.kubelet.simulated.images import TOOLS
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.commands import COMMANDS
-from playground.sandbox.containers.program import SHELLS
+from playground.sandbox.containers.compiler import SHELLS
 from playground.sandbox.containers.workbench import BUILT_IN_PROGRAMS
 
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")

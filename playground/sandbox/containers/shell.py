@@ -53,8 +53,7 @@ class ScriptShell:
         if process["tasks"]:
             main, *others = process["tasks"]
             process |= {"tasks": [], "idle": False}
-            fed = new_task(process, Script(line), 1, main["shell"])
-            fed |= {"id": main["id"], "status": main["status"]}
+            new_task(process, Script(line), 1, main["shell"]).update(id=main["id"], status=main["status"])
             process["tasks"] += [task for task in others if "reports" not in task]
 
     def hurry(self, process: Json, now_ms: int) -> None:

@@ -15,9 +15,9 @@ from playground.cluster.objects import Json, clone
 from playground.sandbox.call import valid_text
 from playground.sandbox.commands.clock import parse_duration_ms
 from playground.sandbox.containers import programs
+from playground.sandbox.containers.compiler import Step, compile_script
 from playground.sandbox.containers.launching import Script, program_name, script_for
-from playground.sandbox.containers.program import Step, compile_script
-from playground.sandbox.containers.session import Result, Session
+from playground.sandbox.containers.task_shell import Result, TaskShell
 from playground.sandbox.containers.workbench import Workbench
 
 STEPS_AT_ONCE = 3000
@@ -55,7 +55,7 @@ class Walker:
     def __init__(self, running: Running, task: Json, bench: Workbench, until_ms: int) -> None:
         self.running, self.task, self._bench, self._until_ms = running, task, bench, until_ms
         self._steps = compile_script(task["script"])
-        self._session = Session(running, task, bench)
+        self._shell = TaskShell(running, task, bench)
         self._now_ms = self._turns = 0
         self.has_skipped = False
 
@@ -63,12 +63,12 @@ class Walker:
         """Only a task with more to do needs its variables."""
         task, process = self.task, self.running.process
         if "interactive" in process or task["at"] < len(self._steps) or "on_exit" in task:
-            task["shell"] = self._session.state()
-        self._session.close()
+            task["shell"] = self._shell.state()
+        self._shell.close()
 
     def has_news(self) -> bool:
         """Whether a file that the task follows has changed its size."""
-        return any(self._session.size_of(path) != size for path, size in self.task["follows"].items())
+        return any(self._shell.size_of(path) != size for path, size in self.task["follows"].items())
 
     def walk(self, now_ms: int) -> None:
         task, self._now_ms, self._turns = self.task, now_ms, 0
@@ -96,14 +96,14 @@ class Walker:
             case "call":
                 return self._call(step)
             case "fork" | "subshell":
-                child = self._start(Script(step.text), self._session.state())
+                child = self._start(Script(step.text), self._shell.state())
                 task["status"] = 0
                 return step.op == "fork" or self._wait_for(child, step)
             case "for":
-                words = self._session.execute(step.text, self._now_ms, is_test=True).words or []
+                words = self._shell.execute(step.text, self._now_ms, is_test=True).words or []
                 task.setdefault("items", {})[str(task["at"])], task["status"] = words[:MOST_ITEMS][::-1], 0
             case "next" if items := task["items"][str(task["at"] - 1)]:
-                self._session.execute(f"{step.text}={shlex.quote(items.pop())}", self._now_ms, is_test=True)
+                self._shell.execute(f"{step.text}={shlex.quote(items.pop())}", self._now_ms, is_test=True)
             case "not" | "ok":
                 task["status"] = int(step.op == "not" and not task["status"])
             case "again":
@@ -119,7 +119,7 @@ class Walker:
         task, box = self.task, self.running.box
         if box.image.get("is_plain") and "inside" not in self.running.process:
             text = self._with_stand_in(text)
-        result = self._session.execute(text, self._now_ms, is_test=step.is_test)
+        result = self._shell.execute(text, self._now_ms, is_test=step.is_test)
         if "follows" in task:
             task["at"] -= 1
             return False
@@ -128,7 +128,7 @@ class Walker:
     def _with_stand_in(self, text: str) -> str:
         """In an unknown image, a program that we do not have is taken for the image's own."""
         name = re.match(r"(?:exec +)?([\w./-]+)(?: |$)", text)
-        return programs.STAND_IN if name and not self._session.has_command(name[1]) else text
+        return programs.STAND_IN if name and not self._shell.has_command(name[1]) else text
 
     def _after(self, result: Result) -> bool:
         task = self.task
@@ -170,7 +170,7 @@ class Walker:
         if self._turns == TURNS_AT_ONCE:
             self._be_busy(forever=True)
             return False
-        may_fail = "-e" in self._session.options and step.endless == "reading"
+        may_fail = "-e" in self._shell.options and step.endless == "reading"
         if step.endless != "open" and not may_fail and "inside" not in self.running.process:
             task["lazy"] = step.endless
             return self._skip_ahead()
@@ -178,7 +178,7 @@ class Walker:
 
     def _skip_ahead(self) -> bool:
         """Leave out all but the last turns. Variables that count keep counting."""
-        task, counters = self.task, self._session.counters()
+        task, counters = self.task, self._shell.counters()
         last = task.get("lap", {"ms": self._now_ms, "counters": {}, "gains": {}})
         period_ms = self._now_ms - last["ms"]
         gains = {name: value - last["counters"][name] for name, value in counters.items() if name in last["counters"]}
@@ -191,7 +191,7 @@ class Walker:
         steady = {
             name: counters[name] + gain * turns for name, gain in gains.items() if last["gains"].get(name) == gain
         }
-        self._session.execute(
+        self._shell.execute(
             "; ".join([":", *(f"{name}={value}" for name, value in steady.items())]), self._now_ms, is_test=True
         )
         task["wake_ms"] = self._now_ms + turns * period_ms
@@ -202,7 +202,7 @@ class Walker:
     def _call(self, step: Step) -> bool:
         """A command that may start a script, which then becomes a task of its own."""
         task, box = self.task, self.running.box
-        result = self._session.execute(step.text, self._now_ms, is_test=step.is_test)
+        result = self._shell.execute(step.text, self._now_ms, is_test=step.is_test)
         words = result.words or []
         if replaces := words[:1] == ["exec"] and len(words) > 1:
             words = words[1:]
@@ -219,13 +219,13 @@ class Walker:
                 return not task["waits"]
         self._bench.save()
         limit_ms = parse_duration_ms(words[1]) if words[0] == "timeout" and len(words) > 2 else None
-        cwd = self._session.cwd()
+        cwd = self._shell.cwd()
         try:
             script = Script(shlex.join(words[2:])) if limit_ms else script_for(box, words, cwd)
         except StartError:
             script = None
         if script is None:
-            prefix = "".join(f"{name}={shlex.quote(value)} " for name, value in self._session.added(result.env or {}))
+            prefix = "".join(f"{name}={shlex.quote(value)} " for name, value in self._shell.added(result.env or {}))
             goes_on = self._run(prefix + shlex.join([program_name(box, words[0]) or words[0], *words[1:]]), step)
         else:
             child = self._start(script, {"cwd": cwd, "env": dict(sorted((result.env or {}).items()))})
@@ -260,12 +260,12 @@ class Walker:
             self.task["status"] = 2
             return True
         self.task["waits"] = [child["id"]]
-        child["reports"] = "fatal" if "-e" in self._session.options and not step.is_test else "status"
+        child["reports"] = "fatal" if "-e" in self._shell.options and not step.is_test else "status"
         return False
 
     def _finish(self) -> None:
         if "on_exit" in self.task:
-            self._session.execute(self.task.pop("on_exit"), self._now_ms, is_test=True)
+            self._shell.execute(self.task.pop("on_exit"), self._now_ms, is_test=True)
         self.task["at"] = len(self._steps)
         finish(self.running.process, self.task, self._now_ms)
 

@@ -16,12 +16,12 @@ from playground.sandbox.files import Entry, read_tree, write_tree
 from playground.sandbox.interpreter import Loan, new_interpreter
 
 ABSENT = (
-    "assert csv dotenv git glob http jq json log make man nano openssl parallel retry rg semver sudo template tomlq "
-    "uuidgen verify yq"
-)
+    "assert", "csv", "dotenv", "git", "glob", "http", "jq", "json", "log", "make", "man", "nano", "openssl", "parallel",
+    "retry", "rg", "semver", "sudo", "template", "tomlq", "uuidgen", "verify", "yq",
+)  # fmt: skip
 """bashkit has these, and the images do not."""
 # Read on import: bashkit cannot list a folder while a command is running.
-BUILT_IN_PROGRAMS = {item["name"] for item in new_interpreter().fs().read_dir("/bin")} - {*ABSENT.split(), *TOOLS}
+BUILT_IN_PROGRAMS = {item["name"] for item in new_interpreter().fs().read_dir("/bin")} - {*ABSENT, *TOOLS}
 _DEVICES = frozenset(("/dev", "/dev/fd", "/dev/null", "/dev/random", "/dev/urandom"))
 
 
@@ -113,7 +113,7 @@ class Workbench:
 
 @cache
 def _programs(tools: tuple[str, ...]) -> FileSystem:
-    fs = _empty(False)
+    fs = _empty(has_devices=False)
     for name in sorted({*BUILT_IN_PROGRAMS, *tools}):
         fs.write_file(f"/{name}", f'#!/bin/sh\n# bashkit builtin: {name}\nexec {name} "$@"\n'.encode())
         fs.chmod(f"/{name}", 0o755)

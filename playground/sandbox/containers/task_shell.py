@@ -1,4 +1,4 @@
-"""One task's interpreter: it executes statements one at a time, and adds up the time that they take."""
+"""One task's running shell: it executes statements one at a time, and adds up the time that they take."""
 
 import logging
 import re
@@ -16,7 +16,7 @@ from playground.sandbox.computing import BACKSTOP_SECONDS, Meter
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall, ContainerCommand, seed_of
 from playground.sandbox.containers.commands import COMMANDS
-from playground.sandbox.containers.program import SHELLS, WORDS, may_write
+from playground.sandbox.containers.compiler import SHELLS, WORDS, may_write
 from playground.sandbox.containers.workbench import ABSENT, Workbench
 from playground.sandbox.files import Files
 from playground.sandbox.interpreter import MAX_COMMANDS, Loan
@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 _DONE = "_done"
 _INPUT = "_input"
+_READS_INPUT = re.compile(r"(cat|tee|read|sort|wc|grep|sed|awk|base64|tr|head)\b")
 _LARGEST_STATE = 256 * 1024
 _EFFORT_TO_START = 20
 _EFFORT_IN_BULK = 1000
@@ -45,11 +46,11 @@ class Result(NamedTuple):
     env: dict[str, str] | None = None
 
 
-class Session:
+class TaskShell:
     def __init__(self, running: Running, task: Json, bench: Workbench) -> None:
         self._running, self._task, self._bench = running, task, bench
         box, image = running.box, running.box.image
-        lacking = [*ABSENT.split(), *(tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))]
+        lacking = [*ABSENT, *(tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))]
         self._commands: dict[str, ContainerCommand] = COMMANDS | dict.fromkeys(lacking, programs.not_found)
         self._commands |= dict.fromkeys(programs.names_in(image), programs.run_program)
         self._commands[_INPUT] = self._give_input
@@ -78,9 +79,7 @@ class Session:
             script += f"RANDOM={seed_of(box, now_ms + self._task['rolls'])}; "
         if status and ("$?" in text or "exit" in text):
             script += f"{{ (\\exit {status}) && :; }}; "
-        if self._running.process.get("stdin") and re.search(
-            r"^(cat|tee|read|sort|wc|grep|sed|awk|base64|tr|head)\b", text
-        ):
+        if self._running.process.get("stdin") and _READS_INPUT.match(text):
             text = f"{_INPUT} | {text}"
         self._now_ms, self._result = now_ms, Result(0, True, 0)
         self._bench.is_dirty |= may_write(text)
@@ -99,12 +98,11 @@ class Session:
             return result._replace(status=1)
         if result.takes_ms is None or not result.exited:
             return result._replace(exited=False)
-        if re.search("command count|iteration|time|cancel", executed.error or "") and "parse error" not in str(
-            executed.error
-        ):
+        error = executed.error or ""
+        if re.search("command count|iteration|time|cancel", error) and "parse error" not in error:
             return Result(0, False, None, is_busy=not result.takes_ms)
-        if executed.error:
-            self._output("", f"bash: {re.sub('^parse error[^:]*', 'syntax error', executed.error)}\n")
+        if error:
+            self._output("", f"bash: {re.sub('^parse error[^:]*', 'syntax error', error)}\n")
             return result._replace(status=2, exited="interactive" not in self._running.process)
         return result._replace(status=executed.exit_code)
 
