@@ -38,6 +38,10 @@ class Controller(ABC):
     def reconcile(self, key: str) -> int | None:
         """Do the work, and return the time at which to look again, which replaces the key's earlier timer."""
 
+    def put_off(self) -> None:
+        """Queued work must wait for the next millisecond, so what only attributes hold of it goes into `memory`."""
+        return
+
 
 class Manager:
     def __init__(self, api: ApiServer, controllers: Sequence[Controller]) -> None:
@@ -71,9 +75,7 @@ class Manager:
             store.actor, store.cause, store.command = work[0], cause, ""
             self._set_timer(work, self.controllers[work[0]].reconcile(work[1]), cause)
             if time.process_time() > give_up_seconds:
-                for work, cause in self._queue.items():
-                    self._set_timer(work, self._clock.now_ms + 1, cause)
-                self._queue.clear()
+                self._put_off_the_rest()
         store.actor, store.cause, store.command = outside
 
     def wake(self, controller: str, key: str) -> None:
@@ -110,6 +112,13 @@ class Manager:
             self._set_timer((name, key), due_ms, cause)
         for name, memory in data["memory"].items():
             self.controllers[name].memory = memory
+
+    def _put_off_the_rest(self) -> None:
+        for name in dict.fromkeys(name for name, _ in self._queue):
+            self.controllers[name].put_off()
+        for work, cause in self._queue.items():
+            self._set_timer(work, self._clock.now_ms + 1, cause)
+        self._queue.clear()
 
     def _enqueue(self, change: Change) -> None:
         everyone = self._watching["*"] if change.kind != "Event" else []

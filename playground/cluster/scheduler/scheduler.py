@@ -70,14 +70,23 @@ class Scheduler(Controller):
         return ["queue"] if self._active or self._changes or next_flush_ms != self._waiting.next_flush_ms else []
 
     def reconcile(self, key: str) -> int | None:
-        changes, self._changes = self._changes, []
+        self._activate_retries()
         pods = self._current().pods
-        self._active = self._waiting.retries(pods, changes, self.api.clock.now_ms) | self._active
         for pod_key in sorted(self._active, key=self._place_in_queue):
             if cause := self._active.pop(pod_key, None):
                 self.api.store.cause = cause
                 self._schedule(pods[pod_key])
         return self._waiting.next_flush_ms
+
+    def put_off(self) -> None:
+        self._activate_retries()
+        for key, cause in self._active.items():
+            self._waiting.retry_next_instant(key, cause, self.api.clock.now_ms)
+        self._active.clear()
+
+    def _activate_retries(self) -> None:
+        changes, self._changes = self._changes, []
+        self._active = self._waiting.retries(self._current().pods, changes, self.api.clock.now_ms) | self._active
 
     @property
     def _waiting(self) -> Waiting:

@@ -118,6 +118,12 @@ class Waiting:
         self._plan_flush(attempt, revision, now_ms)
         return False
 
+    def retry_next_instant(self, key: str, revision: int, now_ms: int) -> None:
+        """For a pod whose turn has come, tried before or not, when there is no time left to compute it."""
+        attempt = self.attempts.setdefault(key, Attempt(time_ms=now_ms, revision=revision, plugins=[], event=""))
+        attempt["flush_ms"], attempt["stale_since"] = now_ms + 1, revision
+        self._memory["next_flush_ms"] = now_ms + 1
+
     def _cause(self, attempt: Attempt, pod: PodInfo, changes: Sequence[ClusterChange], now_ms: int) -> int | None:
         plugins = _plugins(attempt)
         for change in changes:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.controllers.endpoints.mirroring import SKIP_MIRROR
 from playground.cluster.manager import Controller
@@ -39,22 +38,18 @@ def api_endpoints(address: str) -> list[Json]:
 
 
 class ApiServiceController(Controller):
-    """Its keys are kinds."""
+    """Its keys are kinds. Its memory holds, by kind, the deleted object that is to be made again."""
 
     name = "kubernetes-service-controller"
     watches = ("Service", "Endpoints", "EndpointSlice")
 
-    def __init__(self, api: ApiServer) -> None:
-        super().__init__(api)
-        self._deleted: dict[str, Json] = {}
-
     def keys(self, change: Change) -> Iterator[str]:
         if not change.new and key_of(change.obj) == KEY:
-            self._deleted[change.kind] = API_SERVICE if change.kind == "Service" else change.obj
+            self.memory[change.kind] = API_SERVICE if change.kind == "Service" else change.obj
             yield change.kind
 
     def reconcile(self, key: str) -> None:
-        obj = self._deleted.pop(key)
+        obj = self.memory.pop(key)
         # Without its owners, or the garbage collector could delete it again without end.
         with suppress(StatusError):
             self.api.create(obj | {"metadata": _NAME | {"labels": labels_of(obj)}})

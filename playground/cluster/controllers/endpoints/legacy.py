@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.server import ApiServer
 from playground.cluster.api.store import Change
 from playground.cluster.controllers.endpoints.members import (
     TRIGGER_TIME,
@@ -33,22 +32,17 @@ class EndpointController(MembersController):
     name = "endpoint-controller"
     watches = ("Service", "Pod", "Endpoints")
 
-    def __init__(self, api: ApiServer) -> None:
-        super().__init__(api)
-        self._deleted: set[str] = set()
-
     def keys(self, change: Change) -> Iterator[str]:
         yield from super().keys(change)
         if not change.new and change.kind != "Pod":
             if change.kind == "Service":
-                self._deleted.add(key_of(change.obj))
+                self.memory.setdefault(key_of(change.obj), {})["service_deleted"] = True
             yield key_of(change.obj)
 
     def reconcile(self, key: str) -> int | None:
         # Endpoints go with their Service, also those written by hand; ones that never had a Service stay.
-        if key in self._deleted and self.api.find("Endpoints", *split_key(key)):
+        if self.memory.get(key, {}).pop("service_deleted", False) and self.api.find("Endpoints", *split_key(key)):
             self.api.delete("Endpoints", *split_key(key))
-        self._deleted.discard(key)
         return super().reconcile(key)
 
     def member(self, service: Json, pod: Json) -> Member | None:
