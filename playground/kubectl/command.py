@@ -84,6 +84,10 @@ class Call:
     def usage_error(self, message: str) -> KubectlError:
         return KubectlError(f"{message}\nSee '{self.path} -h' for help and examples")
 
+    def require_flags(self, *names: str) -> None:
+        if missing := [quote(name) for name in names if not self.flags.given(name)]:
+            raise KubectlError(f"required flag(s) {', '.join(missing)} not set")
+
     def refuse_args(self) -> None:
         if self.args:
             raise self.usage_error(f"unexpected arguments: [{' '.join(self.args)}]")

@@ -21,6 +21,8 @@ from playground.kubectl.resource_types import require_simulated, resource_of
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")
+_DEEPEST_PATTERN = 64
+"""Each folder of a pattern is one level of recursion."""
 
 
 class Manifest(NamedTuple):
@@ -84,7 +86,7 @@ def _expand(files: Files, pattern: str) -> list[str]:
     if files.exists(pattern):
         return [pattern] if pattern else []
     folder, name = posixpath.split(pattern)
-    if not any(character in pattern for character in "*?[") or pattern.count("/") > 64:
+    if not any(character in pattern for character in "*?[") or pattern.count("/") > _DEEPEST_PATTERN:
         return []
     return [
         posixpath.join(parent, entry)

@@ -9,6 +9,7 @@ from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.resources import Target, select
+from playground.kubectl.writing.manifest_input import refuse_local_server_dry_run
 
 
 def flags(verb: str, noun: str) -> tuple[Flag, ...]:
@@ -26,11 +27,10 @@ def check_objects_named(call: Call, args: Sequence[str], example: str) -> None:
         if call.flags["all"] and call.flags[other]:
             raise KubectlError(f"cannot set --all and --{other} at the same time")
     hint = f"-f {example}.yaml or --filename={example}.json"
+    refuse_local_server_dry_run(call)
     if not call.flags["local"]:
         if not args and not call.flags["filename"]:
             raise KubectlError("one or more resources must be specified as <resource> <name> or <resource>/<name>")
-    elif call.dry_run == "server":
-        raise KubectlError("cannot specify --local and --dry-run=server - did you mean --dry-run=client?")
     elif args:
         raise KubectlError(f"can only use local files by {hint} when --local=true is set")
     elif not call.flags["filename"]:

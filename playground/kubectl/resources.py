@@ -133,6 +133,11 @@ def select(
     raise KubectlError(_NOTHING_GIVEN)
 
 
+def report_none_found(call: Call, *, namespaced: bool = True) -> None:
+    in_one = namespaced and not call.flags.get("all-namespaces")
+    call.err(f"No resources found in {call.namespace} namespace.\n" if in_one else "No resources found\n")
+
+
 def with_type(type_name: str, names: Sequence[str]) -> list[str]:
     """The arguments for `select` of a verb whose bare names are all of one type."""
     if any("/" in name for name in names):
@@ -276,7 +281,11 @@ def _namespace_conflict(call: Call, target: Target) -> KubectlError | None:
     demanded = "" if call.flags.get("all-namespaces") else call.flags["namespace"]
     if not demanded or target.namespace in ("", demanded):
         return None
+    return namespace_mismatch(target.namespace, demanded)
+
+
+def namespace_mismatch(written: str, demanded: str) -> KubectlError:
     return KubectlError(
-        f"the namespace from the provided object {quote(target.namespace)} does not match the namespace "
-        f"{quote(demanded)}. You must pass '--namespace={target.namespace}' to perform this operation."
+        f"the namespace from the provided object {quote(written)} does not match the namespace "
+        f"{quote(demanded)}. You must pass '--namespace={written}' to perform this operation."
     )

@@ -46,7 +46,9 @@ class Session:
 
     @cached_property
     def _obstacle(self) -> Exception | None:
-        if not _is_timeout(self._flags["request-timeout"]):
+        try:
+            request_timeout_ms(self._flags)
+        except ValueError:
             return KubectlError(
                 "Invalid timeout value. Timeout must be a single integer in seconds, or an integer followed by a "
                 "corresponding time unit (e.g. 1s | 2m | 3h)"
@@ -88,9 +90,7 @@ class Session:
         return None
 
 
-def _is_timeout(text: str) -> bool:
-    try:
-        parse_duration(f"{text}s" if text.isdigit() else text)
-    except ValueError:
-        return False
-    return True
+def request_timeout_ms(flags: Flags) -> int:
+    """A bare number is seconds. Raises ValueError."""
+    text = flags["request-timeout"]
+    return parse_duration(f"{text}s" if text.isdigit() else text)

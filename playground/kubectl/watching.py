@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from playground.cluster.api.durations import parse_duration
 from playground.cluster.objects import Json, uid_of
 from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
+from playground.kubectl.session import request_timeout_ms
 
 
 def changes(before: list[Json], now: list[Json]) -> Iterator[tuple[str, Json]]:
@@ -24,8 +24,7 @@ def _version(obj: Json) -> int:
 
 def follow(call: Call, state: Json, report: Callable[[Call, Json], None]) -> None:
     """Go on as the foreground job, or until `--request-timeout`. `report` prints changes and updates `state`."""
-    timeout = call.flags["request-timeout"]
-    timeout_ms = parse_duration(f"{timeout}s" if timeout.isdigit() else timeout)
+    timeout_ms = request_timeout_ms(call.flags)
     if timeout_ms <= 0:
         raise Suspend("watch", state)
 

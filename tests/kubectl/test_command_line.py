@@ -188,3 +188,13 @@ def test_no_command_line_ends_in_a_traceback(prepared, line):
         sandbox.complete(line)
         run(sandbox, line)
     assert not logged
+
+
+def test_set_selector_refuses_a_comparison_as_create_pdb_does(prepared):
+    for command in ("set selector service kubernetes 'a>1'", "create pdb p --min-available=1 --selector='a>1'"):
+        assert run(prepared.copy(), f"kubectl {command}").stderr == 'error: "gt" isn\'t supported in label selectors\n'
+
+
+def test_edit_says_so_when_it_cannot_write_its_file(prepared):
+    outcome = run(prepared.copy(), "rm -r /tmp; touch /tmp; kubectl edit namespace default")
+    assert outcome.stderr.startswith("error: open /tmp/kubectl-edit-")

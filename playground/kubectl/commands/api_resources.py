@@ -7,7 +7,7 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag, Flags
 from playground.kubectl.printers.json import to_json
-from playground.kubectl.printers.tabwriter import align_table
+from playground.kubectl.printers.tabwriter import format_table
 from playground.kubectl.printers.yaml import to_yaml
 
 _FORMATS = ("json", "name", "wide", "yaml")
@@ -37,7 +37,7 @@ def run(call: Call) -> None:
         call.out(to_yaml(listing) if output == "yaml" else to_json(listing, sort_keys=False))
     else:
         rows = [*([] if call.flags["no-headers"] else [_HEADER]), *map(_row, resources)]
-        call.out(align_table("".join("\t".join(row if output == "wide" else row[:-2]) + "\n" for row in rows)))
+        call.out(format_table(row if output == "wide" else row[:-2] for row in rows))
 
 
 def _is_wanted(resource: Resource, flags: Flags) -> bool:

@@ -7,7 +7,7 @@ from playground.kubectl.describe.describers import describe
 from playground.kubectl.describe.surroundings import Surroundings
 from playground.kubectl.errors import KubectlError, raise_all
 from playground.kubectl.flags import Flag
-from playground.kubectl.resources import select
+from playground.kubectl.resources import report_none_found, select
 
 
 def run(call: Call) -> None:
@@ -28,8 +28,7 @@ def run(call: Call) -> None:
     for position, target in enumerate(selection.targets):
         call.out(("\n\n" if position else "") + describe(target.obj, surroundings, show_events=show_events))
     if not selection.found:
-        everywhere = call.flags["all-namespaces"]
-        call.err("No resources found\n" if everywhere else f"No resources found in {call.namespace} namespace.\n")
+        report_none_found(call)
     raise_all(selection.errors)
 
 

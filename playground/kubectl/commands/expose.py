@@ -29,12 +29,11 @@ def run(call: Call) -> None:
     select(call, call.args, fetch=not call.flags["filename"], use_selector=False).visit(expose)
 
 
-def expose_new_pod(call: Call, printer: Printer, service: Json) -> Json:
+def expose_new_pod(call: Call, printer: Printer, service: Json) -> None:
     """Create and print the Service of `run --expose`."""
     service = _create(call, service)
     printer.print(service, "created", typed=True)
     call.out("---\n" if printer.format == "yaml" and call.dry_run == "client" else "")
-    return service
 
 
 def _create(call: Call, service: Json) -> Json:

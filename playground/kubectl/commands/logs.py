@@ -10,7 +10,7 @@ from playground.kubectl.containers import choice, log_stream
 from playground.kubectl.context import Suspend
 from playground.kubectl.errors import Fatal, KubectlError
 from playground.kubectl.flags import Flag
-from playground.kubectl.resources import select
+from playground.kubectl.resources import report_none_found, select
 
 SELECTOR_TAIL = 10
 _USAGE = "[-f] [-p] (POD | TYPE/NAME) [-c CONTAINER]"
@@ -89,7 +89,7 @@ def _pods(call: Call) -> list[Json]:
     if call.flags["selector"]:
         pods = [target.obj for target in select(call, ["pods", *call.args]).require()]
         if not pods:
-            call.err(f"No resources found in {call.namespace} namespace.\n")
+            report_none_found(call)
         return pods
     try:
         obj = choice.named(call, [word for word in call.args[:1] if word])

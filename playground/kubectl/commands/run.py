@@ -30,8 +30,7 @@ PULL_POLICIES = ("Always", "IfNotPresent", "Never")
 
 
 def run(call: Call) -> None:
-    if not call.flags.given("image"):
-        raise KubectlError('required flag(s) "image" not set')
+    call.require_flags("image")
     printer = Printer(call)
     _check(call)
     pod = _pod(call)

@@ -12,8 +12,7 @@ from playground.kubectl.writing.recording import record_afterwards
 
 def run(call: Call) -> None:
     flags = call.flags
-    if not flags.given("replicas"):
-        raise KubectlError('required flag(s) "replicas" not set')
+    call.require_flags("replicas")
     printer = Printer(call)
     if flags["replicas"] < 0:
         raise KubectlError("The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0")

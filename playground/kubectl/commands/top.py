@@ -14,8 +14,8 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.containers.choice import containers_of, is_running
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.tabwriter import align_table
-from playground.kubectl.resources import select
+from playground.kubectl.printers.tabwriter import format_table
+from playground.kubectl.resources import report_none_found, select
 from playground.limits import MIB
 
 # What a node's own system and kubelet use.
@@ -103,11 +103,7 @@ def _report_nothing(call: Call, pods: list[Json]) -> None:
         if age_ms <= METRICS_DELAY_MS:
             raise KubectlError("metrics not available yet")
         raise KubectlError(f"Metrics not available for pod {subject}, age: {format_duration(age_ms)}")
-    call.err(
-        "No resources found\n"
-        if call.flags["all-namespaces"]
-        else f"No resources found in {call.namespace} namespace.\n"
-    )
+    report_none_found(call)
 
 
 def _total(names: tuple[str, ...], uses: Iterable[Use]) -> Use:
@@ -126,7 +122,7 @@ def _share(used: int, room: int | None) -> str:
 
 def _print(call: Call, titles: list[str], rows: Sequence[list[str]]) -> None:
     lines = rows if call.flags["no-headers"] else [titles, *rows]
-    call.out(align_table("".join("\t".join(cells) + "\t\n" for cells in lines)))
+    call.out(format_table([*cells, ""] for cells in lines))
 
 
 _FLAGS = (

@@ -1,11 +1,10 @@
 """`kubectl describe endpoints` and `kubectl describe endpointslice`"""
 
 from playground.cluster.api.golang import format_value
-from playground.cluster.kinds.networking.endpoints import UNSET
 from playground.cluster.objects import Json
 from playground.kubectl.describe import text
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import NONE, Lines, indent
+from playground.kubectl.describe.text import NONE, UNSET, Lines, indent
 
 
 def describe(endpoints: Json, surroundings: Surroundings) -> Lines:

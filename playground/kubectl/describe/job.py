@@ -6,10 +6,9 @@ from playground.cluster.objects import Json
 from playground.kubectl.describe import text
 from playground.kubectl.describe.pod_template import pod_template_lines
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import NONE, Lines, optional
+from playground.kubectl.describe.text import NONE, UNSET, Lines, optional
 from playground.kubectl.describe.workload import count
 
-UNSET = "<unset>"
 _INDEXES_WIDTH = 50
 
 

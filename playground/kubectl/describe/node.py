@@ -7,7 +7,7 @@ from playground.cluster.taints import format_taint
 from playground.kubectl.describe import text
 from playground.kubectl.describe.node_usage import describe_usage
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import NONE, Lines, optional, table
+from playground.kubectl.describe.text import NONE, UNSET, Lines, optional, table
 
 _SYSTEM_INFO = {
     "Machine ID": "machineID",
@@ -61,9 +61,9 @@ def _lease(node: Json, surroundings: Surroundings) -> Lines:
         yield f"Lease:\tFailed to get lease: {error.message}"
         return
     yield "Lease:"
-    yield f"  HolderIdentity:\t{spec.get('holderIdentity', '<unset>')}"
+    yield f"  HolderIdentity:\t{spec.get('holderIdentity', UNSET)}"
     for title, field in (("AcquireTime", "acquireTime"), ("RenewTime", "renewTime")):
-        yield f"  {title}:\t{text.long_time(spec[field]) if spec.get(field) else '<unset>'}"
+        yield f"  {title}:\t{text.long_time(spec[field]) if spec.get(field) else UNSET}"
 
 
 def _condition(condition: Json) -> list[str]:

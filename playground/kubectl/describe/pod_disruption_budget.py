@@ -3,7 +3,7 @@
 from playground.cluster.objects import Json, dig
 from playground.kubectl.describe import text
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import Lines, optional
+from playground.kubectl.describe.text import UNSET, Lines, optional
 
 _COUNTS = {
     "Allowed disruptions": "disruptionsAllowed",
@@ -18,6 +18,6 @@ def describe(budget: Json, surroundings: Surroundings) -> Lines:
     yield from text.identity(budget)
     yield from optional("Min available", spec.get("minAvailable"))
     yield from optional("Max unavailable", spec.get("maxUnavailable"))
-    yield f"Selector:\t{text.selector(spec['selector']) if 'selector' in spec else '<unset>'}"
+    yield f"Selector:\t{text.selector(spec['selector']) if 'selector' in spec else UNSET}"
     yield "Status:"
     yield from (f"    {title}:\t{dig(budget, 'status', field, default=0)}" for title, field in _COUNTS.items())

@@ -1,14 +1,14 @@
 """`kubectl describe service`"""
 
 from playground.cluster.api.errors import Forbidden
-from playground.cluster.kinds.networking.endpoints import UNSET, first_few, host_and_port
+from playground.cluster.kinds.networking.endpoints import first_few, host_and_port
 from playground.cluster.kinds.networking.service import load_balancer_points
 from playground.cluster.network.backends import is_ready
 from playground.cluster.objects import Json, name_of, namespace_of
 from playground.cluster.well_known import SERVICE_NAME
 from playground.kubectl.describe import text
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import NONE, Lines, optional
+from playground.kubectl.describe.text import NONE, UNSET, Lines, optional
 
 
 def describe(service: Json, surroundings: Surroundings) -> Lines:

@@ -7,7 +7,7 @@ from playground.cluster.kinds.persistent_volume_claim import capacity_and_modes
 from playground.cluster.objects import Json, annotations_of, dig, name_of
 from playground.kubectl.describe import text
 from playground.kubectl.describe.surroundings import Surroundings
-from playground.kubectl.describe.text import NONE, Lines, indent
+from playground.kubectl.describe.text import NONE, UNSET, Lines, indent
 from playground.kubectl.describe.volumes import describe_source
 
 
@@ -58,7 +58,7 @@ def describe_class(storage_class: Json, surroundings: Surroundings) -> Lines:
     yield f"Annotations:\t{_joined(annotations_of(storage_class))}"
     yield f"Provisioner:\t{storage_class['provisioner']}"
     yield f"Parameters:\t{_joined(storage_class.get('parameters', {}))}"
-    yield f"AllowVolumeExpansion:\t{storage_class.get('allowVolumeExpansion', '<unset>')}"
+    yield f"AllowVolumeExpansion:\t{storage_class.get('allowVolumeExpansion', UNSET)}"
     yield text.heading("MountOptions", storage_class.get("mountOptions"))
     yield from indent(storage_class.get("mountOptions", ()))
     yield f"ReclaimPolicy:\t{storage_class['reclaimPolicy']}"

@@ -12,6 +12,7 @@ from playground.cluster.well_known import LAST_APPLIED
 Lines = Iterator[str]
 
 NONE = "<none>"
+UNSET = "<unset>"
 _ANNOTATION_WIDTH = 140
 
 

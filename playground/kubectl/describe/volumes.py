@@ -3,7 +3,7 @@
 from playground.cluster.api.golang import format_value
 from playground.cluster.objects import Json, dig
 from playground.kubectl.describe import text
-from playground.kubectl.describe.text import NONE, Lines, boolean, indent
+from playground.kubectl.describe.text import NONE, UNSET, Lines, boolean, indent
 from playground.kubectl.describe.volume_sources import SOURCES
 
 # How an absent field is shown, unless as nothing.
@@ -14,7 +14,7 @@ _ABSENT = {
     "partition": "0",
     "portals": "[]",
     "secretRef": "nil",
-    "sizeLimit": "<unset>",
+    "sizeLimit": UNSET,
 }
 
 

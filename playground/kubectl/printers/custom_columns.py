@@ -5,7 +5,7 @@ from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.jsonpath import JsonPath, JsonPathError, relax
-from playground.kubectl.printers.tabwriter import align_table, escape_terminal
+from playground.kubectl.printers.tabwriter import escape_terminal, format_table
 from playground.kubectl.printers.templates import read_template, split_format
 
 COLUMN_FORMATS = ("custom-columns", "custom-columns-file")
@@ -39,7 +39,7 @@ class CustomColumns:
         except JsonPathError as error:
             raise KubectlError(str(error)) from None
         finally:
-            self._call.out(align_table("".join("\t".join(cells) + "\n" for cells in rows), self.widths))
+            self._call.out(format_table(rows, self.widths))
 
 
 def _cell(results: list[list[object]]) -> str:

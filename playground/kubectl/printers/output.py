@@ -13,7 +13,7 @@ from playground.kubectl.printers.yaml import to_yaml
 
 FORMATS = ("json", "yaml", "name", *TEMPLATE_FORMATS)
 
-_DRY_RUN_NOTES = {"": "", "client": " (dry run)", "server": " (server dry run)"}
+DRY_RUN_NOTES = {"": "", "client": " (dry run)", "server": " (server dry run)"}
 
 
 def output_flags(formats: Sequence[str] = FORMATS, default: str = "") -> tuple[Flag, ...]:
@@ -90,7 +90,7 @@ class Printer:
         elif self.format == "yaml":
             self._call.out(("---\n" if self.printed else "") + to_yaml(obj))
         else:
-            note = f" {operation}{_DRY_RUN_NOTES[self._call.dry_run]}" if operation and not self.format else ""
+            note = f" {operation}{DRY_RUN_NOTES[self._call.dry_run]}" if operation and not self.format else ""
             items = obj["items"] if obj["kind"] == "List" else [obj]
             self._call.out("".join(f"{reference(item)}{note}\n" for item in items))
         self.printed += 1

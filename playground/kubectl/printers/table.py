@@ -6,7 +6,7 @@ from playground.cluster.api.discovery import Resource
 from playground.cluster.api.durations import age
 from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.kubectl.command import Call
-from playground.kubectl.printers.tabwriter import align_table, escape_terminal
+from playground.kubectl.printers.tabwriter import escape_terminal, format_table
 
 _LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
 # Every kind of watch event is padded to the longest, so that later rows stay in line.
@@ -50,7 +50,7 @@ class TablePrinter:
                 + ([_format_labels(labels)] if flags["show-labels"] else [])
             )
         self.printed += 1
-        self._call.out(align_table("".join("\t".join(cells) + "\n" for cells in lines), self.widths))
+        self._call.out(format_table(lines, self.widths))
 
     def _server_table(self, objects: list[Json]) -> tuple[list[str], list[list[str]]]:
         call = self._call

@@ -1,6 +1,11 @@
 """Elastic tab stops: a tab ends a cell, and a column is a run of neighbouring lines that have that cell."""
 
+from collections.abc import Iterable
 from itertools import groupby
+
+
+def format_table(rows: Iterable[Iterable[str]], widths: list[int] | None = None) -> str:
+    return align_table("".join("\t".join(cells) + "\n" for cells in rows), widths)
 
 
 def align_table(text: str, widths: list[int] | None = None) -> str:

@@ -1,12 +1,11 @@
 """The output formats that take a template: JSONPath and Go's."""
 
-import os
 from collections.abc import Callable
 
 from playground.cluster.api.golang import format_syntax, format_value, marshal, quote
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
-from playground.kubectl.errors import KubectlError
+from playground.kubectl.errors import KubectlError, file_error
 from playground.kubectl.jsonpath import JsonPath, JsonPathError
 from playground.kubectl.printers.json import to_json
 
@@ -29,8 +28,7 @@ def read_template(call: Call, path: str, what: str) -> str:
         return call.context.files.read(path).decode(errors="replace")
     except OSError as error:
         step = "read" if isinstance(error, IsADirectoryError) else "open"
-        why = os.strerror(error.errno).lower() if error.errno else error
-        raise KubectlError(f"error reading {what} {path}, {step} {path}: {why}") from None
+        raise file_error(f"error reading {what} {path}, {step}", path, error) from None
 
 
 def template_printer(call: Call, asked: str) -> Callable[[Json], None] | None:

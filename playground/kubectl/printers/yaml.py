@@ -10,12 +10,8 @@ from typing import Any
 import yaml
 
 from playground.cluster.api.golang import format_value
-from playground.kubectl.manifests.scalars import FLOAT
+from playground.kubectl.manifests.scalars import FLOAT, WORDS
 
-_WORDS = re.compile(
-    r"|~|[yYnN]|yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF|null|Null|NULL"
-    r"|\.(?:nan|NaN|NAN)|[-+]?\.(?:inf|Inf|INF)"
-)
 _PREFIXED_INTEGER = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
 _BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
 _CLOCK = r"(?:[01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9](?:[.,][0-9]+)?"
@@ -66,7 +62,7 @@ def _style(text: str) -> str | None:
 
 
 def _reads_as_another_type(text: str) -> bool:
-    if _WORDS.fullmatch(text):
+    if not text or text in WORDS:
         return True
     if text[0] not in "+-.0123456789":
         return False

@@ -9,6 +9,7 @@ from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError, with_source
 from playground.kubectl.flags import Flag
 from playground.kubectl.go_values import parse_bool
+from playground.kubectl.printers.output import DRY_RUN_NOTES
 from playground.kubectl.resources import Target
 
 CASCADE = Flag(
@@ -67,7 +68,7 @@ class Deleter:
     def report(self, target: Target) -> None:
         done = "force deleted" if self.grace_seconds == 0 else "deleted"
         place = f" from {target.namespace} namespace" if target.namespace else ""
-        dry_run = {"": "", "client": " (dry run)", "server": " (server dry run)"}[self.call.dry_run]
+        dry_run = DRY_RUN_NOTES[self.call.dry_run]
         self.call.out(f"{target.resource.qualified_kind} {quote(target.name)} {done}{place}{dry_run}\n")
 
     def wait(self, deleted: list[tuple[Target, str]]) -> list[Target]:

@@ -11,7 +11,7 @@ from playground.cluster.objects import Json, dig, namespace_of
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.context import Suspend
-from playground.kubectl.errors import Aggregate, KubectlError
+from playground.kubectl.errors import Aggregate, KubectlError, file_error
 from playground.kubectl.flags import Flag
 from playground.kubectl.manifest_files import Manifest, decode_manifests, type_problem
 from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value
@@ -19,7 +19,7 @@ from playground.kubectl.printers.json import to_json
 from playground.kubectl.printers.output import OUTPUT_FLAGS
 from playground.kubectl.printers.yaml import to_yaml
 from playground.kubectl.resource_types import resource_of
-from playground.kubectl.resources import Target
+from playground.kubectl.resources import Target, namespace_mismatch
 from playground.kubectl.writing.scratch import scratch_number
 
 FLAGS = (
@@ -35,7 +35,7 @@ Save = Callable[[Target, list[Json]], None]
 
 
 @dataclass
-class Session:
+class _Edit:
     originals: list[Json]
     header: str
     file_name: str = ""
@@ -51,57 +51,64 @@ def check_format(call: Call) -> None:
 
 
 def begin(call: Call, objects: list[Json], header: str) -> NoReturn:
-    session = Session(objects, header)
-    _open(call, session, [], (to_json if call.flags["output"] == "json" else to_yaml)(_document(objects)))
+    edit = _Edit(objects, header)
+    _open(call, edit, [], (to_json if call.flags["output"] == "json" else to_yaml)(_document(objects)))
 
 
 def resume(call: Call, state: Json, text: str | None, save: Save) -> int:
-    session = Session(**state)
+    edit = _Edit(**state)
     if text is None:
         env = call.context.env
         raise KubectlError(
             f"there was a problem with the editor {quote(env.get('KUBE_EDITOR') or env.get('EDITOR', 'vi'))}"
         )
     content = _content(call, text)
-    if session.faulty_text is not None and content == _content(call, session.faulty_text):
-        raise _keeping_file(call, session, text, KubectlError("Edit cancelled, no valid changes were saved."))
+    if edit.faulty_text is not None and content == _content(call, edit.faulty_text):
+        raise _keeping_file(call, edit, text, KubectlError("Edit cancelled, no valid changes were saved."))
     if call.validation != "Ignore" and (problem := _validation_problem(call, text)):
         cause = f'<nil>: Invalid value: "The edited file failed validation": {problem}'
-        _reopen(call, session, text, [_report_invalid(call, _subject(session.originals[0]), [cause])])
-    if content == _document(session.originals) or not _without_comments(text).strip():
-        call.context.files.remove(session.file_name)
+        _reopen(call, edit, text, [_report_invalid(call, _subject(edit.originals[0]), [cause])])
+    if content == _document(edit.originals) or not _without_comments(text).strip():
+        call.context.files.remove(edit.file_name)
         call.err(
             f"Edit cancelled, {'no changes made' if _without_comments(text).strip() else 'saved file was empty'}.\n"
         )
         return 0
     decoded = list(decode_manifests(call, text.encode(), "edited-file", validate=False))
     if errors := [each for each in decoded if isinstance(each, Exception)]:
-        _reopen(call, session, text, [f"The edited file had a syntax error: {Aggregate(errors)}"])
+        _reopen(call, edit, text, [f"The edited file had a syntax error: {Aggregate(errors)}"])
     try:
         targets = [_target(call, each) for each in decoded if isinstance(each, Manifest)]
-        return _save_all(call, session, text, targets, save)
+        return _save_all(call, edit, text, targets, save)
     except KubectlError as error:
-        raise _keeping_file(call, session, text, error) from None
+        raise _keeping_file(call, edit, text, error) from None
 
 
 def _document(objects: list[Json]) -> Json:
     return objects[0] if len(objects) == 1 else {"apiVersion": "v1", "items": objects, "kind": "List", "metadata": {}}
 
 
-def _open(call: Call, session: Session, reasons: list[str], body: str) -> NoReturn:
+def _open(call: Call, edit: _Edit, reasons: list[str], body: str) -> NoReturn:
     extension = call.flags["output"] or "yaml"
     comments = "".join("# " + re.sub(r"\n(?=[^\n#])", "\n# ", reason) + "\n#\n" for reason in reasons)
-    text = body if extension == "json" else session.header + comments + body
+    text = body if extension == "json" else edit.header + comments + body
     if call.flags["windows-line-endings"]:
         text = text.replace("\r\n", "\n").replace("\n", "\r\n")
-    session.file_name = session.file_name or f"/tmp/kubectl-edit-{scratch_number(call, text)}.{extension}"
-    call.context.files.write(session.file_name, text.encode())
-    raise Suspend("edit", asdict(session), session.file_name, text)
+    edit.file_name = edit.file_name or f"/tmp/kubectl-edit-{scratch_number(call, text)}.{extension}"
+    _store(call, edit, text)
+    raise Suspend("edit", asdict(edit), edit.file_name, text)
 
 
-def _reopen(call: Call, session: Session, text: str, reasons: list[str]) -> NoReturn:
-    session.faulty_text = text
-    _open(call, session, reasons, _without_comments(text))
+def _store(call: Call, edit: _Edit, text: str) -> None:
+    try:
+        call.context.files.write(edit.file_name, text.encode())
+    except OSError as error:
+        raise file_error("open", edit.file_name, error) from None
+
+
+def _reopen(call: Call, edit: _Edit, text: str, reasons: list[str]) -> NoReturn:
+    edit.faulty_text = text
+    _open(call, edit, reasons, _without_comments(text))
 
 
 def _without_comments(text: str) -> str:
@@ -129,10 +136,7 @@ def _target(call: Call, manifest: Manifest) -> Target:
     if resource.namespaced:
         namespace = obj["metadata"]["namespace"] = namespace_of(obj) or call.namespace
         if namespace != call.namespace:
-            raise KubectlError(
-                f"the namespace from the provided object {quote(namespace)} does not match the namespace "
-                f"{quote(call.namespace)}. You must pass '--namespace={namespace}' to perform this operation."
-            )
+            raise namespace_mismatch(namespace, call.namespace)
     return Target(resource, namespace, obj["metadata"].get("name") or "", obj, source)
 
 
@@ -147,13 +151,13 @@ def _report_invalid(call: Call, subject: str, causes: list[str]) -> str:
     return f"{subject} was not valid{':' if causes else ''}" + "".join(f"\n* {cause}" for cause in causes)
 
 
-def _save_all(call: Call, session: Session, text: str, targets: list[Target], save: Save) -> int:
+def _save_all(call: Call, edit: _Edit, text: str, targets: list[Target], save: Save) -> int:
     reasons: list[str] = []
     retry = missing = False
     for target in targets:
         subject = _subject(target.obj)
         try:
-            save(target, session.originals)
+            save(target, edit.originals)
         except Invalid as error:
             causes = [f"{cause['field']}: {cause['message']}" for cause in error.details.get("causes", ())]
             reasons.append(_report_invalid(call, subject, causes))
@@ -164,20 +168,20 @@ def _save_all(call: Call, session: Session, text: str, targets: list[Target], sa
             call.err(f"error: {subject} could not be patched: {error.message}\n")
             retry = True
     if retry or missing:
-        call.context.files.write(session.file_name, text.encode())
+        _store(call, edit, text)
         call.err(
-            f"You can run `kubectl replace -f {session.file_name}` to try this update again.\n"
+            f"You can run `kubectl replace -f {edit.file_name}` to try this update again.\n"
             if retry
-            else f"The edits you made on deleted resources have been saved to {quote(session.file_name)}\n"
+            else f"The edits you made on deleted resources have been saved to {quote(edit.file_name)}\n"
         )
         return 1
     if reasons:
-        _reopen(call, session, text, reasons)
-    call.context.files.remove(session.file_name)
+        _reopen(call, edit, text, reasons)
+    call.context.files.remove(edit.file_name)
     return 0
 
 
-def _keeping_file(call: Call, session: Session, text: str, error: Exception) -> Exception:
-    call.context.files.write(session.file_name, text.encode())
-    call.err(f"A copy of your changes has been stored to {quote(session.file_name)}\n")
+def _keeping_file(call: Call, edit: _Edit, text: str, error: Exception) -> Exception:
+    _store(call, edit, text)
+    call.err(f"A copy of your changes has been stored to {quote(edit.file_name)}\n")
     return error

@@ -1,9 +1,11 @@
-"""Reading the flags of the verbs that generate an object: labels, ports and overrides."""
+"""Reading the flags of the verbs that generate or set fields: labels, selectors, amounts, ports and overrides."""
 
 import re
 
 from playground.cluster.api.golang import quote
 from playground.cluster.api.patches import PatchType
+from playground.cluster.api.quantity import QuantityError, canonical
+from playground.cluster.api.selectors import SelectorError, parse_selector
 from playground.cluster.objects import Json
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
@@ -30,6 +32,32 @@ def parse_labels(text: str) -> dict[str, str]:
             raise KubectlError("unexpected empty label key")
         labels[key] = value
     return labels
+
+
+def parse_label_selector(text: str) -> Json:
+    try:
+        selector = parse_selector(text)
+    except SelectorError as error:
+        raise KubectlError(f'couldn\'t parse the selector string "{text}": {error}') from None
+    if found := re.search("!=|[<>]", text):
+        operator = {">": "gt", "<": "lt"}.get(found[0], found[0])
+        problem = "is not a valid label selector operator" if operator == "!=" else "isn't supported in label selectors"
+        raise KubectlError(f"{quote(operator)} {problem}")
+    selector.get("matchExpressions", []).sort(key=lambda requirement: requirement["key"])
+    return selector
+
+
+def parse_amounts(text: str) -> dict[str, str]:
+    amounts = {}
+    for pair in text.split(",") if text else ():
+        if pair.count("=") != 1:
+            raise KubectlError(f"Invalid argument syntax {pair}, expected <resource>=<value>")
+        name, amount = pair.split("=")
+        try:
+            amounts[name] = canonical(amount)
+        except QuantityError as error:
+            raise KubectlError(str(error)) from None
+    return amounts
 
 
 def port_or_name(text: str) -> int | str:

@@ -1,4 +1,4 @@
-"""The checks of a verb that takes manifests and no other arguments."""
+"""Checks on the command line of a verb that reads manifests."""
 
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError

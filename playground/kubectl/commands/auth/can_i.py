@@ -7,7 +7,7 @@ from playground.kubectl.commands.create.role import RESOURCE_VERBS, URL_VERBS
 from playground.kubectl.describe.rbac import RULE_HEADERS, rule_rows
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.tabwriter import align_table
+from playground.kubectl.printers.tabwriter import format_table
 from playground.kubectl.resource_types import find_resource
 
 _KNOWN_VERBS = {*RESOURCE_VERBS, "approve", "attest", "sign"} - {"proxy"}
@@ -68,7 +68,7 @@ def _list(call: Call) -> None:
     if flags["quiet"] or flags["all-namespaces"] or flags["subresource"]:
         raise KubectlError("list option can't be specified with neither quiet, all-namespaces nor subresource options")
     rows = [*([] if flags["no-headers"] else [RULE_HEADERS]), *rule_rows(call.client.review_rules(call.namespace))]
-    call.out(align_table("".join("\t".join(row) + "\n" for row in rows)))
+    call.out(format_table(rows))
 
 
 COMMAND = Command(

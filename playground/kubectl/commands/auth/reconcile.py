@@ -39,9 +39,9 @@ def run(call: Call) -> None:
     for manifest in read_manifests(call)[0]:
         if isinstance(manifest, Exception):
             errors.append(manifest)
-        elif manifest[0].group == GROUP:
+        elif manifest.resource.group == GROUP:
             try:
-                _reconcile(call, printer, as_typed(manifest[1]))
+                _reconcile(call, printer, as_typed(manifest.obj))
             except FAILURES as error:
                 errors.append(error)
     raise_all(errors)

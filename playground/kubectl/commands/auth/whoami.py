@@ -6,7 +6,7 @@ from playground.cluster.clock import format_timestamp
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.kubectl.printers.tabwriter import align_table
+from playground.kubectl.printers.tabwriter import format_table
 
 
 def run(call: Call) -> None:
@@ -29,7 +29,7 @@ def run(call: Call) -> None:
         return
     rows = {"ATTRIBUTE": "VALUE", "Username": user.name, "UID": user.uid, "Groups": list(user.groups)}
     rows |= {f"Extra: {key}": values for key, values in sorted(user.extra.items())}
-    call.out(align_table("".join(f"{title}\t{format_value(value)}\n" for title, value in rows.items() if value)))
+    call.out(format_table((title, format_value(value)) for title, value in rows.items() if value))
 
 
 COMMAND = Command(

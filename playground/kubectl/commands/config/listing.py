@@ -6,7 +6,7 @@ from playground.kubectl import kubeconfig
 from playground.kubectl.command import Call, Command
 from playground.kubectl.errors import KubectlError, raise_all
 from playground.kubectl.flags import Flag
-from playground.kubectl.printers.tabwriter import align_table
+from playground.kubectl.printers.tabwriter import format_table
 
 
 def current_context(call: Call) -> None:
@@ -28,7 +28,7 @@ def get_contexts(call: Call) -> None:
     for name in sorted(name for name in call.args or contexts if name in contexts):
         details = (contexts[name].get(field, "") for field in ("cluster", "user", "namespace"))
         rows.append([name] if output else ["*" if name == config["current-context"] else " ", name, *details])
-    call.out(align_table("".join("\t".join(row) + "\n" for row in rows)))
+    call.out(format_table(rows))
     raise_all([KubectlError(f"context {name} not found") for name in call.args if name not in contexts])
 
 

@@ -11,8 +11,7 @@ from playground.kubectl.flags import Flag
 
 
 def run(call: Call) -> None:
-    if not call.flags.given("image"):
-        raise KubectlError('required flag(s) "image" not set')
+    call.require_flags("image")
     deployment = new_object(call, "Deployment")
     labels = deployment["metadata"]["labels"] = {"app": name_of(deployment)}
     deployment["spec"] = {

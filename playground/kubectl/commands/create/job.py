@@ -24,8 +24,7 @@ def create_job(call: Call) -> None:
 
 
 def create_cron_job(call: Call) -> None:
-    if missing := [f'"{name}"' for name in ("image", "schedule") if not call.flags.given(name)]:
-        raise KubectlError(f"required flag(s) {', '.join(missing)} not set")
+    call.require_flags("image", "schedule")
     cron_job = new_object(call, "CronJob")
     spec = _job_spec(call, call.flags["restart"] or "OnFailure")
     template = {"metadata": {"name": name_of(cron_job)}, "spec": spec}

@@ -2,13 +2,11 @@
 
 import re
 
-from playground.cluster.api.golang import quote
-from playground.cluster.api.selectors import SelectorError, parse_selector
-from playground.cluster.objects import Json
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
+from playground.kubectl.writing.generating import parse_label_selector
 
 AMOUNT = re.compile(r"[0-9]+%?")
 
@@ -27,26 +25,13 @@ def run(call: Call) -> None:
         raise KubectlError(f"invalid format specified for {'min-available' if least else 'max-unavailable'}")
     budget["spec"] = {
         "minAvailable" if least else "maxUnavailable": _int_or_string(amount),
-        "selector": _selector(call.flags["selector"]),
+        "selector": parse_label_selector(call.flags["selector"]),
     }
     submit(call, budget, failure="failed to create poddisruptionbudgets")
 
 
 def _int_or_string(amount: str) -> int | str:
     return int(amount) if amount.isdigit() and float(amount) < 2**31 else amount
-
-
-def _selector(text: str) -> Json:
-    try:
-        selector = parse_selector(text)
-    except SelectorError as error:
-        raise KubectlError(f'couldn\'t parse the selector string "{text}": {error}') from None
-    if found := re.search("!=|[<>]", text):
-        operator = {">": "gt", "<": "lt"}.get(found[0], found[0])
-        problem = "is not a valid label selector operator" if operator == "!=" else "isn't supported in label selectors"
-        raise KubectlError(f"{quote(operator)} {problem}")
-    selector.get("matchExpressions", []).sort(key=lambda requirement: requirement["key"])
-    return selector
 
 
 COMMAND = Command(

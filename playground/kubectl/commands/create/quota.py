@@ -4,15 +4,11 @@ from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
+from playground.kubectl.writing.generating import parse_amounts
 
 
 def run(call: Call) -> None:
-    quota, hard = new_object(call, "ResourceQuota"), {}
-    for statement in call.flags["hard"].split(",") if call.flags["hard"] else ():
-        if statement.count("=") != 1:
-            raise KubectlError(f"Invalid argument syntax {statement}, expected <resource>=<value>")
-        name, amount = statement.split("=")
-        hard[name] = amount
+    quota, hard = new_object(call, "ResourceQuota"), parse_amounts(call.flags["hard"])
     scopes = call.flags["scopes"].split(",") if call.flags["scopes"] else []
     if "" in scopes:
         raise KubectlError('invalid resource quota scope ""')

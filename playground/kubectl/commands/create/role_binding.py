@@ -34,8 +34,7 @@ def role_binding(call: Call) -> None:
 
 
 def cluster_role_binding(call: Call) -> None:
-    if not call.flags.given("clusterrole"):
-        raise KubectlError('required flag(s) "clusterrole" not set')
+    call.require_flags("clusterrole")
     _create(call, new_object(call, "ClusterRoleBinding"), "ClusterRole")
 
 

@@ -17,8 +17,8 @@ _HIGHEST_PORT = 65535
 
 def run(service_type: str, call: Call) -> None:
     flags = call.flags
-    if service_type == "ExternalName" and not flags.given("external-name"):
-        raise KubectlError('required flag(s) "external-name" not set')
+    if service_type == "ExternalName":
+        call.require_flags("external-name")
     service = new_object(call, "Service")
     if service_type == "ExternalName":
         if dns_subdomain_errors(flags["external-name"]):

@@ -8,7 +8,7 @@ from playground.kubectl.command import Call
 from playground.kubectl.commands.get import listing
 from playground.kubectl.commands.get.sorting import SortError, sort_rows
 from playground.kubectl.context import Suspend
-from playground.kubectl.errors import KubectlError
+from playground.kubectl.errors import KubectlError, Unsimulated
 from playground.kubectl.printers.custom_columns import CustomColumns
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.printers.table import TablePrinter
@@ -42,7 +42,7 @@ def start(call: Call) -> None:
     if selection.by_name and len(targets) > 1:
         raise KubectlError("you may only watch a single resource or type of resource at a time")
     if flags["subresource"] == "scale":
-        raise KubectlError("watching the scale subresource is not simulated here")
+        raise Unsimulated("watching the scale subresource")
     call.client.authorize("watch", resource.kind, state["namespace"], targets[0].name if selection.by_name else "")
     watching.follow(call, state, _report)
 

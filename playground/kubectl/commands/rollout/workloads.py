@@ -8,7 +8,7 @@ from playground.cluster.well_known import REVISION
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call
 from playground.kubectl.errors import KubectlError
-from playground.kubectl.resources import Selection, Target, select
+from playground.kubectl.resources import Selection, Target, report_none_found, select
 
 FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
 KINDS = ("DaemonSet", "Deployment", "StatefulSet")
@@ -21,7 +21,7 @@ def select_workloads(call: Call, *, report_none: bool = True) -> Selection:
         raise KubectlError("required resource not specified")
     selection = select(call, call.args, bare_type_lists=True)
     if report_none and not selection.found:
-        call.err(f"No resources found in {call.namespace} namespace.\n")
+        report_none_found(call)
     return selection
 
 

@@ -27,7 +27,7 @@ def run(call: Call) -> None:
     wanted = {each["name"]: each for each in (each | {"name": flags["prefix"] + each["name"]} for each in given)}
 
     def change(target: Target, spec: Json) -> None:
-        containers = [*pod_spec.containers_of(spec), *pod_spec.containers_of(spec, "initContainers")]
+        containers = [*(spec["containers"] or ()), *spec.get("initContainers", ())]
         chosen = [each for each in containers if pod_spec.matches_pattern(each["name"], flags["containers"])]
         if not chosen:
             call.warn(f"{target.kind}/{target.name} does not have any containers matching {quote(flags['containers'])}")

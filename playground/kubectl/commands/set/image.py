@@ -2,6 +2,7 @@
 
 from playground.cluster.api.golang import quote
 from playground.cluster.objects import Json
+from playground.cluster.pod_spec import all_containers
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.set import pod_spec
@@ -26,10 +27,9 @@ def run(call: Call) -> None:
         )
 
     def change(_: Target, spec: Json) -> list[Exception]:
-        containers = [*pod_spec.containers_of(spec, "initContainers"), *pod_spec.containers_of(spec)]
         errors: list[Exception] = []
         for name, image in images.items():
-            chosen = [container for container in containers if name in ("*", container["name"])]
+            chosen = [container for container in all_containers(spec) if name in ("*", container["name"])]
             for container in chosen:
                 container["image"] = image
             if not chosen:

@@ -44,10 +44,6 @@ def pod_spec_of(obj: Json) -> Json:
     return spec
 
 
-def containers_of(spec: Json, field: str = "containers") -> list[Json]:
-    return spec.get(field) or []
-
-
 def matches_pattern(name: str, pattern: str) -> bool:
     """Only `*` is special."""
     return fnmatchcase(name, re.sub(r"[?[]", r"[\g<0>]", pattern))

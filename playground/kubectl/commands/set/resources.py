@@ -1,13 +1,14 @@
 """kubectl set resources"""
 
-from playground.cluster.api.quantity import QuantityError, canonical
 from playground.cluster.objects import Json
+from playground.cluster.pod_spec import all_containers
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.set import pod_spec
 from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.resources import Target, select
+from playground.kubectl.writing.generating import parse_amounts
 
 
 def run(call: Call) -> None:
@@ -16,13 +17,12 @@ def run(call: Call) -> None:
         pod_spec.check_flags(call)
     targets = select(call, call.args).require()
     pod_spec.check_flags(call)
-    wanted = {field: _amounts(flags[field]) for field in ("limits", "requests") if flags[field]}
+    wanted = {field: parse_amounts(flags[field]) for field in ("limits", "requests") if flags[field]}
     if not wanted:
         raise KubectlError("you must specify an update to requests or limits (in the form of --requests/--limits)")
 
     def change(_: Target, spec: Json) -> list[Exception]:
-        containers = [*pod_spec.containers_of(spec, "initContainers"), *pod_spec.containers_of(spec)]
-        chosen = [each for each in containers if pod_spec.matches_pattern(each["name"], flags["containers"])]
+        chosen = [each for each in all_containers(spec) if pod_spec.matches_pattern(each["name"], flags["containers"])]
         for container in chosen:
             for field, amounts in wanted.items():
                 container["resources"].setdefault(field, {}).update(amounts)
@@ -30,19 +30,6 @@ def run(call: Call) -> None:
 
     failure = "failed to patch resources update to pod template"
     pod_spec.change_all(call, targets, change, "resource requirements updated", failure)
-
-
-def _amounts(text: str) -> dict[str, str]:
-    amounts = {}
-    for pair in text.split(","):
-        if pair.count("=") != 1:
-            raise KubectlError(f"Invalid argument syntax {pair}, expected <resource>=<value>")
-        name, amount = pair.split("=")
-        try:
-            amounts[name] = canonical(amount)
-        except QuantityError as error:
-            raise KubectlError(str(error)) from None
-    return amounts
 
 
 COMMAND = Command(

@@ -1,6 +1,5 @@
 """kubectl set selector"""
 
-from playground.cluster.api.selectors import SelectorError, parse_selector
 from playground.cluster.objects import Json, clone
 from playground.kubectl import shared_flags
 from playground.kubectl.command import Call, Command
@@ -9,6 +8,7 @@ from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import Printer
 from playground.kubectl.resources import Target, select
+from playground.kubectl.writing.generating import parse_label_selector
 from playground.kubectl.writing.patch_maker import two_way_patch
 from playground.kubectl.writing.typed import as_typed
 
@@ -17,12 +17,7 @@ def run(call: Call) -> None:
     if not call.args:
         raise KubectlError("one selector is required")
     *args, text = call.args
-    try:
-        selector = parse_selector(text)
-    except SelectorError as error:
-        raise KubectlError(f'couldn\'t parse the selector string "{text}": {error}') from None
-    if "!=" in text:
-        raise KubectlError('"!=" is not a valid label selector operator')
+    selector = parse_label_selector(text)
     pod_spec.check_flags(call)
     printer = Printer(call)
 
