@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
-from playground.cluster.api.quantity import format_quantity
 from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import has_ended
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import (
     Json,
@@ -21,9 +20,10 @@ from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
 from playground.cluster.well_known import LAST_APPLIED
 from playground.insight.causes import Story, story_of
-from playground.insight.diagram import requested, service_ports
+from playground.insight.diagram import service_ports
 from playground.insight.lens import Rule, rules_of
 from playground.insight.placement import Placement, explain
+from playground.insight.wording import format_amount
 from playground.messages import N_
 
 EVENTS_SHOWN = 4
@@ -85,14 +85,15 @@ def _pod_facts(cluster: Cluster, pod: Json) -> list[Fact]:
         _fact(N_("Owner"), [f"{owner['kind']}/{owner['name']}" if owner else "<none>"]),
         _fact(N_("Images"), [container["image"] for container in spec["containers"]]),
         _fact("IP", [dig(pod, "status", "podIP", default="")]),
-        _fact(N_("Requests"), [f"{name}: {_amount(name, amount)}" for name, amount in pod_requests(pod).items()]),
+        _fact(N_("Requests"), [f"{name}: {format_amount(name, amount)}" for name, amount in pod_requests(pod).items()]),
         _fact(N_("Tolerations"), map(_toleration, spec.get("tolerations", ()))),
     ]
 
 
 def _node_facts(cluster: Cluster, node: Json) -> list[Fact]:
-    used, room = requested(cluster.store.pods_on(name_of(node))), allocatable(node)
-    load = [f"{name}: {_amount(name, used[name])} / {_amount(name, room.get(name, 0))}" for name in ("cpu", "memory")]
+    requests = [pod_requests(pod) for pod in cluster.store.pods_on(name_of(node)) if not has_ended(pod)]
+    used, room = {name: sum(each.get(name, 0) for each in requests) for name in ("cpu", "memory")}, allocatable(node)
+    load = [f"{name}: {format_amount(name, used[name])} / {format_amount(name, room.get(name, 0))}" for name in used]
     return [
         _fact(N_("Conditions"), [f"{c['type']}={c['status']}" for c in dig(node, "status", "conditions", default=())]),
         _fact(N_("Taints"), [format_taint(taint) for taint in dig(node, "spec", "taints", default=())] or ["<none>"]),
@@ -119,10 +120,6 @@ def _fact(title: str, values: Iterable[str], *, is_wide: bool = False) -> Fact:
 
 def _pairs(mapping: dict[str, str]) -> list[str]:
     return [f"{key}={value}" for key, value in sorted(mapping.items())]
-
-
-def _amount(resource: str, amount: int) -> str:
-    return format_quantity(Fraction(amount, 1000 if resource == "cpu" else 1), binary=resource == "memory")
 
 
 def _toleration(toleration: Json) -> str:

@@ -1,7 +1,7 @@
 """The live diagram as data: which pod is on which node, and in what state."""
 
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import has_ended
+from playground.cluster.controllers.endpoints import api_service
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import (
     Json,
@@ -27,7 +28,6 @@ from playground.cluster.taints import format_taint
 from playground.cluster.well_known import POD_TEMPLATE_HASH
 
 COLOURS = 8
-API_SERVICE = "default/kubernetes"
 STARTING = ("ContainerCreating", "PodInitializing")
 WAITING = ("Pending", "SchedulingGated")
 # Every node has these, so they would only bury the labels that a learner sets.
@@ -128,7 +128,7 @@ def draw(cluster: Cluster) -> Diagram:
 
 def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
     nodes = {name_of(node): node for node in cluster.api.list("Node")}
-    services = [service for service in cluster.api.list("Service") if key_of(service) != API_SERVICE]
+    services = [service for service in cluster.api.list("Service") if key_of(service) != api_service.KEY]
     owners = _owners(sketches)
     cards, selected = [], defaultdict(list)
     loads: dict[str, list[dict[str, int]]] = defaultdict(list)
@@ -150,14 +150,6 @@ def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
         pods=tuple(cards),
         services=tuple(_service_card(service, selected[uid_of(service)]) for service in services),
     )
-
-
-def requested(pods: Iterable[Json]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for pod in pods:
-        if not has_ended(pod):
-            total.update(pod_requests(pod))
-    return total
 
 
 def _node_card(node: Json, requests: list[dict[str, int]]) -> NodeCard:
@@ -204,9 +196,9 @@ def _sketch(pod: Json) -> _Sketch:
         health=_health(pod, status),
         owner=None,
         restarts=sum(
-            status["restartCount"]
+            container["restartCount"]
             for field in ("initContainerStatuses", "containerStatuses")
-            for status in pod["status"].get(field, ())
+            for container in pod["status"].get(field, ())
         ),
         services=(),
     )

@@ -218,6 +218,14 @@ def test_an_edit_gets_tips_too():
     assert "`hostPID` is stored" in tips_in(with_tips(sandbox, outcome))[0]
 
 
+def test_a_notice_is_given_although_the_command_prints_nothing():
+    sandbox = Sandbox.new(Cluster.new(["controlplane", "node01"]))
+    run("kubectl create service clusterip shop --tcp=80; kubectl edit service shop >/dev/null", sandbox)
+    text = sandbox.job.text.replace("type: ClusterIP", "type: LoadBalancer")
+    outcome = sandbox.run(sandbox.cluster.now_ms, EditorSave(text, True), "save")
+    assert "No cloud provider" in tips_in(with_tips(sandbox, outcome))[0]
+
+
 def test_an_unknown_image_is_said_to_run_as_a_plain_server_once():
     sandbox = start_sandbox(None, seed=0, now_ms=1_767_225_600_000)
     (tip,) = tips_in(run("kubectl create deployment shop --image=example/shop:1", sandbox))

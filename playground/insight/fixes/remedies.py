@@ -17,7 +17,7 @@ from playground.cluster.taints import format_taint
 from playground.cluster.well_known import CONTROL_PLANE
 from playground.insight.fixes.edits import Edit, compact
 from playground.insight.fixes.requests import fitting_everywhere, fitting_request, request_edits
-from playground.insight.placement.sentences import format_amount
+from playground.insight.wording import format_amount
 from playground.messages import N_, Message
 
 TOLERATE = N_("Tolerate the taint `%(taint)s`.")

@@ -1,9 +1,7 @@
 """The facts of the scheduler's rejections, in plain words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
 
-from playground.cluster.api.quantity import format_quantity
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.objects import Json, split_key
 from playground.cluster.scheduler.plugin import Rejection
@@ -12,10 +10,11 @@ from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
 from playground.cluster.scheduler.pod_info import HostPort
 from playground.cluster.taints import format_taint
 from playground.cluster.well_known import HOSTNAME
+from playground.insight.wording import format_amount
+from playground.limits import MIB
 from playground.messages import N_, Message
 
 NAMES_SHOWN = 3
-MIB = 2**20
 
 GATED = N_("The scheduler leaves the pod alone until its gate `%(gates)s` is removed.")
 CORDONED = N_("The node is cordoned, so it takes no new pods.")
@@ -58,11 +57,6 @@ def format_requirements(requirements: Iterable[Json]) -> str:
         f"{each['key']} {each['operator']}" + (f" [{', '.join(each['values'])}]" if each.get("values") else "")
         for each in requirements
     )
-
-
-def format_amount(resource: str, amount: int) -> str:
-    is_bytes = resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-")
-    return format_quantity(Fraction(amount, 1000 if resource == "cpu" else 1), binary=is_bytes)
 
 
 def format_term_selector(term: Json) -> str:

@@ -32,7 +32,7 @@ RULES = (
 """The first that has something to say explains the error."""
 
 Place = tuple[int, int]
-"""A chunk's number, and an offset in its text."""
+"""A chunk's number, and an offset in its text. The number after the last stands for the end of the output."""
 
 
 def with_tips(sandbox: Sandbox, outcome: Outcome) -> Outcome:
@@ -45,6 +45,7 @@ def with_tips(sandbox: Sandbox, outcome: Outcome) -> Outcome:
             places[number][offset].append(Chunk("tip", message.text, values=message.values or None))
     pieces = (list(_cut(chunk, places.get(number, {}))) for number, chunk in enumerate(chunks))
     frames = [replace(frame, chunks=[each for _ in frame.chunks for each in next(pieces)]) for frame in outcome.frames]
+    frames[-1].chunks.extend(places[len(chunks)][0])
     return replace(outcome, frames=frames, invocations=[])
 
 
@@ -58,8 +59,8 @@ def _of_kubectl(sandbox: Sandbox, outcome: Outcome, chunks: list[Chunk]) -> Iter
             messages = next(filter(None, (list(rule(failure)) for rule in RULES)), [])
             yield from ((place, message) for message in messages)
         if messages := list(notices(sandbox.cluster, invocation.changes)):
-            end = len(chunks) - 1, len(chunks[-1].text)
-            yield from ((_after(invocation.stdout, chunks, cursor) or end, message) for message in messages)
+            place = _after(invocation.stdout, chunks, cursor) or (len(chunks), 0)
+            yield from ((place, message) for message in messages)
 
 
 def _of_shell(chunks: list[Chunk]) -> Iterator[tuple[Place, Message]]:
