@@ -23,3 +23,7 @@ def format_timestamp(time_ms: int) -> str:
 @lru_cache(maxsize=256)
 def parse_timestamp(timestamp: str) -> int:
     return round(datetime.fromisoformat(timestamp).timestamp() * SECOND_MS)
+
+
+def format_micro_time(time_ms: int) -> str:
+    return format_timestamp(time_ms).replace("Z", f".{time_ms % SECOND_MS:03}000Z")

@@ -31,3 +31,9 @@ def status_with(obj: Json, conditions: Iterable[Json], timestamp: str) -> Json:
     by_type |= {condition["type"]: stamped(obj, condition, timestamp) for condition in conditions}
     status: Json = obj.get("status", {})
     return status | {"conditions": list(by_type.values())}
+
+
+def disrupted_status(pod: Json, reason: str, message: str, now: str) -> Json:
+    condition = {"type": "DisruptionTarget", "status": "True", "reason": reason, "message": message}
+    generation = pod["metadata"].get("generation", 1)
+    return status_with(pod, [condition | {"lastProbeTime": None, "observedGeneration": generation}], now)

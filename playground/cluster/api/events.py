@@ -19,6 +19,12 @@ def reference_to(obj: Json, field_path: str) -> Json:
     return {key: value for key, value in reference.items() if value}
 
 
+def event_name(store: Store, subject: Json) -> str:
+    """Real names end in the time in nanoseconds, so listing by name lists an object's events in order."""
+    moment = store.clock.now_ms * _NANOSECONDS_PER_MS + store.revision % _NANOSECONDS_PER_MS
+    return f"{name_of(subject)}.{moment:x}"
+
+
 def record(store: Store, dice: Dice, event: Json) -> None:
     """Store one occurrence: as a new Event, by counting an earlier one once more, or not at all if there are many."""
     now, message = store.clock.timestamp(), event["message"]
@@ -42,10 +48,8 @@ def record(store: Store, dice: Dice, event: Json) -> None:
 
 def _new(store: Store, dice: Dice, event: Json) -> Json:
     subject, now = {"metadata": event["involvedObject"]}, store.clock.timestamp()
-    # Real names end in the time in nanoseconds, so listing by name lists an object's events in order.
-    moment = store.clock.now_ms * _NANOSECONDS_PER_MS + store.revision % _NANOSECONDS_PER_MS
     metadata = {
-        "name": f"{name_of(subject)}.{moment:x}",
+        "name": event_name(store, subject),
         "namespace": namespace_of(subject) or "default",
         "uid": dice.uid(),
         "creationTimestamp": now,

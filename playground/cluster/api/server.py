@@ -12,11 +12,12 @@ from playground.cluster.api.field import FieldError
 from playground.cluster.api.schema import type_of
 from playground.cluster.api.store import Store
 from playground.cluster.auth import built_in
+from playground.cluster.conditions import status_with
 from playground.cluster.dice import Dice
 from playground.cluster.kinds import KINDS, Kind
 from playground.cluster.kinds.component_status import COMPONENTS
 from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
-from playground.cluster.objects import Json, annotations_of, condition_of, is_terminating, name_of, namespace_of, uid_of
+from playground.cluster.objects import Json, annotations_of, is_terminating, name_of, namespace_of, uid_of
 from playground.limits import Limits
 
 Warn = Callable[[Iterable[str]], None]
@@ -236,11 +237,7 @@ class ApiServer:
         return old if obj == old else self.store.put(obj)
 
     def _with_true_condition(self, pod: Json, condition: Json) -> Json:
-        earlier = condition_of(pod, condition["type"])
-        since = earlier["lastTransitionTime"] if earlier and earlier["status"] == "True" else self.clock.timestamp()
-        condition = condition | {"status": "True", "lastProbeTime": None, "lastTransitionTime": since}
-        conditions = [condition if each is earlier else each for each in pod["status"].get("conditions", ())]
-        return {**pod["status"], "conditions": conditions if earlier else [*conditions, condition]}
+        return status_with(pod, [condition | {"status": "True", "lastProbeTime": None}], self.clock.timestamp())
 
 
 def _with_defaults(obj: Json) -> tuple[Kind, Json]:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from playground.cluster.api.store import Change
 from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import has_ended
-from playground.cluster.controllers.pods import disrupted_status
+from playground.cluster.conditions import disrupted_status, has_ended
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, dig, has_condition, is_terminating, name_of, namespace_of
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from playground.cluster.api.errors import StatusError
 from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import status_with
 from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of
 
@@ -66,12 +65,6 @@ def delete_pods(api: ApiServer, owner: Json, pods: Iterable[Json], component: st
     for pod in pods:
         api.delete("Pod", namespace_of(pod), name_of(pod))
         api.record_event(owner, "Normal", "SuccessfulDelete", f"Deleted pod: {name_of(pod)}", component)
-
-
-def disrupted_status(pod: Json, reason: str, message: str, now: str) -> Json:
-    condition = {"type": "DisruptionTarget", "status": "True", "reason": reason, "message": message}
-    generation = pod["metadata"].get("generation", 1)
-    return status_with(pod, [condition | {"lastProbeTime": None, "observedGeneration": generation}], now)
 
 
 def is_closing(api: ApiServer, namespace: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playground.cluster.api.store import Change
 from playground.cluster.clock import SECOND_MS
-from playground.cluster.controllers.pods import disrupted_status
+from playground.cluster.conditions import disrupted_status
 from playground.cluster.manager import Controller
 from playground.cluster.objects import Json, dig, key_of, name_of, split_key
 from playground.cluster.taints import format_taint, tolerates

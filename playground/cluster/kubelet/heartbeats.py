@@ -5,7 +5,7 @@ When it stops, the time is written down.
 """
 
 from playground.cluster.api.store import Store
-from playground.cluster.clock import SECOND_MS, format_timestamp, parse_timestamp
+from playground.cluster.clock import SECOND_MS, format_micro_time, format_timestamp, parse_timestamp
 from playground.cluster.conditions import conditions_of
 from playground.cluster.objects import Json, dig, name_of, namespace_of
 
@@ -16,7 +16,7 @@ STATUS_REPORT_MS = 300 * SECOND_MS
 
 def lease_spec(node_name: str, stopped_ms: int | None = None) -> Json:
     spec: Json = {"holderIdentity": node_name, "leaseDurationSeconds": 40}
-    return spec if stopped_ms is None else spec | {"renewTime": _micro_time(stopped_ms)}
+    return spec if stopped_ms is None else spec | {"renewTime": format_micro_time(stopped_ms)}
 
 
 def is_beating(store: Store, node_name: str) -> bool:
@@ -27,7 +27,7 @@ def renewed_lease(store: Store, lease: Json) -> Json:
     if namespace_of(lease) != LEASE_NAMESPACE or not is_beating(store, name_of(lease)):
         return lease
     renewed_ms = _latest_beat_ms(store, lease["metadata"]["creationTimestamp"], LEASE_RENEWAL_MS)
-    return lease | {"spec": lease["spec"] | {"renewTime": _micro_time(renewed_ms)}}
+    return lease | {"spec": lease["spec"] | {"renewTime": format_micro_time(renewed_ms)}}
 
 
 def reported_node(store: Store, node: Json) -> Json:
@@ -45,7 +45,3 @@ def reported_node(store: Store, node: Json) -> Json:
 def _latest_beat_ms(store: Store, first: str, period_ms: int) -> int:
     now_ms = store.clock.now_ms
     return now_ms - (now_ms - parse_timestamp(first)) % period_ms
-
-
-def _micro_time(time_ms: int) -> str:
-    return format_timestamp(time_ms).replace("Z", f".{time_ms % SECOND_MS:03}000Z")

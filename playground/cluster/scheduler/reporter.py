@@ -1,10 +1,10 @@
 """All that the scheduler writes: bindings, conditions, evictions of victims, and Events."""
 
 from playground.cluster.api.errors import Forbidden
-from playground.cluster.api.events import reference_to
+from playground.cluster.api.events import event_name, reference_to
 from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.conditions import status_with
+from playground.cluster.clock import format_micro_time
+from playground.cluster.conditions import disrupted_status, status_with
 from playground.cluster.objects import Json, condition_of, dig, key_of, name_of, namespace_of, uid_of
 from playground.cluster.scheduler.preemption import DISRUPTION_REASON
 
@@ -31,7 +31,9 @@ class Reporter:
         last = self._api.find("Event", namespace_of(pod), last_event)
         if last and last["involvedObject"] == reference_to(pod, ""):
             count = dig(last, "series", "count", default=1) + 1
-            self._api.update(last | {"series": {"count": count, "lastObservedTime": self._micro_time()}})
+            self._api.update(
+                last | {"series": {"count": count, "lastObservedTime": format_micro_time(self._api.clock.now_ms)}}
+            )
             return last_event
         if len(message) > MESSAGE_LIMIT:
             message = f"{message[: MESSAGE_LIMIT - len(' ...')]} ..."
@@ -42,31 +44,27 @@ class Reporter:
         condition = {"type": "PodScheduled", "status": "False", "reason": reason, "message": message}
         is_known = condition.items() <= (condition_of(pod, "PodScheduled") or {}).items()
         if not is_known or nominated_node_name != pod["status"].get("nominatedNodeName", ""):
-            self._api.update_status(pod, _nominating(self._status_with(pod, condition), nominated_node_name))
+            observed = {"lastProbeTime": None, "observedGeneration": pod["metadata"]["generation"]}
+            status = status_with(pod, [condition | observed], self._api.clock.timestamp())
+            self._api.update_status(pod, _nominating(status, nominated_node_name))
 
     def nominate(self, pod: Json, node_name: str) -> None:
+        """The empty name takes a nomination back."""
         self._api.update_status(pod, _nominating(pod["status"], node_name))
-
-    def clear_nomination(self, pod: Json) -> None:
-        self._api.update_status(pod, _nominating(pod["status"], ""))
 
     def preempt(self, victim: Json, preemptor: Json, node_name: str) -> None:
         message = f"{SCHEDULER_NAME}: preempting to accommodate a higher priority pod"
-        condition = {"type": "DisruptionTarget", "status": "True", "reason": DISRUPTION_REASON, "message": message}
-        self._api.update_status(victim, self._status_with(victim, condition))
+        self._api.update_status(
+            victim, disrupted_status(victim, DISRUPTION_REASON, message, self._api.clock.timestamp())
+        )
         with self._api.store.noting(preemptor=name_of(preemptor), preemptor_uid=uid_of(preemptor)):
             self._api.delete("Pod", namespace_of(victim), name_of(victim))
         message = f"Preempted by pod {uid_of(preemptor)} on node {node_name}"
         self._emit(victim, "Normal", "Preempted", "Preempting", message, related=reference_to(preemptor, ""))
 
-    def _status_with(self, pod: Json, condition: Json) -> Json:
-        observed = {"lastProbeTime": None, "observedGeneration": pod["metadata"]["generation"]}
-        return status_with(pod, [condition | observed], self._api.clock.timestamp())
-
     def _emit(self, pod: Json, event_type: str, reason: str, action: str, message: str, **more: Json) -> str:
         """The scheduler uses the newer events API, so its Events have no source, count or first and last time."""
-        nanoseconds = self._api.clock.now_ms * 10**6 + self._api.store.revision % 10**6
-        name = f"{name_of(pod)}.{nanoseconds:x}"
+        name = event_name(self._api.store, pod)
         event = {
             "apiVersion": "v1",
             "kind": "Event",
@@ -76,7 +74,7 @@ class Reporter:
             "reason": reason,
             "action": action,
             "message": message,
-            "eventTime": self._micro_time(),
+            "eventTime": format_micro_time(self._api.clock.now_ms),
             "firstTimestamp": None,
             "lastTimestamp": None,
             "source": {},
@@ -88,10 +86,6 @@ class Reporter:
         except Forbidden:  # The namespace is being deleted.
             return ""
         return name
-
-    def _micro_time(self) -> str:
-        clock = self._api.clock
-        return f"{clock.timestamp().removesuffix('Z')}.{clock.now_ms % SECOND_MS:03}000Z"
 
 
 def _nominating(status: Json, node_name: str) -> Json:

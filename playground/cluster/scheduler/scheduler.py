@@ -206,7 +206,7 @@ class Scheduler(Controller):
             self._reporter.preempt(victim.pod, pod.pod, node_name)
         for _, other in sorted(snapshot.nominated[node_name].items()):
             if other.priority < pod.priority:
-                self._reporter.clear_nomination(other.pod)
+                self._reporter.nominate(other.pod, "")
 
     def _fail(
         self, pod: PodInfo, plugins: list[str], message: str, *, reason: str = "Unschedulable", nominated: str = ""

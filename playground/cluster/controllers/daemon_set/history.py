@@ -1,9 +1,9 @@
 """A DaemonSet's templates, past and present, as ControllerRevisions."""
 
 from playground.cluster.api.server import ApiServer
-from playground.cluster.controllers.ownership import controller_reference, require_selected
+from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
-from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.cluster.well_known import CONTROLLER_REVISION_HASH
 
 LONGEST_PREFIX = 223
@@ -12,23 +12,14 @@ LONGEST_PREFIX = 223
 def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> Json | None:
     """The revision of the template, made or renumbered as the latest. None if another object has its name."""
     template, namespace = daemon_set["spec"]["template"], namespace_of(daemon_set)
-    data = {"spec": {"template": template | {"$patch": "replace"}}}
+    data = revision_data(daemon_set)
     number = max((revision["revision"] for revision in history if revision.get("data") != data), default=0) + 1
     if current := next((revision for revision in history if revision.get("data") == data), None):
         return current if current["revision"] >= number else api.update(current | {"revision": number})
     digest = template_hash(template, dig(daemon_set, "status", "collisionCount", default=0))
-    metadata = {
-        "name": f"{name_of(daemon_set)[:LONGEST_PREFIX]}-{digest}",
-        "namespace": namespace,
-        "labels": labels_of(template) | {CONTROLLER_REVISION_HASH: digest},
-        "annotations": annotations_of(daemon_set),
-        "ownerReferences": [controller_reference(daemon_set)],
-    }
-    revision = {"apiVersion": "apps/v1", "kind": "ControllerRevision", "metadata": metadata}
-    require_selected(daemon_set, revision)
-    if api.find("ControllerRevision", namespace, name_of(revision)):
-        return None
-    return api.create(revision | {"data": data, "revision": number})
+    name = f"{name_of(daemon_set)[:LONGEST_PREFIX]}-{digest}"
+    revision = new_revision(daemon_set, name, {CONTROLLER_REVISION_HASH: digest}, number)
+    return None if api.find("ControllerRevision", namespace, name) else api.create(revision)
 
 
 def hash_of(obj: Json) -> str:

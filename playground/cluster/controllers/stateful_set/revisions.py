@@ -4,9 +4,9 @@ from collections.abc import Collection
 from itertools import count
 
 from playground.cluster.api.server import ApiServer
-from playground.cluster.controllers.ownership import controller_reference, require_selected
+from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
-from playground.cluster.objects import Json, annotations_of, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, name_of, namespace_of
 
 HASH_LABEL = "controller.kubernetes.io/hash"
 
@@ -14,23 +14,14 @@ HASH_LABEL = "controller.kubernetes.io/hash"
 def latest_revision(api: ApiServer, stateful_set: Json, history: list[Json]) -> Json:
     """The revision of the template, made or renumbered as the latest."""
     template, namespace = stateful_set["spec"]["template"], namespace_of(stateful_set)
-    data = {"spec": {"template": template | {"$patch": "replace"}}}
+    data = revision_data(stateful_set)
     highest = max((revision["revision"] for revision in history), default=0)
     if known := next((revision for revision in history if revision.get("data") == data), None):
         return known if known["revision"] == highest else api.update(known | {"revision": highest + 1})
     digests = (template_hash(template, collisions) for collisions in count())
     prefix = f"{name_of(stateful_set)}-"
     digest = next(each for each in digests if not api.find("ControllerRevision", namespace, prefix + each))
-    metadata = {
-        "name": prefix + digest,
-        "namespace": namespace,
-        "labels": labels_of(template) | {HASH_LABEL: digest},
-        "annotations": annotations_of(stateful_set),
-        "ownerReferences": [controller_reference(stateful_set)],
-    }
-    revision = {"apiVersion": "apps/v1", "kind": "ControllerRevision", "metadata": metadata}
-    require_selected(stateful_set, revision)
-    return api.create(revision | {"data": data, "revision": highest + 1})
+    return api.create(new_revision(stateful_set, prefix + digest, {HASH_LABEL: digest}, highest + 1))
 
 
 def prune(api: ApiServer, history: list[Json], live: Collection[str], limit: int) -> None:

@@ -79,7 +79,7 @@ def attempt(box: Box, action: Json, now_ms: int) -> str | None:
     request = servers.Request(
         path, host=f"{address}:{port}", client=box.pod["status"]["hostIP"], agent="kube-probe/1.34"
     )
-    status = servers.answer(*found, request, now_ms, logged=True).status
+    status = servers.answer(*found, request, now_ms).status
     return None if 200 <= status < 400 else f"HTTP probe failed with statuscode: {status}"
 
 

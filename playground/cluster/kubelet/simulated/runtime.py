@@ -227,7 +227,7 @@ class SimulatedRuntime:
             return None
         if found[1].get("root"):
             self.catch_up(pod)
-        return servers.answer(*found, request, self._now_ms, logged=True)
+        return servers.answer(*found, request, self._now_ms)
 
     def spawn(self, pod: Json, name: str, argv: Sequence[str], stdin: str = "", *, interactive: bool = False) -> Json:
         if not (box := self._box(pod, name)):

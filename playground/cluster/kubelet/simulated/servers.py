@@ -120,12 +120,11 @@ def start_up_log(box: Box) -> Iterator[tuple[int, str]]:
         yield from ((server["since_ms"], line) for line in text.splitlines())
 
 
-def answer(box: Box, server: Json, request: Request, now_ms: int, *, logged: bool) -> Response:
+def answer(box: Box, server: Json, request: Request, now_ms: int) -> Response:
     entry, path = _entry(box, server), request.path.partition("?")[0] or "/"
     age_ms, argv = now_ms - server["since_ms"], server.get("argv", ())
-    if logged:
-        server["requests"] = server.get("requests", 0) + 1
-    values = request._asdict() | {"uptime": age_ms / SECOND_MS, "requests": server.get("requests", 0)}
+    server["requests"] = server.get("requests", 0) + 1
+    values = request._asdict() | {"uptime": age_ms / SECOND_MS, "requests": server["requests"]}
     for route in server.get("routes") or entry.get("routes", ()):
         if path.startswith(route.get("path", "/")) and age_ms >= route.get("after_seconds", 0) * SECOND_MS:
             if "root" in route:
@@ -139,7 +138,7 @@ def answer(box: Box, server: Json, request: Request, now_ms: int, *, logged: boo
     if status >= HTTPStatus.BAD_REQUEST and not body:
         body = fill(entry.get("error_page", "{status} {reason}\n"), box, now_ms, values=values)
     values["size"] = size = len(body.encode(errors="replace"))
-    if logged and "access_log" in entry:
+    if "access_log" in entry:
         box.log(Output(now_ms, "stdout", fill(entry["access_log"], box, now_ms, argv, values) + "\n"))
         box.rotate_log()
     own = {name: fill(text, box, now_ms) for name, text in entry.get("headers", {}).items()}

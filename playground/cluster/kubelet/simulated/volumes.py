@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from playground.cluster.api.admission import TOKEN_VOLUME_PREFIX
 from playground.cluster.api.server import ApiServer
+from playground.cluster.auth.tokens import ISSUER
+from playground.cluster.auth.users import account_username
 from playground.cluster.kubelet.simulated.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.cluster.objects import Json, annotations_of, dig, namespace_of, uid_of
 from playground.cluster.storage import PROVISIONED_BY, claim_name, volume_behind
@@ -113,8 +115,8 @@ def token_files(api: ApiServer, pod: Json) -> Disk:
 
 
 def _token(pod: Json) -> bytes:
-    subject = f"system:serviceaccount:{namespace_of(pod)}:{pod['spec'].get('serviceAccountName', 'default')}"
-    claims = json.dumps({"iss": "https://kubernetes.default.svc.cluster.local", "sub": subject}).encode()
+    subject = account_username(namespace_of(pod), pod["spec"].get("serviceAccountName", "default"))
+    claims = json.dumps({"iss": ISSUER, "sub": subject}).encode()
     parts = (b'{"alg":"RS256"}', claims, hashlib.sha512(uid_of(pod).encode()).digest())
     return b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts)
 
