@@ -6,6 +6,7 @@ from playground.cluster.api.server import ApiServer
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
+from playground.cluster.kinds.priority_class import SYSTEM_PRIORITIES
 from playground.cluster.kubelet.kubelet import Kubelet
 from playground.cluster.objects import clone
 from playground.cluster.system_pods import install_system_pods
@@ -15,15 +16,11 @@ DURATION_MS = 5 * SECOND_MS
 """How long the cluster needs after `install` to come to rest."""
 
 NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
-PRIORITY_CLASSES = {
+PRIORITY_DESCRIPTIONS = {
     "system-cluster-critical": (
-        2_000_000_000,
-        "Used for system critical pods that must run in the cluster, but can be moved to another node if necessary.",
+        "Used for system critical pods that must run in the cluster, but can be moved to another node if necessary."
     ),
-    "system-node-critical": (
-        2_000_001_000,
-        "Used for system critical pods that must not be moved from their current node.",
-    ),
+    "system-node-critical": "Used for system critical pods that must not be moved from their current node.",
 }
 
 
@@ -31,9 +28,9 @@ def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_po
     """The first node is the control plane, tainted unless it is the only one."""
     for name in NAMESPACES:
         api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
-    for name, (value, description) in PRIORITY_CLASSES.items():
+    for name, value in SYSTEM_PRIORITIES.items():
         header = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
-        api.create(header | {"value": value, "description": description})
+        api.create(header | {"value": value, "description": PRIORITY_DESCRIPTIONS[name]})
     api.create(API_SERVICE)
     tracking = {"name": "kube-apiserver-legacy-service-account-token-tracking", "namespace": "kube-system"}
     api.create({"kind": "ConfigMap", "metadata": tracking, "data": {"since": api.clock.timestamp()[:10]}})

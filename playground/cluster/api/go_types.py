@@ -45,9 +45,9 @@ _PLAIN_STRUCTS = _names("""
 _REQUIRED_POINTERS = _names("selector secretRef")
 _NEVER_OMITTED = _names("""
     reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources EndpointSlice.ports
+    Role.rules ClusterRole.rules StatefulSetStatus.availableReplicas StatefulSetOrdinals.start
+    StatefulSetSpec.serviceName
 """)
-_RULE_LISTS = _names("Role.rules ClusterRole.rules")
-_NEVER_OMITTED |= _names("StatefulSetStatus.availableReplicas StatefulSetOrdinals.start StatefulSetSpec.serviceName")
 _STRING_TYPES = {
     "accessModes": "PersistentVolumeAccessMode",
     "ServiceSpec.type": "ServiceType",
@@ -126,7 +126,7 @@ def type_name(type_: Type, struct: str, field: str) -> str:
 
 def _go_field(struct: Type, field: Field) -> GoField:
     names, form = {field.name, f"{struct.name}.{field.name}"}, field.type.form
-    written = field.required or bool(names & (_NEVER_OMITTED | _RULE_LISTS))
+    written = field.required or bool(names & _NEVER_OMITTED)
     if form in ("list", "map"):
         pointer = False
     elif form == "string":

@@ -31,6 +31,7 @@ class DaemonSet(Workload):
         "NAME", "DESIRED", "CURRENT", "READY", "UP-TO-DATE", "AVAILABLE", "NODE SELECTOR", "AGE", wide=TEMPLATE_COLUMNS
     )
     subresources = ("status",)
+    warns_of_name = False
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         nodes = format_selector({"matchLabels": obj["spec"]["template"]["spec"].get("nodeSelector")}) or NONE

@@ -1,9 +1,6 @@
-from collections.abc import Iterable
-
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, invalid, non_negative
 from playground.cluster.kinds.kind import age_of, columns
-from playground.cluster.kinds.metadata import name_warnings
 from playground.cluster.kinds.workload import (
     TEMPLATE_COLUMNS,
     Workload,
@@ -40,7 +37,7 @@ class Deployment(Workload):
     def validate(self, obj: Json) -> Errors:
         spec = obj["spec"]
         yield from non_negative("spec.replicas", spec["replicas"])
-        yield from validate_replicated(spec, "deployment")
+        yield from validate_replicated(spec)
         yield from _validate_strategy(spec["strategy"])
         for key in ("minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"):
             yield from non_negative(f"spec.{key}", spec.get(key))
@@ -50,11 +47,6 @@ class Deployment(Workload):
     def validate_status(self, obj: Json) -> Errors:
         yield from super().validate_status(obj)
         yield from validate_replica_counts(obj["status"], "updatedReplicas")
-
-    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
-        if old is None:
-            yield from name_warnings(obj, "Pod names and hostnames")
-        yield from super().warnings(obj, old)
 
 
 def _validate_strategy(strategy: Json) -> Errors:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from playground.cluster.api.server import ApiServer
 
 NONE = "<none>"
+UNSET = "<unset>"
 
 
 class Column(NamedTuple):

@@ -1,4 +1,3 @@
-import ipaddress
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -6,6 +5,7 @@ from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, items
 from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.kinds.networking.syntax import validate_cidr
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.cluster.objects import Json, condition_of, dig, labels_of, name_of
 from playground.cluster.taints import TAINT_EFFECTS
@@ -63,8 +63,7 @@ class Node(Kind):
             seen.add((key, effect))
         yield from self.validate_status(obj)
         for cidr, at in items(obj["spec"], "podCIDRs", "spec"):
-            if not _is_cidr(cidr):
-                yield field.invalid(at, cidr, "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)")
+            yield from validate_cidr(cidr, at)
 
     def validate_status(self, obj: Json) -> Errors:
         for key in ("capacity", "allocatable"):
@@ -89,11 +88,3 @@ def node_roles(node: Json) -> list[str]:
     labels = labels_of(node)
     roles = {key.removeprefix(_ROLE_PREFIX) for key in labels if key.startswith(_ROLE_PREFIX)}
     return sorted(filter(None, roles | {labels.get("kubernetes.io/role", "")}))
-
-
-def _is_cidr(text: str) -> bool:
-    try:
-        ipaddress.ip_network(text, strict=False)
-    except ValueError:
-        return False
-    return "/" in text

@@ -5,8 +5,8 @@ from playground.cluster import storage
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.api.quantity import parse_quantity
-from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.kinds.persistent_volume_claim import UNSET, legacy_class_warning
+from playground.cluster.kinds.kind import UNSET, Kind, age_of, columns
+from playground.cluster.kinds.persistent_volume_claim import legacy_class_warning
 from playground.cluster.kinds.podspec.claims import validate_access_modes, validate_class_and_mode
 from playground.cluster.kinds.podspec.defaults import set_source_defaults
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff

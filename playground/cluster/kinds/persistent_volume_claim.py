@@ -3,13 +3,13 @@ from collections.abc import Iterable
 from playground.cluster import storage
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, forbidden
-from playground.cluster.api.quantity import milli, parse_quantity
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.api.quantity import parse_quantity
+from playground.cluster.kinds.kind import UNSET, Kind, age_of, columns
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
+from playground.cluster.kinds.podspec.warnings import fractional_bytes
 from playground.cluster.objects import Json, annotations_of, clone, dig, is_terminating, name_of
 
-UNSET = "<unset>"
 _IMMUTABLE = "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims"
 
 
@@ -88,8 +88,3 @@ def legacy_class_warning() -> str:
     return (
         f'metadata.annotations[{storage.LEGACY_CLASS}]: deprecated since v1.8; use "storageClassName" attribute instead'
     )
-
-
-def fractional_bytes(path: str, size: str | None) -> Iterable[str]:
-    if size and milli(size) % 1000:
-        yield f'{path}: fractional byte value "{size}" is invalid, must be an integer'

@@ -1,8 +1,5 @@
-from collections.abc import Iterable
-
 from playground.cluster.api.field import Errors, non_negative
 from playground.cluster.kinds.kind import age_of, columns
-from playground.cluster.kinds.metadata import name_warnings
 from playground.cluster.kinds.workload import (
     TEMPLATE_COLUMNS,
     Workload,
@@ -29,13 +26,8 @@ class ReplicaSet(Workload):
     def validate(self, obj: Json) -> Errors:
         for key in ("replicas", "minReadySeconds"):
             yield from non_negative(f"spec.{key}", obj["spec"].get(key))
-        yield from validate_replicated(obj["spec"], "deployment")
+        yield from validate_replicated(obj["spec"])
 
     def validate_status(self, obj: Json) -> Errors:
         yield from super().validate_status(obj)
         yield from validate_replica_counts(obj["status"], "fullyLabeledReplicas")
-
-    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
-        if old is None:
-            yield from name_warnings(obj, "Pod names and hostnames")
-        yield from super().warnings(obj, old)

@@ -1,6 +1,7 @@
 """What the kinds that make pods from a template have in common."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, invalid
@@ -8,6 +9,7 @@ from playground.cluster.api.names import percent_errors
 from playground.cluster.api.selectors import format_selector, matches
 from playground.cluster.kinds.kind import NONE, Kind
 from playground.cluster.kinds.metadata import (
+    name_warnings,
     shown_selector,
     validate_annotations,
     validate_label_selector,
@@ -24,6 +26,8 @@ SELECTOR_MISMATCH = "`selector` does not match template `labels`"
 
 class Workload(Kind):
     has_generation = True
+    warns_of_name: ClassVar[bool] = True
+    """Whether a new object gets a warning if its name is no DNS label."""
 
     def set_defaults(self, obj: Json) -> None:
         set_pod_spec_defaults(obj["spec"]["template"]["spec"])
@@ -33,6 +37,8 @@ class Workload(Kind):
         yield from immutable_selector(obj, old)
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
+        if old is None and self.warns_of_name:
+            yield from name_warnings(obj, "Pod names and hostnames")
         if old is None or obj["spec"]["template"] != old["spec"]["template"]:
             yield from pod_warnings(obj["spec"]["template"], "spec.template.")
 
@@ -54,15 +60,15 @@ def immutable_selector(obj: Json, old: Json) -> Errors:
     return field.immutable("spec.selector", shown_selector(obj["spec"]["selector"]), old["spec"]["selector"])
 
 
-def validate_replicated(spec: Json, kind: str) -> Errors:
-    """The selector and template of a Deployment or ReplicaSet."""
+def validate_replicated(spec: Json) -> Errors:
+    """The selector and template of a Deployment or ReplicaSet. The real messages mix up the two kinds."""
     selector, template = spec["selector"], spec["template"]
     selector_errors = list(validate_label_selector(selector, "spec.selector"))
     yield from selector_errors
     if selector is None:
         yield field.required("spec.selector")
     elif not selector:
-        yield invalid("spec.selector", selector, f"empty selector is invalid for {kind}")
+        yield invalid("spec.selector", selector, "empty selector is invalid for deployment")
     if selector_errors:
         yield invalid("spec.selector", shown_selector(selector), "invalid label selector")
         return

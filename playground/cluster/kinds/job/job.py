@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from playground.cluster.api import field
 from playground.cluster.api.durations import human_duration
@@ -10,7 +10,7 @@ from playground.cluster.api.selectors import matches
 from playground.cluster.clock import parse_timestamp
 from playground.cluster.kinds.job import validation
 from playground.cluster.kinds.kind import age_of, columns
-from playground.cluster.kinds.metadata import name_warnings, shown_selector, validate_label_selector
+from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.podspec.internal import internal_pod_spec
 from playground.cluster.kinds.workload import (
     SELECTOR_MISMATCH,
@@ -120,11 +120,6 @@ class Job(Workload):
         for key in ("completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"):
             if (value := spec.get(key)) != before.get(key):
                 yield invalid(f"spec.{key}", shown_as[key](value) if key in shown_as else value, _IMMUTABLE)
-
-    def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
-        if old is None:
-            yield from name_warnings(obj, "Pod names and hostnames")
-        yield from super().warnings(obj, old)
 
 
 def outcome_of(job: Json) -> str:

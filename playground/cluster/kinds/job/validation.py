@@ -2,8 +2,9 @@
 
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, invalid, items, non_negative, required
-from playground.cluster.api.names import dns_subdomain_errors, qualified_name_errors
+from playground.cluster.api.names import qualified_name_errors
 from playground.cluster.kinds.job.indexes import parse_indexes
+from playground.cluster.kinds.networking.syntax import validate_controller_name
 from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
 from playground.cluster.kinds.workload import validate_pod_template
 from playground.cluster.objects import Json, dig
@@ -45,7 +46,7 @@ def validate_job_spec(spec: Json, path: str) -> Errors:
     if "maxFailedIndexes" in spec and "backoffLimitPerIndex" not in spec:
         yield required(f"{path}.backoffLimitPerIndex", "when maxFailedIndexes is specified")
     if "managedBy" in spec:
-        yield from _validate_manager(spec["managedBy"], f"{path}.managedBy")
+        yield from validate_controller_name(spec["managedBy"], f"{path}.managedBy")
     yield from field.one_of(f"{path}.completionMode", spec.get("completionMode"), ("NonIndexed", "Indexed"))
     yield from _validate_indexes(spec, path)
     for rule, at in items(spec.get("podFailurePolicy", {}), "rules", f"{path}.podFailurePolicy"):
@@ -62,14 +63,6 @@ def validate_job_spec(spec: Json, path: str) -> Errors:
         yield field.unsupported(at, policy, ("OnFailure", "Never"))
     elif "podFailurePolicy" in spec and policy != "Never":
         yield invalid(at, policy, 'only "Never" is supported when podFailurePolicy is specified')
-
-
-def _validate_manager(manager: str, path: str) -> Errors:
-    domain, _, rest = manager.partition("/")
-    if domain and rest:
-        yield from each_invalid(path, domain, dns_subdomain_errors(domain))
-    else:
-        yield invalid(path, manager, 'must be a domain-prefixed path (such as "acme.io/foo")')
 
 
 def _validate_indexes(spec: Json, path: str) -> Errors:

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, duplicate, each_invalid, invalid, items, required
 from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors, port_errors
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.kinds.kind import NONE, UNSET, Kind, age_of, columns
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.objects import Json, labels_of, name_of
 
-UNSET = "<unset>"
 _SHOWN = 3
 
 

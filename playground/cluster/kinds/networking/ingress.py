@@ -7,7 +7,7 @@ from playground.cluster.api import field, names
 from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
-from playground.cluster.kinds.networking.syntax import family_of
+from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
 from playground.cluster.objects import Json, annotations_of, name_of
 
 if TYPE_CHECKING:
@@ -71,14 +71,10 @@ class IngressClass(Kind):
             parameters.setdefault("scope", "Cluster")
 
     def validate(self, obj: Json) -> Errors:
-        controller = obj["spec"].get("controller", "")
-        domain, _, path = controller.partition("/")
-        if not controller:
-            yield required("spec.controller")
-        elif not domain or not path:
-            yield invalid("spec.controller", controller, 'must be a domain-prefixed path (such as "acme.io/foo")')
+        if controller := obj["spec"].get("controller"):
+            yield from validate_controller_name(controller, "spec.controller")
         else:
-            yield from each_invalid("spec.controller", domain, names.dns_subdomain_errors(domain))
+            yield required("spec.controller")
         if parameters := obj["spec"].get("parameters"):
             yield from _validate_parameters(parameters, "spec.parameters")
 

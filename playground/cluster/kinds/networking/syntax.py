@@ -1,10 +1,10 @@
-"""Validation of the addresses, ports and names that the networking kinds share."""
+"""Validation of the addresses, ports and names that several kinds share."""
 
 from collections.abc import Iterator
 
 from playground.cluster.api.field import Errors, each_invalid, invalid, one_of
 from playground.cluster.api.golang import quote
-from playground.cluster.api.names import qualified_name_errors
+from playground.cluster.api.names import dns_subdomain_errors, qualified_name_errors
 from playground.cluster.network.addresses import is_within, parse_cidr, parse_ip
 from playground.cluster.objects import Json
 
@@ -54,3 +54,11 @@ def validate_protocol(port: Json, path: str) -> Errors:
 def validate_app_protocol(port: Json, path: str) -> Errors:
     if (name := port.get("appProtocol")) is not None:
         yield from each_invalid(f"{path}.appProtocol", name, qualified_name_errors(name))
+
+
+def validate_controller_name(name: str, path: str) -> Errors:
+    domain, _, rest = name.partition("/")
+    if domain and rest:
+        yield from each_invalid(path, domain, dns_subdomain_errors(domain))
+    else:
+        yield invalid(path, name, 'must be a domain-prefixed path (such as "acme.io/foo")')

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from playground.cluster.api import field
 from playground.cluster.api.field import Errors, each_invalid, forbidden, items, required
 from playground.cluster.api.names import dns_label_errors, port_errors, port_name_errors
+from playground.cluster.kinds.networking.syntax import validate_protocol
 from playground.cluster.kinds.podspec.defaults import PROBES
 from playground.cluster.kinds.podspec.env import validate_env
 from playground.cluster.kinds.podspec.mounts import validate_devices, validate_mounts
@@ -79,7 +80,7 @@ def _validate_ports(container: Json, path: str) -> Errors:
         for key in ("containerPort", "hostPort"):
             if number := port.get(key):
                 yield from each_invalid(f"{at}.{key}", number, port_errors(number))
-        yield from field.one_of(f"{at}.protocol", port["protocol"], ("SCTP", "TCP", "UDP"))
+        yield from validate_protocol(port, at)
 
 
 def _validate_host_ports(containers: Iterable[tuple[Json, str]]) -> Errors:

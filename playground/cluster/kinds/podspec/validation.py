@@ -1,6 +1,5 @@
 """Validation of a pod spec, in the real server's order."""
 
-import ipaddress
 import re
 
 from playground.cluster.api import field
@@ -12,6 +11,7 @@ from playground.cluster.api.names import (
     search_domain_errors,
 )
 from playground.cluster.kinds.metadata import validate_labels
+from playground.cluster.kinds.networking.syntax import validate_ip
 from playground.cluster.kinds.podspec import scheduling
 from playground.cluster.kinds.podspec.containers import validate_containers
 from playground.cluster.kinds.podspec.resources import validate_pod_resources
@@ -47,7 +47,7 @@ def validate_pod_spec(spec: Json, path: str) -> Errors:
             yield from each_invalid(f"{path}.{key}", spec[key], dns_label_errors(spec[key]))
     yield from scheduling.validate_tolerations(spec, path)
     for alias, at in items(spec, "hostAliases", path):
-        yield from _validate_address(alias["ip"], f"{at}.ip")
+        yield from validate_ip(alias["ip"], f"{at}.ip")
         for name, name_at in items(alias, "hostnames", at):
             yield from each_invalid(name_at, name, dns_subdomain_errors(name))
     yield from _validate_references(spec, path, "priorityClassName", "runtimeClassName")
@@ -89,7 +89,7 @@ def _validate_dns_config(spec: Json, path: str) -> Errors:
     if len(config.get("nameservers", ())) > 3:
         yield invalid(f"{path}.nameservers", config["nameservers"], "must not have more than 3 nameservers")
     for address, at in items(config, "nameservers", path):
-        yield from _validate_address(address, at)
+        yield from validate_ip(address, at)
     if len(config.get("searches", ())) > 32:
         yield invalid(f"{path}.searches", config["searches"], "must not have more than 32 search paths")
     for search, at in items(config, "searches", path):
@@ -99,10 +99,3 @@ def _validate_dns_config(spec: Json, path: str) -> Errors:
     for option, at in items(config, "options", path):
         if "name" not in option:
             yield required(at, "must not be empty")
-
-
-def _validate_address(text: str, path: str) -> Errors:
-    try:
-        ipaddress.ip_address(text)
-    except ValueError:
-        yield invalid(path, text, "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)")

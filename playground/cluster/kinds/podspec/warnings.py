@@ -70,6 +70,11 @@ def pod_warnings(pod: Json, prefix: str) -> Iterator[str]:
     yield from _pod_affinity_warnings(spec.get("affinity", {}), f"{path}.affinity")
 
 
+def fractional_bytes(path: str, size: str | None) -> Iterator[str]:
+    if size and milli(size) % 1000:
+        yield f'{path}: fractional byte value "{size}" is invalid, must be an integer'
+
+
 def _node_label_warnings(spec: Json, path: str) -> Iterator[str]:
     for key in spec.get("nodeSelector", ()):
         if key in _DEPRECATED_NODE_LABELS:
@@ -100,9 +105,7 @@ def _null_selector(term: Json, path: str) -> Iterator[str]:
 def _container_warnings(container: Json, path: str) -> Iterator[str]:
     for name in ("memory", "ephemeral-storage"):
         for key in ("limits", "requests"):
-            if milli(text := dig(container, "resources", key, name, default="0")) % 1000:
-                why = f'fractional byte value "{text}" is invalid, must be an integer'
-                yield f"{path}.resources.{key}[{name}]: {why}"
+            yield from fractional_bytes(f"{path}.resources.{key}[{name}]", dig(container, "resources", key, name))
     defined = set()
     for variable, at in items(container, "env", path):
         name, value = variable["name"], variable.get("value", "")
