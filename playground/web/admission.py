@@ -1,6 +1,5 @@
-"""Bounds on what HTTP requests may take: Django would spool any body to disk, and give each request a thread."""
+"""Bounds on what HTTP requests may take: Django would spool any body to disk."""
 
-import asyncio
 from typing import Any
 
 from django.conf import settings
@@ -54,35 +53,3 @@ def bounding_bodies(application: Application) -> Application:
         await application(scope, receive_within_bounds, send)
 
     return bounded
-
-
-def taking_turns(application: Application, most_at_once: int) -> Application:
-    """A turn lasts from the end of the request to the start of the answer, so that a slow client holds none."""
-    turns = asyncio.Semaphore(most_at_once)
-
-    async def queued(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        has_turn = False
-
-        def end_turn() -> None:
-            nonlocal has_turn
-            if has_turn:
-                has_turn = False
-                turns.release()
-
-        async def receive_and_wait() -> Any:
-            nonlocal has_turn
-            message = await receive()
-            if message["type"] == "http.request" and not message.get("more_body"):
-                has_turn = await turns.acquire()
-            return message
-
-        async def end_turn_and_send(message: Any) -> None:
-            end_turn()
-            await send(message)
-
-        try:
-            await application(scope, receive_and_wait, end_turn_and_send)
-        finally:
-            end_turn()
-
-    return queued

@@ -2,18 +2,19 @@
 
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import WebsocketDenier
 from channels.sessions import SessionMiddlewareStack
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
-from playground.web.admission import bounding_bodies, taking_turns
+from playground.web.admission import bounding_bodies
+from playground.web.pages import Pages
 from playground.web.services import POSTGRESQL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
-django_pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These need Django's apps, which the line above loads.
 from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
@@ -28,7 +29,7 @@ REQUESTS_AT_ONCE = 16 if settings.DATABASES["default"]["ENGINE"] == POSTGRESQL e
 # Now, so that no first page waits for the lessons, and the host hears at once of one that is broken.
 current_course()
 
-pages = serving_static_files(bounding_bodies(taking_turns(django_pages, REQUESTS_AT_ONCE)))
+pages = serving_static_files(bounding_bodies(Pages(REQUESTS_AT_ONCE)))
 _LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)
 sockets = URLRouter(
     [

@@ -81,7 +81,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "playground.web.accounts.rendering.FormRenderer"
 
-DATABASES = {"default": services.database(DATA_DIR)}
+DATABASES = {"default": services.database(DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The cookie is a learner's only key to their work. Its name is our own, as cookies ignore the port.

@@ -13,7 +13,7 @@ from playground.web.learn.database import OUTAGES, explain_outage
 
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
-        connection.ensure_connection()
+        connection.cursor().close()  # Asking for one tests the connection that was kept.
     except OUTAGES:
         return HttpResponse("no database\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

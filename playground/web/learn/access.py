@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from uuid import UUID
 
 from playground.course.lesson import Lesson
@@ -22,7 +21,6 @@ class Terms:
 
     class_name: str
     class_url: str
-    due_at: datetime | None
     aids: Aids
 
 

@@ -14,7 +14,7 @@ POSTGRESQL_DISK_FULL = "53100"
 
 
 async def in_database(function: Callable[..., T], *arguments: Any, **options: Any) -> T:
-    """Unlike Channels' own, this keeps the connection open until it fails: opening one costs more than a save."""
+    """Unlike Channels' own, this does not test the connection each time, but drops it once it has failed."""
     return await _call(function, arguments, options)  # type: ignore[no-any-return]
 
 

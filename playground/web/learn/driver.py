@@ -20,6 +20,7 @@ from playground.web.learn.parts import NAMES, parts_at
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerError, shared_pool
 from playground.web.workers.view import View
+from playground.web.workers.worker import WorkerDied
 
 T = TypeVar("T")
 KILLED = 137
@@ -56,11 +57,18 @@ async def start(learner_id: UUID, lesson: Lesson | None, *, afresh: bool) -> Att
 
 
 async def look(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, View]:
+    has_lost_a_worker = False
     while True:
         attempt, viewpoint = await in_database(_read, attempt_id, focus)
         try:
             view = await _call(attempt, tasks.look, viewpoint)
         except storage.Conflict:
+            continue
+        except WorkerDied:
+            # The first death may be none of this sandbox's doing, and "try again" would invite a saved command twice.
+            if has_lost_a_worker:
+                raise
+            has_lost_a_worker = True
             continue
         noted = viewpoint.finished, (attempt.unmet_goals, attempt.mistake)
         if (view.progress.finished, storage.standing(view.progress)) != noted:

@@ -8,6 +8,7 @@ from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+from playground.web.learn import rows
 from playground.web.learn.database import in_database
 from playground.web.learn.models import Learner
 
@@ -37,7 +38,8 @@ def known_learner_id(request: HttpRequest) -> UUID | None:
         return learner_of(request.user).id
     held = request.session.get(SESSION_KEY)
     # Once the work belongs to an account, the cookie alone is no longer a key to it.
-    return UUID(held) if held and not Learner.objects.filter(id=held, user__isnull=False).exists() else None
+    claimed = "SELECT 1 FROM learn_learner WHERE id = %s AND user_id IS NOT NULL"
+    return UUID(held) if held and not rows.execute(claimed, UUID(held)) else None
 
 
 async def socket_user(scope: dict[str, Any]) -> User | None:

@@ -10,5 +10,5 @@ class PageSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     channel_layer_alias = None  # `presence` speaks to the layer for every socket.
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels would close the database's connection before each message."""
+        """Channels would go to the database's thread before each message, to test the connection."""
         await getattr(self, get_handler_name(message))(message)

@@ -3,13 +3,13 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import get_language
 
 from playground.course.lesson import Lesson
 from playground.web.authoring import library
-from playground.web.learn import presence
+from playground.web.authoring.models import Exercise
+from playground.web.learn import presence, rows
 from playground.web.learn.access import Aids, Terms
 from playground.web.learn.course import current_course
 from playground.web.learn.lessons import page_of
@@ -27,18 +27,17 @@ def title_of(assignment: Assignment) -> str:
 
 
 def assigned_exercise(learner_id: UUID, slug: str) -> Lesson | None:
-    return library.published(slug) if _assigned(learner_id, slug).exists() else None
+    return library.published(slug) if terms(learner_id, slug) else None
 
 
 def terms(learner_id: UUID, slug: str) -> list[Terms]:
+    """In plain SQL, as every lesson's page and socket asks."""
+    assigned = """SELECT c.id, c.name, a.hints, a.fixes, a.solutions FROM teach_membership m
+        JOIN teach_classroom c ON c.id = m.classroom_id JOIN teach_assignment a ON a.classroom_id = c.id
+        WHERE m.learner_id = %s AND a.slug = %s ORDER BY a.id"""
     return [
-        Terms(
-            it.classroom.name,
-            f"{reverse('classes')}#class-{it.classroom_id}",
-            it.due_at,
-            Aids(it.hints, it.fixes, it.solutions),
-        )
-        for it in _assigned(learner_id, slug).select_related("classroom")
+        Terms(name, f"{reverse('classes')}#class-{class_id}", Aids(*map(bool, aids)))
+        for class_id, name, *aids in rows.execute(assigned, learner_id, slug)
     ]
 
 
@@ -52,9 +51,5 @@ def announce_membership(instance: Membership, **_: Any) -> None:
     presence.reconnect(instance.learner_id)
 
 
-def withdraw(slug: str, **_: Any) -> None:
-    Assignment.objects.filter(slug=slug).delete()
-
-
-def _assigned(learner_id: UUID, slug: str) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(slug=slug, classroom__memberships__learner_id=learner_id)
+def withdraw(instance: Exercise, **_: Any) -> None:
+    Assignment.objects.filter(slug=instance.slug).delete()
