@@ -82,8 +82,7 @@ def owner_references(obj: Json) -> list[Json]:
 
 def controller_of(obj: Json) -> Json | None:
     """The owner reference of the object's controller."""
-    owner: Json
-    for owner in obj["metadata"].get("ownerReferences", ()):
+    for owner in owner_references(obj):
         if owner.get("controller"):
             return owner
     return None
@@ -95,8 +94,8 @@ def controller_uid(obj: Json) -> str:
 
 
 def condition_of(obj: Json, condition_type: str) -> Json | None:
-    condition: Json
-    for condition in dig(obj, "status", "conditions", default=()):
+    conditions: list[Json] = dig(obj, "status", "conditions", default=[])
+    for condition in conditions:
         if condition["type"] == condition_type:
             return condition
     return None

@@ -13,6 +13,7 @@ from playground.cluster.objects import to_json
 from playground.sandbox.files import Entry, Tree
 
 FORMAT_VERSION = 1
+_ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # Its stubs call it an instance.
 
 
 class FormatError(ValueError):
@@ -34,11 +35,11 @@ def unpack(part: bytes) -> tuple[Any, bytes]:
         )
     try:
         body = isal_zlib.decompress(part[2:])
-    except isal_zlib.error as error:
+    except _ZlibError as error:
         raise FormatError(f"a part of this sandbox is damaged: {error}") from error
     line, _, content = body.partition(b"\n")
     try:
-        # This parser shares equal strings, also among sandboxes, which nearly halves a loaded cluster's memory.
+        # This parser shares equal strings, also among sandboxes, which saves memory.
         return pydantic_core.from_json(line), content
     except ValueError:  # It refuses a lone surrogate and very deep nesting.
         return json.loads(line), content
@@ -48,7 +49,7 @@ def sizes_of(parts: Mapping[str, bytes]) -> dict[str, int]:
     """Uncompressed. A damaged part, which the shell's may be, counts for nothing."""
     sizes = {}
     for name, part in parts.items():
-        with suppress(isal_zlib.error):
+        with suppress(_ZlibError):
             sizes[name] = len(isal_zlib.decompress(part[2:]))
     return sizes
 

@@ -83,7 +83,8 @@ class _Decoder:
         return None
 
     def _struct(self, struct: Type, value: Json) -> Json:
-        fields, result, path = go_fields(struct), {}, self._path
+        fields, path = go_fields(struct), self._path
+        result: Json = {}
         for name in sorted(value):
             field, item = fields.get(name), value[name]
             if field and field.is_text and type(item) is str:  # Most values are, and need no decoding.
