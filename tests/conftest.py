@@ -1,7 +1,9 @@
 import os
+from uuid import uuid4
 
 import pytest
 
+from tests.support.people import Visitor
 from tests.support.server import Server
 
 
@@ -9,6 +11,11 @@ from tests.support.server import Server
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def teacher(server):
+    return Visitor(server).become_instructor(f"teacher-{uuid4().hex[:8]}")
 
 
 @pytest.fixture
