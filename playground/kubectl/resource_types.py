@@ -6,7 +6,7 @@ from functools import lru_cache
 from playground.cluster.api.discovery import RESOURCES, Resource
 from playground.cluster.api.golang import quote
 from playground.cluster.api.schema import Type
-from playground.kubectl.errors import KubectlError, Unsimulated
+from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
 
 # Discovery lists each resource in its preferred version alone.
 API_VERSIONS = tuple(sorted({"autoscaling/v1", *(each.api_version for each in RESOURCES)}))
@@ -26,6 +26,14 @@ def find_resource(text: str) -> Resource:
         if resource := next(candidates, None):
             return resource
     raise KubectlError(f"the server doesn't have a resource type {quote(name)}")
+
+
+def find_resource_or_exit(text: str) -> Resource:
+    """For the verbs that report an unknown type without `error:`."""
+    try:
+        return find_resource(text)
+    except KubectlError as error:
+        raise Fatal(str(error)) from None
 
 
 def resource_for(text: str) -> Resource:

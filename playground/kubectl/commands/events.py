@@ -10,11 +10,11 @@ from playground.kubectl import shared_flags, watching
 from playground.kubectl.command import Call, Command
 from playground.kubectl.context import Suspend
 from playground.kubectl.describe.events import interval
-from playground.kubectl.errors import Fatal, KubectlError
+from playground.kubectl.errors import KubectlError
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.kubectl.printers.tabwriter import align_table, escape_terminal
-from playground.kubectl.resource_types import find_resource
+from playground.kubectl.resource_types import find_resource_or_exit
 
 # The order of Go's structs, which shows in JSON.
 _EVENT_FIELDS = (
@@ -81,10 +81,7 @@ def _subject_selector(subject: str) -> str:
         raise KubectlError("--for must be in resource/name form")
     if "/" in name:
         raise KubectlError("arguments in resource/name form may not have more than one slash")
-    try:
-        resource = find_resource(type_name)
-    except KubectlError as error:
-        raise Fatal(str(error)) from None
+    resource = find_resource_or_exit(type_name)
     wanted = {"kind": resource.kind, "apiVersion": resource.api_version, "name": name}
     return ",".join(f"involvedObject.{field}={value}" for field, value in wanted.items()) if name else ""
 

@@ -6,10 +6,10 @@ from playground.cluster.objects import Json
 from playground.cluster.taints import TAINT_EFFECTS, format_taint
 from playground.kubectl import shared_flags as shared
 from playground.kubectl.command import Call, Command
-from playground.kubectl.errors import Fatal, KubectlError, raise_all
+from playground.kubectl.errors import KubectlError, raise_all
 from playground.kubectl.flags import Flag
 from playground.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.kubectl.resource_types import find_resource
+from playground.kubectl.resource_types import find_resource_or_exit
 from playground.kubectl.resources import Target, select, with_type
 
 
@@ -91,13 +91,8 @@ def _parse_taint(text: str) -> tuple[str, str, str]:
 
 
 def _check_request(call: Call, args: list[str], added: list[Json], removed: list[Json]) -> None:
-    if args[0].lower() not in ("no", "node", "nodes"):
-        try:
-            kind = find_resource(args[0]).kind
-        except KubectlError as error:
-            raise Fatal(str(error)) from None
-        if kind != "Node":
-            raise KubectlError(f"invalid resource type {args[0]}, only node types are supported")
+    if args[0].lower() not in ("no", "node", "nodes") and find_resource_or_exit(args[0]).kind != "Node":
+        raise KubectlError(f"invalid resource type {args[0]}, only node types are supported")
     if both := [f"{old['key']}={old['effect']}" for new in added for old in removed if _covers(old, new)]:
         raise KubectlError(
             f"can not both modify and remove the following taint(s) in the same command: {', '.join(both)}"

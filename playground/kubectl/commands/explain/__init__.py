@@ -5,9 +5,9 @@ from playground.cluster.api.golang import quote
 from playground.cluster.api.schema import type_of
 from playground.kubectl.command import Call, Command
 from playground.kubectl.commands.explain.page import explain_field, explain_kind
-from playground.kubectl.errors import Fatal, KubectlError, Unsimulated
+from playground.kubectl.errors import KubectlError, Unsimulated
 from playground.kubectl.flags import Flag
-from playground.kubectl.resource_types import API_VERSIONS, find_resource, type_below
+from playground.kubectl.resource_types import API_VERSIONS, find_resource_or_exit, type_below
 
 
 def run(call: Call) -> None:
@@ -44,10 +44,7 @@ def _parse(text: str) -> tuple[Resource, list[str]]:
     name, *path = text.strip(".").split(".")
     if not name:
         raise KubectlError("a resource must be present, got: /, Resource=")
-    try:
-        resource = find_resource(name)
-    except KubectlError as error:
-        raise Fatal(str(error)) from None
+    resource = find_resource_or_exit(name)
     qualified = resource.qualified_plural.split(".")
     return resource, path[len(qualified) - 1 :] if [name, *path][: len(qualified)] == qualified else path
 

@@ -13,7 +13,7 @@ from playground.kubectl.printers.custom_columns import COLUMN_FORMATS, CustomCol
 from playground.kubectl.printers.output import FORMATS, Printer, as_list, output_format
 from playground.kubectl.printers.table import TablePrinter
 from playground.kubectl.printers.templates import split_format
-from playground.kubectl.resources import Selection, Target, select
+from playground.kubectl.resources import Selection, Target, report_none_found, select
 
 GET_FORMATS = (*FORMATS, *COLUMN_FORMATS, "wide")
 
@@ -89,8 +89,7 @@ def _show_tables(call: Call, selection: Selection) -> None:
                 TablePrinter(call, resource, with_namespace=with_namespace, with_kind=with_kind).print(rows)
                 printed = True
     if not printed and not flags["ignore-not-found"] and not selection.errors:
-        namespaced = not flags["all-namespaces"] and all(resource.namespaced for resource, _ in tables)
-        call.err(f"No resources found in {call.namespace} namespace.\n" if namespaced else "No resources found\n")
+        report_none_found(call, namespaced=all(resource.namespaced for resource, _ in tables))
 
 
 def _tables(selection: Selection) -> list[tuple[Resource, list[Json]]]:
