@@ -96,7 +96,7 @@ def open_tree(tree: Tree) -> FileSystem:
 
 
 @contextmanager
-def opened_tree(tree: Tree) -> Iterator[FileSystem]:
+def borrowed_tree(tree: Tree) -> Iterator[FileSystem]:
     """The same at a fraction of the cost, for the length of the block."""
     with closing(Loan(HOME, {}, (), str, 1)) as loan:
         yield _furnished(loan.bash.fs(), tree)

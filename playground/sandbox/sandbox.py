@@ -17,7 +17,7 @@ from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
 from playground.sandbox.files import HOME, Files, Tree, check_quota
 from playground.sandbox.inputs import Aside, Input, Line
-from playground.sandbox.interpreter import open_tree, opened_tree, tree_of
+from playground.sandbox.interpreter import borrowed_tree, open_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
@@ -26,12 +26,10 @@ from playground.sandbox.shell import Shell
 from playground.sandbox.shell_state import ShellState
 from playground.sandbox.stack import on_own_stack
 from playground.sandbox.stops import LimitReached, Stop, format_size
-from playground.sandbox.storage import FORMAT_VERSION, NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
+from playground.sandbox.storage import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal import Terminal
 from playground.sandbox.waiting import Waiter
 from playground.sandbox.watching import Watcher
-
-__all__ = ["FORMAT_VERSION", "Completion", "Sandbox"]
 
 logger = logging.getLogger(__name__)
 
@@ -230,7 +228,7 @@ class Sandbox:
         run.translate = translate
         run.forwards, run.has_terminal = session.forwards, terminal
         with (
-            opened_tree(self._tree) as fs,
+            borrowed_tree(self._tree) as fs,
             closing(Shell(run, session.shell, fs, screen.show, terminal=terminal)) as shell,
         ):
             with _reporting_stop(shell, screen):

@@ -1,8 +1,8 @@
 import pytest
 
 from playground.sandbox.inputs import Line
-from playground.sandbox.sandbox import FORMAT_VERSION, Sandbox
-from playground.sandbox.storage import FormatError, pack, unpack
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import FORMAT_VERSION, FormatError, pack, unpack
 
 CHANGES = {
     "a read": ("k get pods -A | grep -c . ; ls", {"shell"}),
