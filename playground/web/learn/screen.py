@@ -72,7 +72,7 @@ class Screen(Swaps):
         if self.focus.events:
             self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])
         if self.has_changed("lens", view.lens):
-            self.signal("lens", uids=view.lens.uids and sorted(view.lens.uids), error=view.lens.error)
+            self.signal("lens", uids=None if view.lens.uids is None else sorted(view.lens.uids), error=view.lens.error)
         self.piece("pause", "pause", paused=attempt.paused)
         self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=not (attempt.paused or is_playing))
 
