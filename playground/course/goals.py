@@ -1,5 +1,6 @@
 """Whether a cluster meets a goal, and if not, what is there instead."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -37,6 +38,7 @@ NOT_ALLOWED = N_("cannot run on %(node)s")
 VERBATIM = "%(what)s"
 
 _MAX_VALUE_LENGTH = 80
+_FILTERED_END = re.compile(r'\.(?P<list>\w+)\[\?\(@\.(?P<by>\w+)=="(?P<name>[^"]*)"\)\]\.(?P<field>\w+)$')
 PASSING_TAINTS = "node.kubernetes.io/"
 
 # The same goals are checked after every command.
@@ -130,8 +132,15 @@ def _fields(goal: Condition, obj: Json) -> Iterator[Verdict]:
     for path, wanted in goal.fields.items():
         value = field_text(path, obj)
         if value != wanted:
-            key = path.rpartition(".")[2]
+            key = _field_name(path)
             yield _instead(key, {key: value} if value else {})
+
+
+def _field_name(path: str) -> str:
+    """The end of a path, with the list item that a filter picks: "key" or "value" alone would tell a learner little."""
+    if item := _FILTERED_END.search(path):
+        return f"{item['list']}[{item['name']}]" + ("" if item["field"] == item["by"] else f".{item['field']}")
+    return re.split(r"(?<!\\)\.", path)[-1].replace("\\", "")
 
 
 def _pairs(wanted: Mapping[str, str], actual: Mapping[str, str]) -> Iterator[Verdict]:

@@ -47,6 +47,12 @@ CASES = {
     "another value in a field": (DB | {"fields": {".spec.containers[0].image": "nginx"}}, "has image=redis"),
     "an index past the end": (DB | {"fields": {".spec.containers[1].image": "nginx"}}, "lacks image"),
     "a bare pod": (DB | {"owner": "none"}, ""),
+    "a missing item": (DB | {"fields": {'.spec.tolerations[?(@.key=="gpu")].key': "gpu"}}, "lacks tolerations[gpu]"),
+    "an item's field": (
+        DB | {"fields": {'.status.conditions[?(@.type=="Ready")].status': "False"}},
+        "has conditions[Ready].status=True",
+    ),
+    "a key with a dot": (DB | {"fields": {r".metadata.annotations.a\.io/b": "c"}}, "lacks a.io/b"),
     "a missing owner": (DB | {"owner": "ReplicaSet"}, "lacks ReplicaSet"),
     "a taint with parts left out": (GPU_NODE | {"taints": ["gpu", "gpu:NoSchedule", "gpu=true"]}, ""),
     "a taint with another effect": (GPU_NODE | {"taints": "gpu:NoExecute"}, "has gpu=true:NoSchedule"),
