@@ -6,8 +6,9 @@ import unicodedata
 from pathlib import Path
 
 from playground.course.document import Document
+from playground.course.encoding import MISSING, read_bytes
 from playground.course.lesson import Lesson, Text
-from playground.course.problems import MISSING, LessonError, Problem, read_bytes
+from playground.course.problems import LessonError, Problem
 from playground.course.spec import LANGUAGES, LessonSpec
 from playground.course.texts import Original, read_language
 from playground.limits import MIB

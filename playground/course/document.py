@@ -8,7 +8,8 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from playground.course.problems import MAX_FILE_BYTES, MAX_PROBLEMS, LessonError, Problem, read_bytes, suggest, to_text
+from playground.course.encoding import MAX_FILE_BYTES, read_bytes, to_text
+from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest
 
 M = TypeVar("M", bound=BaseModel)
 Location = tuple[str | int, ...]

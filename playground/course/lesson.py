@@ -10,6 +10,11 @@ from playground.course.spec import LessonSpec, Model
 PartKind = Literal["prose", "command", "file", "goals", "prediction", "reveal", "debrief"]
 
 
+def is_bench(slug: str) -> bool:
+    """An author's own sandbox for a draft. An exercise's slug has one underscore, and its benches add another."""
+    return slug.count("_") > 1
+
+
 class Part(Model):
     kind: PartKind
     value: str = ""

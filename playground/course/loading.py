@@ -9,8 +9,9 @@ from typing import NamedTuple
 from playground import paths
 from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, is_source, load_files
 from playground.course.document import Document
+from playground.course.encoding import read_bytes
 from playground.course.lesson import Course, Lesson, Section
-from playground.course.problems import LessonError, Problem, read_bytes, suggest
+from playground.course.problems import LessonError, Problem, suggest
 from playground.course.spec import LANGUAGES, NAME, NAME_RULE, CourseSpec, SectionSpec
 
 COURSE_FILE = "course.yaml"

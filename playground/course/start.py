@@ -5,7 +5,7 @@ from functools import lru_cache
 from playground.cluster.api.store import SETUP
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
-from playground.course.lesson import Lesson
+from playground.course.lesson import Lesson, is_bench
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.containers.shell import simulated
@@ -60,6 +60,8 @@ def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limit
 
     That spares the set-up, and the copies share their objects. The clock may be behind `now_ms` by those minutes.
     """
+    if lesson and is_bench(lesson.slug):  # A capture builds it again from its seed, to get the same generated names.
+        return start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
     starts, key = _starts(now_ms // SHARED_START_MS), (lesson.digest if lesson else "", limits)
     start = starts.get(key)
     if start is None:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
+from playground.course.encoding import to_text
 from playground.course.lesson import Part, PartKind, StepText, Text
 from playground.course.markdown import MAX_HTML_LENGTH, TooLong, parse_blocks, parse_inline, to_html, to_plain
-from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest, to_text
+from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest
 from playground.course.spec import LessonSpec, Step
 
 Block = list[Token]

@@ -7,14 +7,13 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, reverse
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from playground.course.bundle import example_files
 from playground.web.authoring import urls
 from playground.web.authoring.models import Exercise
 from playground.web.learn import access
 from tests.support.author import SHELF, text_of, zipped
-from tests.support.classes import Class
+from tests.support.classes import Class, socket
 from tests.support.people import Visitor, account_holder, instructor, stranger
 
 # What the owner gets for GET and for POST.
@@ -70,11 +69,14 @@ def test_an_exercise_exists_only_for_its_owner(author, others, route):
     path = reverse(route, args=[author.slug, "start"] if route == "exercise-bench-file" else [author.slug])
     revision = author.exercise.revision
 
+    refusals = {"instructor": (404, 404), "member": (403, 403), "stranger": (302, 302)}
+
     def statuses(client):
         fields = {"revision": revision, "action": "mend", "script": "true", "name": "en.md"}
         return client.get(path).status_code, client.post(path, fields | {"zip": zipped(example_files())}).status_code
 
-    assert {name: statuses(client) for name, client in others.items()} == dict.fromkeys(others, (404, 404))
+    assert {name: statuses(client) for name, client in others.items()} == refusals
+    assert others["stranger"].get(path).url == f"/en/sign-in/?next={path}"
     forged = Client(enforce_csrf_checks=True)
     forged.force_login(author.client.user)
     assert forged.post(path, {"revision": revision}).status_code == 403
@@ -109,12 +111,9 @@ def test_the_sockets_admit_the_same_people_as_the_pages(server):
     classroom.admit(everybody["member"])
 
     def is_admitted(visitor, suffix):
-        address = f"ws://127.0.0.1:{server.port}/en/lessons/{slug}{suffix}/socket/"
         try:
-            with connect(
-                address, origin=server.url, additional_headers={"Cookie": visitor.cookie}, proxy=None
-            ) as socket:
-                return bool(socket.recv(60))
+            with socket(visitor, f"/en/lessons/{slug}{suffix}/") as opened:
+                return bool(opened.first)
         except InvalidStatus:
             return False
 

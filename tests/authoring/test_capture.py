@@ -234,3 +234,20 @@ def test_too_long_a_journal_is_refused(author, monkeypatch):
     monkeypatch.setattr(benches, "MOST_INPUTS", 2)
     author.terminal().type("ls", "ls", WEB)
     assert "Too much was done" in author.capture()
+
+
+def test_a_change_to_the_start_leaves_a_solution_under_way_to_be_read(author):
+    author.terminal("solution").type("echo half done > notes.txt")
+    author.mend("start", WEB)
+    assert "Load the new start" in author.get("solution/")
+    assert "half done" in author.terminal("solution").type("cat notes.txt").output
+
+
+def test_a_generated_name_is_looked_up_after_a_reset_too(author):
+    author.mend("start", WEB)
+    author.terminal("solution")
+    author.post("solution/", action="reset")
+    terminal = author.terminal("solution")
+    terminal.type(f"kubectl label {terminal.type('kubectl get pods -o name').output.split()[0]} app-")
+    assert "They run without error" in author.capture("solution")
+    assert "$(kubectl get pods" in author.spec.steps[0].solution[0]

@@ -16,8 +16,9 @@ from playground.web.authoring.models import Exercise
 from playground.web.authoring.work import edits
 from playground.web.authoring.work.specs import spec_of
 from playground.web.authoring.work.wording import Wording
+from playground.web.learn.models import Attempt
 from playground.web.workers.pool import DeadlinePassed
-from tests.support.author import SHELF, Author, text_of, zipped
+from tests.support.author import SHELF, Author, Terminal, text_of, zipped
 
 SPEC = """\
 # By the networking group.
@@ -169,6 +170,29 @@ def test_goals_are_picked_among_the_suggestions_and_keep_their_labels(author):
     assert [goal.id for goal in author.spec.steps[0].goals] == offered != [first]
     assert f"::goal {first} Mine\n" in author.files["en.md"].decode()
     assert "Tick at least one goal" in author.post("goals/")
+
+
+def test_what_the_start_built_can_be_ticked_as_something_to_leave_alone(author):
+    author.mend("start", "kubectl taint nodes node01 node02 gpu:NoSchedule", "kubectl run job --image=nginx")
+    author.mend("solution", "kubectl taint nodes node02 gpu-")
+    standing = author.get("goals/").partition("These hold from the start")[2].partition("</form>")[0]
+    assert "node-node01-taint-gpu-noschedule" in standing
+    assert "node02" not in standing
+    assert " checked" not in standing
+    author.post("goals/", goal=["pod-job-running", "node-node01-taint-gpu-noschedule"])
+    assert 'noschedule" checked' in author.get("goals/").partition("These hold from the start")[2]
+    assert "It is published" in author.publish()
+    author.post("try/")
+    learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))
+    assert not learner.type("kubectl taint nodes node01 node02 gpu-", "sleep 5").view.progress.finished
+    assert learner.type("kubectl taint nodes node01 gpu:NoSchedule").view.progress.finished
+
+
+def test_an_author_s_sandboxes_are_not_listed_as_lessons(author):
+    author.terminal().type("kubectl get pods")
+    page = text_of(author.client.get("/en/account/"))
+    assert "Your exercise “Three replicas”" in page
+    assert "Progress in" not in page
 
 
 def test_a_goal_that_a_new_solution_misses_is_marked_and_another_is_offered(author):

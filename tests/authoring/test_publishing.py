@@ -102,13 +102,7 @@ def test_an_attempt_under_way_outlives_editing_republishing_and_deleting(author)
 
 def test_deleting_the_account_withdraws_its_exercises(author):
     author.finish().publish()
-    slugs = []
-
-    def note(slug, **_):
-        slugs.append(slug)
-
-    library.withdrawn.connect(note)
     author.client.user.delete()
-    assert slugs == [author.slug]
+    assert library.published(author.slug) is None
     assert not DraftFile.objects.exists()
     assert not LessonVersion.objects.exists()

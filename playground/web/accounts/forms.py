@@ -1,4 +1,4 @@
-"""The forms about names and passwords."""
+"""The forms about names and passwords, and what every app's views of forms share."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext, gettext_lazy
+from django.views.decorators.http import require_http_methods
 
 from playground.web.accounts import guesses, names
 from playground.web.accounts.roles import user_of
@@ -16,6 +17,7 @@ from playground.web.accounts.roles import user_of
 MAX_TYPED_LENGTH = 256
 PASSWORD_ADVICE = gettext_lazy("At least 8 characters, and not a common one. A few words make a good password.")
 
+form_view = require_http_methods(["GET", "HEAD", "POST"])
 _whole_characters = RegexValidator("[\ud800-\udfff]", inverse_match=True)
 
 

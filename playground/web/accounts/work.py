@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import get_language, gettext, ngettext
 
+from playground.course.lesson import is_bench
 from playground.web.accounts import signals
 from playground.web.accounts.models import Shelf
 from playground.web.learn.lessons import page_of, stored_lesson
@@ -16,7 +17,7 @@ from playground.web.learn.presence import reconnect
 
 
 def listed(learner: Learner) -> list[str]:
-    slugs = {attempt.slug for attempt in learner.attempt_set.all() if _is_begun(attempt)}
+    slugs = {it.slug for it in learner.attempt_set.all() if not is_bench(it.slug) and _is_begun(it)}
     lines = []
     if count := len(slugs - {""}):
         text = ngettext("Progress in %(count)s lesson", "Progress in %(count)s lessons", count)

@@ -1,7 +1,7 @@
 """An author's own sandboxes for a draft. Each is an ordinary attempt, under a slug that only they are offered."""
 
 from functools import partial
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from playground.course.bundle import LESSON_FILE
-from playground.course.lesson import Lesson
+from playground.course.lesson import Lesson, is_bench
 from playground.course.start import SetupError
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal, forget_version
 from playground.web.authoring.models import Exercise
@@ -34,7 +34,7 @@ def own_lesson(learner_id: UUID, slug: str) -> Lesson | None:
     if "_" not in slug:
         return None
     own = Exercise.objects.filter(owner__learner=learner_id, owner__is_staff=True)
-    if slug.count("_") == 1:
+    if not is_bench(slug):
         digest = own.filter(slug=slug).values_list("published", flat=True).first()
         return stored_lesson(digest) if digest else None
     attempt = Attempt.objects.filter(learner_id=learner_id, slug=slug).first()
@@ -91,13 +91,14 @@ def work_on(draft: Draft, purpose: Purpose) -> Bench:
     return Bench(_start_of(draft, purpose), attempt.start_ms, journal, parts, attempt.now_ms, settings.LIMITS)
 
 
-def clear_away(exercise: Exercise) -> None:
-    slugs = [exercise.slug, *(slug_of(exercise, purpose) for purpose in get_args(Purpose))]
-    attempts = Attempt.objects.filter(learner__user=exercise.owner_id, slug__in=slugs)
+def clear_away(instance: Exercise, **_: Any) -> None:
+    """As an exercise is deleted, alone or with its owner."""
+    slugs = [instance.slug, *(slug_of(instance, purpose) for purpose in get_args(Purpose))]
+    attempts = Attempt.objects.filter(learner__user=instance.owner_id, slug__in=slugs)
     held = list(attempts.values_list("learner_id", "lesson_version_id"))
     attempts.delete()
     presence.reconnect(*{learner_id for learner_id, _ in held})
-    for digest in {exercise.published_id, *(digest for _, digest in held)}:
+    for digest in {instance.published_id, *(digest for _, digest in held)}:
         transaction.on_commit(partial(forget_version, digest))
 
 

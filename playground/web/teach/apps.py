@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_delete
 
 
 class TeachConfig(AppConfig):
@@ -8,7 +8,7 @@ class TeachConfig(AppConfig):
     def ready(self) -> None:
         # These need the models, which are loaded only now.
         from playground.web.accounts.signals import listing, merging
-        from playground.web.authoring.library import withdrawn
+        from playground.web.authoring.models import Exercise
         from playground.web.learn import access
         from playground.web.teach import assignments, roster
 
@@ -16,7 +16,7 @@ class TeachConfig(AppConfig):
         access.TERM_SOURCES.append(assignments.terms)
         merging.connect(roster.move_memberships)
         listing.connect(roster.kept_for)
-        withdrawn.connect(assignments.withdraw)
+        pre_delete.connect(assignments.withdraw, Exercise)
         # Signals, because rows also go with their class, and a class with its owner's account.
         for signal in (post_save, post_delete):
             signal.connect(assignments.announce_terms, self.get_model("Assignment"))

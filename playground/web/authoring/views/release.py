@@ -4,9 +4,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from playground.course.bundle import load_files
+from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches, publishing
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import RevisionForm
@@ -14,7 +15,7 @@ from playground.web.authoring.views.studio import go_to, page, require_valid, wi
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def publish(request: HttpRequest, draft: Draft) -> HttpResponse:
     """Publishing in spite of warnings checks again, so that no request can publish what was not checked."""
     if request.method != "POST":

@@ -10,25 +10,23 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from playground.course import archive, bundle
 from playground.course.bundle import Files
-from playground.messages import N_, Message
+from playground.web.accounts.forms import form_view
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.authoring import drafts
 from playground.web.authoring.drafts import Draft, Refusal, in_worker
 from playground.web.authoring.forms import CopyForm, NewForm, ReplaceForm, ZipForm
-from playground.web.authoring.views.studio import go_to, require_valid, stages_of, with_draft, worded_in
+from playground.web.authoring.views.studio import TASK_HEADING, go_to, require_valid, stages_of, with_draft, worded_in
 from playground.web.authoring.work import edits
 from playground.web.authoring.work.wording import Wording
 from playground.web.learn.course import folder_of
 from playground.web.learn.identity import learner_id
 
-TASK_HEADING = Message(N_("Your task"))
 
-
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 @instructor_required
 @never_cache
 def exercises(request: HttpRequest) -> HttpResponse:
@@ -81,7 +79,7 @@ def upload(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def delete(request: HttpRequest, draft: Draft) -> HttpResponse:
     if request.method != "POST":
         return render(request, "authoring/delete.html", {"exercise": draft.exercise})

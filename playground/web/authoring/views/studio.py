@@ -6,29 +6,29 @@ from typing import Any
 
 from django.contrib import messages
 from django.forms import Form
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import translation
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from playground.messages import Message
-from playground.web.accounts.roles import is_instructor
+from playground.messages import N_, Message
+from playground.web.accounts.roles import instructor_required
 from playground.web.authoring.drafts import Draft, Refusal
 from playground.web.authoring.models import Exercise
 from playground.web.learn.identity import learner_id
 
 View = Callable[..., HttpResponse]
+TASK_HEADING = Message(N_("Your task"))
 
 
 def with_draft(view: View) -> View:
-    """To anybody but its owner, an exercise does not exist. A refusal that the view lets pass is shown on the list."""
+    """To other instructors, an exercise does not exist. A refusal that the view lets pass is shown on the list."""
 
     @never_cache
+    @instructor_required
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **route: Any) -> HttpResponse:
-        if not is_instructor(request.user):
-            raise Http404
         exercise = get_object_or_404(Exercise, slug=slug, owner=request.user)
         try:
             return view(request, Draft.of(exercise, learner_id(request)), **route)

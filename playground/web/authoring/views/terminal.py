@@ -9,9 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from playground.course.spec import LANGUAGES
+from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches
 from playground.web.authoring.benches import Purpose
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
@@ -26,7 +27,7 @@ BENCH_OF: dict[str, Purpose] = {"start": "start", "solution": "solution", "goals
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse:
     """The start and the solution are each captured from a bench of their own, and then mended as text."""
     spec = draft.survey.spec
@@ -54,7 +55,7 @@ def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
     spec = draft.survey.spec
     if not (spec and spec.task):
@@ -77,7 +78,8 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
         (it, (it.is_kept and labels.get(it.goal.id)) or (it.label.worded(gettext) if it.label else it.goal.id))
         for it in choices
     ]
-    return _beside_bench(request, draft, "goals", spec=spec, rows=rows, error=error)
+    changes, standing = ([row for row in rows if row[0].is_met_at_start == wanted] for wanted in (False, True))
+    return _beside_bench(request, draft, "goals", spec=spec, rows=changes, standing=standing, error=error)
 
 
 @with_draft
@@ -106,7 +108,6 @@ def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, sc
         draft.edit(edits.set_start, commands, files)
         with suppress(Refusal):  # The page says which command fails.
             benches.prepare(draft, "start", afresh=True)
-            benches.prepare(draft, "solution", afresh=True)
 
 
 def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:

@@ -14,19 +14,18 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from playground.course.bundle import LESSON_FILE, TEXT_FILES
-from playground.course.problems import MAX_FILE_BYTES
+from playground.course.encoding import MAX_FILE_BYTES, decode
 from playground.course.progress import Progress
 from playground.course.rendering import LessonPage
 from playground.course.spec import LANGUAGES
+from playground.web.accounts.forms import form_view, posted
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import FileForm, RevisionForm, TextForm
-from playground.web.authoring.views.shelf import TASK_HEADING
-from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft, worded_in
+from playground.web.authoring.views.studio import TASK_HEADING, go_to, page, require_valid, with_draft, worded_in
 from playground.web.authoring.work import edits, surveys
-from playground.web.authoring.work.encoding import decode
 from playground.web.authoring.work.specs import DraftSpec
 from playground.web.authoring.work.wording import Wording
 from playground.web.learn.access import Offer
@@ -43,7 +42,7 @@ class _PreviewPane(LessonPane):
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def text(request: HttpRequest, draft: Draft) -> HttpResponse:
     spec, wordings = draft.survey.spec, draft.survey.wordings
     language = request.GET.get("language") or _main_language(request, draft)
@@ -54,7 +53,7 @@ def text(request: HttpRequest, draft: Draft) -> HttpResponse:
             return _refused(draft, Refusal(Outdated()))
         return redirect(reverse("exercise-files", args=[draft.exercise.slug], query={"name": f"{language}.md"}))
     wording = _wording_for(draft, spec, language)
-    form = TextForm(request.POST or None, wording, language, revision=draft.exercise.revision, minutes=spec.minutes)
+    form = TextForm(posted(request), wording, language, revision=draft.exercise.revision, minutes=spec.minutes)
     if request.method == "POST":
 
         def save() -> None:
@@ -68,7 +67,7 @@ def text(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 
 @with_draft
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def files(request: HttpRequest, draft: Draft) -> HttpResponse:
     names = list(dict.fromkeys([LESSON_FILE, *TEXT_FILES, *draft.files]))
     name = request.GET.get("name") or LESSON_FILE
@@ -76,7 +75,7 @@ def files(request: HttpRequest, draft: Draft) -> HttpResponse:
         raise Http404
     language = TEXT_FILES.get(name) or _main_language(request, draft)
     source = _editable(draft.files.get(name, b""))
-    form = FileForm(request.POST or None, initial={"revision": draft.exercise.revision, "text": source})
+    form = FileForm(posted(request), initial={"revision": draft.exercise.revision, "text": source})
     form.fields["text"].label = name
     if request.method == "POST":
         return _autosave(

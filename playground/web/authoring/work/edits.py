@@ -8,11 +8,11 @@ from typing import Any
 
 from playground.course.archive import from_zip
 from playground.course.bundle import TEXT_FILES, Files, check_bounds
+from playground.course.encoding import MAX_FILE_BYTES, decode, encode
 from playground.course.markdown import TooLong, parse_blocks, to_plain
-from playground.course.problems import MAX_FILE_BYTES, LessonError, Problem
+from playground.course.problems import LessonError, Problem
 from playground.course.spec import Goal
 from playground.sandbox import syntax
-from playground.web.authoring.work.encoding import decode, encode
 from playground.web.authoring.work.specs import NEW_SPEC, editing, put, spec_of
 from playground.web.authoring.work.wording import Page, Unguided, Wording
 

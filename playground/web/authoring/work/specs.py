@@ -14,10 +14,10 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 
 from playground.course.bundle import LESSON_FILE, Files
 from playground.course.document import Document
+from playground.course.encoding import encode, to_text
 from playground.course.lesson import Lesson, StepText, Text
-from playground.course.problems import LessonError, Problem, to_text
+from playground.course.problems import LessonError, Problem
 from playground.course.spec import FORMAT_VERSION, LessonSpec, Step
-from playground.web.authoring.work.encoding import encode
 
 NEW_SPEC = f"format: {FORMAT_VERSION}\nminutes: 10\nsteps:\n  - id: task\n".encode()
 _NEVER_FOLDED = 2**20

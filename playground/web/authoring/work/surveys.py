@@ -12,10 +12,11 @@ from playground.course.lesson import Lesson
 from playground.course.problems import LessonError, Problem
 from playground.course.rendering import LessonPage, render
 from playground.course.spec import Goal
-from playground.course.suggest import suggest_goals
+from playground.course.suggest import Suggestion, suggest_goals
 from playground.limits import Limits
 from playground.messages import Message
-from playground.web.authoring.work.capture import replay
+from playground.sandbox.sandbox import Sandbox
+from playground.web.authoring.work.capture import replay, with_start
 from playground.web.authoring.work.edits import page_in
 from playground.web.authoring.work.specs import DraftSpec, document_of, spec_of
 from playground.web.authoring.work.wording import Wording
@@ -37,6 +38,7 @@ class Choice(NamedTuple):
     is_ticked: bool
     is_kept: bool = False
     is_met: bool = True
+    is_met_at_start: bool = False
 
 
 class Placed(NamedTuple):
@@ -71,20 +73,32 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
     start, solved = replay(bench, [], limits).sandbox, replay(bench, task.solution, limits).sandbox
     if not (start and solved):
         return [Choice(goal, None, True, is_kept=True) for goal in task.goals]
-    suggestions, choices = suggest_goals(start, solved), []
+    standing = _left_standing(bench, start, solved, limits)
+    suggestions, choices = [*suggest_goals(start, solved), *standing], []
     for goal in task.goals:
         twin = next((it for it in suggestions if it.goal.model_copy(update={"id": goal.id}) == goal), None)
         suggestions = [it for it in suggestions if it is not twin]
         is_met = grade(goal, solved).met
-        choices.append(Choice(goal, twin.label if twin else None, is_met, is_kept=True, is_met=is_met))
+        label = twin.label if twin else None
+        choices.append(Choice(goal, label, is_met, is_kept=True, is_met=is_met, is_met_at_start=twin in standing))
     is_fresh = not choices or not all(choice.is_met for choice in choices)
-    for goal, label, is_ticked in suggestions:
+    for suggestion in suggestions:
+        goal, label, is_ticked = suggestion
         name, number = goal.id, 1
         while any(choice.goal.id == name for choice in choices):
             number += 1
             name = f"{goal.id[:58].rstrip('-')}-{number}"
-        choices.append(Choice(goal.model_copy(update={"id": name}), label, is_ticked and is_fresh))
+        goal = goal.model_copy(update={"id": name})
+        choices.append(Choice(goal, label, is_ticked and is_fresh, is_met_at_start=suggestion in standing))
     return choices
+
+
+def _left_standing(bench: Lesson, start: Sandbox, solved: Sandbox, limits: Limits) -> list[Suggestion]:
+    """What the start built and the solution leaves, such as a taint that a learner could simply remove."""
+    empty = replay(with_start(bench, [], {}), [], limits).sandbox
+    assert empty
+    built = [it for it in suggest_goals(empty, start) if it.is_ticked]
+    return [it._replace(is_ticked=False) for it in built if grade(it.goal, solved).met]
 
 
 def preview(slug: str, files: Files, language: str) -> Preview:

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from playground.course.encoding import CONTROL_CHARACTER
 from playground.course.markdown import parse_blocks
 
 _ORDER = ("file", "goal", "wrong", "hint", "debrief")
 _HEADING = re.compile(r"(?P<title>.*?)\s*\{#[^\s{}]+\}")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Page:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", _CONTROL_CHARACTERS.sub(" ", text)).strip() or "-"
+    return re.sub(r"\s*\n\s*", " ", CONTROL_CHARACTER.sub(" ", text)).strip() or "-"
 
 
 def _as_paragraph(line: str) -> str:
@@ -146,7 +146,7 @@ def _as_paragraph(line: str) -> str:
 
 def _prose(text: str) -> list[str]:
     """Such that it begins no step, swallows no goal in an open code block, and is taken for no other field."""
-    lines = _CONTROL_CHARACTERS.sub("", text).split("\n")
+    lines = CONTROL_CHARACTER.sub("", text).split("\n")
     blocks = parse_blocks("\n".join([*lines, "", "::end"]))
     if blocks[-1][0].type == "fence":
         lines.append(blocks[-1][0].markup)
