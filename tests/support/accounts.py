@@ -30,6 +30,8 @@ def visitor_id(client):
 
 
 def attempt(learner, slug="annotations", *, steps=0, commands=1, **fields):
+    """A row as a workspace would leave it, without its sandbox."""
+    fields.setdefault("finished_steps", {f"step-{number}": 1 for number in range(steps)})
     made = Attempt.objects.create(
         learner=learner,
         slug=slug,
@@ -37,7 +39,6 @@ def attempt(learner, slug="annotations", *, steps=0, commands=1, **fields):
         stamp=uuid4(),
         start_ms=0,
         clock_ms=0,
-        finished_steps={f"step-{number}": 1 for number in range(steps)},
         **fields,
     )
     for number in range(commands):

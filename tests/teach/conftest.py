@@ -1,12 +1,10 @@
 import re
-from uuid import uuid4
 
 import pytest
 
-from playground.web.learn.course import current_course
-from playground.web.learn.lessons import store
-from playground.web.learn.models import Attempt, wall_clock_ms
-from tests.support.people import Visitor, instructor, stranger
+from playground.web.learn.models import wall_clock_ms
+from tests.support.accounts import attempt
+from tests.support.people import instructor, stranger
 
 
 class School:
@@ -29,13 +27,9 @@ class School:
         return client
 
     def attempt(self, learner, slug=slug, **fields):
-        """A row as a workspace would leave it, without its sandbox."""
         now_ms = wall_clock_ms()
         fields = {"step_id": "taint", "step_since_ms": now_ms, "active_ms": now_ms} | fields
-        digest = store(current_course().lessons[slug])
-        return Attempt.objects.create(
-            learner=learner, slug=slug, lesson_version_id=digest, stamp=uuid4(), start_ms=0, clock_ms=0, **fields
-        )
+        return attempt(learner, slug, commands=0, **fields)
 
     def recovery_link(self, member):
         page = self.teacher.post(f"/en/teach/learners/{member.id}/").text
@@ -51,9 +45,3 @@ def school(db):
 @pytest.fixture
 def other_school(db):
     return School("another-teacher")
-
-
-@pytest.fixture(scope="module")
-def teacher(server):
-    """On the real server."""
-    return Visitor(server).become_instructor(f"teacher-{uuid4().hex[:8]}")

@@ -46,9 +46,10 @@ def test_a_name_that_is_a_formula_is_exported_as_text(school):
     assert rows(school.teacher.get(f"{school.path}results.csv?separator=semicolon"), ";")[1][0] == "'=1+1;'=2"
 
 
-def test_any_class_name_and_any_zone_give_a_file(school):
+@pytest.mark.parametrize("zone", ["%00", "Europe", "a/" * 400 + "a"], ids=["NUL", "a folder", "deep"])
+def test_any_class_name_and_any_zone_give_a_file(school, zone):
     school.teacher.post(f"{school.path}rename/", {"name": 'クラス "1"\r\n/'})
-    response = school.teacher.get(f"{school.path}results.csv?zone=%00")
+    response = school.teacher.get(f"{school.path}results.csv?zone={zone}")
     assert response["Content-Disposition"].startswith("attachment; filename*=utf-8''%E3%82%AF")
     assert rows(response)[0][-1] == "Completed (UTC)"
 

@@ -82,6 +82,12 @@ def test_a_closed_class_admits_nobody_new_until_it_opens_again(school, client):
     assert names(school) == ["Learner 1", "Learner 3"]
 
 
+def test_a_new_code_from_a_tab_that_is_out_of_date_does_not_open_a_closed_class(school):
+    for change in ("close", "renew"):
+        school.teacher.post(f"{school.path}code/", {"change": change})
+    assert "The class is closed" in school.teacher.get(school.path).text
+
+
 def test_guessing_is_throttled_by_address_and_right_codes_do_not_count(school, client):
     for _ in range(GUESSES.tries - 1):
         GUESSES.take("127.0.0.1")

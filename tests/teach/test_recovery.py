@@ -1,35 +1,21 @@
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import User
+from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
 
 from playground.web.accounts.models import Link
 from playground.web.accounts.roles import make_instructor
 from playground.web.teach.models import Membership
-from tests.support.people import PASSWORD, account_holder, stranger
+from tests.support.accounts import attempt, sign_in, sign_up
+from tests.support.people import account_holder, stranger
 
 NEW_PASSWORD = {"new_password1": "nine loud nodes", "new_password2": "nine loud nodes"}
 
 
 def is_in(client):
     return "You are in this class" in client.get("/en/classes/").text
-
-
-def sign_up(client, name="learner"):
-    fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD, "work": "add"}
-    assert client.post("/en/sign-up/", fields).status_code == 302
-    return User.objects.get(username=name)
-
-
-def sign_in(client, name, password=PASSWORD):
-    assert client.post("/en/sign-in/", {"username": name, "password": password, "work": "add"}).status_code == 302
-
-
-def work(school, learner):
-    attempt = school.attempt(learner, "first-steps")
-    attempt.journal.create(command_id="1", version=1, time_ms=0, status=0, input={}, output=[])
 
 
 def assert_no_link(school, reason):
@@ -53,6 +39,22 @@ def test_a_link_brings_back_the_work_once_and_opening_it_does_not_use_it(school,
     assert_dead(link)
 
 
+def test_a_link_s_page_lists_what_the_browser_would_lose_and_else_gives_no_warning(school, client):
+    link = school.recovery_link(school.admit().member)
+    assert "loses access" not in client.get(link).text
+    again = school.admit()
+    attempt(again.learner)
+    page = again.get(link).text
+    assert "Progress in 1 lesson" in page
+    assert "as “Learner 1 (2)”" in page
+
+
+def test_a_learner_without_their_cookie_is_told_the_way_back(school, client):
+    assert "recovery link" in client.get(school.join_path).text
+    assert "recovery link" in client.get("/en/lessons/own_1/").text
+    assert "recovery link" not in client.get("/en/nosuch/").text
+
+
 def test_a_link_expires_and_a_new_one_replaces_it(school):
     member = school.admit().member
     first, second = school.recovery_link(member), school.recovery_link(member)
@@ -66,12 +68,12 @@ def test_a_learner_who_joined_by_name_and_then_signed_up_gets_a_new_password(sch
     old = school.admit()
     sign_up(old)
     link = school.recovery_link(old.member)
-    assert "Your user name is “learner”" in client.get(link).text
+    assert "Your user name is “Learner 1”" in client.get(link).text
     assert "errorlist" in client.post(link, {"new_password1": "short", "new_password2": "short"}).text
     client.post(link, NEW_PASSWORD)
     assert is_in(client)
     assert not is_in(old)
-    sign_in(old, "learner", NEW_PASSWORD["new_password1"])
+    sign_in(old, password=NEW_PASSWORD["new_password1"])
     assert is_in(old)
 
 
@@ -100,7 +102,7 @@ def test_there_is_none_for_an_account_that_existed_before_joining(school):
 
 def test_there_is_none_for_a_learner_who_had_worked_before_joining(school):
     client = stranger()
-    work(school, client.learner)
+    attempt(client.learner)
     school.admit(client=client)
     assert_no_link(school, "had worked here before")
     sign_up(client)
@@ -115,9 +117,9 @@ def test_a_lesson_that_was_only_opened_is_no_earlier_work(school):
 
 def test_a_promotion_to_instructor_ends_a_link_that_is_out(school):
     client = school.admit()
-    user = sign_up(client)
+    sign_up(client)
     link = school.recovery_link(client.member)
-    make_instructor(user)
+    make_instructor(get_user(client))
     assert_dead(link)
     assert_no_link(school, "an instructor&#x27;s account")
 
@@ -134,7 +136,7 @@ def test_joining_another_instructor_s_class_ends_it_for_both_and_for_good(school
 
 def test_a_second_class_of_the_same_instructor_changes_nothing(school):
     client = school.admit()
-    work(school, client.learner)
+    attempt(client.learner)
     second = school.teacher.user.classrooms.create(name="Class 2")
     client.post(f"/en/join/{second.code}/", {"name": "Learner 1"})
     page = Client().post(school.recovery_link(second.memberships.get()), follow=True).text
@@ -154,16 +156,16 @@ def test_signing_in_to_an_older_account_keeps_the_place_and_ends_the_link(school
 def test_signing_in_on_a_second_device_keeps_one_place_and_its_link(school):
     first = school.admit()
     sign_up(first)
-    sign_in(school.admit("Learner 1"), "learner")
+    sign_in(school.admit("Learner 1"))
     assert Membership.objects.get() == first.member
     assert school.recovery_link(first.member)
 
 
 def test_adding_work_from_before_the_class_to_the_account_ends_the_link(school):
     at_home = stranger()
-    work(school, at_home.learner)
+    attempt(at_home.learner)
     sign_up(school.admit())
-    sign_in(at_home, "learner")
+    sign_in(at_home)
     assert_no_link(school, "had worked here before")
 
 

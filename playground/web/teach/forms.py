@@ -1,8 +1,9 @@
 """The forms of instructors and of learners."""
 
 from datetime import UTC, datetime, tzinfo
+from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -17,14 +18,12 @@ from playground.web.teach import names
 from playground.web.teach.models import LONGEST_CLASS_NAME, LONGEST_NAME, Classroom
 
 YEARS = range(2000, 2200)
+_zone_names = cache(available_timezones)
 
 
 def zone_named(name: str) -> tzinfo:
     """The browser's time zone. Without one, times are in UTC and say so."""
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return UTC
+    return ZoneInfo(name) if name in _zone_names() else UTC
 
 
 class NameField(forms.CharField):

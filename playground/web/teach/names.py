@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 
-# Persian and the Indic scripts are spelled with them, and so are emoji.
-_JOINERS = "\u200c\u200d"
+from playground.web.accounts.names import JOINERS
+
 # Letters and symbols by their category, and yet blank.
 _FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
 
@@ -21,7 +21,7 @@ def tidied(typed: str) -> str:
 def folded(name: str) -> str:
     """Equal for names that a reader would take for the same."""
     letters = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(it for it in letters if not (it.isspace() or it in _JOINERS))
+    return "".join(it for it in letters if not (it.isspace() or it in JOINERS))
 
 
 @lru_cache(maxsize=4096)
@@ -38,4 +38,4 @@ def distinct(name: str, others: Iterable[str]) -> str:
 
 def _is_invisible(character: str) -> bool:
     is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
-    return character in _FILLERS or (is_control and character not in _JOINERS)
+    return character in _FILLERS or (is_control and character not in JOINERS)

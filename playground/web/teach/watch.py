@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, storage
 from playground.web.learn.database import in_database
+from playground.web.learn.diagram_pane import DiagramPane
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
@@ -44,6 +45,7 @@ class Moment:
 class WatchScreen(Screen):
     def __init__(self, language: str) -> None:
         super().__init__(language)
+        self._cluster = DiagramPane(self)
         self._listed: dict[int, replay.Input] = {}
         self._printed_version = 0
         self._moment: Moment | None = None
@@ -69,10 +71,10 @@ class WatchScreen(Screen):
         return (attempt, self._moment) if self._moment else None
 
     def show_view(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
-        self._diagram.show(view.diagram, self.focus)
+        self._cluster.show(view.diagram, self.focus)
         self.piece("inspector", "inspector", details=view.details, uid=self.focus.uid, read_only=True)
         if self.has_changed("lens", view.lens):
-            self.signal("lens", uids=view.lens.uids and sorted(view.lens.uids), error=view.lens.error)
+            self.signal("lens", uids=None if view.lens.uids is None else sorted(view.lens.uids), error=view.lens.error)
         self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running)
         pane = LessonPane.of_attempt(attempt, self.language, self.offer)
         if pane and pane.step and pane.step.goal_labels:
@@ -95,8 +97,7 @@ class WatchScreen(Screen):
 
     def _print(self, attempt: Attempt, chosen: int | None) -> None:
         if self.has_changed("terminal", (attempt.id, attempt.start_version, chosen)):
-            self.swap("innerHTML", "entries", "")
-            self._last_entry_id = 0
+            self.show_entry(0, [Chunk("clear", "")])
             self._printed_version = attempt.start_version
             if entry := attempt.journal.filter(version=chosen or 0).first():
                 self.show_entry(entry.id, _with_saved_text(entry))

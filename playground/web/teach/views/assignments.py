@@ -7,13 +7,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from playground.web.accounts.forms import posted
+from playground.web.accounts.forms import form_view, posted
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import owned
 from playground.web.teach.assignments import title_of
 from playground.web.teach.board import GROUPS_SHOWN
 from playground.web.teach.forms import AssignForm, TermsForm
-from playground.web.teach.views import form_view
 
 
 @form_view

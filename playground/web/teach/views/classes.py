@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from playground.web.accounts.forms import posted
+from playground.web.accounts.forms import form_view, posted
 from playground.web.accounts.links import for_any_language
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import codes, owned, roster
@@ -21,7 +21,6 @@ from playground.web.teach.export import results_csv
 from playground.web.teach.forms import ClassForm, zone_named
 from playground.web.teach.models import Classroom
 from playground.web.teach.results import results_of
-from playground.web.teach.views import form_view
 
 # Where the comma is the decimal sign, Excel expects semicolons.
 SEMICOLON_LANGUAGES = ("de", "es", "ru")
@@ -75,10 +74,11 @@ def projector(request: HttpRequest, class_id: int) -> HttpResponse:
 @instructor_required
 def change_code(request: HttpRequest, class_id: int) -> HttpResponse:
     classroom = owned.classroom(user_of(request), class_id)
-    change = request.POST.get("change")
-    code = codes.new_code() if change == "renew" else classroom.code
-    Classroom.objects.filter(id=classroom.id).update(code=code, is_open=change in ("open", "renew"))
-    if change == "renew":
+    change, row = request.POST.get("change"), Classroom.objects.filter(id=classroom.id)
+    if change in ("open", "close"):
+        row.update(is_open=change == "open")
+    elif change == "renew":
+        row.update(code=codes.new_code())
         messages.success(request, gettext("The old code and link no longer work. Those who have joined stay."))
     return redirect("class", classroom.id)
 

@@ -6,17 +6,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from playground.web.accounts import devices, links, sessions
-from playground.web.accounts.forms import NewPasswordForm, posted
+from playground.web.accounts import devices, links, sessions, work
+from playground.web.accounts.forms import NewPasswordForm, form_view, posted
+from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.throttle import Throttle, Throttled, address_of
 from playground.web.learn.identity import learner_id
+from playground.web.learn.models import Learner
 from playground.web.learn.presence import reconnect
 from playground.web.teach import codes, recovery, roster
 from playground.web.teach.assignments import assigned_lesson, title_of
 from playground.web.teach.forms import CodeForm, JoinForm
 from playground.web.teach.models import Classroom, Membership, Origin
 from playground.web.teach.results import results_of
-from playground.web.teach.views import form_view
 
 # Only wrong codes count, so a whole school can join from one address.
 GUESSES = Throttle("join", tries=100)
@@ -71,6 +72,7 @@ def leave(request: HttpRequest, class_id: int) -> HttpResponse:
     return render(request, "teach/leave.html", {"classroom": member.classroom})
 
 
+@in_turn
 @form_view
 @never_cache
 def recover(request: HttpRequest, token: str) -> HttpResponse:
@@ -90,7 +92,9 @@ def recover(request: HttpRequest, token: str) -> HttpResponse:
         sessions.enter(request, learner, recovered=True)
         reconnect(member.learner_id)
         return devices.remember(request, redirect("classes"))
-    return render(request, "teach/recover.html", {"member": member, "form": form, "is_issuer": is_issuer})
+    visitor = Learner.objects.filter(id=learner_id(request), user=None).exclude(id=member.learner_id).first()
+    context = {"member": member, "form": form, "is_issuer": is_issuer, "found": work.listed(visitor) if visitor else []}
+    return render(request, "teach/recover.html", context)
 
 
 def _class_with_code(request: HttpRequest, form: CodeForm) -> Classroom | None:

@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from playground.web.accounts.forms import form_view
 from playground.web.accounts.links import for_any_language
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import owned, recovery
 from playground.web.teach.assignments import title_of
 from playground.web.teach.results import results_of
-from playground.web.teach.views import form_view
 
 
 @form_view
