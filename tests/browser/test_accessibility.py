@@ -1,16 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from playground.course.loading import load_course
+from tests.support.browser import violations
 
 LESSONS = load_course().lessons
-
-
-def violations(page):
-    page.wait_for_function("() => document.getAnimations().length === 0")
-    found = Axe().run(page).response["violations"]
-    return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -2,14 +2,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from playground.course.spec import LANGUAGES
-from tests.support.browser import Workspace
+from tests.support.browser import Workspace, press
 from tests.support.people import PASSWORD, Visitor
 
 PHONE = {"width": 390, "height": 800}
-
-
-def press(page, name):
-    page.get_by_role("main").get_by_role("button", name=name).click()
 
 
 def assert_accessible(page):

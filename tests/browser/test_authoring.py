@@ -1,18 +1,9 @@
-from uuid import uuid4
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from playground.course.archive import from_zip
-from tests.support.browser import Workspace
-from tests.support.people import Visitor
+from tests.support.browser import Workspace, violations
 from tests.support.studio import SOLUTION, START, Studio, author_and_publish
-
-
-@pytest.fixture(scope="module")
-def teacher(server):
-    return Visitor(server).become_instructor(f"teacher {uuid4().hex[:8]}")
 
 
 @pytest.fixture
@@ -20,11 +11,6 @@ def page(visit, teacher):
     page = visit().page
     page.context.add_cookies(teacher.browser_cookies)
     return page
-
-
-def violations(page):
-    found = Axe().run(page).response["violations"]
-    return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
 
 def test_an_exercise_is_authored_published_tried_and_deleted_under_its_open_tabs(page):

@@ -3,14 +3,12 @@ import io
 import re
 import shlex
 from pathlib import Path
-from uuid import uuid4
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import studio
-from tests.support.browser import Workspace
+from tests.support.browser import Workspace, press, violations
 from tests.support.classes import Class
 from tests.support.people import PASSWORD, Visitor
 
@@ -30,16 +28,6 @@ def new_page(visit):
         return page
 
     return new_page
-
-
-@pytest.fixture(scope="module")
-def teacher(server):
-    return Visitor(server).become_instructor(f"teacher-{uuid4().hex[:8]}")
-
-
-def press(page, name):
-    main = page.get_by_role("main")
-    main.get_by_role("button", name=name).or_(main.get_by_role("link", name=name)).first.click()
 
 
 def create_class(page):
@@ -200,6 +188,5 @@ def test_every_page_fits_the_screen_and_axe_finds_nothing_serious(new_page, serv
     ]:
         who.goto(path.replace("/en/", f"/{language}/"))
         expect(who.locator(content).first).to_be_visible()
-        found = Axe().run(who).response["violations"]
-        assert [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")] == []
+        assert violations(who) == []
         assert who.evaluate("document.documentElement.scrollWidth") <= width, path

@@ -2,6 +2,7 @@
 
 import shutil
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -12,6 +13,19 @@ expect.set_options(timeout=30_000)
 
 def launch(playwright):
     return playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+def press(page, name):
+    """The first button or link of that name, outside the header."""
+    main = page.get_by_role("main")
+    main.get_by_role("button", name=name).or_(main.get_by_role("link", name=name)).first.click()
+
+
+def violations(page):
+    """What axe finds serious."""
+    page.wait_for_function("() => document.getAnimations().length === 0")
+    found = Axe().run(page).response["violations"]
+    return [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")]
 
 
 class Workspace:
