@@ -25,7 +25,7 @@ class Pages(ASGIHandler):
         # More would only fight over the interpreter and SQLite's one writer, and starve the learners' commands.
         self._workspace_thread = ThreadPoolExecutor(1, "workspace-page")
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         executor = self._workspace_thread if WORKSPACE.fullmatch(scope["path"]) else self._threads
         with suppress(RequestAborted), await self.read_body(receive) as body:
             response = await sync_to_async(self._respond, thread_sensitive=False, executor=executor)(scope, body)

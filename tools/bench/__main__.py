@@ -3,12 +3,14 @@ import asyncio
 import os
 import platform
 import resource
+from collections.abc import Callable, Coroutine
 
 from tools.bench import alone, crowd, opening
 
 
 def main() -> None:
-    parts = {
+    options: argparse.Namespace
+    parts: dict[str, Callable[[], Coroutine[None, None, None]]] = {
         "commands": alone.commands,
         "pods": alone.pods,
         "opening": opening.opening,

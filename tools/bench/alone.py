@@ -68,7 +68,7 @@ async def pods() -> None:
     timings = reference.measure(NODES, [_deployment(500)])
     computed, shown = map(median, zip(*many, strict=True))
     base = median(seconds for seconds, _ in few)
-    say_against_real("500 pods on 50 nodes, until all run", computed, timings and timings.seconds[0], 5)
+    say_against_real("500 pods on 50 nodes, until all run", computed, timings.seconds[0] if timings else None, 5)
     say("The same, played at the pace of the page", duration(shown))
     say("Against 50 pods", f"{duration(base)}, so {computed / base:.1f} times (target 15)", computed / base <= 15)
 
