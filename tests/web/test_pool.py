@@ -58,6 +58,18 @@ def test_a_worker_that_is_killed_while_idle_is_replaced(pool):
     asyncio.run(scenario())
 
 
+def test_a_worker_that_dies_while_it_answers_holds_nobody_up(pool):
+    answer_that_kills = "type('Answer', (), {'__reduce__': lambda _: __import__('os').abort()})()"
+
+    async def scenario():
+        one = learner(0)
+        with pytest.raises(WorkerDied):
+            await pool.call(one, eval, answer_that_kills)
+        assert await asyncio.wait_for(pool.call(one, abs, -1), 30) == 1
+
+    asyncio.run(scenario())
+
+
 def test_a_sandbox_returns_to_its_worker_unless_a_long_task_holds_that_up(pool):
     async def scenario():
         one, neighbour = learner(0), learner(0)

@@ -1,6 +1,7 @@
 """A tab whose workers fail."""
 
 import asyncio
+import itertools
 import uuid
 
 import pytest
@@ -32,14 +33,16 @@ async def page_until(words, attempt, *posted):
     return html
 
 
-def test_the_prompt_arrives_though_a_worker_dies_during_a_look(monkeypatch):
-    def die_once(*_):
-        monkeypatch.setattr(tasks, "look", real_look)
-        raise WorkerDied
+@pytest.mark.parametrize(("deaths", "is_told"), [(1, False), (2, True)])
+def test_the_prompt_arrives_though_workers_die_during_a_look(monkeypatch, deaths, is_told):
+    def look(*arguments):
+        if next(looks) < deaths:
+            raise WorkerDied
+        return real_look(*arguments)
 
-    real_look = tasks.look
-    monkeypatch.setattr(tasks, "look", die_once)
-    assert "That failed" in page_until("~ $", async_to_sync(driver.begin)(uuid.uuid4(), None))
+    real_look, looks = tasks.look, itertools.count()
+    monkeypatch.setattr(tasks, "look", look)
+    assert ("That failed" in page_until("~ $", async_to_sync(driver.begin)(uuid.uuid4(), None))) == is_told
 
 
 def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):

@@ -68,6 +68,9 @@ class Worker:
         except (TimeoutError, ProcessExpired, BrokenExecutor, MemoryError) as error:
             self.last_cost_seconds = seconds
             is_late = isinstance(error, ProcessExpired) and COUNTS_COMPUTING and error.exitcode == -signal.SIGPROF
+            if isinstance(error, ProcessExpired) and not is_late:
+                # It may have died holding the lock on the pool's pipe, which would stall its successor for minutes.
+                self._process.stop()  # type: ignore[no-untyped-call]
             raise (DeadlinePassed if is_late or isinstance(error, TimeoutError) else WorkerDied) from error
         return result
 
