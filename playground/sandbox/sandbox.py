@@ -15,9 +15,10 @@ from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
+from playground.sandbox.disk import Disk
 from playground.sandbox.files import HOME, Files, Tree, check_quota
 from playground.sandbox.inputs import Aside, Input, Line
-from playground.sandbox.interpreter import borrowed_tree, open_tree, tree_of
+from playground.sandbox.interpreter import open_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.screen import Screen
@@ -228,8 +229,8 @@ class Sandbox:
         run.translate = translate
         run.forwards, run.has_terminal = session.forwards, terminal
         with (
-            borrowed_tree(self._tree) as fs,
-            closing(Shell(run, session.shell, fs, screen.show, terminal=terminal)) as shell,
+            closing(Disk(self._tree)) as disk,
+            closing(Shell(run, session.shell, disk, screen.show, terminal=terminal)) as shell,
         ):
             with _reporting_stop(shell, screen):
                 Terminal(session, shell, screen).handle(action, self.prompt)

@@ -2,15 +2,19 @@
 
 import logging
 import re
+import shlex
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
+from typing import cast
 
-from bashkit import BuiltinContext, BuiltinResult, ExecResult, FileSystem
+from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult, FileSystem
 
 from playground.sandbox import oversized, shell_state, syntax
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.computing import BACKSTOP_SECONDS
+from playground.sandbox.disk import Disk
 from playground.sandbox.files import Files, Tree
 from playground.sandbox.interpreter import MAX_COMMANDS, Loan, tree_of
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
@@ -28,6 +32,7 @@ GIVEN = "_given"
 _BY_PATH = [
     f"{folder}/{name}" for folder in ("/bin", "/usr/bin") for name in ("sleep", "date", "timeout", "curl", "vi", "jq")
 ]
+_PLAIN = re.compile(r"""(kubectl|k|sleep)(?: +(?:[-+\w./:=,@%]|'[^'\n]*'|"[^"$`\\!\n]*")+)* *""", re.ASCII)
 
 
 class Shell:
@@ -35,7 +40,7 @@ class Shell:
         self,
         run: Run,
         state: ShellState,
-        fs: FileSystem,
+        fs: FileSystem | Disk,
         show: Callable[[Printed], None],
         *,
         terminal: bool = False,
@@ -53,41 +58,72 @@ class Shell:
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
-        names = [*self._commands, *_BY_PATH, GIVEN]
-        self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS)
-        self._loan.mount("/", fs)
-        self._bash = self._loan.bash
-        shell_state.restore(self._bash, state)
-        self._bash.execute_sync(f"RANDOM={run.dice.below(2**31)}")
+        self._first_state = state
+        self._random_seed = run.dice.below(2**31)
+        self._loan: Loan | None = None
+
+    @property
+    def _bash(self) -> Bash:
+        """Started on first use, which `execute_plainly` is not."""
+        if self._loan is None:
+            state, names = self._first_state, [*self._commands, *_BY_PATH, GIVEN]
+            self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS)
+            self._loan.mount("/", self._fs.open() if isinstance(self._fs, Disk) else self._fs)
+            shell_state.restore(self._loan.bash, state)
+            self._loan.bash.execute_sync(f"RANDOM={self._random_seed}")
+        return self._loan.bash
 
     def state(self) -> ShellState:
+        if self._loan is None:
+            return replace(self._first_state, status=self.status)
         return shell_state.capture(self._bash, self.status, self.options)
 
     def tree(self) -> Tree:
-        return tree_of(self._fs)
+        return self._fs.tree() if isinstance(self._fs, Disk) else tree_of(self._fs)
 
     def files(self) -> Files:
-        return Files(self._fs, self._bash.shell_state().cwd)
+        return Files(cast(FileSystem, self._fs), self._bash.shell_state().cwd if self._loan else self._first_state.cwd)
 
     def close(self) -> None:
-        self._loan.close()
-        del self._bash
+        if self._loan:
+            self._loan.close()
+            self._loan = None
+
+    def is_plain(self, statement: str) -> bool:
+        """Whether bash would only split it into words and call kubectl or sleep, as it does with most statements."""
+        plain = _PLAIN.fullmatch(statement)
+        if not plain or self._loan or self.options or plain[1] in self._aliases:
+            return False
+        return not any(f"{plain[1]} ()" in declaration for declaration in self._first_state.declarations)
+
+    def execute_plainly(self, statement: str) -> None:
+        """Without an interpreter, which would cost more than the command."""
+        self._statement, (name, *args) = statement, shlex.split(statement)
+        env = self._first_state.env | {"PWD": self._first_state.cwd}
+        call = Call(self.run, name, args, "", env, self.files(), self._foreground, self._spawn)
+        self._unshown = call.printed
+        try:
+            status = self._answer(call)
+        finally:
+            self._flush(*OUTPUT)
+        self.status = 0 if self.run.job else status
 
     def execute(self, statement: str, given: Command | None = None) -> int:
         """Run one statement, and raise `Stop` if nothing more should run."""
         self.run.meter.check()
         oversized.check_braces(statement)
+        bash = self._bash
         if given:
             self._commands[GIVEN] = given
         self._statement = statement
         # A trace would show the mark.
         marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
         script = self._prelude() + syntax.mark_merged_streams(statement, marked)
-        with self.run.meter.watching(self._bash):
-            result = self._bash.execute_sync(f"{script}\n", on_output=self._output)
-        self._bash.clear_cancel()
-        self.options = shell_state.set_options(self._bash)
-        self._aliases = dict(self._bash.shell_state().aliases)
+        with self.run.meter.watching(bash):
+            result = bash.execute_sync(f"{script}\n", on_output=self._output)
+        bash.clear_cancel()
+        self.options = shell_state.set_options(bash)
+        self._aliases = dict(bash.shell_state().aliases)
         stop, self._stop = self._stop, None
         if stop or self.run.job:
             # bashkit drops the output of the command during which it was cancelled.

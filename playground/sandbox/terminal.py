@@ -26,6 +26,8 @@ NO_EDITOR = N_("No editor is open, so nothing was saved.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
 NO_KEYBOARD = N_("A command cannot read from the keyboard here. Use a heredoc or an editor.")
 _READS_KEYBOARD = re.compile(r"(?:cat(?: *>>? *[^\s<]+)?|read [^<]*|(?:k|kubectl) [^<|]*-f ?-)\s*")
+# Only bash can say what these hold after an earlier statement.
+_LOOKS_BACK = re.compile(r"\$\{?_|PIPESTATUS")
 
 
 class Terminal:
@@ -34,6 +36,7 @@ class Terminal:
         self._shell = shell
         self._screen = screen
         self._limits = shell.run.cluster.api.limits
+        self._needs_bash = True
 
     def handle(self, action: Input, prompt: str) -> None:
         match action:
@@ -64,6 +67,7 @@ class Terminal:
         oversized.check_size(whole, self._limits)
         oversized.check_words(text)
         self._screen.say("input", text, prompt)
+        self._needs_bash = _LOOKS_BACK.search(whole) is not None
         commands, rest = syntax.complete_commands(whole)
         if self._shell.terminal:
             session.pending = rest
@@ -110,7 +114,9 @@ class Terminal:
 
     def _execute(self, statement: str) -> None:
         shell = self._shell
-        if error := syntax.syntax_error(statement):
+        if not self._needs_bash and shell.is_plain(statement) and not _READS_KEYBOARD.fullmatch(statement):
+            shell.execute_plainly(statement)
+        elif error := syntax.syntax_error(statement):
             # Only a bash that is not interactive repeats the line.
             repeated = not shell.terminal and "unexpected token" in error
             self._screen.say("stderr", f"bash: {error}\n" + f"bash: `{statement}'\n" * repeated)
