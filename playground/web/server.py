@@ -13,6 +13,7 @@ from playground.web.admission import BoundedHeaders
 from playground.web.hosting.startup import run_command
 from playground.web.services import check_redis
 from playground.web.workers.pool import shared_pool
+from playground.web.workers.process import collect_garbage_seldom
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -72,5 +73,6 @@ def _serve_on(listener: socket.socket, host: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
     with shared_pool():
+        collect_garbage_seldom()
         print(f"kube-playground is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])

@@ -5,7 +5,7 @@ import sys
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
 from django.views import defaults
 
 from playground.web.learn.database import OUTAGES, explain_outage
@@ -20,7 +20,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def trouble_page(title: str, text: str, *, status: int) -> HttpResponse:
-    context = {"title": title, "text": text, "language": get_language()}
+    context = {"title": title, "text": text}
     return HttpResponse(render_to_string("trouble.html", context), status=status)
 
 

@@ -5,7 +5,6 @@ from playground.course.bundle import load_files
 from playground.web.authoring import library, publishing
 from playground.web.authoring.models import DraftFile, Exercise
 from playground.web.learn import driver
-from playground.web.learn.lessons import lesson_of
 from playground.web.learn.models import Attempt, LessonVersion
 from tests.support.author import Author, Terminal, text_of
 from tests.support.people import stranger
@@ -96,7 +95,7 @@ def test_an_attempt_under_way_outlives_editing_republishing_and_deleting(author)
     assert "nginx" in Terminal(attempt).type("kubectl get deploy -o wide").output
     author.post("delete/")
     assert Terminal(attempt).type(SCALE, "sleep 5").view.progress.finished == {"task"}
-    assert lesson_of(Attempt.objects.get()) == first
+    assert Attempt.objects.get().lesson == first
     assert list(LessonVersion.objects.values_list("digest", flat=True)) == [first.digest]
 
 

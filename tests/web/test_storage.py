@@ -7,8 +7,7 @@ from playground.course.loading import load_course
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn import controls, driver, history, journal, messages, parts, rows, storage
-from playground.web.learn.lessons import stored_lesson
-from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
+from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt, stored_lesson
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerDied
 

@@ -17,8 +17,7 @@ from playground.web.authoring.models import Exercise
 from playground.web.authoring.work.capture import Bench
 from playground.web.authoring.work.recording import Entry
 from playground.web.learn import driver, presence, storage
-from playground.web.learn.lessons import lesson_of, stored_lesson
-from playground.web.learn.models import Attempt
+from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.workers.pool import WorkerError
 
 Purpose = Literal["start", "solution", "trial"]
@@ -38,7 +37,7 @@ def own_lesson(learner_id: UUID, slug: str) -> Lesson | None:
         digest = own.filter(slug=slug).values_list("published", flat=True).first()
         return stored_lesson(digest) if digest else None
     attempt = Attempt.objects.filter(learner_id=learner_id, slug=slug).first()
-    return lesson_of(attempt) if attempt and own.filter(slug=slug.rpartition("_")[0]).exists() else None
+    return attempt.lesson if attempt and own.filter(slug=slug.rpartition("_")[0]).exists() else None
 
 
 def find(draft: Draft, purpose: Purpose) -> Attempt | None:

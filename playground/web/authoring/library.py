@@ -7,8 +7,7 @@ from django.utils.translation import gettext
 
 from playground.course.lesson import Lesson
 from playground.web.authoring.models import Exercise
-from playground.web.learn.lessons import stored_lesson
-from playground.web.learn.models import Learner
+from playground.web.learn.models import Learner, stored_lesson
 
 
 def published(slug: str) -> Lesson | None:

@@ -5,15 +5,14 @@ from uuid import UUID
 from playground.course.progress import Progress
 from playground.course.spec import Step
 from playground.web.learn import rows
-from playground.web.learn.lessons import lesson_of
-from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt
+from playground.web.learn.models import Attempt
 from playground.web.learn.storage import changing, finish_steps, note_progress
 
 
 def wake(attempt_id: UUID) -> Attempt:
     """The attempt as an open page reads it: with its clock running, unless the learner has paused it."""
     attempt = rows.fetch(Attempt, attempt_id)
-    if not attempt.paused and (attempt.anchor_ms is None or attempt.running_ms >= MAX_CATCH_UP_MS):
+    if attempt.is_asleep:
         with changing(attempt_id) as attempt:
             attempt.set_clock(attempt.now_ms)
     return attempt
@@ -61,7 +60,7 @@ def predict(attempt_id: UUID, choice: str) -> None:
 
 def show_hint(attempt_id: UUID) -> None:
     with changing(attempt_id) as attempt:
-        lesson, step_id = lesson_of(attempt), attempt.step_id
+        lesson, step_id = attempt.lesson, attempt.step_id
         shown = attempt.hints_shown.get(step_id, 0)
         if lesson and step_id and any(shown < len(text.steps[step_id].hints) for text in lesson.texts.values()):
             attempt.hints_shown[step_id] = shown + 1
@@ -69,5 +68,5 @@ def show_hint(attempt_id: UUID) -> None:
 
 
 def _steps(attempt: Attempt) -> dict[str, Step]:
-    lesson = lesson_of(attempt)
+    lesson = attempt.lesson
     return {step.id: step for step in lesson.steps} if lesson else {}

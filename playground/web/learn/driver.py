@@ -14,7 +14,7 @@ from playground.messages import N_
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn import controls, history, messages, storage
 from playground.web.learn.database import in_database
-from playground.web.learn.lessons import for_worker, lesson_of
+from playground.web.learn.lessons import for_worker
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.parts import NAMES, parts_at
 from playground.web.workers import tasks
@@ -56,10 +56,11 @@ async def start(learner_id: UUID, lesson: Lesson | None, *, afresh: bool) -> Att
     return await in_database(storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh)
 
 
-async def look(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, View]:
+async def look(attempt_id: UUID, focus: messages.Focus, *, known: Attempt | None = None) -> tuple[Attempt, View]:
     has_lost_a_worker = False
     while True:
-        attempt, viewpoint = await in_database(_read, attempt_id, focus)
+        attempt, viewpoint = await _current(attempt_id, focus, known)
+        known = None
         try:
             view = await _call(attempt, tasks.look, viewpoint)
         except storage.Conflict:
@@ -73,6 +74,7 @@ async def look(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, View]:
         noted = viewpoint.finished, (attempt.unmet_goals, attempt.mistake)
         if (view.progress.finished, storage.standing(view.progress)) != noted:
             await in_database(controls.record_progress, attempt, view.progress)
+            storage.note_progress(attempt, view.progress)
         return attempt, view
 
 
@@ -100,12 +102,18 @@ async def ask(attempt_id: UUID, focus: messages.Focus, task: Callable[..., T], *
 
 
 async def run(
-    attempt_id: UUID, command: messages.Command, focus: messages.Focus, prompt: str, *, allows_fixes: bool = True
+    attempt_id: UUID,
+    command: messages.Command,
+    focus: messages.Focus,
+    prompt: str,
+    *,
+    allows_fixes: bool = True,
+    known: Attempt | None = None,
 ) -> Run | None:
     """Run and save a command, unless it has run before. Only the save finds that out, as a run alone is harmless."""
     while True:
-        attempt, viewpoint = await in_database(_read, attempt_id, focus)
-        viewpoint, stamp = replace(viewpoint, allows_fixes=allows_fixes), uuid4()
+        attempt, viewpoint = await _current(attempt_id, focus, known)
+        viewpoint, stamp, known = replace(viewpoint, allows_fixes=allows_fixes), uuid4(), None
         try:
             try:
                 result = await _call(attempt, tasks.run, viewpoint, command.as_input(), command.id, stamp, None)
@@ -149,6 +157,13 @@ async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus, 
         await run(attempt_id, messages.Line(type="line", id=uuid4().hex, text="cd"), focus, "")
 
 
+async def _current(attempt_id: UUID, focus: messages.Focus, known: Attempt | None) -> tuple[Attempt, tasks.Viewpoint]:
+    """A tab hears of every change by another, so it may go on from the row that it knows. A save still checks."""
+    if known and not known.is_asleep:
+        return known, _viewpoint(known, focus)
+    return await in_database(_read, attempt_id, focus)
+
+
 def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewpoint]:
     attempt = controls.wake(attempt_id)
     return attempt, _viewpoint(attempt, focus)
@@ -156,7 +171,7 @@ def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewp
 
 def _viewpoint(attempt: Attempt, focus: messages.Focus) -> tasks.Viewpoint:
     return tasks.Viewpoint(
-        for_worker(lesson_of(attempt)),
+        for_worker(attempt.lesson),
         attempt.step_id,
         frozenset(attempt.finished_steps),
         focus,

@@ -12,7 +12,7 @@ from playground.course.progress import Progress
 from playground.course.rendering import LessonPage, StepPage
 from playground.web.learn.access import Offer
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import lesson_after, lesson_of, number_of, page_of
+from playground.web.learn.lessons import lesson_after, number_of, page_of
 from playground.web.learn.models import Attempt
 
 
@@ -29,7 +29,7 @@ class LessonPane:
 
     @classmethod
     def of_attempt(cls, attempt: Attempt, language: str, offer: Offer) -> Self | None:
-        if (lesson := lesson_of(attempt)) is None:
+        if (lesson := attempt.lesson) is None:
             return None
         step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
         predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)

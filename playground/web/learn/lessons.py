@@ -8,22 +8,13 @@ from playground.course.rendering import LessonPage, render
 from playground.web.keyed import Keyed
 from playground.web.learn import rows
 from playground.web.learn.course import current_course
-from playground.web.learn.models import Attempt, LessonVersion
+from playground.web.learn.models import LessonVersion
 
 
 def store(lesson: Lesson) -> str:
     if not rows.execute("SELECT 1 FROM learn_lessonversion WHERE digest = %s", lesson.digest):
         rows.insert_unless_there(LessonVersion(digest=lesson.digest, content=lesson.model_dump_json()))
     return lesson.digest
-
-
-@lru_cache(maxsize=256)
-def stored_lesson(digest: str) -> Lesson:
-    return Lesson.model_validate_json(LessonVersion.objects.get(digest=digest).content)
-
-
-def lesson_of(attempt: Attempt) -> Lesson | None:
-    return stored_lesson(attempt.lesson_version_id) if attempt.lesson_version_id else None
 
 
 def page_of(lesson: Lesson, language: str) -> LessonPage:

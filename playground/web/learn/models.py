@@ -2,9 +2,12 @@
 
 import time
 import uuid
+from functools import cached_property, lru_cache
 
 from django.conf import settings
 from django.db import models
+
+from playground.course.lesson import Lesson
 
 MAX_CATCH_UP_MS = 60 * 60 * 1000
 
@@ -26,6 +29,11 @@ class LessonVersion(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=64)
     content = models.TextField()
+
+
+@lru_cache(maxsize=256)
+def stored_lesson(digest: str) -> Lesson:
+    return Lesson.model_validate_json(LessonVersion.objects.get(digest=digest).content)
 
 
 class Attempt(models.Model):
@@ -62,6 +70,16 @@ class Attempt(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["learner", "slug"], name="one_attempt_for_a_lesson"),)
+
+    @cached_property
+    def lesson(self) -> Lesson | None:
+        """The first use may need the database."""
+        return stored_lesson(self.lesson_version_id) if self.lesson_version_id else None
+
+    @property
+    def is_asleep(self) -> bool:
+        """The clock stands, or is about to, though the learner has not paused it."""
+        return not self.paused and (self.anchor_ms is None or self.running_ms >= MAX_CATCH_UP_MS)
 
     @property
     def running_ms(self) -> int:

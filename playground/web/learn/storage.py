@@ -154,7 +154,7 @@ def note_progress(attempt: Attempt, progress: Progress) -> None:
 
 
 def finish_steps(attempt: Attempt, step_ids: Iterable[str]) -> None:
-    if (lesson := lessons.lesson_of(attempt)) is None:
+    if (lesson := attempt.lesson) is None:
         return
     attempt.finished_steps = dict.fromkeys(sorted(step_ids), wall_clock_ms()) | attempt.finished_steps
     if attempt.completed_at is None and all(step.id in attempt.finished_steps for step in lesson.steps):

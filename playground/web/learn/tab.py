@@ -62,6 +62,7 @@ class Tab:
         self._start_version = -1
         self._shown_version = 0
         self._is_behind = False
+        self._is_current = False
         self._has_failed = False
         self._is_closed = asyncio.Event()
 
@@ -159,6 +160,8 @@ class Tab:
         match item:
             case Notice.TIME_IS_UP if self._playback:
                 await self._play(self._playback)
+            case Notice.TIME_IS_UP:
+                await self._refresh(self._known)
             case Notice():
                 self._is_behind = False
                 await self._refresh()
@@ -184,7 +187,7 @@ class Tab:
                 await self._run(item)
 
     async def _control(self, message: messages.Control) -> None:
-        attempt = self._attempt
+        attempt, self._is_current = self._attempt, False
         match message:
             case messages.Turn():
                 await in_database(controls.turn_to, attempt.id, message.step, message.read)
@@ -224,10 +227,9 @@ class Tab:
 
     async def _run(self, command: messages.Command) -> None:
         self._screen.preview = None
-        prompt = self._view.prompt if self._view else ""
-        run = await driver.run(
-            self.attempt_id, command, self._screen.focus, prompt, allows_fixes=self._offer.aids.fixes
-        )
+        prompt, fixes = self._view.prompt if self._view else "", self._offer.aids.fixes
+        known, self._is_current = self._known, False
+        run = await driver.run(self.attempt_id, command, self._screen.focus, prompt, allows_fixes=fixes, known=known)
         self._screen.signal("acknowledged", id=command.id)
         self._tell_other_tabs()
         if run is None or not run.frames:
@@ -239,7 +241,7 @@ class Tab:
             await self._show_history(run.after)
         elif run.is_change:
             self._screen.show_undo(can_undo=True)
-        self._attempt, self._playback = run.after, Playback(run)
+        self._attempt, self._is_current, self._playback = run.after, True, Playback(run)
         self._wake_in(self._playback.seconds_to_next)
         if not self._playback.seconds_to_next:
             await self._play(self._playback)
@@ -268,12 +270,18 @@ class Tab:
         while self._typed_ahead:
             self._screen.signal("acknowledged", id=self._typed_ahead.popleft().id)
 
-    async def _refresh(self) -> None:
-        attempt, view = await driver.look(self.attempt_id, self._screen.focus)
+    @property
+    def _known(self) -> Attempt | None:
+        """The attempt as last read or saved, if nothing has been heard to change it since."""
+        return self._attempt if self._is_current and not self._is_behind else None
+
+    async def _refresh(self, known: Attempt | None = None) -> None:
+        self._is_current = False
+        attempt, view = await driver.look(self.attempt_id, self._screen.focus, known=known)
         if self._playback:
             self._screen.show_details(view, ())
             return
-        self._attempt = attempt
+        self._attempt, self._is_current = attempt, True
         if attempt.version != self._shown_version:
             self._screen.preview = None
             await self._show_journal(attempt)

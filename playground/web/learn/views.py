@@ -15,7 +15,7 @@ from playground.web.learn.course import current_course
 from playground.web.learn.database import in_database
 from playground.web.learn.identity import known_learner_id, learner_id
 from playground.web.learn.lesson_pane import LessonPane
-from playground.web.learn.lessons import lesson_of, number_of, page_of
+from playground.web.learn.lessons import number_of, page_of
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
 from playground.web.workers import tasks
@@ -30,7 +30,7 @@ def course(request: HttpRequest) -> HttpResponse:
     rows = {}
     for slug, lesson in todays.lessons.items():
         attempt = attempts.get(slug)
-        begun_with = (attempt and lesson_of(attempt)) or lesson
+        begun_with = (attempt and attempt.lesson) or lesson
         rows[slug] = {
             "number": number_of(slug),
             "lesson": lesson,

@@ -9,7 +9,6 @@ from functools import cached_property
 from django.utils import timezone
 
 from playground.messages import N_
-from playground.web.learn.lessons import lesson_of
 from playground.web.learn.models import Attempt
 from playground.web.teach.models import Assignment, Membership
 
@@ -45,7 +44,7 @@ class Result:
     @cached_property
     def steps(self) -> int:
         """Of the version that the learner began with."""
-        lesson = lesson_of(self.attempt) if self.attempt else None
+        lesson = self.attempt.lesson if self.attempt else None
         return len(lesson.steps) if lesson else 0
 
     @property

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from playground.course.rendering import StepPage
-from playground.web.learn.lessons import lesson_of, page_of
+from playground.web.learn.lessons import page_of
 from playground.web.learn.models import Attempt
 
 STUCK_AFTER_MS = 2 * 60 * 1000
@@ -53,7 +53,7 @@ def generalised(error: str) -> str:
 
 def step_on_show(attempt: Attempt, language: str) -> tuple[int, StepPage] | None:
     """With its number, in the version that the learner began with."""
-    lesson = lesson_of(attempt)
+    lesson = attempt.lesson
     steps = page_of(lesson, language).steps if lesson else []
     return next(((number, it) for number, it in enumerate(steps, 1) if it.id == attempt.step_id), None)
 

@@ -1,26 +1,19 @@
-"""One expendable process, with a memory cap and a deadline."""
+"""One expendable process, as the server sees it. `process` is its other side."""
 
 import asyncio
-import gc
 import multiprocessing
-import os
+import pickle
 import signal
-import sys
-import threading
-import time
+import socket
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
 from typing import Any, Self, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
-
-from playground.sandbox.stack import ALL_STACKS_BYTES
+from playground.web.workers import process
 
 T = TypeVar("T")
-LOWEST_PRIORITY = 19
 # The deadline counts computing, so that a busy machine fails no honest task. This bounds one that only waits.
-WALL_CLOCK_FACTOR = 5
-COUNTS_COMPUTING = hasattr(signal, "setitimer")
+WALL_CLOCK_FACTOR = 5 if process.COUNTS_COMPUTING else 1
+CHUNK_BYTES = 64 * 1024
 
 
 class WorkerError(Exception):
@@ -36,85 +29,65 @@ class WorkerDied(WorkerError):
 
 
 class Worker:
-    """A pebble pool of one, so that a sandbox can go back to the process that has it cached."""
+    """The event loop talks to it over a socket. A library's pool would put three threads in between."""
 
     def __init__(self, memory_bytes: int, *, is_background: bool = False) -> None:
-        self._settings = [memory_bytes, is_background]
-        self._process = self._new_process()
+        self._settings = memory_bytes, is_background
         self.last_cost_seconds = 0.0
 
     def __enter__(self) -> Self:
-        self._ready = self._process.submit(int, None)  # A pool starts its process on the first task.
+        self._start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process.stop()  # type: ignore[no-untyped-call]
-        self._process.join()
+        self._stop()
 
     def wait_until_ready(self) -> None:
-        self._ready.result()
+        asyncio.run(self.run(int, (), 60))
 
     async def run(self, task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> T:
-        # pebble replaces a process that dies at work, but gives up on a pool whose process dies while idle.
-        if not self._process.active:
-            dead, self._process = self._process, self._new_process()
-            await asyncio.to_thread(dead.join)
-        timeout = seconds * (WALL_CLOCK_FACTOR if COUNTS_COMPUTING else 1)
+        if not self._process.is_alive():
+            await asyncio.to_thread(self._replace)
         self.last_cost_seconds = 0
         try:
-            future = self._process.submit(_timed, timeout, task, arguments, seconds)
-            result: T
-            result, self.last_cost_seconds = await asyncio.wrap_future(future)
-        except (TimeoutError, ProcessExpired, BrokenExecutor, MemoryError) as error:
+            async with asyncio.timeout(seconds * WALL_CLOCK_FACTOR):
+                result, error, self.last_cost_seconds = await self._exchange((task, arguments, seconds))
+        except (TimeoutError, ConnectionError) as failure:
             self.last_cost_seconds = seconds
-            is_late = isinstance(error, ProcessExpired) and COUNTS_COMPUTING and error.exitcode == -signal.SIGPROF
-            if isinstance(error, ProcessExpired) and not is_late:
-                # It may have died holding the lock on the pool's pipe, which would stall its successor for minutes.
-                self._process.stop()  # type: ignore[no-untyped-call]
-            raise (DeadlinePassed if is_late or isinstance(error, TimeoutError) else WorkerDied) from error
-        return result
+            status = await asyncio.to_thread(self._replace)
+            is_late = isinstance(failure, TimeoutError) or (process.COUNTS_COMPUTING and status == -signal.SIGPROF)
+            raise (DeadlinePassed if is_late else WorkerDied) from None
+        if isinstance(error, MemoryError):
+            raise WorkerDied from error
+        if error:
+            raise error
+        return result  # type: ignore[no-any-return]
 
-    def _new_process(self) -> ProcessPool:
-        spawn: Any = multiprocessing.get_context("spawn")
-        return ProcessPool(1, initializer=_prepare, initargs=self._settings, context=spawn)
+    async def _exchange(self, request: object) -> Any:
+        loop, received = asyncio.get_running_loop(), bytearray()
+        await loop.sock_sendall(self._socket, process.framed(request))
+        start = process.LENGTH.size
+        while len(received) < start or len(received) < start + process.LENGTH.unpack_from(received)[0]:
+            if not (chunk := await loop.sock_recv(self._socket, CHUNK_BYTES)):
+                raise ConnectionError
+            received += chunk
+        return pickle.loads(memoryview(received)[start:])
 
+    def _start(self) -> None:
+        self._socket, its_end = socket.socketpair()
+        self._socket.setblocking(False)
+        spawn = multiprocessing.get_context("spawn")
+        self._process = spawn.Process(target=process.serve, args=(its_end, *self._settings), daemon=True)
+        with its_end:
+            self._process.start()
 
-def _prepare(memory_bytes: int, is_background: bool) -> None:
-    # Ctrl-C in the server's terminal reaches its children too, and it is for the server to stop them.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    if is_background and hasattr(os, "nice"):
-        os.nice(LOWEST_PRIORITY)
-    if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.
-        import resource
+    def _stop(self) -> int | None:
+        self._socket.close()
+        self._process.kill()
+        self._process.join()
+        return self._process.exitcode
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + ALL_STACKS_BYTES,) * 2)
-    # Only now, so that the background worker's imports have its priority.
-    from playground.course.start import warm_up
-    from playground.web.workers import tasks  # noqa: F401
-
-    if not is_background:
-        warm_up()
-    # Sandboxes are many small objects that live long, which the usual thresholds would have traversed again and again.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000, 5, 20)
-
-
-def _end_with_the_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(1)
-
-
-def _timed(task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> tuple[T, float]:
-    """The timer's signal ends the process, even inside code that Python cannot interrupt."""
-    started = time.process_time()
-    if COUNTS_COMPUTING:
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        return task(*arguments), time.process_time() - started
-    finally:
-        if COUNTS_COMPUTING:
-            signal.setitimer(signal.ITIMER_PROF, 0)
+    def _replace(self) -> int | None:
+        status = self._stop()
+        self._start()
+        return status
