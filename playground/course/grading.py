@@ -1,5 +1,6 @@
 """Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, clone, controller_of, name_of, namespace_of
+from playground.cluster.objects import Json, clone, controller_of, labels_of, name_of, namespace_of
 from playground.course.goals import VERBATIM, Verdict, check_goal, picked
 from playground.course.spec import Condition, Goal, Step
 from playground.messages import N_, Message
@@ -24,6 +25,7 @@ CHECK_FAILS = N_("the check fails")
 OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
 LONGEST_FINDING = 120
+_READS_EVENTS = re.compile(r"\b(ev|events?|describe)\b")
 
 _proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
 
@@ -78,16 +80,35 @@ def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
 
 
 def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
-    for seed in OTHER_SEEDS if goal.after_recreating else ():
-        copy = sandbox.with_fresh_shell()
-        copy.cluster.dice.seed += seed
-        _recreate_pods(copy.cluster, goal)
-        yield _settled(goal, copy)._replace(occasion=Message(BY_LUCK))
+    if goal.after_recreating:
+        yield from _recreated(goal, sandbox)
     for node in goal.after_draining:
         copy = sandbox.with_fresh_shell()
         drain = f"kubectl drain {shlex.quote(node)} --force --ignore-daemonsets --delete-emptydir-data --timeout=2m"
         verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _settled(goal, copy)
         yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
+
+
+def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
+    """The seeds only break the scheduler's ties. So no placement is tried twice, and a Service's goal needs one."""
+    tried = []
+    for seed in OTHER_SEEDS[:1] if goal.kind == "Service" else OTHER_SEEDS:
+        copy = sandbox.with_fresh_shell()
+        cluster = copy.cluster
+        cluster.dice.seed += seed
+        cluster.api.records_events = goal.kind == "Event" or bool(_READS_EVENTS.search(goal.script or ""))
+        _recreate_pods(cluster, goal)
+        cluster.manager.settle()
+        pods = [pod for pod in cluster.api.list("Pod", goal.namespace) if is_active(pod)]
+        placement = sorted((pod["spec"].get("nodeName", ""), sorted(labels_of(pod).items())) for pod in pods)
+        if placement not in tried or not _is_whole(cluster, sandbox.cluster):
+            tried.append(placement)
+            yield _settled(goal, copy)._replace(occasion=Message(BY_LUCK))
+
+
+def _is_whole(copy: Cluster, original: Cluster) -> bool:
+    """Otherwise pods are still to come or to be placed, as a StatefulSet's are, and with them more ties."""
+    return not copy.store.pods_on("") and len(copy.store.of_kind("Pod")) == len(original.store.of_kind("Pod"))
 
 
 def _settled(goal: Goal, copy: Sandbox) -> Verdict:

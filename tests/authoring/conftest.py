@@ -11,7 +11,7 @@ from tests.support.people import instructor
 class InProcess:
     """Pickles what a worker would be sent and would send back."""
 
-    async def call(self, _, task, *arguments, deadline_seconds=None):
+    async def call(self, _, task, *arguments, **options):
         task, arguments = pickle.loads(pickle.dumps((task, arguments)))
         return pickle.loads(pickle.dumps(task(*arguments)))
 

@@ -4,8 +4,11 @@ from playground.web.learn import driver
 
 
 class InProcess:
-    async def call(self, _, task, *arguments, deadline_seconds=None):
+    async def call(self, _, task, *arguments, **options):
         return task(*arguments)
+
+    def is_crowded(self, _):
+        return False
 
 
 @pytest.fixture

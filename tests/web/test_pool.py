@@ -99,10 +99,22 @@ def test_whoever_computes_more_than_a_fair_share_gets_the_lowest_priority(pool, 
         with pytest.raises(DeadlinePassed):
             await pool.call(greedy, sum, range(10**12), deadline_seconds=0.5)
         assert await pool.call(greedy, os.nice, 0, deadline_seconds=20) == 19
-        assert await pool.call(learner(0), os.nice, 0) == os.nice(0)
+        assert await pool.call(learner(0), os.nice, 0) < 19
 
     asyncio.run(scenario())
 
 
 def test_waiting_is_not_computing(pool):
     assert asyncio.run(pool.call(learner(0), time.sleep, 1.2)) is None
+
+
+def test_a_worker_is_crowded_while_others_wait_for_it(pool):
+    async def scenario():
+        calls = [asyncio.create_task(pool.call(learner(0), time.sleep, 0.02)) for _ in range(2)]
+        for _ in range(3):
+            await asyncio.sleep(0)
+        assert (pool.is_crowded(learner(0)), pool.is_crowded(learner(1))) == (True, False)
+        await asyncio.gather(*calls)
+        assert not pool.is_crowded(learner(0))
+
+    asyncio.run(scenario())

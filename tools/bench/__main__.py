@@ -15,7 +15,8 @@ def main() -> None:
         "pods": alone.pods,
         "opening": opening.opening,
         "crowd": lambda: crowd.crowd(options.learners, options.seconds),
-        "hog": lambda: crowd.hog(options.learners, options.seconds),
+        # At half the load, where a busy server's own delays do not hide the greedy learner's.
+        "hog": lambda: crowd.hog(options.learners // 2, options.seconds // 2),
     }
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measure the playground against its targets.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; by default all")

@@ -46,6 +46,8 @@ async def crowd(learners: int, seconds: int) -> None:
     median, p95, p99 = (percentile(calm.seconds, percent) for percent in (50, 95, 99))
     what = f"{learners} learners, {len(calm.seconds)} commands in {seconds} s"
     say(what, f"95% within {duration(p95)} (median {duration(median)}, 99% {duration(p99)})", p95 <= 0.15)
+    turns = [calm.seconds[start : start + learners] for start in range(0, len(calm.seconds), learners)]
+    say(f"The same for each {PACE_SECONDS} s, in ms", " ".join(f"{percentile(it, 95) * 1000:.0f}" for it in turns))
     say("Errors", str(dict(calm.errors) or 0), not calm.errors)
     say("All server processes, peak resident memory", f"{calm.peak_bytes // MIB} MiB", calm.peak_bytes < 1024 * MIB)
     say("Cores used", ", ".join(f"{name} {share:.2f}" for name, share in calm.cores.items()))

@@ -40,6 +40,8 @@ class ApiServer:
         self.clock = store.clock
         self.dice = dice
         self.limits = limits
+        self.records_events = True
+        """A copy that is made for a check is quicker without them."""
         self._capacity = Capacity(store, limits)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
@@ -208,7 +210,7 @@ class ApiServer:
         field_path: str = "",
     ) -> None:
         namespace = self.find("Namespace", "", namespace_of(obj) or "default")
-        if namespace is None or is_terminating(namespace):
+        if namespace is None or is_terminating(namespace) or not self.records_events:
             return
         event = {
             "involvedObject": events.reference_to(obj, field_path),

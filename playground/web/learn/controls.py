@@ -41,7 +41,7 @@ def record_progress(attempt: Attempt, progress: Progress) -> None:
             note_progress(current, progress)
 
 
-def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> None:
+def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> Attempt:
     """Show a step, or for an empty id the lesson's end. Reading finishes a step that has no goals."""
     with changing(attempt_id) as attempt:
         steps = _steps(attempt)
@@ -49,6 +49,7 @@ def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> None:
             attempt.turn_to(step_id)
         if read_step_id in steps and not steps[read_step_id].goals:
             finish_steps(attempt, [read_step_id])
+    return attempt
 
 
 def predict(attempt_id: UUID, choice: str) -> None:

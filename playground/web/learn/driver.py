@@ -78,6 +78,10 @@ async def look(attempt_id: UUID, focus: messages.Focus, *, known: Attempt | None
         return attempt, view
 
 
+def is_crowded(attempt: Attempt) -> bool:
+    return shared_pool().is_crowded(attempt.learner_id)
+
+
 async def peek(
     attempt: Attempt, focus: messages.Focus, *, version: int | None = None, time_ms: int | None = None
 ) -> View:

@@ -91,7 +91,10 @@ class Attempt(models.Model):
 
     def turn_to(self, step_id: str) -> None:
         self.step_id, self.step_since_ms = step_id, wall_clock_ms()
-        self.unmet_goals, self.mistake, self.last_error = [], "", ""
+        self.mistake = self.last_error = ""
+        # Most often true, and then the next look has nothing to correct.
+        steps = self.lesson.steps if self.lesson and step_id not in self.finished_steps else []
+        self.unmet_goals = [goal.id for step in steps if step.id == step_id for goal in step.goals]
 
     def set_clock(self, time_ms: int, *, running: bool = True) -> None:
         self.clock_ms = time_ms

@@ -24,9 +24,10 @@ def keep_earlier_state(entry: JournalEntry, version: int, label: str) -> None:
 
 
 def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
-    ending = "UPDATE learn_part SET until_version = %s WHERE attempt_id = %s AND name = %s AND until_version IS NULL"
+    names = ", ".join("%s" for _ in parts) or "NULL"
+    ending = f"UPDATE learn_part SET until_version = %s WHERE attempt_id = %s AND name IN ({names})"
+    rows.execute(f"{ending} AND until_version IS NULL", attempt.version, attempt.id, *parts)
     for name, data in parts.items():
-        rows.execute(ending, attempt.version, attempt.id, name)
         rows.insert(Part(attempt_id=attempt.id, name=name, since_version=attempt.version, data=data))
     unneeded = """DELETE FROM learn_part WHERE attempt_id = %s AND until_version IS NOT NULL AND NOT EXISTS (
         SELECT 1 FROM learn_earlierstate state WHERE state.attempt_id = learn_part.attempt_id

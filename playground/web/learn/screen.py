@@ -64,17 +64,20 @@ class Screen(Swaps):
                 self.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
 
     def show(self, attempt: Attempt, view: View, *, is_playing: bool = False) -> None:
-        self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
+        self.show_cluster(attempt, view, is_running=not (attempt.paused or is_playing))
         self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
         self._show_terminal(view, is_playing)
         if self.offer.shows_lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
             self._show_lesson(replace(pane, progress=view.progress))
         if self.focus.events:
             self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])
+        self.piece("pause", "pause", paused=attempt.paused)
+
+    def show_cluster(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
+        self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
         if self.has_changed("lens", view.lens):
             self.signal("lens", uids=None if view.lens.uids is None else sorted(view.lens.uids), error=view.lens.error)
-        self.piece("pause", "pause", paused=attempt.paused)
-        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=not (attempt.paused or is_playing))
+        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running)
 
     def show_details(self, view: View, fixes: Sequence[Fix]) -> None:
         details, uid, is_aside = view.details, self.focus.uid, not view.is_idle

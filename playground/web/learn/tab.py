@@ -26,6 +26,8 @@ from playground.web.workers.pool import WorkerError
 from playground.web.workers.view import View
 
 TICK_SECONDS = 1.0
+YIELDING_SECONDS = 0.25
+MOST_YIELDS = 40
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 4
 BACKLOG = 200
@@ -63,6 +65,7 @@ class Tab:
         self._shown_version = 0
         self._is_behind = False
         self._is_current = False
+        self._times_yielded = 0
         self._has_failed = False
         self._is_closed = asyncio.Event()
 
@@ -161,7 +164,7 @@ class Tab:
             case Notice.TIME_IS_UP if self._playback:
                 await self._play(self._playback)
             case Notice.TIME_IS_UP:
-                await self._refresh(self._known)
+                await self._tick()
             case Notice():
                 self._is_behind = False
                 await self._refresh()
@@ -186,11 +189,20 @@ class Tab:
             case _:
                 await self._run(item)
 
+    async def _tick(self) -> None:
+        """On a busy server, others' commands go before a look that nobody has asked for."""
+        if self._known and self._times_yielded < MOST_YIELDS and driver.is_crowded(self._attempt):
+            self._times_yielded += 1
+            self._wake_in(YIELDING_SECONDS)
+        else:
+            self._times_yielded = 0
+            await self._refresh(self._known)
+
     async def _control(self, message: messages.Control) -> None:
-        attempt, self._is_current = self._attempt, False
+        attempt, known, self._is_current = self._attempt, None, False
         match message:
             case messages.Turn():
-                await in_database(controls.turn_to, attempt.id, message.step, message.read)
+                known = await in_database(controls.turn_to, attempt.id, message.step, message.read)
             case messages.Predict():
                 await in_database(controls.predict, attempt.id, message.choice)
             case messages.Hint() if self._offer.aids.hints:
@@ -211,7 +223,7 @@ class Tab:
                 self._drop_typed_ahead()
         self._playback = self._screen.preview = None
         self._tell_other_tabs()
-        await self._refresh()
+        await self._refresh(known)
 
     async def _show_preview(self, message: messages.Preview) -> None:
         screen = self._screen

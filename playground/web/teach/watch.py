@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, storage
 from playground.web.learn.database import in_database
-from playground.web.learn.diagram_pane import DiagramPane
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
@@ -45,7 +44,6 @@ class Moment:
 class WatchScreen(Screen):
     def __init__(self, language: str) -> None:
         super().__init__(language)
-        self._cluster = DiagramPane(self)
         self._listed: dict[int, replay.Input] = {}
         self._printed_version = 0
         self._moment: Moment | None = None
@@ -71,11 +69,8 @@ class WatchScreen(Screen):
         return (attempt, self._moment) if self._moment else None
 
     def show_view(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
-        self._cluster.show(view.diagram, self.focus)
+        self.show_cluster(attempt, view, is_running=is_running)
         self.piece("inspector", "inspector", details=view.details, uid=self.focus.uid, read_only=True)
-        if self.has_changed("lens", view.lens):
-            self.signal("lens", uids=None if view.lens.uids is None else sorted(view.lens.uids), error=view.lens.error)
-        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running)
         pane = LessonPane.of_attempt(attempt, self.language, self.offer)
         if pane and pane.step and pane.step.goal_labels:
             self.piece("goals", "goals", pane=replace(pane, progress=view.progress))

@@ -1,11 +1,13 @@
 """Who gets which worker, so that one learner's heavy work does not hold up the others."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import UUID
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 
@@ -17,15 +19,10 @@ from playground.web.workers.worker import DeadlinePassed, Worker, WorkerDied, Wo
 __all__ = ["DeadlinePassed", "Pool", "WorkerDied", "WorkerError", "shared_pool"]
 
 T = TypeVar("T")
-PATIENCE_SECONDS = 0.05
+PATIENCE_SECONDS = 0.1
 # An ordinary command takes a few thousandths of this.
 FAIR_SHARE = 2.0
 FAIR_SHARE_SECONDS = 40
-
-
-class _Ticket(NamedTuple):
-    learner_id: UUID
-    worker: asyncio.Future[Worker]
 
 
 class Pool:
@@ -39,8 +36,8 @@ class Pool:
         self._background = Worker(memory_bytes, is_background=True)
         self._idle = [*self._usual, self._background]
         self._held_up: set[Worker] = set()
-        self._waiting: list[_Ticket] = []
-        self._at_work: set[UUID] = set()
+        self._waiting: dict[Worker, deque[asyncio.Future[Worker]]] = {worker: deque() for worker in self._idle}
+        self._turns: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
         self._computing = Allowance(FAIR_SHARE, FAIR_SHARE_SECONDS)
         self._deadline_seconds = deadline_seconds
         self._stack = ExitStack()
@@ -58,47 +55,49 @@ class Pool:
     async def call(
         self, learner_id: UUID, task: Callable[..., T], *arguments: Any, deadline_seconds: float | None = None
     ) -> T:
+        seconds = deadline_seconds or self._deadline_seconds
         # A caller that is cancelled must not hand on a worker that is still at work.
-        return await asyncio.shield(self._call(learner_id, task, arguments, deadline_seconds or self._deadline_seconds))
+        return await asyncio.shield(self._call(learner_id, task, arguments, seconds))
 
     async def _call(self, learner_id: UUID, task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> T:
-        loop = asyncio.get_running_loop()
-        ticket = _Ticket(learner_id, loop.create_future())
-        self._waiting.append(ticket)
+        async with self._turns.setdefault(learner_id, asyncio.Lock()):
+            worker = await self._get_worker(learner_id)
+            timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._give_up_on, worker)
+            try:
+                return await worker.run(task, arguments, seconds)
+            finally:
+                timer.cancel()
+                self._computing.spend(learner_id, worker.last_cost_seconds)
+                self._held_up.discard(worker)
+                self._idle.append(worker)
+                self._dispatch()
+
+    def is_crowded(self, learner_id: UUID) -> bool:
+        """Whether others are waiting already for the learner's worker."""
+        return bool(self._waiting[self._own_worker(learner_id)])
+
+    def _own_worker(self, learner_id: UUID) -> Worker:
+        is_greedy = self._computing.seconds_to_wait(learner_id, 0) > 0
+        return self._background if is_greedy else self._usual[learner_id.int % len(self._usual)]
+
+    def _get_worker(self, learner_id: UUID) -> asyncio.Future[Worker]:
+        ticket = asyncio.get_running_loop().create_future()
+        self._waiting[self._own_worker(learner_id)].append(ticket)
         self._dispatch()
-        worker = await ticket.worker
-        timer = loop.call_later(PATIENCE_SECONDS, self._give_up_on, worker)
-        try:
-            return await worker.run(task, arguments, seconds)
-        finally:
-            timer.cancel()
-            self._computing.spend(learner_id, worker.last_cost_seconds)
-            self._held_up.discard(worker)
-            self._at_work.remove(learner_id)
-            self._idle.append(worker)
-            self._dispatch()
+        return ticket
 
     def _give_up_on(self, worker: Worker) -> None:
-        self._held_up.add(worker)
-        self._dispatch()
+        if worker is not self._background:
+            self._held_up.add(worker)
+            self._dispatch()
 
     def _dispatch(self) -> None:
-        for ticket in list(self._waiting):
-            if ticket.learner_id not in self._at_work and (worker := self._idle_worker_for(ticket.learner_id)):
-                self._waiting.remove(ticket)
+        """Standing in costs a load of the sandbox, so only a worker with nothing of its own to do stands in."""
+        for worker in list(self._idle):
+            others = self._held_up if worker is not self._background else ()
+            if queue := next(filter(None, (self._waiting[it] for it in (worker, *others))), None):
                 self._idle.remove(worker)
-                self._at_work.add(ticket.learner_id)
-                ticket.worker.set_result(worker)
-            if not self._idle:
-                return
-
-    def _idle_worker_for(self, learner_id: UUID) -> Worker | None:
-        if self._computing.seconds_to_wait(learner_id, 0):
-            return self._background if self._background in self._idle else None
-        usual = self._usual[learner_id.int % len(self._usual)]
-        if usual in self._held_up:
-            return next((worker for worker in self._usual if worker in self._idle), None)
-        return usual if usual in self._idle else None
+                queue.popleft().set_result(worker)
 
 
 @cache

@@ -16,7 +16,9 @@ from contextlib import suppress
 from typing import Any
 
 LENGTH = struct.Struct("!Q")
-LOWEST_PRIORITY = 19
+# Every command passes through the web process several times, so that must never wait for a core.
+NICENESS = 5
+BACKGROUND_NICENESS = 19
 COUNTS_COMPUTING = hasattr(signal, "setitimer")
 
 
@@ -54,8 +56,8 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
     # Ctrl-C in the server's terminal reaches its children too, and it is for the server to stop them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    if is_background and hasattr(os, "nice"):
-        os.nice(LOWEST_PRIORITY)
+    if hasattr(os, "nice"):
+        os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
     # Only now, so that the background worker's imports have its priority.
     from playground.course.start import warm_up
     from playground.sandbox.stack import ALL_STACKS_BYTES

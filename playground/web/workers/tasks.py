@@ -28,8 +28,8 @@ from playground.web.workers.cache import SandboxCache
 from playground.web.workers.view import View, view_of
 
 CATCH_UP_SECONDS = 1
-CACHED_BYTES = 220 * MIB
-"""Room for some 500 lessons."""
+CACHED_BYTES = 260 * MIB
+"""Room for some 600 lessons."""
 
 
 class NotCached(Exception):
