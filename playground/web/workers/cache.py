@@ -1,5 +1,6 @@
 """A worker's live sandboxes. Past its room, the one that has rested longest goes."""
 
+import gc
 from collections import OrderedDict
 from uuid import UUID
 
@@ -9,6 +10,8 @@ from playground.sandbox.sandbox import Sandbox
 class SandboxCache:
     def __init__(self, room_bytes: int) -> None:
         self._room_bytes = room_bytes
+        self._most_garbage_bytes = room_bytes // 5
+        self._garbage_bytes = 0
         self._kept: OrderedDict[UUID, tuple[Sandbox, int]] = OrderedDict()
 
     def take(self, stamp: UUID) -> Sandbox | None:
@@ -22,7 +25,13 @@ class SandboxCache:
         self._kept[stamp] = sandbox, weight
         self._room_bytes -= weight
         while self._room_bytes < 0 and len(self._kept) > 1:
-            self.take(next(iter(self._kept)))
+            oldest = next(iter(self._kept))
+            self._garbage_bytes += self._kept[oldest][1]
+            self.take(oldest)
+        # Only a full collection frees a sandbox. It stalls the worker, so it waits until it is worth that.
+        if self._garbage_bytes > self._most_garbage_bytes:
+            self._garbage_bytes = 0
+            gc.collect()
 
     def clear(self) -> None:
         for stamp in list(self._kept):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -14,7 +14,7 @@ from django.conf import settings
 from playground.limits import MIB
 from playground.web.rates import Allowance
 from playground.web.workers import tasks
-from playground.web.workers.worker import DeadlinePassed, Worker, WorkerDied, WorkerError
+from playground.web.workers.worker import DeadlinePassed, Worker, WorkerDied, WorkerError, result_of
 
 __all__ = ["DeadlinePassed", "Pool", "WorkerDied", "WorkerError", "shared_pool"]
 
@@ -57,14 +57,16 @@ class Pool:
     ) -> T:
         seconds = deadline_seconds or self._deadline_seconds
         # A caller that is cancelled must not hand on a worker that is still at work.
-        return await asyncio.shield(self._call(learner_id, task, arguments, seconds))
+        return cast(T, result_of(await asyncio.shield(self._ask(learner_id, task, arguments, seconds))))
 
-    async def _call(self, learner_id: UUID, task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> T:
+    async def _ask(
+        self, learner_id: UUID, task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
+    ) -> bytearray:
         async with self._turns.setdefault(learner_id, asyncio.Lock()):
             worker = await self._get_worker(learner_id)
             timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._give_up_on, worker)
             try:
-                return await worker.run(task, arguments, seconds)
+                return await worker.ask(task, arguments, seconds)
             finally:
                 timer.cancel()
                 self._computing.spend(learner_id, worker.last_cost_seconds)

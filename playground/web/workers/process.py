@@ -15,23 +15,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-LENGTH = struct.Struct("!Q")
+HEADER = struct.Struct("!Qd")
+"""The length of the pickle that follows, and the seconds of computing that its task may take or has taken."""
 # Every command passes through the web process several times, so that must never wait for a core.
 NICENESS = 5
 BACKGROUND_NICENESS = 19
+LONG_TASK_SECONDS = 2
 COUNTS_COMPUTING = hasattr(signal, "setitimer")
 
 
-def framed(message: object) -> bytes:
+def framed(message: object, seconds: float) -> bytes:
     content = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return LENGTH.pack(len(content)) + content
+    return HEADER.pack(len(content), seconds) + content
 
 
 def serve(server: socket.socket, memory_bytes: int, is_background: bool) -> None:
     _prepare(memory_bytes, is_background)
     with suppress(ConnectionError), server.makefile("rb") as requests:
-        while header := requests.read(LENGTH.size):
-            server.sendall(_answer(*pickle.loads(requests.read(*LENGTH.unpack(header)))))
+        while header := requests.read(HEADER.size):
+            length, seconds = HEADER.unpack(header)
+            task, arguments = pickle.loads(requests.read(length))
+            server.sendall(_answer(task, arguments, seconds))
 
 
 def _answer(task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> bytes:
@@ -39,12 +43,14 @@ def _answer(task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     started = time.process_time()
     _set_timer(seconds)
     try:
-        return framed((task(*arguments), None, time.process_time() - started))
+        return framed((task(*arguments), None), time.process_time() - started)
     except Exception as error:
         error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        return framed((None, error, time.process_time() - started))
+        return framed((None, error), time.process_time() - started)
     finally:
         _set_timer(0)
+        if time.process_time() - started > LONG_TASK_SECONDS:
+            gc.collect()  # It may have left whole copies of a large cluster behind.
 
 
 def _set_timer(seconds: float) -> None:
@@ -70,14 +76,14 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes + ALL_STACKS_BYTES,) * 2)
     if not is_background:
         warm_up()
-    collect_garbage_seldom()
+    collect_garbage_seldom(full_every=100)  # The cache asks for one when it has dropped enough.
 
 
-def collect_garbage_seldom() -> None:
+def collect_garbage_seldom(full_every: int = 20) -> None:
     """Sandboxes and tabs are many small objects that live long, which would be traversed again and again."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 5, 20)
+    gc.set_threshold(10_000, 5, full_every)
 
 
 def _end_with_the_server() -> None:

@@ -6,7 +6,7 @@ import pickle
 import signal
 import socket
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from playground.web.workers import process
 
@@ -28,6 +28,15 @@ class WorkerDied(WorkerError):
     pass
 
 
+def result_of(answer: bytearray) -> Any:
+    result, error = pickle.loads(memoryview(answer)[process.HEADER.size :])
+    if isinstance(error, MemoryError):
+        raise WorkerDied from error
+    if error:
+        raise error
+    return result
+
+
 class Worker:
     """The event loop talks to it over a socket. A library's pool would put three threads in between."""
 
@@ -46,32 +55,31 @@ class Worker:
         asyncio.run(self.run(int, (), 60))
 
     async def run(self, task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> T:
+        return cast(T, result_of(await self.ask(task, arguments, seconds)))
+
+    async def ask(self, task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> bytearray:
+        """The answer, unread, so that the worker can be given its next task first."""
         if not self._process.is_alive():
             await asyncio.to_thread(self._replace)
         self.last_cost_seconds = 0
         try:
             async with asyncio.timeout(seconds * WALL_CLOCK_FACTOR):
-                result, error, self.last_cost_seconds = await self._exchange((task, arguments, seconds))
+                return await self._exchange(process.framed((task, arguments), seconds))
         except (TimeoutError, ConnectionError) as failure:
             self.last_cost_seconds = seconds
             status = await asyncio.to_thread(self._replace)
             is_late = isinstance(failure, TimeoutError) or (process.COUNTS_COMPUTING and status == -signal.SIGPROF)
             raise (DeadlinePassed if is_late else WorkerDied) from None
-        if isinstance(error, MemoryError):
-            raise WorkerDied from error
-        if error:
-            raise error
-        return result  # type: ignore[no-any-return]
 
-    async def _exchange(self, request: object) -> Any:
-        loop, received = asyncio.get_running_loop(), bytearray()
-        await loop.sock_sendall(self._socket, process.framed(request))
-        start = process.LENGTH.size
-        while len(received) < start or len(received) < start + process.LENGTH.unpack_from(received)[0]:
+    async def _exchange(self, request: bytes) -> bytearray:
+        loop, received, header = asyncio.get_running_loop(), bytearray(), process.HEADER
+        await loop.sock_sendall(self._socket, request)
+        while len(received) < header.size or len(received) < header.size + header.unpack_from(received)[0]:
             if not (chunk := await loop.sock_recv(self._socket, CHUNK_BYTES)):
                 raise ConnectionError
             received += chunk
-        return pickle.loads(memoryview(received)[start:])
+        _, self.last_cost_seconds = header.unpack_from(received)
+        return received
 
     def _start(self) -> None:
         self._socket, its_end = socket.socketpair()
