@@ -103,6 +103,7 @@ def test_fifty_nodes_and_a_thousand_pods_are_drawn_densely_and_stay_usable(sandb
     expect(sandbox.inspector).to_contain_text("nosuch")
     page.fill("#lens", "app=b")
     expect(page.locator(".tile.lit")).to_have_count(235)
+    page.fill("#lens", "app=none")
     expect(page.locator(".tile.lit")).to_have_count(0)
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("() => document.documentElement.scrollWidth") == 390

@@ -21,6 +21,7 @@ def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, set
     # With the sandbox's own limits out of reach, only the worker's deadline stops the container.
     settings.LIMITS = replace(settings.LIMITS, compute_seconds=1000, shell_seconds=1000)
     pool = SimpleNamespace(call=lambda _, task, *arguments, **options: worker.run(task, arguments, 1))
+    pool.is_crowded = lambda _: False
     monkeypatch.setattr(driver, "shared_pool", lambda: pool)
     sent = asyncio.Queue()
 
@@ -36,7 +37,7 @@ def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, set
         opened.post(messages.Skip(type="skip", seconds=5))
         serving = asyncio.create_task(opened.serve())
         try:
-            await read_until("press Reset")
+            await read_until("press Undo or Reset")
             opened.post(way_out)
             opened.post(messages.Line(type="line", id="2", text="echo pods=$(kubectl get pods -o name | wc -l)"))
             await read_until("pods=0")

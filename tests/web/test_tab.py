@@ -84,3 +84,12 @@ def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_save
     )
     assert "cannot reach its database" in html
     assert "lines=1 " in html
+
+
+def test_a_tick_gives_way_on_a_crowded_server_but_comes_in_the_end(monkeypatch):
+    asked = []
+    monkeypatch.setattr(driver, "is_crowded", lambda attempt: asked.append(attempt) or True)
+    monkeypatch.setattr(tab, "YIELDING_SECONDS", 0)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    page_until("Running", attempt, messages.Line(type="line", id="1", text="kubectl run web --image=nginx"))
+    assert len(asked) >= tab.MOST_YIELDS

@@ -5,7 +5,7 @@ import platform
 import resource
 from collections.abc import Callable, Coroutine
 
-from tools.bench import alone, crowd, opening
+from tools.bench import alone, crowd, diagram, opening
 
 
 def main() -> None:
@@ -13,6 +13,7 @@ def main() -> None:
     parts: dict[str, Callable[[], Coroutine[None, None, None]]] = {
         "commands": alone.commands,
         "pods": alone.pods,
+        "diagram": diagram.diagram,
         "opening": opening.opening,
         "crowd": lambda: crowd.crowd(options.learners, options.seconds),
         # At half the load, where a busy server's own delays do not hide the greedy learner's.

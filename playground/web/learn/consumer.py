@@ -13,9 +13,10 @@ from pydantic import ValidationError
 from playground.course.start import SetupError
 from playground.web.learn import access, driver, identity, messages, presence, storage
 from playground.web.learn.database import OUTAGES, explain_outage, in_database
+from playground.web.learn.inbox import Notice
 from playground.web.learn.socket import PageSocket
 from playground.web.learn.swaps import Swaps
-from playground.web.learn.tab import Notice, Tab
+from playground.web.learn.tab import Tab
 from playground.web.rates import Allowance
 from playground.web.workers.pool import WorkerError
 

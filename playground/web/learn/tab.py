@@ -2,11 +2,8 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from enum import Enum, auto
-from functools import cache
 
 from django.conf import settings
 from django.utils import translation
@@ -17,10 +14,10 @@ from playground.sandbox.outcome import Chunk
 from playground.web.learn import controls, driver, history, messages, storage
 from playground.web.learn.access import Offer
 from playground.web.learn.database import OUTAGES, explain_outage, in_database
+from playground.web.learn.inbox import Inbox, Item, Notice, take_turn
 from playground.web.learn.models import Attempt, JournalEntry
 from playground.web.learn.playback import Playback
 from playground.web.learn.screen import Screen
-from playground.web.rates import Allowance
 from playground.web.workers import tasks
 from playground.web.workers.pool import WorkerError
 from playground.web.workers.view import View
@@ -30,14 +27,7 @@ YIELDING_SECONDS = 0.25
 MOST_YIELDS = 40
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 4
-BACKLOG = 200
 logger = logging.getLogger(__name__)
-
-
-class Notice(Enum):
-    CHANGED_ELSEWHERE = auto()
-    TIME_IS_UP = auto()
-    CLOSED = auto()
 
 
 class Tab:
@@ -55,38 +45,25 @@ class Tab:
         self._send = send
         self._tell_other_tabs = tell_other_tabs
         self._screen = Screen(language, offer)
-        self._inbox: asyncio.Queue[messages.Message | Notice] = asyncio.Queue()
-        self._typed_ahead: deque[messages.Command] = deque()
+        self._inbox = Inbox()
         self._playback: Playback | None = None
         self._wake_at: float | None = None
         self._view: View | None = None
         self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
         self._start_version = -1
         self._shown_version = 0
-        self._is_behind = False
         self._is_current = False
         self._times_yielded = 0
         self._has_failed = False
-        self._is_closed = asyncio.Event()
 
-    def post(self, item: messages.Message | Notice) -> bool:
-        """Queue an item, unless the page is flooding us."""
-        if not isinstance(item, Notice) and self._inbox.qsize() + len(self._typed_ahead) >= BACKLOG:
-            return False
-        if item is Notice.CHANGED_ELSEWHERE:
-            if self._is_behind:
-                return True  # One look catches up with any number of changes.
-            self._is_behind = True
-        if item is Notice.CLOSED:
-            self._is_closed.set()
-        self._inbox.put_nowait(item)
-        return True
+    def post(self, item: Item) -> bool:
+        return self._inbox.post(item)
 
     async def serve(self) -> None:
         translation.activate(self._screen.language)
-        item: messages.Message | Notice = Notice.TIME_IS_UP
+        item: Item = Notice.TIME_IS_UP
         # What still waits when the socket closes was never acknowledged, so the page sends it again.
-        while not self._is_closed.is_set():
+        while not self._inbox.is_closed:
             try:
                 await self._keep_to_the_rate(item)
                 await self._handle_through_outages(item)
@@ -97,26 +74,21 @@ class Tab:
                 logger.exception("could not handle %s for attempt %s", type(item).__name__, self.attempt_id)
                 self._recover_from(item)
             await self._flush()
-            item = await self._next_item()
+            item = await self._inbox.next_item(self._wake_at, is_playing=self._playback is not None)
         with suppress(Attempt.DoesNotExist, *OUTAGES):
             await in_database(controls.rest, self.attempt_id)
         self._tell_other_tabs()
 
-    async def _keep_to_the_rate(self, item: messages.Message | Notice) -> None:
-        """Input past the rate waits, as dropping one command of several would change what the others do."""
-        if isinstance(item, Notice):
-            return
-        seconds = _inputs().seconds_to_wait(self._attempt.learner_id)
-        _inputs().spend(self._attempt.learner_id)
-        if seconds:
+    async def _keep_to_the_rate(self, item: Item) -> None:
+        if not isinstance(item, Notice) and (seconds := take_turn(self._attempt.learner_id)):
             text = gettext("That is more than %(count)s commands a minute, so they wait their turn.")
             self._screen.signal("notice", text=text % {"count": settings.COMMANDS_PER_MINUTE})
             await self._pause(seconds)
 
-    async def _handle_through_outages(self, item: messages.Message | Notice) -> None:
+    async def _handle_through_outages(self, item: Item) -> None:
         """Trying again is safe: a command's id makes it run once."""
         seconds = 0.0
-        while not self._is_closed.is_set():
+        while not self._inbox.is_closed:
             try:
                 await self._handle(item)
             except OUTAGES as error:
@@ -133,10 +105,9 @@ class Tab:
 
     async def _pause(self, seconds: float) -> None:
         await self._flush()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._is_closed.wait(), seconds)
+        await self._inbox.pause(seconds)
 
-    def _recover_from(self, item: messages.Message | Notice) -> None:
+    def _recover_from(self, item: Item) -> None:
         """One more look brings the prompt and the clock back. If that fails too, the learner has the next move."""
         self._playback = self._wake_at = None
         if not self._has_failed:
@@ -150,23 +121,14 @@ class Tab:
         if html := self._screen.flush():
             await self._send(html)
 
-    async def _next_item(self) -> messages.Message | Notice:
-        if self._typed_ahead and not self._playback:
-            return self._typed_ahead.popleft()
-        try:
-            async with asyncio.timeout_at(self._wake_at):
-                return await self._inbox.get()
-        except TimeoutError:
-            return Notice.TIME_IS_UP
-
-    async def _handle(self, item: messages.Message | Notice) -> None:
+    async def _handle(self, item: Item) -> None:
         match item:
             case Notice.TIME_IS_UP if self._playback:
                 await self._play(self._playback)
             case Notice.TIME_IS_UP:
                 await self._tick()
             case Notice():
-                self._is_behind = False
+                self._inbox.is_behind = False
                 await self._refresh()
             case messages.Interrupt() if self._playback:
                 await self._interrupt(self._playback, item)
@@ -185,7 +147,7 @@ class Tab:
             case _ if isinstance(item, messages.Control):
                 await self._control(item)
             case _ if self._playback:
-                self._typed_ahead.append(item)
+                self._inbox.typed_ahead.append(item)
             case _:
                 await self._run(item)
 
@@ -279,13 +241,13 @@ class Tab:
         await self._refresh()
 
     def _drop_typed_ahead(self) -> None:
-        while self._typed_ahead:
-            self._screen.signal("acknowledged", id=self._typed_ahead.popleft().id)
+        while self._inbox.typed_ahead:
+            self._screen.signal("acknowledged", id=self._inbox.typed_ahead.popleft().id)
 
     @property
     def _known(self) -> Attempt | None:
         """The attempt as last read or saved, if nothing has been heard to change it since."""
-        return self._attempt if self._is_current and not self._is_behind else None
+        return self._attempt if self._is_current and not self._inbox.is_behind else None
 
     async def _refresh(self, known: Attempt | None = None) -> None:
         self._is_current = False
@@ -321,7 +283,9 @@ class Tab:
         if view.is_watch_over:
             # Time passing is never saved, so a job that ended by itself needs an input to give the prompt back.
             # Every tab sends the same id, and so it runs once.
-            self._typed_ahead.appendleft(messages.Interrupt(type="interrupt", id=f"ended-{self._attempt.version}"))
+            self._inbox.typed_ahead.appendleft(
+                messages.Interrupt(type="interrupt", id=f"ended-{self._attempt.version}")
+            )
         self._wake_at = None
         if view.next_due_ms is not None:
             seconds = (view.next_due_ms - self._attempt.now_ms) / 1000
@@ -342,9 +306,3 @@ class Tab:
 
     def _wake_in(self, seconds: float) -> None:
         self._wake_at = asyncio.get_running_loop().time() + seconds
-
-
-@cache
-def _inputs() -> Allowance:
-    """By learner and not by address, which a whole class may share."""
-    return Allowance(settings.COMMANDS_PER_MINUTE, 60)
