@@ -49,4 +49,5 @@ class Upload:
     content: bytes
 
 
-Input = Line | Aside | Interrupt | EditorSave | EditorClose | Upload
+EditorInput = EditorSave | EditorClose
+Input = Line | Aside | Interrupt | EditorInput | Upload

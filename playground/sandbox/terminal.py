@@ -1,8 +1,6 @@
 """What each kind of input does to a session."""
 
-import posixpath
 import re
-from dataclasses import replace
 from functools import partial
 
 from playground.kubectl.context import CTRL_C
@@ -10,19 +8,18 @@ from playground.messages import N_
 from playground.sandbox import oversized, syntax
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
-from playground.sandbox.commands.witness import finish_witnessed_edit
-from playground.sandbox.files import Entry, check_quota
-from playground.sandbox.inputs import EditorClose, EditorSave, Input, Interrupt, Line, Upload
+from playground.sandbox.editing import Editing
+from playground.sandbox.inputs import EditorInput, Input, Interrupt, Line, Upload
 from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
 from playground.sandbox.stops import Stop
 from playground.sandbox.syntax import Statement
+from playground.sandbox.uploading import upload
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
 WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it first.")
-NO_EDITOR = N_("No editor is open, so nothing was saved.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
 NO_KEYBOARD = N_("A command cannot read from the keyboard here. Use a heredoc or an editor.")
 _READS_KEYBOARD = re.compile(r"(?:cat(?: *>>? *[^\s<]+)?|read [^<]*|(?:k|kubectl) [^<|]*-f ?-)\s*")
@@ -44,12 +41,10 @@ class Terminal:
                 self._line(text, prompt)
             case Interrupt(everything):
                 self._interrupt(prompt, everything)
-            case EditorSave(text, close):
-                self._save(valid_text(text), close)
-            case EditorClose():
-                self._close_editor()
-            case Upload(name, content):
-                self._write(posixpath.basename(valid_text(name)), content)
+            case Upload():
+                upload(action, self._shell, self._screen)
+            case _ if isinstance(action, EditorInput):
+                Editing(self._session, self._shell, self._screen, self._run).handle(action)
 
     @property
     def _job(self) -> Job | None:
@@ -168,36 +163,3 @@ class Terminal:
             self._screen.say("stderr", job.ending or "")
         else:
             self._screen.say("stdout", job.output)
-
-    def _save(self, text: str, close: bool) -> None:
-        job = self._session.job
-        if not isinstance(job, Editor):
-            self._screen.say("tip", NO_EDITOR)
-            return
-        # Both editors end the last line.
-        text = text.replace("\r\n", "\n")
-        text += "\n" if text and not text.endswith("\n") else ""
-        oversized.check_size(text, self._limits)
-        self._write(job.file_name, text.encode())
-        self._session.job = replace(job, text=text)
-        if close:
-            self._close_editor()
-
-    def _close_editor(self) -> None:
-        session, job = self._session, self._session.job
-        if not isinstance(job, Editor):
-            return
-        queued, session.job, session.queued = session.queued, None, []
-        self._shell.status = 0
-        if job.kubectl:
-            self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_witnessed_edit, job.kubectl, job.text))
-        self._run(queued)
-
-    def _write(self, path: str, content: bytes) -> None:
-        """Checked ahead, so that an editor whose text does not fit stays open."""
-        files, tree = self._shell.files(), self._shell.tree()
-        check_quota({**tree, files.absolute(path): Entry("file", 0, content)}, self._limits)
-        try:
-            files.write(path, content)
-        except OSError as error:
-            raise Stop(1, f"bash: {path}: {error.strerror}\n") from None
