@@ -1,20 +1,33 @@
 // The page's one socket. htmx swaps in what arrives; this sends, and hands the server's signals to their listeners.
 
-// Well under what the server lets a tab queue.
-const MOST_IN_FLIGHT = 100;
+import * as outbox from "./outbox.js";
+
+const RETRIED_BY_HTMX = [1006, 1011, 1012, 1013];
+// A message that broke a rule, or was too large for a proxy.
+const REFUSALS = [1008, 1009];
+const MOST_REFUSALS = 3;
+const LONGEST_CANCELLED = 10_000;
+const MOST_CANCELLED = 200;
 export const workspace = document.getElementById("workspace");
 const status = document.getElementById("connection");
 const noticeBox = document.getElementById("notice");
-const unacknowledged = new Map();
-let unsent = [];
+const unsaved = new Set();
 let socket = null;
 let failures = 0;
+let refusals = 0;
+let isSignedOut = false;
+let playing = null;
 let noticeTimer;
 
-htmx.config.wsReconnectDelay = (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random() / 2);
+const retryDelay = (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random() / 2);
+htmx.config.wsReconnectDelay = retryDelay;
 
 export function onSignal(name, listener) {
   workspace.addEventListener(`signal:${name}`, (event) => listener(event.detail));
+}
+
+function signal(name, detail) {
+  workspace.dispatchEvent(new CustomEvent(`signal:${name}`, { detail }));
 }
 
 export function onClick(selector, listener) {
@@ -38,70 +51,107 @@ export function fits(blob) {
   return false;
 }
 
+/** The header says "Not saved" while any source does. */
+export function markUnsaved(source, isUnsaved) {
+  unsaved[isUnsaved ? "add" : "delete"](source);
+  showStatus();
+}
+
 export function send(message) {
-  unsent.push(message);
+  outbox.add(message);
   sendInOrder();
 }
 
-/**
- * Send input for the sandbox, again after each reconnection until it is acknowledged. Its id makes it run once.
- * Returns the id, or null if the input is too large.
- */
+/** Send a message that must take effect once. Returns its id, or null if it is too large. */
 export function command(message) {
   if (!fits(new Blob([message.text ?? ""]))) return null;
   const id = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-  send({ ...message, id });
-  showStatus();
+  send({ ...message, ...(message.type === "interrupt" && whatCtrlCStops()), id });
   return id;
 }
 
+// The server may hear of it much later, so it is told what the learner was looking at.
+function whatCtrlCStops() {
+  const lines = outbox.waiting().filter(({ type }) => type === "line" || type === "aside");
+  for (const { id } of lines) outbox.remove(id);
+  const cancels = lines.slice(0, MOST_CANCELLED).map(({ id, text }) => ({ id, text: text.slice(0, LONGEST_CANCELLED) }));
+  return { playing, cancels };
+}
+
 function sendInOrder() {
-  while (socket && unsent.length && unacknowledged.size < MOST_IN_FLIGHT) {
-    const message = unsent.shift();
-    // What came before a reset must not run after it.
-    if (message.type === "reset") unacknowledged.clear();
-    if (message.id) unacknowledged.set(message.id, message);
-    socket.send(JSON.stringify(message, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
-  }
+  const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
+  // After a refusal they go one at a time, which shows the one at fault.
+  if (socket) outbox.sendThrough((message) => socket.send(JSON.stringify(message, wellFormed)), refusals ? 1 : undefined);
+  showStatus();
 }
 
 function showStatus() {
-  status.dataset.state = !socket ? "connecting" : unacknowledged.size ? "working" : "saved";
+  const waiting = outbox.waiting();
+  const whenOpen = waiting.length ? "working" : unsaved.size ? "unsaved" : "saved";
+  status.dataset.state = isSignedOut ? "signed-out" : socket ? whenOpen : "connecting";
+  signal("outbox", { waiting });
 }
 
 workspace.addEventListener("htmx:wsOpen", (event) => {
   socket = event.detail.socketWrapper;
-  failures = 0;
   sendInOrder();
 });
 
 function disconnected() {
   socket = null;
-  unsent = [...unacknowledged.values(), ...unsent];
-  unacknowledged.clear();
+  outbox.markAllUnsent();
   showStatus();
+  signal("disconnected");
 }
 
-workspace.addEventListener("htmx:wsClose", async () => {
+// Sent again for ever, it would hold up all that follows.
+function countRefusal() {
+  const message = outbox.oldestInFlight();
+  if (!message || ++refusals < MOST_REFUSALS) return;
+  refusals = 0;
+  outbox.remove(message.id);
+  notice(workspace.dataset.refused);
+  signal("returned", { message });
+}
+
+workspace.addEventListener("htmx:wsClose", async ({ detail: { event, socketWrapper } }) => {
+  if (REFUSALS.includes(event.code)) countRefusal();
   disconnected();
-  // A refused socket gives no reason. Asking for the page renews a session that ended, and shows if it is gone.
-  if (++failures % 3) return;
+  if (!RETRIED_BY_HTMX.includes(event.code)) setTimeout(socketWrapper.reconnect, retryDelay(failures));
+  // A refused socket gives no reason. Asking for the page shows if it is gone.
+  if (++failures % 3 || isSignedOut) return;
   const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
   if (page?.status === 404 || page?.redirected) location.reload();
 });
 
 workspace.addEventListener("htmx:wsAfterMessage", () => {
-  for (const signal of [...document.getElementById("signals").children]) {
-    signal.remove();
-    workspace.dispatchEvent(new CustomEvent(`signal:${signal.dataset.signal}`, { detail: JSON.parse(signal.value) }));
+  failures = 0;
+  for (const element of [...document.getElementById("signals").children]) {
+    element.remove();
+    signal(element.dataset.signal, JSON.parse(element.value));
   }
   sendInOrder();
+});
+
+addEventListener("beforeunload", (event) => outbox.isKept() || event.preventDefault());
+
+outbox.onSettledElsewhere((id) => {
+  signal("acknowledged", { id });
   showStatus();
 });
 
-onSignal("acknowledged", ({ id }) => unacknowledged.delete(id));
+onSignal("acknowledged", ({ id }) => {
+  refusals = 0;
+  outbox.remove(id);
+});
+onSignal("playing", ({ moment }) => (playing = moment));
+onSignal("notice", ({ text }) => notice(text));
 onSignal("refused", ({ text }) => {
   disconnected();
   notice(text);
 });
-onSignal("notice", ({ text }) => notice(text));
+onSignal("signed-out", () => {
+  isSignedOut = true;
+  disconnected();
+});
+onSignal("start-over", () => (isSignedOut = false));

@@ -12,7 +12,7 @@ from django.utils.translation import get_language
 from playground.course.lesson import Lesson
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk, Frame
-from playground.web.learn import controls, history, messages, storage
+from playground.web.learn import controls, file_messages, history, messages, storage
 from playground.web.learn.database import in_database
 from playground.web.learn.lessons import for_worker
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
@@ -213,7 +213,7 @@ def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> st
 def _label(command: messages.Command, result: tasks.Result) -> str:
     """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
     match command:
-        case messages.Upload(name=name):
+        case file_messages.Upload(name=name):
             text = f"↑ {name}"
         case messages.Aside(text=text):
             pass

@@ -2,18 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Base64Bytes, BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from playground.sandbox import inputs
+from playground.web.learn.file_messages import FileCommand
+from playground.web.learn.once import RunsOnce
 
 
-class _Command(BaseModel):
-    """An input for the sandbox. The page sends it again until its id is acknowledged, and it runs once."""
-
-    id: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
-
-
-class Line(_Command):
+class Line(RunsOnce):
     type: Literal["line"]
     text: str
 
@@ -21,7 +17,7 @@ class Line(_Command):
         return inputs.Line(self.text)
 
 
-class Aside(_Command):
+class Aside(RunsOnce):
     type: Literal["aside"]
     text: str
 
@@ -29,7 +25,7 @@ class Aside(_Command):
         return inputs.Aside(self.text)
 
 
-class Interrupt(_Command):
+class Interrupt(RunsOnce):
     type: Literal["interrupt"]
     everything: bool = False
 
@@ -37,32 +33,7 @@ class Interrupt(_Command):
         return inputs.Interrupt(self.everything)
 
 
-class EditorSave(_Command):
-    type: Literal["editor-save"]
-    text: str
-    close: bool
-
-    def as_input(self) -> inputs.Input:
-        return inputs.EditorSave(self.text, self.close)
-
-
-class EditorClose(_Command):
-    type: Literal["editor-close"]
-
-    def as_input(self) -> inputs.Input:
-        return inputs.EditorClose()
-
-
-class Upload(_Command):
-    type: Literal["upload"]
-    name: Annotated[str, Field(max_length=255)]
-    content: Base64Bytes
-
-    def as_input(self) -> inputs.Input:
-        return inputs.Upload(self.name, self.content)
-
-
-class Undo(_Command):
+class Undo(RunsOnce):
     """Go back to before one of the changes in the history, or with no id, before the last one."""
 
     type: Literal["undo"]
@@ -127,7 +98,7 @@ class Reset(BaseModel):
     type: Literal["reset"]
 
 
-Command = Line | Aside | Interrupt | EditorSave | EditorClose | Upload
+Command = Line | Aside | Interrupt | FileCommand
 Control = Turn | Predict | Hint | Pause | Skip | Undo | Reset
 Message = Command | Control | Preview | Complete | Focus
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
