@@ -1,4 +1,4 @@
-"""Template filters."""
+"""Template filters and tags."""
 
 import re
 
@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from playground.messages import Message
+from playground.web.learn import identity
 
 register = template.Library()
 
@@ -33,3 +34,8 @@ def worded(message: Message) -> SafeString:
 def minutes_and_seconds(duration_ms: int) -> str:
     minutes, seconds = divmod(max(duration_ms, 0) // 1000, 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes:02}:{seconds:02}"
+
+
+@register.simple_tag(takes_context=True)
+def owner_key(context: template.RequestContext) -> str:
+    return identity.owner_key(identity.learner_id(context.request))

@@ -20,7 +20,8 @@ let playing = null;
 let noticeTimer;
 
 const retryDelay = (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random() / 2);
-htmx.config.wsReconnectDelay = retryDelay;
+// htmx counts from 0 whenever a socket opens, even one that is turned away at once.
+htmx.config.wsReconnectDelay = () => retryDelay(failures);
 
 export function onSignal(name, listener) {
   workspace.addEventListener(`signal:${name}`, (event) => listener(event.detail));
@@ -125,11 +126,11 @@ workspace.addEventListener("htmx:wsClose", async ({ detail: { event, socketWrapp
 });
 
 workspace.addEventListener("htmx:wsAfterMessage", () => {
-  failures = 0;
   for (const element of [...document.getElementById("signals").children]) {
     element.remove();
     signal(element.dataset.signal, JSON.parse(element.value));
   }
+  if (socket) failures = 0;
   sendInOrder();
 });
 

@@ -9,9 +9,12 @@ import "./lens.js";
 import "./lesson.js";
 import "./motion.js";
 import "./panes.js";
+import "./signed-out.js";
 import "./terminal.js";
+import "./unsent.js";
 
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
+onClick("[data-command]", (button) => command(JSON.parse(button.dataset.command)));
 onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
 onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));

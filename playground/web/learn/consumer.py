@@ -6,6 +6,7 @@ from functools import cache
 from uuid import UUID
 
 from django.conf import settings
+from django.http import QueryDict
 from django.utils import translation
 from django.utils.translation import gettext
 from pydantic import ValidationError
@@ -41,7 +42,12 @@ class WorkspaceConsumer(PageSocket):
         translation.activate(route["language"])
         learner_id = offer = None
         with suppress(*OUTAGES):  # The page tries again.
-            if learner_id := await identity.socket_learner_id(self.scope):
+            learner_id = await identity.socket_learner_id(self.scope)
+            owner = QueryDict(self.scope["query_string"]).get("owner")
+            if owner and owner != (learner_id and identity.owner_key(learner_id)):
+                await self._turn_away()
+                return
+            if learner_id:
                 offer = await in_database(access.offer, learner_id, route.get("slug", ""))
         if not (offer and learner_id):
             await self.close()
@@ -51,6 +57,14 @@ class WorkspaceConsumer(PageSocket):
         self.is_open = True
         self.serving = asyncio.create_task(self._serve(learner_id, offer, route["language"]))
         await self.is_ready.wait()
+
+    async def _turn_away(self) -> None:
+        """The page was made for another learner. It keeps trying, as they may sign in again in another tab."""
+        page = Swaps()
+        page.signal("signed-out")
+        await self.accept()
+        await self.send(page.flush())
+        await self.close(TRY_AGAIN_LATER)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:

@@ -1,6 +1,7 @@
 """Whose work a page or a socket shows: the account's if somebody is signed in, and otherwise the session's."""
 
 from datetime import date
+from hashlib import sha256
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -27,6 +28,11 @@ def learner_id(request: HttpRequest) -> UUID:
         if request.session.get(key) != value:
             request.session[key] = value
     return found
+
+
+def owner_key(learner_id: UUID) -> str:
+    """A page carries it, to notice when the browser has become somebody else. It opens nothing."""
+    return sha256(learner_id.bytes).hexdigest()[:16]
 
 
 def learner_of(user: User) -> Learner:

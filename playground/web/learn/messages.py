@@ -61,6 +61,8 @@ class Focus(BaseModel):
     """`*` for all, and empty for all but kube-system."""
     uid: Annotated[str, Field(max_length=64)] = ""
     """Of the object in the inspector."""
+    address: Annotated[str, Field(max_length=400)] = ""
+    """Its `Kind/namespace/name`. The inspector follows whichever object has it."""
     selector: Annotated[str, Field(max_length=500)] = ""
     group_by: Annotated[str, Field(max_length=320)] = ""
     events: bool = False
@@ -94,7 +96,7 @@ class Skip(BaseModel):
     seconds: Annotated[int, Field(ge=1, le=600)]
 
 
-class Reset(BaseModel):
+class Reset(RunsOnce):
     type: Literal["reset"]
 
 

@@ -182,6 +182,7 @@ class Tab:
             case messages.Reset():
                 await driver.begin(attempt.learner_id, self._offer.lesson, afresh=True)
                 self._screen.focus = self._screen.focus.model_copy(update={"uid": ""})
+                self._screen.signal("acknowledged", id=message.id)
                 self._drop_typed_ahead()
         self._playback = self._screen.preview = None
         self._tell_other_tabs()
