@@ -12,6 +12,7 @@ const source = form.querySelector(".code");
 let step = "";
 let edits = 0;
 let theirRevision;
+let overwrite = "";
 let timer;
 let queue = Promise.resolve();
 
@@ -41,7 +42,7 @@ async function send() {
   const sent = edits;
   let answer;
   try {
-    answer = await post();
+    answer = await post({ overwrite });
   } catch {
     timer = setTimeout(save, RETRY_MS);
     return refuse(refusal.dataset.offline);
@@ -49,6 +50,7 @@ async function send() {
   theirRevision = answer.revision;
   if (answer.error) return refuse(answer.error, { isConflict: answer.status === CONFLICT });
   setRevision(answer.revision);
+  overwrite = "";
   refusal.hidden = true;
   document.querySelector(".pages [aria-current]").classList.remove("absent");
   if (sent === edits) {
@@ -98,11 +100,13 @@ document.addEventListener("click", async (event) => {
 
 document.getElementById("keep-mine").addEventListener("click", () => {
   setRevision(theirRevision);
+  overwrite = "True";
   conflict.hidden = true;
   save();
 });
 
-document.getElementById("take-theirs").addEventListener("click", () => {
+document.getElementById("take-theirs").addEventListener("click", ({ target }) => {
+  if (!confirm(target.dataset.question)) return;
   delete form.dataset.unsaved;
   location.reload();
 });

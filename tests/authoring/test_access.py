@@ -30,6 +30,8 @@ OF_ONE_EXERCISE = {
     "exercise-trial": (405, 302),
     "exercise-download": (200, 405),
     "exercise-upload": (405, 302),
+    "exercise-earlier": (200, 405),
+    "exercise-earlier-draft": (200, 302),
     "exercise-delete": (200, 302),
 }
 
@@ -66,7 +68,8 @@ def test_the_list_is_for_instructors_and_shows_only_their_own(author, others):
 
 @pytest.mark.parametrize("route", OF_ONE_EXERCISE)
 def test_an_exercise_exists_only_for_its_owner(author, others, route):
-    path = reverse(route, args=[author.slug, "start"] if route == "exercise-bench-file" else [author.slug])
+    more = {"exercise-bench-file": ["start"], "exercise-earlier-draft": [author.exercise.earlier.get().id]}
+    path = reverse(route, args=[author.slug, *more.get(route, ())])
     revision = author.exercise.revision
 
     refusals = {"instructor": (404, 404), "member": (403, 403), "stranger": (302, 302)}

@@ -181,6 +181,7 @@ def test_what_the_start_built_can_be_ticked_as_something_to_leave_alone(author):
     assert " checked" not in standing
     author.post("goals/", goal=["pod-job-running", "node-node01-taint-gpu-noschedule"])
     assert 'noschedule" checked' in author.get("goals/").partition("These hold from the start")[2]
+    author.post("text/", body="Get `job` running.")
     assert "It is published" in author.publish()
     author.post("try/")
     learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))

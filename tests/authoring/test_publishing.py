@@ -1,3 +1,5 @@
+import re
+
 from asgiref.sync import async_to_sync
 from django.db.models import F
 
@@ -72,6 +74,14 @@ def test_a_part_of_the_solution_that_no_goal_needs_is_a_warning_that_can_be_over
 def test_an_exercise_without_goals_is_a_warning(author):
     assert "There are no goals" in author.publish()
     assert library.published(author.slug) is None
+
+
+def test_an_exercise_without_task_text_is_a_warning_for_each_language_that_lacks_it(author):
+    author.finish().post("text/?language=de", title="Drei", body=" ")
+    page = author.publish()
+    assert re.findall(r'language=(\w+)">There is no task text', page) == ["de"]
+    assert library.published(author.slug) is None
+    assert "It is published" in author.publish(anyway="1")
 
 
 def test_a_draft_can_be_tried_as_a_learner_before_it_is_published(author):

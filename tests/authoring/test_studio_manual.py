@@ -14,6 +14,7 @@ def test_the_example_in_the_manual_gives_its_goals_and_is_published(author):
         author.terminal(stage).type(*commands)
         author.capture(stage)
     assert re.findall(r"::goal \S+ (.*)", author.files["en.md"].decode()) == goals
+    author.post("text/", body="Get the shop running.")
     assert "It is published" in author.publish()
 
 

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.archive import from_zip
+from playground.course.archive import from_zip, to_zip
+from playground.course.bundle import example_files
 from tests.support.browser import Workspace, violations
 from tests.support.studio import SOLUTION, START, Studio, author_and_publish
 
@@ -75,16 +76,71 @@ def test_typed_text_survives_leaving_an_outage_and_a_second_tab(page):
     expect(page.locator("#refusal")).to_contain_text("another tab")
     page.get_by_role("button", name="Save my version").click()
     expect(page.locator("#learner-pane")).to_contain_text("From the first tab")
+    page.goto(f"/en/teach/exercises/{studio.slug}/earlier/")
+    expect(page.locator(".items")).to_contain_text("one tab overwrote")
 
 
-def test_unsaved_commands_bring_a_warning_before_leaving(page):
-    Studio(page).create("Warned").capture(START)
-    page.locator("#id_script").press_sequentially("# ")
+def answer(page, control, *, accept):
+    """Clicks, and gives the question that follows this answer."""
     with page.expect_event("dialog") as asked:
-        page.once("dialog", lambda dialog: dialog.dismiss())
-        page.get_by_role("link", name="Next").click(no_wait_after=True)
-    assert asked.value.type == "beforeunload"
-    expect(page.locator("#id_script")).to_have_value(f"# {START}")
+        page.once("dialog", lambda dialog: dialog.accept() if accept else dialog.dismiss())
+        control.click(no_wait_after=True)
+    return asked.value
+
+
+def test_capture_and_next_ask_nothing_while_no_text_would_be_lost(page):
+    questions = []
+    page.on("dialog", lambda dialog: (questions.append(dialog.type), dialog.accept()))
+    studio = Studio(page).create("Unasked")
+    studio.capture(START)
+    page.locator("#id_script").press_sequentially("#")
+    page.keyboard.press("Backspace")
+    studio.go_on()
+    studio.capture(SOLUTION)
+    studio.go_on()
+    page.locator('[name="goal"]').last.click()
+    studio.go_on()
+    assert questions == []
+
+
+def test_unsaved_commands_bring_a_question_and_cancel_says_that_nothing_was_done(page):
+    studio = Studio(page).create("Warned")
+    studio.capture(START)
+    studio.run("kubectl create namespace shop")
+    script, capture = page.locator("#id_script"), page.locator('[value="capture"]')
+    script.press_sequentially("# ")
+    assert "not saved" in answer(page, capture, accept=False).message
+    expect(page.get_by_text("Nothing was done")).to_be_focused()
+    assert answer(page, page.get_by_role("link", name="Next"), accept=False).type == "beforeunload"
+    expect(script).to_have_value(f"# {START}")
+    with page.expect_navigation():
+        answer(page, capture, accept=True)
+    expect(script).to_have_value(f"{START}\nkubectl create namespace shop")
+
+
+def test_capture_with_the_editor_open_says_so_and_leaves_its_text(page):
+    Studio(page).create("Editing").enter("nano notes.txt")
+    expect(page.locator("#editor .ace_text-input")).to_be_focused()
+    page.keyboard.type("half a thought")
+    page.locator('[value="capture"]').click()
+    expect(page.get_by_text("Close the editor, or finish")).to_be_focused()
+    expect(page.locator("#editor")).to_contain_text("half a thought")
+
+
+def test_replacing_all_files_asks_first_and_can_be_taken_back(page):
+    studio = Studio(page).create("My own work")
+    page.goto(f"/en/teach/exercises/{studio.slug}/files/")
+    upload = {"name": "other.zip", "mimeType": "application/zip", "buffer": to_zip("other", example_files())}
+    page.locator("#zip").set_input_files(upload)
+    replace = page.get_by_role("button", name="Replace all files")
+    assert "Replace all files" in answer(page, replace, accept=False).message
+    with page.expect_navigation():
+        answer(page, replace, accept=True)
+    expect(page.locator(".studio > h1")).not_to_have_text("My own work")
+    page.get_by_role("link", name="Earlier drafts").click()
+    assert violations(page) == []
+    page.get_by_role("button", name="Go back to this").click()
+    expect(page.locator(".studio > h1")).to_have_text("My own work")
 
 
 def test_a_copied_lesson_is_edited_with_a_preview_of_each_step_and_errors_that_lead_to_their_line(page):

@@ -63,5 +63,6 @@ def test_an_instructor_finds_their_class_and_exercise(stored):
     with socket(stored.server, teacher.cookie, f"{stored.facts['board']}socket/") as board:
         assert "学習者" in board.first
     assert "lesson.yaml" in teacher.get(f"/en/teach/exercises/{exercise}/files/")
+    assert "The published files" in teacher.get(f"/en/teach/exercises/{exercise}/earlier/")
     with socket(stored.server, Visitor(stored.server).sign_in().cookie, f"/en/lessons/{exercise}/socket/") as opened:
         assert "pod/mine created" in run(opened, "kubectl run mine --image=nginx")

@@ -110,4 +110,5 @@ class Author:
         """A small exercise, ready to be published."""
         self.mend("start", "kubectl create deployment web --image=nginx")
         self.mend("solution", "kubectl scale deployment web --replicas=3")
+        self.post("text/", body="Run three replicas of `web`.")
         return self

@@ -14,7 +14,7 @@ from playground.course.lesson import Lesson, is_bench
 from playground.course.start import SetupError
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal, forget_version
 from playground.web.authoring.models import Exercise
-from playground.web.authoring.work.capture import Bench
+from playground.web.authoring.work.capture import Bench, has_changes
 from playground.web.authoring.work.recording import Entry
 from playground.web.learn import driver, presence, storage
 from playground.web.learn.models import Attempt, stored_lesson
@@ -88,6 +88,17 @@ def work_on(draft: Draft, purpose: Purpose) -> Bench:
     except storage.Conflict:
         raise Outdated from None
     return Bench(_start_of(draft, purpose), attempt.start_ms, journal, parts, attempt.now_ms, settings.LIMITS)
+
+
+def holds_work(draft: Draft, purpose: Purpose) -> bool:
+    """Whether anything but reading was done in the bench. In doubt, it was."""
+    attempt = find(draft, purpose)
+    if not attempt or attempt.version == attempt.start_version:
+        return False
+    try:
+        return draft.work(has_changes, work_on(draft, purpose))
+    except Refusal:
+        return True
 
 
 def clear_away(instance: Exercise, **_: Any) -> None:

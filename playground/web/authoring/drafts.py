@@ -19,7 +19,8 @@ from django.utils.translation import get_language, gettext
 
 from playground.course.bundle import Files
 from playground.course.problems import LessonError
-from playground.web.authoring.models import LONGEST_TITLE, DraftFile, Exercise
+from playground.web.authoring import earlier
+from playground.web.authoring.models import LONGEST_TITLE, DraftFile, Exercise, Occasion
 from playground.web.authoring.work import edits, surveys
 from playground.web.learn.models import LessonVersion
 from playground.web.workers.pool import WorkerError, shared_pool
@@ -80,8 +81,11 @@ class Draft:
         if revision != self.exercise.revision:
             raise Outdated
 
-    def edit(self, edit: Callable[..., Files], *arguments: Any) -> None:
-        """Save what `edit` makes of the files, unless another request has saved meanwhile."""
+    def edit(self, edit: Callable[..., Files], *arguments: Any, keep: Occasion | None = None) -> None:
+        """Save what `edit` makes of the files, unless another request has saved meanwhile.
+
+        With `keep`, the files as they were become an earlier draft.
+        """
         exercise = self.exercise
         files, title = self.work(edits.titled, get_language(), edit, self.files, *arguments)
         if files == self.files:
@@ -91,6 +95,8 @@ class Draft:
             unchanged = Exercise.objects.filter(id=exercise.id, revision=exercise.revision)
             if not unchanged.update(revision=F("revision") + 1, title=exercise.title, updated_at=timezone.now()):
                 raise Outdated
+            if keep:
+                earlier.keep(exercise, self.files, keep)
             exercise.files.filter(
                 name__in=[name for name in self.files if files.get(name) != self.files[name]]
             ).delete()

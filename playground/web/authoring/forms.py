@@ -49,6 +49,8 @@ class RevisionForm(forms.Form):
     """Says which revision the page showed, so that one tab never overwrites another unawares."""
 
     revision = forms.IntegerField(widget=forms.HiddenInput)
+    overwrite = forms.BooleanField(widget=forms.HiddenInput, required=False)
+    """The author has been told of the other tab's changes, and saves anyway."""
 
 
 class ReplaceForm(ZipForm, RevisionForm):

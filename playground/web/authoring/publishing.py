@@ -1,32 +1,46 @@
 """Checking a draft as `check-lessons` would, and publishing what was checked."""
 
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from django.db import transaction
 
 from playground.course import review
-from playground.course.lesson import Lesson
+from playground.course.lesson import Lesson, Part
+from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Outdated, forget_version
-from playground.web.authoring.models import Exercise
+from playground.web.authoring.models import Exercise, Occasion
 from playground.web.authoring.work import surveys
 from playground.web.authoring.work.surveys import Placed
+from playground.web.learn import presence
 from playground.web.learn.lessons import store
+from playground.web.learn.models import Attempt
 
 
 class Report(NamedTuple):
     lesson: Lesson | None
     problems: list[Placed]
-    warnings: list[Placed]
+    warnings: Sequence[Placed] = ()
+    has_no_goals: bool = False
+    without_task_text: Sequence[str] = ()
+
+    @property
+    def has_doubts(self) -> bool:
+        """The author may publish in spite of these."""
+        return bool(self.warnings or self.has_no_goals or self.without_task_text)
 
 
 def check(draft: Draft) -> Report:
     slug, files = draft.exercise.slug, draft.files
     shown, problems = draft.work(surveys.preview, slug, files, "en")
     if problems or shown is None:
-        return Report(None, problems, [])
+        return Report(None, problems)
     findings = review.merge([draft.work(job) for job in draft.work(review.plan, slug, files)])
     problems, warnings = (draft.work(surveys.placed, files, it) for it in (findings.problems, findings.warnings))
-    return Report(shown[0], problems, warnings)
+    lesson = shown[0]
+    has_no_goals = not any(step.goals for step in lesson.steps)
+    return Report(lesson, problems, warnings, has_no_goals, _without_task_text(lesson))
 
 
 def publish(draft: Draft, lesson: Lesson) -> None:
@@ -36,4 +50,28 @@ def publish(draft: Draft, lesson: Lesson) -> None:
         unchanged = Exercise.objects.filter(id=exercise.id, revision=exercise.revision)
         if not unchanged.update(published=store(lesson), published_revision=exercise.revision):
             raise Outdated
+        earlier.keep(exercise, draft.files, Occasion.PUBLISHED)
     forget_version(exercise.published_id)
+    presence.reconnect(*Attempt.objects.filter(slug=exercise.slug).values_list("learner_id", flat=True))
+
+
+def note_if_published(draft: Draft) -> None:
+    """A draft that is back at the published files has nothing to publish."""
+    exercise = draft.exercise
+    if (kept := earlier.published(exercise)) and earlier.files_of(kept) == draft.files:
+        unchanged = Exercise.objects.filter(id=exercise.id, revision=exercise.revision, published=exercise.published_id)
+        unchanged.update(published_revision=exercise.revision)
+
+
+def _without_task_text(lesson: Lesson) -> list[str]:
+    """The languages in which a step has goals, and not a word about what to do."""
+    tasks = [step.id for step in lesson.steps if step.goals]
+    return [
+        language
+        for language, text in lesson.texts.items()
+        if not all(any(part.kind == "prose" for part in _before_debrief(text.steps[name].parts)) for name in tasks)
+    ]
+
+
+def _before_debrief(parts: list[Part]) -> Iterator[Part]:
+    return takewhile(lambda part: part.kind != "debrief", parts)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from playground.web.authoring.views import release, shelf, terminal, writing
+from playground.web.authoring.views import history, release, shelf, terminal, writing
 
 of_one_exercise = [
     path("", shelf.resume, name="exercise"),
@@ -15,6 +15,8 @@ of_one_exercise = [
     path("try/", release.trial, name="exercise-trial"),
     path("download/", shelf.download, name="exercise-download"),
     path("upload/", shelf.upload, name="exercise-upload"),
+    path("earlier/", history.earlier_drafts, name="exercise-earlier"),
+    path("earlier/<int:number>/", history.earlier_draft, name="exercise-earlier-draft"),
     path("delete/", shelf.delete, name="exercise-delete"),
 ]
 urlpatterns = [

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from playground.course.bundle import load_files
 from playground.web.accounts.forms import form_view
-from playground.web.authoring import benches, publishing
+from playground.web.authoring import benches, earlier, publishing
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import RevisionForm
 from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft
@@ -18,15 +18,15 @@ from playground.web.authoring.views.studio import go_to, page, require_valid, wi
 @form_view
 def publish(request: HttpRequest, draft: Draft) -> HttpResponse:
     """Publishing in spite of warnings checks again, so that no request can publish what was not checked."""
+    published = earlier.published(draft.exercise)
     if request.method != "POST":
-        return page(request, draft, "publish")
+        return page(request, draft, "publish", published=published)
     try:
         require_valid(draft, RevisionForm(request.POST))
-        lesson, problems, warnings = publishing.check(draft)
-        has_no_goals = lesson is not None and not any(step.goals for step in lesson.steps)
-        if lesson is None or problems or ((warnings or has_no_goals) and "anyway" not in request.POST):
-            return page(request, draft, "publish", problems=problems, warnings=warnings, has_no_goals=has_no_goals)
-        publishing.publish(draft, lesson)
+        report = publishing.check(draft)
+        if report.lesson is None or report.problems or (report.has_doubts and "anyway" not in request.POST):
+            return page(request, draft, "publish", report=report, published=published)
+        publishing.publish(draft, report.lesson)
     except Outdated:
         messages.error(request, gettext("Not published: the exercise has been changed meanwhile. Check it again."))
     except Refusal as refusal:

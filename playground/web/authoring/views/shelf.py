@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -19,11 +18,22 @@ from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.authoring import drafts
 from playground.web.authoring.drafts import Draft, Refusal, in_worker
 from playground.web.authoring.forms import CopyForm, NewForm, ReplaceForm, ZipForm
-from playground.web.authoring.views.studio import TASK_HEADING, go_to, require_valid, stages_of, with_draft, worded_in
-from playground.web.authoring.work import edits
+from playground.web.authoring.models import Occasion
+from playground.web.authoring.views.studio import (
+    TASK_HEADING,
+    go_to,
+    require_valid,
+    stages_of,
+    with_draft,
+    worded_in,
+    zip_response,
+)
+from playground.web.authoring.work import edits, surveys
 from playground.web.authoring.work.wording import Wording
 from playground.web.learn.course import folder_of
 from playground.web.learn.identity import learner_id
+
+MOST_PROBLEMS_TOLD = 3
 
 
 @form_view
@@ -60,9 +70,7 @@ def resume(request: HttpRequest, draft: Draft) -> HttpResponse:
 @with_draft
 @require_safe
 def download(request: HttpRequest, draft: Draft) -> HttpResponse:
-    name = draft.exercise.slug.partition("_")[0]
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=f"{name}.zip")}
-    return HttpResponse(draft.work(archive.to_zip, name, draft.files), content_type="application/zip", headers=headers)
+    return zip_response(draft, draft.files)
 
 
 @with_draft
@@ -71,10 +79,12 @@ def upload(request: HttpRequest, draft: Draft) -> HttpResponse:
     form = ReplaceForm(request.POST, request.FILES)
     try:
         require_valid(draft, form)
-        draft.edit(edits.replace_all, form.cleaned_data["zip"])
-        messages.success(request, gettext("The draft now holds the zip's files."))
+        files = draft.work(archive.from_zip, form.cleaned_data["zip"])[1]
+        _require_loading(draft, files)
+        draft.edit(edits.replace_all, files, keep=Occasion.REPLACING)
+        messages.success(request, gettext("The draft now holds those files. What it held is under “Earlier drafts”."))
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, " ".join([gettext("The draft is unchanged."), str(refusal)]))
     return go_to(draft, "files")
 
 
@@ -86,6 +96,12 @@ def delete(request: HttpRequest, draft: Draft) -> HttpResponse:
     draft.exercise.delete()
     messages.success(request, gettext("“%(title)s” is deleted.") % {"title": draft.exercise.title})
     return redirect("exercises")
+
+
+def _require_loading(draft: Draft, files: Files) -> None:
+    if problems := draft.work(surveys.preview, draft.exercise.slug, files, "en").problems:
+        advice = gettext("The zip's lesson has errors. Mend them, or upload it as a new exercise and mend them there.")
+        raise Refusal(" ".join([advice, *(str(it.problem) for it in problems[:MOST_PROBLEMS_TOLD])]))
 
 
 def _origin(request: HttpRequest, action: str, data: dict[str, Any]) -> tuple[str, Callable[..., Files], list[Any]]:

@@ -9,13 +9,17 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import translation
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
+from playground.course import archive
+from playground.course.bundle import Files
 from playground.messages import N_, Message
 from playground.web.accounts.roles import instructor_required
+from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Refusal
-from playground.web.authoring.models import Exercise
+from playground.web.authoring.models import Exercise, Occasion
 from playground.web.learn.identity import learner_id
 
 View = Callable[..., HttpResponse]
@@ -73,6 +77,14 @@ def require_valid(draft: Draft, form: Form) -> None:
         named = (f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
         raise Refusal(" ".join(named))
     draft.require(form.cleaned_data["revision"])
+    if form.cleaned_data["overwrite"]:
+        earlier.keep(draft.exercise, draft.files, Occasion.OVERWRITING)
+
+
+def zip_response(draft: Draft, files: Files) -> HttpResponse:
+    name = draft.exercise.slug.partition("_")[0]
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=f"{name}.zip")}
+    return HttpResponse(draft.work(archive.to_zip, name, files), content_type="application/zip", headers=headers)
 
 
 def worded_in(language: str, message: Message) -> str:

@@ -1,5 +1,6 @@
 """The stages beside a terminal: the start, the solution and the goals."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from playground.web.authoring import benches
 from playground.web.authoring.benches import Purpose
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
 from playground.web.authoring.forms import RevisionForm, ScriptForm
+from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft, worded_in
 from playground.web.authoring.work import capture, edits, surveys
 from playground.web.authoring.work.specs import DraftSpec
@@ -35,7 +37,7 @@ def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse
         return _to_files(request, draft)
     solution = spec.steps[0].solution if stage == "solution" else []
     script = "\n".join(solution if stage == "solution" else spec.cluster.setup)
-    action, error = request.POST.get("action"), ""
+    action, error, overwrite = request.POST.get("action"), "", False
     if request.method == "POST":
         form = ScriptForm(request.POST)
         try:
@@ -44,8 +46,10 @@ def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse
             return go_to(draft, stage)
         except Refusal as refusal:
             error = _with_way_out(refusal) if action == "mend" else str(refusal)
+            overwrite = action == "mend" and _is_overwriting(request, refusal)
     typed = request.POST.get("script") if action == "mend" else None
-    form = ScriptForm(initial={"revision": draft.exercise.revision, "script": script if typed is None else typed})
+    initial = {"revision": draft.exercise.revision, "overwrite": overwrite}
+    form = ScriptForm(initial=initial | {"script": script if typed is None else typed})
     try:
         failure = draft.work(surveys.failure_of, spec, solution, settings.LIMITS)
     except Overtaxed as refusal:
@@ -61,6 +65,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
     if not (spec and spec.task):
         return _to_files(request, draft)
     choices, error = draft.work(surveys.goal_choices, spec, settings.LIMITS), ""
+    form = RevisionForm(initial={"revision": draft.exercise.revision})
     if request.method == "POST":
         choices = [it._replace(is_ticked=it.goal.id in request.POST.getlist("goal")) for it in choices]
         try:
@@ -71,6 +76,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
             return go_to(draft, "text")
         except Refusal as refusal:
             error = _with_way_out(refusal)
+            form.initial["overwrite"] = _is_overwriting(request, refusal)
     wordings = draft.survey.wordings
     wording = wordings.get(request.LANGUAGE_CODE) or next(iter(wordings.values()), None)
     labels = wording.labels if wording else {}
@@ -79,7 +85,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
         for it in choices
     ]
     changes, standing = ([row for row in rows if row[0].is_met_at_start == wanted] for wanted in (False, True))
-    return _beside_bench(request, draft, "goals", spec=spec, rows=changes, standing=standing, error=error)
+    return _beside_bench(request, draft, "goals", spec=spec, rows=changes, standing=standing, error=error, form=form)
 
 
 @with_draft
@@ -101,13 +107,20 @@ def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, sc
     else:
         commands, files = _capture(request, draft, spec, stage)
     if stage == "solution":
-        draft.edit(edits.set_solution, commands)
+        draft.edit(edits.set_solution, commands, keep=_if_lost(spec.steps[0].solution, commands, Occasion.COMMANDS))
         if commands and not spec.steps[0].goals and draft.survey.spec:
             _set_goals(draft, draft.work(surveys.goal_choices, draft.survey.spec, settings.LIMITS))
     elif (commands, files) != (spec.cluster.setup, spec.files):
-        draft.edit(edits.set_start, commands, files)
+        # What is not captured yet stays in the terminal until the author asks for the new start.
+        is_spent = action != "mend" or not benches.holds_work(draft, "start")
+        keep = _if_lost([*spec.cluster.setup, *spec.files.items()], [*commands, *files.items()], Occasion.COMMANDS)
+        draft.edit(edits.set_start, commands, files, keep=keep)
         with suppress(Refusal):  # The page says which command fails.
-            benches.prepare(draft, "start", afresh=True)
+            benches.prepare(draft, "start", afresh=is_spent)
+
+
+def _if_lost(before: Sequence[object], after: Sequence[object], occasion: Occasion) -> Occasion | None:
+    return occasion if any(it not in after for it in before) else None
 
 
 def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:
@@ -130,7 +143,8 @@ def _set_goals(draft: Draft, choices: list[Choice]) -> None:
         for it in ticked
         if it.label and not it.is_kept
     ]
-    draft.edit(edits.set_goals, [it.goal.id for it in ticked if it.is_kept], added)
+    had, kept = ([it.goal.id for it in among if it.is_kept] for among in (choices, ticked))
+    draft.edit(edits.set_goals, kept, added, keep=_if_lost(had, kept, Occasion.GOALS))
 
 
 def _beside_bench(request: HttpRequest, draft: Draft, stage: str, **context: Any) -> HttpResponse:
@@ -153,6 +167,11 @@ def _bench_url(draft: Draft, stage: str) -> str:
 def _to_files(request: HttpRequest, draft: Draft) -> HttpResponse:
     messages.info(request, gettext("The guided stages need a lesson of one task, without errors. Edit its files here."))
     return go_to(draft, "files")
+
+
+def _is_overwriting(request: HttpRequest, refusal: Refusal) -> bool:
+    """Whether saving the refused form again would overwrite another tab's work."""
+    return isinstance(refusal, Outdated) or request.POST.get("overwrite") == "True"
 
 
 def _with_way_out(refusal: Refusal) -> str:

@@ -24,6 +24,7 @@ from playground.course.spec import LANGUAGES
 from playground.web.accounts.forms import form_view, posted
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import FileForm, RevisionForm, TextForm
+from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import TASK_HEADING, go_to, page, require_valid, with_draft, worded_in
 from playground.web.authoring.work import edits, surveys
 from playground.web.authoring.work.specs import DraftSpec
@@ -94,7 +95,7 @@ def remove_file(request: HttpRequest, draft: Draft) -> HttpResponse:
     try:
         require_valid(draft, RevisionForm(request.POST))
         if name != LESSON_FILE:
-            draft.edit(edits.remove_file, name)
+            draft.edit(edits.remove_file, name, keep=Occasion.REMOVING)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return go_to(draft, "text" if request.POST.get("stage") == "text" else "files")

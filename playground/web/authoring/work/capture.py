@@ -104,6 +104,12 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
     return Capture(script.commands, script.files, [*recording.remarks, *difference])
 
 
+def has_changes(bench: Bench) -> bool:
+    actual = Sandbox.load(bench.parts, bench.limits)
+    recording = record(bench.lesson, actual.cluster.dice.seed, bench.start_ms, bench.journal, bench.limits)
+    return bool(recording.actions or recording.remarks) or isinstance(actual.job, Editor)
+
+
 def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS[0]) -> Replay:
     """The start's set-up, then the solution with no pause, then some time to settle."""
     bare = with_start(start, [], start.files)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playground.course.archive import from_zip
 from playground.course.bundle import TEXT_FILES, Files, check_bounds
 from playground.course.encoding import MAX_FILE_BYTES, decode, encode
 from playground.course.markdown import TooLong, parse_blocks, to_plain
@@ -116,8 +115,8 @@ def remove_file(files: Files, name: str) -> Files:
     return {other: content for other, content in files.items() if other != name}
 
 
-def replace_all(_: Files, zipped: bytes) -> Files:
-    return from_zip(zipped)[1]
+def replace_all(_: Files, others: Files) -> Files:
+    return others
 
 
 def page_in(files: Files, name: str) -> Page | None:
