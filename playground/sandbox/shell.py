@@ -15,6 +15,7 @@ from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.computing import BACKSTOP_SECONDS
 from playground.sandbox.disk import Disk
+from playground.sandbox.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
 from playground.sandbox.files import Files, Tree
 from playground.sandbox.interpreter import MAX_COMMANDS, Loan, tree_of
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
@@ -54,6 +55,7 @@ class Shell:
         self._show = show
         self._depth = depth
         self._commands = COMMANDS | {name: extra.command for name, extra in run.extras.items()}
+        self._commands[TOO_DEEP] = _stop_evals
         self._statement = ""
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
@@ -119,10 +121,11 @@ class Shell:
         # A trace would show the mark.
         marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
         script = self._prelude() + syntax.mark_merged_streams(statement, marked)
-        with self.run.meter.watching(bash):
-            result = bash.execute_sync(f"{script}\n", on_output=self._output)
-        bash.clear_cancel()
-        self.options = shell_state.set_options(bash)
+        with bounded_evals(bash, "" if "-x" in self.options else statement):
+            with self.run.meter.watching(bash):
+                result = bash.execute_sync(f"{script}\n", on_output=self._output)
+            bash.clear_cancel()
+            self.options = shell_state.set_options(bash)
         self._aliases = dict(bash.shell_state().aliases)
         stop, self._stop = self._stop, None
         if stop or self.run.job:
@@ -241,6 +244,10 @@ def printing(text: str) -> Command:
         return 0
 
     return command
+
+
+def _stop_evals(call: Call) -> int:
+    raise LimitReached(f"{MAX_EVAL_DEPTH} evals inside one another")
 
 
 def _nothing(call: Call) -> int:

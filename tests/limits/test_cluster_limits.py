@@ -131,7 +131,7 @@ def test_a_container_with_a_huge_environment_is_not_started(learner, options):
 def test_a_long_wait_on_a_busy_cluster_ends_at_the_limit_of_computing(new_learner):
     learner = new_learner(compute_seconds=0.4)
     learner.do("kubectl create cronjob a --image=busybox --schedule='* * * * *' -- true")
-    assert "0.4 s of computing for one command" in learner.out("sleep 29d")
+    assert f"{learner.limits.compute_seconds} s of computing for one command" in learner.out("sleep 29d")
     assert learner.is_usable()
 
 

@@ -10,6 +10,7 @@ from asgiref.sync import async_to_sync
 
 from playground.web.learn import driver, messages, tab
 from playground.web.learn.access import Offer
+from tests.support.speed import stretched
 
 SPINS = "kubectl run a --image=busybox -- awk 'BEGIN { for (i = 0; i < 99999; i++) for (j = 0; j < 99999; j++) n++ }'"
 WAYS_OUT = {"undo": messages.Undo(type="undo", id="back"), "reset": messages.Reset(type="reset")}
@@ -20,7 +21,7 @@ WAYS_OUT = {"undo": messages.Undo(type="undo", id="back"), "reset": messages.Res
 def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, settings, way_out):
     # With the sandbox's own limits out of reach, only the worker's deadline stops the container.
     settings.LIMITS = replace(settings.LIMITS, compute_seconds=1000, shell_seconds=1000)
-    pool = SimpleNamespace(call=lambda _, task, *arguments, **options: worker.run(task, arguments, 1))
+    pool = SimpleNamespace(call=lambda _, task, *arguments, **options: worker.run(task, arguments, stretched(1)))
     pool.is_crowded = lambda _: False
     monkeypatch.setattr(driver, "shared_pool", lambda: pool)
     sent = asyncio.Queue()

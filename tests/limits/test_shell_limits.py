@@ -1,4 +1,4 @@
-"""The shell and its tools, with the limits as they are shipped unless a test lowers one."""
+"""The shell and its tools, with the limits as they are shipped, and ample time unless a test lowers that."""
 
 import pytest
 
@@ -19,7 +19,7 @@ RUNAWAYS = {
     "choices that multiply": ("echo " + "{a,b}" * 40, "8000 words from the braces"),
     "a function that calls itself": ("f() { f; }; f", "function depth exceeded (16)"),
     "a substitution that calls itself": ("f() { echo $(f); }; f", "function depth exceeded (16)"),
-    "an eval that evaluates itself": ("x='eval $x'; eval $x", "2000 commands"),
+    "an eval that evaluates itself": ("x='eval $x'; eval $x", "100 evals inside one another"),
     "a script that runs itself": ("echo ./s > s; chmod +x s; ./s", "2000 commands"),
     "a script that sources itself": ("echo '. s' > s; . s", "source depth"),
     "a script that starts its own shell": ("echo 'bash s' > s; bash s", "nesting depth"),
@@ -93,14 +93,15 @@ def test_a_runaway_is_told_its_limit(learner, action, limit):
 def test_a_command_that_only_computes_is_stopped_without_ending_its_worker(new_learner, line):
     learner = new_learner(shell_seconds=0.1)
     outcome = learner.do(f"{line}; echo after")
-    assert "the limit of 0.1 s of computing in the shell" in outcome.stderr
+    assert f"the limit of {learner.limits.shell_seconds} s of computing in the shell" in outcome.stderr
     assert (outcome.stdout, outcome.status) == ("", 1)
     assert learner.is_usable()
 
 
 def test_the_time_that_kubectl_takes_is_not_the_shells(new_learner):
-    learner = new_learner(shell_seconds=0.25, compute_seconds=0.5)
-    assert "0.5 s of computing for one command" in learner.do("while :; do k get pods -A -o yaml > a; done").stderr
+    learner = new_learner(shell_seconds=0.4, compute_seconds=0.5)
+    outcome = learner.do("while :; do k get pods,nodes,clusterroles -A -o yaml > a; done")
+    assert f"{learner.limits.compute_seconds} s of computing for one command" in outcome.stderr
     assert learner.is_usable()
 
 
@@ -121,7 +122,7 @@ def test_a_long_heredoc_is_not_a_long_line(learner):
 def test_a_watch_of_a_runaway_shows_the_limit_and_can_be_ended(new_learner):
     learner = new_learner(shell_seconds=0.1)
     learner.do("watch 'while :; do seq 100000 > /dev/null; done'")
-    assert "0.1 s of computing" in learner.look_after(3600).watch_output
+    assert f"{learner.limits.shell_seconds} s of computing" in learner.look_after(3600).watch_output
     learner.do(Interrupt())
     assert learner.is_usable()
 

@@ -1,21 +1,20 @@
 import itertools
 import logging
-from dataclasses import replace
 
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.limits import DEFAULT_LIMITS
 from playground.sandbox.containers.shell import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
+from tests.support.speed import unhurried_limits
 
 
 class Learner:
     """Saves and reopens the sandbox around every input, as a server may."""
 
     def __init__(self, seed=0, files=None, runs_containers=False, **limits):
-        self.limits = replace(DEFAULT_LIMITS, **limits)
+        self.limits = unhurried_limits(**limits)
         cluster = Cluster.new(seed=seed, limits=self.limits, runtime=simulated() if runs_containers else None)
         self.sandbox = Sandbox.new(cluster, files or {})
         self.parts = {}

@@ -7,7 +7,8 @@ RUNAWAYS = {
     "an endless loop": ("while true; do :; done", "2000 commands"),
     "an endless loop that sleeps": ("while true; do sleep 1; done", "2000 commands"),
     "a script that runs itself": ("echo ./s > s; chmod +x s; ./s", "2000 commands"),
-    "an eval that evaluates itself": ('x=\'eval "$x"\'; eval "$x"', "2000 commands"),
+    "an eval that evaluates itself": ('x=\'eval "$x"\'; eval "$x"', "100 evals inside one another"),
+    "evals that evaluate each other": ("a='eval $b' b='eval $a; eval $a'; eval $a", "100 evals inside one another"),
     "a function that calls itself": ("f() { f; }; f", "function depth"),
     "a script that runs itself under timeout": ("echo 'timeout 1 ./s' > s; chmod +x s; ./s", "inside one another"),
     "a very long sleep": ("sleep 999d", "30 days of waiting"),
@@ -28,6 +29,23 @@ def test_a_limit_is_named_and_the_sandbox_goes_on(new_learner, action, limit):
     assert (limit in outcome.stderr, outcome.status) == (True, 1)
     assert len(outcome.stdout) <= SMALL["output_bytes"] + 1
     assert learner.out("k get node node01 -o name") == "node/node01\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("x='((++n < 100)) && eval $x'; eval $x; echo $n", "100\n"),
+        ('for i in {1..300}; do eval "eval n=$i"; done; echo $n', "300\n"),
+        ("f() { local n; eval 'eval n=$1; echo $n; return 3'; }; f a; echo $? $n", "a\n3\n"),
+        ("x='f() { eval eval echo a; }'; eval $x; f", "a\n"),
+        ("false; eval 'eval echo $?'", "1\n"),
+        ("set -u; echo a | eval 'eval cat'; [[ $- == *u* ]] && echo b", "a\nb\n"),
+        ("x='eval $x'; eval $x 2> /dev/null", "bash: stopped at the limit of 100 evals inside one another\n"),
+    ],
+)
+def test_counting_evals_changes_nothing_else(learner, line, printed):
+    assert learner.out(line) == printed
+    assert learner.out("alias; set | grep _EVAL") == ""
 
 
 def test_computing_time_is_limited(new_learner):

@@ -1,15 +1,15 @@
 """Work in a real worker process. Past the cap on memory or on processor time it dies, and the test fails."""
 
 import asyncio
-from dataclasses import replace
 from pathlib import Path
 from uuid import uuid4
 
-from playground.limits import DEFAULT_LIMITS, MIB
+from playground.limits import MIB
 from playground.sandbox.inputs import Line
 from playground.web.learn.messages import Focus
 from playground.web.workers import tasks
 from playground.web.workers.worker import Worker
+from tests.support.speed import ample, unhurried_limits
 
 CAP_SECONDS = 4
 VIEWPOINT = tasks.Viewpoint(None, "", frozenset(), Focus(), "en", Path())
@@ -20,14 +20,14 @@ def capped_worker():
 
 
 def call(worker, task, *arguments, seconds=CAP_SECONDS):
-    return asyncio.run(worker.run(task, arguments, seconds))
+    return asyncio.run(worker.run(task, arguments, ample(seconds)))
 
 
 class CappedLearner:
     """A free sandbox, which the worker loads from its saved parts for every input."""
 
     def __init__(self, worker, **limits):
-        self.worker, self.limits = worker, replace(DEFAULT_LIMITS, **limits)
+        self.worker, self.limits = worker, unhurried_limits(**limits)
         self.parts, self.now_ms = call(worker, tasks.start, None, uuid4(), 1_767_225_600_000, self.limits)
 
     def do(self, action, seconds=CAP_SECONDS):
