@@ -1,7 +1,6 @@
 """The learner's files: as a value, and inside a running interpreter."""
 
 import errno
-import os
 import posixpath
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,13 +13,14 @@ from playground.sandbox.stops import LimitReached, format_size
 
 HOME = "/home/learner"
 MAX_FILES = 2000
-_ERROR_NUMBERS = {
-    "is a directory": errno.EISDIR,
-    "not a directory": errno.ENOTDIR,
-    "not found": errno.ENOENT,
-    "already exists": errno.EEXIST,
-    "limit": errno.EDQUOT,
+_ERRORS = {
+    "is a directory": (errno.EISDIR, "Is a directory"),
+    "not a directory": (errno.ENOTDIR, "Not a directory"),
+    "not found": (errno.ENOENT, "No such file or directory"),
+    "already exists": (errno.EEXIST, "File exists"),
+    "limit": (errno.EDQUOT, "Disk quota exceeded"),
 }
+"""In Linux's words, whatever system the server runs on."""
 
 
 class Entry(NamedTuple):
@@ -127,5 +127,5 @@ def _as_os_error(path: str) -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        number = next((number for words, number in _ERROR_NUMBERS.items() if words in str(error)), errno.EACCES)
-        raise OSError(number, os.strerror(number), path) from None
+        known = (known for words, known in _ERRORS.items() if words in str(error))
+        raise OSError(*next(known, (errno.EACCES, "Permission denied")), path) from None

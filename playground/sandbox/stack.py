@@ -10,8 +10,8 @@ from typing import TypeVar
 from playground.limits import MIB
 
 T = TypeVar("T")
-STACK_BYTES = 256 * MIB
-"""Address space, of which only runaway recursion touches more than a little."""
+STACK_BYTES = 255 * MIB
+"""Address space, of which only runaway recursion touches more than a little. Windows refuses 256 MiB."""
 MAX_CHILD_DEPTH = 2
 ALL_STACKS_BYTES = (MAX_CHILD_DEPTH + 2) * STACK_BYTES
 """The most that a run reserves at once: the shell, its children, and a program such as sed in the last."""

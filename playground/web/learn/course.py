@@ -65,8 +65,8 @@ def _watch(shelf: Shelf, loaded: threading.Event) -> None:
 
 def _load_in_a_worker(changed: list[Path]) -> list[Loaded]:
     """The worker lives only this long: lessons seldom change, and the learners' workers are left to them."""
-    with Worker(settings.WORKER_MEMORY_MIB * MIB) as worker:
-        return [asyncio.run(_load(worker, path)) for path in changed]
+    with Worker(settings.WORKER_MEMORY_MIB * MIB) as worker, asyncio.Runner() as runner:
+        return [runner.run(_load(worker, path)) for path in changed]
 
 
 async def _load(worker: Worker, path: Path) -> Loaded:

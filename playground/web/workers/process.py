@@ -17,6 +17,8 @@ from typing import Any
 
 HEADER = struct.Struct("!Qd")
 """The length of the pickle that follows, and the seconds of computing that its task may take or has taken."""
+READY = b"\n"
+"""What a worker sends once it has started, ahead of any answer."""
 # Every command passes through the web process several times, so that must never wait for a core.
 NICENESS = 5
 BACKGROUND_NICENESS = 19
@@ -32,6 +34,7 @@ def framed(message: object, seconds: float) -> bytes:
 def serve(server: socket.socket, memory_bytes: int, is_background: bool) -> None:
     _prepare(memory_bytes, is_background)
     with suppress(ConnectionError), server.makefile("rb") as requests:
+        server.sendall(READY)
         while header := requests.read(HEADER.size):
             length, seconds = HEADER.unpack(header)
             task, arguments = pickle.loads(requests.read(length))

@@ -13,6 +13,7 @@ from playground.web.workers import process
 T = TypeVar("T")
 # The deadline counts computing, so that a busy machine fails no honest task. This bounds one that only waits.
 WALL_CLOCK_FACTOR = 5 if process.COUNTS_COMPUTING else 1
+STARTING_SECONDS = 120
 CHUNK_BYTES = 64 * 1024
 
 
@@ -38,7 +39,10 @@ def result_of(answer: bytearray) -> Any:
 
 
 class Worker:
-    """The event loop talks to it over a socket. A library's pool would put three threads in between."""
+    """The event loop talks to it over a socket. A library's pool would put three threads in between.
+
+    All its tasks must come from one event loop, since Windows ties a socket to the first that uses it.
+    """
 
     def __init__(self, memory_bytes: int, *, is_background: bool = False) -> None:
         self._settings = memory_bytes, is_background
@@ -52,7 +56,12 @@ class Worker:
         self._stop()
 
     def wait_until_ready(self) -> None:
-        asyncio.run(self.run(int, (), 60))
+        """For before there is an event loop."""
+        self._socket.settimeout(STARTING_SECONDS)
+        self._is_ready = self._socket.recv(len(process.READY)) == process.READY
+        self._socket.setblocking(False)
+        if not self._is_ready:
+            raise WorkerDied
 
     async def run(self, task: Callable[..., T], arguments: tuple[Any, ...], seconds: float) -> T:
         return cast(T, result_of(await self.ask(task, arguments, seconds)))
@@ -63,6 +72,11 @@ class Worker:
             await asyncio.to_thread(self._replace)
         self.last_cost_seconds = 0
         try:
+            # Starting takes seconds on a busy machine, which are not the task's.
+            if not self._is_ready:
+                async with asyncio.timeout(STARTING_SECONDS):
+                    await asyncio.get_running_loop().sock_recv(self._socket, len(process.READY))
+                self._is_ready = True
             async with asyncio.timeout(seconds * WALL_CLOCK_FACTOR):
                 return await self._exchange(process.framed((task, arguments), seconds))
         except (TimeoutError, ConnectionError) as failure:
@@ -84,6 +98,7 @@ class Worker:
     def _start(self) -> None:
         self._socket, its_end = socket.socketpair()
         self._socket.setblocking(False)
+        self._is_ready = False
         spawn = multiprocessing.get_context("spawn")
         self._process = spawn.Process(target=process.serve, args=(its_end, *self._settings), daemon=True)
         with its_end:
