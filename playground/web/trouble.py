@@ -1,20 +1,29 @@
 """The health check, and pages for when the server cannot do what was asked. They need no database."""
 
+import logging
 import sys
 
-from django.db import connection
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext
 from django.views import defaults
 
-from playground.web.learn.database import OUTAGES, explain_outage
+from playground.web.learn.database import OUTAGES, explain_outage, is_outage, log_error
+
+IS_LOGGED = "playground.database_error_is_logged"
+
+# Django would log a line or a traceback for every request of an outage.
+logging.getLogger("django.request").addFilter(
+    lambda record: IS_LOGGED not in getattr(getattr(record, "request", None), "META", ())
+)
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         connection.cursor().close()  # Asking for one tests the connection that was kept.
-    except OUTAGES:
+    except Error as error:
+        _log(request, error)
         return HttpResponse("no database\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
 
@@ -25,19 +34,35 @@ def trouble_page(title: str, text: str, *, status: int) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _storage_page(sys.exception()) or defaults.server_error(request)
+    return _storage_page(request, sys.exception()) or defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django takes a session that cannot be saved for the visitor's fault."""
-    return _storage_page(exception) or defaults.bad_request(request, exception)
+    return _storage_page(request, exception) or defaults.bad_request(request, exception)
 
 
-def _storage_page(error: BaseException | None) -> HttpResponse | None:
-    while error and not isinstance(error, OUTAGES):
-        error = error.__context__
-    if not isinstance(error, OUTAGES):
+def _storage_page(request: HttpRequest, cause: BaseException | None) -> HttpResponse | None:
+    if not (error := _database_error(cause)):
         return None
+    if not is_outage(error):
+        log_error(error)
+        return defaults.server_error(request)
+    _log(request, error)
     response = trouble_page(gettext("Please try again later"), explain_outage(error), status=503)
     response["Retry-After"] = "5"
     return response
+
+
+def _database_error(error: BaseException | None) -> Error | None:
+    """One without a cause is Django's own, such as for a session that another request has deleted."""
+    while error:
+        if isinstance(error, OUTAGES) or (isinstance(error, Error) and error.__cause__):
+            return error
+        error = error.__context__
+    return None
+
+
+def _log(request: HttpRequest, error: Error) -> None:
+    log_error(error)
+    request.META[IS_LOGGED] = True

@@ -38,8 +38,10 @@ def fetch(model: type[M], key: UUID, *, for_update: bool = False) -> M:
 
 def insert(row: M) -> M:
     """For a model whose key the database makes."""
-    table = _table(type(row))
-    [(row.pk,)] = execute(table.insert, *_values(row, table.fields[1:], is_new=True))
+    table, connection = _table(type(row)), connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        cursor.execute(table.insert, _values(row, table.fields[1:], is_new=True))
+        row.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
@@ -47,7 +49,9 @@ def insert(row: M) -> M:
 def insert_unless_there(row: models.Model) -> bool:
     """For a model that brings its key. Returns whether the row is new."""
     table = _table(type(row))
-    return bool(execute(table.insert_unless_there, *_values(row, table.fields, is_new=True)))
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(table.insert_unless_there, _values(row, table.fields, is_new=True))
+        return bool(cursor.rowcount)
 
 
 def update(row: models.Model) -> None:
@@ -68,6 +72,7 @@ def _table(model: type[models.Model]) -> _Table:
     name, (key, *others) = model._meta.db_table, [operations.quote_name(field.column) for field in fields]
     columns = [field.get_col(name) for field in fields]
     listed, places = ", ".join(others), ", ".join("%s" for _ in others)
+    returning = "" if connection.vendor == "sqlite" else f" RETURNING {key}"  # SQLite has it only since 3.35.
     return _Table(
         fields,
         [
@@ -76,7 +81,7 @@ def _table(model: type[models.Model]) -> _Table:
             for convert in operations.get_db_converters(column) + column.get_db_converters(connection)
         ],
         f"SELECT {key}, {listed} FROM {name} WHERE {key} = %s",
-        f"INSERT INTO {name} ({listed}) VALUES ({places}) RETURNING {key}",
-        f"INSERT INTO {name} ({key}, {listed}) VALUES (%s, {places}) ON CONFLICT DO NOTHING RETURNING {key}",
+        f"INSERT INTO {name} ({listed}) VALUES ({places}){returning}",
+        f"INSERT INTO {name} ({key}, {listed}) VALUES (%s, {places}) ON CONFLICT DO NOTHING",
         f"UPDATE {name} SET {', '.join(f'{column} = %s' for column in others)} WHERE {key} = %s",
     )
