@@ -31,8 +31,8 @@ def new_lesson(folder: Path, out: TextIO, errors: TextIO) -> int:
         return 1
     quoted = shlex.quote(str(folder))
     say(f"Wrote {', '.join(sorted(files))} to {folder}", out)
-    say(f"Check it:  kube-playground check-lessons {quoted}", out)
-    say(f"Serve it:  PLAYGROUND_LESSON_DIRS={quoted} kube-playground", out)
+    say(f"Check it:  {paths.program()} check-lessons {quoted}", out)
+    say(f"Serve it:  PLAYGROUND_LESSON_DIRS={quoted} {paths.program()}", out)
     return 0
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 import uvicorn
 from django.conf import settings
 
+from playground.web.address import remember_url
 from playground.web.admission import BoundedHeaders
 from playground.web.hosting.startup import run_command
 from playground.web.services import check_redis
@@ -16,12 +17,13 @@ from playground.web.workers.pool import shared_pool
 from playground.web.workers.process import collect_garbage_seldom
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-EVERY_ADDRESS = ("0.0.0.0", "::")
+LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 BACKLOG = 4096
 OPEN_FILES_WITHOUT_CAP = 10_240  # Where the hard limit is "unlimited", as on macOS, this much is granted.
 
 
 def serve(host: str, port: int) -> int:
+    host = host.removeprefix("[").removesuffix("]")
     if host not in LOOPBACK and not os.environ.get("PLAYGROUND_URL"):
         # Learners on the network may know this machine by any name.
         os.environ.setdefault("PLAYGROUND_ALLOWED_HOSTS", "*")
@@ -67,12 +69,15 @@ def _serve_on(listener: socket.socket, host: str) -> None:
         timeout_graceful_shutdown=settings.LIMITS.compute_seconds,
     )
     config.load()
-    shown = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    bound, port = listener.getsockname()[:2]
+    shown = LOOPBACK_OF_WILDCARD.get(bound, host)
+    url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+    remember_url(settings.DATA_DIR, url)
     server = uvicorn.Server(config)
     # uvicorn raises a signal again once it has stopped, which would end this process ahead of its workers.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
     with shared_pool():
         collect_garbage_seldom()
-        print(f"kube-playground is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
+        print(f"kube-playground is at {url}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])

@@ -1,8 +1,12 @@
+import os
+import subprocess
+
 import pytest
 
 from playground.cli import main
 from playground.course.bundle import read_folder
 from playground.course.schema import schema_text
+from tests.support.server import PROGRAM
 
 
 def test_a_new_lesson_passes_the_checks_and_points_editors_at_the_schema(tmp_path, capsys):
@@ -41,3 +45,10 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, capsys, name, wo
     assert main(["new-lesson", str(tmp_path / name)]) == 1
     assert words in capsys.readouterr().err
     assert read_folder(tmp_path) == {"begun/en.md": b"mine", "file": b"mine"}
+
+
+def test_the_suggested_check_works_as_printed_though_the_program_is_not_on_the_path(tmp_path):
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": os.defpath}, "capture_output": True, "text": True}
+    printed = subprocess.run([PROGRAM, "new-lesson", "web"], **options).stdout
+    check = printed.partition("Check it:")[2].splitlines()[0]
+    assert "1 lesson, 0 problems" in subprocess.run(check, shell=True, **options).stdout

@@ -1,8 +1,12 @@
-"""Servers that share a database: migrating together, and agreeing on a key."""
+"""Starting: the address, and servers that share a database, which migrate together and agree on a key."""
 
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from socket import AF_INET6, create_server
+from subprocess import PIPE, Popen
+from urllib.request import ProxyHandler, build_opener
 
 import psycopg
 import pytest
@@ -66,3 +70,21 @@ def test_a_database_from_a_newer_version_is_refused(own_server):
 def test_a_database_that_cannot_hold_every_script_is_refused(own_server, postgres):
     refused = own_server.command("--port", "0", DATABASE_URL=postgres.new_database("LATIN1"))
     assert (refused.returncode, "encoding is LATIN1" in refused.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(("host", "shown"), [("::", "[::1]"), ("[::1]", "[::1]"), ("", "127.0.0.1")])
+def test_the_printed_address_answers_and_an_instructors_link_leads_there(own_server, host, shown):
+    if ":" in host:
+        try:
+            create_server(("::1", 0), family=AF_INET6).close()
+        except OSError:
+            pytest.skip("this test needs IPv6")
+    command = [own_server.program, "--host", host, "--port", "0"]
+    environment = own_server.environment(PLAYGROUND_WORKERS="1")
+    own_server.process = Popen(command, env=environment, stdout=PIPE, text=True, start_new_session=True)
+    address = re.search(r"http://\S+", own_server.process.stdout.readline())[0]
+    assert address.startswith(f"http://{shown}:")
+    link = own_server.command("add-instructor", "teacher").stdout.split()[-1]
+    assert link.startswith(address)
+    with build_opener(ProxyHandler({})).open(link) as page:
+        assert "teacher" in page.read().decode()

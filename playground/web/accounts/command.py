@@ -11,10 +11,10 @@ from django.urls import reverse
 from playground.web.accounts import links, names
 from playground.web.accounts.instructors import PASSWORD
 from playground.web.accounts.roles import is_instructor, make_instructor
+from playground.web.address import last_url
 from playground.web.learn.identity import learner_of
 
 LINK_HOURS = 24
-LOCAL_URL = "http://127.0.0.1:8000"
 
 
 def add_instructor(name: str, url: str) -> None:
@@ -48,4 +48,5 @@ def _account_named(name: str) -> User | None:
 def _print_link(user: User, url: str) -> None:
     token = links.issue(PASSWORD, timedelta(hours=LINK_HOURS), learner=learner_of(user))
     print(f"This link sets the password of {user}. It works once, within {LINK_HOURS} hours:\n")
-    print(f"  {(url or settings.PUBLIC_URL or LOCAL_URL).rstrip('/')}{reverse('set-password', args=[token])}")
+    url = url or settings.PUBLIC_URL or last_url(settings.DATA_DIR)
+    print(f"  {url.rstrip('/')}{reverse('set-password', args=[token])}")
