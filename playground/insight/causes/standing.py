@@ -12,6 +12,7 @@ from playground.cluster.controllers.deployment.status import FINISHED, TIMED_OUT
 from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import Json, condition_of, dig, has_condition, labels_of, name_of, namespace_of, uid_of
+from playground.insight.causes.near_miss import near_miss
 from playground.insight.causes.sentences import REFUSED, tell
 from playground.insight.causes.story import Story
 from playground.insight.wording import say
@@ -115,10 +116,7 @@ def _no_endpoints(cluster: Cluster, service: Json) -> list[Message]:
 
 
 def _near_miss(selector: dict[str, str], pods: list[Json]) -> list[Message]:
-    """A pod that has all the selector's keys, and another value for just one."""
-    for pod in pods:
-        labels = labels_of(pod)
-        differing = [key for key, value in selector.items() if labels.get(key) != value]
-        if len(differing) == 1 and differing[0] in labels:
-            return [say(NEAR_MISS, name=name_of(pod), key=differing[0], value=labels[differing[0]])]
-    return []
+    if not (found := near_miss(selector, pods)):
+        return []
+    pod, slips = found
+    return [say(NEAR_MISS, name=name_of(pod), key=slip.key, value=slip.value) for slip in slips]
