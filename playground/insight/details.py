@@ -11,9 +11,11 @@ from playground.cluster.objects import (
     annotations_of,
     controller_of,
     dig,
+    key_of,
     labels_of,
     name_of,
     namespace_of,
+    split_key,
     uid_of,
 )
 from playground.cluster.pod_resources import allocatable, pod_requests
@@ -39,6 +41,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Details:
+    uid: str
     kind: str
     namespace: str
     name: str
@@ -51,12 +54,14 @@ class Details:
     faults: tuple[str, ...] = ()
 
 
-def details_of(cluster: Cluster, uid: str) -> Details | None:
-    story = story_of(cluster, uid)
-    obj = next((candidate for candidate in cluster.store.everything() if uid_of(candidate) == uid), None)
+def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
+    """`address` is `Kind/namespace/name`. It counts before the uid, which a replaced object does not keep."""
+    objects = cluster.store.everything()
+    obj = next((it for it in objects if (_address_of(it) == address if address else uid_of(it) == uid)), None)
     if obj is None:
-        return Details(story.kind, story.namespace, story.name, (), story, is_gone=True) if story else None
-    kind = obj["kind"]
+        return _gone(story_of(cluster, uid), uid, address)
+    kind, uid = obj["kind"], uid_of(obj)
+    story = story_of(cluster, uid)
     annotations = {key: value for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
     facts = [
         *(_OWN_FACTS[kind](cluster, obj) if kind in _OWN_FACTS else ()),
@@ -65,6 +70,7 @@ def details_of(cluster: Cluster, uid: str) -> Details | None:
         _fact(N_("Events"), _events(cluster, uid), is_wide=True),
     ]
     return Details(
+        uid,
         kind,
         namespace_of(obj),
         name_of(obj),
@@ -75,6 +81,19 @@ def details_of(cluster: Cluster, uid: str) -> Details | None:
         is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
         faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
     )
+
+
+def _address_of(obj: Json) -> str:
+    return f"{obj['kind']}/{key_of(obj)}"
+
+
+def _gone(story: Story | None, uid: str, address: str) -> Details | None:
+    told_of = f"{story.kind}/{story.namespace}/{story.name}" if story else ""
+    if not (address := address or told_of):
+        return None
+    kind, _, key = address.partition("/")
+    # After an Undo, the same uid is given out again to whatever is created next.
+    return Details(uid, kind, *split_key(key), (), story if told_of == address else None, is_gone=True)
 
 
 def _pod_facts(cluster: Cluster, pod: Json) -> list[Fact]:

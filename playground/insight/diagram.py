@@ -25,7 +25,6 @@ from playground.cluster.objects import (
 )
 from playground.cluster.pod_resources import allocatable, pod_requests
 from playground.cluster.taints import format_taint
-from playground.cluster.well_known import POD_TEMPLATE_HASH
 
 COLOURS = 8
 STARTING = ("ContainerCreating", "PodInitializing")
@@ -37,6 +36,7 @@ BUILT_IN_LABELS = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.kubernete
 class Owner(NamedTuple):
     uid: str
     kind: str
+    namespace: str
     name: str
     colour: int
 
@@ -45,7 +45,6 @@ class PodCard(NamedTuple):
     uid: str
     namespace: str
     name: str
-    short_name: str
     node: str
     """Empty for a pod that waits for one."""
     status: str
@@ -179,18 +178,17 @@ def _owners(sketches: Iterable[_Sketch]) -> dict[str, Owner]:
             choices = [(own + offset) % COLOURS for offset in range(COLOURS)]
             colour = next((choice for choice in choices if (card.namespace, choice) not in taken), own)
             taken.add((card.namespace, colour))
-            owners[reference["uid"]] = Owner(reference["uid"], reference["kind"], reference["name"], colour)
+            namespace = "" if reference["kind"] == "Node" else card.namespace
+            owners[reference["uid"]] = Owner(reference["uid"], reference["kind"], namespace, reference["name"], colour)
     return owners
 
 
 def _sketch(pod: Json) -> _Sketch:
     name, status = name_of(pod), pod_status(pod)
-    template_hash = labels_of(pod).get(POD_TEMPLATE_HASH)
     card = PodCard(
         uid=uid_of(pod),
         namespace=namespace_of(pod),
         name=name,
-        short_name=name.replace(f"-{template_hash}-", "-…-") if template_hash else name,
         node=pod["spec"].get("nodeName", ""),
         status=status,
         health=_health(pod, status),

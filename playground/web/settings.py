@@ -99,6 +99,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 LANGUAGE_CODE = "en"
+LANGUAGE_COOKIE_NAME = "playground_language"
 LANGUAGES = [
     ("en", "English"),
     ("de", "Deutsch"),

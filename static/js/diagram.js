@@ -1,33 +1,31 @@
-// Choosing what the diagram shows, and the cluster's clock.
+// Choosing what the diagram shows, and the selected object.
 
-import { duration } from "./duration.js";
+import "./clock.js";
 import { focus, look } from "./focus.js";
-import { onClick, onSignal, workspace } from "./socket.js";
-
-const clock = document.getElementById("clock");
-let time = { elapsed_ms: 0, running: false, at: 0 };
+import { keepInSight } from "./sight.js";
+import { onClick, workspace } from "./socket.js";
 
 function markSelection() {
   document.querySelector(".scene .selected")?.classList.remove("selected");
-  document.querySelector(`.scene [data-uid="${focus.uid}"]`)?.classList.add("selected");
+  document.querySelector(`.scene [data-address="${CSS.escape(focus.address)}"]`)?.classList.add("selected");
 }
 
-onClick("[data-uid]", (element) => {
-  look({ uid: element.dataset.uid });
+/** An object that was replaced has another uid, under which its fixes and its story are found. */
+function followSelection() {
+  const shown = document.querySelector("[data-shown-address]")?.dataset;
+  if (shown?.shownAddress === focus.address && shown.shownUid !== focus.uid) look({ uid: shown.shownUid });
+  markSelection();
+}
+
+onClick("[data-address]", ({ dataset }) => {
+  look({ uid: dataset.uid, address: dataset.address });
   document.getElementById("inspector").scrollTop = 0;
   markSelection();
 });
 
 document.getElementById("namespace").addEventListener("change", (event) => look({ namespace: event.target.value }));
 document.getElementById("group-by").addEventListener("change", (event) => look({ group_by: event.target.value }));
-workspace.addEventListener("htmx:wsAfterMessage", markSelection);
-
-function showTime() {
-  clock.textContent = duration(time.elapsed_ms + (time.running ? performance.now() - time.at : 0));
-}
-
-onSignal("clock", (reading) => {
-  time = { ...reading, at: performance.now() };
-  showTime();
+workspace.addEventListener("htmx:wsAfterMessage", () => {
+  followSelection();
+  keepInSight();
 });
-setInterval(showTime, 250);

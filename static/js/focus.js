@@ -2,7 +2,7 @@
 
 import { send, workspace } from "./socket.js";
 
-export const focus = { type: "focus", namespace: "", uid: "", selector: "", group_by: "", events: false, history: false };
+export const focus = { type: "focus", namespace: "", uid: "", address: "", selector: "", group_by: "", events: false, history: false };
 let hasLooked = false;
 
 export function look(change) {

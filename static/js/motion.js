@@ -17,6 +17,7 @@ function positions() {
 
 function fadeOut({ pod, x, y, width }) {
   const ghost = Object.assign(document.createElement("div"), { className: `${pod.className} button ghost`, inert: true });
+  ghost.classList.remove("selected");
   ghost.append(...pod.children);
   Object.assign(ghost.style, { left: `${x}px`, top: `${y}px`, width: `${width}px` });
   scene.append(ghost);

@@ -31,11 +31,19 @@ for (const splitter of document.querySelectorAll(".splitter")) {
   });
 }
 
+// The terminal's last line stays in sight when its pane shrinks.
+const output = document.getElementById("console");
+let outputHeight = output.clientHeight;
+new ResizeObserver(() => {
+  if (output.clientHeight && outputHeight > output.clientHeight) output.scrollTop += outputHeight - output.clientHeight;
+  outputHeight = output.clientHeight;
+}).observe(output);
+
 function press(chosen) {
   for (const button of chosen.parentElement.children) button.setAttribute("aria-pressed", button === chosen);
 }
 
-function showPane(name) {
+export function showPane(name) {
   workspace.dataset.showing = name;
   press(document.querySelector(`[data-show="${name}"]`));
 }

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.placing import pod, requests
+
 
 def test_the_extra_pod_of_a_relabelling_is_explained(visit):
     workspace = visit("/en/lessons/relabel-a-pod/")
@@ -93,3 +95,19 @@ def test_a_fix_works_from_a_shell_in_a_pod(sandbox):
     page.click("#run-previewed")
     expect(page.locator('[data-node] [data-pod="picky"]')).to_contain_text("Running")
     expect(page.locator("#prompt")).to_have_text("/ #")
+
+
+def test_the_inspector_follows_a_pod_that_a_fix_replaces(sandbox):
+    page, selected = sandbox.page, sandbox.page.locator(".pod.selected")
+    sandbox.run(pod("big", requests(cpu="64")))
+    sandbox.pods().click()
+    page.click("#fix-1")
+    page.click("#run-previewed")
+    expect(selected).to_contain_text("Running")
+    expect(page.locator("#placement")).to_contain_text("Why is it here?")
+    sandbox.wait_for_prompt()
+    page.click("#undo-button")
+    expect(selected).to_contain_text("Pending")
+    expect(page.locator("#fix-1")).to_be_visible()
+    sandbox.run("kubectl delete pod big")
+    expect(sandbox.inspector).to_contain_text("no longer exists")

@@ -13,9 +13,11 @@ def render_tiles(pods: Iterable[PodCard]) -> str:
 
 
 def _tile(pod: PodCard) -> str:
-    identity = "disabled" if pod.change == "created" else f'data-pod="{escape(pod.name)}" data-uid="{pod.uid}"'
+    name, namespace = escape(pod.name), escape(pod.namespace)
+    selectable = f'data-pod="{name}" data-uid="{pod.uid}" data-address="Pod/{namespace}/{name}"'
+    identity = "disabled" if pod.change == "created" else selectable
     colour, owner = (pod.owner.colour, escape(pod.owner.uid)) if pod.owner else ("none", "")
-    title = escape(f"{pod.namespace}/{pod.name}: {_state(pod)}")
+    title = f"{name} -n {namespace}: {escape(_state(pod))}"
     return (
         f'<button type="button" id="pod-{pod.uid}" {identity} class="tile {pod.health} {pod.change} owner-{colour}" '
         f'data-owner="{owner}" title="{title}"></button>'

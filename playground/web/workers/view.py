@@ -56,7 +56,7 @@ def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
         next_due_ms=sandbox.next_due_ms(),
         revision=cluster.store.revision,
         diagram=draw(cluster),
-        details=details_of(cluster, focus.uid) if focus.uid else None,
+        details=details_of(cluster, focus.uid, focus.address) if focus.uid else None,
         lens=_lens(cluster, focus.selector),
         stories=recent_stories(cluster, STORIES_SHOWN) if focus.events else (),
         progress=progress,
