@@ -1,9 +1,12 @@
 """Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
 
+import math
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 from playground.cluster.api.errors import StatusError
@@ -11,61 +14,65 @@ from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
 from playground.cluster.objects import Json, clone, controller_of, labels_of, name_of, namespace_of
-from playground.course.goals import VERBATIM, Verdict, check_goal, picked
-from playground.course.spec import Condition, Goal, Step
+from playground.course.goals import Condition, Verdict, check_goal, check_rest, picked
+from playground.course.goals.base import pods_of
+from playground.course.goals.verdict import MET
+from playground.course.lasting import later_findings
+from playground.course.spec import Goal, Step
+from playground.course.throughout import has_held, is_watched
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 
 BY_LUCK = N_("true now, but only by luck. With the pods created again")
+RECREATED = N_("true now, but with the pods created again")
 AFTER_DRAINING = N_("true now, but with `%(node)s` drained")
 DRAIN_FAILS = N_("the drain does not finish")
-CHECK_FAILS = N_("the check fails")
 
 # One pod that has an even chance passes them all once in 256 times.
 OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
-LONGEST_FINDING = 120
 _READS_EVENTS = re.compile(r"\b(ev|events?|describe)\b")
 
 _proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
 
 
 def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
-    verdict = _check(goal, sandbox)
+    verdict = _check_with_history(goal, sandbox)
     return (verdict.met and _failed_trial(goal, sandbox)) or verdict
 
 
 def are_met(goals: Sequence[Goal], sandbox: Sandbox) -> bool:
-    """Quicker than grading each: no trial begins until all the goals are met now."""
-    return _all_hold(goals, sandbox) and not any(_failed_trial(goal, sandbox) for goal in goals)
+    """For a step that is not on show. Quicker than grading each: no trial begins until all the goals are met now."""
+    cluster = sandbox.cluster
+    return (
+        all(is_watched(each, cluster) and has_held(each, cluster).met for goal in goals for each in goal.throughout)
+        and _check([each for goal in goals for each in goal.conditions], sandbox).met
+        and not any(_failed_trial(goal, sandbox) for goal in goals)
+    )
 
 
 def recognise(step: Step, sandbox: Sandbox) -> str | None:
     """The first of the step's wrong attempts that the sandbox looks like."""
-    return next((wrong.id for wrong in step.wrong if _all_hold(wrong.when, sandbox)), None)
+    return next((wrong.id for wrong in step.wrong if _check(wrong.when, sandbox).met), None)
 
 
-def _all_hold(conditions: Sequence[Condition], sandbox: Sandbox) -> bool:
+def _check_with_history(goal: Goal, sandbox: Sandbox) -> Verdict:
+    """A breach comes first, since nothing else that the learner does can mend it."""
+    history = [verdict for each in goal.throughout if not (verdict := has_held(each, sandbox.cluster)).met]
+    return min(history, key=lambda it: it.broke_ms or math.inf) if history else _check(goal.conditions, sandbox)
+
+
+def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
     """The scripts come last, since they are slow."""
-    if not all(check_goal(each, sandbox.cluster).met for each in conditions):
-        return False
-    return all(_check(each, sandbox).met for each in conditions if each.script)
-
-
-def _check(condition: Condition, sandbox: Sandbox) -> Verdict:
-    verdict = check_goal(condition, sandbox.cluster)
-    if not (verdict.met and condition.script):
-        return verdict
-    outcome = sandbox.try_script(condition.script)
-    if outcome.status == 0:
-        return verdict
-    said = (outcome.stdout.strip() or outcome.stderr.strip()).partition("\n")[0][:LONGEST_FINDING]
-    return Verdict(False, VERBATIM, {"what": said}) if said else Verdict(False, CHECK_FAILS, {})
+    verdicts = chain(
+        (check_goal(each, sandbox.cluster) for each in conditions), (check_rest(each, sandbox) for each in conditions)
+    )
+    return next((verdict for verdict in verdicts if not verdict.met), MET)
 
 
 def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
     """Trials test what the learner has asked for, and are slow. So a pass stands until the learner changes that."""
-    if not (goal.after_recreating or goal.after_draining):
+    if not (goal.after_recreating or goal.after_draining or goal.lasting):
         return None
     orders = sandbox.orders()
     if sandbox not in _proven or _proven[sandbox][0] != orders:
@@ -80,6 +87,8 @@ def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
 
 
 def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
+    if goal.lasting:
+        yield from _later(goal, sandbox.with_fresh_shell(), _check_with_history)
     if goal.after_recreating:
         yield from _recreated(goal, sandbox)
     for node in goal.after_draining:
@@ -89,21 +98,40 @@ def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
         yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
 
 
+def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
+    def pods(cluster: Cluster) -> list[Json]:
+        objects = (obj for condition in goal.conditions for obj in picked(condition, cluster))
+        return [pod for obj in objects for pod in pods_of(obj, cluster)]
+
+    copy.cluster.api.records_events = _reads_events(goal)
+    return later_findings(copy, partial(check, goal), pods)
+
+
+def _reads_events(goal: Goal) -> bool:
+    return any(each.kind == "Event" or _READS_EVENTS.search(each.script or "") for each in goal.conditions)
+
+
 def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
-    """The seeds only break the scheduler's ties. So no placement is tried twice, and a Service's goal needs one."""
-    tried = []
-    for seed in OTHER_SEEDS[:1] if goal.kind == "Service" else OTHER_SEEDS:
+    """The seeds only break the scheduler's ties. So no placement is tried twice, and some goals need only one."""
+    tried: list[object] = []
+    is_about_placement = any(each.nodes or each.beside or each.fields or each.script for each in goal.conditions)
+    needs_one = goal.kind == "Service" or bool((goal.sees or goal.lasting) and not is_about_placement)
+    for seed in OTHER_SEEDS[:1] if needs_one else OTHER_SEEDS:
         copy = sandbox.with_fresh_shell()
         cluster = copy.cluster
         cluster.dice.seed += seed
-        cluster.api.records_events = goal.kind == "Event" or bool(_READS_EVENTS.search(goal.script or ""))
+        cluster.api.records_events = _reads_events(goal)
         _recreate_pods(cluster, goal)
         cluster.manager.settle()
         pods = [pod for pod in cluster.api.list("Pod", goal.namespace) if is_active(pod)]
         placement = sorted((pod["spec"].get("nodeName", ""), sorted(labels_of(pod).items())) for pod in pods)
         if placement not in tried or not _is_whole(cluster, sandbox.cluster):
             tried.append(placement)
-            yield _settled(goal, copy)._replace(occasion=Message(BY_LUCK))
+            occasion = Message(RECREATED if needs_one else BY_LUCK)
+            yield _settled(goal, copy)._replace(occasion=occasion)
+            if goal.lasting and len(tried) == 1:
+                later = _later(goal, copy, lambda goal, copy: _check(goal.conditions, copy))
+                yield from (verdict._replace(occasion=occasion) for verdict in later)
 
 
 def _is_whole(copy: Cluster, original: Cluster) -> bool:
@@ -113,7 +141,7 @@ def _is_whole(copy: Cluster, original: Cluster) -> bool:
 
 def _settled(goal: Goal, copy: Sandbox) -> Verdict:
     copy.advance_to(copy.cluster.now_ms + SETTLING_MS)
-    return _check(goal, copy)
+    return _check(goal.conditions, copy)
 
 
 def _recreate_pods(cluster: Cluster, goal: Goal) -> None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from playground.course.spec import LessonSpec, Model
+from playground.course.spec import LessonSpec
+from playground.course.values import Model
 
 PartKind = Literal["prose", "command", "file", "goals", "prediction", "reveal", "debrief"]
 
@@ -29,6 +30,8 @@ class StepText(Model):
     hints: list[str] = []
     replies: dict[str, str] = {}
     """To each wrong attempt."""
+    findings: dict[str, str] = {}
+    """By goal, for a failure that the grader cannot put into words."""
 
 
 class Text(Model):

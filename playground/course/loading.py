@@ -12,7 +12,8 @@ from playground.course.document import Document
 from playground.course.encoding import read_bytes
 from playground.course.lesson import Course, Lesson, Section
 from playground.course.problems import LessonError, Problem, suggest
-from playground.course.spec import LANGUAGES, NAME, NAME_RULE, CourseSpec, SectionSpec
+from playground.course.spec import LANGUAGES, CourseSpec, SectionSpec
+from playground.course.values import NAME, NAME_RULE
 
 COURSE_FILE = "course.yaml"
 

@@ -68,6 +68,7 @@ class StepPage:
     choices: dict[str, str]
     hints: list[str]
     replies: dict[str, str]
+    findings: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,12 @@ def _step_page(text: StepText, step: Step, files: dict[str, str]) -> StepPage:
     cut = next((index for index, part in enumerate(text.parts) if part.kind in ("reveal", "debrief")), len(text.parts))
     blocks = [_block(part, step, files) for part in text.parts[:cut]]
     afterwards = [_block(part, step, files) for part in text.parts[cut + 1 :]]
-    labels, choices, replies = (
+    labels, choices, replies, findings = (
         {name: _CLEANER.clean(html) for name, html in named.items()}
-        for named in (text.goal_labels, text.choices, text.replies)
+        for named in (text.goal_labels, text.choices, text.replies, text.findings)
     )
     hints = [_CLEANER.clean(hint) for hint in text.hints]
-    return StepPage(step.id, text.title, blocks, labels, afterwards, choices, hints, replies)
+    return StepPage(step.id, text.title, blocks, labels, afterwards, choices, hints, replies, findings)
 
 
 def _block(part: Part, step: Step, files: dict[str, str]) -> Block:

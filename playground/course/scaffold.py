@@ -11,7 +11,7 @@ from playground.course.bundle import LESSON_FILE, example_files
 from playground.course.check import say
 from playground.course.loading import load_outline, slug_of
 from playground.course.schema import schema_text
-from playground.course.spec import NAME, NAME_RULE
+from playground.course.values import NAME, NAME_RULE
 
 SCHEMA_FILE = "lesson.schema.json"
 

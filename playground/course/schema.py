@@ -67,4 +67,5 @@ def _describe(model_name: str, definition: JsonSchemaValue) -> None:
             field["allOf"] = [{"$ref": field.pop("$ref")}]
         if field.get("default", "") is None:
             del field["default"]
-        field["description"] = TOOLTIPS[model_name][name]
+        if "description" not in field:
+            field["description"] = TOOLTIPS[model_name][name]

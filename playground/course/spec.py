@@ -1,60 +1,22 @@
 """The schemas of `lesson.yaml` and `course.yaml`."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
-from playground.cluster.api.discovery import RESOURCES
-from playground.cluster.api.selectors import parse_selector
 from playground.cluster.cluster import DEFAULT_NODES
+from playground.course.goals import Condition
 from playground.course.images import Image
 from playground.course.problems import suggest
-from playground.kubectl.jsonpath import JsonPath
+from playground.course.throughout import Invariant
+from playground.course.values import Filled, Model, Name, Strings, shaped
 from playground.limits import DEFAULT_LIMITS
 
 FORMAT_VERSION = 1
 Language = Literal["en", "de", "es", "ja", "ko", "ru"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-
-NAME = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
-NAME_RULE = "Use up to 63 lower-case letters, digits and inner hyphens."
-TAINT = re.compile(r"(?P<key>[\w./-]+)(=(?P<value>[\w.-]*))?(:(?P<effect>NoSchedule|PreferNoSchedule|NoExecute))?")
-_KINDS = [resource.kind for resource in RESOURCES if resource.simulated]
-_CONDITIONS_OF = {
-    "status": ("Pod",),
-    "nodes": ("Pod",),
-    "beside": ("Pod",),
-    "allowed_nodes": ("Deployment", "ReplicaSet"),
-    "taints": ("Node",),
-    "no_taints": ("Node",),
-}
-
-
-def field_path(text: str) -> JsonPath:
-    return JsonPath(f"{{{text}}}")
-
-
-def _shaped(pattern: str | re.Pattern[str], mend: str) -> AfterValidator:
-    def validate(text: str) -> str:
-        if not re.fullmatch(pattern, text):
-            raise ValueError(f'"{text}" will not do. {mend}')
-        return text
-
-    return AfterValidator(validate)
-
-
-def _parsed_by(parse: Callable[[str], object], example: str) -> AfterValidator:
-    def validate(text: str) -> str:
-        try:
-            parse(text)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"{error}. Write it like {example}") from None
-        return text
-
-    return AfterValidator(validate)
 
 
 def _supported(version: int) -> int:
@@ -63,39 +25,19 @@ def _supported(version: int) -> int:
     return version
 
 
-def _known_kind(kind: str) -> str:
-    if kind not in _KINDS:
-        raise ValueError(f'"{kind}" is not a simulated kind. {suggest(kind, _KINDS)}')
-    return kind
-
-
 def _refuse_repeats(names: Iterable[str], what: str) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise ValueError(f'The {what} "{name}" stands {count} times. Keep one, or rename the others.')
 
 
-_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Version = Annotated[int, AfterValidator(_supported), WithJsonSchema({"enum": [FORMAT_VERSION, str(FORMAT_VERSION)]})]
-Name = Annotated[str, _shaped(NAME, NAME_RULE), Field(json_schema_extra={"pattern": f"^{NAME}$"})]
-Kind = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
 Link = Annotated[
     str,
-    _shaped(r"https://\S{1,2000}", "Give an address that starts with https://"),
+    shaped(r"https://\S{1,2000}", "Give an address that starts with https://"),
     WithJsonSchema({"type": "string", "pattern": "^https://"}),
 ]
-Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
-Strings = Annotated[list[Filled], _OneOrMany]
-FileName = Annotated[str, _shaped(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}", "Use a path like pod.yaml or app/pod.yaml.")]
-Selector = Annotated[Filled, _parsed_by(parse_selector, "app=web,tier!=db")]
-Taints = Annotated[list[Annotated[str, _shaped(TAINT, "Write it like key=value:NoSchedule.")]], _OneOrMany]
-FieldPath = Annotated[
-    str, _shaped(r"\..+", "Write it like .spec.replicas"), _parsed_by(field_path, ".spec.containers[0].image")
-]
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+FileName = Annotated[str, shaped(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}", "Use a path like pod.yaml or app/pod.yaml.")]
 
 
 class Command(Model):
@@ -112,46 +54,24 @@ class Command(Model):
         return {"run": value} if isinstance(value, str) else value
 
 
-class Condition(Model):
-    """Some objects and what each of them must meet, or a script that must succeed, or both."""
-
-    script: Filled | None = None
-    kind: Kind | None = None
-    namespace: Name = "default"
-    name: Filled | None = None
-    selector: Selector | None = None
-    count: int | None = Field(default=None, ge=0)
-
-    labels: Selector | None = None
-    annotations: dict[str, str] = {}
-    fields: dict[FieldPath, str] = {}
-    owner: Filled | None = None
-    status: Filled | None = None
-    nodes: Strings = []
-    beside: Selector | None = None
-    allowed_nodes: Strings = []
-    taints: Taints = []
-    no_taints: Taints = []
-
-    @model_validator(mode="after")
-    def _conditions_fit_the_kind(self) -> Self:
-        if self.kind is None and (self.script is None or self.model_dump(exclude_defaults=True).keys() & _ON_OBJECTS):
-            raise ValueError('"kind" is missing. Add it, or give only a "script".')
-        for condition, kinds in _CONDITIONS_OF.items():
-            if getattr(self, condition) and self.kind not in kinds:
-                raise ValueError(f'"{condition}" is for a {" or ".join(kinds)}. Remove it, or change "kind".')
-        return self
-
-
-_ON_OBJECTS = Condition.model_fields.keys() - {"script"}
-
-
 class Goal(Condition):
     id: Name
     after_recreating: bool = False
     """It must still hold on copies in which the pods are created again, under other seeds."""
     after_draining: Strings = []
     """It must still hold on a copy in which one of these nodes is drained, for each of them."""
+    lasting: bool = False
+    """It must still hold on a copy a quarter of an hour later, with no failure merely put off."""
+    throughout: list[Invariant] = []
+    """Once one of these holds, it must hold at every write until the step is finished."""
+    also: list[Condition] = []
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [self, *self.also]
+
+    def is_about_nothing(self) -> bool:
+        return super().is_about_nothing() and not (self.throughout or self.also)
 
 
 class Prediction(Model):

@@ -6,6 +6,7 @@ from playground.cluster.api.store import SETUP
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.lesson import Lesson, is_bench
+from playground.course.watches import begin_step
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.sandbox.containers.shell import simulated
@@ -52,6 +53,8 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
                 raise SetupError(str(error), index) from None
         sandbox.advance_to(sandbox.cluster.now_ms + _SETTLING_MS)
         sandbox.history.clear()
+    if lesson:
+        begin_step(lesson, sandbox, lesson.steps[0].id)
     return sandbox
 
 

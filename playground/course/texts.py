@@ -25,6 +25,7 @@ _FORMS = {
     "run": "::run NAME",
     "file": "::file NAME",
     "goal": "::goal NAME LABEL",
+    "unmet": "::unmet NAME TEXT",
     "predict": "::predict TEXT",
     "choice": "::choice NAME LABEL",
     "reveal": "::reveal",
@@ -135,7 +136,7 @@ class _Reader:
                     parts.append(Part(kind=_PARTS[line.verb], value=value))
                 lines[line.verb].append(line)
         self._check_step(step, lines, heading_line)
-        labels = {verb: {line.name: line.html for line in lines[verb]} for verb in ("goal", "choice", "wrong")}
+        labels = {verb: {line.name: line.html for line in lines[verb]} for verb in ("goal", "choice", "wrong", "unmet")}
         return StepText(
             title=title,
             parts=parts,
@@ -143,6 +144,7 @@ class _Reader:
             choices=labels["choice"],
             hints=[line.html for line in lines["hint"]],
             replies=labels["wrong"],
+            findings=labels["unmet"],
         )
 
     def _directive(self, token: Token) -> _Line | None:
@@ -178,10 +180,13 @@ class _Reader:
         if self.original:
             source, original = self.original.file_name, self.original.text.steps[step.id]
             compare("file", "file", _files_of(original), source=source)
+            compare("finding", "unmet", original.findings, source=source)
             count("hint", len(original.hints), f"as many as in {source}")
         else:
             files = [line.name for line in lines["file"] if line.name in self.spec.files]
             compare("file", "file", files, choices=self.spec.files)
+            goals = [goal.id for goal in step.goals]
+            compare("goal", "unmet", [line.name for line in lines["unmet"] if line.name in goals], choices=goals)
         for cut in (*lines["reveal"], *lines["debrief"]):
             for line in (*lines["predict"], *(lines["goal"] if cut.verb == "debrief" else ())):
                 if line.at > cut.at:

@@ -1,23 +1,5 @@
-"""What an editor says of each field of the format, by model. `docs/lessons.md` has the whole story."""
+"""What an editor says of each field of the format, by model. The types of goal describe their own fields."""
 
-_CONDITION = {
-    "script": "A shell script that must exit with 0, on a copy. The first line that it prints is the finding.",
-    "kind": "The kind of the objects to pick. Needed unless there is only a script.",
-    "namespace": "The namespace to pick from.",
-    "name": "Pick the object of this name.",
-    "selector": "Pick by a label selector, as -l takes it: app=web,tier!=db",
-    "count": "Exactly this many must be picked, which may be 0. By default at least one.",
-    "labels": "Their labels must match this selector: app=web,!debug",
-    "annotations": "They must have these annotations.",
-    "fields": "Each path must give this text, as with -o jsonpath: {.spec.replicas: 3}",
-    "owner": "The kind of their controller, or none.",
-    "status": "For a Pod: its STATUS column, such as Running.",
-    "nodes": "For a Pod: it must be on one of these nodes.",
-    "beside": "For a Pod: it must share a node with a pod that matches this selector.",
-    "allowed_nodes": "For a Deployment or ReplicaSet: its template's rules must allow exactly these nodes.",
-    "taints": "For a Node: taints that it must have, like key=value:NoSchedule. Value and effect are optional.",
-    "no_taints": "For a Node: taints that it must not have.",
-}
 _FORMAT = "The version of the format: 1."
 
 TOOLTIPS = {
@@ -51,12 +33,13 @@ TOOLTIPS = {
         "prints": "Texts that must be in its output or errors.",
         "omits": "Texts that must not be in its output or errors.",
     },
-    "Condition": _CONDITION,
-    "Goal": _CONDITION
-    | {
+    "Goal": {
         "id": "As in the text: ::goal ID LABEL",
         "after_recreating": "true if it must also hold on copies in which the pods are created again.",
         "after_draining": "It must also hold on a copy in which the node is drained, for each node named.",
+        "lasting": "true if it must still hold a quarter of an hour later, and no failure is merely put off.",
+        "throughout": "What must hold at every moment of the step, from when it first does.",
+        "also": "Further conditions under the same label, each written like a goal without an id.",
     },
     "Prediction": {
         "choices": "For each choice, a text that the output would hold if it were right.",

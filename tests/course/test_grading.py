@@ -35,7 +35,7 @@ def test_a_pod_must_land_well_again(commands, met):
     assert verdict.met == met
     if not met:
         assert "by luck" in verdict.occasion.text
-        assert verdict.values == {"node": "node02"}
+        assert verdict.values == {"object": "Pod `web`", "node": "node02"}
     assert sandbox.dump() == before
 
 
@@ -55,7 +55,7 @@ def test_a_passed_trial_stands_while_time_passes_and_until_the_learner_changes_s
     ("commands", "found"),
     [
         ("kubectl create deployment web --image=nginx --replicas=2", ""),
-        (f"kubectl run web -l app=web --image=nginx {PINNED}", "not found"),
+        (f"kubectl run web -l app=web --image=nginx {PINNED}", "no Pods match `app=web`"),
         (
             "kubectl create deploy web --image=nginx --replicas=2; kubectl create pdb b --selector=app=web "
             "--min-available=2",
@@ -66,14 +66,24 @@ def test_a_passed_trial_stands_while_time_passes_and_until_the_learner_changes_s
 )
 def test_a_goal_must_hold_after_a_drain(commands, found):
     goal = Goal(id="x", kind="Pod", selector="app=web", status="Running", after_draining="node01")
-    assert grade(goal, after(commands)).found == found
+    verdict = grade(goal, after(commands))
+    assert verdict.found % verdict.values == found
 
 
 def test_a_script_runs_on_a_copy_without_the_learners_functions():
     sandbox = after("kubectl() { true; }")
     verdict = grade(Goal(id="x", script="touch left; kubectl get pod web"), sandbox)
-    assert 'pods "web" not found' in verdict.values["what"]
+    assert not verdict.met
     assert sandbox.list_files() == []
+
+
+@pytest.mark.parametrize(
+    ("script", "found"),
+    [("echo too few; false", "too few"), ("echo too few >&2; false", "too few"), ("kubectl exec web -- true", "")],
+)
+def test_a_scripts_finding_is_what_its_author_prints_and_never_a_commands_error(script, found):
+    verdict = grade(Goal(id="x", script=script), after("true"))
+    assert (verdict.met, verdict.found % verdict.values) == (False, found)
 
 
 PREDICTION = "  - id: create\n    prediction: {answer: %s, choices: {yes: already exists, no: replaced}}\n"
@@ -140,4 +150,4 @@ def test_every_built_in_lesson_is_whole(lesson):
 def test_a_cordon_does_not_confine_a_deployment():
     sandbox = after("kubectl cordon node02; kubectl create deployment web --image=nginx")
     verdict = grade(Goal(id="x", kind="Deployment", name="web", allowed_nodes="node01"), sandbox)
-    assert verdict.found % verdict.values == "can also run on node02"
+    assert verdict.found % verdict.values == "the pods of Deployment `web` can also run on `node02`"

@@ -80,9 +80,11 @@ def test_an_editor_sees_a_mistake_that_the_loader_refuses(example, change):
     assert complaints("lesson", (folder / "lesson.yaml").read_bytes())
 
 
-def test_the_tooltips_are_exactly_those_of_the_fields():
+def test_the_tooltips_are_exactly_those_of_the_fields_that_do_not_describe_themselves():
     fields = {}
     for model in SCHEMAS.values():
         schema = model.model_json_schema()
-        fields |= {name: set(it["properties"]) for name, it in {model.__name__: schema, **schema["$defs"]}.items()}
+        for name, it in {model.__name__: schema, **schema["$defs"]}.items():
+            if bare := {field for field, about in it["properties"].items() if "description" not in about}:
+                fields[name] = bare
     assert {name: set(tips) for name, tips in TOOLTIPS.items()} == fields

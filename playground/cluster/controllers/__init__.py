@@ -1,4 +1,4 @@
-"""The controllers of kube-controller-manager, and the playground's own chronicler."""
+"""The controllers of kube-controller-manager, and the playground's own two observers."""
 
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.cron_job import CronJobController
@@ -10,6 +10,7 @@ from playground.cluster.controllers.endpoints.legacy import EndpointController
 from playground.cluster.controllers.endpoints.mirroring import MirroringController
 from playground.cluster.controllers.endpoints.slices import EndpointSliceController
 from playground.cluster.controllers.garbage_collector import GarbageCollector
+from playground.cluster.controllers.invariants import InvariantWatcher
 from playground.cluster.controllers.job.controller import JobController
 from playground.cluster.controllers.namespace import NamespaceController
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
@@ -31,6 +32,7 @@ from playground.cluster.manager import Controller
 
 CONTROLLERS: tuple[type[Controller], ...] = (
     Chronicler,
+    InvariantWatcher,
     NamespaceDefaultsController,
     TokenController,
     ResourceQuotaController,

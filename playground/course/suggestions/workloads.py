@@ -51,7 +51,7 @@ def offer_workload(offers: Offers, old: Json | None, new: Json) -> bool:
     if "replicas" in new["spec"]:
         fields = {".spec.replicas": str(count)}
         ready = fields | {".status.readyReplicas": str(count)}
-        is_counted = offers.add(new, "ready", READY, values, fields=ready)
+        is_counted = bool(count) and offers.add(new, "ready", READY, values, fields=ready)
         if not is_counted and (old or count != 1):
             offers.add(new, "replicas", SCALED, values, fields=fields)
     picking = {"kind": "Pod", "name": None, "selector": format_selector(new["spec"]["selector"]), "status": "Running"}

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from django.utils.translation import gettext
+from django.utils.safestring import mark_safe
 
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
 from playground.course.rendering import LessonPage, StepPage
+from playground.messages import Message
+from playground.web.filters import minutes_and_seconds, worded
 from playground.web.learn.access import Offer
 from playground.web.learn.course import current_course
 from playground.web.learn.lessons import lesson_after, number_of, page_of
@@ -26,6 +28,8 @@ class LessonPane:
     offer: Offer
     predicted: str = ""
     hints_shown: int = 0
+    start_ms: int = 0
+    """Where the page's clock reads 00:00."""
 
     @classmethod
     def of_attempt(cls, attempt: Attempt, language: str, offer: Offer) -> Self | None:
@@ -33,14 +37,15 @@ class LessonPane:
             return None
         step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
         predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)
-        return cls(lesson, language, step_id, progress, offer, predicted, hints_shown)
+        return cls(lesson, language, step_id, progress, offer, predicted, hints_shown, attempt.start_ms)
 
     @cached_property
     def key(self) -> Hashable:
         """Two panes with one key read alike."""
         place = self.number, self.section_title, self.next_lesson
         standing = self.step_id, self.finished, repr(self.progress.verdicts), self.progress.mistake
-        return self.lesson.digest, self.offer.terms, place, standing, self.predicted, self.hints_shown
+        clock = self.start_ms if any(verdict.broke_ms for verdict in self.progress.verdicts.values()) else 0
+        return self.lesson.digest, self.offer.terms, place, standing, clock, self.predicted, self.hints_shown
 
     @property
     def finished(self) -> frozenset[str]:
@@ -91,13 +96,21 @@ class LessonPane:
     @property
     def goals(self) -> list[dict[str, Any]]:
         """A finished step's goals stay ticked, as later steps may well undo them."""
-        rows = []
-        for goal_id, label in self.step.goal_labels.items() if self.step else ():
-            verdict = self.progress.verdicts.get(goal_id)
-            found = gettext(verdict.found) % verdict.values if verdict and verdict.found else ""
-            met = verdict.met if verdict else self.is_step_finished
-            rows.append({"label": label, "met": met, "found": found, "occasion": verdict and verdict.occasion})
-        return rows
+        labels = self.step.goal_labels if self.step else {}
+        return [self._goal(goal_id, label) for goal_id, label in labels.items()]
+
+    def _goal(self, goal_id: str, label: str) -> dict[str, Any]:
+        verdict = self.progress.verdicts.get(goal_id)
+        if verdict is None:
+            return {"label": label, "met": self.is_step_finished}
+        found, occasion = worded(Message(verdict.found, verdict.values)) if verdict.found else "", verdict.occasion
+        if verdict.is_vague and (own := self.page.steps[self.index].findings.get(goal_id)):
+            found = mark_safe(own)
+        if occasion and verdict.broke_ms is not None:
+            time = minutes_and_seconds(verdict.broke_ms - self.start_ms)
+            occasion = Message(occasion.text, occasion.values | {"time": time})
+        is_broken = verdict.broke_ms is not None
+        return {"label": label, "met": verdict.met, "found": found, "occasion": occasion, "is_broken": is_broken}
 
     @property
     def reply(self) -> str:

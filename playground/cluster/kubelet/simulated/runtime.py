@@ -110,7 +110,7 @@ class SimulatedRuntime:
     def sync(self, pod: Json, now_ms: int) -> Containers:
         state, self._syncing = self._pods[key_of(pod)], pod
         if state.pop("news", False):
-            for box in self._boxes(pod):
+            for box in self.running_containers(pod):
                 if "process" in box.run:
                     self.shell.hurry(box.run["process"], now_ms)
             self.stir(pod)
@@ -119,7 +119,7 @@ class SimulatedRuntime:
             del state["refresh_ms"]
             self._mounter.mount(pod, state)
             self.stir(pod)
-        if any(dig(box.run, "process", "due_ms", default=now_ms + 1) <= now_ms for box in self._boxes(pod)):
+        if any(dig(box.run, "process", "due_ms", default=now_ms + 1) <= now_ms for box in self.running_containers(pod)):
             self.catch_up(pod)
             self.stir(pod)
         containers = PodContainers(self, pod, state).sync(now_ms)
@@ -145,7 +145,7 @@ class SimulatedRuntime:
 
     def stir(self, pod: Json) -> None:
         """Something in the pod has changed, so its probes may now have other results."""
-        for box in self._boxes(pod):
+        for box in self.running_containers(pod):
             probes.arm(box, self._now_ms)
 
     def touch(self, pod: Json) -> None:
@@ -174,8 +174,12 @@ class SimulatedRuntime:
         used = sum(volumes.size_of(holder.get("files", {})) for holder in (*self.disks.values(), *runs))
         return used + gain <= limits.file_bytes
 
+    def running_containers(self, pod: Json) -> list[Box]:
+        return self._boxes_in(pod, self._state(pod), self.disks)
+
     def server_on(self, pod: Json, port: int) -> tuple[Box, Json] | None:
-        return next(((box, server) for box in self._boxes(pod) if (server := servers.on_port(box.run, port))), None)
+        boxes = self.running_containers(pod)
+        return next(((box, server) for box in boxes if (server := servers.on_port(box.run, port))), None)
 
     def image(self, pod: Json, name: str) -> Json:
         return self.catalogue.entry(_spec_of(pod, name)["image"])
@@ -281,9 +285,6 @@ class SimulatedRuntime:
             state["topics"].append(topic)
             self.memory["watchers"].setdefault(topic, {})[key_of(pod)] = 1
 
-    def _boxes(self, pod: Json) -> list[Box]:
-        return self._boxes_in(pod, self._state(pod), self.disks)
-
     def _boxes_in(self, pod: Json, state: Json | None, disks: Json) -> list[Box]:
         """The running containers."""
         if not state:
@@ -293,7 +294,7 @@ class SimulatedRuntime:
         return [Box(self, pod, _spec_of(pod, name), state, run, disks) for name, run in live.items()]
 
     def _box(self, pod: Json, name: str) -> Box | None:
-        return next((box for box in self._boxes(pod) if box.spec["name"] == name), None)
+        return next((box for box in self.running_containers(pod) if box.spec["name"] == name), None)
 
     def _after_writing(self, pod: Json) -> None:
         self.catch_up(pod)
@@ -305,7 +306,7 @@ class SimulatedRuntime:
 
     def _foreseen(self, pod: Json) -> Json | None:
         """The pod's state as it would be after catching up, worked out on a copy."""
-        if not any("process" in box.run for box in self._boxes(pod)):
+        if not any("process" in box.run for box in self.running_containers(pod)):
             return self._state(pod)
         states: dict[str, Json] = {key: clone(self._pods[key]) for key in self._group(pod)}
         self._run_group(pod, states, {name: dict(disk) for name, disk in self.disks.items()})

@@ -1,0 +1,69 @@
+"""Watches that something holds at every write. It is no part of Kubernetes, and never writes to the cluster."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from playground.cluster.api.selectors import matches
+from playground.cluster.api.store import Change, Store
+from playground.cluster.manager import Controller
+from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of
+
+
+class InvariantWatcher(Controller):
+    """Its memory holds the watches by name, so they are saved, copied and undone with the cluster.
+
+    A rule picks by `kind`, `namespace`, `name` and `selector`. From `least` to `most` of those objects must have the
+    `labels`, the `fields` and the readiness that it gives. It counts from the first moment at which it `has_held`.
+    """
+
+    name = "invariant-watcher"
+    watches = ("*",)
+
+    def watch(self, name: str, rule: Json) -> None:
+        if name not in self.memory:
+            self.memory[name] = {"rule": rule, "has_held": holds(rule, self.api.store), "command": ""}
+
+    def keys(self, change: Change) -> Iterable[str]:
+        store = self.api.store
+        for watch in self.memory.values():
+            if "breach" in watch:
+                continue
+            watch["command"] = store.command or watch["command"]
+            if change.kind != watch["rule"]["kind"]:
+                continue
+            if holds(watch["rule"], store):
+                watch["has_held"] = True
+            elif watch["has_held"]:
+                is_gone = change.new is None or is_terminating(change.new)
+                watch["breach"] = {"time_ms": store.clock.now_ms, "object": change.obj, "is_gone": is_gone}
+        return ()
+
+    def reconcile(self, key: str) -> None:
+        """It queues no work."""
+
+
+def holds(rule: Json, store: Store) -> bool:
+    count = sum(counts(rule, obj) for obj in store.of_kind(rule["kind"]).values())
+    return bool(rule["least"] <= count and (rule["most"] is None or count <= rule["most"]))
+
+
+def counts(rule: Json, obj: Json) -> bool:
+    return (
+        namespace_of(obj) in ("", rule["namespace"])
+        and rule["name"] in (None, name_of(obj))
+        and not is_terminating(obj)
+        and matches(rule["selector"], labels_of(obj))
+        and matches(rule["labels"], labels_of(obj))
+        and rule["ready"] in (None, has_condition(obj, "Ready"))
+        and all(_text_at(obj, path) in texts for path, texts in rule["fields"])
+    )
+
+
+def _text_at(value: Any, path: list[str | int]) -> str:
+    try:
+        for step in path:
+            value = value[step]
+    except (LookupError, TypeError):
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), sort_keys=True)

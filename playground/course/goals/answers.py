@@ -1,0 +1,134 @@
+"""A Service answers a pod that calls it by name."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from playground.cluster.api.selectors import matches
+from playground.cluster.cluster import Cluster
+from playground.cluster.kubelet.simulated.servers import Request
+from playground.cluster.network import dns, routing
+from playground.cluster.network.addresses import pod_address
+from playground.cluster.network.backends import backends_of, usable
+from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.course.goals.base import NONE_MATCH, NOT_FOUND, GoalType, Kinds, select, selector_of
+from playground.course.goals.pods import why_not_ready
+from playground.course.goals.verdict import Verdict, stand_in, unmet
+from playground.course.values import Filled, Model, Name, Selector, shaped
+from playground.messages import N_
+
+NO_PORT = N_("%(object)s does not offer the port that is called")
+NO_ENDPOINTS = N_("%(object)s has no ready endpoints")
+NO_DNS = N_("the calling pod cannot look up the name of %(object)s")
+TIMES_OUT = N_("a call to %(object)s times out")
+REFUSED = N_("a call to %(object)s is refused")
+CLOSED_PORT = N_("%(object)s leads to port %(port)s of %(pod)s, where nothing listens")
+OTHER_POD = N_("%(object)s leads to %(pod)s, which is not meant to answer")
+ERROR_STATUS = N_("%(object)s leads to %(pod)s, which answers with status %(status)s")
+OTHER_ANSWER = N_("%(object)s leads to %(pod)s, which gives the wrong answer")
+GETS_THROUGH = N_("a call to %(object)s gets through")
+
+_UNUSED_POD_ADDRESS = "10.244.255.254"
+
+
+class Call(Model):
+    port: int | None = Field(default=None, ge=1, le=65535, description="The Service's port. By default its first.")
+    path: Annotated[str, shaped(r"/\S*", "Write it like /healthz")] = Field(default="/", description="The path to get.")
+    holds: Filled | None = Field(default=None, description="A text that each answer must hold.")
+    by: Selector | None = Field(default=None, description="Each pod that answers must match this selector.")
+    from_pod: Filled | None = Field(default=None, description="The calling pod. By default a new one, without labels.")
+    from_selector: Selector | None = Field(default=None, description="Each pod that matches this selector calls.")
+    from_namespace: Name | None = Field(default=None, description="The caller's namespace. By default the Service's.")
+    blocked: bool = Field(default=False, description="true if no call may get through, though there are endpoints.")
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.from_pod and self.from_selector:
+            raise ValueError('Give "from_pod" or "from_selector", not both.')
+        if self.blocked and (self.holds or self.by):
+            raise ValueError('A blocked call gets no answer. Remove "holds" and "by", or "blocked".')
+        return self
+
+
+class Answers(GoalType):
+    kinds: ClassVar[Kinds] = ("Service",)
+    rank = 2
+
+    answers: Call | None = Field(
+        default=None, description="For a Service: each of its endpoints answers a pod's call: {port: 80, holds: nginx}"
+    )
+
+    def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
+        call = self.answers
+        assert call
+        namespace = call.from_namespace or namespace_of(obj)
+        callers = _callers(call, namespace, cluster)
+        if not callers and call.from_pod:
+            yield unmet(NOT_FOUND, stand_in("Pod", namespace, call.from_pod))
+        elif not callers:
+            yield unmet(NONE_MATCH, kinds="Pods", selector=call.from_selector)
+        for caller in callers:
+            yield from _call(call, caller, obj, cluster) if pod_address(caller) else [why_not_ready(caller)]
+
+
+def _callers(call: Call, namespace: str, cluster: Cluster) -> list[Json]:
+    if call.from_selector:
+        return select(cluster, "Pod", namespace, call.from_selector)
+    if call.from_pod:
+        pod = cluster.api.find("Pod", namespace, call.from_pod)
+        return [pod] if pod and not is_terminating(pod) else []
+    spec = {"dnsPolicy": "ClusterFirst", "containers": []}
+    return [stand_in("Pod", namespace, "") | {"spec": spec, "status": {"podIP": _UNUSED_POD_ADDRESS}}]
+
+
+def _call(call: Call, caller: Json, service: Json, cluster: Cluster) -> Iterator[Verdict]:
+    api, ports = cluster.api, service["spec"].get("ports", ())
+    offered = next((it for it in ports if it["protocol"] == "TCP" and call.port in (None, it["port"])), None)
+    # Only a cluster IP translates ports. A headless Service, or an alias, leaves that to the caller.
+    has_cluster_ip = service["spec"].get("clusterIP", "None") != "None"
+    port = offered["port"] if offered else None if has_cluster_ip else call.port
+    if port is None:
+        yield unmet(NO_PORT, service)
+        return
+    if not (call.blocked or (dns.uses_cluster_dns(caller) and dns.can_reach_dns(api, caller))):
+        yield unmet(NO_DNS, service)
+        return
+    name = f"{name_of(service)}.{namespace_of(service)}.svc.{dns.DOMAIN}."
+    answer = dns.resolve(api, name, caller | {"spec": {"dnsPolicy": "ClusterFirst"}})
+    turns = len(usable(backends_of(api, service, offered))) if offered and has_cluster_ip else 1
+    addresses = answer.addresses if answer else []
+    outcomes = [routing.connect(api, caller, address, port, turn) for address in addresses for turn in range(turns)]
+    if not outcomes:
+        yield unmet(NO_ENDPOINTS, service)
+    elif not call.blocked:
+        yield from _answered(call, caller, service, outcomes, cluster)
+    elif any(isinstance(outcome, routing.Reached) for outcome in outcomes):
+        yield unmet(GETS_THROUGH, service)
+
+
+def _answered(
+    call: Call, caller: Json, service: Json, outcomes: list[routing.Outcome], cluster: Cluster
+) -> Iterator[Verdict]:
+    live = cluster.kubelet.simulated
+    reached: dict[str, routing.Reached] = {}
+    for outcome in outcomes:
+        if not isinstance(outcome, routing.Reached):
+            yield unmet(TIMES_OUT if isinstance(outcome, routing.TimedOut) else REFUSED, service)
+        elif not matches(selector_of(call.by or ""), labels_of(outcome.pod)):
+            yield unmet(OTHER_POD, service, pod=outcome.pod)
+        elif not (live and live.listener(outcome.pod, outcome.port)):
+            yield unmet(CLOSED_PORT, service, pod=outcome.pod, port=outcome.port)
+        else:
+            reached[uid_of(outcome.pod)] = outcome
+    # A request leaves a line in the server's log.
+    runtime = cluster.copy().kubelet.simulated
+    request = Request(call.path, host=name_of(service), client=pod_address(caller))
+    for each in reached.values():
+        assert runtime
+        response = runtime.http(each.pod, each.port, request)
+        if response and response.status >= HTTPStatus.BAD_REQUEST:
+            yield unmet(ERROR_STATUS, service, pod=each.pod, status=response.status)
+        elif call.holds and not (response and call.holds in response.body):
+            yield unmet(OTHER_ANSWER, service, pod=each.pod)

@@ -1,0 +1,118 @@
+"""What every type of goal is built on: picking objects, and the two ways to be checked."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import ClassVar
+
+from pydantic import Field
+
+from playground.cluster.api.discovery import resource_of
+from playground.cluster.api.selectors import matches, parse_selector
+from playground.cluster.cluster import Cluster
+from playground.cluster.conditions import is_active
+from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.course.goals.verdict import Verdict, stand_in, unmet
+from playground.course.values import Filled, Kind, Model, Name, Selector
+from playground.messages import N_
+from playground.sandbox.sandbox import Sandbox
+
+NOT_FOUND = N_("%(object)s does not exist")
+NONE_MATCH = N_("no %(kinds)s match `%(selector)s`")
+NONE_AT_ALL = N_("there are no %(kinds)s")
+DOES_NOT_MATCH = N_("%(object)s does not match `%(selector)s`")
+STILL_THERE = N_("%(object)s still exists")
+COUNT = N_("%(kinds)s: %(count)s instead of %(wanted)s")
+COUNT_MATCHING = N_("%(kinds)s that match `%(selector)s`: %(count)s instead of %(wanted)s")
+NO_PODS = N_("%(object)s has no pods")
+
+Kinds = tuple[str, ...] | None
+WORKLOADS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet")
+
+# The same goals are checked after every command.
+selector_of = lru_cache(maxsize=256)(parse_selector)
+
+
+class Picking(Model):
+    kind: Kind | None = Field(default=None, description="The kind of the objects to pick.")
+    namespace: Name = Field(default="default", description="The namespace to pick from.")
+    name: Filled | None = Field(default=None, description="Pick the object of this name.")
+    selector: Selector | None = Field(
+        default=None, description="Pick by a label selector, as -l takes it: app=web,tier!=db"
+    )
+    count: int | None = Field(
+        default=None, ge=0, description="Exactly this many must be picked, which may be 0. By default at least one."
+    )
+
+
+class GoalType(Model):
+    """Some fields of a goal, and their check. It runs only if one of them is given. Descriptions become tooltips."""
+
+    kinds: ClassVar[Kinds] = None
+    """The kinds that it applies to. None is any kind, and with an empty tuple it needs no object."""
+    rank: ClassVar[int] = 1
+    """Lower ranks are checked first: the most telling findings, and then the cheapest."""
+
+    def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
+        """What is amiss with one picked object. It must not change the cluster."""
+        return iter(())
+
+    def check_sandbox(self, sandbox: Sandbox, namespace: str) -> Iterator[Verdict]:
+        """What else is amiss, once the objects have passed."""
+        return iter(())
+
+
+def select(cluster: Cluster, kind: str, namespace: str, selector: str | None) -> list[Json]:
+    """What is being deleted counts as gone: on a silent node it would stay for ever."""
+    wanted = selector_of(selector or "")
+    return [
+        obj
+        for obj in cluster.store.of_kind(kind).values()
+        if namespace_of(obj) in ("", namespace) and not is_terminating(obj) and matches(wanted, labels_of(obj))
+    ]
+
+
+def picked(goal: Picking, cluster: Cluster) -> list[Json]:
+    objects = select(cluster, goal.kind, goal.namespace, goal.selector) if goal.kind else []
+    return [obj for obj in objects if goal.name in (None, name_of(obj))]
+
+
+def pods_of(obj: Json, cluster: Cluster) -> list[Json]:
+    """A pod itself, those that a Service selects, or those that a workload runs."""
+    if obj["kind"] == "Pod":
+        return [obj]
+    if obj["kind"] == "Service":
+        wanted = obj["spec"].get("selector")
+        pods = cluster.api.list("Pod", namespace_of(obj)) if wanted else []
+        return [pod for pod in pods if is_active(pod) and wanted.items() <= labels_of(pod).items()]
+    owned = cluster.store.dependents(uid_of(obj))
+    replica_sets = (each for each in owned if each["kind"] == "ReplicaSet")
+    owned += [pod for each in replica_sets for pod in cluster.store.dependents(uid_of(each))]
+    return [each for each in owned if each["kind"] == "Pod" and is_active(each)]
+
+
+def none_picked(goal: Picking, cluster: Cluster) -> Verdict:
+    assert goal.kind
+    if goal.name:
+        namespace = goal.namespace if resource_of(goal.kind).namespaced else ""
+        obj = cluster.api.find(goal.kind, namespace, goal.name)
+        if obj and not is_terminating(obj):
+            return unmet(DOES_NOT_MATCH, obj, selector=goal.selector)
+        return unmet(NOT_FOUND, stand_in(goal.kind, namespace, goal.name))
+    if goal.selector:
+        return unmet(NONE_MATCH, kinds=plural_of(goal), selector=goal.selector)
+    return unmet(NONE_AT_ALL, kinds=plural_of(goal))
+
+
+def miscounted(goal: Picking, count: int, wanted: int) -> Verdict:
+    values = {"kinds": plural_of(goal), "count": count, "wanted": wanted}
+    return (
+        unmet(COUNT_MATCHING, None, selector=goal.selector, **values) if goal.selector else unmet(COUNT, None, **values)
+    )
+
+
+def plural_of(goal: Picking) -> str:
+    """Such as NetworkPolicies, with the namespace unless that is the default."""
+    assert goal.kind
+    resource, stem = resource_of(goal.kind), len(goal.kind) - 1
+    plural = goal.kind[:stem] + resource.plural[stem:]
+    return f"{plural} ({goal.namespace})" if resource.namespaced and goal.namespace != "default" else plural

@@ -1,0 +1,106 @@
+"""What running pods see: their variables and files."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from playground.cluster.cluster import Cluster
+from playground.cluster.kinds.config_map import contents_of
+from playground.cluster.kinds.pod import pod_status
+from playground.cluster.kubelet.simulated.box import Box
+from playground.cluster.objects import Json, namespace_of
+from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
+from playground.course.goals.file import as_text, is_same_text
+from playground.course.goals.pods import HAS_STATUS
+from playground.course.goals.verdict import Verdict, stand_in, unmet
+from playground.course.values import Filled, Model, shaped
+from playground.messages import N_
+
+NO_CONTAINER = N_("%(object)s has no running container `%(container)s`")
+NO_VARIABLE = N_("%(object)s has no variable `%(name)s`")
+OTHER_VALUE = N_("%(object)s sees `%(name)s=%(value)s`")
+NO_FILE = N_("%(object)s has no file `%(path)s`")
+OTHER_CONTENT = N_("%(object)s sees `%(content)s` in `%(path)s`")
+OTHER_SOURCE = N_("%(object)s takes `%(name)s` from %(source)s")
+NO_SOURCE = N_("%(object)s does not take `%(name)s` from a Secret or a ConfigMap")
+
+_REFERENCE = re.compile(r"\$\(([^()]+)\)")
+_SOURCES = {"secret": "Secret", "configMap": "ConfigMap"}
+Source = Annotated[str, shaped(r"(Secret|ConfigMap)(/\S+)?", "Write it like Secret, or ConfigMap/settings.")]
+
+
+class Sight(Model):
+    env: dict[Filled, str] = Field(default={}, description="Variables and their values.")
+    env_from: dict[Filled, Source] = Field(default={}, description="Where variables come from: {PASSWORD: Secret/db}")
+    files: dict[Filled, str] = Field(default={}, description="Paths and their content. The last newline is optional.")
+    container: Filled | None = Field(default=None, description="The container that must see it. By default any one.")
+
+
+class Sees(GoalType):
+    kinds: ClassVar[Kinds] = ("Pod", *WORKLOADS)
+    rank = 2
+
+    sees: Sight | None = Field(
+        default=None, description="For a Pod or a workload: what each of its pods sees now: {env: {MODE: live}}"
+    )
+
+    def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
+        sight = self.sees
+        assert sight
+        if not (pods := pods_of(obj, cluster)):
+            yield unmet(NO_PODS, obj)
+        # Reading a file catches up the loops that write it.
+        runtime = (cluster.copy() if sight.files and cluster.has_lazy_loops() else cluster).kubelet.simulated
+        for pod in pods:
+            if runtime and sight.files and cluster.has_lazy_loops():
+                runtime.catch_up(pod)
+            running = runtime.running_containers(pod) if runtime else []
+            boxes = [box for box in running if sight.container in (None, box.spec["name"])]
+            if not running:
+                yield unmet(HAS_STATUS, pod, status=pod_status(pod))
+            elif not boxes:
+                yield unmet(NO_CONTAINER, pod, container=sight.container)
+            else:
+                # The container that comes closest is the one that the learner meant.
+                findings = (list(_findings(sight, box, cluster)) for box in boxes)
+                yield from min(findings, key=lambda it: (len(it), sum(v.found in (NO_VARIABLE, NO_FILE) for v in it)))
+
+
+def _findings(sight: Sight, box: Box, cluster: Cluster) -> Iterator[Verdict]:
+    for name in sight.env | sight.env_from:
+        if name not in box.env:
+            yield unmet(NO_VARIABLE, box.pod, name=name)
+    for name, wanted in sight.env.items():
+        # A newline too many spoils a password, so only the goal's own is optional.
+        if box.env.get(name, wanted) not in (wanted, wanted.rstrip("\n")):
+            yield unmet(OTHER_VALUE, box.pod, name=name, value=box.env[name])
+    for name, wanted in sight.env_from.items():
+        source = _sources(box, cluster).get(name)
+        if not source:
+            yield unmet(NO_SOURCE, box.pod, name=name)
+        elif wanted not in (source[0], "/".join(source)):
+            yield unmet(OTHER_SOURCE, box.pod, name=name, source=stand_in(source[0], namespace_of(box.pod), source[1]))
+    for path, wanted in sight.files.items():
+        if (content := box.read(path)) is None:
+            yield unmet(NO_FILE, box.pod, path=path)
+        elif not is_same_text(as_text(content), wanted):
+            yield unmet(OTHER_CONTENT, box.pod, path=path, content=as_text(content).rstrip("\n"))
+
+
+def _sources(box: Box, cluster: Cluster) -> dict[str, tuple[str, str] | None]:
+    """The kind and name of what each variable is taken from. As in Kubernetes, the last to set it wins."""
+    sources: dict[str, tuple[str, str] | None] = {}
+    for entry in box.spec.get("envFrom", ()):
+        for field, kind in _SOURCES.items():
+            name = entry.get(f"{field}Ref", {}).get("name", "")
+            if obj := cluster.api.find(kind, namespace_of(box.pod), name):
+                sources |= {entry.get("prefix", "") + key: (kind, name) for key in contents_of(obj)}
+    for variable in box.spec.get("env", ()):
+        other = _REFERENCE.fullmatch(variable.get("value", ""))
+        sources[variable["name"]] = sources.get(other[1]) if other else None
+        for field, kind in _SOURCES.items():
+            if reference := variable.get("valueFrom", {}).get(f"{field}KeyRef"):
+                sources[variable["name"]] = kind, reference.get("name", "")
+    return sources

@@ -1,0 +1,55 @@
+"""Whether a goal is met, and how a finding names objects and quotes values."""
+
+import unicodedata
+from typing import NamedTuple
+
+from playground.cluster.objects import Json, name_of, namespace_of
+from playground.messages import Message
+
+# An author's script speaks for itself.
+VERBATIM = "%(what)s"
+_LONGEST_VALUE = 80
+
+
+class Verdict(NamedTuple):
+    met: bool
+    found: str
+    """What is there instead, marked with `N_`. It never quotes a wanted text, which may be the task's answer."""
+    values: dict[str, str]
+    occasion: Message | None = None
+    """What was done to a copy, if the goal is met now and only failed there."""
+    is_vague: bool = False
+    """Only the author knows what this failure means, so the goal's `::unmet` text is shown if it has one."""
+    broke_ms: int | None = None
+    """When something that had to hold throughout stopped holding."""
+
+
+MET = Verdict(True, "", {})
+
+
+def unmet(message: str, obj: Json | None = None, **values: object) -> Verdict:
+    """The message calls `obj`, and any other object among the values, by kind and name."""
+    shown = {name: title_of(it) if isinstance(it, dict) else visible(str(it)) for name, it in values.items()}
+    return Verdict(False, message, shown | ({"object": title_of(obj)} if obj else {}))
+
+
+def stand_in(kind: str, namespace: str, name: str) -> Json:
+    """As much of an object as a finding needs."""
+    return {"kind": kind, "metadata": {"namespace": namespace, "name": name}}
+
+
+def title_of(obj: Json) -> str:
+    prefix = "" if namespace_of(obj) in ("", "default") else f"{namespace_of(obj)}/"
+    return f"{obj['kind']} `{visible(prefix + name_of(obj))}`"
+
+
+def visible(text: str) -> str:
+    """Fit to stand between backquotes, with what cannot be seen spelt out."""
+    shown = "".join(map(_spelt, text[:_LONGEST_VALUE])) + ("…" if len(text) > _LONGEST_VALUE else "")
+    return f'"{shown}"' if shown != " ".join(shown.split()) or not shown else shown
+
+
+def _spelt(character: str) -> str:
+    if character == " " or unicodedata.category(character)[0] not in "CZ":
+        return character.replace("`", "'")
+    return character.encode("unicode_escape").decode()

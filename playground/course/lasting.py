@@ -1,0 +1,70 @@
+"""Whether a goal still holds later, with nobody touching the cluster."""
+
+from collections.abc import Callable, Iterator
+
+from playground.cluster.clock import SECOND_MS
+from playground.cluster.cluster import Cluster
+from playground.cluster.kubelet.simulated import probes
+from playground.cluster.objects import Json, dig, has_condition, uid_of
+from playground.course.goals.pods import container_statuses
+from playground.course.goals.verdict import Verdict, unmet
+from playground.messages import N_, Message
+from playground.sandbox.sandbox import Sandbox
+
+SOON = N_("true now, but not within the next quarter of an hour")
+PUT_OFF = N_("true now, but the failure is only put off")
+RESTARTS = N_("%(object)s gets restarted")
+PROBE_FAILS = N_("the `%(probe)s` of %(object)s does not pass")
+
+_MINUTE_MS = 60 * SECOND_MS
+_MINUTES = 15
+_SETTLING_MS = 20 * SECOND_MS
+# An idle cluster has no timers, so these reach as far as any failure was put off. A busy one uses them up.
+_FURTHER_TIMERS = 60
+
+
+def later_findings(
+    copy: Sandbox, check: Callable[[Sandbox], Verdict], pods: Callable[[Cluster], list[Json]]
+) -> Iterator[Verdict]:
+    """Lets time pass on the copy. The goal must hold at the end, and its pods must not be restarted on the way."""
+    cluster, soon, put_off = copy.cluster, Message(SOON), Message(PUT_OFF)
+    before = {uid_of(pod): _restarts(pod) for pod in pods(cluster)}
+    for _ in range(_MINUTES):
+        copy.advance_to(cluster.now_ms + _MINUTE_MS)
+        for pod in pods(cluster):
+            if _restarts(pod) > before.get(uid_of(pod), 0):
+                yield unmet(RESTARTS, pod)._replace(occasion=soon)
+    if not (verdict := check(copy)).met:
+        yield verdict._replace(occasion=soon, broke_ms=None)
+    for pod in pods(cluster):
+        yield from (each._replace(occasion=put_off) for each in _failing_probes(pod, cluster))
+    if cluster.next_due_ms() is None:
+        return
+    before = {uid_of(pod): _restarts(pod) for pod in pods(cluster)}
+    for _ in range(_FURTHER_TIMERS):
+        copy.advance_to(cluster.next_due_ms() or cluster.now_ms)
+    copy.advance_to(cluster.now_ms + _SETTLING_MS)
+    for pod in pods(cluster):
+        # `sleep 3600` is how people keep a container alive, and its end is no failure.
+        codes = (dig(each, "lastState", "terminated", "exitCode") for each in container_statuses(pod))
+        if _restarts(pod) > before.get(uid_of(pod), 0) and any(codes):
+            yield unmet(RESTARTS, pod)._replace(occasion=put_off)
+    if not (verdict := check(copy)).met:
+        yield verdict._replace(occasion=put_off, broke_ms=None)
+
+
+def _restarts(pod: Json) -> int:
+    return sum(each["restartCount"] for each in container_statuses(pod))
+
+
+def _failing_probes(pod: Json, cluster: Cluster) -> Iterator[Verdict]:
+    """Asked now, whatever their delay, period and threshold."""
+    runtime = cluster.kubelet.simulated
+    if not runtime:
+        return
+    runtime.catch_up(pod)
+    for box in runtime.running_containers(pod):
+        kinds = ["liveness", *["startup"] * probes.is_starting(box), *["readiness"] * has_condition(pod, "Ready")]
+        for field in (f"{kind}Probe" for kind in kinds):
+            if field in box.spec and probes.attempt(box, box.spec[field], cluster.now_ms) is not None:
+                yield unmet(PROBE_FAILS, pod, probe=field)

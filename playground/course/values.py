@@ -1,0 +1,53 @@
+"""The kinds of value that the schemas of `lesson.yaml` and `course.yaml` are built from."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+from playground.cluster.api.discovery import RESOURCES
+from playground.cluster.api.selectors import parse_selector
+from playground.course.problems import suggest
+
+NAME = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
+NAME_RULE = "Use up to 63 lower-case letters, digits and inner hyphens."
+_KINDS = [resource.kind for resource in RESOURCES if resource.simulated]
+
+
+def shaped(pattern: str | re.Pattern[str], mend: str) -> AfterValidator:
+    def validate(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f'"{text}" will not do. {mend}')
+        return text
+
+    return AfterValidator(validate)
+
+
+def parsed_by(parse: Callable[[str], object], example: str) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            parse(text)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{error}. Write it like {example}") from None
+        return text
+
+    return AfterValidator(validate)
+
+
+def _known_kind(kind: str) -> str:
+    if kind not in _KINDS:
+        raise ValueError(f'"{kind}" is not a simulated kind. {suggest(kind, _KINDS)}')
+    return kind
+
+
+OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Name = Annotated[str, shaped(NAME, NAME_RULE), Field(json_schema_extra={"pattern": f"^{NAME}$"})]
+Kind = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
+Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
+Strings = Annotated[list[Filled], OneOrMany]
+Selector = Annotated[Filled, parsed_by(parse_selector, "app=web,tier!=db")]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
