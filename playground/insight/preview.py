@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from playground.cluster.clock import SECOND_MS
 from playground.insight.diagram import Diagram, PodCard, draw
 from playground.insight.why_command import why_command
-from playground.sandbox.inputs import Line
+from playground.sandbox.inputs import Aside, Line
 from playground.sandbox.sandbox import Sandbox
 
 HORIZON_MS = 60 * SECOND_MS
@@ -21,20 +21,25 @@ class Preview:
     until_ms: int
     diagram: Diagram
     """The cluster afterwards, with the pods that would go still in it. Each pod's `change` says what befalls it."""
+    is_unfinished: bool
+    """It stops for more input, an editor or Ctrl-C, so what comes after that is not known."""
 
     @property
     def changes(self) -> dict[str, int]:
         return dict(Counter(pod.change for pod in self.diagram.pods))
 
 
-def preview(sandbox: Sandbox, command: str) -> Preview:
+def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> Preview:
+    """With `is_aside`, it runs beside whatever holds the terminal."""
     copy = sandbox.copy()
-    outcome = copy.run(copy.cluster.now_ms, Line(command), "", commands={"why": why_command(with_fixes=False)})
+    action = Aside(command) if is_aside else Line(command)
+    outcome = copy.run(copy.cluster.now_ms, action, "", commands={"why": why_command(with_fixes=False)})
     cluster = copy.cluster
     cluster.advance_to(cluster.now_ms + HORIZON_MS)
     after = draw(cluster)
     pods = _compared(draw(sandbox.cluster), after)
-    return Preview(command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods))
+    is_unfinished = not is_aside and (copy.job is not None or (sandbox.is_idle and not copy.is_idle))
+    return Preview(command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods), is_unfinished)
 
 
 def _compared(before: Diagram, after: Diagram) -> tuple[PodCard, ...]:

@@ -25,7 +25,16 @@ class Interrupt:
     """
 
     everything: bool = False
-    """Also leaves a shell in a pod, and tells the container nothing."""
+    """Ends whatever follows the cluster, a shell in a pod too. It leaves an editor and incomplete input alone."""
+    typed: str = ""
+    """The half-typed line, which stays on the screen."""
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Lets time pass, whatever holds the terminal."""
+
+    duration_ms: int
 
 
 @dataclass(frozen=True)
@@ -50,4 +59,4 @@ class Upload:
 
 
 EditorInput = EditorSave | EditorClose
-Input = Line | Aside | Interrupt | EditorInput | Upload
+Input = Line | Aside | Interrupt | Skip | EditorInput | Upload

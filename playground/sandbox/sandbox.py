@@ -1,6 +1,7 @@
 """A cluster, files and a shell as one value. No interpreter outlives a run, so what is saved is all there is."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -12,16 +13,17 @@ from playground.cluster.dice import Dice
 from playground.cluster.objects import to_json
 from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
+from playground.messages import N_
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
 from playground.sandbox.disk import Disk
 from playground.sandbox.files import HOME, Files, Tree, check_quota
-from playground.sandbox.inputs import Aside, Input, Line
+from playground.sandbox.inputs import Aside, Input, Line, Skip
 from playground.sandbox.interpreter import open_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
-from playground.sandbox.outcome import Outcome
-from playground.sandbox.screen import Screen
+from playground.sandbox.outcome import Chunk, Outcome
+from playground.sandbox.screen import Printed, Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import Shell
 from playground.sandbox.shell_state import ShellState
@@ -35,6 +37,7 @@ from playground.sandbox.watching import Watcher
 logger = logging.getLogger(__name__)
 
 _MINUTE_MS = 60_000
+SKIPPED_LESS = N_("The clock moved on by only %(seconds)s s, as this cluster takes long to compute.")
 
 
 class Sandbox:
@@ -102,7 +105,12 @@ class Sandbox:
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
         self.advance_to(time_ms)
         screen = Screen(self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None)
-        if isinstance(action, Aside):
+        if isinstance(action, Skip):
+            status = 0
+            if not self.catch_up(time_ms + action.duration_ms, self._limits.compute_seconds):
+                values = {"seconds": str((self.cluster.now_ms - time_ms) // 1000)}
+                screen.show(Printed(time_ms, Chunk("tip", SKIPPED_LESS, values=values)))
+        elif isinstance(action, Aside):
             aside = Sandbox(self.cluster, self._tree, Session(self._session.shell, rolls=self._session.rolls))
             line = Line(action.text)
             status = on_own_stack(lambda: aside._run(line, command_id, screen, interrupt_at_ms, False, commands))
@@ -132,6 +140,16 @@ class Sandbox:
         self.cluster.advance_to(time_ms)
         if isinstance(self._session.job, PodShell):
             self._session.job = self._watcher().checked(self._session.job)
+
+    def catch_up(self, time_ms: int, seconds: float) -> bool:
+        """Advance towards the time, for about that much computing. Returns whether it was reached."""
+        deadline = time.process_time() + seconds
+        while (due_ms := self.cluster.next_due_ms()) is not None and due_ms <= time_ms:
+            self.advance_to(due_ms)
+            if time.process_time() > deadline and due_ms < time_ms:
+                return False
+        self.advance_to(max(time_ms, self.cluster.now_ms))
+        return True
 
     def next_due_ms(self) -> int | None:
         """When `advance_to` would next change something that a page shows."""

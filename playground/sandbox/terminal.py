@@ -39,8 +39,8 @@ class Terminal:
         match action:
             case Line(text):
                 self._line(text, prompt)
-            case Interrupt(everything):
-                self._interrupt(prompt, everything)
+            case Interrupt(everything, typed):
+                self._interrupt(prompt, everything, valid_text(typed))
             case Upload():
                 upload(action, self._shell, self._screen)
             case _ if isinstance(action, EditorInput):
@@ -131,8 +131,10 @@ class Terminal:
             if _READS_KEYBOARD.fullmatch(statement):
                 self._screen.say("tip", NO_KEYBOARD)
 
-    def _interrupt(self, prompt: str, everything: bool) -> None:
+    def _interrupt(self, prompt: str, everything: bool, typed: str) -> None:
         session, job = self._session, self._session.job
+        if everything and not isinstance(job, Watch | PodShell):
+            return
         session.pending = ""
         if isinstance(job, Follow) and job.is_over and not everything:
             self._collect(job)
@@ -140,7 +142,7 @@ class Terminal:
         session.job = None
         if isinstance(job, Follow | Repeat):
             self._show_output(job)
-        self._screen.say("input", "^C", "" if isinstance(job, Editor | Watch) else prompt)
+        self._screen.say("input", f"{typed}^C", "" if isinstance(job, Editor | Watch) else prompt)
         if not everything and (isinstance(job, PodShell) or (isinstance(job, Follow) and job.hears_interrupt)):
             self._tell(job, CTRL_C)
         else:

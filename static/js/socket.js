@@ -58,6 +58,9 @@ export function markUnsaved(source, isUnsaved) {
   showStatus();
 }
 
+export const isConnected = () => socket !== null;
+export const withdraw = outbox.withdraw;
+
 export function send(message) {
   outbox.add(message);
   sendInOrder();

@@ -6,7 +6,7 @@ import { onSignal } from "./socket.js";
 const DELAY_MS = 400;
 const list = document.getElementById("unsent");
 const pane = document.getElementById("console");
-const returned = [];
+let returned = [];
 let lines = [];
 let timer = null;
 
@@ -22,10 +22,11 @@ onSignal("outbox", ({ waiting }) => {
   const before = lines;
   lines = waiting.filter(({ type }) => type === "line" || type === "aside");
   if (lines.length === before.length && lines.every((line, index) => line === before[index])) return;
+  if (lines.some((line) => !before.includes(line))) returned = [];
   clearTimeout(timer);
   if (list.hidden && lines.length) timer = setTimeout(show, DELAY_MS);
   else show();
 });
 
-// It stays on the screen, to be copied.
+// It stays on the screen until the next command, to be copied.
 onSignal("returned", ({ message }) => message.type === "line" && returned.push(message));

@@ -1,5 +1,6 @@
 // Starts the workspace's modules, and wires the buttons that only send a message.
 
+import { waiting } from "./outbox.js";
 import { command, onClick, send, workspace } from "./socket.js";
 import "./diagram.js";
 import "./editor.js";
@@ -18,5 +19,7 @@ onClick("[data-command]", (button) => command(JSON.parse(button.dataset.command)
 onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
 onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));
-onClick("[data-undo]", (button) => command({ type: "undo", before: button.dataset.undo }));
+// A second click, before the first has been answered, means the change before.
+const isUndoing = () => waiting().some(({ type }) => type === "undo" || type === "redo");
+onClick("[data-undo]", ({ dataset }) => command({ type: "undo", before: dataset.undo, last: isUndoing() ? "" : dataset.last }));
 onClick("#reset", () => document.getElementById("reset-dialog").showModal());

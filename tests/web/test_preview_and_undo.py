@@ -62,18 +62,18 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
         preview = async_to_sync(driver.ask)(attempt.id, messages.Focus(), tasks.preview, text, False)
         assert exact_state(attempt.id) == states_before[str(number)]
 
-        done = async_to_sync(driver.run)(
+        async_to_sync(driver.run)(
             attempt.id, messages.Line(type="line", id=str(number), text=text), messages.Focus(), ""
         )
-        controls.skip(attempt.id, preview.until_ms - done.after.now_ms)
+        Attempt.objects.update(clock_ms=preview.until_ms)
         staying = {pod for pod in draw(stored(attempt.id).cluster).pods if pod.health != "leaving"}
         foreseen = [pod for pod in preview.diagram.pods if pod.change != "removed"]
         assert {(pod.name, pod.node, pod.status) for pod in foreseen} == {(p.name, p.node, p.status) for p in staying}
         assert {pod.uid for pod in foreseen if pod.change == "created"} == {pod.uid for pod in staying} - pods_before
 
-    changes = history.changes(attempt)
+    changes = history.history_of(attempt).changes
     assert changes[-1].command_id == "0"
     for change in changes:
         undo = messages.Undo(type="undo", id=f"undo-{change.command_id}")
-        history.undo(attempt.id, history.change_to_undo(attempt.id, undo), undo.id)
+        history.go_back(attempt.id, undo)
         assert exact_state(attempt.id) == states_before[change.command_id]

@@ -6,8 +6,8 @@ from asgiref.sync import async_to_sync
 from playground.course.loading import load_course
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, journal, messages, parts, rows, storage
-from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt, stored_lesson
+from playground.web.learn import controls, driver, history, journal, messages, parts, rows, storage, waits
+from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerDied
 
@@ -87,22 +87,6 @@ def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypa
     assert "NotFound" in run(attempt, "kubectl get namespace during").entry.output[-1]["text"]
 
 
-def test_time_passing_is_rebuilt_and_not_saved():
-    attempt = begin()
-    version = run(attempt, "kubectl run web --image=nginx").after.version
-    controls.skip(attempt.id, 60_000)
-    tasks._cache.clear()
-    looked_at, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
-    assert [pod.status for pod in view.diagram.pods if pod.name == "web"] == ["Running"]
-    assert looked_at.version == version
-
-
-def test_catching_up_is_bounded():
-    attempt = begin()
-    Attempt.objects.update(anchor_ms=0)
-    assert controls.wake(attempt.id).clock_ms == attempt.clock_ms + MAX_CATCH_UP_MS
-
-
 def test_an_attempt_keeps_its_lesson_version_until_a_reset():
     edited = LESSON.model_copy(update={"minutes": 99})
     attempt = begin(LESSON)
@@ -123,14 +107,14 @@ def test_ctrl_c_takes_back_a_step_that_only_the_rest_of_the_command_finished():
     attempt = begin(load_course().lessons["taints-and-tolerations"])
     done = run(attempt, "sleep 60; kubectl taint node node01 app=fronend:NoSchedule")
     assert done.after.finished_steps
-    async_to_sync(driver.cut_short)(done, done.entry.time_ms, messages.Focus())
+    async_to_sync(waits.cut_short)(attempt.id, messages.Moment(id=done.command.id), messages.Focus())
     attempt.refresh_from_db()
     assert attempt.finished_steps == {}
 
 
 def undo(attempt, before="", undo_id=None, is_idle=True):
     message = messages.Undo(type="undo", id=undo_id or uuid.uuid4().hex, before=before)
-    async_to_sync(driver.undo)(attempt.id, message, messages.Focus(), is_idle=is_idle)
+    async_to_sync(driver.go_back)(attempt.id, message, messages.Focus(), is_idle=is_idle)
     attempt.refresh_from_db()
 
 
@@ -139,12 +123,12 @@ def test_undo_steps_back_through_changes_and_skips_reads():
     for text in ["kubectl create ns one", "kubectl get ns", "echo x > note", "node stop node01", "kubectl get nodes"]:
         run(attempt, text)
     labels = ["node stop node01", "echo x > note", "kubectl create ns one"]
-    assert [change.label for change in history.changes(attempt)] == labels
+    assert [change.label for change in history.history_of(attempt).changes] == labels
     undo(attempt)
     assert cluster_at(attempt, attempt.version).kubelet.faults_of("node01") == []
     undo(attempt)
     assert run(attempt, "ls; kubectl get ns one -o name").entry.output[-1]["text"] == "namespace/one\n"
-    assert [change.label for change in history.changes(attempt)] == labels[-1:]
+    assert [change.label for change in history.history_of(attempt).changes] == labels[-1:]
 
 
 def test_a_resent_undo_steps_back_once():
@@ -159,9 +143,7 @@ def test_a_resent_undo_steps_back_once():
 @pytest.mark.parametrize(
     "then",
     [
-        "sleep 5; vi note",
         "kubectl get pods -A -w | cat > seen",
-        "cat <<EOF",
         "kubectl run box -it --image=busybox -- sh",
     ],
 )

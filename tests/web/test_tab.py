@@ -8,7 +8,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import OperationalError
 
-from playground.web.learn import driver, messages, storage, tab
+from playground.web.learn import driver, messages, storage, tab, viewer
 from playground.web.learn.access import Offer
 from playground.web.workers import tasks
 from playground.web.workers.pool import DeadlinePassed, WorkerDied
@@ -89,7 +89,7 @@ def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_save
 def test_a_tick_gives_way_on_a_crowded_server_but_comes_in_the_end(monkeypatch):
     asked = []
     monkeypatch.setattr(driver, "is_crowded", lambda attempt: asked.append(attempt) or True)
-    monkeypatch.setattr(tab, "YIELDING_SECONDS", 0)
+    monkeypatch.setattr(viewer, "YIELDING_SECONDS", 0)
     attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
     page_until("Running", attempt, messages.Line(type="line", id="1", text="kubectl run web --image=nginx"))
-    assert len(asked) >= tab.MOST_YIELDS
+    assert len(asked) >= viewer.MOST_YIELDS

@@ -30,14 +30,17 @@ def pause(attempt_id: UUID, paused: bool) -> None:
         attempt.set_clock(attempt.now_ms)
 
 
-def skip(attempt_id: UUID, duration_ms: int) -> None:
-    with changing(attempt_id) as attempt:
-        attempt.set_clock(attempt.now_ms + duration_ms)
+def note_clock(seen: Attempt, time_ms: int) -> Attempt:
+    """The cluster has been seen at this time, so the clock never counts from an earlier one."""
+    with changing(seen.id) as attempt:
+        if attempt.timeline == seen.timeline and not attempt.is_asleep:
+            attempt.set_clock(max(attempt.now_ms, time_ms))
+    return attempt
 
 
 def record_progress(attempt: Attempt, progress: Progress) -> None:
     with changing(attempt.id) as current:
-        if current.start_version == attempt.start_version:
+        if current.timeline == attempt.timeline:
             note_progress(current, progress)
 
 
@@ -55,8 +58,15 @@ def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> Attempt:
 def predict(attempt_id: UUID, choice: str) -> None:
     with changing(attempt_id) as attempt:
         step = _steps(attempt).get(attempt.step_id)
-        if step and step.prediction and choice in step.prediction.choices:
+        if step and step.prediction and choice in step.prediction.choices and step.id not in attempt.revealed_steps:
             attempt.predictions[step.id] = choice
+
+
+def reveal(attempt_id: UUID, step_id: str) -> None:
+    """The answer has been seen, which fixes the prediction."""
+    with changing(attempt_id) as attempt:
+        if step_id in _steps(attempt) and step_id not in attempt.revealed_steps:
+            attempt.revealed_steps.append(step_id)
 
 
 def show_hint(attempt_id: UUID) -> None:

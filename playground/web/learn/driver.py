@@ -1,7 +1,7 @@
 """Runs an attempt's sandbox in a worker and saves the result. Nothing may be shown before it is saved."""
 
+import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
@@ -10,23 +10,25 @@ from django.conf import settings
 from django.utils.translation import get_language
 
 from playground.course.lesson import Lesson
-from playground.messages import N_
-from playground.sandbox.outcome import Chunk, Frame
-from playground.web.learn import controls, file_messages, history, messages, storage
+from playground.sandbox.outcome import Frame
+from playground.web.learn import controls, entries, history, messages, storage
 from playground.web.learn.database import in_database
 from playground.web.learn.lessons import for_worker
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.parts import NAMES, parts_at
 from playground.web.workers import tasks
-from playground.web.workers.pool import DeadlinePassed, WorkerError, shared_pool
+from playground.web.workers.pool import WorkerError, shared_pool
 from playground.web.workers.view import View
 from playground.web.workers.worker import WorkerDied
 
 T = TypeVar("T")
-KILLED = 137
-LONGEST_LABEL = 160
-TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
-CRASHED = N_("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
+NOTE_CLOCK_EVERY_MS = 10 * 60 * 1000
+"""Well within what a clock may catch up after a crash, so that an open page's never meets that bound."""
+MOST_CHECKPOINTS = 60
+
+
+class NotDue(Exception):
+    """The command was not saved, as its caller no longer wanted that."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,7 @@ class Run:
     after: Attempt
     entry: JournalEntry
     frames: list[Frame]
-    is_change: bool = False
-    allows_fixes: bool = True
+    change: str | None
 
 
 async def begin(learner_id: UUID, lesson: Lesson | None, *, afresh: bool = False) -> Attempt:
@@ -48,12 +49,14 @@ async def begin(learner_id: UUID, lesson: Lesson | None, *, afresh: bool = False
     return attempt or await start(learner_id, lesson, afresh=afresh)
 
 
-async def start(learner_id: UUID, lesson: Lesson | None, *, afresh: bool) -> Attempt:
+async def start(learner_id: UUID, lesson: Lesson | None, *, afresh: bool, reset_id: str = "") -> Attempt:
     stamp = uuid4()
     parts, clock_ms = await shared_pool().call(
         learner_id, tasks.start, for_worker(lesson), stamp, wall_clock_ms(), settings.LIMITS
     )
-    return await in_database(storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh)
+    return await in_database(
+        storage.begin, learner_id, lesson, stamp, parts, clock_ms, afresh=afresh, reset_id=reset_id
+    )
 
 
 async def look(attempt_id: UUID, focus: messages.Focus, *, known: Attempt | None = None) -> tuple[Attempt, View]:
@@ -71,6 +74,9 @@ async def look(attempt_id: UUID, focus: messages.Focus, *, known: Attempt | None
                 raise
             has_lost_a_worker = True
             continue
+        if attempt.running_ms >= NOTE_CLOCK_EVERY_MS or view.now_ms > attempt.now_ms:
+            noted_clock = await in_database(controls.note_clock, attempt, view.now_ms)
+            attempt.clock_ms, attempt.anchor_ms = noted_clock.clock_ms, noted_clock.anchor_ms
         noted = viewpoint.finished, (attempt.unmet_goals, attempt.mistake)
         if (view.progress.finished, storage.standing(view.progress)) != noted:
             await in_database(controls.record_progress, attempt, view.progress)
@@ -90,7 +96,7 @@ async def peek(
         # A later save has dropped that state, so the newest is shown.
         attempt, version, time_ms = await in_database(Attempt.objects.get, id=attempt.id), None, None
     source = tasks.Source(uuid4(), attempt.now_ms if time_ms is None else time_ms, settings.LIMITS, parts)
-    viewpoint = await in_database(_viewpoint, attempt, focus)
+    viewpoint = await in_database(viewpoint_of, attempt, focus)
     # Under the attempt's id, so that it neither waits for the learner nor counts against their share.
     return await shared_pool().call(attempt.id, tasks.peek, source, viewpoint)
 
@@ -113,67 +119,62 @@ async def run(
     *,
     allows_fixes: bool = True,
     known: Attempt | None = None,
+    is_due: Callable[[Attempt], bool] = lambda attempt: True,
 ) -> Run | None:
     """Run and save a command, unless it has run before. Only the save finds that out, as a run alone is harmless."""
     while True:
         attempt, viewpoint = await _current(attempt_id, focus, known)
         viewpoint, stamp, known = replace(viewpoint, allows_fixes=allows_fixes), uuid4(), None
+        if not is_due(attempt):
+            raise NotDue
         try:
             try:
                 result = await _call(attempt, tasks.run, viewpoint, command.as_input(), command.id, stamp, None)
-                to_save, frames = _success(command, stamp, result), result.outcome.frames
+                to_save, frames = entries.success(command, stamp, result), result.outcome.frames
             except WorkerError as error:
-                to_save, frames = _failure(attempt, command, prompt, error), []
+                to_save, frames = entries.failure(attempt, command, prompt, error), []
+            if not is_due(attempt):
+                raise NotDue
             after, entry = await in_database(storage.save, attempt, to_save)
         except storage.Conflict:
             continue
         except storage.AlreadyRun:
             return None
-        return Run(command, attempt, after, entry, frames, to_save.change is not None, allows_fixes)
+        return Run(command, attempt, after, entry, frames, to_save.change)
 
 
-async def cut_short(finished_run: Run, time_ms: int, focus: messages.Focus) -> None:
-    """Ctrl-C on a command that is still being played: run it again from the state before, up to that time."""
-    before, command, stamp = finished_run.before, finished_run.command, uuid4()
-    attempt, viewpoint = await in_database(_read, before.id, focus)
-    parts = await in_database(parts_at, before.id, before.version)
-    if attempt.version != finished_run.after.version:
-        return  # Another tab has gone on from its end.
-    source = tasks.Source(before.stamp, finished_run.entry.time_ms, settings.LIMITS, parts)
-    viewpoint = replace(viewpoint, finished=frozenset(before.finished_steps), allows_fixes=finished_run.allows_fixes)
-    result = await shared_pool().call(
-        before.learner_id, tasks.run, source, viewpoint, command.as_input(), command.id, stamp, time_ms
-    )
-    result = replace(result, changed_parts=parts | result.changed_parts)
-    with suppress(storage.Conflict):
-        await in_database(storage.save_instead, attempt, _success(command, stamp, result), before)
-
-
-async def undo(attempt_id: UUID, message: messages.Undo, focus: messages.Focus, *, is_idle: bool) -> None:
+async def go_back(attempt_id: UUID, message: history.GoingBack, focus: messages.Focus, *, is_idle: bool) -> None:
     """The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes."""
-    state_id = await in_database(history.change_to_undo, attempt_id, message)
-    if state_id is None:
+    if (pinned := await in_database(history.pinned, attempt_id, message)) is None:
         return
     if not is_idle:
-        await run(attempt_id, messages.Interrupt(type="interrupt", id=uuid4().hex, everything=True), focus, "")
-    await in_database(history.undo, attempt_id, state_id, message.id)
+        await run(attempt_id, messages.Interrupt(type="interrupt", everything=True), focus, "")
+    await in_database(history.go_back, attempt_id, pinned)
     if await ask(attempt_id, focus, tasks.is_folder_gone):
-        await run(attempt_id, messages.Line(type="line", id=uuid4().hex, text="cd"), focus, "")
+        await run(attempt_id, messages.Line(type="line", text="cd"), focus, "")
+
+
+async def call_on_earlier(
+    attempt: Attempt, parts: dict[str, bytes], time_ms: int, task: Callable[..., T], *arguments: Any
+) -> T:
+    """On a state that the learner has been through, at exactly that time."""
+    source = tasks.Source(uuid4(), time_ms, settings.LIMITS, parts, catch_up_seconds=math.inf)
+    return await shared_pool().call(attempt.learner_id, task, source, *arguments)
 
 
 async def _current(attempt_id: UUID, focus: messages.Focus, known: Attempt | None) -> tuple[Attempt, tasks.Viewpoint]:
     """A tab hears of every change by another, so it may go on from the row that it knows. A save still checks."""
     if known and not known.is_asleep:
-        return known, _viewpoint(known, focus)
+        return known, viewpoint_of(known, focus)
     return await in_database(_read, attempt_id, focus)
 
 
 def _read(attempt_id: UUID, focus: messages.Focus) -> tuple[Attempt, tasks.Viewpoint]:
     attempt = controls.wake(attempt_id)
-    return attempt, _viewpoint(attempt, focus)
+    return attempt, viewpoint_of(attempt, focus)
 
 
-def _viewpoint(attempt: Attempt, focus: messages.Focus) -> tasks.Viewpoint:
+def viewpoint_of(attempt: Attempt, focus: messages.Focus) -> tasks.Viewpoint:
     return tasks.Viewpoint(
         for_worker(attempt.lesson),
         attempt.step_id,
@@ -185,56 +186,22 @@ def _viewpoint(attempt: Attempt, focus: messages.Focus) -> tasks.Viewpoint:
 
 
 async def _call(attempt: Attempt, task: Callable[..., T], *arguments: Any) -> T:
-    source = tasks.Source(attempt.stamp, attempt.now_ms, settings.LIMITS)
-    try:
-        return await shared_pool().call(attempt.learner_id, task, source, *arguments)
-    except tasks.NotCached:
-        source = replace(source, parts=await in_database(storage.current_parts, attempt))
-    return await shared_pool().call(attempt.learner_id, task, source, *arguments)
+    """Catching up is saved as it goes, and `attempt` follows that.
 
-
-def _success(command: messages.Command, stamp: UUID, result: tasks.Result) -> storage.Command:
-    last = result.outcome.frames[-1]
-    is_change = result.changed_cluster or "files" in result.changed_parts or last.time_ms > result.started_ms
-    return storage.Command(
-        id=command.id,
-        input=command.model_dump(mode="json", exclude={"id"}),
-        output=list(result.outcome.chunks),
-        status=result.outcome.status,
-        started_ms=result.started_ms,
-        ended_ms=last.time_ms,
-        stamp=stamp,
-        parts=result.changed_parts,
-        change=_label(command, result) if is_change else None,
-        progress=last.view.progress,
-    )
-
-
-def _label(command: messages.Command, result: tasks.Result) -> str:
-    """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
-    match command:
-        case file_messages.Upload(name=name):
-            text = f"↑ {name}"
-        case messages.Aside(text=text):
-            pass
-        case _:
-            text = "".join(result.outcome.frames[-1].view.history[-1:]).strip()
-            if isinstance(command, messages.Line) and text in command.text:
-                text = command.text
-    first, _, rest = text.strip().partition("\n")
-    return first[:LONGEST_LABEL] + (" …" if rest or len(first) > LONGEST_LABEL else "")
-
-
-def _failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:
-    values = {"seconds": str(settings.LIMITS.compute_seconds), "mib": str(settings.WORKER_MEMORY_MIB)}
-    tip = Chunk("tip", TOO_SLOW if isinstance(error, DeadlinePassed) else CRASHED, values=values)
-    echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
-    return storage.Command(
-        id=command.id,
-        input=command.model_dump(mode="json", exclude={"id"}),
-        output=[*echo, tip],
-        status=KILLED,
-        started_ms=attempt.now_ms,
-        ended_ms=attempt.now_ms,
-        stamp=attempt.stamp,
-    )
+    The time in the row is always reached. Of the time that has run on since, a slow cluster is let off the rest.
+    """
+    source = tasks.Source(attempt.stamp, attempt.now_ms, settings.LIMITS, is_current=True)
+    checkpoints = 0
+    while True:
+        try:
+            return await shared_pool().call(attempt.learner_id, task, source, *arguments)
+        except tasks.NotCached:
+            source = replace(source, parts=await in_database(storage.current_parts, attempt))
+        except tasks.Checkpoint as checkpoint:
+            checkpoints += 1
+            stamp, parts, reached_ms = checkpoint.args
+            may_stop = reached_ms >= attempt.clock_ms or checkpoints >= MOST_CHECKPOINTS
+            stop_ms = reached_ms if may_stop and reached_ms < source.time_ms else None
+            saved = await in_database(storage.save_checkpoint, attempt, stamp, parts, stop_ms)
+            attempt.stamp, attempt.clock_ms, attempt.anchor_ms = saved.stamp, saved.clock_ms, saved.anchor_ms
+            source = replace(source, stamp=stamp, time_ms=stop_ms or source.time_ms, parts=None)

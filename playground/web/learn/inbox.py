@@ -29,6 +29,8 @@ class Inbox:
         self._items: asyncio.Queue[Item] = asyncio.Queue()
         self._closed = asyncio.Event()
         self.typed_ahead: deque[messages.Command] = deque()
+        self.cancelled: set[str] = set()
+        """The ids that a Ctrl-C has named. It overtakes them, though it waits its turn behind them."""
         self.is_behind = False
         """Another tab has changed the attempt, and this one has not looked since."""
 
@@ -44,6 +46,8 @@ class Inbox:
             if self.is_behind:
                 return True  # One look catches up with any number of changes.
             self.is_behind = True
+        if isinstance(item, messages.Interrupt):
+            self.cancelled |= {line.id for line in item.cancels}
         if item is Notice.CLOSED:
             self._closed.set()
         self._items.put_nowait(item)

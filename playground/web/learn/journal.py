@@ -1,6 +1,7 @@
 """An attempt's inputs and what they printed."""
 
 from typing import Any
+from uuid import UUID
 
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
@@ -10,6 +11,18 @@ ENTRIES_KEPT = 2000
 LARGE_ENTRY_CHARACTERS = 16_000
 LARGE_ENTRIES_KEPT = 20
 NOT_KEPT = N_("This long input or output is no longer kept.")
+
+
+def has_run(attempt_id: UUID, command_id: str) -> bool:
+    return JournalEntry.objects.filter(attempt_id=attempt_id, command_id=command_id).exists()
+
+
+def add(attempt: Attempt, command_id: str, typed: dict[str, Any], output: list[Chunk], time_ms: int) -> JournalEntry:
+    """An entry at the attempt's version, for an input that no worker has run."""
+    place = {"version": attempt.version, "time_ms": time_ms, "step_id": attempt.step_id}
+    entry = attempt.journal.create(command_id=command_id, status=0, **place, **content(typed, output))
+    trim(attempt, entry)
+    return entry
 
 
 def content(typed: dict[str, Any], output: list[Chunk]) -> dict[str, Any]:

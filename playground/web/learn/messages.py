@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from playground.sandbox import inputs
 from playground.web.learn.file_messages import FileCommand
-from playground.web.learn.once import RunsOnce
+from playground.web.learn.once import CommandId, RunsOnce
 
 
 class Line(RunsOnce):
@@ -25,19 +25,57 @@ class Aside(RunsOnce):
         return inputs.Aside(self.text)
 
 
+class Moment(BaseModel):
+    """Within a command that waits, on the cluster's clock. By default, its start."""
+
+    id: CommandId
+    time_ms: Annotated[int, Field(ge=0, lt=2**63)] = 0
+
+
+class Cancelled(BaseModel):
+    id: CommandId
+    text: str
+
+
 class Interrupt(RunsOnce):
     type: Literal["interrupt"]
     everything: bool = False
+    typed: str = ""
+    """The half-typed line."""
+    playing: Annotated[Moment | None, Field(exclude=True)] = None
+    cancels: Annotated[tuple[Cancelled, ...], Field(max_length=200, exclude=True)] = ()
+    """The lines that had been entered and not yet answered."""
 
     def as_input(self) -> inputs.Input:
-        return inputs.Interrupt(self.everything)
+        return inputs.Interrupt(self.everything, self.typed)
+
+
+class Skip(RunsOnce):
+    type: Literal["skip"]
+    seconds: Annotated[int, Field(ge=1, le=600)]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.Skip(self.seconds * 1000)
 
 
 class Undo(RunsOnce):
     """Go back to before one of the changes in the history, or with no id, before the last one."""
 
     type: Literal["undo"]
-    before: Annotated[str, Field(pattern=r"^[\w-]{0,64}$")] = ""
+    before: CommandId | Literal[""] = ""
+    last: CommandId | Literal[""] = ""
+    """The change that the button named. No other is taken back in its place."""
+
+
+class Redo(RunsOnce):
+    type: Literal["redo"]
+
+
+class Restart(RunsOnce):
+    """Go back to where the step on show began."""
+
+    type: Literal["restart"]
+    step: str
 
 
 class Preview(BaseModel):
@@ -82,6 +120,11 @@ class Predict(BaseModel):
     choice: str
 
 
+class Reveal(BaseModel):
+    type: Literal["reveal"]
+    step: str
+
+
 class Hint(BaseModel):
     type: Literal["hint"]
 
@@ -91,16 +134,11 @@ class Pause(BaseModel):
     paused: bool
 
 
-class Skip(BaseModel):
-    type: Literal["skip"]
-    seconds: Annotated[int, Field(ge=1, le=600)]
-
-
 class Reset(RunsOnce):
     type: Literal["reset"]
 
 
-Command = Line | Aside | Interrupt | FileCommand
-Control = Turn | Predict | Hint | Pause | Skip | Undo | Reset
-Message = Command | Control | Preview | Complete | Focus
+Command = Line | Aside | Interrupt | Skip | FileCommand
+Control = Turn | Predict | Reveal | Hint | Pause
+Message = Command | Control | Undo | Redo | Restart | Reset | Preview | Complete | Focus
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

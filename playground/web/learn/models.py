@@ -52,10 +52,16 @@ class Attempt(models.Model):
     clock_ms = models.BigIntegerField(help_text="Virtual time at the anchor.")
     anchor_ms = models.BigIntegerField(null=True, help_text="Wall-clock time; null while the clock stands.")
     paused = models.BooleanField(default=False)
+    timeline = models.PositiveIntegerField(default=0, help_text="Rises when an input may have turned the clock back.")
+    wait = models.JSONField(
+        null=True,
+        help_text="Of a last command that waited: id, end of its playing, and steps finished before.",
+    )
 
     step_id = models.CharField(max_length=100, blank=True)
     finished_steps = models.JSONField(default=dict, help_text="The wall-clock time of each, by step id.")
     predictions = models.JSONField(default=dict, help_text="The choice that the learner made, by step id.")
+    revealed_steps = models.JSONField(default=list, help_text="Those whose explanation has been opened.")
     hints_shown = models.JSONField(default=dict, help_text="How many, by step id.")
     completed_at = models.DateTimeField(null=True, help_text="Outlives a reset.")
     updated_at = models.DateTimeField(auto_now=True)
@@ -78,8 +84,13 @@ class Attempt(models.Model):
 
     @property
     def is_asleep(self) -> bool:
-        """The clock stands, or is about to, though the learner has not paused it."""
-        return not self.paused and (self.anchor_ms is None or self.running_ms >= MAX_CATCH_UP_MS)
+        """The clock stands, though the learner has not paused it."""
+        return not self.paused and self.anchor_ms is None
+
+    @property
+    def playing_id(self) -> str:
+        """Of the command that its tabs are still playing, if any."""
+        return str(self.wait["id"]) if self.wait and wall_clock_ms() < self.wait["ends_ms"] else ""
 
     @property
     def running_ms(self) -> int:
@@ -122,6 +133,8 @@ class JournalEntry(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     input = models.JSONField()
     output = models.JSONField()
+    step_id = models.CharField(max_length=100, null=True, help_text="The step on show. Null if it was not recorded.")
+    unmet_goals = models.JSONField(null=True, help_text="Of that step, just after the input.")
     is_large = models.BooleanField(default=False, help_text="Only the newest large entries are kept whole.")
 
     class Meta:
@@ -136,3 +149,26 @@ class EarlierState(models.Model):
     entry = models.OneToOneField(JournalEntry, models.CASCADE)
     label = models.CharField(max_length=200, help_text="The change, as the history lists it.")
     version = models.PositiveBigIntegerField()
+    undone_at = models.PositiveBigIntegerField(null=True, help_text="The version of the `UndoneState` that has it.")
+
+
+class UndoneState(models.Model):
+    """The state that an Undo left, for Redo. The next change drops it."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE)
+    label = models.CharField(max_length=200, help_text="The earliest change that was undone.")
+    version = models.PositiveBigIntegerField()
+    time_ms = models.BigIntegerField()
+
+
+class StepStart(models.Model):
+    """The state before the first change that was made while a step was on show."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE)
+    step_id = models.CharField(max_length=100)
+    number = models.PositiveIntegerField(help_text="The step's place in its lesson.")
+    version = models.PositiveBigIntegerField()
+    time_ms = models.BigIntegerField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["attempt", "step_id"], name="a_step_starts_once"),)

@@ -7,6 +7,11 @@ from playground.web.learn.models import Attempt, EarlierState, JournalEntry, Par
 
 NAMES = ("cluster", "events", "files", "shell")
 EARLIER_STATES_KEPT = 50
+_DELETE_UNNEEDED = "DELETE FROM learn_part WHERE attempt_id = %s AND until_version IS NOT NULL" + "".join(
+    f""" AND NOT EXISTS (SELECT 1 FROM learn_{table} state WHERE state.attempt_id = learn_part.attempt_id
+    AND state.version >= since_version AND state.version < until_version)"""
+    for table in ("earlierstate", "undonestate", "stepstart")
+)
 
 
 def parts_at(attempt_id: UUID, version: int) -> dict[str, bytes]:
@@ -16,11 +21,29 @@ def parts_at(attempt_id: UUID, version: int) -> dict[str, bytes]:
     return {name: bytes(data) for name, data in rows.execute(standing, attempt_id, version, version)}
 
 
-def keep_earlier_state(entry: JournalEntry, version: int, label: str) -> None:
-    rows.insert(EarlierState(attempt_id=entry.attempt_id, entry_id=entry.id, version=version, label=label))
-    surplus = """DELETE FROM learn_earlierstate WHERE attempt_id = %s AND version <= (
-        SELECT version FROM learn_earlierstate WHERE attempt_id = %s ORDER BY version DESC LIMIT 1 OFFSET %s)"""
-    rows.execute(surplus, entry.attempt_id, entry.attempt_id, EARLIER_STATES_KEPT)
+def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, label: str) -> None:
+    """For a change, which also ends what could be redone."""
+    if attempt.step_id:
+        _keep_step_start(attempt, entry, version)
+    rows.insert(EarlierState(attempt_id=attempt.id, entry_id=entry.id, version=version, label=label))
+    rows.execute("DELETE FROM learn_undonestate WHERE attempt_id = %s", attempt.id)
+    surplus = """DELETE FROM learn_earlierstate WHERE attempt_id = %s AND (undone_at IS NOT NULL OR version <= (
+        SELECT version FROM learn_earlierstate WHERE attempt_id = %s AND undone_at IS NULL
+        ORDER BY version DESC LIMIT 1 OFFSET %s))"""
+    rows.execute(surplus, attempt.id, attempt.id, EARLIER_STATES_KEPT)
+
+
+def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> None:
+    """Work on a step outdates the starts of later ones, which letting time pass does not. So does an Undo past them."""
+    assert attempt.lesson
+    step_ids = [step.id for step in attempt.lesson.steps]
+    number = step_ids.index(attempt.step_id)
+    outdated = """DELETE FROM learn_stepstart WHERE attempt_id = %s AND (number > %s OR version >= (
+        SELECT MIN(version) FROM learn_earlierstate WHERE attempt_id = %s AND undone_at IS NOT NULL))"""
+    rows.execute(outdated, attempt.id, len(step_ids) if entry.input["type"] == "skip" else number, attempt.id)
+    first = """INSERT INTO learn_stepstart (attempt_id, step_id, number, version, time_ms)
+        VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING"""
+    rows.execute(first, attempt.id, attempt.step_id, number, version, entry.time_ms)
 
 
 def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
@@ -29,7 +52,4 @@ def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
     rows.execute(f"{ending} AND until_version IS NULL", attempt.version, attempt.id, *parts)
     for name, data in parts.items():
         rows.insert(Part(attempt_id=attempt.id, name=name, since_version=attempt.version, data=data))
-    unneeded = """DELETE FROM learn_part WHERE attempt_id = %s AND until_version IS NOT NULL AND NOT EXISTS (
-        SELECT 1 FROM learn_earlierstate state WHERE state.attempt_id = learn_part.attempt_id
-        AND state.version >= since_version AND state.version < until_version)"""
-    rows.execute(unneeded, attempt.id)
+    rows.execute(_DELETE_UNNEEDED, attempt.id)

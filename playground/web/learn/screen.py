@@ -11,10 +11,11 @@ from playground.messages import Message
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn.access import Offer
 from playground.web.learn.diagram_pane import DiagramPane
-from playground.web.learn.history import Change
+from playground.web.learn.history import Change, History
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
+from playground.web.learn.playback import Playback
 from playground.web.learn.swaps import Swaps, render_piece, render_shared
 from playground.web.workers.view import View
 
@@ -53,18 +54,22 @@ class Screen(Swaps):
             self.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
         self._last_entry_id = entry_id
 
-    def show_frame(self, entry_id: int, frame: Frame) -> None:
-        """Print more of this tab's own command."""
+    def show_frame(self, entry_id: int, frame: Frame, *, is_own: bool) -> None:
+        """Print more of a command. Only the tab that it was typed in gets its downloads and notices."""
         self.show_entry(entry_id, frame.chunks, continued=True)
-        for chunk in frame.chunks:
+        for chunk in frame.chunks if is_own else ():
             if chunk.stream == "download":
                 self.signal("download", path=chunk.text)
             elif chunk.stream in ("tip", "stderr") and self._is_editing and frame.view.editor:
                 # The editor covers the terminal.
                 self.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
 
-    def show(self, attempt: Attempt, view: View, *, is_playing: bool = False) -> None:
-        self.show_cluster(attempt, view, is_running=not (attempt.paused or is_playing))
+    def show(self, attempt: Attempt, view: View, *, playing: Playback | None = None) -> None:
+        is_playing = playing is not None
+        self.show_cluster(attempt, view, is_running=not (attempt.paused or is_playing), timeline=attempt.timeline)
+        moment = playing and {"id": playing.entry.command_id, "time_ms": playing.shown.time_ms}
+        if self.has_changed("playing", moment):
+            self.signal("playing", moment=moment)
         self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
         self._show_terminal(view, is_playing)
         if self.offer.shows_lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
@@ -73,24 +78,25 @@ class Screen(Swaps):
             self.piece("events", "events", stories=[(max(s.time_ms - attempt.start_ms, 0), s) for s in view.stories])
         self.piece("pause", "pause", paused=attempt.paused)
 
-    def show_cluster(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
+    def show_cluster(self, attempt: Attempt, view: View, *, is_running: bool, timeline: int | None = None) -> None:
+        """Within one timeline, the page's clock never goes back."""
         self._diagram.show(self.preview.diagram if self.preview else view.diagram, self.focus)
         if self.has_changed("lens", view.lens):
             self.signal("lens", uids=None if view.lens.uids is None else sorted(view.lens.uids), error=view.lens.error)
-        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running)
+        self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running, timeline=timeline)
 
     def show_details(self, view: View, fixes: Sequence[Fix]) -> None:
         details, uid, is_aside = view.details, self.focus.uid, not view.is_idle
         faults = _fault_buttons(details.name) if details and details.kind == "Node" else []
         self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=uid, is_aside=is_aside)
 
-    def show_history(self, changes: list[Change]) -> None:
+    def show_history(self, history: History) -> None:
         if self.focus.history:
-            self.piece("history", "history", changes=changes)
-        self.show_undo(can_undo=bool(changes))
+            self.piece("history", "history", changes=history.changes)
+        self.show_undo(history.changes[0] if history.changes else None, history.undone)
 
-    def show_undo(self, *, can_undo: bool) -> None:
-        self.piece("undo", "undo", can_undo=can_undo)
+    def show_undo(self, last: Change | None, undone: str) -> None:
+        self.piece("undo", "undo", last=last, undone=undone)
 
     def _show_lesson(self, pane: LessonPane) -> None:
         pieces: dict[str, object] = {

@@ -12,7 +12,7 @@ from django.utils import timezone
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import journal, lessons, rows
+from playground.web.learn import journal, lessons, predictions, rows
 from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
 from playground.web.learn.parts import NAMES, keep_earlier_state, parts_at, replace_parts
 
@@ -44,6 +44,8 @@ class Command:
     change: str | None = None
     """Its line in the history, if it changed something that can be undone."""
     progress: Progress | None = None
+    playing_ms: int = 0
+    """How long a page takes to play it, if it waited."""
 
 
 @contextmanager
@@ -62,7 +64,14 @@ def find(learner_id: UUID, lesson: Lesson | None) -> Attempt | None:
 
 @transaction.atomic
 def begin(
-    learner_id: UUID, lesson: Lesson | None, stamp: UUID, parts: dict[str, bytes], clock_ms: int, *, afresh: bool
+    learner_id: UUID,
+    lesson: Lesson | None,
+    stamp: UUID,
+    parts: dict[str, bytes],
+    clock_ms: int,
+    *,
+    afresh: bool,
+    reset_id: str = "",
 ) -> Attempt:
     """Store a new sandbox. One that exists already is kept, unless `afresh`."""
     slug = lesson.slug if lesson else ""
@@ -73,10 +82,16 @@ def begin(
     if not (is_new or afresh):
         return found
     with changing(found.id) as attempt:
+        if reset_id:
+            if journal.has_run(attempt.id, reset_id):
+                return attempt
+            attempt.version += 1
+            journal.add(attempt, reset_id, {"type": "reset"}, [], attempt.now_ms)
         _start_over(attempt, lesson, stamp, clock_ms)
         if not is_new:
             # The journal stays, so that a command from before a reset does not run again after it.
-            attempt.earlierstate_set.all().delete()
+            for states in (attempt.earlierstate_set, attempt.undonestate_set, attempt.stepstart_set):
+                states.all().delete()
         replace_parts(attempt, parts)
     return attempt
 
@@ -85,6 +100,7 @@ def _start_over(attempt: Attempt, lesson: Lesson | None, stamp: UUID, clock_ms: 
     attempt.version = attempt.start_version = attempt.version + 1
     attempt.stamp, attempt.start_ms, attempt.paused = stamp, clock_ms, False
     attempt.finished_steps, attempt.predictions, attempt.hints_shown = {}, {}, {}
+    attempt.revealed_steps, attempt.wait, attempt.timeline = [], None, attempt.timeline + 1
     attempt.set_clock(clock_ms)
     attempt.active_ms = wall_clock_ms()
     attempt.lesson_version_id = lessons.store(lesson) if lesson else None
@@ -98,11 +114,26 @@ def current_parts(attempt: Attempt) -> dict[str, bytes]:
     return parts
 
 
+def save_checkpoint(base: Attempt, stamp: UUID, parts: dict[str, bytes], clock_ms: int | None) -> Attempt:
+    """The same version at a later time, so that nobody has to catch up with that time again."""
+    with changing(base.id) as attempt:
+        _check_unchanged(attempt, base)
+        attempt.stamp = stamp
+        if clock_ms is not None:
+            attempt.set_clock(clock_ms)
+        replace_parts(attempt, parts)
+    return attempt
+
+
+def _check_unchanged(attempt: Attempt, base: Attempt) -> None:
+    if (attempt.version, attempt.stamp) != (base.version, base.stamp):
+        raise Conflict
+
+
 def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
     """Save a command that ran on `base`."""
     with changing(base.id) as attempt:
-        if attempt.version != base.version:
-            raise Conflict
+        _check_unchanged(attempt, base)
         _advance(attempt, command)
         try:
             entry = rows.insert(
@@ -111,36 +142,52 @@ def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
         except IntegrityError:
             raise AlreadyRun from None
         if command.change is not None:
-            keep_earlier_state(entry, base.version, journal.storable(command.change))
+            keep_earlier_state(attempt, entry, base.version, journal.storable(command.change))
         journal.trim(attempt, entry)
         replace_parts(attempt, command.parts)
     return attempt, entry
 
 
-def save_instead(base: Attempt, command: Command, before: Attempt) -> None:
-    """Save a command again as Ctrl-C left it. Steps that only the rest of it finished were never earned."""
-    with changing(base.id) as attempt:
-        if attempt.version != base.version:
-            raise Conflict
-        attempt.finished_steps, attempt.completed_at = before.finished_steps, before.completed_at
+def save_instead(attempt_id: UUID, command: Command) -> bool:
+    """Save the last command again as Ctrl-C left it. Steps that only the rest of it finished were never earned."""
+    with changing(attempt_id) as attempt:
+        wait = attempt.wait
+        if not (wait and wait["id"] == command.id):
+            return False
+        for step in attempt.lesson.steps if attempt.lesson else ():
+            if step.goals and step.id not in wait["finished"]:
+                attempt.finished_steps.pop(step.id, None)
+        if not wait["was_complete"]:
+            attempt.completed_at = None
+        attempt.timeline += 1
         _advance(attempt, command)
         attempt.journal.filter(command_id=command.id).update(**_entry_fields(attempt, command))
         replace_parts(attempt, command.parts)
+    return True
 
 
 def _advance(attempt: Attempt, command: Command) -> None:
     attempt.version += 1
     attempt.stamp, attempt.active_ms = command.stamp, wall_clock_ms()
     attempt.set_clock(command.ended_ms)
+    attempt.wait = _wait(attempt, command) if command.playing_ms else None
+    if command.input.get("type") == "line" and predictions.is_revealed_by(attempt, command.input["text"]):
+        attempt.revealed_steps.append(attempt.step_id)
     errors = "".join(chunk.text for chunk in command.output if chunk.stream == "stderr") if command.status else ""
     attempt.last_error = journal.storable(errors.strip().partition("\n")[0][:LONGEST_ERROR])
     if command.progress:
         note_progress(attempt, command.progress)
 
 
+def _wait(attempt: Attempt, command: Command) -> dict[str, Any]:
+    before = {"finished": list(attempt.finished_steps), "was_complete": attempt.completed_at is not None}
+    return {"id": command.id, "ends_ms": wall_clock_ms() + command.playing_ms} | before
+
+
 def _entry_fields(attempt: Attempt, command: Command) -> dict[str, Any]:
     when = {"version": attempt.version, "time_ms": command.started_ms}
-    return when | {"status": command.status} | journal.content(command.input, command.output)
+    how = {"status": command.status, "step_id": attempt.step_id, "unmet_goals": attempt.unmet_goals}
+    return when | how | journal.content(command.input, command.output)
 
 
 def standing(progress: Progress) -> tuple[list[str], str]:
@@ -161,11 +208,11 @@ def finish_steps(attempt: Attempt, step_ids: Iterable[str]) -> None:
         attempt.completed_at = timezone.now()
 
 
-def scrollback(attempt: Attempt, after_version: int) -> list[JournalEntry]:
+def scrollback(attempt: Attempt, after_version: int, version: int | None = None) -> list[JournalEntry]:
     """The newest entries since a version, oldest first, as far as a page can hold them."""
     entries: list[JournalEntry] = []
     characters = 0
-    unseen = attempt.journal.filter(version__gt=after_version, version__lte=attempt.version).defer("input")
+    unseen = attempt.journal.filter(version__gt=after_version, version__lte=version or attempt.version).defer("input")
     for entry in unseen.order_by("-version")[:SCROLLBACK_ENTRIES].iterator(chunk_size=20):
         entries.append(entry)
         characters += sum(len(chunk["text"]) for chunk in entry.output)

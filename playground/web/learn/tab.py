@@ -1,30 +1,23 @@
-"""One open workspace. It takes its messages in order, and between them keeps up with the cluster's clock."""
+"""One open workspace. It obeys the page's messages in order, and between them lets its viewer keep up."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext
 
-from playground.insight.fixes import Fix
-from playground.sandbox.outcome import Chunk
-from playground.web.learn import controls, driver, history, messages, storage
-from playground.web.learn.access import Offer
+from playground.web.learn import access, controls, driver, history, journal, messages, waits
 from playground.web.learn.database import OUTAGES, explain_outage, in_database
 from playground.web.learn.inbox import Inbox, Item, Notice, take_turn
-from playground.web.learn.models import Attempt, JournalEntry
-from playground.web.learn.playback import Playback
+from playground.web.learn.models import Attempt
+from playground.web.learn.once import RunsOnce
 from playground.web.learn.screen import Screen
+from playground.web.learn.viewer import TICK_SECONDS, Viewer
 from playground.web.workers import tasks
 from playground.web.workers.pool import WorkerError
-from playground.web.workers.view import View
 
-TICK_SECONDS = 1.0
-YIELDING_SECONDS = 0.25
-MOST_YIELDS = 40
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 4
 logger = logging.getLogger(__name__)
@@ -34,26 +27,17 @@ class Tab:
     def __init__(
         self,
         attempt: Attempt,
-        offer: Offer,
+        offer: access.Offer,
         language: str,
         send: Callable[[str], Awaitable[None]],
         tell_other_tabs: Callable[[], None],
     ) -> None:
         self.attempt_id = attempt.id
-        self._attempt = attempt
-        self._offer = offer
         self._send = send
         self._tell_other_tabs = tell_other_tabs
         self._screen = Screen(language, offer)
         self._inbox = Inbox()
-        self._playback: Playback | None = None
-        self._wake_at: float | None = None
-        self._view: View | None = None
-        self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
-        self._start_version = -1
-        self._shown_version = 0
-        self._is_current = False
-        self._times_yielded = 0
+        self._viewer = Viewer(attempt, self._screen, self._inbox, self._flush)
         self._has_failed = False
 
     def post(self, item: Item) -> bool:
@@ -74,13 +58,13 @@ class Tab:
                 logger.exception("could not handle %s for attempt %s", type(item).__name__, self.attempt_id)
                 self._recover_from(item)
             await self._flush()
-            item = await self._inbox.next_item(self._wake_at, is_playing=self._playback is not None)
+            item = await self._inbox.next_item(self._viewer.wake_at, is_playing=self._viewer.playback is not None)
         with suppress(Attempt.DoesNotExist, *OUTAGES):
             await in_database(controls.rest, self.attempt_id)
         self._tell_other_tabs()
 
     async def _keep_to_the_rate(self, item: Item) -> None:
-        if not isinstance(item, Notice) and (seconds := take_turn(self._attempt.learner_id)):
+        if not isinstance(item, Notice) and (seconds := take_turn(self._viewer.attempt.learner_id)):
             text = gettext("That is more than %(count)s commands a minute, so they wait their turn.")
             self._screen.signal("notice", text=text % {"count": settings.COMMANDS_PER_MINUTE})
             await self._pause(seconds)
@@ -92,8 +76,6 @@ class Tab:
             try:
                 await self._handle(item)
             except OUTAGES as error:
-                if seconds == FIRST_RETRY_SECONDS:
-                    logger.warning("attempt %s waits for the database: %s", self.attempt_id, error)
                 if seconds:  # The first failure may be no more than a connection from before a restart.
                     self._screen.signal("notice", text=explain_outage(error))
                 await self._pause(seconds)
@@ -109,29 +91,32 @@ class Tab:
 
     def _recover_from(self, item: Item) -> None:
         """One more look brings the prompt and the clock back. If that fails too, the learner has the next move."""
-        self._playback = self._wake_at = None
+        self._viewer.playback = self._viewer.wake_at = None
         if not self._has_failed:
-            self._wake_in(TICK_SECONDS)
+            self._viewer.wake_in(TICK_SECONDS)
         self._has_failed = True
         self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Undo or Reset."))
-        if isinstance(item, messages.Command | messages.Undo):
-            self._screen.signal("acknowledged", id=item.id)
+        if isinstance(item, RunsOnce):
+            self._screen.signal("returned", message=item.model_dump(mode="json", include={"id", "type", "text"}))
+            self._acknowledge(item)
 
     async def _flush(self) -> None:
         if html := self._screen.flush():
             await self._send(html)
 
+    def _acknowledge(self, message: RunsOnce) -> None:
+        self._screen.signal("acknowledged", id=message.id)
+
     async def _handle(self, item: Item) -> None:
+        viewer = self._viewer
         match item:
-            case Notice.TIME_IS_UP if self._playback:
-                await self._play(self._playback)
             case Notice.TIME_IS_UP:
-                await self._tick()
+                await viewer.tick()
             case Notice():
                 self._inbox.is_behind = False
-                await self._refresh()
-            case messages.Interrupt() if self._playback:
-                await self._interrupt(self._playback, item)
+                await viewer.refresh()
+            case messages.Interrupt():
+                await self._interrupt(item)
             case messages.Complete(line=line):
                 completion = await driver.ask(self.attempt_id, self._screen.focus, tasks.complete, line)
                 self._screen.signal(
@@ -140,170 +125,148 @@ class Tab:
             case messages.Focus():
                 self._screen.focus = item
                 if item.history:
-                    await self._show_history(self._attempt)
-                await self._refresh()
+                    await viewer.show_history()
+                await viewer.refresh()
             case messages.Preview():
                 await self._show_preview(item)
+            case messages.Undo() | messages.Redo() | messages.Restart():
+                await self._go_back(item)
+            case messages.Reset():
+                await self._reset(item)
             case _ if isinstance(item, messages.Control):
                 await self._control(item)
-            case _ if self._playback:
+            case _ if viewer.playback:
                 self._inbox.typed_ahead.append(item)
             case _:
                 await self._run(item)
 
-    async def _tick(self) -> None:
-        """On a busy server, others' commands go before a look that nobody has asked for."""
-        if self._known and self._times_yielded < MOST_YIELDS and driver.is_crowded(self._attempt):
-            self._times_yielded += 1
-            self._wake_in(YIELDING_SECONDS)
-        else:
-            self._times_yielded = 0
-            await self._refresh(self._known)
-
     async def _control(self, message: messages.Control) -> None:
-        attempt, known, self._is_current = self._attempt, None, False
+        known = None
         match message:
             case messages.Turn():
-                known = await in_database(controls.turn_to, attempt.id, message.step, message.read)
+                known = await in_database(controls.turn_to, self.attempt_id, message.step, message.read)
             case messages.Predict():
-                await in_database(controls.predict, attempt.id, message.choice)
-            case messages.Hint() if self._offer.aids.hints:
-                await in_database(controls.show_hint, attempt.id)
+                await in_database(controls.predict, self.attempt_id, message.choice)
+            case messages.Reveal():
+                await in_database(controls.reveal, self.attempt_id, message.step)
+            case messages.Hint() if self._screen.offer.aids.hints:
+                await in_database(controls.show_hint, self.attempt_id)
             case messages.Pause():
-                await in_database(controls.pause, attempt.id, message.paused)
-            case messages.Skip():
-                await in_database(controls.skip, attempt.id, message.seconds * 1000)
-            case messages.Undo():
-                self._drop_typed_ahead()
-                # Not a fresh look: undo is also the way out of a state that cannot be looked at.
-                view = self._playback.run.frames[-1].view if self._playback else self._view
-                await driver.undo(attempt.id, message, self._screen.focus, is_idle=view is None or view.is_idle)
-                self._screen.signal("acknowledged", id=message.id)
-            case messages.Reset():
-                await driver.begin(attempt.learner_id, self._offer.lesson, afresh=True)
-                self._screen.focus = self._screen.focus.model_copy(update={"uid": ""})
-                self._screen.signal("acknowledged", id=message.id)
-                self._drop_typed_ahead()
-        self._playback = self._screen.preview = None
+                await in_database(controls.pause, self.attempt_id, message.paused)
+        await self._show_change(known)
+
+    async def _show_change(self, known: Attempt | None = None) -> None:
+        self._screen.preview = None
         self._tell_other_tabs()
-        await self._refresh(known)
+        await self._viewer.refresh(known)
 
     async def _show_preview(self, message: messages.Preview) -> None:
-        screen = self._screen
+        screen, view = self._screen, self._viewer.view
         screen.preview = None
-        # A fix is for the learner's own shell, whatever holds the terminal.
-        is_aside = screen.is_preview_aside = message.is_fix and not (self._view and self._view.is_idle)
+        # Only a pod's shell and incomplete input would take a typed line. A fix is for the learner's own shell.
+        takes_line = view and view.editor is None and view.watch_output is None and not message.is_fix
+        is_aside = screen.is_preview_aside = not (view is None or view.is_idle or takes_line)
         if message.text.strip():
             try:
                 screen.preview = await driver.ask(self.attempt_id, screen.focus, tasks.preview, message.text, is_aside)
             except WorkerError:
                 screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
-        await self._refresh()
+        await self._viewer.refresh()
 
     async def _run(self, command: messages.Command) -> None:
-        self._screen.preview = None
-        prompt, fixes = self._view.prompt if self._view else "", self._offer.aids.fixes
-        known, self._is_current = self._known, False
-        run = await driver.run(self.attempt_id, command, self._screen.focus, prompt, allows_fixes=fixes, known=known)
-        self._screen.signal("acknowledged", id=command.id)
-        self._tell_other_tabs()
-        if run is None or not run.frames:
-            await self._refresh()
+        viewer, screen = self._viewer, self._screen
+        screen.preview = None
+
+        def is_due(attempt: Attempt) -> bool:
+            return command.id not in self._inbox.cancelled and not viewer.must_join(attempt)
+
+        known, fixes = viewer.take_known(), screen.offer.aids.fixes
+        try:
+            run = await driver.run(
+                self.attempt_id, command, screen.focus, self._prompt, allows_fixes=fixes, known=known, is_due=is_due
+            )
+        except driver.NotDue:
+            if command.id not in self._inbox.cancelled:
+                await viewer.refresh()
+                self._inbox.typed_ahead.appendleft(command)
             return
-        is_caught_up = run.before.version == self._shown_version
-        await self._show_journal(run.before)
-        if self._screen.focus.history or not is_caught_up:
-            await self._show_history(run.after)
-        elif run.is_change:
-            self._screen.show_undo(can_undo=True)
-        self._attempt, self._is_current, self._playback = run.after, True, Playback(run)
-        self._wake_in(self._playback.seconds_to_next)
-        if not self._playback.seconds_to_next:
-            await self._play(self._playback)
-
-    async def _play(self, playback: Playback) -> None:
-        frame = playback.next_frame()
-        self._screen.show_frame(playback.run.entry.id, frame)
-        if playback.is_over:
-            self._playback, self._shown_version = None, playback.run.after.version
-            await self._show(frame.view)
-            if len(playback.run.frames) > 1:
-                self._wake_in(0)  # The clock ran on, and other tabs may have acted, while this played.
-        else:
-            self._screen.show(self._attempt, frame.view, is_playing=True)
-            self._wake_in(playback.seconds_to_next)
-
-    async def _interrupt(self, playback: Playback, interrupt: messages.Interrupt) -> None:
-        self._playback = None
-        self._drop_typed_ahead()
-        await driver.cut_short(playback.run, playback.shown_ms, self._screen.focus)
-        self._screen.signal("acknowledged", id=interrupt.id)
+        self._acknowledge(command)
         self._tell_other_tabs()
-        await self._refresh()
-
-    def _drop_typed_ahead(self) -> None:
-        while self._inbox.typed_ahead:
-            self._screen.signal("acknowledged", id=self._inbox.typed_ahead.popleft().id)
+        await (viewer.show_run(run) if run and run.frames else viewer.refresh())
 
     @property
-    def _known(self) -> Attempt | None:
-        """The attempt as last read or saved, if nothing has been heard to change it since."""
-        return self._attempt if self._is_current and not self._inbox.is_behind else None
+    def _prompt(self) -> str:
+        return self._viewer.view.prompt if self._viewer.view else ""
 
-    async def _refresh(self, known: Attempt | None = None) -> None:
-        self._is_current = False
-        attempt, view = await driver.look(self.attempt_id, self._screen.focus, known=known)
-        if self._playback:
-            self._screen.show_details(view, ())
+    async def _interrupt(self, interrupt: messages.Interrupt) -> None:
+        """The page names what it was showing and what it had sent, as the server may have gone further since."""
+        named = [interrupt.playing] if interrupt.playing else []
+        moments = [*named, *(messages.Moment(id=line.id) for line in interrupt.cancels), *self._moment_on_show()]
+        if not moments or await in_database(journal.has_run, self.attempt_id, interrupt.id):
+            await self._run(interrupt)
             return
-        self._attempt, self._is_current = attempt, True
-        if attempt.version != self._shown_version:
-            self._screen.preview = None
-            await self._show_journal(attempt)
-            await self._show_history(attempt)
-        await self._show(view)
+        is_cut = await self._cut_short(moments)
+        if interrupt.playing:
+            await self._say_if_too_late(interrupt.playing)
+        await self._cancel_waiting_lines(interrupt.cancels)
+        self._inbox.cancelled -= {line.id for line in interrupt.cancels}
+        if is_cut:
+            await in_database(waits.note_interrupt, self.attempt_id, interrupt, self._prompt)
+            self._acknowledge(interrupt)
+        await self._show_change()
+        if not is_cut:
+            await self._run(interrupt)
 
-    async def _show_history(self, attempt: Attempt) -> None:
-        is_new = attempt.version == attempt.start_version
-        self._screen.show_history([] if is_new else await in_database(history.changes, attempt))
+    async def _say_if_too_late(self, moment: messages.Moment) -> None:
+        if await in_database(waits.has_ended_by_itself, self.attempt_id, moment.id):
+            text = gettext("Ctrl-C came too late: the command had ended. History can take it back.")
+            self._screen.signal("notice", text=text)
 
-    async def _show_journal(self, attempt: Attempt) -> None:
-        if attempt.start_version != self._start_version:
-            self._start_version = self._shown_version = attempt.start_version
-            self._screen.start_over()
-        if attempt.version > self._shown_version:
-            entries: list[JournalEntry] = await in_database(storage.scrollback, attempt, self._shown_version)
-            for entry in entries:
-                self._screen.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
-            self._shown_version = attempt.version
+    def _moment_on_show(self) -> list[messages.Moment]:
+        playback = self._viewer.playback
+        return [messages.Moment(id=playback.entry.command_id, time_ms=playback.shown.time_ms)] if playback else []
 
-    async def _show(self, view: View) -> None:
-        self._view = view
-        self._screen.show(self._attempt, view)
-        self._screen.show_details(view, await self._fixes_for(view))
-        if view.is_watch_over:
-            # Time passing is never saved, so a job that ended by itself needs an input to give the prompt back.
-            # Every tab sends the same id, and so it runs once.
-            self._inbox.typed_ahead.appendleft(
-                messages.Interrupt(type="interrupt", id=f"ended-{self._attempt.version}")
-            )
-        self._wake_at = None
-        if view.next_due_ms is not None:
-            seconds = (view.next_due_ms - self._attempt.now_ms) / 1000
-            if seconds <= 0 or not self._attempt.paused:
-                self._wake_in(max(seconds, TICK_SECONDS))
+    async def _cut_short(self, moments: list[messages.Moment]) -> bool:
+        """Only the last command can be."""
+        wait = (await in_database(Attempt.objects.get, id=self.attempt_id)).wait
+        moment = next((moment for moment in moments if wait and moment.id == wait["id"]), None)
+        focus, fixes = self._screen.focus, self._screen.offer.aids.fixes
+        return moment is not None and await waits.cut_short(self.attempt_id, moment, focus, allows_fixes=fixes)
 
-    async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
-        """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
-        if not (view.details and view.details.is_waiting and self._offer.aids.fixes):
-            return ()
-        occasion = self._attempt.start_version, view.revision, self._screen.focus.uid
-        if occasion != self._fixes[0]:
-            await self._flush()
-            self._fixes = occasion, ()
-            with suppress(WorkerError):  # The page does without them.
-                self._fixes = occasion, await driver.ask(self.attempt_id, self._screen.focus, tasks.fixes)
-        return self._fixes[1]
+    async def _cancel_waiting_lines(self, named: Sequence[messages.Cancelled] = ()) -> None:
+        """Saves and uploads keep their turn."""
+        typed = [it for it in self._inbox.typed_ahead if isinstance(it, messages.Line | messages.Aside)]
+        if lines := [*named, *(messages.Cancelled(id=it.id, text=it.text) for it in typed)]:
+            await in_database(waits.cancel, self.attempt_id, lines, self._prompt)
+        for line in typed:
+            self._inbox.typed_ahead.remove(line)
+            self._acknowledge(line)
 
-    def _wake_in(self, seconds: float) -> None:
-        self._wake_at = asyncio.get_running_loop().time() + seconds
+    async def _go_back(self, message: history.GoingBack) -> None:
+        # Not a fresh look: this is also the way out of a state that cannot be looked at.
+        view, moments = self._viewer.view, self._moment_on_show()
+        is_idle = not moments and (view is None or view.is_idle)
+        try:
+            pinned = await in_database(history.pinned, self.attempt_id, message) if moments else None
+            if pinned:
+                await self._cut_short(moments)
+                await self._cancel_waiting_lines()
+            await driver.go_back(self.attempt_id, message, self._screen.focus, is_idle=is_idle)
+        except history.Overtaken:
+            self._screen.signal("notice", text=gettext("Nothing was undone, as that is no longer the last change."))
+        self._acknowledge(message)
+        await self._show_change()
+
+    async def _reset(self, message: messages.Reset) -> None:
+        """On the lesson's newest version, which may be newer than this tab."""
+        attempt, screen = self._viewer.attempt, self._screen
+        if not await in_database(journal.has_run, attempt.id, message.id):
+            offer = await in_database(access.offer, attempt.learner_id, attempt.slug)
+            screen.offer = offer or screen.offer
+            await self._cancel_waiting_lines()
+            await driver.start(attempt.learner_id, screen.offer.lesson, afresh=True, reset_id=message.id)
+            screen.focus = screen.focus.model_copy(update={"uid": "", "address": ""})
+            while self._inbox.typed_ahead:
+                self._acknowledge(self._inbox.typed_ahead.popleft())
+        self._acknowledge(message)
+        await self._show_change()

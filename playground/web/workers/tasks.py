@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from uuid import UUID
+from uuid import UUID, uuid4
+from weakref import WeakKeyDictionary
 
 from playground.cluster.objects import uid_of
 from playground.course.lesson import Lesson
@@ -28,12 +29,18 @@ from playground.web.workers.cache import SandboxCache
 from playground.web.workers.view import View, view_of
 
 CATCH_UP_SECONDS = 1
+CHECKPOINT_SECONDS = 0.2
+"""Once catching up has cost this much, it is saved. So whatever a page has shown, one task can reach again."""
 CACHED_BYTES = 260 * MIB
 """Room for some 600 lessons."""
 
 
 class NotCached(Exception):
     """Ask again, with the state's parts."""
+
+
+class Checkpoint(Exception):
+    """Save this and ask again. It has the state's new stamp, the parts that changed, and the time that was reached."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,9 @@ class Source:
     time_ms: int
     limits: Limits
     parts: dict[str, bytes] | None = None
+    is_current: bool = False
+    """It is the attempt's newest state, and so may raise `Checkpoint`."""
+    catch_up_seconds: float = CATCH_UP_SECONDS
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,7 @@ class Result:
 
 
 _cache = SandboxCache(CACHED_BYTES)
+_unsaved_seconds: WeakKeyDictionary[Sandbox, float] = WeakKeyDictionary()
 _parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
 
 
@@ -95,13 +106,17 @@ def look(source: Source, viewpoint: Viewpoint) -> View:
 
 def peek(source: Source, viewpoint: Viewpoint) -> View:
     """A look that leaves the cache to the learners."""
-    view = look(source, viewpoint)
-    _cache.take(source.stamp)
-    return view
+    with _opened(source, None) as sandbox:
+        return _Observer(viewpoint)(sandbox)
 
 
 def run(
-    source: Source, viewpoint: Viewpoint, action: Input, command_id: str, new_stamp: UUID, interrupt_at_ms: int | None
+    source: Source,
+    viewpoint: Viewpoint,
+    action: Input,
+    command_id: str,
+    new_stamp: UUID | None,
+    interrupt_at_ms: int | None,
 ) -> Result:
     with _opened(source, new_stamp) as sandbox:
         started_ms, before = sandbox.cluster.now_ms, sandbox.cluster.fingerprint()
@@ -115,7 +130,7 @@ def run(
             translate=viewpoint.translate,
         )
         changed_cluster = sandbox.cluster.fingerprint() != before
-        return Result(with_tips(sandbox, outcome), started_ms, sandbox.dump_changes(), changed_cluster)
+        return Result(with_tips(sandbox, outcome), started_ms, _changes_to_save(sandbox), changed_cluster)
 
 
 def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
@@ -127,7 +142,7 @@ def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
 
 def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.Preview:
     with _opened(source, source.stamp) as sandbox:
-        return previews.preview(sandbox.with_fresh_shell() if is_aside else sandbox, command)
+        return previews.preview(sandbox, command, is_aside=is_aside)
 
 
 def complete(source: Source, viewpoint: Viewpoint, line: str) -> Completion:
@@ -144,9 +159,9 @@ def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
 
 
 def is_folder_gone(source: Source, viewpoint: Viewpoint) -> bool:
-    """The working directory."""
+    """The working directory of a shell that could be told to leave it."""
     with _opened(source, source.stamp) as sandbox:
-        return sandbox.copy().run_script("test -d .").status != 0
+        return sandbox.is_idle and sandbox.copy().run_script("test -d .").status != 0
 
 
 class _Observer:
@@ -163,14 +178,27 @@ class _Observer:
 
 
 @contextmanager
-def _opened(source: Source, stamp_afterwards: UUID) -> Iterator[Sandbox]:
+def _opened(source: Source, stamp_afterwards: UUID | None) -> Iterator[Sandbox]:
     """The sandbox is out of the cache meanwhile, so that a task that fails leaves no half-changed one behind."""
     sandbox = _cache.take(source.stamp) if source.parts is None else Sandbox.load(source.parts, source.limits)
     if sandbox is None:
         raise NotCached
-    _catch_up(sandbox, source.time_ms)
+    started = time.process_time()
+    is_there = sandbox.catch_up(source.time_ms, source.catch_up_seconds)
+    _unsaved_seconds[sandbox] = _unsaved_seconds.get(sandbox, 0) + time.process_time() - started
+    if source.is_current and (_unsaved_seconds[sandbox] > CHECKPOINT_SECONDS or not is_there):
+        # Under a new stamp, so that it is forgotten if the save fails.
+        stamp, parts = uuid4(), _changes_to_save(sandbox)
+        _cache.keep(stamp, sandbox)
+        raise Checkpoint(stamp, parts, sandbox.cluster.now_ms)
     yield sandbox
-    _cache.keep(stamp_afterwards, sandbox)
+    if stamp_afterwards:
+        _cache.keep(stamp_afterwards, sandbox)
+
+
+def _changes_to_save(sandbox: Sandbox) -> dict[str, bytes]:
+    _unsaved_seconds[sandbox] = 0
+    return sandbox.dump_changes()
 
 
 def _offers_fixes(viewpoint: Viewpoint) -> bool:
@@ -179,13 +207,3 @@ def _offers_fixes(viewpoint: Viewpoint) -> bool:
 
 def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
     return {"why": why_command(viewpoint.translate, with_fixes=_offers_fixes(viewpoint))}
-
-
-def _catch_up(sandbox: Sandbox, time_ms: int) -> None:
-    """A cluster with much to do falls behind the clock, where it would otherwise miss the deadline for ever."""
-    deadline = time.process_time() + CATCH_UP_SECONDS
-    while (due_ms := sandbox.cluster.next_due_ms()) is not None and due_ms <= time_ms:
-        if time.process_time() > deadline:
-            return
-        sandbox.advance_to(due_ms)
-    sandbox.advance_to(max(time_ms, sandbox.cluster.now_ms))

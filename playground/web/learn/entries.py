@@ -1,0 +1,74 @@
+"""What is saved of a command that a worker has run, or has failed to."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.utils.translation import gettext
+
+from playground.messages import N_
+from playground.sandbox.outcome import Chunk
+from playground.web.learn import file_messages, messages, storage
+from playground.web.learn.models import Attempt
+from playground.web.learn.playback import gaps_between
+from playground.web.workers import tasks
+from playground.web.workers.pool import DeadlinePassed, WorkerError
+
+KILLED = 137
+LONGEST_LABEL = 160
+TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing was changed.")
+CRASHED = N_("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
+
+
+def success(command: messages.Command, stamp: UUID, result: tasks.Result) -> storage.Command:
+    frames = result.outcome.frames
+    is_change = result.changed_cluster or "files" in result.changed_parts or frames[-1].time_ms > result.started_ms
+    return storage.Command(
+        id=command.id,
+        input=_input(command),
+        output=list(result.outcome.chunks),
+        status=result.outcome.status,
+        started_ms=result.started_ms,
+        ended_ms=frames[-1].time_ms,
+        stamp=stamp,
+        parts=result.changed_parts,
+        change=_label(command, result) if is_change else None,
+        progress=frames[-1].view.progress,
+        playing_ms=round(1000 * sum(gaps_between(frames))),
+    )
+
+
+def failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:
+    values = {"seconds": str(settings.LIMITS.compute_seconds), "mib": str(settings.WORKER_MEMORY_MIB)}
+    tip = Chunk("tip", TOO_SLOW if isinstance(error, DeadlinePassed) else CRASHED, values=values)
+    echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
+    return storage.Command(
+        id=command.id,
+        input=_input(command),
+        output=[*echo, tip],
+        status=KILLED,
+        started_ms=attempt.now_ms,
+        ended_ms=attempt.now_ms,
+        stamp=attempt.stamp,
+    )
+
+
+def _input(command: messages.Command) -> dict[str, Any]:
+    return command.model_dump(mode="json", exclude={"id"})
+
+
+def _label(command: messages.Command, result: tasks.Result) -> str:
+    """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
+    match command:
+        case file_messages.Upload(name=name):
+            text = f"↑ {name}"
+        case messages.Skip(seconds=seconds):
+            text = gettext("+1 min") if seconds == 60 else f"+{seconds} s"
+        case messages.Aside(text=text):
+            pass
+        case _:
+            text = "".join(result.outcome.frames[-1].view.history[-1:]).strip()
+            if isinstance(command, messages.Line) and text in command.text:
+                text = command.text
+    first, _, rest = text.strip().partition("\n")
+    return first[:LONGEST_LABEL] + (" …" if rest or len(first) > LONGEST_LABEL else "")

@@ -1,0 +1,151 @@
+"""Keeps one page in step with its attempt: with other tabs' changes, with the clock, and with a command that waits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from playground.insight.fixes import Fix
+from playground.sandbox.outcome import Chunk
+from playground.web.learn import driver, history, messages, storage, waits
+from playground.web.learn.database import in_database
+from playground.web.learn.inbox import Inbox
+from playground.web.learn.models import Attempt
+from playground.web.learn.playback import Playback
+from playground.web.learn.screen import Screen
+from playground.web.workers import tasks
+from playground.web.workers.pool import WorkerError
+from playground.web.workers.view import View
+
+TICK_SECONDS = 1.0
+YIELDING_SECONDS = 0.25
+MOST_YIELDS = 40
+
+
+class Viewer:
+    def __init__(self, attempt: Attempt, screen: Screen, inbox: Inbox, flush: Callable[[], Awaitable[None]]) -> None:
+        self.attempt = attempt
+        self.view: View | None = None
+        self.playback: Playback | None = None
+        self.wake_at: float | None = None
+        self._screen = screen
+        self._inbox = inbox
+        self._flush = flush
+        self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
+        self._start_version = -1
+        self._shown_version = 0
+        self._played_id = ""
+        self._is_current = False
+        self._times_yielded = 0
+
+    def take_known(self) -> Attempt | None:
+        """The attempt as last read or saved, if nothing has been heard to change it since. The caller is about to."""
+        is_known, self._is_current = self._is_current and not self._inbox.is_behind, False
+        return self.attempt if is_known else None
+
+    def must_join(self, attempt: Attempt) -> bool:
+        """Whether a command is being played that this page has not seen."""
+        return attempt.playing_id not in ("", self._played_id)
+
+    def wake_in(self, seconds: float) -> None:
+        self.wake_at = asyncio.get_running_loop().time() + seconds
+
+    async def tick(self) -> None:
+        """On a busy server, others' commands go before a look that nobody has asked for."""
+        if self.playback:
+            await self._play(self.playback)
+        elif self._is_current and self._times_yielded < MOST_YIELDS and driver.is_crowded(self.attempt):
+            self._times_yielded += 1
+            self.wake_in(YIELDING_SECONDS)
+        else:
+            self._times_yielded = 0
+            await self.refresh(self.take_known())
+
+    async def refresh(self, known: Attempt | None = None) -> None:
+        self._is_current = False
+        attempt, view = await driver.look(self.attempt.id, self._screen.focus, known=known)
+        self.attempt = attempt
+        if self.playback and attempt.wait and attempt.wait["id"] == self.playback.entry.command_id:
+            self._screen.show(attempt, self.playback.shown.view, playing=self.playback)
+            self._screen.show_details(view, ())
+            return
+        self.playback = None
+        if attempt.version != self._shown_version:
+            self._screen.preview = None
+            if self.must_join(attempt) and await self._join(attempt):
+                return
+            await self._show_journal(attempt.version)
+            await self.show_history()
+        self._is_current, self._played_id = True, attempt.wait["id"] if attempt.wait else ""
+        await self._show(view)
+
+    async def show_run(self, run: driver.Run) -> None:
+        is_caught_up = run.before.version == self._shown_version
+        self.attempt, self._is_current = run.after, True
+        await self._show_journal(run.before.version)
+        if self._screen.focus.history or not is_caught_up:
+            await self.show_history()
+        elif run.change is not None:
+            self._screen.show_undo(history.Change(run.entry.command_id, 0, run.change), "")
+        await self._play(Playback(run.entry, run.frames))
+
+    async def show_history(self) -> None:
+        is_new = self.attempt.version == self.attempt.start_version
+        self._screen.show_history(history.History() if is_new else await in_database(history.history_of, self.attempt))
+
+    async def _join(self, attempt: Attempt) -> bool:
+        playback = await waits.join(attempt, self._screen.focus, allows_fixes=self._screen.offer.aids.fixes)
+        if playback:
+            await self._show_journal(playback.entry.version - 1)
+            await self.show_history()
+            await self._play(playback)
+        return playback is not None
+
+    async def _play(self, playback: Playback) -> None:
+        """Print the frames that are due, and draw the last of them."""
+        self.playback, self._played_id = playback, playback.entry.command_id
+        is_first = True
+        while not playback.is_over and (is_first or not playback.seconds_to_next):
+            self._screen.show_frame(playback.entry.id, playback.next_frame(), is_own=playback.is_own)
+            is_first = False
+        if playback.is_over:
+            self.playback, self._shown_version = None, playback.entry.version
+            await self._show(playback.shown.view)
+            if self.attempt.wait:
+                self.wake_in(0)  # The clock ran on while this played.
+        else:
+            self._screen.show(self.attempt, playback.shown.view, playing=playback)
+            self.wake_in(playback.seconds_to_next)
+
+    async def _show_journal(self, version: int) -> None:
+        if self.attempt.start_version != self._start_version:
+            self._start_version = self._shown_version = self.attempt.start_version
+            self._screen.start_over()
+        if version > self._shown_version:
+            for entry in await in_database(storage.scrollback, self.attempt, self._shown_version, version):
+                self._screen.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
+            self._shown_version = version
+
+    async def _show(self, view: View) -> None:
+        self.view, attempt = view, self.attempt
+        self._screen.show(attempt, view)
+        self._screen.show_details(view, await self._fixes_for(view))
+        if view.is_watch_over:
+            # Time passing is no input, so a job that ended by itself needs one to give the prompt back.
+            # Every tab sends the same id, and so it runs once.
+            self._inbox.typed_ahead.appendleft(messages.Interrupt(type="interrupt", id=f"ended-{attempt.version}"))
+        seconds = driver.NOTE_CLOCK_EVERY_MS / 1000
+        if view.next_due_ms is not None and (view.next_due_ms <= attempt.now_ms or not attempt.paused):
+            seconds = min(seconds, (view.next_due_ms - attempt.now_ms) / 1000)
+        self.wake_in(max(seconds, TICK_SECONDS))
+
+    async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
+        """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
+        if not (view.details and view.details.is_waiting and self._screen.offer.aids.fixes):
+            return ()
+        occasion = self.attempt.timeline, view.revision, self._screen.focus
+        if occasion != self._fixes[0]:
+            await self._flush()
+            self._fixes = occasion, ()
+            with suppress(WorkerError):  # The page does without them.
+                self._fixes = occasion, await driver.ask(self.attempt.id, self._screen.focus, tasks.fixes)
+        return self._fixes[1]

@@ -1,0 +1,109 @@
+"""Tabs in this process, with a wall clock and a processor clock that the test moves."""
+
+import asyncio
+import html
+import json
+import re
+from contextlib import asynccontextmanager
+from uuid import uuid4
+
+from playground.web.learn import access, driver, messages, tab
+from playground.web.learn.database import in_database
+from playground.web.learn.models import Attempt
+
+_SIGNAL = re.compile(r'<data data-signal="([\w-]+)" value="([^"]*)">')
+
+
+class Page:
+    """What a page has been sent. It names what it is playing in a Ctrl-C, as the real one does."""
+
+    def __init__(self):
+        self.html = ""
+        self.signals = []
+        self.tab = self.serving = None
+        self._arrived = asyncio.Event()
+
+    async def take(self, sent):
+        self.html += html.unescape(sent)
+        self.signals += [(name, json.loads(html.unescape(value))) for name, value in _SIGNAL.findall(sent)]
+        self._arrived.set()
+
+    def all(self, name):
+        return [values for kind, values in self.signals if kind == name]
+
+    @property
+    def playing(self):
+        return self.all("playing")[-1]["moment"]
+
+    @property
+    def clock_ms(self):
+        return self.all("clock")[-1]["elapsed_ms"]
+
+    async def until(self, condition):
+        async with asyncio.timeout(120):
+            while not condition():
+                self._arrived.clear()
+                await self._arrived.wait()
+
+    async def shows(self, text):
+        await self.until(lambda: text in self.html)
+
+    def post(self, type, **fields):
+        message = messages.MESSAGE.validate_python({"type": type, **fields})
+        self.tab.post(message)
+        return message
+
+    async def send(self, type, **fields):
+        """Until it is acknowledged."""
+        message = self.post(type, **fields)
+        await self.until(lambda: {"id": message.id} in self.all("acknowledged"))
+        return message
+
+    async def run(self, text):
+        """What it prints, once it has been played."""
+        known = len(self.html)
+        await self.send("line", text=text)
+        await self.until(lambda: not self.playing)
+        return "".join(re.findall(r'<span class="std(?:out|err)">(.*?)</span>', self.html[known:], re.DOTALL))
+
+    async def look(self):
+        seen = len(self.all("clock"))
+        self.tab.post(tab.Notice.CHANGED_ELSEWHERE)
+        await self.until(lambda: len(self.all("clock")) > seen)
+
+    async def close(self):
+        self.tab.post(tab.Notice.CLOSED)
+        await self.serving
+
+
+class Sandbox:
+    def __init__(self, attempt):
+        self.id = attempt.id
+        self.learner_id = attempt.learner_id
+        self.pages = []
+
+    async def row(self):
+        return await in_database(lambda: (attempt := Attempt.objects.get(id=self.id), attempt.lesson)[0] and attempt)
+
+    async def open(self):
+        def tell_others():
+            for other in self.pages:
+                if other is not page:
+                    other.tab.post(tab.Notice.CHANGED_ELSEWHERE)
+
+        page, attempt = Page(), await self.row()
+        page.tab = tab.Tab(attempt, access.Offer(attempt.lesson), "en", page.take, tell_others)
+        page.serving = asyncio.create_task(page.tab.serve())
+        self.pages.append(page)
+        await page.until(lambda: page.all("clock"))
+        return page
+
+
+@asynccontextmanager
+async def new_sandbox(lesson=None):
+    sandbox = Sandbox(await driver.begin(uuid4(), lesson))
+    try:
+        yield sandbox
+    finally:
+        for page in sandbox.pages:
+            await page.close()
