@@ -6,6 +6,7 @@ from functools import cache
 from uuid import UUID
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.http import QueryDict
 from django.utils import translation
 from django.utils.translation import gettext
@@ -41,7 +42,7 @@ class WorkspaceConsumer(PageSocket):
         route = self.scope["url_route"]["kwargs"]
         translation.activate(route["language"])
         learner_id = offer = None
-        with suppress(*OUTAGES):  # The page tries again.
+        with suppress(DatabaseError, *OUTAGES):  # It is logged, and the page tries again.
             learner_id = await identity.socket_learner_id(self.scope)
             owner = QueryDict(self.scope["query_string"]).get("owner")
             if owner and owner != (learner_id and identity.owner_key(learner_id)):
@@ -118,7 +119,7 @@ class WorkspaceConsumer(PageSocket):
                 attempt = await driver.start(learner_id, offer.lesson, afresh=False)
         except OUTAGES as error:
             raise NotNow(explain_outage(error)) from None
-        except (WorkerError, SetupError):
+        except (WorkerError, SetupError, DatabaseError):
             raise NotNow(gettext("The cluster could not be set up. Trying again…")) from None
         attempt_id = attempt.id
         return Tab(

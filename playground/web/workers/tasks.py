@@ -14,6 +14,7 @@ from playground.cluster.objects import uid_of
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress, check_progress
 from playground.course.start import shared_start
+from playground.course.watches import begin_step
 from playground.insight import preview as previews
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.tips import with_tips
@@ -119,6 +120,8 @@ def run(
     interrupt_at_ms: int | None,
 ) -> Result:
     with _opened(source, new_stamp) as sandbox:
+        if lesson := viewpoint.lesson:
+            begin_step(lesson, sandbox, viewpoint.step_id, viewpoint.finished)
         started_ms, before = sandbox.cluster.now_ms, sandbox.cluster.fingerprint()
         outcome = sandbox.run(
             started_ms,
