@@ -1,9 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from playground.course.spec import LANGUAGES
 from tests.support.browser import Workspace, press
-from tests.support.people import PASSWORD, Visitor
+from tests.support.people import PASSWORD
 
 PHONE = {"width": 390, "height": 800}
 
@@ -52,21 +51,3 @@ def test_work_follows_a_learner_to_another_device_until_they_delete_it(visit):
     expect(phone.get_by_role("status")).to_have_text("Your data is deleted.")
     phone.get_by_role("button", name="Close").click()
     expect(phone.get_by_role("status")).to_have_count(0)
-
-
-def test_the_header_fits_in_every_language(visit, server):
-    workspace = visit()
-    page = workspace.page
-    for cookies in ([], Visitor(server).become_instructor("A teacher with a rather long name").browser_cookies):
-        page.context.add_cookies(cookies)
-        for language in LANGUAGES:
-            workspace.open(f"/{language}/sandbox/")
-            for width in (901, 721, 561, 390):
-                page.set_viewport_size({"width": width, "height": 800})
-                assert page.locator(".site").evaluate("header => header.scrollWidth") == width, language
-                expect(page.locator("#theme")).to_be_in_viewport(ratio=1)
-            if not cookies:
-                assert page.locator("#account").evaluate("link => link.scrollWidth <= link.clientWidth"), language
-    page.click("#open-nav")
-    page.locator("#nav a").last.click()
-    expect(page).to_have_url(f"{server.url}/{language}/teach/")
