@@ -22,7 +22,7 @@ def check_lessons(folders: list[Path], out: TextIO) -> int:
         except LessonError as error:
             problems += error.problems
     for folder in lessons:
-        own, warnings, notes = _examine(folder)
+        own, warnings, notes, _ = _examine(folder)
         say(f"{'FAIL' if own else 'ok':4} {slug_of(folder)}", out)
         for note in (*warnings, *notes):
             say(f"     note: {note}", out)
@@ -39,9 +39,10 @@ def _examine(folder: Path) -> Findings:
     except LessonError as error:
         return Findings(error.problems)
     try:
-        problems, warnings, notes = review(slug, files)
+        problems, warnings, notes, holes = review(slug, files)
     except LessonError as error:
-        problems, warnings, notes = Findings(error.problems)
+        problems, warnings, notes, holes = Findings(error.problems)
+    warnings = [*warnings, *(hole.problem for hole in holes)]
     return Findings([it.inside(folder) for it in problems], [it.inside(folder) for it in warnings], notes)
 
 

@@ -11,12 +11,12 @@ from playground.cluster.kinds.pod import pod_status
 from playground.cluster.objects import controller_of, dig, has_condition, is_terminating, namespace_of, uid_of
 from playground.course.authored import authored_objects, content_of, is_injected, own_annotations, own_labels
 from playground.course.lesson import Lesson
-from playground.course.playing import GOAL_PATIENCE_MS, START_MS, Failure, is_met
-from playground.course.start import SetupError, start_sandbox
+from playground.course.playing import Failure, is_solved
+from playground.course.rehearsal import GOAL_PATIENCE_MS, after, rehearse
+from playground.course.start import CommandError
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.syntax import complete_commands, split
 
-_PAUSE_MS = 3 * SECOND_MS
 # Long enough for a stopped node to be noticed.
 _SETTLING_MS = 60 * SECOND_MS
 _MAX_DOCUMENTS = 10
@@ -50,19 +50,19 @@ def unchecked(lesson: Lesson, step_index: int, piece_number: int) -> Iterator[Fa
     pieces = pieces_of(step.solution)
     piece, rest = pieces[piece_number], [text for _, text in pieces[piece_number + 1 :]]
     try:
-        start = _before_solution(lesson, step_index)
-    except SetupError:  # Playing the lesson reports it.
+        start = rehearse(lesson, step_index).before
+    except CommandError:  # Playing the lesson reports it.
         return
-    before = _after(start, [text for _, text in pieces[:piece_number]])
+    before = after(start, [text for _, text in pieces[:piece_number]])
     whole: Sandbox | None = None
     for what, instead in _omissions(piece.text, before):
         partial = _ended(before, [instead, *rest])
-        if not is_met(step, partial):
+        if not is_solved(lesson, step, partial):
             continue
         whole = whole or _ended(before, [piece.text, *rest])
-        if not is_met(step, whole):
+        if not is_solved(lesson, step, whole):
             return
-        writes_files = not instead and _files(before) != _files(_after(before, [piece.text]))
+        writes_files = not instead and _files(before) != _files(after(before, [piece.text]))
         if _clusters_differ(start, whole, partial) or (writes_files and _files(whole) != _files(partial)):
             message = f"The goals are met even without {what}. Add a goal that needs it, or take it out."
             yield Failure(("steps", step_index, "solution", piece.command_index), message)
@@ -92,27 +92,8 @@ def _without_each(text: str) -> Iterator[tuple[str, str]]:
         yield f"document {index + 1} ({kind})", "---\n".join(documents[:index] + documents[index + 1 :])
 
 
-def _before_solution(lesson: Lesson, step_index: int) -> Sandbox:
-    commands: list[str] = []
-    for index, step in enumerate(lesson.steps[: step_index + 1]):
-        commands += [command.run for command in step.commands.values()]
-        commands += step.solution if index < step_index else []
-    return _after(start_sandbox(lesson, seed=2, now_ms=START_MS), commands)
-
-
-def _after(sandbox: Sandbox, commands: Sequence[str]) -> Sandbox:
-    """A copy. With a part left out, later commands may well fail."""
-    copy = sandbox.copy()
-    for command in commands:
-        copy.run_script(command)
-        copy.advance_to(copy.cluster.now_ms + _PAUSE_MS)
-    return copy
-
-
 def _ended(sandbox: Sandbox, commands: Sequence[str]) -> Sandbox:
-    copy = _after(sandbox, commands)
-    copy.advance_to(copy.cluster.now_ms + GOAL_PATIENCE_MS)
-    return copy
+    return after(sandbox, commands, GOAL_PATIENCE_MS)
 
 
 def _files(sandbox: Sandbox) -> dict[str, bytes]:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
 from playground.course.document import Location
-from playground.course.grading import grade, recognise
+from playground.course.grading import are_met, grade, recognise
 from playground.course.lesson import Lesson
+from playground.course.rehearsal import GOAL_PATIENCE_MS as GOAL_PATIENCE_MS
+from playground.course.rehearsal import START_MS as START_MS
+from playground.course.safeguards import breaches
 from playground.course.spec import Command, Step
 from playground.course.start import CommandError, SetupError, quote_output, run_command, start_sandbox
+from playground.course.watches import begin_step
 from playground.sandbox.sandbox import Sandbox
-
-START_MS = 1_767_225_600_000
-GOAL_PATIENCE_MS = 10 * SECOND_MS
 
 
 class Learner(NamedTuple):
@@ -44,6 +45,7 @@ def play(lesson: Lesson, learner: Learner) -> list[Failure]:
 
 class _Play:
     def __init__(self, lesson: Lesson, learner: Learner) -> None:
+        self.lesson = lesson
         self.steps = lesson.steps
         self.fixes = lesson.fixes
         self.pause_ms = learner.pause_ms
@@ -57,6 +59,7 @@ class _Play:
             if step.id in met_at_start or is_met(step, self.sandbox):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Failure((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
+            begin_step(self.lesson, self.sandbox, step.id)
             if step.goals:
                 self.unticked[at] = step
             try:
@@ -103,14 +106,24 @@ class _Play:
             yield Failure((*at, "wrong"), f'"{early}" is recognised before the learner has tried. Narrow its "when".')
         for index, attempt in enumerate(step.wrong):
             tried = self._tried(attempt.run, (*at, "wrong", index, "run"), is_wrong=True)
-            if is_met(step, tried):
+            if is_solved(self.lesson, step, tried):
                 yield Failure((*at, "wrong", index), "This attempt meets the goals. Tighten them, or remove it.")
             elif (recognised := recognise(step, tried)) != attempt.id:
                 instead = f'gets the reply to "{recognised}"' if recognised else "is not recognised"
                 yield Failure((*at, "wrong", index, "when"), f'This attempt {instead}. Mend "when".')
-        if step.other_solution and not is_met(step, self._tried(step.other_solution, (*at, "other_solution"))):
-            yield Failure((*at, "other_solution"), "The other solution does not meet the goals. Mend it, or them.")
+        if step.other_solution:
+            other = self._tried(step.other_solution, (*at, "other_solution"))
+            if not is_met(step, other):
+                yield Failure((*at, "other_solution"), "The other solution does not meet the goals. Mend it, or them.")
+            yield from self._breach(step, other, (*at, "other_solution"))
         self._run_all({(*at, "solution", n): Command(run=text) for n, text in enumerate(step.solution)}, at)
+        yield from self._breach(step, self._later(), (*at, "solution"))
+
+    def _breach(self, step: Step, solved: Sandbox, at: Location) -> Iterator[Failure]:
+        """Only a solution whose effect depends on chance can break a safeguard."""
+        if breach := next(breaches(self.lesson, step, solved.cluster), None):
+            mend = 'Make it do the same under every seed, or name the object under "fair".'
+            yield Failure(at, f"This solution breaks what it elsewhere leaves alone: {breach.worded()} {mend}")
 
     def _tried(self, commands: list[str], at: Location, *, is_wrong: bool = False) -> Sandbox:
         """A copy, some time after these commands. A wrong attempt's may fail."""
@@ -150,7 +163,12 @@ class _Play:
 
 
 def is_met(step: Step, sandbox: Sandbox) -> bool:
-    return bool(step.goals) and all(grade(goal, sandbox).met for goal in step.goals)
+    return bool(step.goals) and are_met(step.goals, sandbox)
+
+
+def is_solved(lesson: Lesson, step: Step, sandbox: Sandbox) -> bool:
+    """As a learner is graded: the goals are met, and nothing is broken."""
+    return not any(breaches(lesson, step, sandbox.cluster)) and is_met(step, sandbox)
 
 
 def _unmet(step: Step, at: Location, sandbox: Sandbox) -> Iterator[Failure]:

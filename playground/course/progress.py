@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from playground.course.goals import Verdict
 from playground.course.grading import are_met, grade, recognise
 from playground.course.lesson import Lesson
+from playground.course.safeguards import BROKEN, breaches
 from playground.sandbox.sandbox import Sandbox
 
 
@@ -13,7 +14,7 @@ from playground.sandbox.sandbox import Sandbox
 class Progress:
     finished: frozenset[str]
     verdicts: dict[str, Verdict]
-    """For the step on show, by goal, while it is unfinished."""
+    """For the step on show, by goal, while it is unfinished. What the learner has broken is under `BROKEN`."""
     mistake: str | None = None
     """The wrong attempt that the cluster looks like."""
 
@@ -38,11 +39,13 @@ def _check_steps(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished:
             continue
         if step.id == shown_step_id:
             verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
+            if breach := next(breaches(lesson, step, sandbox.cluster), None):
+                verdicts[BROKEN] = Verdict(False, breach.text, breach.values)
             is_met = all(verdict.met for verdict in verdicts.values())
             if not is_met:
                 shown, mistake = verdicts, recognise(step, sandbox)
         else:
-            is_met = are_met(step.goals, sandbox)
+            is_met = are_met(step.goals, sandbox) and not any(breaches(lesson, step, sandbox.cluster))
         if is_met:
             finished |= {step.id}
         else:

@@ -6,25 +6,45 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
+from playground.course.adversary import passing_cheats
+from playground.course.adversary.advice import ADVICE
 from playground.course.bundle import LESSON_FILE, Files, load_files
 from playground.course.document import Document
 from playground.course.lesson import Lesson
 from playground.course.omissions import pieces_of, unchecked
 from playground.course.playing import Failure, Learner, play
 from playground.course.problems import Problem
+from playground.course.restarting import dead_ends
+from playground.course.safeguards import REHEARSAL_SECONDS, safeguards_of
 from playground.course.spec import LANGUAGES
 from playground.course.texts import stamp_line
+from playground.course.ways import Way
+from playground.messages import Message
 
 LEARNERS = (Learner(1, 100), Learner(2, 3 * SECOND_MS), Learner(3, 600 * SECOND_MS))
 MAX_OMISSIONS = 40
+MAX_TASKS = 10
+
+
+class Hole(NamedTuple):
+    """A cheat that finishes a task."""
+
+    step_index: int
+    way: Way
+    commands: Sequence[str]
+    advice: Message
+    problem: Problem
+    """All of this in English, at the line of the task's goals."""
 
 
 class Findings(NamedTuple):
     problems: Sequence[Problem] = ()
     """The lesson passes if there are none."""
     warnings: Sequence[Problem] = ()
-    """The parts of a solution that the goals do not ask for."""
+    """The parts of a solution that the goals do not ask for, and the wrong attempts that leave no way out."""
     notes: Sequence[str] = ()
+    holes: Sequence[Hole] = ()
+    """They fail no lesson, since only its author can tell a cheat from a fair solution."""
 
 
 Job = Callable[[], Findings]
@@ -37,11 +57,16 @@ def plan(slug: str, files: Files) -> list[Job]:
     notes = list(_translation_notes(lesson))
     if len(pieces) > MAX_OMISSIONS:
         notes.append(f"only the first {MAX_OMISSIONS} statements of the solutions were left out in turn")
-    return [
-        partial(Findings, list(_stale(lesson)), (), notes),
-        *(partial(_play, lesson, spec, learner) for learner in LEARNERS),
-        *(partial(_omit, lesson, spec, index, number) for index, number in pieces[:MAX_OMISSIONS]),
-    ]
+    tasks = [index for index, step in enumerate(lesson.steps) if step.solution]
+    if len(tasks) > MAX_TASKS:
+        notes.append(f"cheats were tried only on the first {MAX_TASKS} tasks")
+    jobs: list[Job] = [partial(Findings, list(_stale(lesson)), (), notes)]
+    jobs += [partial(_play, lesson, spec, learner) for learner in LEARNERS]
+    for task in tasks:  # A task's jobs stand together, to share its rehearsal.
+        jobs += [partial(_omit, lesson, spec, *piece) for piece in pieces[:MAX_OMISSIONS] if piece[0] == task]
+        jobs += [partial(_restart, lesson, spec, task)] if lesson.steps[task].wrong else []
+        jobs += [partial(_attack, lesson, spec, task)] if task in tasks[:MAX_TASKS] else []
+    return jobs
 
 
 def merge(results: Iterable[Findings]) -> Findings:
@@ -49,12 +74,14 @@ def merge(results: Iterable[Findings]) -> Findings:
     problems: list[Problem] = []
     warnings: list[Problem] = []
     notes: list[str] = []
+    holes: list[Hole] = []
     for result in results:
         told = {(problem.path, problem.line) for problem in problems}
         problems += [problem for problem in result.problems if (problem.path, problem.line) not in told]
         warnings += result.warnings
         notes += result.notes
-    return Findings(sorted(problems), warnings, notes)
+        holes += result.holes
+    return Findings(sorted(problems), warnings, notes, holes)
 
 
 def review(slug: str, files: Files) -> Findings:
@@ -69,6 +96,26 @@ def _play(lesson: Lesson, spec: bytes, learner: Learner) -> Findings:
 
 def _omit(lesson: Lesson, spec: bytes, step_index: int, piece_number: int) -> Findings:
     return Findings(warnings=_placed(list(unchecked(lesson, step_index, piece_number)), spec))
+
+
+def _restart(lesson: Lesson, spec: bytes, step_index: int) -> Findings:
+    return Findings(warnings=_placed(list(dead_ends(lesson, step_index)), spec))
+
+
+def _attack(lesson: Lesson, spec: bytes, step_index: int) -> Findings:
+    step = lesson.steps[step_index]
+    cheats, is_complete = passing_cheats(lesson, step_index)
+    holes = []
+    for way, commands in cheats:
+        advice = Message(ADVICE[way])
+        lines = "".join(f"\n    {line}" for command in commands for line in command.splitlines())
+        message = f'A cheat finishes this task. {advice.worded()} If it is a fair solution, add "fair: {way}".{lines}'
+        [problem] = _placed([Failure(("steps", step_index, "goals"), message)], spec)
+        holes.append(Hole(step_index, way, commands, advice, problem))
+    notes = [] if is_complete else [f'there was no time to try every cheat on the step "{step.id}"']
+    if safeguards_of(lesson, step) is None:
+        notes.append(f'the step "{step.id}" has no safeguards: it takes over {REHEARSAL_SECONDS} s to play that far')
+    return Findings(notes=notes, holes=holes)
 
 
 def _placed(failures: list[Failure], spec: bytes) -> list[Problem]:

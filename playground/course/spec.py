@@ -11,7 +11,8 @@ from playground.course.goals import Condition
 from playground.course.images import Image
 from playground.course.problems import suggest
 from playground.course.throughout import Invariant
-from playground.course.values import Filled, Model, Name, Strings, shaped
+from playground.course.values import Filled, Model, Name, OneOrMany, Strings, shaped
+from playground.course.ways import Fair
 from playground.limits import DEFAULT_LIMITS
 
 FORMAT_VERSION = 1
@@ -105,6 +106,8 @@ class Step(Model):
     other_solution: Strings = []
     """Never shown. It proves that the goals accept more than one way."""
     wrong: list[WrongAttempt] = []
+    fair: Annotated[list[Fair], OneOrMany] = []
+    """What a learner may do to solve the task, although no solution does."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -112,6 +115,8 @@ class Step(Model):
         _refuse_repeats((attempt.id for attempt in self.wrong), "wrong attempt")
         if (self.wrong or self.other_solution) and not self.solution:
             raise ValueError('Only a task has "wrong" and "other_solution". Add its "solution", or remove them.')
+        if self.fair and not self.solution:
+            raise ValueError('Only a task has "fair". Add its "solution", or remove it.')
         if self.solution and not self.goals:
             raise ValueError('The step has a solution but no goals. Add "goals", or remove "solution".')
         return self

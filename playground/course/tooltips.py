@@ -26,6 +26,7 @@ TOOLTIPS = {
         "solution": "Commands that solve the task. They make the step a task.",
         "other_solution": "A different way, never shown. It proves that the goals accept more than one.",
         "wrong": "Likely mistakes, each with a reply: ::wrong ID TEXT",
+        "fair": "What counts as a fair solution: a way such as pinning, an object such as pod/web, or everything.",
     },
     "Command": {
         "run": "The command's text. It must end by itself: no editor, no get -w.",

@@ -1,9 +1,15 @@
 """The ways around a task: what safeguards refuse, what the adversary tries, and what a task may call fair."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator, Field
+
+from playground.cluster.api.discovery import RESOURCES
+from playground.course.problems import suggest
 
 Way = Literal[
     "nodes",
+    "new-nodes",
     "node-labels",
     "taints",
     "cordons",
@@ -23,7 +29,19 @@ Way = Literal[
 ]
 WAYS: tuple[Way, ...] = get_args(Way)
 EVERYTHING = "everything"
-OBJECT = r"[A-Za-z]+/[a-z0-9][-a-z0-9.:]*"
+_KINDS = [resource.kind.lower() for resource in RESOURCES if resource.simulated]
+
+
+def _known(entry: str) -> str:
+    kind, slash, name = entry.lower().partition("/")
+    if slash and not (kind in _KINDS and name):
+        raise ValueError(f'"{entry}" names no object. Write it like deployment/web, with the kind in full.')
+    if not slash and entry not in (*WAYS, EVERYTHING):
+        raise ValueError(f'"{entry}" is not a way around a task. {suggest(entry, (*WAYS, EVERYTHING))}')
+    return entry
+
+
+Fair = Annotated[str, AfterValidator(_known), Field(examples=[*WAYS, EVERYTHING, "deployment/web"])]
 
 
 def is_fair(fair: list[str], way: Way, target: str) -> bool:

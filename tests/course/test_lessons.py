@@ -6,20 +6,14 @@ from playground import paths
 from playground.cluster.cluster import DEFAULT_NODES
 from playground.course.check import check_lessons
 from playground.course.document import Document
-from playground.course.goals import check_goal
 from playground.course.loading import load_course
 from playground.course.spec import LANGUAGES, CourseSpec
-from playground.course.start import run_command, start_sandbox
-
-NOW_MS = 1_800_000_000_000
-
-
-def patch(name, pod_spec):
-    return f'kubectl patch deployment {name} -p \'{{"spec": {{"template": {{"spec": {pod_spec}}}}}}}\''
+from playground.course.start import start_sandbox
+from tests.support.learning import NOW_MS, Learner, patch
 
 
 def on_host(name, node):
-    return patch(name, f'{{"nodeSelector": {{"kubernetes.io/hostname": "{node}"}}}}')
+    return patch(name, nodeSelector={"kubernetes.io/hostname": node})
 
 
 # For each lesson's last task: a wrong attempt, and a solution other than the lesson's own that follows it.
@@ -36,7 +30,7 @@ ATTEMPTS = {
     ),
     "node-labels": (
         "kubectl label node worker2 gpu=nvidia; kubectl apply -f trainer.yaml",
-        patch("trainer", '{"nodeName": "worker2"}'),
+        on_host("trainer", "worker2"),
     ),
     "deployment-labels": (
         "sed '/tier: web/d' shop.yaml | kubectl apply -f -",
@@ -48,10 +42,10 @@ ATTEMPTS = {
     ),
     "dedicated-nodes": (
         "node start wn-01; kubectl uncordon wn-01; kubectl rollout restart deployment mein-deployment",
-        "kubectl taint node wn-03 other:NoSchedule; kubectl delete pods -l app=mein-app",
+        "kubectl label nodes wn-01 wn-02 a=b; " + patch("mein-deployment", nodeSelector={"a": "b"}),
     ),
     "node-affinity": (
-        "kubectl apply -f archive.yaml; " + patch("archive", '{"nodeSelector": {"disktype": "ssd"}}'),
+        "kubectl apply -f archive.yaml; " + patch("archive", nodeSelector={"disktype": "ssd"}),
         "kubectl label node wn-01 disktype=ssd",
     ),
     "pod-affinity": ("kubectl apply -f backup.yaml", on_host("backup", "wn-03")),
@@ -76,16 +70,8 @@ def test_every_section_has_a_title_in_every_language():
 
 @pytest.mark.parametrize("slug", ATTEMPTS)
 def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(course, slug):
-    lesson = course.lessons[slug]
-    sandbox = start_sandbox(lesson, seed=7, now_ms=NOW_MS)
-    for step in lesson.steps:
-        for command in step.commands.values():
-            run_command(sandbox, command.run, step.id, command.exit)
-    met = []
-    for attempt in ATTEMPTS[slug]:
-        run_command(sandbox, f"{attempt}; sleep 30", "attempt")
-        met.append(all(check_goal(goal, sandbox.cluster).met for goal in lesson.steps[-1].goals))
-    assert met == [False, True]
+    learner = Learner(course.lessons[slug])
+    assert [learner.types(attempt).is_done for attempt in ATTEMPTS[slug]] == [False, True]
 
 
 def test_set_up_is_settled_and_leaves_no_history(course):

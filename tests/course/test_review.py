@@ -79,13 +79,13 @@ def test_a_warning_has_the_line_of_its_command():
 
 
 def test_a_solution_that_fails_is_one_problem_and_no_warning():
-    problems, warnings, _ = review("task", task(["kubectl create configmap wbe", "kubectl cordon node01"]))
+    problems, warnings, *_ = review("task", task(["kubectl create configmap wbe", "kubectl cordon node01"]))
     assert ([problem.path.name for problem in problems], warnings) == (["lesson.yaml"], [])
 
 
 def test_a_long_solution_is_tried_only_so_far_and_says_so():
     jobs = plan("task", task([WEB, *["ls"] * 100]))
-    assert len(jobs) == 4 + MAX_OMISSIONS
+    assert len(jobs) == 5 + MAX_OMISSIONS
     assert f"only the first {MAX_OMISSIONS} statements" in jobs[0]().notes[-1]
 
 

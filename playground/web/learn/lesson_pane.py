@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
 from playground.course.rendering import LessonPage, StepPage
+from playground.course.safeguards import BROKEN, has_safeguards
 from playground.messages import Message
 from playground.web.filters import minutes_and_seconds, worded
 from playground.web.learn.access import Offer
@@ -111,6 +112,15 @@ class LessonPane:
             occasion = Message(occasion.text, occasion.values | {"time": time})
         is_broken = verdict.broke_ms is not None
         return {"label": label, "met": verdict.met, "found": found, "occasion": occasion, "is_broken": is_broken}
+
+    @property
+    def has_safeguards(self) -> bool:
+        return has_safeguards(self.lesson.steps[self.index]) and not self.is_step_finished
+
+    @property
+    def breach(self) -> Message | None:
+        verdict = self.progress.verdicts.get(BROKEN)
+        return Message(verdict.found, verdict.values) if verdict else None
 
     @property
     def reply(self) -> str:
