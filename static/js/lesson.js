@@ -1,18 +1,26 @@
 // Turning the lesson's steps, and the buttons on its commands.
 
-import { command, onClick, send, workspace } from "./socket.js";
+import { command, onClick, onSignal, send, workspace } from "./socket.js";
 
+const REVEAL_DELAY_MS = 1500;
 const textOf = (button) => button.closest(".command").querySelector("code");
 const shownStep = () => document.querySelector("[data-step-id]")?.dataset.stepId;
 
-onClick("[data-step]", (button) => send({ type: "turn", step: button.dataset.step, read: button.dataset.read }));
-onClick("[data-run]", (button) => command({ type: "line", text: textOf(button).textContent }));
+function unfold(details) {
+  details.open = true;
+  details.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
 
-// Once the learner has predicted and run the step's last command, the explanation spoils nothing.
-onClick("#step > article > .command [data-run]", (button) => {
+onClick("[data-step]", (button) => send({ type: "turn", step: button.dataset.step, read: button.dataset.read }));
+onClick("[data-restart]", (button) => command({ type: "restart", step: button.dataset.restart }));
+onClick("[data-run]", (button) => {
+  for (const code of button.closest(".command").querySelectorAll("code")) command({ type: "line", text: code.textContent });
+});
+
+// The output comes first, and then the explanation.
+onSignal("revealed", ({ step }) => {
   const reveal = document.getElementById("reveal");
-  const isLast = [...document.querySelectorAll("#step > article > .command")].at(-1).contains(button);
-  if (isLast && document.querySelector('#choices [aria-pressed="true"]')) setTimeout(() => (reveal.open = true), 1500);
+  if (step === shownStep() && !reveal.open) setTimeout(() => unfold(reveal), REVEAL_DELAY_MS);
 });
 
 onClick("[data-copy]", (button) => {
@@ -25,14 +33,16 @@ onClick("[data-copy]", (button) => {
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
 });
 
-workspace.addEventListener(
-  "toggle",
-  ({ target }) => target.matches("#step details[open]") && target.scrollIntoView({ block: "nearest", behavior: "smooth" }),
-  true,
-);
+onClick("#step details:not([open]) > summary", ({ parentElement: details }) => {
+  requestAnimationFrame(() => unfold(details));
+  if (details.id === "reveal") send({ type: "reveal", step: shownStep() });
+});
 
-let step = shownStep();
+// A reconnection draws the step again.
+const folds = () => [...document.querySelectorAll("#step details")];
+let before = { step: shownStep(), open: [] };
+workspace.addEventListener("htmx:wsBeforeMessage", () => (before = { step: shownStep(), open: folds().map((it) => it.open) }));
 workspace.addEventListener("htmx:wsAfterMessage", () => {
-  if (step !== shownStep()) document.querySelector(".reading").scrollTop = 0;
-  step = shownStep();
+  if (before.step !== shownStep()) document.querySelector(".reading").scrollTop = 0;
+  else if (before.open.length === folds().length) folds().forEach((it, index) => (it.open ||= before.open[index]));
 });

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import CHROMIUM, Workspace, launch
+from tests.support.complaints import UNREACHABLE, Complaints
 
 
 # Playwright keeps an event loop running, under which Django refuses the database, so it ends with each module.
@@ -16,33 +17,30 @@ def browser():
 
 
 @pytest.fixture(autouse=True)
-def policy_violations(browser, monkeypatch):
-    """Whatever the content security policy blocks, on any page of the test, fails it."""
-    violations, new_context = [], browser.new_context
-
-    def note(message):
-        if "Content Security Policy" in message.text:
-            violations.append(message.text)
+def complaints(browser, monkeypatch, request):
+    """A dialog, a console error or a script error, on any page of the test, fails it unless the test expects it."""
+    complaints, new_context = Complaints(), browser.new_context
+    if "own_server" in request.fixturenames:
+        complaints.allow(UNREACHABLE)
 
     def watched_context(**options):
         context = new_context(**options)
-        context.on("console", note)
+        complaints.watch(context)
         return context
 
     monkeypatch.setattr(browser, "new_context", watched_context)
-    yield violations
-    assert violations == []
+    yield complaints
+    assert complaints.unexpected() == []
 
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a workspace in a new browser session. Script errors and the server's tracebacks fail the test."""
-    contexts, errors = [], []
+    """Opens a workspace in a new browser session. The server's tracebacks fail the test."""
+    contexts = []
 
     def visit(path="/en/sandbox/", at=server, **options):
         options.setdefault("viewport", {"width": 1440, "height": 900})
         context = browser.new_context(base_url=at.url, **options)
-        context.on("weberror", lambda error: errors.append(error.error))
         contexts.append(context)
         return Workspace(context.new_page()).open(path)
 
@@ -50,7 +48,6 @@ def visit(browser, server):
     yield visit
     for context in contexts:
         context.close()
-    assert errors == []
     assert server.log[known:] == ""
 
 

@@ -12,14 +12,14 @@ TRANSFERRED = """() => ["navigation", "resource"].flatMap((type) => performance.
     .map((entry) => [entry.name, entry.transferSize])"""
 
 
-def test_the_policy_blocks_inline_scripts_and_styles(sandbox, policy_violations):
+def test_the_policy_blocks_inline_scripts_and_styles(sandbox, complaints):
     markup = '<img id="planted" src="/static/icon.svg" onload="window.ran = 1" style="width: 77px">'
     with sandbox.page.expect_console_message(lambda message: "script-src" in message.text):
         sandbox.page.evaluate("(markup) => document.body.insertAdjacentHTML('beforeend', markup)", markup)
     expect(sandbox.page.locator("#planted")).not_to_have_css("width", "77px")
     assert sandbox.page.evaluate("window.ran") is None
-    assert len(policy_violations) == 2
-    policy_violations.clear()
+    assert len(complaints.unexpected()) == 2
+    complaints.allow("Content Security Policy")
 
 
 def test_the_editor_is_styled_under_the_policy(sandbox):

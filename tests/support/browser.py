@@ -8,6 +8,27 @@ from playwright.sync_api import expect
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
+# Lets a test close the page's socket with any code, and keep it away. Nothing fails, so nothing reaches the console.
+FRAIL_SOCKET = """
+window.WebSocket = class extends WebSocket {
+  constructor(...all) {
+    if (sessionStorage.isCutOff) {
+      const dead = Object.assign(new EventTarget(), { readyState: WebSocket.CLOSED, OPEN: WebSocket.OPEN });
+      setTimeout(() => dead.onclose({ code: 1006 }));
+      return dead;
+    }
+    super(...all);
+    window.dropSocket = (code) => {
+      const onclose = this.onclose;
+      this.onclose = null;
+      this.close();
+      window.dropSocket = () => {};
+      onclose({ code });
+    };
+  }
+};
+"""
+
 expect.set_options(timeout=30_000)
 
 
@@ -38,6 +59,23 @@ class Workspace:
     def open(self, path):
         self.page.goto(path)
         return self.wait_until_saved()
+
+    def make_frail(self):
+        """Before `go_offline` or `drop_socket`. It holds for the context's other pages too."""
+        self.page.context.add_init_script(FRAIL_SOCKET)
+        self.page.reload()
+        return self.wait_until_saved()
+
+    def drop_socket(self, code):
+        self.page.evaluate("code => window.dropSocket?.(code)", code)
+
+    def go_offline(self):
+        """It lasts through a reload of this tab."""
+        self.page.evaluate("sessionStorage.isCutOff = 1")
+        self.drop_socket(1006)
+
+    def go_online(self):
+        self.page.evaluate("delete sessionStorage.isCutOff")
 
     def wait_until_saved(self):
         expect(self.page.locator("#connection")).to_have_attribute("data-state", "saved")

@@ -143,15 +143,19 @@ async def run(
         return Run(command, attempt, after, entry, frames, to_save.change)
 
 
-async def go_back(attempt_id: UUID, message: history.GoingBack, focus: messages.Focus, *, is_idle: bool) -> None:
-    """The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes."""
+async def go_back(attempt_id: UUID, message: history.GoingBack, focus: messages.Focus, *, is_idle: bool) -> bool:
+    """Returns whether there was anywhere to go.
+
+    The shell is not undone. So it is taken out of a job that would look back in time, and of a folder that goes.
+    """
     if (pinned := await in_database(history.pinned, attempt_id, message)) is None:
-        return
+        return False
     if not is_idle:
         await run(attempt_id, messages.Interrupt(type="interrupt", everything=True), focus, "")
     await in_database(history.go_back, attempt_id, pinned)
     if await ask(attempt_id, focus, tasks.is_folder_gone):
         await run(attempt_id, messages.Line(type="line", text="cd"), focus, "")
+    return True
 
 
 async def call_on_earlier(

@@ -31,6 +31,7 @@ class LessonPane:
     hints_shown: int = 0
     start_ms: int = 0
     """Where the page's clock reads 00:00."""
+    is_revealed: bool = False
 
     @classmethod
     def of_attempt(cls, attempt: Attempt, language: str, offer: Offer) -> Self | None:
@@ -38,7 +39,8 @@ class LessonPane:
             return None
         step_id, progress = attempt.step_id, Progress(frozenset(attempt.finished_steps), {})
         predicted, hints_shown = attempt.predictions.get(step_id, ""), attempt.hints_shown.get(step_id, 0)
-        return cls(lesson, language, step_id, progress, offer, predicted, hints_shown, attempt.start_ms)
+        is_revealed = step_id in attempt.revealed_steps
+        return cls(lesson, language, step_id, progress, offer, predicted, hints_shown, attempt.start_ms, is_revealed)
 
     @cached_property
     def key(self) -> Hashable:
@@ -46,7 +48,12 @@ class LessonPane:
         place = self.number, self.section_title, self.next_lesson
         standing = self.step_id, self.finished, repr(self.progress.verdicts), self.progress.mistake
         clock = self.start_ms if any(verdict.broke_ms for verdict in self.progress.verdicts.values()) else 0
-        return self.lesson.digest, self.offer.terms, place, standing, clock, self.predicted, self.hints_shown
+        opened = self.predicted, self.is_revealed, self.hints_shown
+        return self.lesson.digest, self.is_outdated, self.offer.terms, place, standing, clock, opened
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.offer.lesson is not None and self.offer.lesson.digest != self.lesson.digest
 
     @property
     def finished(self) -> frozenset[str]:
@@ -76,6 +83,11 @@ class LessonPane:
     @property
     def solution(self) -> list[str]:
         return self.lesson.steps[self.index].solution if self.offer.aids.solutions else []
+
+    @property
+    def step_commands(self) -> list[str]:
+        """Those that the step shows. Its solution builds on them."""
+        return [command.run for command in self.lesson.steps[self.index].commands.values()]
 
     @property
     def has_hints(self) -> bool:

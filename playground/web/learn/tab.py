@@ -251,7 +251,9 @@ class Tab:
             if pinned:
                 await self._cut_short(moments)
                 await self._cancel_waiting_lines()
-            await driver.go_back(self.attempt_id, message, self._screen.focus, is_idle=is_idle)
+            has_moved = await driver.go_back(self.attempt_id, message, self._screen.focus, is_idle=is_idle)
+            if isinstance(message, messages.Restart) and not has_moved:
+                self._screen.signal("notice", text=gettext("This step is still as it began."))
         except history.Overtaken:
             self._screen.signal("notice", text=gettext("Nothing was undone, as that is no longer the last change."))
         self._acknowledge(message)
