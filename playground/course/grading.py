@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 from weakref import WeakKeyDictionary
 
 from playground.cluster.api.errors import StatusError
@@ -31,6 +30,7 @@ DRAIN_FAILS = N_("the drain does not finish")
 # One pod that has an even chance passes them all once in 256 times.
 OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
+SLOW_START_MS = 180 * SECOND_MS
 _READS_EVENTS = re.compile(r"\b(ev|events?|describe)\b")
 
 _proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
@@ -63,11 +63,12 @@ def _check_with_history(goal: Goal, sandbox: Sandbox) -> Verdict:
 
 
 def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
-    """The scripts come last, since they are slow."""
-    verdicts = chain(
-        (check_goal(each, sandbox.cluster) for each in conditions), (check_rest(each, sandbox) for each in conditions)
-    )
-    return next((verdict for verdict in verdicts if not verdict.met), MET)
+    """The scripts come last, since they are slow. Those after the first are a goal's `also`, for its author to word."""
+    for check in (partial(check_goal, cluster=sandbox.cluster), partial(check_rest, sandbox=sandbox)):
+        for index, each in enumerate(conditions):
+            if not (verdict := check(each)).met:
+                return verdict._replace(is_vague=True) if index else verdict
+    return MET
 
 
 def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
@@ -114,7 +115,9 @@ def _reads_events(goal: Goal) -> bool:
 def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
     """The seeds only break the scheduler's ties. So no placement is tried twice, and some goals need only one."""
     tried: list[object] = []
-    is_about_placement = any(each.nodes or each.beside or each.fields or each.script for each in goal.conditions)
+    is_about_placement = any(
+        each.nodes or each.beside or each.fields or each.script or each.per_domain for each in goal.conditions
+    )
     needs_one = goal.kind == "Service" or bool((goal.sees or goal.lasting) and not is_about_placement)
     for seed in OTHER_SEEDS[:1] if needs_one else OTHER_SEEDS:
         copy = sandbox.with_fresh_shell()
@@ -128,7 +131,7 @@ def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
         if placement not in tried or not _is_whole(cluster, sandbox.cluster):
             tried.append(placement)
             occasion = Message(RECREATED if needs_one else BY_LUCK)
-            yield _settled(goal, copy)._replace(occasion=occasion)
+            yield (_started if needs_one else _settled)(goal, copy)._replace(occasion=occasion)
             if goal.lasting and len(tried) == 1:
                 later = _later(goal, copy, lambda goal, copy: _check(goal.conditions, copy))
                 yield from (verdict._replace(occasion=occasion) for verdict in later)
@@ -141,6 +144,15 @@ def _is_whole(copy: Cluster, original: Cluster) -> bool:
 
 def _settled(goal: Goal, copy: Sandbox) -> Verdict:
     copy.advance_to(copy.cluster.now_ms + SETTLING_MS)
+    return _check(goal.conditions, copy)
+
+
+def _started(goal: Goal, copy: Sandbox) -> Verdict:
+    """A probe's delay may rightly keep new pods unready for minutes."""
+    verdict = _settled(goal, copy)
+    if verdict.met or copy.cluster.next_due_ms() is None:
+        return verdict
+    copy.advance_to(copy.cluster.now_ms + SLOW_START_MS)
     return _check(goal.conditions, copy)
 
 

@@ -82,6 +82,11 @@ CALLS = {
         "Service `web` leads to Pod `stranger`, which gives the wrong answer",
     ),
     "one stranger": (STRANGER, {"by": "!odd"}, "Service `web` leads to Pod `stranger`, which is not meant to answer"),
+    "another's pod": (
+        STRANGER,
+        {"owner": "Deployment/web"},
+        "Service `web` leads to Pod `stranger`, which does not belong to Deployment `web`",
+    ),
     "no caller": (EXPOSE, {"from_pod": "gone"}, "Pod `gone` does not exist"),
     "a policy that lets in": (f"{EXPOSE}; {policy(FROM_CLIENT)}", {"from_selector": "run=client"}, ""),
     "a policy that keeps out": (f"{EXPOSE}; {policy(FROM_CLIENT)}", {}, "a call to Service `web` times out"),
@@ -181,6 +186,79 @@ def test_a_probe_must_be_able_to_fail(finding, commands, found):
     assert finding(commands, kind="Deployment", name="web", probes="liveness") == found
 
 
+def test_new_pods_get_time_to_become_ready(finding):
+    slow = patch({"readinessProbe": {"tcpSocket": {"port": 80}, "initialDelaySeconds": 60}})
+    goal = {"kind": "Service", "name": "web", "answers": {"owner": "Deployment/web"}, "after_recreating": True}
+    assert finding(f"{EXPOSE}; {slow}; sleep 150", **goal) == ""
+
+
+CPU = ".spec.template.spec.containers[*].resources.requests.cpu"
+
+
+@pytest.mark.parametrize(
+    ("amounts", "found"),
+    [
+        ({CPU: "=0.5", ".spec.replicas": ">1, <=2", ".status.unavailableReplicas": "<1"}, ""),
+        ({CPU: "<500m"}, "Deployment `web` has `requests.cpu: 500m`"),
+        ({".spec.paused": "<1"}, "Deployment `web` does not set `paused`"),
+        ({".kind": "<1"}, "Deployment `web` has `kind: Deployment`"),
+    ],
+)
+def test_amounts_are_compared_as_quantities(finding, amounts, found):
+    commands = "kubectl set resources deployment web --requests=cpu=500m"
+    assert finding(commands, kind="Deployment", name="web", amounts=amounts) == found
+
+
+HOST = "kubernetes.io/hostname"
+OWN = {"topologyKey": HOST, "labelSelector": {"matchLabels": {"app": "web"}}}
+OTHERS = {"labelSelector": {"matchLabels": {"app": "web", "a": "b"}}}
+NOT_SPREAD = f"Deployment `web` has no hard rule that spreads its own pods by `{HOST}`"
+
+
+def with_rules(spec):
+    labels = "kubectl label node node01 slot=a; kubectl label node node02 slot=b"
+    return f"{labels}; kubectl patch deployment web -p '{json.dumps({'spec': {'template': {'spec': spec}}})}'"
+
+
+@pytest.mark.parametrize(
+    ("change", "found"),
+    [
+        ({}, ""),
+        ({"topologyKey": "slot"}, ""),
+        ({"topologyKey": "kubernetes.io/os"}, NOT_SPREAD),
+        ({"whenUnsatisfiable": "ScheduleAnyway"}, NOT_SPREAD),
+        ({"labelSelector": {}}, NOT_SPREAD),
+        (OTHERS, NOT_SPREAD),
+        ({"maxSkew": 2}, "Deployment `web` allows a skew of 2"),
+    ],
+)
+def test_a_spread_must_bind_the_workloads_own_pods(finding, change, found):
+    rule = OWN | {"maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"} | change
+    assert finding(with_rules({"topologySpreadConstraints": [rule]}), kind="Deployment", spread={HOST: 1}) == found
+
+
+@pytest.mark.parametrize(
+    ("change", "is_met"),
+    [
+        ({}, True),
+        ({"namespaceSelector": {}}, True),
+        ({"namespaces": ["kube-system"]}, False),
+        ({"matchLabelKeys": ["pod-template-hash"]}, False),
+        ({"topologyKey": "none"}, False),
+        (OTHERS, False),
+    ],
+)
+def test_an_anti_affinity_must_bind_the_workloads_own_pods(finding, change, is_met):
+    rules = {"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [OWN | change]}}}
+    assert (finding(with_rules(rules), kind="Deployment", apart=HOST) == "") == is_met
+
+
+def test_pods_are_counted_by_domain(finding):
+    assert finding(with_rules({}), kind="Deployment", per_domain={"slot": 1}) == ""
+    found = finding(with_rules({"nodeName": "node02"}), kind="Deployment", per_domain={"slot": 1})
+    assert found == "pods of Deployment `web` on nodes with `slot=a`: 0 instead of 1"
+
+
 READER = "kubectl create role r --verb=get --resource=pods,pods/log,deployments; kubectl create rolebinding r --role=r"
 ADMIN = "kubectl create clusterrolebinding a --clusterrole=cluster-admin"
 RIGHTS = {
@@ -277,6 +355,8 @@ def test_further_conditions_stand_under_one_label(finding):
     ("goal", "complaint"),
     [
         ({}, '"kind" is missing'),
+        ({"kind": "Pod", "amounts": {".a": "3"}}, "not a list of bounds"),
+        ({"kind": "Pod", "amounts": {".a": "<lots"}}, "Write it like"),
         ({"answers": {}}, '"kind" is missing'),
         ({"kind": "Pod", "answers": {}}, '"answers" is for a Service'),
         ({"access": {"may": "get pods"}}, "Name the subject"),

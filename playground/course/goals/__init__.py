@@ -6,9 +6,9 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json
 from playground.course.goals.access import Access
 from playground.course.goals.allowed_nodes import PASSING_TAINTS, AllowedNodes
+from playground.course.goals.amounts import Amounts
 from playground.course.goals.answers import Answers
 from playground.course.goals.base import STILL_THERE, GoalType, Picking, miscounted, none_picked, picked
 from playground.course.goals.file import File
@@ -17,6 +17,7 @@ from playground.course.goals.pods import PodState
 from playground.course.goals.probes import Probes
 from playground.course.goals.script import Script
 from playground.course.goals.sees import Sees
+from playground.course.goals.spreading import Spreading
 from playground.course.goals.taints import Taints
 from playground.course.goals.verdict import MET, VERBATIM, Verdict, unmet
 from playground.messages import N_
@@ -28,7 +29,6 @@ __all__ = [
     "VERBATIM",
     "Condition",
     "Verdict",
-    "check_condition",
     "check_goal",
     "check_rest",
     "field_text",
@@ -40,6 +40,8 @@ IN_THE_WAY = N_("%(object)s is not as the task asks")
 
 # A new type goes first. The fields are stored from the last base up, and their order is part of a lesson's digest.
 class Condition(
+    Spreading,
+    Amounts,
     File,
     Access,
     Probes,
@@ -91,11 +93,6 @@ def check_goal(goal: Condition, cluster: Cluster) -> Verdict:
     return next(_object_findings(goal, cluster), MET) if goal.kind else MET
 
 
-def check_condition(goal: Condition, sandbox: Sandbox) -> Verdict:
-    verdict = check_goal(goal, sandbox.cluster)
-    return check_rest(goal, sandbox) if verdict.met else verdict
-
-
 def check_rest(goal: Condition, sandbox: Sandbox) -> Verdict:
     """What `check_goal` leaves out."""
     return next((it for each in goal.types for it in each.check_sandbox(goal, sandbox, goal.namespace)), MET)
@@ -112,15 +109,12 @@ def _object_findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
     if goal.at_least is None and goal.at_most is None:
         yield from (it for each in goal.types for obj in objects for it in each.check_object(goal, obj, cluster))
         return
-    verdicts = [(obj, _check_one(goal, obj, cluster)) for obj in objects]
-    meeting = [obj for obj, verdict in verdicts if verdict.met]
+    findings = [[it for each in goal.types for it in each.check_object(goal, obj, cluster)] for obj in objects]
+    meeting = [obj for obj, found in zip(objects, findings, strict=True) if not found]
     if len(objects) < (goal.at_least or 0):
         yield miscounted(goal, len(objects), goal.at_least or 0)
     if len(meeting) < (goal.at_least or 0):
-        yield from (verdict for _, verdict in verdicts if not verdict.met)
+        # The object that comes closest is the one that the learner meant.
+        yield from min(filter(None, findings), key=len, default=[])
     if goal.at_most is not None and len(meeting) > goal.at_most:
         yield unmet(IN_THE_WAY, meeting[0])._replace(is_vague=True)
-
-
-def _check_one(goal: Condition, obj: Json, cluster: Cluster) -> Verdict:
-    return next((it for each in goal.types for it in each.check_object(goal, obj, cluster)), MET)

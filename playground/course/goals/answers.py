@@ -13,7 +13,7 @@ from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import backends_of, usable
 from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
-from playground.course.goals.base import NONE_MATCH, NOT_FOUND, GoalType, Kinds, select, selector_of
+from playground.course.goals.base import NONE_MATCH, NOT_FOUND, WORKLOADS, GoalType, Kinds, pods_of, select, selector_of
 from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
@@ -26,11 +26,13 @@ TIMES_OUT = N_("a call to %(object)s times out")
 REFUSED = N_("a call to %(object)s is refused")
 CLOSED_PORT = N_("%(object)s leads to port %(port)s of %(pod)s, where nothing listens")
 OTHER_POD = N_("%(object)s leads to %(pod)s, which is not meant to answer")
+FOREIGN_POD = N_("%(object)s leads to %(pod)s, which does not belong to %(owner)s")
 ERROR_STATUS = N_("%(object)s leads to %(pod)s, which answers with status %(status)s")
 OTHER_ANSWER = N_("%(object)s leads to %(pod)s, which gives the wrong answer")
 GETS_THROUGH = N_("a call to %(object)s gets through")
 
 _UNUSED_POD_ADDRESS = "10.244.255.254"
+Workload = Annotated[str, shaped(rf"({'|'.join(WORKLOADS)})/\S+", "Write it like Deployment/web.")]
 
 
 class Call(Model):
@@ -38,6 +40,7 @@ class Call(Model):
     path: Annotated[str, shaped(r"/\S*", "Write it like /healthz")] = Field(default="/", description="The path to get.")
     holds: Filled | None = Field(default=None, description="A text that each answer must hold.")
     by: Selector | None = Field(default=None, description="Each pod that answers must match this selector.")
+    owner: Workload | None = Field(default=None, description="The workload whose pods must answer: Deployment/web")
     from_pod: Filled | None = Field(default=None, description="The calling pod. By default a new one, without labels.")
     from_selector: Selector | None = Field(default=None, description="Each pod that matches this selector calls.")
     from_namespace: Name | None = Field(default=None, description="The caller's namespace. By default the Service's.")
@@ -47,8 +50,8 @@ class Call(Model):
     def _is_coherent(self) -> Self:
         if self.from_pod and self.from_selector:
             raise ValueError('Give "from_pod" or "from_selector", not both.')
-        if self.blocked and (self.holds or self.by):
-            raise ValueError('A blocked call gets no answer. Remove "holds" and "by", or "blocked".')
+        if self.blocked and (self.holds or self.by or self.owner):
+            raise ValueError('A blocked call gets no answer. Remove "holds", "by" and "owner", or "blocked".')
         return self
 
 
@@ -112,12 +115,17 @@ def _answered(
     call: Call, caller: Json, service: Json, outcomes: list[routing.Outcome], cluster: Cluster
 ) -> Iterator[Verdict]:
     live = cluster.kubelet.simulated
+    kind, _, name = (call.owner or "").partition("/")
+    owner = cluster.api.find(kind, namespace_of(service), name) if kind else None
+    owned = {uid_of(pod) for pod in pods_of(owner, cluster)} if owner else set()
     reached: dict[str, routing.Reached] = {}
     for outcome in outcomes:
         if not isinstance(outcome, routing.Reached):
             yield unmet(TIMES_OUT if isinstance(outcome, routing.TimedOut) else REFUSED, service)
         elif not matches(selector_of(call.by or ""), labels_of(outcome.pod)):
             yield unmet(OTHER_POD, service, pod=outcome.pod)
+        elif call.owner and uid_of(outcome.pod) not in owned:
+            yield unmet(FOREIGN_POD, service, pod=outcome.pod, owner=stand_in(kind, namespace_of(service), name))
         elif not (live and live.listener(outcome.pod, outcome.port)):
             yield unmet(CLOSED_PORT, service, pod=outcome.pod, port=outcome.port)
         else:

@@ -25,6 +25,8 @@ NO_FIELD = N_("%(object)s does not set `%(key)s`")
 READY_PODS = N_("ready pods of %(object)s: %(count)s instead of %(wanted)s")
 ALL_PODS = N_("pods of %(object)s: %(count)s instead of %(wanted)s")
 UPDATED_PODS = N_("up-to-date pods of %(object)s: %(count)s instead of %(wanted)s")
+DEMANDED_PODS = N_("ready pods that %(object)s demands: %(count)s")
+ALLOWED_EVICTIONS = N_("evictions that %(object)s allows: %(count)s")
 OWNED = N_("%(object)s is owned by %(owner)s")
 NOT_OWNED = N_("%(object)s has no owner")
 
@@ -37,9 +39,11 @@ _POD_COUNTS = {
     ".status.replicas": ALL_PODS,
     ".status.updatedReplicas": UPDATED_PODS,
 }
+_BUDGET_COUNTS = {".status.desiredHealthy": DEMANDED_PODS, ".status.disruptionsAllowed": ALLOWED_EVICTIONS}
 _FILTERED_END = re.compile(r'\.(?P<list>\w+)\[\?\(@\.(?P<by>\w+)=="(?P<name>[^"]*)"\)\]\.(?P<field>\w+)$')
 # Alone, these would not say what they belong to.
 _VAGUE_FIELDS = ("name", "key", "value", "type", "path", "cpu", "memory", "effect", "operator", "status")
+_MAPS = ("nodeSelector", "labels", "matchLabels", "selector", "hard", "used", "data")
 
 
 @lru_cache(maxsize=256)
@@ -94,8 +98,14 @@ def field_findings(fields: dict[str, str], obj: Json) -> Iterator[Verdict]:
             if (value or "0") != wanted:
                 yield unmet(_POD_COUNTS[path], obj, count=value or 0, wanted=wanted)
         elif value != wanted:
-            key = _field_name(path)
-            yield unmet(HAS_FIELD, obj, key=key, value=value) if value else unmet(NO_FIELD, obj, key=key)
+            yield field_finding(path, value, obj)
+
+
+def field_finding(path: str, value: str, obj: Json) -> Verdict:
+    if value and path in _BUDGET_COUNTS:
+        return unmet(_BUDGET_COUNTS[path], obj, count=value)
+    key = _field_name(path)
+    return unmet(HAS_FIELD, obj, key=key, value=value) if value else unmet(NO_FIELD, obj, key=key)
 
 
 def field_text(path: str, obj: Json) -> str:
@@ -111,5 +121,5 @@ def _field_name(path: str) -> str:
     if item := _FILTERED_END.search(path):
         return f"{item['list']}[{item['name']}]" + ("" if item["field"] == item["by"] else f".{item['field']}")
     parts = [part.replace("\\", "") for part in re.split(r"(?<!\\)\.", re.sub(r"\[[^]]*\]", "", path)) if part]
-    is_vague = parts[-1:] and (parts[-1] in _VAGUE_FIELDS or parts[-2:-1] in (["nodeSelector"], ["labels"]))
+    is_vague = len(parts) > 1 and (parts[-1] in _VAGUE_FIELDS or parts[-2] in _MAPS)
     return ".".join(parts[-2 if is_vague else -1 :]) or path

@@ -21,18 +21,21 @@ NOT_CORDONED = N_("%(object)s is not cordoned")
 
 _CORDON = "node.kubernetes.io/unschedulable"
 _TAINT = re.compile(r"(?P<key>[\w./-]+)(=(?P<value>[\w.-]*))?(:(?P<effect>NoSchedule|PreferNoSchedule|NoExecute))?")
-Patterns = Annotated[list[Annotated[str, shaped(_TAINT, "Write it like key=value:NoSchedule.")]], OneOrMany]
+_ANY = "*"
+_MEND = "Write it like key=value:NoSchedule."
 
 
 class Taints(GoalType):
     kinds: ClassVar[Kinds] = ("Node",)
     rank = 0
 
-    taints: Patterns = Field(
+    taints: Annotated[list[Annotated[str, shaped(_TAINT, _MEND)]], OneOrMany] = Field(
         default=[],
         description="For a Node: taints that it must have, like key=value:NoSchedule. Value and effect are optional.",
     )
-    no_taints: Patterns = Field(default=[], description="For a Node: taints that it must not have.")
+    no_taints: Annotated[list[Annotated[str, shaped(rf"\*|{_TAINT.pattern}", _MEND)]], OneOrMany] = Field(
+        default=[], description="For a Node: taints that it must not have, or * for any."
+    )
 
     def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
         taints = dig(obj, "spec", "taints", default=())
@@ -44,7 +47,7 @@ class Taints(GoalType):
                 else:
                     yield unmet(NOT_CORDONED, obj) if key == _CORDON else unmet(NO_TAINT, obj, taint=key)
         for taint in taints:
-            if any(_fits(pattern, taint) for pattern in self.no_taints):
+            if any(pattern == _ANY or _fits(pattern, taint) for pattern in self.no_taints):
                 yield unmet(CORDONED if taint["key"] == _CORDON else HAS_TAINT, obj, taint=format_taint(taint))
 
 
