@@ -12,7 +12,7 @@ function markSelection() {
 
 /** An object that was replaced has another uid, under which its fixes and its story are found. */
 function followSelection() {
-  const shown = document.querySelector("[data-shown-address]")?.dataset;
+  const shown = document.querySelector("[data-shown-uid]")?.dataset;
   if (shown?.shownAddress === focus.address && shown.shownUid !== focus.uid) look({ uid: shown.shownUid });
   markSelection();
 }

@@ -109,5 +109,7 @@ def test_the_inspector_follows_a_pod_that_a_fix_replaces(sandbox):
     page.click("#undo-button")
     expect(selected).to_contain_text("Pending")
     expect(page.locator("#fix-1")).to_be_visible()
+    page.click("#redo-button")
+    expect(selected).to_contain_text("Running")
     sandbox.run("kubectl delete pod big")
     expect(sandbox.inspector).to_contain_text("no longer exists")
