@@ -58,7 +58,7 @@ def test_the_extra_pod_of_the_relabelling_lesson_is_explained():
         f"ReplicaSet `{replica_set}` created Pod `{name_of(new)}`.",
     ]
     assert told(story_of(sandbox.cluster, uid_of(old))) == told(story_of(sandbox.cluster, uid_of(new)))[:4]
-    assert told(story_of(sandbox.cluster, uid_of(before[0])))[0].startswith("Before you began, the lesson ran")
+    assert told(story_of(sandbox.cluster, uid_of(before[0])))[0] == "The lesson set this up before you began."
 
 
 STORIES = {

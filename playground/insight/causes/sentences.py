@@ -10,7 +10,7 @@ from playground.insight.wording import say
 from playground.messages import N_, Message
 
 YOU_RAN = N_("You ran `%(command)s`.")
-LESSON_RAN = N_("Before you began, the lesson ran `%(command)s`.")
+SET_UP = N_("The lesson set this up before you began.")
 TOO_OLD = N_("What led to this is too old to tell.")
 
 CREATED = N_("%(kind)s `%(name)s` was created.")
@@ -70,9 +70,13 @@ def tell(chain: list[Entry]) -> list[Message]:
     if not chain:
         return []
     note = chain[0]["note"]
-    opening = say(LESSON_RAN if note.get("command_id") == SETUP else YOU_RAN, **note) if "command" in note else None
-    steps = (step for entry, parent in zip(chain, [None, *chain], strict=False) for step in _steps(entry, parent))
-    return [opening or Message(TOO_OLD), *steps]
+    steps = [_steps(entry, parent) for entry, parent in zip(chain, [None, *chain], strict=False)]
+    if note.get("command_id") == SETUP:
+        # The command, or what it changed, is often the answer to the task. What followed from it is told.
+        opening, steps = Message(SET_UP), steps if chain[0]["fact"] == "created" else steps[1:]
+    else:
+        opening = say(YOU_RAN, **note) if "command" in note else Message(TOO_OLD)
+    return [opening, *(step for each in steps for step in each)]
 
 
 def _steps(entry: Entry, parent: Entry | None) -> Iterator[Message]:
