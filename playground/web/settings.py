@@ -29,6 +29,8 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# A one-time link would otherwise reach a proxy's log with each file that its page loads.
+SECURE_REFERRER_POLICY = "strict-origin"
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.switch("PLAYGROUND_HSTS_WHOLE_DOMAIN")
 
@@ -87,6 +89,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # The cookie is a learner's only key to their work. Its name is our own, as cookies ignore the port.
 SESSION_COOKIE_NAME = "playground_session"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+SESSION_ENGINE = "playground.web.accounts.session_store"
 
 REDIS_URL = services.redis_url()
 CHANNEL_LAYERS = {"default": services.channel_layer(REDIS_URL)}
@@ -117,7 +120,8 @@ STATICFILES_DIRS = [paths.STATIC]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"without_tokens": {"class": "playground.web.logs.WithoutTokens"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "without_tokens"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # While Redis is away, channels_redis logs a traceback each second. `presence` says it once.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "channels_redis": {"level": "CRITICAL"}},

@@ -13,6 +13,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support import manual
+from tests.support.people import add_instructor
+from tests.support.services import wait_until
 from tests.support.sockets import run
 
 FORM = "application/x-www-form-urlencoded"
@@ -103,3 +105,33 @@ def test_a_proxy_that_is_not_listed_is_told_so(proxy):
     status, _, text = directly(proxy, "/en/", "127.0.0.8", **{"X-Forwarded-Proto": "https"})
     assert status == 400
     assert re.search(r"127\.0\.0\.8.*PLAYGROUND_TRUSTED_PROXIES", text)
+
+
+def on_port_80(proxy, path):
+    with closing(HTTPConnection("127.0.0.1", proxy.plain_port)) as connection:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        return response.status, response.headers["Location"]
+
+
+def test_port_80_leads_to_https(proxy):
+    assert on_port_80(proxy, "/join/CHKM-PTX3/?a=b") == (301, "https://playground.example.org/join/CHKM-PTX3/?a=b")
+
+
+def test_no_log_holds_a_one_time_link_even_while_the_server_is_away(tmp_path):
+    with manual.behind_nginx(tmp_path) as proxy:
+        visitor, link = Visitor(proxy, 9), add_instructor(proxy.server, "teacher")
+        token = link.split("/")[-2]
+        page = visitor.ask(link)
+        assert (page.status, page.headers["Referrer-Policy"]) == (200, "strict-origin")
+        paths = [link, f"/recover/{token}/", f"/ja/invitation/{token}", f"/en/sign-in/?next=%2Finvitation%2F{token}%2F"]
+        for path in paths:
+            on_port_80(proxy, path)
+            visitor.ask(path)
+        proxy.server.stop()
+        assert {visitor.ask(path).status for path in [*paths, "/en/last/"]} == {502}
+        wait_until(lambda: "/en/last/" in (proxy.folder / "playground.log").read_text(), "nginx has logged all")
+        logs = {path.name: path.read_text() for path in proxy.folder.glob("*log")}
+    assert '"GET /en/set-password/..." 200' in logs["playground.log"]
+    assert "/en/last/" in logs["log"]
+    assert token[:20] not in "".join(logs.values())

@@ -21,14 +21,16 @@ def https_settings():
 
 @contextmanager
 def behind_nginx(data_dir, **settings):
-    """Yields nginx, with its `url` and the `server` behind it."""
+    """Yields nginx, with its `url`, its `plain_port` for port 80, and the `server` behind it."""
     server = Server(data_dir)
     server.port = free_port()
 
     def site(nginx):
         text = example("proxy_pass").replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
         text = text.replace("listen 443", f"listen 127.0.0.1:{nginx.port}")
-        return text.replace("/etc/ssl/playground", str(nginx.folder))
+        nginx.plain_port = free_port()
+        text = text.replace("listen 80", f"listen 127.0.0.1:{nginx.plain_port}")
+        return re.sub("/etc/ssl/playground|/var/log/nginx", str(nginx.folder), text)
 
     with Nginx(site) as nginx:
         nginx.url = f"https://127.0.0.1:{nginx.port}"

@@ -142,7 +142,9 @@ class Nginx(Service):
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
         spools = "".join(f"{it}_temp_path {it};" for it in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         main = "daemon off; master_process off; pid pid; events {}"
-        (self.folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {spools}\n{self.site(self)}\n}}")
+        (self.folder / "nginx.conf").write_text(
+            f"{main} http {{ access_log access.log; {spools}\n{self.site(self)}\n}}"
+        )
 
     def arguments(self):
         return ["-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]

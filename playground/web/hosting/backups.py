@@ -10,6 +10,7 @@ from django.core.files import locks
 from django.core.management import CommandError
 from django.db import connection
 
+from playground.web.accounts.session_store import STORED_KEY_LENGTH
 from playground.web.hosting.startup import in_use_file
 
 
@@ -22,8 +23,17 @@ def back_up(destination: Path) -> None:
     if not destination.parent.is_dir():
         raise CommandError(f"there is no folder {destination.parent}")
     with tempfile.TemporaryDirectory(dir=destination.parent) as drafts:
-        _copy(database, Path(drafts)).replace(destination)
+        copy = _copy(database, Path(drafts))
+        try:
+            _drop_throttles(copy)
+            has_cookies = _has_clear_session_keys(copy)
+        except sqlite3.Error as error:
+            raise CommandError(f"cannot copy {database}: {error}") from error
+        copy.replace(destination)
     print(f"Saved {destination}")
+    if has_cookies:
+        # They stay, so that the older version can go on from this backup.
+        print("An older version wrote this database, so whoever reads the backup can use its sessions.")
 
 
 def restore(backup: Path) -> None:
@@ -62,3 +72,16 @@ def _copy(source: Path, folder: Path) -> Path:
     except sqlite3.Error as error:
         raise CommandError(f"cannot copy {source}: {error}") from error
     return copy
+
+
+def _drop_throttles(copy: Path) -> None:
+    """They count by a quick hash of what was typed as a user name, which is sometimes a password."""
+    with closing(sqlite3.connect(copy)) as database, database:
+        database.execute("PRAGMA secure_delete = ON")
+        database.execute("DELETE FROM accounts_tally")
+
+
+def _has_clear_session_keys(copy: Path) -> bool:
+    with closing(sqlite3.connect(copy)) as database:
+        clear = "SELECT 1 FROM django_session WHERE length(session_key) != ? LIMIT 1"
+        return bool(database.execute(clear, [STORED_KEY_LENGTH]).fetchall())
