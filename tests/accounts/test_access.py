@@ -32,12 +32,14 @@ ANSWERS = {
     ("change-password", "post"): [200, 200, 200, IN, IN],
     ("bring-back", "get"): [405] * 5,
     ("bring-back", "post"): [ACCOUNT, 404, 404, IN, IN],
+    ("take-left-work", "get"): [405] * 5,
+    ("take-left-work", "post"): [ACCOUNT] * 5,
     ("delete-account", "get"): [200] * 5,
     ("delete-account", "post"): [200, 200, 200, HOME, HOME],
     ("set-password", "get"): [200] * 5,
     ("set-password", "post"): [200] * 5,
     ("invitations", "get"): [200, 200, 403, IN, IN],
-    ("invitations", "post"): [200, 200, 403, IN, IN],
+    ("invitations", "post"): ["invitations", "invitations", 403, IN, IN],
     ("withdraw-invitation", "get"): [405] * 5,
     ("withdraw-invitation", "post"): ["invitations", 404, 403, IN, IN],
     ("invitation", "get"): [200] * 5,
@@ -60,6 +62,7 @@ def school(settings):
         "bring-back": [work.merge(earlier.learner, owner.learner)[0].id],
         "invitation": [links.issue(instructors.INVITATION, day, issuer=owner.user, note="Owner's note")],
         "withdraw-invitation": [Link.objects.get().pk],
+        "take-left-work": [Link.objects.get().pk],
         "set-password": [links.issue(instructors.PASSWORD, day, learner=owner.learner)],
     }
     people = dict(zip(PEOPLE, [owner, instructor("teacher 2"), member, named, Client()], strict=True))

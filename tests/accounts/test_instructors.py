@@ -29,7 +29,8 @@ def command(capsys):
 
 
 def invite(teacher, note=""):
-    return "/en" + re.search(r"/invitation/\w+/", teacher.post("/en/teach/invitations/", {"note": note}).text)[0]
+    page = teacher.post("/en/teach/invitations/", {"note": note}, follow=True).text
+    return "/en" + re.search(r"/invitation/\w+/", page)[0]
 
 
 def teaching():
@@ -42,7 +43,7 @@ def test_the_command_makes_an_instructor_whose_link_sets_the_password_once(comma
     assert not User.objects.get().has_usable_password()
     assert Client().head(link).status_code == Client().get(link).status_code == 200
     assert "too short" in browser.post(link, dict.fromkeys(NEW, "pod")).text
-    assert browser.post(link, NEW).url == "/en/teach/"
+    assert browser.post(link, NEW | {"work": "add"}).url == "/en/teach/"
     assert teaching() == {signed_in_as(browser)} == {"講師"}
     assert Attempt.objects.get(learner__user__username="講師") == tried_before
     assert Client().post(link, NEW).status_code == 404
@@ -130,6 +131,17 @@ def test_an_invitation_is_listed_for_its_issuer_alone_and_can_be_withdrawn():
     assert teacher.post(f"/en/teach/invitations/{10**30}/withdraw/").status_code == 404
 
 
+def test_reloading_shows_an_invitation_again_and_makes_no_other():
+    teacher, elsewhere = instructor(), Client()
+    assert teacher.post("/en/teach/invitations/").url == "/en/teach/invitations/"
+    first, second = (re.findall(r"/invitation/\w+/", teacher.get("/en/teach/invitations/").text) for _ in range(2))
+    assert first == second
+    assert Client().get(f"/en{first[0]}").status_code == 200
+    elsewhere.force_login(teacher.user)
+    assert "/invitation/" not in elsewhere.get("/en/teach/invitations/").text
+    assert Link.objects.count() == 1
+
+
 def test_a_token_is_not_stored_and_serves_one_purpose():
     teacher = instructor()
     token = invite(teacher).split("/")[-2]
@@ -146,5 +158,5 @@ def test_open_invitations_and_their_notes_are_limited(monkeypatch):
     monkeypatch.setattr(instructors, "MAX_INVITATIONS", 1)
     teacher = instructor()
     for note, reason in [("a\0", "Null characters"), ("a" * 101, "at most 100"), ("", "Copy"), ("", "Withdraw one")]:
-        assert reason in teacher.post("/en/teach/invitations/", {"note": note}).text
+        assert reason in teacher.post("/en/teach/invitations/", {"note": note}, follow=True).text
     assert Link.objects.count() == 1

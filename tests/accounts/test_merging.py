@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
-from playground.web.accounts import sessions, work
+from playground.web.accounts import work
 from playground.web.accounts.models import Shelf
 from playground.web.learn.models import Attempt, Learner
 from playground.web.teach import roster
@@ -104,19 +104,6 @@ def test_somebody_elses_work_on_a_shared_computer_can_be_left_out(arrive):
     assert Attempt.objects.get(learner__user=None) == theirs
     browser.post("/en/sign-out/")
     assert visitor_id(browser) != browser.learner.id
-
-
-def test_work_opened_by_a_recovery_link_is_added_only_on_request():
-    owner = account_holder()
-    for answer, added in [({}, 0), ({"work": "add"}, 1)]:
-        browser = stranger()
-        attempt(browser.learner)
-        session = browser.session
-        session[sessions.RECOVERED_KEY] = True
-        session.save()
-        assert browser.get("/en/sign-in/").context["browser"]["work"].value() == "leave"
-        sign_in(browser, **answer)
-        assert len(in_use(owner)) == added
 
 
 def test_merging_twice_or_from_an_account_changes_nothing():

@@ -178,8 +178,8 @@ def test_a_form_that_is_sent_several_times_at_once_never_crashes(site, running, 
         return browser
 
     repeat(with_work(), "/en/account/delete/")
-    repeat(with_work(), "/en/sign-up/", username=name, password1=PASSWORD, password2=PASSWORD)
-    repeat(with_work(), "/en/sign-in/", username=name, password=PASSWORD)
+    repeat(with_work(), "/en/sign-up/", username=name, password1=PASSWORD, password2=PASSWORD, work="add")
+    repeat(with_work(), "/en/sign-in/", username=name, password=PASSWORD, work="add")
     owner = Visitor(site).sign_in(name)
     repeat(owner, re.search(r"/en/account/set-aside/[-\w]+/", owner.get("/en/account/"))[0])
     assert owner.get("/en/account/").count("Switch to it") == 1

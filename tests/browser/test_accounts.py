@@ -17,7 +17,8 @@ def test_work_follows_a_learner_to_another_device_until_they_delete_it(visit):
     page = school.page
     page.get_by_role("link", name="Sign in").click()
     page.get_by_role("link", name="Create an account").click()
-    expect(page.get_by_label("Yes, add it")).to_be_checked()
+    expect(page.get_by_label("No, keep it")).to_be_checked()
+    page.get_by_label("Yes, add it").check()
     assert_accessible(page)
     page.get_by_label("User name").fill("学習者 7")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
@@ -32,6 +33,7 @@ def test_work_follows_a_learner_to_another_device_until_they_delete_it(visit):
     phone.get_by_role("link", name="Sign in").click()
     phone.get_by_label("User name").fill("学習者　７")
     phone.get_by_label("Password").fill(PASSWORD)
+    phone.get_by_label("Yes, add it").check()
     press(phone, "Sign in")
     school.shows("pod/from-home created")
     phone.get_by_role("link", name="See what was set aside").click()

@@ -40,7 +40,7 @@ def create_class(page):
 def join(page, code, name):
     page.goto("/classes")
     page.get_by_label("Class code").fill(code.lower())
-    press(page, "Continue")
+    press(page, "Find the class")
     expect(page.locator("#privacy")).to_contain_text("What your instructor can see")
     page.get_by_label("Your name").fill(name)
     press(page, "Join the class")
@@ -95,9 +95,9 @@ def test_the_whole_way_from_writing_an_exercise_to_its_results(new_page, teacher
     text = download_results(page)
     assert text.startswith("\ufeffLearner,")
     _, begun, done = csv.reader(io.StringIO(text))
-    assert begun == ["'=Учащийся", "Three replicas", "In progress", "0", "1", "1", "2100-07-01 17:00:00", ""]
-    assert done[:-1] == ["学習者", "Three replicas", "Done", "1", "1", "0", "2100-07-01 17:00:00"]
-    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", done[-1])
+    assert begun == ["'=Учащийся", "Three replicas", "In progress", "0", "1", "1", "2100-07-01 17:00:00", "", "Newest"]
+    assert done[:-2] == ["学習者", "Three replicas", "Done", "1", "1", "0", "2100-07-01 17:00:00"]
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", done[-2])
 
 
 def test_the_manual_s_first_class_goes_as_it_says(new_page, server):
@@ -150,9 +150,10 @@ def test_an_instructor_replays_a_learner_and_lets_them_back_in(new_page, server,
 
     press(page, "Learner 1")
     press(page, "Make a recovery link")
-    phone = new_page()
-    phone.goto(page.get_by_role("textbox", name="Recovery link").input_value())
-    press(phone, "Continue")
+    phone, link = new_page(), page.get_by_role("textbox", name="Recovery link").input_value()
+    page.reload()
+    phone.goto(link)
+    press(phone, "Open my work")
     press(phone, "Taints and tolerations")
     Workspace(phone).shows("pod/two created")
     expect(learner.output).not_to_contain_text("pod/two created")

@@ -12,11 +12,12 @@ from tests.support.people import PASSWORD
 
 
 def sign_up(client, name="Learner 1", password=PASSWORD, path="/en/sign-up/", **more):
-    return client.post(path, {"username": name, "password1": password, "password2": password} | more)
+    """This and `sign_in` claim the browser's work."""
+    return client.post(path, {"username": name, "password1": password, "password2": password, "work": "add"} | more)
 
 
 def sign_in(client=None, name="Learner 1", password=PASSWORD, address="192.0.2.1", **more):
-    fields = {"username": name, "password": password} | more
+    fields = {"username": name, "password": password, "work": "add"} | more
     return (client or Client()).post("/en/sign-in/", fields, REMOTE_ADDR=address)
 
 

@@ -26,7 +26,7 @@ class Class:
 
     def admit(self, visitor, name="Learner 1"):
         """Returns the member's id."""
-        visitor.post(f"/en/join/{self.code}/", name=name)
+        visitor.post(f"/en/join/{self.code}/", name=name, work="add")
         return max(map(int, re.findall(r"/teach/learners/(\d+)/", self.teacher.get(self.path))))
 
 

@@ -72,11 +72,11 @@ class Visitor:
         return self._open(path, urlencode(fields | {"csrfmiddlewaretoken": token}, doseq=True).encode())
 
     def sign_up(self, name="Learner 1"):
-        self.post("/en/sign-up/", username=name, password1=PASSWORD, password2=PASSWORD)
+        self.post("/en/sign-up/", username=name, password1=PASSWORD, password2=PASSWORD, work="add")
         return self
 
     def sign_in(self, name="Learner 1"):
-        self.post("/en/sign-in/", username=name, password=PASSWORD)
+        self.post("/en/sign-in/", username=name, password=PASSWORD, work="add")
         return self
 
     def become_instructor(self, name="teacher", **environment):

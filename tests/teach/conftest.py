@@ -22,7 +22,7 @@ class School:
     def admit(self, name="Learner 1", client=None):
         """A client that has joined, with its `member`."""
         client = client or stranger()
-        assert client.post(self.join_path, {"name": name}).status_code == 302
+        assert client.post(self.join_path, {"name": name, "work": "add"}).status_code == 302
         client.member = self.classroom.memberships.latest("id")
         return client
 
@@ -32,7 +32,10 @@ class School:
         return attempt(learner, slug, commands=0, **fields)
 
     def recovery_link(self, member):
-        page = self.teacher.post(f"/en/teach/learners/{member.id}/").text
+        """A new one, in place of any that is out."""
+        path = f"/en/teach/learners/{member.id}/"
+        earlier = re.findall(r'name="replace" value="(\d+)"', self.teacher.get(path).text)
+        page = self.teacher.post(path, {"replace": earlier}, follow=True).text
         found = re.search(r"http://testserver(/recover/\w+/)", page)
         return found and f"/en{found[1]}"
 

@@ -73,6 +73,23 @@ def test_nobody_is_stuck_who_has_just_begun_is_reading_or_is_done(school):
     assert groups(school) == []
 
 
+def test_finish_with_goals_unmet_leaves_a_learner_on_the_board(school):
+    for name, finished in [("a", {}), ("b", {"look": 1}), ("c", {"look": 1, "taint": 1})]:
+        seat(school, name, step_id="", finished_steps=finished)
+    assert groups(school) == [(["skipped"], "ab"), (["skipped"], "c")]
+    news = Board().news(school.teacher.user, school.assignment.id, "en")
+    assert news.count('class="row stuck"') == 3
+    assert "Left unfinished" in news
+    assert "2/8" in news
+
+
+def test_so_does_going_on_to_a_step_with_nothing_to_do_and_staying_there(school):
+    later = {"step_id": "task", "finished_steps": {"task": 1}}
+    seat(school, "a", step_since_ms=1, **later)
+    seat(school, "b", **later)
+    assert groups(school) == [(["skipped"], "a")]
+
+
 @pytest.mark.parametrize("size", [2, 200])
 def test_a_look_takes_three_queries_and_sends_only_what_changed(school, django_assert_num_queries, size):
     attempts = [seat(school, f"Learner {number}") for number in range(size)]

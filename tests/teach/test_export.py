@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground.web.learn.course import current_course
 from playground.web.teach.export import as_text
 
 
@@ -24,13 +25,14 @@ def test_there_is_a_row_for_each_learner_and_assignment_with_times_in_the_reader
     response = school.teacher.get(f"{school.path}results.csv?zone=Asia/Tokyo")
     assert response.content.startswith(codecs.BOM_UTF8)
     assert response.content.count(b"\r\n") == 5
+    steps = str(len(current_course().lessons["first-steps"].steps))
     heading, *body = rows(response)
-    assert heading[-2:] == ["Due (Asia/Tokyo)", "Completed (Asia/Tokyo)"]
+    assert heading[-3:] == ["Due (Asia/Tokyo)", "Completed (Asia/Tokyo)", "Version"]
     assert [[row[0], *row[2:]] for row in body] == [
-        ['Учащийся, "1"', "Overdue", "1", "8", "0", "2020-01-10 17:00:00", ""],
-        ['Учащийся, "1"', "Not started", "0", "", "0", "", ""],
-        ["学習者", "Done late", "8", "8", "2", "2020-01-10 17:00:00", "2020-01-11 05:30:00"],
-        ["学習者", "Not started", "0", "", "0", "", ""],
+        ['Учащийся, "1"', "Overdue", "1", "8", "0", "2020-01-10 17:00:00", "", "Newest"],
+        ['Учащийся, "1"', "Not started", "0", steps, "0", "", "", ""],
+        ["学習者", "Done late", "8", "8", "2", "2020-01-10 17:00:00", "2020-01-11 05:30:00", "Newest"],
+        ["学習者", "Not started", "0", steps, "0", "", "", ""],
     ]
 
 
@@ -51,7 +53,7 @@ def test_any_class_name_and_any_zone_give_a_file(school, zone):
     school.teacher.post(f"{school.path}rename/", {"name": 'クラス "1"\r\n/'})
     response = school.teacher.get(f"{school.path}results.csv?zone={zone}")
     assert response["Content-Disposition"].startswith("attachment; filename*=utf-8''%E3%82%AF")
-    assert rows(response)[0][-1] == "Completed (UTC)"
+    assert rows(response)[0][-2] == "Completed (UTC)"
 
 
 @pytest.mark.parametrize(

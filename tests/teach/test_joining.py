@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from playground.web.accounts import work
 from playground.web.accounts.models import Tally
@@ -76,7 +76,7 @@ def test_a_closed_class_admits_nobody_new_until_it_opens_again(school, client):
     member = school.admit()
     school.teacher.post(f"{school.path}code/", {"change": "close"})
     assert "closed to new learners" in client.post(school.join_path, {"name": "Learner 2"}).text
-    assert "You are in this class" in member.get(school.join_path).text
+    assert "That is me" in member.get(school.join_path).text
     school.teacher.post(f"{school.path}code/", {"change": "open"})
     school.admit("Learner 3")
     assert names(school) == ["Learner 1", "Learner 3"]
@@ -141,13 +141,13 @@ def test_typing_somebody_s_name_makes_a_namesake_and_never_enters_their_work(sch
 
 
 def test_a_double_click_joins_once(school):
-    school.admit(client=school.admit())
+    assert "in the class as “Learner 1”" in school.admit().post(school.join_path, {"name": "Learner 1"}).text
     assert names(school) == ["Learner 1"]
 
 
 def test_the_next_person_at_a_shared_computer_can_start_as_somebody_new(school):
     client = school.admit()
-    assert "Not “Learner 1”?" in client.get(school.join_path).text
+    assert "This browser is in the class as “Learner 1”" in client.get(school.join_path).text
     client.post(school.join_path, {"as_somebody_else": ""})
     school.admit("Learner 2", client)
     assert names(school) == ["Learner 1", "Learner 2"]
@@ -198,3 +198,9 @@ def test_deleting_an_account_names_and_removes_its_places_and_classes(school):
     work.erase(school.teacher.learner)
     assert not staying.learner.memberships.exists()
     assert list(staying.learner.attempt_set.all()) == [attempt]
+
+
+def test_the_buttons_that_lead_into_a_class_do_not_borrow_the_course_s_word_for_resuming(school, client):
+    for path in ("/en/classes/", school.recovery_link(school.admit().member)):
+        with translation.override("en"):  # A request leaves its language active.
+            assert "続きから" not in client.get(path.replace("/en/", "/ja/")).text

@@ -39,9 +39,9 @@ def test_a_link_brings_back_the_work_once_and_opening_it_does_not_use_it(school,
     assert_dead(link)
 
 
-def test_a_link_s_page_lists_what_the_browser_would_lose_and_else_gives_no_warning(school, client):
+def test_a_link_s_page_lists_what_the_browser_would_leave_and_else_gives_no_warning(school, client):
     link = school.recovery_link(school.admit().member)
-    assert "loses access" not in client.get(link).text
+    assert "holds work" not in client.get(link).text
     again = school.admit()
     attempt(again.learner)
     page = again.get(link).text
@@ -62,6 +62,30 @@ def test_a_link_expires_and_a_new_one_replaces_it(school):
     assert Link.objects.get().expires_at <= timezone.now() + timedelta(hours=24)
     Link.objects.update(expires_at=timezone.now())
     assert_dead(second)
+
+
+def test_reloading_or_sending_the_form_again_keeps_the_link_that_was_handed_out(school):
+    member = school.admit().member
+    path, first = f"/en/teach/learners/{member.id}/", school.recovery_link(member)
+    assert first.removeprefix("/en") in school.teacher.get(path).text
+    assert first.removeprefix("/en") in school.teacher.post(path, follow=True).text
+    replacing = {"replace": Link.objects.get().pk}
+    school.teacher.post(path, replacing)
+    second = Link.objects.get()
+    school.teacher.post(path, replacing)
+    assert Link.objects.get() == second
+    assert_dead(first)
+
+
+def test_another_browser_hears_of_a_link_but_cannot_show_it(school, client):
+    member = school.admit().member
+    link = school.recovery_link(member)
+    client.force_login(school.teacher.user)
+    page = client.post(f"/en/teach/learners/{member.id}/", follow=True).text
+    assert "have not used yet" in page
+    assert "/recover/" not in page
+    assert Client().post(link).status_code == 302
+    assert "Make a recovery link" in school.teacher.get(f"/en/teach/learners/{member.id}/").text
 
 
 def test_a_learner_who_joined_by_name_and_then_signed_up_gets_a_new_password(school, client):
@@ -138,7 +162,7 @@ def test_a_second_class_of_the_same_instructor_changes_nothing(school):
     client = school.admit()
     attempt(client.learner)
     second = school.teacher.user.classrooms.create(name="Class 2")
-    client.post(f"/en/join/{second.code}/", {"name": "Learner 1"})
+    client.post(f"/en/join/{second.code}/", {"name": "Learner 1", "work": "add"})
     page = Client().post(school.recovery_link(second.memberships.get()), follow=True).text
     assert "Class 1" in page
     assert "Class 2" in page

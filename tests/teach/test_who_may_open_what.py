@@ -39,7 +39,7 @@ VIEWS = {
     ("unassign", "post"): owner_only(DONE),
     ("watch", "get"): owner_only(200),
     ("member", "get"): owner_only(200),
-    ("member", "post"): owner_only(200),
+    ("member", "post"): owner_only(DONE),
     ("remove-member", "get"): owner_only(200),
     ("remove-member", "post"): owner_only(DONE),
     ("classes", "get"): [200] * 5,
@@ -48,7 +48,7 @@ VIEWS = {
     ("leave-class", "post"): [404, 404, DONE, DONE, 404],
     # The code and the token are the keys to these.
     ("join", "get"): [200] * 5,
-    ("join", "post"): [DONE] * 5,
+    ("join", "post"): [DONE, DONE, 200, 200, DONE],
     ("recover", "get"): [200] * 5,
     ("recover", "post"): [200, DONE, DONE, DONE, DONE],
 }

@@ -12,11 +12,11 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, gettext_lazy
 
-from playground.web.accounts import devices, names, sessions, work
+from playground.web.accounts import devices, left_work, names, sessions, work
 from playground.web.accounts.forms import SignUpForm, posted
 from playground.web.accounts.roles import is_instructor
 from playground.web.accounts.throttle import Throttle, address_of
-from playground.web.learn.identity import learner_id, learner_of
+from playground.web.learn.identity import learner_of
 from playground.web.learn.models import Learner
 
 SIGN_UPS = Throttle("sign-up by address", 300)
@@ -29,22 +29,21 @@ class BrowserForm(forms.Form):
         label=gettext_lazy("Is it yours?"),
         choices=[
             ("add", gettext_lazy("Yes, add it to my account")),
-            ("leave", gettext_lazy("No, leave it out and take it off this browser")),
+            ("leave", gettext_lazy("No, keep it on this browser for whoever did it")),
         ],
         required=False,
+        initial="leave",
         widget=forms.RadioSelect,
     )
     shared = forms.BooleanField(label=gettext_lazy("Sign me out when the browser closes"), required=False)
 
     def __init__(self, request: HttpRequest) -> None:
-        # It may well be the instructor who opened a learner's recovery link.
-        usual = "leave" if request.session.get(sessions.RECOVERED_KEY) else "add"
-        super().__init__(posted(request), initial={"work": usual})
-        self.visitor = Learner.objects.filter(pk=learner_id(request), user=None).first()
+        super().__init__(posted(request))
+        self.visitor = left_work.anonymous_worker(request)
         self.found = work.listed(self.visitor) if self.visitor else []
 
     def brought(self) -> Learner | None:
-        return self.visitor if (self["work"].data or self.initial["work"]) == "add" else None
+        return self.visitor if self["work"].data == "add" else None
 
 
 def register(request: HttpRequest, form: SignUpForm, browser: BrowserForm) -> Learner | None:
@@ -66,20 +65,22 @@ def register(request: HttpRequest, form: SignUpForm, browser: BrowserForm) -> Le
 
 def arrive(request: HttpRequest, learner: Learner, browser: BrowserForm) -> HttpResponse:
     visitor = browser.brought()
-    aside = []
     if visitor and visitor != learner:
-        aside = work.merge(visitor, learner)
-        if browser.found:
-            messages.success(request, gettext("The work on this browser is now part of your account."))
+        add_work(request, visitor, learner)
     sessions.enter(request, learner)
     if browser["shared"].data:
         request.session.set_expiry(0)
+    return left_work.keep(request, devices.remember(request, onward(request)), None if visitor else browser.visitor)
+
+
+def add_work(request: HttpRequest, visitor: Learner, owner: Learner) -> None:
+    aside = work.merge(visitor, owner)
+    messages.success(request, gettext("The work on this browser is now part of your account."))
     if aside:
         text = gettext("You had two attempts at: %(titles)s. The one that is further on is in use.")
         notice = text % {"titles": ", ".join(map(work.title_of, aside))}
         link = gettext("See what was set aside")
         messages.warning(request, format_html('{} <a href="{}">{}</a>', notice, reverse("account"), link))
-    return devices.remember(request, onward(request))
 
 
 def _next_address(request: HttpRequest) -> str:

@@ -45,16 +45,16 @@ def set_password(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 @instructor_required
 def invitations(request: HttpRequest) -> HttpResponse:
-    user, form, address = user_of(request), InvitationForm(posted(request)), ""
+    user, form = user_of(request), InvitationForm(posted(request))
     waiting = links.waiting(INVITATION).filter(issuer=user).order_by("-expires_at")
     if form.is_valid() and waiting.count() >= MAX_INVITATIONS:
         text = gettext("You can have up to %(limit)s open invitations. Withdraw one first.")
         form.add_error(None, text % {"limit": MAX_INVITATIONS})
     if form.is_valid():
-        token = links.issue(INVITATION, INVITATION_LIFETIME, issuer=user, note=form.cleaned_data["note"])
-        # No redirect: the token would have to be stored to outlive one.
-        form, address = InvitationForm(), links.for_any_language(request, "invitation", token)
-    return render(request, "accounts/invitations.html", {"form": form, "waiting": waiting, "address": address})
+        links.issue(INVITATION, INVITATION_LIFETIME, issuer=user, note=form.cleaned_data["note"], shown_in=request)
+        return redirect("invitations")
+    shown = [(link, links.address(request, "invitation", link)) for link in waiting]
+    return render(request, "accounts/invitations.html", {"form": form, "waiting": shown})
 
 
 @require_POST

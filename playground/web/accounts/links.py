@@ -11,23 +11,42 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from playground.web.accounts.models import Link
 from playground.web.learn.models import Learner
 
+TOKEN_LENGTH = 40
+
 
 def issue(
-    purpose: str, lifetime: timedelta, *, issuer: User | None = None, learner: Learner | None = None, note: str = ""
+    purpose: str,
+    lifetime: timedelta,
+    *,
+    issuer: User | None = None,
+    learner: Learner | None = None,
+    note: str = "",
+    shown_in: HttpRequest | None = None,
 ) -> str:
-    """The token for a new link, which replaces the learner's earlier one of that purpose."""
-    now, token = timezone.now(), secrets.token_hex(20)
+    """The token for a new link, which replaces the learner's earlier one of that purpose.
+
+    The session of the request that it is `shown_in` can have its `address` again.
+    """
+    now = timezone.now()
+    link = Link(purpose=purpose, issuer=issuer, learner=learner, note=note, expires_at=now + lifetime)
+    token = _derived_token(shown_in, link) if shown_in else secrets.token_hex(TOKEN_LENGTH // 2)
+    link.digest = _digest(token)
     Link.objects.filter(expires_at__lte=now).delete()
     if learner:
         Link.objects.filter(purpose=purpose, learner=learner).delete()
-    Link.objects.create(
-        digest=_digest(token), purpose=purpose, issuer=issuer, learner=learner, note=note, expires_at=now + lifetime
-    )
+    link.save()
     return token
+
+
+def address(request: HttpRequest, name: str, link: Link) -> str:
+    """Empty unless this session made the link."""
+    token = _derived_token(request, link)
+    return for_any_language(request, name, token) if _digest(token) == link.digest else ""
 
 
 def waiting(purpose: str) -> QuerySet[Link]:
@@ -52,6 +71,14 @@ def for_any_language(request: HttpRequest, name: str, secret: str) -> str:
 
 def gone(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/link_gone.html", status=404)
+
+
+def _derived_token(request: HttpRequest, link: Link) -> str:
+    """From the session's key, which only the browser has. So a page can show it again though it is stored nowhere."""
+    assert request.session.session_key
+    particulars = ascii([link.learner_id, link.note, link.expires_at.timestamp()])
+    signature = salted_hmac(link.purpose, particulars, request.session.session_key, algorithm="sha256")
+    return signature.hexdigest()[:TOKEN_LENGTH]
 
 
 def _digest(token: str) -> str:

@@ -7,10 +7,8 @@ from playground.web.learn.identity import SESSION_KEY, learner_id
 from playground.web.learn.models import Learner
 from playground.web.learn.presence import reconnect
 
-RECOVERED_KEY = "recovered"
 
-
-def enter(request: HttpRequest, learner: Learner, *, recovered: bool = False) -> None:
+def enter(request: HttpRequest, learner: Learner) -> None:
     """Become the learner, under a new session key."""
     earlier = learner_id(request)
     auth.logout(request)
@@ -18,8 +16,6 @@ def enter(request: HttpRequest, learner: Learner, *, recovered: bool = False) ->
         auth.login(request, learner.user)
     else:
         request.session[SESSION_KEY] = str(learner.id)
-    if recovered:
-        request.session[RECOVERED_KEY] = True
     reconnect(*{earlier, learner.id})
 
 

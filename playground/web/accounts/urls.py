@@ -9,6 +9,7 @@ urlpatterns = [
     path("account/", views.account, name="account"),
     path("account/password/", views.change_password, name="change-password"),
     path("account/set-aside/<uuid:attempt_id>/", views.bring_back, name="bring-back"),
+    path("account/left-work/<int:link_id>/", views.take_left_work, name="take-left-work"),
     path("account/delete/", views.delete, name="delete-account"),
     path("set-password/<slug:token>/", instructors.set_password, name="set-password"),
     path("teach/invitations/", instructors.invitations, name="invitations"),

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from playground.web.accounts import arrival, devices, sessions, work
+from playground.web.accounts import arrival, devices, left_work, sessions, work
 from playground.web.accounts.forms import ConfirmForm, NewPasswordForm, SignInForm, SignUpForm, posted
 from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.roles import user_of
@@ -63,6 +63,7 @@ def account(request: HttpRequest) -> HttpResponse:
     context = {
         "found": work.listed(learner) if learner else [],
         "aside": [(attempt, work.title_of(attempt)) for attempt in aside],
+        "left": [(link, work.listed(link.learner)) for link in left_work.waiting(request).values() if link.learner],
     }
     return render(request, "accounts/account.html", context)
 
@@ -91,6 +92,20 @@ def bring_back(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     reconnect(learner_id(request))
     messages.success(request, gettext("That attempt is in use now, and the other one is set aside."))
     return redirect("account")
+
+
+@require_POST
+def take_left_work(request: HttpRequest, link_id: int) -> HttpResponse:
+    """An account takes it in, and a visitor changes places with whoever did it."""
+    if (learner := left_work.take(request, link_id)) is None:
+        return redirect("account")
+    if request.user.is_authenticated:
+        arrival.add_work(request, learner, learner_of(user_of(request)))
+        reconnect(learner_id(request))
+        return redirect("account")
+    visitor = left_work.anonymous_worker(request)
+    sessions.enter(request, learner)
+    return left_work.keep(request, redirect("course"), visitor)
 
 
 @in_turn

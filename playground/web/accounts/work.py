@@ -87,7 +87,8 @@ def _advance(attempt: Attempt) -> tuple[bool, int, bool, int]:
 
 def _is_begun(attempt: Attempt) -> bool:
     """Merely opening a lesson makes an attempt too."""
-    return bool(attempt.completed_at or attempt.finished_steps or attempt.predictions or attempt.journal.exists())
+    signs = attempt.completed_at, attempt.finished_steps, attempt.predictions, attempt.hints_used
+    return any(signs) or attempt.journal.exists()
 
 
 def _carry_over(old: Attempt, new: Attempt) -> None:

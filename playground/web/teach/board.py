@@ -28,6 +28,7 @@ class Row:
     finished_steps: int
     steps: int
     hints_used: int
+    older_version: str
     step_number: int = 0
     step_title: str = ""
     since_ms: int | None = None
@@ -38,17 +39,17 @@ class Row:
 def row_of(result: Result, language: str, now_ms: int) -> Row:
     member, attempt = result.member, result.attempt
     counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used
-    if attempt is None or attempt.completed_at or not (shown := stuck.step_on_show(attempt, language)):
-        return Row(*counts)
+    if attempt is None or attempt.completed_at or not (shown := stuck.current_step(attempt, language)):
+        return Row(*counts, result.older_version)
     number, step = shown
     is_away = now_ms - max(attempt.active_ms, attempt.step_since_ms) >= AWAY_AFTER_MS
-    causes = tuple(stuck.causes_of(attempt, step, now_ms))
-    return Row(*counts, number, step.title, attempt.step_since_ms, is_away, causes)
+    causes = tuple(stuck.causes_of(attempt, step, language, now_ms))
+    return Row(*counts, result.older_version, number, step.title, attempt.step_since_ms, is_away, causes)
 
 
 class Board(Swaps):
     def news(self, instructor: User, assignment_id: int, language: str) -> str:
-        """Three queries, however many learners there are."""
+        """Three queries, or four for an exercise, however many learners there are."""
         assignment = owned.assignment(instructor, assignment_id)
         results, now_ms = results_of(roster.members_of(assignment.classroom_id), [assignment]), wall_clock_ms()
         rows = [row_of(it, language, now_ms) for it in results]
@@ -57,7 +58,8 @@ class Board(Swaps):
         learners = [(row.member_id, row.name, row.stuck_on) for row in rows if row.stuck_on]
         states = Counter(row.state for row in rows)
         counts = [(state, states[state]) for state in State if states[state]]
-        show_piece(self, "summary", "summary", total=len(rows), counts=counts, stuck=len(learners))
+        older = sum(bool(row.older_version) for row in rows)
+        show_piece(self, "summary", "summary", total=len(rows), counts=counts, stuck=len(learners), older=older)
         groups = stuck.groups_of(learners)
         for place in range(GROUPS_SHOWN):
             group = groups[place] if place < len(groups) else None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from playground.web.teach.assignments import title_of
 from playground.web.teach.models import Classroom
-from playground.web.teach.results import results_of
+from playground.web.teach.results import Result, results_of
 from playground.web.teach.roster import members_of
 
 # An Excel that expects the other separator cuts a cell at that one, and what follows is then a cell's start too.
@@ -33,8 +33,9 @@ def results_csv(classroom: Classroom, separator: str, zone: tzinfo) -> bytes:
         gettext("Steps done"),
         gettext("Steps"),
         gettext("Hints used"),
-        f"{gettext('Due')} ({zone})",
-        f"{gettext('Completed')} ({zone})",
+        gettext("Due (%(zone)s)") % {"zone": zone},
+        gettext("Completed (%(zone)s)") % {"zone": zone},
+        gettext("Version"),
     ]
     rows = [
         [
@@ -46,9 +47,16 @@ def results_csv(classroom: Classroom, separator: str, zone: tzinfo) -> bytes:
             str(it.hints_used),
             local(it.assignment.due_at),
             local(it.completed_at),
+            _version(it),
         ]
         for it in results_of(members_of(classroom.id), assignments)
     ]
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(map(as_text, row) for row in [heading, *rows])
     return text.getvalue().encode("utf-8-sig")
+
+
+def _version(result: Result) -> str:
+    if result.older_version:
+        return gettext("Older version %(version)s") % {"version": result.older_version}
+    return gettext("Newest") if result.attempt and result.newest else ""

@@ -50,6 +50,20 @@ class JoinForm(forms.Form):
         max_length=LONGEST_NAME,
         widget=forms.TextInput({"autocomplete": "name"}),
     )
+    # Neither answer is safe as a default: one takes somebody else's work, the other leaves the learner's own behind.
+    work = forms.ChoiceField(
+        label=gettext_lazy("Is it yours?"),
+        choices=[
+            ("add", gettext_lazy("Yes, join with it")),
+            ("leave", gettext_lazy("No, keep it on this browser for whoever did it")),
+        ],
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, data: Any, *, has_work: bool) -> None:
+        super().__init__(data)
+        if not has_work:
+            del self.fields["work"]
 
 
 class TermsForm(forms.Form):

@@ -4,6 +4,7 @@ from datetime import timedelta
 from uuid import uuid4
 
 from django.db import transaction
+from django.http import HttpRequest
 
 from playground.messages import N_
 from playground.web.accounts import links
@@ -27,9 +28,15 @@ def obstacle(member: Membership) -> str:
     return _INSTRUCTOR if is_instructor(member.learner.user) else _OUTSIDE.get(member.origin, "")
 
 
-def issue(member: Membership) -> str:
+def issue(request: HttpRequest, member: Membership) -> None:
     # With the membership's id, a link does not come back to life when a removed learner joins again.
-    return links.issue(PURPOSE, LIFETIME, issuer=member.classroom.owner, learner=member.learner, note=str(member.id))
+    owner, note = member.classroom.owner, str(member.id)
+    links.issue(PURPOSE, LIFETIME, issuer=owner, learner=member.learner, note=note, shown_in=request)
+
+
+def waiting_for(member: Membership) -> Link | None:
+    link = links.waiting(PURPOSE).filter(learner=member.learner).first()
+    return link if link and member_for(link) else None
 
 
 def member_for(link: Link) -> Membership | None:

@@ -8,9 +8,13 @@ from functools import cached_property
 
 from django.utils import timezone
 
+from playground.course.lesson import Lesson
 from playground.messages import N_
 from playground.web.learn.models import Attempt
+from playground.web.teach.assignments import assigned_lesson
 from playground.web.teach.models import Assignment, Membership
+
+VERSION_NAME_LENGTH = 6
 
 
 class State(Enum):
@@ -26,6 +30,8 @@ class Result:
     member: Membership
     assignment: Assignment
     attempt: Attempt | None
+    newest: Lesson | None
+    """What a learner who begins now gets."""
 
     @property
     def completed_at(self) -> datetime | None:
@@ -41,10 +47,20 @@ class Result:
             return State.OVERDUE
         return State.IN_PROGRESS if self.attempt else State.NOT_STARTED
 
+    @property
+    def lesson(self) -> Lesson | None:
+        """The version that the learner is on, or would begin with."""
+        return self.attempt.lesson if self.attempt else self.newest
+
+    @property
+    def older_version(self) -> str:
+        """A short name for the learner's version, if there is a newer one."""
+        own, newest = self.lesson, self.newest
+        return own.digest[:VERSION_NAME_LENGTH] if own and newest and own.digest != newest.digest else ""
+
     @cached_property
     def steps(self) -> int:
-        """Of the version that the learner began with."""
-        lesson = self.attempt.lesson if self.attempt else None
+        lesson = self.lesson
         return len(lesson.steps) if lesson else 0
 
     @property
@@ -60,9 +76,14 @@ class Result:
 
 
 def results_of(members: Sequence[Membership], assignments: Sequence[Assignment]) -> list[Result]:
-    """Member by member, in one query."""
+    """Member by member, in one query and one more for each exercise."""
     attempts = Attempt.objects.filter(
         learner__memberships__in=[it.id for it in members], slug__in=[it.slug for it in assignments]
     )
     found = {(it.learner_id, it.slug): it for it in attempts}
-    return [Result(member, it, found.get((member.learner_id, it.slug))) for member in members for it in assignments]
+    newest = {it.slug: assigned_lesson(it) for it in assignments}
+    return [
+        Result(member, it, found.get((member.learner_id, it.slug)), newest[it.slug])
+        for member in members
+        for it in assignments
+    ]

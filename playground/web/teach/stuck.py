@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from playground.course.rendering import StepPage
@@ -31,7 +32,7 @@ _PARTICULARS = re.compile(
 
 
 class Cause(NamedTuple):
-    kind: Literal["goal", "mistake", "error"]
+    kind: Literal["goal", "mistake", "error", "skipped"]
     step: str
     """Its title. An error is the same error on any step."""
     text: str
@@ -51,22 +52,30 @@ def generalised(error: str) -> str:
     return _PARTICULARS.sub("…", error)
 
 
-def step_on_show(attempt: Attempt, language: str) -> tuple[int, StepPage] | None:
-    """With its number, in the version that the learner began with."""
-    lesson = attempt.lesson
-    steps = page_of(lesson, language).steps if lesson else []
-    return next(((number, it) for number, it in enumerate(steps, 1) if it.id == attempt.step_id), None)
+def current_step(attempt: Attempt, language: str) -> tuple[int, StepPage] | None:
+    """The step on show with its number, or after Finish the first that is still to be done."""
+    steps = list(enumerate(_steps(attempt, language), 1))
+    shown = [(number, it) for number, it in steps if it.id == attempt.step_id]
+    unfinished = [(number, it) for number, it in steps if it.id not in attempt.finished_steps]
+    return next(iter(shown or [(number, it) for number, it in unfinished if it.goal_labels] or unfinished), None)
 
 
-def causes_of(attempt: Attempt, step: StepPage, now_ms: int) -> Iterator[Cause]:
+def causes_of(attempt: Attempt, step: StepPage, language: str, now_ms: int) -> Iterator[Cause]:
     """An unmet goal is no trouble by itself: everybody has one as a step begins."""
     if attempt.last_error:
         yield Cause("error", "", generalised(attempt.last_error))
-    if step.id in attempt.finished_steps:
+    is_slow = now_ms - attempt.step_since_ms >= STUCK_AFTER_MS
+    if not attempt.step_id:
+        yield Cause("skipped", step.title, "")
+        return
+    if step.id in attempt.finished_steps or not step.goal_labels:
+        earlier = takewhile(lambda it: it.id != step.id, _steps(attempt, language))
+        skipped = next((it for it in earlier if it.goal_labels and it.id not in attempt.finished_steps), None)
+        if skipped and is_slow:
+            yield Cause("skipped", skipped.title, "")
         return
     if attempt.mistake in step.replies:
         yield Cause("mistake", step.title, step.replies[attempt.mistake])
-    is_slow = now_ms - attempt.step_since_ms >= STUCK_AFTER_MS
     if is_slow or attempt.last_error or attempt.mistake or attempt.hints_shown.get(step.id):
         unmet = (label for goal_id, label in step.goal_labels.items() if goal_id in attempt.unmet_goals)
         yield from (Cause("goal", step.title, label) for label in unmet)
@@ -86,3 +95,8 @@ def groups_of(learners: Iterable[tuple[int, str, tuple[Cause, ...]]]) -> list[Gr
         key = (cause.step, *members) if cause.kind == "goal" else cause
         groups.setdefault(key, Group([], members)).causes.append(cause)
     return sorted(groups.values(), key=lambda group: (-len(group.members), group.causes[0]))
+
+
+def _steps(attempt: Attempt, language: str) -> Sequence[StepPage]:
+    """Of the version that the learner is on."""
+    return page_of(attempt.lesson, language).steps if attempt.lesson else []

@@ -22,8 +22,6 @@ from playground.web.teach.forms import ClassForm, zone_named
 from playground.web.teach.models import Classroom
 from playground.web.teach.results import results_of
 
-# Where the comma is the decimal sign, Excel expects semicolons.
-SEMICOLON_LANGUAGES = ("de", "es", "ru")
 THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
@@ -56,7 +54,6 @@ def overview(request: HttpRequest, class_id: int) -> HttpResponse:
         "is_on_this_computer": urlsplit(join_link).hostname in THIS_COMPUTER,
         "assignments": [(it, title_of(it), by_assignment[it], assigned_lesson(it) is None) for it in assignments],
         "members": [(it, by_member[it]) for it in members],
-        "prefers_semicolons": request.LANGUAGE_CODE in SEMICOLON_LANGUAGES,
     }
     return render(request, "teach/class.html", context)
 

@@ -1,17 +1,18 @@
 """A learner's side: joining, their assignments, leaving, and getting back in."""
 
+from uuid import uuid4
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from playground.web.accounts import devices, links, sessions, work
+from playground.web.accounts import devices, left_work, links, sessions, work
 from playground.web.accounts.forms import NewPasswordForm, form_view, posted
 from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.throttle import Throttle, Throttled, address_of
 from playground.web.learn.identity import learner_id
-from playground.web.learn.models import Learner
 from playground.web.learn.presence import reconnect
 from playground.web.teach import codes, recovery, roster
 from playground.web.teach.assignments import assigned_lesson, title_of
@@ -38,25 +39,29 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     code_form = CodeForm({"code": code})
     if not (code_form.is_valid() and (classroom := _class_with_code(request, code_form))):
         return _classes_page(request, code_form, status=404)
+    learner, visitor = learner_id(request), left_work.anonymous_worker(request)
     if "as_somebody_else" in request.POST:
         sessions.leave(request)
-        return redirect("join", classroom.spelled_code)
-    learner = learner_id(request)
-    form = JoinForm(posted(request))
-    if form.is_valid():
+        return left_work.keep(request, redirect("join", classroom.spelled_code), visitor)
+    place = classroom.memberships.filter(learner_id=learner).first()
+    form = JoinForm(posted(request), has_work=visitor is not None)
+    if place is None and form.is_valid():
+        is_somebody_new = form.cleaned_data.get("work") == "leave"
+        joining = uuid4() if is_somebody_new else learner
         try:
-            member = roster.join(classroom, learner, form.cleaned_data["name"])
+            member = roster.join(classroom, joining, form.cleaned_data["name"])
         except roster.ClassIsFull:
             form.add_error(None, gettext("This class is full."))
         else:
             _greet(request, member, form.cleaned_data["name"])
-            return redirect("classes")
-    memberships = Membership.objects.filter(learner_id=learner)
+            if is_somebody_new:
+                sessions.enter(request, member.learner)
+            return left_work.keep(request, redirect("classes"), visitor if is_somebody_new else None)
     context = {
         "classroom": classroom,
         "form": form,
-        "member": memberships.filter(classroom=classroom).first(),
-        "known_as": request.user.get_username() or memberships.values_list("name", flat=True).first(),
+        "member": place,
+        "found": work.listed(visitor) if visitor else [],
         "is_recoverable": roster.origin_on_joining(classroom, learner) == Origin.CLASS,
     }
     return render(request, "teach/join.html", context)
@@ -84,15 +89,17 @@ def recover(request: HttpRequest, token: str) -> HttpResponse:
     form = NewPasswordForm(user, posted(request)) if user else None
     # An instructor who only tries the link would shut the learner out.
     is_issuer = request.user == member.classroom.owner
+    visitor = left_work.anonymous_worker(request)
+    if visitor == member.learner:
+        visitor = None
     if request.method == "POST" and not is_issuer and (form is None or form.is_valid()):
         if form:
             form.save(commit=False)
         if (learner := recovery.redeem(link, member.learner)) is None:
             return links.gone(request)
-        sessions.enter(request, learner, recovered=True)
+        sessions.enter(request, learner)
         reconnect(member.learner_id)
-        return devices.remember(request, redirect("classes"))
-    visitor = Learner.objects.filter(id=learner_id(request), user=None).exclude(id=member.learner_id).first()
+        return left_work.keep(request, devices.remember(request, redirect("classes")), visitor)
     context = {"member": member, "form": form, "is_issuer": is_issuer, "found": work.listed(visitor) if visitor else []}
     return render(request, "teach/recover.html", context)
 

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from playground.web.accounts import links
 from playground.web.accounts.forms import form_view
-from playground.web.accounts.links import for_any_language
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.teach import owned, recovery
 from playground.web.teach.assignments import title_of
@@ -16,13 +16,15 @@ from playground.web.teach.results import results_of
 @never_cache
 @instructor_required
 def overview(request: HttpRequest, member_id: int) -> HttpResponse:
-    """A POST makes a recovery link, which only its answer shows."""
+    """A POST makes a recovery link. It ends an earlier one only if it names that one, so sending it twice is safe."""
     member = owned.member(user_of(request), member_id)
-    obstacle, link, status = recovery.obstacle(member), "", 200
+    obstacle, link, status = recovery.obstacle(member), recovery.waiting_for(member), 200
     if request.method == "POST" and obstacle:
         status = 403
     elif request.method == "POST":
-        link = for_any_language(request, "recover", recovery.issue(member))
+        if link is None or request.POST.get("replace") == str(link.pk):
+            recovery.issue(request, member)
+        return redirect("member", member.id)
     results = results_of([member], list(member.classroom.assignments.all()))
     context = {
         "classroom": member.classroom,
@@ -30,6 +32,7 @@ def overview(request: HttpRequest, member_id: int) -> HttpResponse:
         "results": [(it, title_of(it.assignment)) for it in results],
         "obstacle": obstacle,
         "link": link,
+        "address": links.address(request, "recover", link) if link else "",
     }
     return render(request, "teach/member.html", context, status=status)
 
