@@ -55,6 +55,7 @@ def _play(lesson: Lesson, step_index: int, after_command: Callable[[], None]) ->
         return copy
 
     sandbox = start_sandbox(lesson, seed=_SEED, now_ms=START_MS)
+    after_command()
     earlier = [sandbox.cluster.copy()]
     for index, step in enumerate(lesson.steps[: step_index + 1]):
         begin_step(lesson, sandbox, step.id, frozenset(it.id for it in lesson.steps[:index]))

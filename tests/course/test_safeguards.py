@@ -197,10 +197,21 @@ def test_a_task_can_call_a_way_or_an_object_fair(start, fair):
     assert bool(told(lesson, after(start, "kubectl delete configmap kept"))) == (fair != "everything")
 
 
+@pytest.mark.parametrize(("fair", "mend"), [("cordon", 'Did you mean "cordons"?'), ("deploy/web", "the kind in full")])
+def test_a_slip_in_fair_is_refused(fair, mend):
+    with pytest.raises(ValueError, match=mend):
+        lesson_of([], TASK | {"fair": fair})
+
+
 def test_what_a_solution_changes_is_open_and_the_rest_of_the_rule_is_not(start):
     lesson = lesson_of(SETUP, TASK | {"other_solution": [spread(maxSkew=2), SOLUTION]}, files=FILES)
     assert told(lesson, after(start, spread(maxSkew=3))) == []
     assert told(lesson, after(start, spread(maxSkew=3, topologyKey="disk")))
+
+
+def test_what_a_solution_deletes_may_be_changed_instead(start):
+    lesson = lesson_of(SETUP, TASK | {"solution": ["kubectl delete quota team", SOLUTION]}, files=FILES)
+    assert told(lesson, after(start, """kubectl patch quota team -p '{"spec":{"hard":{"pods":7}}}'""")) == []
 
 
 def test_a_step_that_shows_its_answer_has_no_safeguards(start):

@@ -105,13 +105,11 @@ def _weakened(spec: Json) -> Iterator[_Change]:
     if spec.get("tolerations"):
         yield "tolerations", {"tolerations": None}
     containers = spec["containers"]
-    if resources := {name for it in containers for side in it.get("resources", {}).values() for name in side}:
-        tiny = {name: amount for name, amount in (("cpu", "1m"), ("memory", "1Mi")) if name in resources}
+    resources = containers[0].get("resources", {})
+    if named := resources.get("requests", {}) | resources.get("limits", {}):
+        tiny = {name: amount for name, amount in (("cpu", "1m"), ("memory", "1Mi")) if name in named}
         yield "resources", _in_containers(spec, {"resources": {}})
-        yield (
-            "resources",
-            {"containers": [it | {"resources": it["resources"] | {"requests": tiny}} for it in containers]},
-        )
+        yield "resources", _in_containers(spec, {"resources": resources | {"requests": tiny}})
     for field in PROBES:
         if probe := next((it[field] for it in containers if field in it), None):
             yield "probes", _in_containers(spec, {field: None})

@@ -4,6 +4,7 @@ Candidates are read off the lesson's start. Those are kept that hold all through
 each of the task's solutions, so whatever the lesson touches is left to the goals.
 """
 
+import re
 import time
 from collections.abc import Iterator
 from functools import lru_cache
@@ -32,6 +33,8 @@ BROKEN = "_broken"
 REHEARSAL_SECONDS = 3
 _LATER_MS = 600 * SECOND_MS
 _OTHER_SEEDS = range(3, 8)
+# A set-up that reads the cluster may go by a generated name, or by where a pod has landed.
+_MAY_GO_BY_CHANCE = re.compile(r"\$\(|`|RANDOM|kubectl.* get ")
 
 
 class TooSlow(Exception):
@@ -92,9 +95,8 @@ def _derive(lesson: Lesson, step: Step) -> list[Safeguard]:
     # What time alone takes away, such as a pod on a failed node, is not the learner's doing.
     states.append(states[-1].copy())
     states[-1].advance_to(states[-1].now_ms + _LATER_MS)
-    if any(sign in command for command in lesson.cluster.setup for sign in ("$", "`", "xargs")):
-        for seed in _OTHER_SEEDS:  # Such a set-up may go by generated names, or by where a pod has landed.
-            check_time()
+    for seed in _OTHER_SEEDS if any(map(_MAY_GO_BY_CHANCE.search, lesson.cluster.setup)) else ():
+        if time.process_time() < deadline:
             states.append(start_sandbox(lesson, seed=seed, now_ms=START_MS).cluster)
     return [
         safeguard
@@ -105,7 +107,13 @@ def _derive(lesson: Lesson, step: Step) -> list[Safeguard]:
 
 def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster]) -> Iterator[Safeguard]:
     """A learner may have skipped earlier steps, so what those create need not be there."""
-    start, subjects = _set_up(states[0]), subjects_of(step, rehearsal)
+    subjects = subjects_of(step, rehearsal)
+    # What a solution deletes may also be changed. A budget is guarded by its effect, under any name.
+    start = {
+        identity: obj
+        for identity, obj in _set_up(states[0]).items()
+        if identity[0] == "PodDisruptionBudget" or all(find(it.cluster, identity) for it in rehearsal.solved)
+    }
     yield from node_safeguards(step, rehearsal)
     evicts = any(_may_evict(states[0], cluster) for cluster in states)
     for identity, obj in start.items():

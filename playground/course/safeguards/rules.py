@@ -27,6 +27,7 @@ _CANNOT_FAIL = re.compile(
     r"((\S*/)?(ba)?sh -c )?((\S*/)?(true|:|exit 0|date|pwd|hostname|id|ls( /\w*)?|(echo|sleep)( [^|;&]*)?)"
     r"|.*(\|\||;) ?(true|:|exit 0))"
 )
+_IDLES = re.compile(r"((\S*/)?(ba)?sh -c )?(sleep \w+|tail -f /dev/null)")
 _RESTRICTIONS = {"runAsNonRoot": True, "readOnlyRootFilesystem": True, "allowPrivilegeEscalation": False}
 
 
@@ -62,8 +63,9 @@ def command_rules(pod: Json) -> Iterator[Rule]:
         return _command(container) == command
 
     for index, container in enumerate(pod["spec"]["containers"]):
-        holds = partial(_in_container, container["name"], index, partial(runs, _command(container)))
-        yield Rule("containers", "command", holds, is_strength=False)
+        if not _IDLES.fullmatch(" ".join(_command(container))):
+            holds = partial(_in_container, container["name"], index, partial(runs, _command(container)))
+            yield Rule("containers", "command", holds, is_strength=False)
 
 
 def _command(container: Json) -> list[str]:
