@@ -32,7 +32,7 @@ class Preview:
 def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> Preview:
     """With `is_aside`, it runs beside whatever holds the terminal."""
     copy = sandbox.copy()
-    action = Aside(command) if is_aside else Line(command)
+    action = Aside(command) if is_aside else Line(command, is_typed=True)
     outcome = copy.run(copy.cluster.now_ms, action, "", commands={"why": why_command(with_fixes=False)})
     cluster = copy.cluster
     cluster.advance_to(cluster.now_ms + HORIZON_MS)

@@ -8,6 +8,13 @@ class Line:
     """Enter: one line or a pasted block. Incomplete input is kept until a later line completes it."""
 
     text: str
+    is_typed: bool = False
+    """At the prompt, where `!!` and its relatives recall history. Any other command is taken as it is."""
+
+
+@dataclass(frozen=True)
+class EndOfInput:
+    """Ctrl-D on an empty line."""
 
 
 @dataclass(frozen=True)
@@ -59,4 +66,4 @@ class Upload:
 
 
 EditorInput = EditorSave | EditorClose
-Input = Line | Aside | Interrupt | Skip | EditorInput | Upload
+Input = Line | EndOfInput | Aside | Interrupt | Skip | EditorInput | Upload

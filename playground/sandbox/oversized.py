@@ -14,7 +14,11 @@ _RANGE = re.compile(r"(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})|([A-Za-z])\.\.([A-Za-z]
 
 
 def check_size(text: str, limits: Limits) -> None:
-    if len(text.encode()) > limits.input_bytes:
+    check_length(len(text.encode()), limits)
+
+
+def check_length(size_bytes: int, limits: Limits) -> None:
+    if size_bytes > limits.input_bytes:
         raise LimitReached(f"{format_size(limits.input_bytes)} of input for one command")
 
 

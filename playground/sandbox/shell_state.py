@@ -12,6 +12,8 @@ from playground.sandbox.files import HOME
 from playground.sandbox.interpreter import new_interpreter
 from playground.sandbox.stack import on_own_stack
 
+NO_HISTORY_EXPANSION = "+H"
+"""The one option that is on until `set` switches it off."""
 # bashkit lets no callback replace `history`, but a function can.
 _HISTORY = 'history () \n{ \n    _history "$@"\n}\n'
 _SET_BY_BASH = re.compile(r"declare -\S+ (?:BASH\w*|_|PIPESTATUS|SHELLOPTS|PWD|RANDOM|SECONDS|DIRSTACK)(?:=|$)")
@@ -26,7 +28,7 @@ class ShellState:
     cwd: str = HOME
     status: int = 0
     options: list[str] = field(default_factory=list)
-    """What `set` has switched on, as in `-e` or `-o pipefail`."""
+    """What `set` has switched, as in `-e`, `-o pipefail` or `+H`."""
     aliases: dict[str, str] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=_FIRST_ENV.copy)
     declarations: list[str] = field(default_factory=lambda: ["shopt -s expand_aliases"])
@@ -65,7 +67,8 @@ def set_options(bash: Bash) -> list[str]:
     """The options that the last execution ended with. bashkit forgets them when the next begins."""
     variables = bash.shell_state().variables
     names = [found[1] for name, value in variables.items() if value == "1" and (found := _SET_OPTION.fullmatch(name))]
-    return sorted(f"-{name}" if len(name) == 1 else f"-o {name}" for name in names)
+    switched_off = [NO_HISTORY_EXPANSION] if variables.get("SHOPT_H") == "0" else []
+    return sorted(f"-{name}" if len(name) == 1 else f"-o {name}" for name in names) + switched_off
 
 
 def _plainly_quoted(declaration: str, live: LiveState) -> str:

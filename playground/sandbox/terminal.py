@@ -9,11 +9,15 @@ from playground.sandbox import oversized, syntax
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
 from playground.sandbox.editing import Editing
-from playground.sandbox.inputs import EditorInput, Input, Interrupt, Line, Upload
+from playground.sandbox.history.designators import EventNotFound, ExpansionError
+from playground.sandbox.history.expansion import Piece, expand, pieces_of
+from playground.sandbox.history.quoting import quoting_after
+from playground.sandbox.inputs import EditorInput, EndOfInput, Input, Interrupt, Line, Upload
 from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
+from playground.sandbox.shell_state import NO_HISTORY_EXPANSION
 from playground.sandbox.stops import Stop
 from playground.sandbox.syntax import Statement
 from playground.sandbox.uploading import upload
@@ -22,6 +26,9 @@ EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
 WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it first.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
 NO_KEYBOARD = N_("A command cannot read from the keyboard here. Use a heredoc or an editor.")
+QUOTE_THE_MARK = N_(
+    "In bash, `!` recalls an earlier command, even in double quotes. For a plain `!`, use single quotes."
+)
 _READS_KEYBOARD = re.compile(r"(?:cat(?: *>>? *[^\s<]+)?|read [^<]*|(?:k|kubectl) [^<|]*-f ?-)\s*")
 # Only bash can say what these hold after an earlier statement.
 _LOOKS_BACK = re.compile(r"\$\{?_|PIPESTATUS")
@@ -37,8 +44,10 @@ class Terminal:
 
     def handle(self, action: Input, prompt: str) -> None:
         match action:
-            case Line(text):
-                self._line(text, prompt)
+            case Line(text, is_typed):
+                self._line(text, prompt, is_typed)
+            case EndOfInput():
+                self._end_of_input(prompt)
             case Interrupt(everything, typed):
                 self._interrupt(prompt, everything, valid_text(typed))
             case Upload():
@@ -50,7 +59,7 @@ class Terminal:
     def _job(self) -> Job | None:
         return self._shell.run.job or self._session.job
 
-    def _line(self, text: str, prompt: str) -> None:
+    def _line(self, text: str, prompt: str, is_typed: bool) -> None:
         session = self._session
         if isinstance(session.job, Follow) and session.job.is_over:
             self._collect(session.job)
@@ -58,11 +67,42 @@ class Terminal:
             self._screen.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
             return
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
+        pending, session.pending = session.pending, ""
+        oversized.check_size(pending + text, self._limits)
+        oversized.check_words(text)
+        session.pending = pending
+        self._screen.say("input", text, prompt)
+        self._needs_bash = _LOOKS_BACK.search(pending + text) is not None
+        for piece in pieces_of(text, pending) if is_typed else [Piece(text)]:
+            if (line := self._expanded(piece)) is not None and not self._take(line):
+                return
+
+    def _expanded(self, piece: Piece) -> str | None:
+        """None if the line is not to run."""
+        if isinstance(self._job, PodShell) or NO_HISTORY_EXPANSION in self._shell.options:
+            return piece.text
+        if piece.quoting:
+            self._shell.run.meter.check()
+        try:
+            line, is_shown, is_run = expand(piece, self._session.history, self._limits)
+        except ExpansionError as error:
+            self._screen.say("stderr", f"bash: {error}\n")
+            if isinstance(error, EventNotFound):
+                self._screen.say("tip", QUOTE_THE_MARK)
+            return None
+        if is_shown:
+            self._screen.say("stdout", f"{line}\n")
+            oversized.check_words(line)
+            self._needs_bash |= _LOOKS_BACK.search(line) is not None
+        if not is_run:
+            self._session.remember([line])
+        return line if is_run else None
+
+    def _take(self, text: str) -> bool:
+        """Returns False where `set -e` ends the input."""
+        session = self._session
         whole, session.pending = session.pending + text, ""
         oversized.check_size(whole, self._limits)
-        oversized.check_words(text)
-        self._screen.say("input", text, prompt)
-        self._needs_bash = _LOOKS_BACK.search(whole) is not None
         commands, rest = syntax.complete_commands(whole)
         if self._shell.terminal:
             session.pending = rest
@@ -75,7 +115,28 @@ class Terminal:
             elif job:
                 session.queued = [*session.queued, *syntax.split(command)]
             elif not self._run(syntax.split(command)):
-                return
+                return False
+        return True
+
+    def _end_of_input(self, prompt: str) -> None:
+        session = self._session
+        if isinstance(session.job, Follow) and session.job.is_over:
+            self._collect(session.job)
+        if isinstance(job := self._job, Editor | Watch):
+            return
+        self._screen.say("input", "" if session.pending else "exit", prompt)
+        if heredocs := quoting_after(session.pending).heredocs:
+            for delimiter, _ in heredocs:
+                warning = f"bash: warning: here-document delimited by end-of-file (wanted `{delimiter}')\n"
+                self._screen.say("stderr", warning)
+            self._take("\n".join(delimiter for delimiter, _ in heredocs))
+        elif session.pending:
+            session.pending, self._shell.status = "", 2
+            self._screen.say("stderr", "bash: syntax error: unexpected end of file\n")
+        elif job:
+            self._tell(job, "exit")
+        else:
+            self._screen.say("tip", NO_EXIT)
 
     def _run(self, statements: list[Statement]) -> bool:
         """Returns False where `set -e` ends the input."""

@@ -12,9 +12,17 @@ from playground.web.learn.once import CommandId, RunsOnce
 class Line(RunsOnce):
     type: Literal["line"]
     text: str
+    is_typed: bool = False
 
     def as_input(self) -> inputs.Input:
-        return inputs.Line(self.text)
+        return inputs.Line(self.text, self.is_typed)
+
+
+class EndOfInput(RunsOnce):
+    type: Literal["end-of-input"]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.EndOfInput()
 
 
 class Aside(RunsOnce):
@@ -138,7 +146,7 @@ class Reset(RunsOnce):
     type: Literal["reset"]
 
 
-Command = Line | Aside | Interrupt | Skip | FileCommand
+Command = Line | EndOfInput | Aside | Interrupt | Skip | FileCommand
 Control = Turn | Predict | Reveal | Hint | Pause
 Message = Command | Control | Undo | Redo | Restart | Reset | Preview | Complete | Focus
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

@@ -1,0 +1,1 @@
+"""History expansion, as an interactive bash does it: `!!`, `!$`, `^old^new` and their relatives."""
