@@ -1,22 +1,26 @@
 """What the editor's saves and closes do to a session."""
 
+import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from playground.messages import N_
-from playground.sandbox import oversized
+from playground.sandbox import file_text, oversized
 from playground.sandbox.call import valid_text
 from playground.sandbox.commands.witness import finish_witnessed_edit
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
 from playground.sandbox.jobs import Editor
+from playground.sandbox.page_writes import EXISTS, Refused, replying, tell, write_file
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell
+from playground.sandbox.stops import Stop
 from playground.sandbox.syntax import Statement
-from playground.sandbox.uploading import write_file
 
-NO_EDITOR = N_("No editor is open, so nothing was saved.")
+NO_EDITOR = N_("That editor is no longer open, so nothing was saved.")
+SAVED_LATE = N_("The editor had closed already. Your later text was saved to `%(path)s` too.")
+HAS_CHANGED = N_("`%(path)s` has changed outside this editor, so it was not saved.")
 
 
 class Editing:
@@ -27,35 +31,69 @@ class Editing:
         self._shell = shell
         self._screen = screen
         self._run = run
+        self._files = shell.files()
         self._limits = shell.run.cluster.api.limits
 
     def handle(self, action: EditorInput) -> None:
-        match action:
-            case EditorSave(text, close):
-                self._save(valid_text(text), close)
-            case EditorClose():
-                self._close_editor()
-
-    def _save(self, text: str, close: bool) -> None:
         job = self._session.job
-        if not isinstance(job, Editor):
-            self._screen.say("tip", NO_EDITOR)
-            return
-        # Both editors end the last line.
-        text = text.replace("\r\n", "\n")
-        text += "\n" if text and not text.endswith("\n") else ""
-        oversized.check_size(text, self._limits)
-        write_file(self._shell, job.file_name, text.encode())
-        self._session.job = replace(job, text=text)
-        if close:
-            self._close_editor()
+        editor = job if isinstance(job, Editor) and action.editor_id in (None, job.id) else None
+        with replying(self._shell, self._screen):
+            if isinstance(action, EditorSave):
+                editor = self._save(editor, action) if editor else self._save_late(action)
+        if editor and (isinstance(action, EditorClose) or action.close):
+            self._close(editor, has_failed=isinstance(action, EditorClose) and action.has_failed)
 
-    def _close_editor(self) -> None:
-        session, job = self._session, self._session.job
-        if not isinstance(job, Editor):
-            return
+    def _save(self, editor: Editor, save: EditorSave) -> Editor:
+        own_path = self._files.absolute(editor.current_name)
+        path = self._files.absolute(valid_text(save.path)) if save.path else own_path
+        # The editor's own folder may have been undone, and is then made again.
+        if path != own_path and not self._files.is_dir(posixpath.dirname(path)):
+            raise Stop(1, f"{path}: No such file or directory\n")
+        text = self._write(path, save, like=editor.text)
+        if path == own_path or save.renames:
+            editor = replace(editor, text=text, has_saved=True, saved_as=editor.saved_as if path == own_path else path)
+            self._session.job = editor
+        return editor
+
+    def _save_late(self, save: EditorSave) -> Editor | None:
+        """A second `:wq`, typed before the first was answered, replaces what the first wrote and nothing else."""
+        job, path = self._session.job, self._files.absolute(valid_text(save.path))
+        is_open_again = isinstance(job, Editor) and self._files.absolute(job.current_name) == path
+        present = self._text_of(path) if save.follows_close and not is_open_again else None
+        expected = save.base, file_text.checksum(valid_text(save.text))
+        if present is None or file_text.checksum(file_text.shown(present)) not in expected:
+            raise Refused("closed", NO_EDITOR, path)
+        if self._write(path, save, like=present) != present:
+            tell(self._screen, SAVED_LATE, path)
+        return None
+
+    def _write(self, path: str, save: EditorSave, like: str) -> str:
+        text = file_text.with_last_newline(valid_text(save.text).replace("\r\n", "\n"))
+        oversized.check_size(text, self._limits)
+        present = self._text_of(path)
+        if present is not None and not save.replaces:
+            if save.base is None and save.path:
+                raise Refused("exists", EXISTS, path)
+            shown = file_text.shown(present)
+            if shown != text and save.base not in (None, file_text.checksum(shown)):
+                raise Refused("changed", HAS_CHANGED, path)
+        stored = file_text.stored_like(like, text)
+        write_file(self._shell, path, stored.encode())
+        return stored
+
+    def _text_of(self, path: str) -> str | None:
+        content = self._files.content_of(path)
+        return None if content is None else file_text.decoded(content, self._limits.input_bytes)
+
+    def _close(self, editor: Editor, *, has_failed: bool) -> None:
+        session = self._session
+        if editor.kubectl and not self._files.exists(editor.file_name):
+            # It was undone, and with it any save, which must then not be applied.
+            has_failed = has_failed or editor.has_saved
+            write_file(self._shell, editor.file_name, editor.text.encode())
         queued, session.job, session.queued = session.queued, None, []
-        self._shell.status = 0
-        if job.kubectl:
-            self._shell.execute(GIVEN + job.kubectl.tail, partial(finish_witnessed_edit, job.kubectl, job.text))
+        self._shell.status = int(has_failed)
+        if editor.kubectl:
+            text = None if has_failed else (self._files.content_of(editor.file_name) or b"").decode(errors="replace")
+            self._shell.execute(GIVEN + editor.kubectl.tail, partial(finish_witnessed_edit, editor.kubectl, text))
         self._run(queued)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bashkit import FileSystem
 
 from playground.limits import Limits
+from playground.sandbox import joiners
 from playground.sandbox.stops import LimitReached, format_size
 
 HOME = "/home/learner"
@@ -18,6 +19,8 @@ _ERRORS = {
     "not a directory": (errno.ENOTDIR, "Not a directory"),
     "not found": (errno.ENOENT, "No such file or directory"),
     "already exists": (errno.EEXIST, "File exists"),
+    "unsafe character": (errno.EILSEQ, "File name has a control character or an invisible one"),
+    "too long": (errno.ENAMETOOLONG, "File name too long"),
     "limit": (errno.EDQUOT, "Disk quota exceeded"),
 }
 """In Linux's words, whatever system the server runs on."""
@@ -85,25 +88,36 @@ class Files:
         self.cwd = cwd
 
     def absolute(self, path: str) -> str:
-        return "/" + posixpath.normpath(posixpath.join(self.cwd, path)).lstrip("/")
+        return joiners.restored("/" + posixpath.normpath(posixpath.join(self.cwd, path)).lstrip("/"))
+
+    def stored_path(self, path: str) -> str:
+        """As the file system and a `Tree` know it."""
+        return joiners.hidden(self.absolute(path))
+
+    def content_of(self, path: str) -> bytes | None:
+        """None unless it is a file."""
+        try:
+            return self.read(path)
+        except OSError:
+            return None
 
     def read(self, path: str) -> bytes:
         with _as_os_error(path):
-            return self.fs.read_file(self.absolute(path))
+            return self.fs.read_file(self.stored_path(path))
 
     def write(self, path: str, content: bytes) -> None:
         with _as_os_error(path):
-            if not self.is_dir(folder := posixpath.dirname(self.absolute(path))):
+            if not self.is_dir(folder := posixpath.dirname(self.stored_path(path))):
                 self.fs.mkdir(folder, recursive=True)
-            self.fs.write_file(self.absolute(path), content)
+            self.fs.write_file(self.stored_path(path), content)
 
     def make_dir(self, path: str) -> None:
         with _as_os_error(path):
-            self.fs.mkdir(self.absolute(path))
+            self.fs.mkdir(self.stored_path(path))
 
     def remove(self, path: str) -> None:
         with _as_os_error(path):
-            self.fs.remove(self.absolute(path))
+            self.fs.remove(self.stored_path(path))
 
     def exists(self, path: str) -> bool:
         return self._file_type(path) is not None
@@ -113,11 +127,11 @@ class Files:
 
     def list_dir(self, path: str) -> list[str]:
         with _as_os_error(path):
-            return sorted(item["name"] for item in self.fs.read_dir(self.absolute(path)))
+            return sorted(joiners.restored(item["name"]) for item in self.fs.read_dir(self.stored_path(path)))
 
     def _file_type(self, path: str) -> str | None:
         try:
-            return str(self.fs.stat(self.absolute(path))["file_type"])
+            return str(self.fs.stat(self.stored_path(path))["file_type"])
         except RuntimeError:
             return None
 

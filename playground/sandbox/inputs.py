@@ -50,19 +50,38 @@ class EditorSave:
 
     text: str
     close: bool
+    editor_id: str | None = None
+    """Of the editor that it was typed in. None means whichever is open."""
+    path: str = ""
+    """Empty for the editor's own file."""
+    base: int | None = None
+    """The checksum of the text that it may replace. Without one, a `path` must be new."""
+    replaces: bool = False
+    """Whatever the file holds."""
+    renames: bool = False
+    """The editor goes on with this path."""
+    follows_close: bool = False
+    """It was typed while a save that closes the editor was on its way."""
 
 
 @dataclass(frozen=True)
 class EditorClose:
     """Leaves the editor without saving."""
 
+    editor_id: str | None = None
+    has_failed: bool = False
+    """`:cq`."""
+
 
 @dataclass(frozen=True)
 class Upload:
-    """Puts a file into the working directory."""
+    """Puts a file into the working directory, or into `folder`."""
 
     name: str
     content: bytes
+    replaces: bool = False
+    """A file of that name, if it differs."""
+    folder: str = ""
 
 
 EditorInput = EditorSave | EditorClose

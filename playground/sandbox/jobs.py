@@ -27,6 +27,16 @@ class Editor:
     keys: Keys
     kubectl: Suspended | None = None
     """The `kubectl edit` that gets the text."""
+    id: str = ""
+    """Of this opening: the id of the input that led to it."""
+    start_at: str = ""
+    """What followed a `+` on the command line, or `$` for nothing."""
+    has_saved: bool = False
+    saved_as: str = ""
+
+    @property
+    def current_name(self) -> str:
+        return self.saved_as or self.file_name
 
 
 @dataclass(frozen=True)

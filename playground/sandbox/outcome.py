@@ -5,12 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 from playground.cluster.api.store import Change
 
-Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download"]
+Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download", "reply"]
 OUTPUT: tuple[Stream, ...] = ("stdout", "stderr")
 
 
 class Chunk(NamedTuple):
-    """An `input` echoes what was typed, with its prompt. The text of a `download` is a file's absolute path."""
+    """An `input` echoes what was typed, with its prompt. The text of a `download` is a file's absolute path.
+
+    A `reply` prints nothing, and tells the page what became of a save, a close or an upload.
+    """
 
     stream: Stream
     text: str

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, cast
+
+from bashkit import FileSystem
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.dice import Dice
@@ -14,6 +16,7 @@ from playground.cluster.objects import to_json
 from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.messages import N_
+from playground.sandbox import joiners
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
@@ -22,6 +25,7 @@ from playground.sandbox.files import HOME, Files, Tree, check_quota
 from playground.sandbox.inputs import Aside, Input, Line, Skip
 from playground.sandbox.interpreter import open_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
+from playground.sandbox.open_file import OpenFile, open_file_of
 from playground.sandbox.outcome import Chunk, Outcome
 from playground.sandbox.screen import Printed, Screen
 from playground.sandbox.session import Session
@@ -65,7 +69,7 @@ class Sandbox:
 
     @property
     def prompt(self) -> str:
-        cwd = self._session.shell.cwd
+        cwd = joiners.restored(self._session.shell.cwd)
         if self._session.pending:
             return "> "
         if isinstance(job := self._session.job, PodShell | Follow) and job.prompt is not None:
@@ -84,6 +88,12 @@ class Sandbox:
     def job(self) -> Editor | Watch | None:
         """What holds the terminal without a prompt."""
         return None if isinstance(self._session.job, PodShell) else self._session.job
+
+    def open_file(self) -> OpenFile | None:
+        if not isinstance(job := self._session.job, Editor):
+            return None
+        with closing(Disk(self._tree)) as disk:
+            return open_file_of(job, Files(cast(FileSystem, disk), self._session.shell.cwd), self._limits.input_bytes)
 
     @property
     def is_idle(self) -> bool:
@@ -174,7 +184,7 @@ class Sandbox:
         """The regular files under the home folder, outside dot-folders."""
         paths = [path for path, entry in self._tree.items() if entry.file_type == "file"]
         inside = [path.removeprefix(HOME) for path in paths if path.startswith(f"{HOME}/")]
-        return sorted(path[1:] for path in inside if "/." not in path.rpartition("/")[0])
+        return sorted(joiners.restored(path[1:]) for path in inside if "/." not in path.rpartition("/")[0])
 
     def dump(self) -> dict[str, bytes]:
         return self._dump({"cluster", "events", "files", "shell"})

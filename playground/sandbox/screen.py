@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from playground.cluster.clock import Clock
+from playground.sandbox import joiners
 from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Invocation, Outcome, Stream
 from playground.sandbox.stops import OutputLimitReached
 
@@ -51,7 +52,10 @@ class Screen:
 
     def say(self, stream: Stream, text: str, prompt: str = "") -> None:
         """Take words of the sandbox's own, for which there is always room."""
-        self._printed.append(Printed(self._clock.now_ms, Chunk(stream, text, prompt)))
+        self.note(Chunk(stream, text, prompt))
+
+    def note(self, chunk: Chunk) -> None:
+        self._printed.append(Printed(self._clock.now_ms, chunk))
 
     def leave_instant(self) -> None:
         """The clock is about to move. The length of a wait is not known ahead, so views thin out as it goes on."""
@@ -74,7 +78,7 @@ def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:
     joined: list[Chunk] = []
     for stream, group in groupby((c for c in chunks if c.text or c.stream not in OUTPUT), lambda c: c.stream):
         if stream in OUTPUT:
-            joined.append(Chunk(stream, "".join(chunk.text for chunk in group)))
+            joined.append(Chunk(stream, joiners.restored("".join(chunk.text for chunk in group))))
         else:
             joined += {repr(chunk): chunk for chunk in group}.values()
     return joined

@@ -10,7 +10,7 @@ from typing import cast
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult, FileSystem
 
-from playground.sandbox import oversized, shell_state, syntax
+from playground.sandbox import joiners, oversized, shell_state, syntax
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.computing import BACKSTOP_SECONDS
@@ -120,7 +120,8 @@ class Shell:
         self._statement = statement
         # A trace would show the mark.
         marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
-        script = self._prelude() + syntax.mark_merged_streams(statement, marked)
+        for_bashkit = joiners.hidden_in_paths(statement, lambda path: self.files().exists(path))
+        script = self._prelude() + syntax.mark_merged_streams(for_bashkit, marked)
         with bounded_evals(bash, "" if "-x" in self.options else statement):
             with self.run.meter.watching(bash):
                 result = bash.execute_sync(f"{script}\n", on_output=self._output)

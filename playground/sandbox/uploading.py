@@ -1,24 +1,22 @@
-"""Files that come from the page."""
+"""A file that the learner uploads."""
 
 import posixpath
 
+from playground.messages import N_
 from playground.sandbox.call import valid_text
-from playground.sandbox.files import Entry, check_quota
 from playground.sandbox.inputs import Upload
+from playground.sandbox.page_writes import EXISTS, Refused, replying, tell, write_file
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import Shell
-from playground.sandbox.stops import Stop
+
+UPLOADED = N_("The file is now at `%(path)s`.")
 
 
 def upload(action: Upload, shell: Shell, screen: Screen) -> None:
-    write_file(shell, posixpath.basename(valid_text(action.name)), action.content)
-
-
-def write_file(shell: Shell, path: str, content: bytes) -> None:
-    """Checked ahead, so that an editor whose text does not fit stays open."""
-    files, tree = shell.files(), shell.tree()
-    check_quota({**tree, files.absolute(path): Entry("file", 0, content)}, shell.run.cluster.api.limits)
-    try:
-        files.write(path, content)
-    except OSError as error:
-        raise Stop(1, f"bash: {path}: {error.strerror}\n") from None
+    files = shell.files()
+    path = files.absolute(valid_text(posixpath.join(action.folder, posixpath.basename(action.name))))
+    with replying(shell, screen):
+        if not action.replaces and files.content_of(path) not in (None, action.content):
+            raise Refused("exists", EXISTS, path)
+        write_file(shell, path, action.content)
+        tell(screen, UPLOADED, path)

@@ -1,20 +1,28 @@
 """`vi`, `vim` and `nano` open the page's editor."""
 
 import posixpath
+import re
 
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.jobs import Editor, Keys
 from playground.sandbox.stops import format_size
 
 KEYS: dict[str, Keys] = {"vi": "vim", "vim": "vim", "nano": "nano"}
+_PLACES = {"vim": re.compile(r"\+(\d*|\$|/.+)"), "nano": re.compile(r"\+(\d+(?:,\d+)?|)")}
 
 
 def edit(call: Call) -> int:
-    if option := next((arg for arg in call.args if arg.startswith(("-", "+"))), None):
-        raise CommandError(f"the option '{option}' is not simulated here")
-    if len(call.args) != 1 or not call.args[0]:
+    keys, names, start_at = KEYS[call.name], [], ""
+    for arg in call.args:
+        if place := _PLACES[keys].fullmatch(arg):
+            start_at = place[1] or "$"
+        elif arg.startswith(("-", "+")):
+            raise CommandError(f"the option '{arg}' is not simulated here")
+        else:
+            names.append(arg)
+    if len(names) != 1 or not names[0]:
         raise CommandError(f"name one file, as in: {call.name} pod.yaml")
-    path, files = call.args[0], call.files
+    path, files = names[0], call.files
     if not files.is_dir(posixpath.dirname(files.absolute(path))):
         raise CommandError(f"{posixpath.dirname(path)}: No such file or directory")
     try:
@@ -27,5 +35,5 @@ def edit(call: Call) -> int:
     if len(content) > (limit := call.run.cluster.api.limits.input_bytes):
         raise CommandError(f"{path}: larger than the editor's limit of {format_size(limit)}")
     call.take_terminal("an editor")
-    call.run.job = Editor(path, text, KEYS[call.name])
+    call.run.job = Editor(path, text, keys, id=call.run.command_id, start_at=start_at)
     return 0

@@ -46,7 +46,7 @@ def kubectl(call: Call) -> int:
     return _drive(call, partial(main.run, call.args))
 
 
-def resume_with(suspended: Suspended, text: str, call: Call) -> int:
+def resume_with(suspended: Suspended, text: str | None, call: Call) -> int:
     call.env = suspended.env
     return _drive(call, partial(main.resume, clone(suspended.state), text))
 
@@ -67,7 +67,8 @@ def _drive(call: Call, step: Callable[[Context], int]) -> int:
             return _watch(call, suspend)
         if keys := KEYS.get(posixpath.basename(program)):
             head = call.take_terminal("an editor")
-            call.run.job = Editor(suspend.file_name, suspend.text, keys, Suspended(suspend.state, call.env, head.tail))
+            suspended = Suspended(suspend.state, call.env, head.tail)
+            call.run.job = Editor(suspend.file_name, suspend.text, keys, suspended, call.run.command_id)
             return 0
         step = partial(main.resume, suspend.state, _edit_by_command(call, editor, suspend.file_name))
     raise LimitReached(f"{MAX_SCRIPTED_EDITS} edits in a row that kubectl refused")

@@ -75,7 +75,7 @@ def witnessed(kubectl: Command) -> Command:
     return run
 
 
-def finish_witnessed_edit(suspended: Suspended, text: str, call: Call) -> int:
+def finish_witnessed_edit(suspended: Suspended, text: str | None, call: Call) -> int:
     """The second half of `kubectl edit`, put down to the command line that began it."""
     call.name, call.args = "kubectl", suspended.state["argv"]
     return witnessed(partial(resume_with, suspended, text))(call)

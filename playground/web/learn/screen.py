@@ -53,6 +53,9 @@ class Screen(Swaps):
         else:
             self.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
         self._last_entry_id = entry_id
+        for chunk in chunks:
+            if chunk.stream == "reply":
+                self.signal("reply", result=chunk.text, **chunk.values or {})
 
     def show_frame(self, entry_id: int, frame: Frame, *, is_own: bool) -> None:
         """Print more of a command. Only the tab that it was typed in gets its downloads and notices."""

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from playground.course.progress import Progress
+from playground.sandbox.joiners import JOINERS
 from playground.web.learn import access, driver, storage
 from playground.web.learn.course import current_course
 from playground.web.learn.database import in_database
@@ -76,6 +77,8 @@ async def download(request: HttpRequest, slug: str = "") -> HttpResponse:
     content = await driver.ask(attempt.id, Focus(), tasks.read_file, path)
     if content is None:
         raise Http404
-    name = "".join(character for character in PurePosixPath(path).name if character.isprintable())
+    name = "".join(
+        it for it in PurePosixPath(path).name if it.isprintable() or it in JOINERS
+    )
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or "attachment"}
     return HttpResponse(content, content_type="application/octet-stream", headers=headers)

@@ -9,18 +9,12 @@ from playground.insight.causes import Story, recent_stories
 from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram, draw
 from playground.insight.lens import matching
-from playground.sandbox.jobs import Editor, Watch
+from playground.sandbox.jobs import Watch
+from playground.sandbox.open_file import OpenFile
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.messages import Focus
 
 STORIES_SHOWN = 40
-
-
-@dataclass(frozen=True)
-class OpenFile:
-    name: str
-    text: str
-    keys: str
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,7 @@ def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
         prompt=sandbox.prompt,
         history=tuple(sandbox.history),
         files=tuple(sandbox.list_files()),
-        editor=OpenFile(job.file_name, job.text, job.keys) if isinstance(job, Editor) else None,
+        editor=sandbox.open_file(),
         watch_output=job.output if isinstance(job, Watch) else None,
         is_watch_over=isinstance(job, Watch) and job.is_over,
         is_idle=sandbox.is_idle,
