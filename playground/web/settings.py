@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "django_ace",
     "django_htmx",
     "playground.web.learn",
+    "playground.web.unsaved",
     "playground.web.accounts",
     "playground.web.authoring",
     "playground.web.teach",

@@ -25,6 +25,7 @@ urlpatterns = [
         path("sandbox/file/", views.download),
         path("lessons/<slug:slug>/", views.workspace, name="lesson"),
         path("lessons/<slug:slug>/file/", views.download),
+        path("", include("playground.web.unsaved.urls")),
         path("", include("playground.web.accounts.urls")),
         path("", include("playground.web.authoring.urls")),
         path("", include("playground.web.teach.urls")),
