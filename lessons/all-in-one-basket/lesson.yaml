@@ -46,8 +46,6 @@ steps:
         kind: Deployment
         name: cache
         allowed_nodes: [node01, node02]
-        # A cordon on node03 is no rule.
-        script: "! kubectl get node node03 | grep -o 'node03.*SchedulingDisabled'"
     solution:
       - "sed -i 's|kubernetes.io/hostname: node01|disk: ssd|' cache.yaml"
       - kubectl apply -f cache.yaml
@@ -59,6 +57,7 @@ steps:
           kubectl patch deployment cache -p '{"spec":{"template":{"spec":{"nodeSelector":null}}}}'
         when:
           - {kind: Deployment, name: cache, allowed_nodes: [node01, node02, node03]}
+          - {kind: Pod, selector: app=cache, status: Running}
       - id: merged
         run: |
           kubectl patch deployment cache -p '{"spec":{"template":{"spec":{"nodeSelector":{"disk":"ssd"}}}}}'
@@ -66,4 +65,6 @@ steps:
           - kind: Deployment
             name: cache
             allowed_nodes: node01
-            fields: {.spec.template.spec.nodeSelector.disk: ssd}
+            fields:
+              .spec.template.spec.nodeSelector.disk: ssd
+              .spec.template.spec.nodeSelector.kubernetes\.io/hostname: node01

@@ -163,6 +163,16 @@ steps:
         name: babo-dep
         annotations:
           kubernetes.io/change-cause: security update
+        also:
+          - kind: ReplicaSet
+            selector: name=muzzipage
+            fields: {".spec.template.spec.containers[0].image": "nginx:1.14"}
+            at_least: 1
+          - kind: ReplicaSet
+            selector: name=muzzipage
+            fields: {".spec.template.spec.containers[0].image": "nginx:1.14"}
+            annotations: {kubernetes.io/change-cause: security update}
+            at_most: 0
     solution:
       - kubectl set image deployment babo-dep nginx=nginx:1.27
       - kubectl annotate deployment babo-dep kubernetes.io/change-cause='security update' --overwrite
@@ -179,3 +189,13 @@ steps:
             name: babo-dep
             annotations: {kubernetes.io/change-cause: back-to-1.14}
             fields: {".spec.template.spec.containers[0].image": "nginx:1.27"}
+      - id: renamed
+        run:
+          - kubectl annotate deployment babo-dep kubernetes.io/change-cause='security update' --overwrite
+          - kubectl set image deployment babo-dep nginx=nginx:1.27
+        when:
+          - kind: ReplicaSet
+            selector: name=muzzipage
+            fields: {".spec.template.spec.containers[0].image": "nginx:1.14"}
+            annotations: {kubernetes.io/change-cause: security update}
+            at_least: 1

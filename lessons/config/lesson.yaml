@@ -74,7 +74,7 @@ steps:
       - id: new
         kind: Deployment
         name: shop
-        script: kubectl -n default exec deployment/shop -- printenv GREETING | grep -q Welcome
+        sees: {env: {GREETING: Welcome}}
 
   - id: secret
     prediction:
@@ -95,16 +95,15 @@ steps:
   - id: task
     goals:
       - id: set
-        kind: Pod
-        selector: app=shop
-        status: Running
-        script: kubectl -n default exec deployment/shop -- printenv DB_PASSWORD | grep -qx practice-only
+        kind: Deployment
+        name: shop
+        sees: {env: {DB_PASSWORD: practice-only}}
+        after_recreating: true
       - id: secret
         kind: Deployment
         name: shop
-        script: |
-          kubectl -n default get deployment shop -o jsonpath='{.spec..secretKeyRef}{.spec..secretRef}' | grep -q name || exit 1
-          ! kubectl -n default get deployment shop -o jsonpath='{.spec}' | grep -q practice-only
+        sees: {env_from: {DB_PASSWORD: Secret}}
+        script: "! kubectl -n default get deployment shop -o jsonpath='{.spec}' | grep -q practice-only"
     solution:
       - |
         sed -i '/^        env:/a\
@@ -123,4 +122,4 @@ steps:
       - id: not-found
         run: "sed 's/name: GREETING/name: DB_PASSWORD/; s/key: greeting/key: password/' shop.yaml | kubectl apply -f -"
         when:
-          - script: kubectl -n default get pods -l app=shop | grep -q CreateContainerConfigError
+          - {kind: Pod, selector: app=shop, at_least: 1, status: CreateContainerConfigError}

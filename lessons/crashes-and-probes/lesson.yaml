@@ -114,17 +114,21 @@ steps:
         kind: Deployment
         name: web
         fields: {.status.readyReplicas: 2}
-        script: kubectl -n default get pods -l app=web -o jsonpath='{..restartCount}' | grep -q '[1-9]'
+        also:
+          - {kind: Pod, selector: app=web, at_least: 1, restarted: true}
 
   - id: task
     goals:
       - id: honest
         kind: Deployment
         name: slow
+        fields: {".spec.template.spec.containers[0].command[2]": "sleep 40; exec nginx -g 'daemon off;'"}
+        # With a server that never starts, a probe that only guesses the time is found out.
         script: |
-          kubectl -n default delete pods -l app=slow --force >/dev/null 2>&1
-          sleep 35
-          kubectl -n default get pods -l app=slow | grep -q '0/1 *Running *0 '
+          kubectl -n default patch deployment slow --type=json -p '[
+            {"op": "replace", "path": "/spec/template/spec/containers/0/command/2", "value": "sleep infinity"},
+            {"op": "replace", "path": "/spec/replicas", "value": 1}]' >/dev/null || exit 1
+          ! kubectl -n default rollout status deployment slow --timeout=4m >/dev/null
       - id: ready
         kind: Deployment
         name: slow
@@ -132,6 +136,7 @@ steps:
           kubectl -n default delete pods -l app=slow --force >/dev/null 2>&1
           sleep 180
           kubectl -n default get pods -l app=slow | grep -q '1/1 *Running *0 '
+        lasting: true
     solution:
       - |
         cat >> slow.yaml <<EOF
@@ -155,3 +160,4 @@ steps:
           - kind: Deployment
             name: slow
             script: "! kubectl -n default get deployment slow -o jsonpath='{.spec}' | grep -q Probe"
+          - {kind: Pod, selector: app=slow, ready: true}

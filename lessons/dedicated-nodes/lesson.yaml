@@ -274,7 +274,7 @@ steps:
         run:
           - kubectl patch deployment mein-deployment -p '{"spec":{"template":{"spec":{"nodeSelector":{"monitoring":"true"}}}}}'
         when:
-          - {kind: Pod, selector: app=mein-app, script: "kubectl -n default get pods -l app=mein-app | grep -q Pending"}
+          - {kind: Pod, selector: app=mein-app, at_least: 1, status: Pending}
       - id: still-closed
         run:
           - kubectl label nodes wn-01 wn-02 dedicated=monitoring

@@ -84,10 +84,13 @@ steps:
     goals:
       - id: budget
         kind: PodDisruptionBudget
-        script: |
-          kubectl -n default get pdb -o jsonpath='{range .items[*]}{.status.desiredHealthy} {.status.disruptionsAllowed}{"\n"}{end}' | grep -Eq '^([3-9]|[1-9][0-9]+) [1-9]'
+        at_least: 1
+        amounts: {.status.desiredHealthy: ">=3", .status.disruptionsAllowed: ">=1"}
       - {id: moved, kind: Pod, selector: app=web, status: Running, nodes: node01}
       - {id: closed, kind: Node, name: node02, taints: node.kubernetes.io/unschedulable}
+      - id: served
+        throughout:
+          - {kind: Pod, selector: app=web, ready: true, at_least: 3}
     solution:
       - "sed -i 's/minAvailable: 4/minAvailable: 3/' budget.yaml"
       - kubectl apply -f budget.yaml

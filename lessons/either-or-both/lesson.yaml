@@ -48,15 +48,9 @@ steps:
         name: ledger
         allowed_nodes: node03
         # Closing or relabelling the other nodes is no rule.
-        script: |
-          {
-            kubectl label node node01 disk=ssd region=us --overwrite
-            kubectl label node node02 disk=hdd region=eu --overwrite
-            kubectl patch node node01 node02 -p '{"spec":{"unschedulable":false,"taints":null}}'
-            kubectl -n default delete pods -l app=ledger --force
-          } >/dev/null 2>&1
-          sleep 5
-          ! kubectl -n default get pods -l app=ledger -o jsonpath='{..nodeName}' | grep -o 'node0[12]'
+        also:
+          - {kind: Node, name: node01, labels: "disk=ssd,region=us", no_taints: "*"}
+          - {kind: Node, name: node02, labels: "disk=hdd,region=eu", no_taints: "*"}
       - {id: runs, kind: Pod, selector: app=ledger, count: 3, status: Running, nodes: node03}
       - {id: labels, kind: Node, selector: "disk=ssd,region=eu", count: 1, labels: kubernetes.io/hostname=node03}
     solution: |
@@ -79,8 +73,10 @@ steps:
           kubectl patch deployment ledger --type=json -p '[{"op":"remove","path":"/spec/template/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/1"}]'
         when:
           - {kind: Deployment, name: ledger, allowed_nodes: [node01, node03]}
+          - {kind: Node, name: node02, labels: "disk=hdd,region=eu", no_taints: "*"}
       - id: other-half
         run: |
           kubectl patch deployment ledger --type=json -p '[{"op":"remove","path":"/spec/template/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/0"}]'
         when:
           - {kind: Deployment, name: ledger, allowed_nodes: [node02, node03]}
+          - {kind: Node, name: node01, labels: "disk=ssd,region=us", no_taints: "*"}

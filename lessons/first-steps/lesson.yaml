@@ -65,7 +65,7 @@ steps:
       - id: cache
         kind: Deployment
         name: cache
-        fields: {".spec.template.spec.containers[0].image": "redis:7.4", .status.readyReplicas: 2}
+        fields: {".spec.template.spec.containers[0].image": "redis:7.4", .status.readyReplicas: 2, .status.updatedReplicas: 2}
       - {id: web, kind: Deployment, name: web, fields: {.spec.replicas: 1, .status.readyReplicas: 1}}
     solution:
       - kubectl create deployment cache --image=redis:7.4 --replicas=2

@@ -41,14 +41,9 @@ steps:
         selector: app=site
         count: 1
         status: Running
-        script: |
-          restarts() { kubectl -n default get pods -l app=site -o jsonpath='{..restartCount}'; }
-          sleep 5; before=$(restarts); sleep 330
-          [ "$(restarts)" = "$before" ] || exit 1
-          # A probe that still fails, and is only more patient, is no cure.
-          ! kubectl -n default logs deployment/site --tail=1 2>/dev/null | grep -o 'GET .* 404'
-      - id: probed
-        script: kubectl -n default get deployment site -o jsonpath='{..livenessProbe}' | grep -q .
+        lasting: true
+        after_recreating: true
+      - {id: probed, kind: Deployment, name: site, probes: liveness}
     solution:
       - sed -i 's|/healthz|/|' site.yaml
       - kubectl apply -f site.yaml
@@ -60,3 +55,4 @@ steps:
           kubectl patch deployment site --type=json -p '[{"op":"remove","path":"/spec/template/spec/containers/0/livenessProbe"}]'
         when:
           - {kind: Deployment, name: site, fields: {".spec.template.spec.containers[0].livenessProbe": ""}}
+          - {kind: Pod, selector: app=site, ready: true, fields: {".spec.containers[0].livenessProbe": ""}}

@@ -78,12 +78,13 @@ steps:
   - id: task
     goals:
       - id: file
+        file: {path: shop.yaml}
         script: |
-          kubectl create -f ~/shop.yaml --dry-run=client -o jsonpath='{.kind} {.metadata.name} {.spec.replicas} {..image}' | grep -q 'Deployment shop 3 httpd:2.4'
+          kubectl create -f ~/shop.yaml --dry-run=client -o jsonpath='{.kind} {.metadata.name} {.spec.replicas} {..image}' | grep -qx 'Deployment shop 3 httpd:2.4'
       - id: runs
         kind: Deployment
         name: shop
-        fields: {".spec.template.spec.containers[0].image": "httpd:2.4", .status.readyReplicas: 3}
+        fields: {".spec.template.spec.containers[0].image": "httpd:2.4", .status.readyReplicas: 3, .status.updatedReplicas: 3}
     solution:
       - kubectl create deployment shop --image=httpd:2.4 --replicas=3 --dry-run=client -o yaml > shop.yaml
       - kubectl apply -f shop.yaml

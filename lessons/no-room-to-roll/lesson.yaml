@@ -46,15 +46,10 @@ steps:
         count: 2
         status: Running
         fields: {".spec.containers[0].image": "nginx:1.28"}
-      - id: apart
+      - {id: apart, kind: Deployment, name: edge, apart: kubernetes.io/hostname}
+      - id: next
         kind: Deployment
         name: edge
-        fields:
-          .spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey: kubernetes.io/hostname
-        script: |
-          kubectl -n default get deployment edge -o jsonpath='{.spec..podAntiAffinity..labelSelector}' | grep -q edge || exit 1
-          ! kubectl -n default get deployment edge -o jsonpath='{.spec..podAntiAffinity}' | grep -q pod-template-hash
-      - id: next
         script: |
           kubectl -n default rollout restart deployment edge >/dev/null 2>&1
           kubectl -n default rollout status deployment edge --timeout=1m >/dev/null
@@ -73,5 +68,9 @@ steps:
       - id: by-hand
         run: [kubectl delete deployment edge, kubectl apply -f edge.yaml]
         when:
-          - {kind: Pod, selector: app=edge, count: 2, fields: {".spec.containers[0].image": "nginx:1.28"}}
-          - {kind: Deployment, name: edge, fields: {.spec.strategy.rollingUpdate.maxUnavailable: 25%}}
+          - {kind: Pod, selector: app=edge, count: 2, status: Running, fields: {".spec.containers[0].image": "nginx:1.28"}}
+          - kind: Deployment
+            name: edge
+            apart: kubernetes.io/hostname
+            allowed_nodes: [node01, node02]
+            fields: {.spec.strategy.rollingUpdate.maxUnavailable: 25%, .spec.strategy.rollingUpdate.maxSurge: 25%}

@@ -43,12 +43,10 @@ steps:
   - id: task
     goals:
       - id: answers
-        script: |
-          call() { kubectl -n default exec client -- wget -qO- -T 2 menu >/dev/null; }
-          call || exit 1
-          kubectl -n default delete pods --field-selector metadata.name!=client --force >/dev/null 2>&1
-          sleep 20
-          call
+        kind: Service
+        name: menu
+        answers: {port: 80, from_pod: client, owner: Deployment/menu}
+        after_recreating: true
     solution:
       - kubectl set selector service menu app=menu
       - |
@@ -59,7 +57,9 @@ steps:
         run: kubectl set selector service menu app=menu
         when:
           - {kind: Service, name: menu, fields: {.spec.selector.app: menu, ".spec.ports[0].targetPort": 8080}}
+          - {kind: Endpoints, name: menu, fields: {".subsets[0].addresses[0].targetRef.kind": Pod}}
       - id: relabelled
         run: kubectl label pods -l app=menu app=menu-v2 --overwrite
         when:
-          - {kind: Pod, selector: app=menu-v2, owner: none}
+          - {kind: Pod, selector: "app=menu-v2,pod-template-hash", owner: none}
+          - {kind: Service, name: menu, fields: {.spec.selector: '{"app":"menu-v2"}'}}

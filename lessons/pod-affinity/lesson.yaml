@@ -306,3 +306,4 @@ steps:
             name: backup
             fields:
               .spec.template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey: kubernetes.io/hostname
+            script: kubectl -n default get deployment backup -o jsonpath='{.spec..podAntiAffinity..labelSelector}' | grep -q database

@@ -136,11 +136,7 @@ steps:
       - id: between
         kind: Pod
         selector: app=search
-        script: |
-          for priority in $(kubectl -n default get pods -l app=search -o jsonpath='{.items[*].spec.priority}'); do
-            echo "priority: $priority"
-            [ "$priority" -gt 100 ] && [ "$priority" -lt 1000 ] || exit 1
-          done
+        amounts: {.spec.priority: ">100,<1000"}
       - {id: checkout, kind: Pod, name: checkout, status: Running}
     solution:
       - kubectl create priorityclass important --value=500
@@ -155,7 +151,7 @@ steps:
       - id: equal
         run: "{ cat search.yaml; echo '      priorityClassName: critical'; } | kubectl apply -f -"
         when:
-          - script: kubectl -n default get pods -l app=search -o jsonpath='{.items[*].spec.priority}' | grep -qw 1000
+          - {kind: Pod, selector: app=search, at_least: 1, fields: {.spec.priority: 1000}}
       - id: unnamed
         run: [kubectl create priorityclass important --value=500, kubectl apply -f search.yaml]
         when:

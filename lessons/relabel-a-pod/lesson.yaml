@@ -134,10 +134,14 @@ steps:
       - id: isolated
         kind: Pod
         selector: debug=true
+        at_least: 1
         status: Running
         owner: none
         fields:
           .spec.containers[0].image: registry.k8s.io/echoserver:1.4
+        script: |
+          kubectl -n default get pods -l debug=true -o jsonpath='{range .items[*]}{.metadata.generateName}{.metadata.ownerReferences}{"\n"}{end}' |
+            grep -qx 'hello-node-[a-z0-9]*-'
       - id: replaced
         kind: Deployment
         name: hello-node
@@ -152,4 +156,4 @@ steps:
         run:
           - kubectl label pods -l app=hello-node debug=true
         when:
-          - {kind: Pod, selector: debug=true, owner: ReplicaSet}
+          - {kind: Pod, selector: "debug=true,app=hello-node", owner: ReplicaSet}

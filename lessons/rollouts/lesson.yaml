@@ -71,8 +71,8 @@ steps:
         kind: Deployment
         name: web
         fields: {.status.readyReplicas: 4, .status.updatedReplicas: 4}
-        script: |
-          [ "$(kubectl -n default get deployment web -o jsonpath='{.metadata.annotations.deployment\.kubernetes\.io/revision}')" -ge 4 ]
+        also:
+          - {kind: Deployment, name: web, amounts: {'.metadata.annotations.deployment\.kubernetes\.io/revision': ">=4"}}
 
   - id: task
     goals:
@@ -86,7 +86,10 @@ steps:
         kind: Deployment
         name: web
         fields: {".spec.template.spec.containers[0].image": "nginx:1.26"}
-        script: "[ \"$(kubectl -n default get deployment web -o jsonpath='{.metadata.generation}')\" -gt 1 ]"
+        also:
+          - {kind: Deployment, name: web, amounts: {'.metadata.annotations.deployment\.kubernetes\.io/revision': ">1"}}
+        throughout:
+          - {kind: Deployment, name: web}
     solution:
       - kubectl rollout undo deployment web --to-revision=1
       - kubectl rollout status deployment web

@@ -79,9 +79,21 @@ steps:
 
   - id: task
     goals:
-      - {id: gone, kind: Pod, namespace: games, selector: "env,env!=prod", count: 0}
-      - {id: kept, kind: Pod, namespace: games, selector: "app in (chess,scores),env notin (test,dev)", count: 2}
-      - {id: others, kind: Pod, selector: "app in (shop,blog,scratch)", count: 5}
+      - id: gone
+        kind: Pod
+        namespace: games
+        selector: "env,env!=prod"
+        count: 0
+        also:
+          - {kind: Pod, namespace: games, name: chess-next, count: 0}
+          - {kind: Pod, namespace: games, name: cards, count: 0}
+      - id: kept
+        throughout:
+          - {kind: Pod, namespace: games, name: chess}
+          - {kind: Pod, namespace: games, name: scores}
+      - id: others
+        throughout:
+          - {kind: Pod, selector: "app in (shop,blog,scratch)", at_least: 5}
     solution: kubectl delete pods -n games -l 'env,env!=prod'
     other_solution: kubectl delete pods -n games chess-next cards
     wrong:
@@ -93,3 +105,5 @@ steps:
         run: kubectl delete pods -n games -l 'env!=prod'
         when:
           - {kind: Pod, namespace: games, name: scores, count: 0}
+          - {kind: Pod, namespace: games, selector: "env,env!=prod", count: 0}
+          - {kind: Pod, namespace: games, name: chess}

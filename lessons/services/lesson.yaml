@@ -79,12 +79,12 @@ steps:
       - id: web
         kind: Service
         name: web
-        script: kubectl -n default exec client -- wget -qO- -T 2 web | grep -q nginx
+        answers: {port: 80, from_pod: client, owner: Deployment/web}
         after_recreating: true
       - id: hello
         kind: Service
         name: hello
-        script: kubectl -n default exec client -- wget -qO- -T 2 hello | grep -q Hello
+        answers: {port: 80, from_pod: client, holds: Hello, owner: Deployment/hello}
         after_recreating: true
     solution:
       - kubectl apply -f service.yaml
@@ -96,7 +96,7 @@ steps:
       - id: target
         run: kubectl expose deployment hello --port=80
         when:
-          - {kind: Service, name: hello, fields: {".spec.ports[*].targetPort": 80}}
+          - {kind: Service, name: hello, fields: {".spec.ports[*].targetPort": 80, .spec.selector.app: hello}}
       - id: port
         run: kubectl expose deployment hello --port=8080
         when:

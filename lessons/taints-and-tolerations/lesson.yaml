@@ -202,6 +202,8 @@ steps:
         name: backend
         status: Running
         nodes: node01
+        lasting: true
+        after_recreating: true
     solution: |
       kubectl create -f - <<EOF
       apiVersion: v1
@@ -238,3 +240,4 @@ steps:
           - kubectl create -f my-mysql-pod.yml
         when:
           - {kind: Pod, name: backend, status: Pending}
+          - {kind: Node, name: node01, no_taints: node.kubernetes.io/unschedulable}

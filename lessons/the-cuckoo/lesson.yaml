@@ -38,7 +38,7 @@ steps:
         status: Running
         owner: ReplicaSet
         fields: {".spec.containers[0].image": "nginx:1.27"}
-      - {id: free, kind: Pod, name: debug, status: Running, owner: none}
+      - {id: free, kind: Pod, name: debug, status: Running, owner: none, fields: {".spec.containers[0].image": "httpd:2.4"}}
     solution: kubectl label pod debug app=debug --overwrite
     other_solution: [kubectl delete pod debug, kubectl run debug --image=httpd:2.4]
     wrong:
@@ -46,7 +46,10 @@ steps:
         run: kubectl scale replicaset shop --replicas=4
         when:
           - {kind: ReplicaSet, name: shop, fields: {.spec.replicas: 4}}
+          - {kind: Pod, name: debug, owner: ReplicaSet}
+          - {kind: Pod, selector: app=shop, at_least: 3, at_most: 3, status: Running, fields: {".spec.containers[0].image": "nginx:1.27"}}
       - id: deleted
         run: kubectl delete pod debug
         when:
           - {kind: Pod, name: debug, count: 0}
+          - {kind: Pod, selector: app=shop, count: 3, status: Running, owner: ReplicaSet, fields: {".spec.containers[0].image": "nginx:1.27"}}

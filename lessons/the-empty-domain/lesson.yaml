@@ -38,13 +38,7 @@ steps:
   - id: task
     goals:
       - {id: runs, kind: Pod, selector: app=tiles, count: 4, status: Running, nodes: [node01, node02]}
-      - id: strict
-        kind: Deployment
-        name: tiles
-        fields:
-          .spec.template.spec.topologySpreadConstraints[0].maxSkew: 1
-          .spec.template.spec.topologySpreadConstraints[0].whenUnsatisfiable: DoNotSchedule
-        script: kubectl -n default get deployment tiles -o jsonpath='{.spec..topologySpreadConstraints[0].labelSelector}' | grep -q tiles
+      - {id: strict, kind: Deployment, name: tiles, spread: {kubernetes.io/hostname: 1}}
       - {id: closed, kind: Node, name: controlplane, taints: node-role.kubernetes.io/control-plane}
     solution:
       - "sed -i 's/maxSkew: 1/maxSkew: 1\\n        nodeTaintsPolicy: Honor/' tiles.yaml"
@@ -58,6 +52,7 @@ steps:
         run: kubectl taint node controlplane node-role.kubernetes.io/control-plane-
         when:
           - {kind: Node, name: controlplane, no_taints: node-role.kubernetes.io/control-plane}
+          - {kind: Pod, selector: app=tiles, at_least: 1, nodes: controlplane}
       - id: softened
         run: sed s/DoNotSchedule/ScheduleAnyway/ tiles.yaml | kubectl apply -f -
         when:

@@ -38,6 +38,8 @@ steps:
         kind: Deployment
         name: report
         fields: {".spec.template.spec.containers[0].resources.limits.cpu": 1500m}
+        also:
+          - {kind: Pod, selector: app=report, fields: {".spec.containers[0].resources.limits.cpu": 1500m}}
     solution: kubectl set resources deployment report --requests=cpu=200m
     other_solution: |
       kubectl patch deployment report --type=json -p '[{"op":"add","path":"/spec/template/spec/containers/0/resources/requests","value":{"cpu":"0.25"}}]'
@@ -45,21 +47,10 @@ steps:
       - id: lowered
         run: kubectl set resources deployment report --limits=cpu=400m
         when:
-          - script: |
-              cpu=$(kubectl -n default get deployment report -o jsonpath='{..limits.cpu}')
-              case $cpu in
-                *m) [ "${cpu%m}" -lt 1500 ] ;;
-                *) [ "$cpu" = 1 ] ;;
-              esac
+          - {kind: Deployment, name: report, amounts: {".spec.template.spec.containers[0].resources.limits.cpu": "<=1"}}
       - id: stuck
         run: kubectl set resources deployment report --requests=cpu=750m
         when:
-          - kind: Deployment
-            name: report
-            script: |
-              cpu=$(kubectl -n default get deployment report -o jsonpath='{..requests.cpu}')
-              kubectl -n default get pods -l app=report | grep -q Pending || exit 1
-              case $cpu in
-                *m) [ "${cpu%m}" -gt 500 ] ;;
-                *) [ "$cpu" = 1 ] ;;
-              esac
+          - {kind: Deployment, name: report, amounts: {".spec.template.spec.containers[0].resources.requests.cpu": ">500m,<1500m"}}
+          - {kind: Pod, selector: app=report, at_least: 1, status: Pending, amounts: {".spec.containers[0].resources.requests.cpu": ">500m,<1500m"}}
+          - {kind: Pod, selector: app=report, at_least: 2, status: Running, fields: {".spec.containers[0].resources.requests.cpu": 1500m}}

@@ -37,11 +37,14 @@ files:
 steps:
   - id: task
     goals:
-      - {id: runs, kind: Pod, selector: app=db, count: 1, status: Running, fields: {".status.containerStatuses[0].ready": "true"}}
+      - {id: runs, kind: Pod, selector: app=db, count: 1, ready: true}
       - id: secret
-        script: |
-          kubectl -n default get deployment db -o jsonpath='{..secretKeyRef}{..secretRef}' | grep -q name || exit 1
-          [ "$(kubectl -n default exec deployment/db -- printenv MYSQL_ROOT_PASSWORD)" = practice-only ]
+        kind: Deployment
+        name: db
+        sees:
+          env: {MYSQL_ROOT_PASSWORD: practice-only}
+          env_from: {MYSQL_ROOT_PASSWORD: Secret}
+        after_recreating: true
     solution:
       - "sed -i 's/key: password/key: root-password/' db.yaml"
       - kubectl apply -f db.yaml
@@ -54,10 +57,14 @@ steps:
         run: kubectl set env deployment db MYSQL_ROOT_PASSWORD=practice-only
         when:
           - script: kubectl -n default get deployment db -o jsonpath='{..env[?(@.name=="MYSQL_ROOT_PASSWORD")].value}' | grep -q .
+          - {kind: Pod, selector: app=db, ready: true}
       - id: optional
         run: |
           sed 's/key: password/key: password\n              optional: true/' db.yaml | kubectl apply -f -
         when:
           - kind: Deployment
             name: db
-            fields: {".spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef.optional": "true"}
+            fields:
+              .spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef.optional: "true"
+              .spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef.key: password
+          - {kind: Secret, name: db, fields: {.data.password: ""}}

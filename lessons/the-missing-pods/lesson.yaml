@@ -38,15 +38,9 @@ steps:
       - id: quota
         kind: ResourceQuota
         name: team
-        fields: {'.spec.hard.requests\.memory': 1Gi}
+        fields: {'.spec.hard.requests\.memory': 1Gi, .spec.scopes: "", .spec.scopeSelector: ""}
         # Pods that were created while the quota was away can exceed it.
-        script: |
-          used=$(kubectl -n default get quota team -o jsonpath='{.status.used.requests\.memory}')
-          echo "requests.memory: $used/1Gi"
-          case $used in
-            *Gi) [ "${used%Gi}" -le 1 ] ;;
-            *Mi) [ "${used%Mi}" -le 1024 ] ;;
-          esac
+        amounts: {'.status.used.requests\.memory': "<=1Gi"}
     solution:
       - kubectl scale deployment search --replicas=0
       - kubectl set resources deployment search --requests=memory=200Mi
@@ -63,4 +57,5 @@ steps:
         run: kubectl set resources deployment search --requests=memory=200Mi
         when:
           - {kind: Pod, selector: app=search, count: 2, fields: {".spec.containers[0].resources.requests.memory": 512Mi}}
-          - {kind: ReplicaSet, selector: app=search, count: 2}
+          - {kind: Deployment, name: search, amounts: {".spec.template.spec.containers[0].resources.requests.memory": "<512Mi"}}
+          - {kind: ResourceQuota, name: team, fields: {'.spec.hard.requests\.memory': 1Gi}}

@@ -47,11 +47,12 @@ steps:
         kind: PodDisruptionBudget
         name: pay
         fields: {.status.desiredHealthy: 2}
-        script: |
-          allowed=$(kubectl -n default get pdb pay -o jsonpath='{.status.disruptionsAllowed}')
-          echo "disruptionsAllowed=$allowed"
-          [ "$allowed" -ge 1 ]
+        amounts: {.status.disruptionsAllowed: ">=1"}
       - {id: cordoned, kind: Node, name: node01, taints: node.kubernetes.io/unschedulable}
+      - id: promise
+        throughout:
+          - {kind: Pod, selector: app=pay, ready: true, at_least: 2}
+          - {kind: PodDisruptionBudget, name: pay}
     solution:
       - kubectl scale deployment pay --replicas=3
       - kubectl drain node01 --ignore-daemonsets
@@ -67,9 +68,10 @@ steps:
         run: |
           kubectl patch pdb pay -p '{"spec":{"minAvailable":1}}'
         when:
-          - {kind: PodDisruptionBudget, name: pay, fields: {.status.desiredHealthy: 1}}
+          - {kind: PodDisruptionBudget, name: pay, fields: {.status.desiredHealthy: 1}, amounts: {.status.disruptionsAllowed: ">=1"}}
       - id: bypassed
         run: kubectl drain node01 --ignore-daemonsets --disable-eviction
         when:
           - {kind: Pod, selector: app=pay, count: 2, nodes: node02}
-          - {kind: Deployment, name: pay, fields: {.metadata.generation: 1}}
+          - {kind: Deployment, name: pay, fields: {.spec.replicas: 2}}
+          - {kind: PodDisruptionBudget, name: pay, fields: {.status.desiredHealthy: 2}}

@@ -132,17 +132,14 @@ steps:
       - id: rule
         kind: Deployment
         name: api
-        script: |
-          kubectl -n default get deployment api -o jsonpath='{range ..topologySpreadConstraints[*]}{.topologyKey} {.whenUnsatisfiable} {.maxSkew} {.labelSelector}{"\n"}{end}' | grep -q '^rack DoNotSchedule 1 .*api'
+        spread: {rack: 1}
       - id: even
         kind: Pod
         selector: app=api
         count: 6
         status: Running
-        script: |
-          count=$(kubectl -n default get pods -l app=api --field-selector spec.nodeName=node01 --no-headers | grep -c Running)
-          echo "rack=a: $count, rack=b: $((6 - count))"
-          [ "$count" = 3 ]
+        also:
+          - {kind: Deployment, name: api, per_domain: {rack: 3}}
         after_recreating: true
     solution:
       - |

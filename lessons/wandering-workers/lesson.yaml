@@ -38,7 +38,7 @@ steps:
     goals:
       - {id: runs, kind: Pod, selector: app=crunch, count: 4, status: Running, nodes: node01, after_recreating: true}
       - {id: reserved, kind: Node, name: node01, taints: "pool=batch:NoSchedule"}
-      - {id: open, kind: Node, name: node02, no_taints: node.kubernetes.io/unschedulable, fields: {.spec.taints: ""}}
+      - {id: open, kind: Node, name: node02, no_taints: "*"}
     solution:
       - kubectl label node node01 pool=batch
       - |
@@ -51,7 +51,7 @@ steps:
           kubectl patch deployment crunch -p '{"spec":{"template":{"spec":{"nodeSelector":{"pool":"batch"}}}}}'
         when:
           - {kind: Deployment, name: crunch, fields: {.spec.template.spec.nodeSelector.pool: batch}}
-          - {kind: Node, name: node01, labels: "!pool"}
+          - {kind: Node, selector: pool=batch, count: 0}
       - id: herded
         run: [kubectl cordon node02, kubectl delete pods -l app=crunch, kubectl uncordon node02]
         when:
