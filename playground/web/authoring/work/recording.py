@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -13,9 +14,13 @@ from playground.limits import Limits
 from playground.messages import N_, Message
 from playground.sandbox import inputs, syntax
 from playground.sandbox.files import Tree
+from playground.sandbox.history.designators import ExpansionError
+from playground.sandbox.history.expansion import Piece, expand, pieces_of
+from playground.sandbox.history.quoting import quoting_after
 from playground.sandbox.jobs import Editor, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.shell_state import NO_HISTORY_EXPANSION
 from playground.sandbox.storage import unpack, unpack_tree
 from playground.web.authoring.work import commands
 from playground.web.learn import messages
@@ -77,6 +82,8 @@ class _Recorder:
         self.parts = sandbox.dump_changes()
         self.recording = Recording(ended_ms=sandbox.cluster.now_ms)
         self.earlier: dict[str, tuple[dict[str, bytes], int, Recording]] = {}
+        self.history = list(sandbox.history)
+        """As it was typed. The sandbox's own has each statement singly."""
         self.pending = ""
         self.queued: deque[syntax.Statement] = deque()
         self.status = 0
@@ -131,10 +138,14 @@ class _Recorder:
         if isinstance(job, Watch) and job.is_over and isinstance(action, inputs.Line):
             self._run(inputs.Interrupt())
         match action:
-            case inputs.Line(text) if self.sandbox.is_idle:
+            case inputs.Line(text, is_typed) if self.sandbox.is_idle:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
-                lines, self.pending = syntax.complete_commands(self.pending + text)
-                self.queued += [statement for line in lines for statement in syntax.split(line)]
+                for piece in pieces_of(text, self.pending) if is_typed else [Piece(text)]:
+                    self._queue(piece)
+            case inputs.EndOfInput() if self.sandbox.is_idle:
+                for heredoc in quoting_after(self.pending).heredocs:
+                    self._queue(Piece(heredoc.delimiter))
+                self.pending = ""
             case inputs.Aside():
                 self._statement(action)
             case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor):
@@ -146,8 +157,22 @@ class _Recorder:
                 self.pending = ""
                 self.queued.clear()
                 self._run(action)
+            case inputs.Line():
+                before = len(self.sandbox.history)
+                self._run(action)
+                self.history += self.sandbox.history[before:]
             case _:
                 self._run(action)
+
+    def _queue(self, piece: Piece) -> None:
+        """With `!!` and its relatives written out, since a lesson's commands have no history."""
+        if NO_HISTORY_EXPANSION in unpack(self.parts["shell"])[0]["shell"]["options"]:
+            piece = Piece(piece.text)
+        with suppress(ExpansionError):
+            text, _, is_run = expand(piece, self.history, self.sandbox.cluster.api.limits)
+            lines, self.pending = syntax.complete_commands(self.pending + text)
+            self.history += filter(str.strip, lines)
+            self.queued += [statement for line in lines for statement in syntax.split(line) if is_run]
 
     def _statement(self, action: inputs.Line | inputs.Aside) -> None:
         command, was_idle = commands.with_lookups(action.text.strip(), self.sandbox.cluster), self.sandbox.is_idle
