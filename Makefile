@@ -1,7 +1,6 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench test-postgresql install lint messages schema screenshot
+.PHONY: run test bench test-postgresql install lint messages schema screenshot always
 
 run: .venv/installed
 	$(BIN)/kube-playground serve $(ARGS)
@@ -32,13 +31,14 @@ schema: .venv/installed-dev
 screenshot: .venv/installed-dev
 	$(BIN)/python -m tools.screenshot
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Checked each time, since a failed try or an upgrade of Python leaves a .venv that does not work.
+.venv/pyvenv.cfg: always
+	@sh tools/venv.sh "$(PYTHON)"
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@ .venv/installed
