@@ -4,6 +4,8 @@ No message here repeats a URL, which may hold a password.
 """
 
 import os
+import shlex
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -70,7 +72,8 @@ def _url(name: str, schemes: list[str], modules: list[str]) -> str:
             f"{name} is not a valid URL. Check its port, and percent-encode any of @ : / ? # [ ] % in its password"
         )
     if not all(map(find_spec, modules)):
-        raise ImproperlyConfigured(f"{name} needs the extra `servers`. In a clone, run: pip install '.[servers]'")
+        install = f"{shlex.quote(sys.executable)} -m pip install '.[servers]'"
+        raise ImproperlyConfigured(f"{name} needs the extra `servers`. In a clone, run: {install}")
     return url
 
 

@@ -21,7 +21,9 @@ MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)>"'
 
 
 def shell(script, folder):
-    environment = os.environ | {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}"}
+    if not (folder / ".venv").exists():
+        (folder / ".venv").symlink_to(PROGRAM.parents[1])
+    environment = os.environ | {"PATH": os.defpath}
     done = subprocess.run(["sh", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True)
     return done.returncode, done.stdout
 
@@ -74,7 +76,7 @@ def test_the_guide_takes_a_lesson_from_the_example_to_a_new_goal(tmp_path):
 def test_a_served_folder_reloads_and_outlives_its_mistakes(tmp_path):
     assert shell(START.splitlines()[0], tmp_path)[0] == 0
     folder, address = tmp_path / "my-lessons/web-server", "/en/lessons/web-server/"
-    name, value = re.fullmatch(r"(\w+)=(\S+) kube-playground\n", SERVE).groups()
+    name, value = re.fullmatch(r"(\w+)=(\S+) .venv/bin/kube-playground\n", SERVE).groups()
     server = Server(tmp_path).start(**{name: value})
     try:
         assert "More lessons" in page(server, "/en/")

@@ -4,10 +4,11 @@ import asyncio
 import os
 import signal
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
+from uuid import uuid4
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -182,11 +183,15 @@ def test_a_tab_catches_up_on_what_it_missed_once_redis_is_back(pair, redis, is_k
             redis.start()
         with pytest.raises(ConnectionClosed, match="1012"):  # On which the page connects again.
             read_until(watching, "what never comes")
-    time.sleep(SETTLING_SECONDS)
-    with socket(pair[0], cookie) as watching:
-        assert "namespace/missed created" in watching.first
-        create_on_the_other_server("later")
-        read_until(watching, "namespace/later created")
+
+    def hears_again():
+        """Each server has its pages connect again as it finds what it missed."""
+        with suppress(ConnectionClosed), socket(pair[0], cookie) as watching:
+            assert "namespace/missed created" in watching.first
+            create_on_the_other_server(name := f"later-{uuid4().hex}")
+            return read_until(watching, f"namespace/{name} created")
+
+    wait_until(hears_again, "a tab hears of the other server's command")
 
 
 def test_dropped_sockets_lose_and_repeat_nothing(pair):
