@@ -102,6 +102,8 @@ CASES = {
     "too few at all": (WEB_PODS | {"at_least": 3}, "Pods that match `app=web`: 2 instead of 3"),
     "none of nothing": ({"kind": "Secret", "at_most": 0}, ""),
     "one too many": ({"kind": "Pod", "status": "Pending", "at_most": 0}, "Pod `stuck` is not as the task asks"),
+    "the newest of too many": ({"kind": "Pod", "count": 1, "nodes": "node01"}, "Pod `far` is on `node02`"),
+    "a node with any taint": (GPU_NODE | {"no_taints": "*"}, "Node `node02` has the taint `gpu=true:NoSchedule`"),
     "no restart": (DB | {"restarted": True}, "Pod `db` has not been restarted"),
 }
 

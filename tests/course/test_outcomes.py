@@ -4,8 +4,10 @@ import json
 import re
 
 import pytest
+import yaml
 from pydantic import ValidationError
 
+from playground import paths
 from playground.course.grading import grade
 from playground.course.spec import Goal
 from playground.course.start import start_sandbox
@@ -368,3 +370,9 @@ def test_further_conditions_stand_under_one_label(finding):
 def test_a_goal_that_makes_no_sense_is_refused(goal, complaint):
     with pytest.raises(ValidationError, match=complaint):
         Goal(id="x", **goal)
+
+
+def test_the_documented_goals_load():
+    docs = (paths.PACKAGE.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```\n(goals:.*?)```", docs, re.DOTALL)
+    assert len([Goal(**goal) for text in examples for goal in yaml.load(text, yaml.BaseLoader)["goals"]]) >= 5

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.objects import Json
 from playground.course.goals.access import Access
 from playground.course.goals.allowed_nodes import PASSING_TAINTS, AllowedNodes
 from playground.course.goals.amounts import Amounts
@@ -98,18 +99,26 @@ def check_rest(goal: Condition, sandbox: Sandbox) -> Verdict:
     return next((it for each in goal.types for it in each.check_sandbox(goal, sandbox, goal.namespace)), MET)
 
 
+def _findings_of(goal: Condition, objects: list[Json], cluster: Cluster) -> Iterator[Verdict]:
+    return (it for each in goal.types for obj in objects for it in each.check_object(goal, obj, cluster))
+
+
 def _object_findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
     objects = picked(goal, cluster)
     if not objects and goal.count != 0 and (goal.at_most is None or goal.at_least or goal.count):
         yield none_picked(goal, cluster)
     if objects and goal.count == 0:
         yield unmet(STILL_THERE, objects[0])
+    is_about_each = goal.at_least is None and goal.at_most is None
     if goal.count not in (None, len(objects)):
+        if is_about_each and len(objects) > (goal.count or 0):
+            # In a stuck rollout, the newest pod says more than the number does.
+            yield from _findings_of(goal, objects[::-1], cluster)
         yield miscounted(goal, len(objects), goal.count or 0)
-    if goal.at_least is None and goal.at_most is None:
-        yield from (it for each in goal.types for obj in objects for it in each.check_object(goal, obj, cluster))
+    if is_about_each:
+        yield from _findings_of(goal, objects, cluster)
         return
-    findings = [[it for each in goal.types for it in each.check_object(goal, obj, cluster)] for obj in objects]
+    findings = [list(_findings_of(goal, [obj], cluster)) for obj in objects]
     meeting = [obj for obj, found in zip(objects, findings, strict=True) if not found]
     if len(objects) < (goal.at_least or 0):
         yield miscounted(goal, len(objects), goal.at_least or 0)
