@@ -4,6 +4,7 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
+from playground.course.safeguards import BROKEN
 from playground.web.learn.models import Attempt, Learner, wall_clock_ms
 from playground.web.teach import roster, stuck
 from playground.web.teach.board import Board, row_of
@@ -83,7 +84,12 @@ def test_finish_with_goals_unmet_leaves_a_learner_on_the_board(school):
     assert "2/8" in news
 
 
-def test_so_does_going_on_to_a_step_with_nothing_to_do_and_staying_there(school):
+def test_breaking_what_the_task_keeps_shows_at_once(school):
+    seat(school, "a", unmet_goals=[BROKEN])
+    assert groups(school) == [(["goal"], "a")]
+
+
+def test_skipping_to_a_step_with_nothing_to_do_and_staying_there_shows(school):
     later = {"step_id": "task", "finished_steps": {"task": 1}}
     seat(school, "a", step_since_ms=1, **later)
     seat(school, "b", **later)

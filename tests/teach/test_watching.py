@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from playground.course.loading import load_course
 from playground.web.learn.parts import EARLIER_STATES_KEPT
 from tests.support.classes import Class, socket
 from tests.support.people import Visitor
@@ -96,6 +97,65 @@ def test_a_state_that_was_undone_or_reset_is_not_passed_off_with_another(teacher
     moment, _, output = replayed(teacher, learner, "run one")
     assert moment == "lost"
     assert "pod/one created" in output
+
+
+def test_undo_redo_restart_and_skip_are_each_replayed_with_their_own_cluster(teacher, learner):
+    with socket(learner, LESSON) as workspace:
+        workspace.run("kubectl run one --image=nginx")
+        workspace.run("kubectl run two --image=nginx")
+        workspace.command(type="undo")
+        workspace.run("echo undone once")
+        assert replayed(teacher, learner, "run two")[:2] == ("earlier", {"one", "two"})
+        workspace.command(type="undo")
+        workspace.command(type="redo")
+        workspace.run("echo redone once")
+        workspace.command(type="redo")
+        workspace.command(type="skip", seconds=1)
+        workspace.command(type="restart", step=load_course().lessons["first-steps"].steps[0].id)
+        workspace.command(type="interrupt", cancels=[{"id": "never", "text": "echo never"}])
+    for text, moment, pods in [
+        ("run two", "earlier", {"one", "two"}),
+        ("undone once", "earlier", {"one"}),
+        ("Undo", "earlier", set()),
+        ("redone once", "earlier", {"one"}),
+        ("Redo", "earlier", {"one", "two"}),
+        ("Let time pass", "earlier", {"one", "two"}),
+        ("Restart this step", "latest", set()),
+        ("<s>echo never", "latest", set()),
+    ]:
+        assert replayed(teacher, learner, text)[:2] == (moment, pods), text
+
+
+def ticks_at(teacher, path, text):
+    with socket(teacher, path) as watch:
+        inputs = re.findall(r'data-version="(\d+)"(.*?)</button>', watch.first, re.DOTALL)
+        watch.send(type="replay", version=next(int(version) for version, label in inputs if text in label))
+        news = watch.until("replayed-step")
+    return re.search(r"Step (\d+)/", news.partition("replayed-step")[2])[1], re.findall(r'data-goal="(\w+)"', news)
+
+
+@pytest.mark.parametrize("is_recorded", [True, False], ids=["today", "as the release stored it"])
+def test_the_ticks_are_replayed_as_they_stood(server, teacher, is_recorded):
+    group, learner, slug = Class(teacher), Visitor(server), "taints-and-tolerations"
+    path = f"{group.assign(slug)}learners/{group.admit(learner)}/"
+    with socket(learner, f"/en/lessons/{slug}/") as workspace:
+        workspace.send(type="turn", step="taint")
+        workspace.run("kubectl label node node01 undone=yes")
+        workspace.command(type="undo")
+        workspace.run("kubectl create namespace before")
+        workspace.run("kubectl taint nodes node01 app=fronend:NoSchedule")
+        workspace.send(type="turn", step="")
+        workspace.run("true")
+    if not is_recorded:
+        with closing(sqlite3.connect(server.data_dir / "playground.sqlite3")) as database, database:
+            own = "select attempt_id from learn_journalentry order by id desc limit 1"
+            database.execute(
+                f"update learn_journalentry set step_id = null, unmet_goals = null where attempt_id = ({own})"
+            )
+    assert ticks_at(teacher, path, "The start") == ("2", ["unmet"])
+    assert ticks_at(teacher, path, "undone=yes") == ("2", ["unmet"] if is_recorded else [])
+    assert ticks_at(teacher, path, "namespace before") == ("2", ["unmet"])
+    assert ticks_at(teacher, path, "NoSchedule") == ("2", ["met"])
 
 
 def test_a_state_older_than_those_kept_is_not_passed_off_with_another(teacher, learner):

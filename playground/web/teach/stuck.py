@@ -8,7 +8,10 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from django.utils.translation import gettext
+
 from playground.course.rendering import StepPage
+from playground.course.safeguards import BROKEN
 from playground.web.learn.lessons import page_of
 from playground.web.learn.models import Attempt
 
@@ -74,6 +77,8 @@ def causes_of(attempt: Attempt, step: StepPage, language: str, now_ms: int) -> I
         if skipped and is_slow:
             yield Cause("skipped", skipped.title, "")
         return
+    if BROKEN in attempt.unmet_goals:
+        yield Cause("goal", step.title, gettext("Has changed something that the task does not allow"))
     if attempt.mistake in step.replies:
         yield Cause("mistake", step.title, step.replies[attempt.mistake])
     if is_slow or attempt.last_error or attempt.mistake or attempt.hints_shown.get(step.id):

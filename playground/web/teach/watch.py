@@ -1,6 +1,6 @@
 """One learner's work on one assignment, live or replayed. Nothing here writes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
@@ -8,6 +8,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from playground.course.goals import Verdict
+from playground.course.progress import Progress
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, storage
 from playground.web.learn.database import in_database
@@ -18,6 +20,7 @@ from playground.web.learn.screen import Screen
 from playground.web.teach import owned, replay
 from playground.web.teach.board import row_of
 from playground.web.teach.live import LiveSocket, show_piece
+from playground.web.teach.replay import Moment
 from playground.web.teach.results import results_of
 from playground.web.workers.pool import WorkerError
 from playground.web.workers.view import View
@@ -33,20 +36,13 @@ class Replay(BaseModel):
 MESSAGE: TypeAdapter[Focus | Replay] = TypeAdapter(Annotated[Focus | Replay, Field(discriminator="type")])
 
 
-@dataclass(frozen=True)
-class Moment:
-    """A state to look at. Without a time it is the present, which moves on."""
-
-    version: int
-    time_ms: int | None = None
-
-
 class WatchScreen(Screen):
     def __init__(self, language: str) -> None:
         super().__init__(language)
         self._listed: dict[int, replay.Input] = {}
         self._printed_version = 0
         self._moment: Moment | None = None
+        self._then: Attempt | None = None
 
     def read(
         self, instructor: User, assignment_id: int, member_id: int, chosen: int | None
@@ -66,14 +62,33 @@ class WatchScreen(Screen):
         if self.has_changed("output", (attempt.id, attempt.version, chosen)):
             self._print(attempt, chosen)
             self._moment = self._find_moment(attempt, chosen)
+            self._then = None if chosen is None else replay.as_it_stood(attempt, chosen)
+            if self._then and not self._moment:
+                self._show_recorded_goals(self._then, is_before_reset=(chosen or 0) < attempt.start_version)
+        if self._then:
+            attempt.step_id, attempt.finished_steps = self._then.step_id, self._then.finished_steps
         return (attempt, self._moment) if self._moment else None
 
     def show_view(self, attempt: Attempt, view: View, *, is_running: bool) -> None:
         self.show_cluster(attempt, view, is_running=is_running)
         self.piece("inspector", "inspector", details=view.details, uid=self.focus.uid, read_only=True)
+        self._show_goals(attempt, view.progress)
+
+    def _show_recorded_goals(self, then: Attempt, *, is_before_reset: bool) -> None:
+        """Without a cluster to grade. Before a reset, the lesson may have been another version."""
+        if is_before_reset or then.lesson is None:
+            self.text("goals", "")
+            return
+        goals = [goal.id for step in then.lesson.steps if step.id == then.step_id for goal in step.goals]
+        verdicts = {it: Verdict(it not in (then.unmet_goals or ()), "", {}) for it in goals}
+        is_known = then.unmet_goals is not None or then.step_id in then.finished_steps
+        self._show_goals(then, Progress(frozenset(then.finished_steps), verdicts), are_ticks_known=is_known)
+
+    def _show_goals(self, attempt: Attempt, progress: Progress, *, are_ticks_known: bool = True) -> None:
         pane = LessonPane.of_attempt(attempt, self.language, self.offer)
-        if pane and pane.step and pane.step.goal_labels:
-            self.piece("goals", "goals", pane=replace(pane, progress=view.progress))
+        if pane and pane.step:
+            pane, is_replayed = replace(pane, progress=progress), self._then is not None
+            show_piece(self, "goals", "goals", pane=pane, is_replayed=is_replayed, are_ticks_known=are_ticks_known)
         else:
             self.text("goals", "")
 
@@ -106,9 +121,10 @@ class WatchScreen(Screen):
             state = None if chosen is None else replay.state_after(attempt, chosen)
         except replay.NotKept:
             show_piece(self, "moment", "moment", kind="lost")
+            self.has_changed("view", None)  # Its goals are about to be replaced.
             return None
         show_piece(self, "moment", "moment", kind="live" if chosen is None else "earlier" if state else "latest")
-        return Moment(state.version, state.entry.time_ms) if state else Moment(attempt.version)
+        return state or Moment(attempt.version)
 
 
 def _with_saved_text(entry: JournalEntry) -> list[Chunk]:
@@ -147,7 +163,8 @@ class WatchSocket(LiveSocket):
         screen, is_present = self._screen, moment.time_ms is None
         clock = (attempt.clock_ms, attempt.anchor_ms) if is_present else None
         is_due = is_present and self._next_due_ms is not None and self._next_due_ms <= attempt.now_ms
-        if not (screen.has_changed("view", (attempt.id, moment, clock, attempt.step_id, screen.focus)) or is_due):
+        place = self._chosen, attempt.step_id, attempt.finished_steps
+        if not (screen.has_changed("view", (attempt.id, moment, clock, place, screen.focus)) or is_due):
             return
         self._next_due_ms = None
         try:
