@@ -11,7 +11,7 @@ from playground.course.goals.verdict import Verdict, unmet
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 
-SOON = N_("true now, but not within the next quarter of an hour")
+SOON = N_("true now, but not for the next quarter of an hour")
 PUT_OFF = N_("true now, but the failure is only put off")
 RESTARTS = N_("%(object)s gets restarted")
 PROBE_FAILS = N_("the `%(probe)s` of %(object)s does not pass")

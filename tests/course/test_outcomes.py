@@ -309,7 +309,7 @@ FILES = {
     "nothing to name": (
         "kubectl delete deployment web; echo x > /tmp/a",
         NAMES,
-        "the cluster does not have what the file `/tmp/a` should tell of",
+        "the cluster has nothing to compare the file `/tmp/a` with",
     ),
 }
 
@@ -320,7 +320,7 @@ def test_a_file_holds(finding, commands, content, found):
 
 
 PROBE_PUT_OFF = "true now, but the failure is only put off: the `livenessProbe` of Pod `web-…` does not pass"
-SOON = "true now, but not within the next quarter of an hour: Pod `web-…` gets restarted"
+SOON = "true now, but not for the next quarter of an hour: Pod `web-…` gets restarted"
 LATER = {
     "a sound probe": (liveness("/"), ""),
     "a sound probe that begins late": (liveness("/", initialDelaySeconds=3600), ""),

@@ -16,7 +16,7 @@ EMPTY = N_("the file `%(path)s` is empty")
 OTHER_CONTENT = N_("the file `%(path)s` holds `%(content)s`")
 INCOMPLETE = N_("something is missing from the file `%(path)s`")
 SURPLUS = N_("the file `%(path)s` holds `%(content)s`, and must not")
-NO_ANSWER = N_("the cluster does not have what the file `%(path)s` should tell of")
+NO_ANSWER = N_("the cluster has nothing to compare the file `%(path)s` with")
 
 
 class Content(Model):
