@@ -1,6 +1,7 @@
 """The `kube-playground` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if options.command == "replay":
         from playground.sandbox.replay import replay
 
+        if isinstance(sys.stdin, io.TextIOWrapper):  # JSON is UTF-8, while Windows assumes a code page.
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
         return replay(sys.stdin, sys.stdout)
     if options.command == "check-lessons":
         from playground.course.check import check_lessons

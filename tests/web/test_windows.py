@@ -1,6 +1,8 @@
 """Rules that Windows has and Linux lacks."""
 
 import asyncio
+import io
+import json
 import os
 import threading
 from asyncio.selector_events import BaseSelectorEventLoop
@@ -8,7 +10,7 @@ from uuid import uuid4
 
 import pytest
 
-from playground import paths
+from playground import cli, paths
 from playground.course.lesson import Lesson
 from playground.limits import MIB
 from playground.sandbox import stack
@@ -45,6 +47,13 @@ def test_the_shells_stack_is_under_256_mib(monkeypatch):
     monkeypatch.setattr(threading, "stack_size", lambda size: sizes.append(size) or stack_size(size))
     stack._new_thread().shutdown()
     assert 0 < max(sizes) < 256 * MIB
+
+
+def test_replay_reads_utf_8_whatever_the_code_page(monkeypatch, capsys):
+    request = '{"commands": ["echo ポッド"]}\r\n'.encode("utf-8-sig")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(request), encoding="cp1252"))
+    assert cli.main(["replay"]) == 0
+    assert json.loads(capsys.readouterr().out)[0]["stdout"] == "ポッド\n"
 
 
 def test_a_files_error_is_in_linuxs_words(monkeypatch):

@@ -77,8 +77,6 @@ async def download(request: HttpRequest, slug: str = "") -> HttpResponse:
     content = await driver.ask(attempt.id, Focus(), tasks.read_file, path)
     if content is None:
         raise Http404
-    name = "".join(
-        it for it in PurePosixPath(path).name if it.isprintable() or it in JOINERS
-    )
+    name = "".join(it for it in PurePosixPath(path).name if it.isprintable() or it in JOINERS)
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or "attachment"}
     return HttpResponse(content, content_type="application/octet-stream", headers=headers)
