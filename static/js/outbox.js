@@ -15,7 +15,7 @@ export const isKept = () => letters.every((letter) => letter.isKept || !letter.m
 export const oldestInFlight = () => letters.find((letter) => letter.isSent)?.message;
 
 export function add(message) {
-  const letter = { message, isSent: false, isKept: false, mayHaveArrived: false };
+  const letter = { message, isSent: false, isKept: false };
   letters.push(letter);
   if (!message.id) return;
   lastStamp = Math.max(Date.now(), lastStamp + 1);
@@ -32,19 +32,12 @@ export function remove(id) {
   localStorage.removeItem(PREFIX + id);
 }
 
-/** Take a message back, unless it has been on a socket. Returns whether that worked. */
-export function withdraw(id) {
-  const isHere = letters.some((letter) => letter.message.id === id && !letter.mayHaveArrived);
-  if (isHere) remove(id);
-  return isHere;
-}
-
 export function sendThrough(send, most = MOST_IN_FLIGHT) {
   let inFlight = 0;
   letters = letters.filter((letter) => {
     if (!letter.isSent && inFlight < most) {
       send(letter.message);
-      letter.isSent = letter.mayHaveArrived = true;
+      letter.isSent = true;
     }
     const stays = Boolean(letter.message.id) || !letter.isSent;
     inFlight += stays;
@@ -66,6 +59,6 @@ export function onSettledElsewhere(listener) {
 
 const left = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 for (const { stamp, message } of left.map((key) => JSON.parse(localStorage[key])).sort((a, b) => a.stamp - b.stamp)) {
-  letters.push({ message, isSent: false, isKept: true, mayHaveArrived: true });
+  letters.push({ message, isSent: false, isKept: true });
   lastStamp = stamp;
 }

@@ -58,9 +58,6 @@ export function markUnsaved(source, isUnsaved) {
   showStatus();
 }
 
-export const isConnected = () => socket !== null;
-export const withdraw = outbox.withdraw;
-
 export function send(message) {
   outbox.add(message);
   sendInOrder();

@@ -16,7 +16,7 @@ import "./unsent.js";
 
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-command]", (button) => command(JSON.parse(button.dataset.command)));
-onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
+onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line, is_typed: button.id === "run-previewed" }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
 onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));
 // A second click, before the first has been answered, means the change before.

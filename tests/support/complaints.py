@@ -2,7 +2,10 @@
 
 import re
 
-UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY_RESPONSE|INTERNET_DISCONNECTED)"
+# The last is how htmx reports a socket that failed.
+UNREACHABLE = (
+    r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY_RESPONSE|INTERNET_DISCONNECTED)|Event\] .*htmx"
+)
 
 
 class Complaints:

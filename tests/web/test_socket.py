@@ -2,12 +2,12 @@
 
 import json
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.support.services import wait_until
 from tests.support.sockets import new_session, run, socket
 
 
@@ -75,11 +75,7 @@ def test_the_clock_rests_while_no_page_is_open(own_server):
     own_server.start()
     with socket(own_server, new_session(own_server)):
         assert query(own_server, "select count(anchor_ms) from learn_attempt") == [(1,)]
-    for _ in range(100):
-        if query(own_server, "select count(anchor_ms) from learn_attempt") == [(0,)]:
-            return
-        time.sleep(0.1)
-    pytest.fail("the clock runs on")
+    wait_until(lambda: query(own_server, "select count(anchor_ms) from learn_attempt") == [(0,)], "the clock rests")
 
 
 def test_sigterm_stops_the_server_as_ctrl_c_does(own_server):

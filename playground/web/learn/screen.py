@@ -103,7 +103,7 @@ class Screen(Swaps):
 
     def _show_lesson(self, pane: LessonPane) -> None:
         pieces: dict[str, object] = {
-            "lesson-heading": pane.lesson.digest,
+            "lesson-heading": (pane.lesson.digest, pane.is_outdated),
             "progress": (pane.step_id, pane.finished),
             "step-buttons": (pane.step_id, pane.is_step_finished),
             "step": pane.step_id or pane.finished,
@@ -113,7 +113,9 @@ class Screen(Swaps):
             if step.goal_labels:
                 pieces["in-step-goals"] = pane.is_step_finished, pane.progress.verdicts, pane.progress.mistake
             if step.choices:
-                pieces["in-step-choices"] = pieces["in-step-answer"] = pane.predicted
+                pieces["in-step-choices"] = pieces["in-step-answer"] = pane.predicted, pane.is_revealed
+                if self.has_changed("revealed", (pane.step_id, pane.is_revealed)) and pane.is_revealed:
+                    self.signal("revealed", step=pane.step_id)
             if pane.has_hints:
                 pieces["in-step-hints"] = pane.hints
             if pane.has_debrief:
