@@ -58,6 +58,8 @@ export function markUnsaved(source, isUnsaved) {
   showStatus();
 }
 
+export const isConnected = () => socket !== null;
+
 export function send(message) {
   outbox.add(message);
   sendInOrder();

@@ -4,7 +4,7 @@ import re
 
 # The last is how htmx reports a socket that failed.
 UNREACHABLE = (
-    r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY_RESPONSE|INTERNET_DISCONNECTED)|Event\] .*htmx"
+    r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY|INTERNET)|Event\] .*htmx"
 )
 
 
