@@ -63,15 +63,15 @@ class Terminal:
         session = self._session
         if isinstance(session.job, Follow) and session.job.is_over:
             self._collect(session.job)
-        if isinstance(self._job, Editor | Watch):
-            self._screen.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
-            return
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
         pending, session.pending = session.pending, ""
         oversized.check_size(pending + text, self._limits)
         oversized.check_words(text)
         session.pending = pending
         self._screen.say("input", text, prompt)
+        if isinstance(self._job, Editor | Watch):
+            self._screen.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
+            return
         self._needs_bash = _LOOKS_BACK.search(pending + text) is not None
         for piece in pieces_of(text, pending) if is_typed else [Piece(text)]:
             if (line := self._expanded(piece)) is not None and not self._take(line):

@@ -22,7 +22,7 @@ def test_closing_keeps_only_what_was_saved(learner):
 
 def test_a_line_is_not_run_while_a_job_is(learner):
     learner.do("vi f")
-    assert learner.do("touch g").chunks == [Chunk("tip", EDITOR_IS_OPEN, "")]
+    assert learner.do("touch g").chunks == [Chunk("input", "touch g", "~ $ "), Chunk("tip", EDITOR_IS_OPEN, "")]
     assert learner.out(EditorClose(), "ls") == ""
 
 
