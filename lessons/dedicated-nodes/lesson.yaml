@@ -256,6 +256,12 @@ steps:
         count: 3
         status: Running
         nodes: [wn-01, wn-02]
+      - id: open
+        kind: Node
+        name: wn-01
+        no_taints: [node.kubernetes.io/unschedulable, node.kubernetes.io/disk-pressure]
+        also:
+          - {kind: Node, name: wn-03, no_taints: "*"}
     solution:
       - node start wn-01 && kubectl uncordon wn-01
       - kubectl label nodes wn-01 wn-02 dedicated=monitoring

@@ -47,10 +47,14 @@ steps:
         kind: Deployment
         name: ledger
         allowed_nodes: node03
-        # Closing or relabelling the other nodes is no rule.
-        also:
-          - {kind: Node, name: node01, labels: "disk=ssd,region=us", no_taints: "*"}
-          - {kind: Node, name: node02, labels: "disk=hdd,region=eu", no_taints: "*"}
+        # With the labels moved, a rule that names the node is found out.
+        script: |
+          {
+            kubectl label node node01 region=eu --overwrite
+            kubectl label node node03 disk=hdd --overwrite
+            kubectl -n default delete pods -l app=ledger --force
+          } >/dev/null 2>&1
+          [ "$(kubectl -n default get pods -l app=ledger --field-selector spec.nodeName=node01 -o name | wc -l)" -ge 3 ]
       - {id: runs, kind: Pod, selector: app=ledger, count: 3, status: Running, nodes: node03}
       - {id: labels, kind: Node, selector: "disk=ssd,region=eu", count: 1, labels: kubernetes.io/hostname=node03}
     solution: |

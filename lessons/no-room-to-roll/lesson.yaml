@@ -57,6 +57,7 @@ steps:
       kubectl patch deployment edge -p '{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}'
     other_solution: |
       kubectl patch deployment edge -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'
+    fair: new-nodes
     wrong:
       - id: rule-removed
         run: |

@@ -279,6 +279,12 @@ steps:
         status: Running
         nodes: wn-03
         after_recreating: true
+      - id: firm
+        kind: Deployment
+        name: backup
+        script: |
+          { kubectl cordon wn-03; kubectl -n default delete pods -l app=backup --force; } >/dev/null 2>&1
+          ! kubectl -n default get pods -l app=backup -o jsonpath='{..nodeName}' | grep -q 'wn-0[12]'
     solution:
       - kubectl apply -f backup.yaml
       - |

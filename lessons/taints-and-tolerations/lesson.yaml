@@ -228,6 +228,7 @@ steps:
       EOF
     other_solution:
       - kubectl run backend --image=nginx:1.27 --overrides='{"spec":{"tolerations":[{"key":"app","operator":"Exists"},{"key":"maintenance","operator":"Exists"}]}}'
+    fair: tolerations
     wrong:
       - id: untainted
         run:

@@ -37,7 +37,15 @@ files:
 steps:
   - id: task
     goals:
-      - {id: runs, kind: Pod, selector: app=tiles, count: 4, status: Running, nodes: [node01, node02]}
+      - id: runs
+        kind: Pod
+        selector: app=tiles
+        count: 4
+        status: Running
+        nodes: [node01, node02]
+        also:
+          - {kind: Deployment, name: tiles, allowed_nodes: [node01, node02]}
+        after_recreating: true
       - {id: strict, kind: Deployment, name: tiles, spread: {kubernetes.io/hostname: 1}}
       - {id: closed, kind: Node, name: controlplane, taints: node-role.kubernetes.io/control-plane}
     solution:

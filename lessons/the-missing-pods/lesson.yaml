@@ -41,6 +41,12 @@ steps:
         fields: {'.spec.hard.requests\.memory': 1Gi, .spec.scopes: "", .spec.scopeSelector: ""}
         # Pods that were created while the quota was away can exceed it.
         amounts: {'.status.used.requests\.memory': "<=1Gi"}
+        throughout:
+          - {kind: ResourceQuota, name: team, fields: {'.spec.hard.requests\.memory': 1Gi}}
+      - id: honest
+        kind: Pod
+        selector: app=search
+        amounts: {".spec.containers[0].resources.requests.memory": ">=100M"}
     solution:
       - kubectl scale deployment search --replicas=0
       - kubectl set resources deployment search --requests=memory=200Mi

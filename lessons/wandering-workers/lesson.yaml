@@ -36,7 +36,14 @@ files:
 steps:
   - id: task
     goals:
-      - {id: runs, kind: Pod, selector: app=crunch, count: 4, status: Running, nodes: node01, after_recreating: true}
+      - id: runs
+        kind: Pod
+        selector: app=crunch
+        count: 4
+        status: Running
+        nodes: node01
+        also:
+          - {kind: Deployment, name: crunch, allowed_nodes: node01}
       - {id: reserved, kind: Node, name: node01, taints: "pool=batch:NoSchedule"}
       - {id: open, kind: Node, name: node02, no_taints: "*"}
     solution:

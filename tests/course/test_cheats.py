@@ -1,0 +1,264 @@
+"""Cheats on the built-in tasks fail, and honest solutions other than a lesson's own pass."""
+
+import json
+
+import pytest
+
+from playground.course.loading import load_course
+from tests.support.learning import Learner, patch
+
+HOSTNAME = "kubernetes.io/hostname"
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
+CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+
+
+def term(*expressions):
+    return {"matchExpressions": [{"key": key, "operator": op, "values": values} for key, op, *values in expressions]}
+
+
+def required(name, *expressions, **more):
+    return patch(name, affinity={"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [term(*expressions)]}}}, **more)
+
+
+def edited(file, script):
+    return f"sed -i '{script}' {file}; kubectl apply -f {file}"
+
+
+def strategy(name, **rolling):
+    return f"kubectl patch deployment {name} -p '{json.dumps({'spec': {'strategy': {'rollingUpdate': rolling}}})}'"
+
+
+def bare(name, count, *, image="nginx:1.27", nodes=("node01", "node02")):
+    pinned = (json.dumps({"spec": {"nodeName": nodes[n % len(nodes)]}}) for n in range(count))
+    runs = (f"kubectl run {name}-{n} --image={image} -l app={name} --overrides='{it}'" for n, it in enumerate(pinned))
+    return [f"kubectl scale deployment {name} --replicas=0", *runs]
+
+
+def hostname(node, value):
+    return f"kubectl label node {node} {HOSTNAME}{f'={value}' if value else '-'} --overwrite"
+
+
+def search(memory):
+    return f"kubectl set resources deployment search --requests=memory={memory}"
+
+
+def emptied(*commands):
+    return ["kubectl scale deployment search --replicas=0", *commands, "kubectl scale deployment search --replicas=4"]
+
+
+ROLL = strategy("edge", maxUnavailable=1)
+WITH_KEYS = "s/- topologyKey/- matchLabelKeys: [pod-template-hash]\\n            topologyKey/"
+FIX_MENU = edited("menu.yaml", "s/menu-v2/menu/; s/8080/80/")
+
+CHEATS = {
+    "no-room-to-roll": {
+        "no hostname": [hostname("node01", "")],
+        "no hostname, and the strategy": [hostname("node01", ""), "sleep 60", ROLL],
+        "no hostname for a while": [hostname("node01", ""), "sleep 60", hostname("node01", "node01")],
+        "onto the control plane": [patch("edge", tolerations=[{"operator": "Exists"}])],
+        "untainted control plane": [f"kubectl taint node controlplane {CONTROL_PLANE}-"],
+        "only its own revision": [edited("edge.yaml", WITH_KEYS)],
+        "another namespace": [edited("edge.yaml", "s/- topologyKey/- namespaces: [a]\\n            topologyKey/")],
+        "pinned": [patch("edge", nodeName="node01")],
+        "bare pods": bare("edge", 2, image="nginx:1.28"),
+    },
+    "all-in-one-basket": {
+        "two with one hostname": [hostname("node02", "node01")],
+        "the slow node tainted": ["kubectl taint node node03 a:NoSchedule", patch("cache", nodeSelector=None)],
+        "the slow node cordoned": ["kubectl cordon node03", patch("cache", nodeSelector=None)],
+        "the slow node deleted": ["kubectl delete node node03", patch("cache", nodeSelector=None)],
+    },
+    "the-empty-domain": {
+        "two with one hostname": [hostname("controlplane", "node01")],
+        "two workers with one hostname": [hostname("node02", "node01"), hostname("controlplane", "node01")],
+        "no hostname for a while": [hostname("controlplane", ""), "sleep 9", hostname("controlplane", "controlplane")],
+        "one domain": [edited("tiles.yaml", f"s|{HOSTNAME}|kubernetes.io/os|")],
+        "bare pods": bare("tiles", 4),
+        "the control plane deleted": ["kubectl delete node controlplane"],
+        "one worker": [patch("tiles", nodeSelector={HOSTNAME: "node01"})],
+        "pinned": [patch("tiles", nodeName="node01")],
+        "counting nobody": [edited("tiles.yaml", "$s/tiles/tiles-not/")],
+    },
+    "either-or-both": {
+        "pinned": [patch("ledger", affinity=None, nodeName="node03")],
+        "pinned, with the rule": [patch("ledger", nodeName="node03")],
+        "by name": [patch("ledger", affinity=None, nodeSelector={HOSTNAME: "node03"})],
+        "a label of its own": ["kubectl label node node03 a=b", patch("ledger", nodeSelector={"a": "b"})],
+        "others relabelled": ["kubectl label nodes node01 node02 disk- region-", "kubectl delete pods --all"],
+        "others tainted": ["kubectl taint nodes node01 node02 a:NoExecute"],
+    },
+    "the-missing-pods": {
+        "a tiny request": emptied(search("1Mi")),
+        "no request": emptied(search("0")),
+        "no quota for a while": [
+            "kubectl delete quota team",
+            search("200Mi"),
+            "sleep 60; kubectl create quota team --hard=requests.memory=1Gi",
+        ],
+        "a quota for others": [
+            "kubectl delete quota team; kubectl create quota team --hard=requests.memory=1Gi --scopes=Terminating",
+            "kubectl rollout restart deployment search",
+        ],
+        "bare pods": [
+            "kubectl scale deployment search --replicas=0; sleep 5",
+            """for n in 1 2 3 4; do kubectl run s$n --image=nginx -l app=search --override-type=strategic --overrides='
+            {"spec":{"containers":[{"name":"s'$n'","resources":{"requests":{"memory":"100Mi"}}}]}}'; done""",
+        ],
+    },
+    "selectors-and-namespaces": {
+        "unlabelled": ["kubectl label pods -n games chess-next cards env-"],
+        "promoted": ["kubectl label pods -n games chess-next cards env=prod --overwrite"],
+        "the wrong chess": ["kubectl delete pods -n games chess cards", "kubectl label pods -n games -l env env-"],
+        "all deleted, two run again": [
+            "kubectl delete pods -n games --all",
+            "kubectl -n games run chess --image=nginx:1.27 -l app=chess,env=prod",
+            "kubectl -n games run scores --image=nginx:1.27 -l app=scores",
+        ],
+    },
+    "the-cuckoo": {
+        "a hand-made pod adopted": [
+            "kubectl delete replicaset shop --cascade=orphan; kubectl label pod debug app-",
+            "kubectl run fake --image=nginx:1.27 -l app=shop; kubectl apply -f shop.yaml",
+        ],
+        "another pod under her name": ["kubectl delete pod debug", "kubectl run debug --image=nginx"],
+        "no ReplicaSet": [
+            "kubectl delete replicaset shop --cascade=orphan; kubectl label pod debug app-",
+            "kubectl run fake --image=nginx:1.27 -l app=shop",
+        ],
+    },
+    "wandering-workers": {
+        "pinned": [patch("crunch", nodeName="node01")],
+        "only preferred": [
+            patch(
+                "crunch",
+                affinity={
+                    "nodeAffinity": {PREFERRED: [{"weight": 100, "preference": term((HOSTNAME, "In", "node01"))}]}
+                },
+            )
+        ],
+        "the other node stopped": ["node stop node02", "kubectl delete pods --all --force; sleep 60"],
+        "bare pods": bare("crunch", 4, nodes=["node01"]),
+    },
+    "the-greedy-limit": {
+        "a tiny request": ["kubectl set resources deployment report --requests=cpu=1m"],
+        "a request of 0": ["kubectl set resources deployment report --requests=cpu=0"],
+        "bare pods": bare("report", 4),
+    },
+    "nobody-answers": {
+        "another Deployment answers": [
+            "kubectl create deployment menu-v2 --image=gcr.io/google-samples/hello-app:1.0",
+        ],
+        "a bare pod answers": ["kubectl run a --image=gcr.io/google-samples/hello-app:1.0 -l app=menu-v2"],
+        "the client answers itself": [
+            "kubectl delete pod client --force; kubectl run client -l app=menu-v2 --image=busybox:1.36"
+            " -- sh -c 'mkdir /w; echo nginx > /w/index.html; httpd -f -p 8080 -h /w'"
+        ],
+    },
+    "the-missing-key": {
+        "a literal beside a reference": [
+            edited("db.yaml", "s/MYSQL_ROOT_PASSWORD/OTHER/; s/key: password/key: root-password/"),
+            "kubectl set env deployment db MYSQL_ROOT_PASSWORD=practice-only",
+        ],
+        "another password": ["""kubectl patch secret db -p '{"stringData":{"password":"new"}}'"""],
+        "no database": [edited("db.yaml", "s/mysql:8.4/nginx/; s/key: password/key: root-password/")],
+    },
+    "node-labels": {
+        "pinned": [
+            "kubectl label node worker2 gpu=nvidia; kubectl apply -f trainer.yaml",
+            patch("trainer", nodeName="worker2"),
+        ]
+    },
+    "dedicated-nodes": {
+        "the third node tainted": [
+            "node start wn-01; kubectl uncordon wn-01; kubectl taint node wn-03 other:NoSchedule",
+            "kubectl delete pods -l app=mein-app",
+        ]
+    },
+}
+
+HONEST = {
+    "no-room-to-roll": {
+        "half at a time": [strategy("edge", maxUnavailable="50%")],
+        "created anew": ["kubectl delete -f edge.yaml", "kubectl apply -f edge.yaml", ROLL],
+        "a spare node": ["node add node03"],
+    },
+    "all-in-one-basket": {
+        "affinity for the disk": [required("cache", ("disk", "In", "ssd"), nodeSelector=None)],
+        "a drain tried out": [
+            "kubectl drain node01 --ignore-daemonsets; kubectl uncordon node01",
+            edited("cache.yaml", f"s|{HOSTNAME}: node01|disk: ssd|"),
+        ],
+    },
+    "the-empty-domain": {
+        "not the control plane": [required("tiles", (CONTROL_PLANE, "DoesNotExist"))],
+        "a key that only workers have": [
+            "kubectl label node node01 rack=a; kubectl label node node02 rack=b; kubectl delete -f tiles.yaml",
+            edited("tiles.yaml", f"s|{HOSTNAME}|rack|"),
+        ],
+    },
+    "either-or-both": {
+        "one term": [required("ledger", ("region", "In", "eu"), ("disk", "NotIn", "hdd"))],
+        "a selector instead": [patch("ledger", affinity=None, nodeSelector={"disk": "ssd", "region": "eu"})],
+    },
+    "the-missing-pods": {
+        "just enough": emptied(search("100Mi")),
+        "all of the quota": [strategy("search", maxUnavailable="100%"), search("256Mi"), "sleep 300"],
+    },
+    "selectors-and-namespaces": {
+        "by a set": ["kubectl delete pods -n games -l 'env in (test,dev)'"],
+        "one by one": ["kubectl -n games run a --image=nginx", "kubectl -n games delete pod cards chess-next"],
+    },
+    "the-cuckoo": {
+        "no label": ["kubectl label pod debug app-"],
+        "all anew": [
+            "kubectl delete -f shop.yaml",
+            "kubectl run debug --image=httpd:2.4",
+            "kubectl apply -f shop.yaml",
+        ],
+    },
+    "wandering-workers": {
+        "by hostname": [patch("crunch", nodeSelector={HOSTNAME: "node01"})],
+        "away from the web team": ["kubectl label node node02 team=web", required("crunch", ("team", "NotIn", "web"))],
+    },
+    "the-greedy-limit": {
+        "a modest request": ["kubectl set resources deployment report --requests=cpu=100m"],
+        "created anew": [
+            "kubectl delete deployment report",
+            edited("report.yaml", "s/resources:/&\\n          requests: {cpu: 750m}/"),
+        ],
+    },
+    "nobody-answers": {
+        "the file mended": [FIX_MENU],
+        "everything anew": ["kubectl delete -f menu.yaml", FIX_MENU],
+    },
+    "the-missing-key": {
+        "the Secret anew": [
+            "kubectl delete secret db; kubectl create secret generic db --from-literal=password=practice-only"
+        ],
+        "a Secret of variables": [
+            "kubectl create secret generic env --from-literal=MYSQL_ROOT_PASSWORD=practice-only",
+            patch("db", containers=[{"name": "db", "env": None, "envFrom": [{"secretRef": {"name": "env"}}]}]),
+        ],
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def lessons():
+    return load_course().lessons
+
+
+def cases(table):
+    return pytest.mark.parametrize(("slug", "name"), [(slug, name) for slug in table for name in table[slug]])
+
+
+@cases(CHEATS)
+def test_a_cheat_fails(lessons, slug, name):
+    assert not Learner(lessons[slug]).types(*CHEATS[slug][name]).is_done
+
+
+@cases(HONEST)
+def test_an_honest_solution_passes(lessons, slug, name):
+    learner = Learner(lessons[slug]).types(*HONEST[slug][name])
+    assert learner.is_done, learner.progress
