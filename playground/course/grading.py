@@ -160,7 +160,7 @@ def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
     """Their owners replace them, and those without one are created again as they were written."""
     pods = picked(goal, cluster) if goal.kind == "Pod" else cluster.api.list("Pod", goal.namespace)
     pods = [pod for pod in pods if is_active(pod)]
-    bare = [_as_written(cluster, pod) for pod in pods if not controller_of(pod)]
+    bare = [as_written(cluster, pod) for pod in pods if not controller_of(pod)]
     for pod in pods:
         cluster.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
     for manifest in bare:
@@ -168,7 +168,7 @@ def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
             cluster.api.create(manifest)
 
 
-def _as_written(cluster: Cluster, pod: Json) -> Json:
+def as_written(cluster: Cluster, pod: Json) -> Json:
     metadata = {key: pod["metadata"][key] for key in ("name", "namespace", "labels") if key in pod["metadata"]}
     manifest: Json = clone(pod | {"metadata": metadata})
     if cluster.scheduler.refusals_of(pod) is not None:  # Otherwise the learner set nodeName, which is no luck.

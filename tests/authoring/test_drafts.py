@@ -162,7 +162,7 @@ def test_a_new_language_starts_with_goal_labels_in_that_language(author):
 
 
 def test_goals_are_picked_among_the_suggestions_and_keep_their_labels(author):
-    author.finish()
+    author.finish().mend("solution", "kubectl scale deployment web --replicas=3", "echo a > a; kubectl create cm a --from-file=a")
     (first,) = (goal.id for goal in author.spec.steps[0].goals)
     author.post("text/", **{f"goal-{first}": "Mine"})
     offered = re.findall(r'name="goal" value="([\w-]+)"', author.get("goals/"))
@@ -172,21 +172,26 @@ def test_goals_are_picked_among_the_suggestions_and_keep_their_labels(author):
     assert "Tick at least one goal" in author.post("goals/")
 
 
-def test_what_the_start_built_can_be_ticked_as_something_to_leave_alone(author):
+def test_what_the_start_built_is_guarded_without_a_goal(author):
     author.mend("start", "kubectl taint nodes node01 node02 gpu:NoSchedule", "kubectl run job --image=nginx")
     author.mend("solution", "kubectl taint nodes node02 gpu-")
-    standing = author.get("goals/").partition("These hold from the start")[2].partition("</form>")[0]
-    assert "node-node01-taint-gpu-noschedule" in standing
-    assert "node02" not in standing
-    assert " checked" not in standing
-    author.post("goals/", goal=["pod-job-running", "node-node01-taint-gpu-noschedule"])
-    assert 'noschedule" checked' in author.get("goals/").partition("These hold from the start")[2]
-    author.post("text/", body="Get `job` running.")
-    assert "It is published" in author.publish()
+    assert "node-node01" not in author.get("goals/")
     author.post("try/")
     learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))
     assert not learner.type("kubectl taint nodes node01 node02 gpu-", "sleep 5").view.progress.finished
     assert learner.type("kubectl taint nodes node01 gpu:NoSchedule").view.progress.finished
+
+
+def test_a_solution_that_only_writes_an_answer_to_a_file_is_graded(author):
+    author.mend("start", "kubectl create deployment web --image=nginx:1.27")
+    author.terminal("solution").type("vi answer.txt").save("nginx:1.27\n")
+    author.capture("solution")
+    author.post("text/", body="Write the image of `web` to `answer.txt`.")
+    assert "It is published" in author.publish()
+    author.post("try/")
+    learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))
+    assert not learner.type("echo nginx > answer.txt").view.progress.finished
+    assert learner.type("printf nginx:1.27 > answer.txt").view.progress.finished
 
 
 def test_an_author_s_sandboxes_are_not_listed_as_lessons(author):

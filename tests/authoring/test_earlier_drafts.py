@@ -29,7 +29,7 @@ def overwrite_another_tab(author):
 
 
 def untick_the_goal(author):
-    author.post("goals/", goal=re.findall(r'name="goal" value="([\w-]+)">', author.get("goals/"))[:1])
+    author.post("goals/", goal="namespace-shop-exists")
 
 
 CHANGES = {
@@ -45,7 +45,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
 def test_what_a_change_replaces_can_be_downloaded_and_brought_back_and_so_can_the_change(author, change):
-    before = author.finish().files
+    author.finish().mend("solution", *author.spec.steps[0].solution, "kubectl create namespace shop")
+    before = author.files
     change(author)
     after = author.files
     assert after != before

@@ -59,7 +59,7 @@ def test_a_problem_names_its_file_its_line_and_the_stage_that_mends_it(author):
 
 
 def test_a_solution_without_goals_leads_to_the_goals(author):
-    author.mend("solution", "echo a > a.txt")
+    author.mend("solution", "echo a")
     assert "nothing to suggest" in author.get("goals/")
     assert f'{author.path}goals/">Pick goals' in author.publish()
 

@@ -96,7 +96,7 @@ def test_capture_and_next_ask_nothing_while_no_text_would_be_lost(page):
     page.locator("#id_script").press_sequentially("#")
     page.keyboard.press("Backspace")
     studio.go_on()
-    studio.capture(SOLUTION)
+    studio.capture(SOLUTION, "kubectl create namespace shop")
     studio.go_on()
     page.locator('[name="goal"]').last.click()
     studio.go_on()

@@ -360,7 +360,7 @@ def test_further_conditions_stand_under_one_label(finding):
         ({"kind": "Pod", "amounts": {".a": "3"}}, "not a list of bounds"),
         ({"kind": "Pod", "amounts": {".a": "<lots"}}, "Write it like"),
         ({"answers": {}}, '"kind" is missing'),
-        ({"kind": "Pod", "answers": {}}, '"answers" is for a Service'),
+        ({"kind": "Node", "answers": {}}, '"answers" is for a Service'),
         ({"access": {"may": "get pods"}}, "Name the subject"),
         ({"access": {"user": "a", "may": "get pdos"}}, '"pdos" is not a resource'),
         ({"access": {"user": "a", "may": "get pods -n"}}, '"-n" is not'),

@@ -16,8 +16,10 @@ from playground.course.goals.file import File
 from playground.course.goals.metadata import Metadata, field_text
 from playground.course.goals.pods import PodState
 from playground.course.goals.probes import Probes
+from playground.course.goals.runs import Runs
 from playground.course.goals.script import Script
 from playground.course.goals.sees import Sees
+from playground.course.goals.settings import Data, Settings
 from playground.course.goals.spreading import Spreading
 from playground.course.goals.taints import Taints
 from playground.course.goals.verdict import MET, VERBATIM, Verdict, unmet
@@ -41,6 +43,9 @@ IN_THE_WAY = N_("%(object)s is not as the task asks")
 
 # A new type goes first. The fields are stored from the last base up, and their order is part of a lesson's digest.
 class Condition(
+    Runs,
+    Data,
+    Settings,
     Spreading,
     Amounts,
     File,

@@ -13,7 +13,17 @@ from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import backends_of, usable
 from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
-from playground.course.goals.base import NONE_MATCH, NOT_FOUND, WORKLOADS, GoalType, Kinds, pods_of, select, selector_of
+from playground.course.goals.base import (
+    NO_PODS,
+    NONE_MATCH,
+    NOT_FOUND,
+    WORKLOADS,
+    GoalType,
+    Kinds,
+    pods_of,
+    select,
+    selector_of,
+)
 from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
@@ -31,12 +41,13 @@ ERROR_STATUS = N_("%(object)s leads to %(pod)s, which answers with status %(stat
 OTHER_ANSWER = N_("%(object)s leads to %(pod)s, which gives the wrong answer")
 GETS_THROUGH = N_("a call to %(object)s gets through")
 
+_HTTP_PORT = 80
 _UNUSED_POD_ADDRESS = "10.244.255.254"
 Workload = Annotated[str, shaped(rf"({'|'.join(WORKLOADS)})/\S+", "Write it like Deployment/web.")]
 
 
 class Call(Model):
-    port: int | None = Field(default=None, ge=1, le=65535, description="The Service's port. By default its first.")
+    port: int | None = Field(default=None, ge=1, le=65535, description="By default a Service's first, or else 80.")
     path: Annotated[str, shaped(r"/\S*", "Write it like /healthz")] = Field(default="/", description="The path to get.")
     holds: Filled | None = Field(default=None, description="A text that each answer must hold.")
     by: Selector | None = Field(default=None, description="Each pod that answers must match this selector.")
@@ -56,11 +67,11 @@ class Call(Model):
 
 
 class Answers(GoalType):
-    kinds: ClassVar[Kinds] = ("Service",)
+    kinds: ClassVar[Kinds] = ("Service", "Pod", *WORKLOADS)
     rank = 2
 
     answers: Call | None = Field(
-        default=None, description="For a Service: each of its endpoints answers a pod's call: {port: 80, holds: nginx}"
+        default=None, description="Each pod of a Service or workload answers a pod's call: {port: 80, holds: nginx}"
     )
 
     def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
@@ -72,8 +83,9 @@ class Answers(GoalType):
             yield unmet(NOT_FOUND, stand_in("Pod", namespace, call.from_pod))
         elif not callers:
             yield unmet(NONE_MATCH, kinds="Pods", selector=call.from_selector)
+        calling = _call if obj["kind"] == "Service" else _call_pods
         for caller in callers:
-            yield from _call(call, caller, obj, cluster) if pod_address(caller) else [why_not_ready(caller)]
+            yield from calling(call, caller, obj, cluster) if pod_address(caller) else [why_not_ready(caller)]
 
 
 def _callers(call: Call, namespace: str, cluster: Cluster) -> list[Json]:
@@ -105,10 +117,30 @@ def _call(call: Call, caller: Json, service: Json, cluster: Cluster) -> Iterator
     outcomes = [routing.connect(api, caller, address, port, turn) for address in addresses for turn in range(turns)]
     if not outcomes:
         yield unmet(NO_ENDPOINTS, service)
-    elif not call.blocked:
-        yield from _answered(call, caller, service, outcomes, cluster)
+    else:
+        yield from _judged(call, caller, service, outcomes, cluster)
+
+
+def _call_pods(call: Call, caller: Json, workload: Json, cluster: Cluster) -> Iterator[Verdict]:
+    if not (pods := pods_of(workload, cluster)):
+        yield unmet(NO_PODS, workload)
+    yield from (why_not_ready(pod) for pod in pods if not pod_address(pod))
+    outcomes = [routing.connect(cluster.api, caller, pod_address(pod), call.port or _HTTP_PORT, 0) for pod in pods]
+    live = cluster.kubelet.simulated
+    if not call.blocked and any(
+        isinstance(it, routing.Reached) and not (live and live.listener(it.pod, it.port)) for it in outcomes
+    ):
+        yield unmet(REFUSED, workload)
+    yield from _judged(call, caller, workload, outcomes, cluster)
+
+
+def _judged(
+    call: Call, caller: Json, called: Json, outcomes: list[routing.Outcome], cluster: Cluster
+) -> Iterator[Verdict]:
+    if not call.blocked:
+        yield from _answered(call, caller, called, outcomes, cluster)
     elif any(isinstance(outcome, routing.Reached) for outcome in outcomes):
-        yield unmet(GETS_THROUGH, service)
+        yield unmet(GETS_THROUGH, called)
 
 
 def _answered(

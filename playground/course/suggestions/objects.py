@@ -1,134 +1,119 @@
-"""Goals about what is written in an object."""
+"""Goals about what is written in an object, for the changes that no outcome covers."""
 
-import shlex
 from collections import defaultdict
 
-from playground.cluster.objects import Json, dig, has_condition, name_of, namespace_of
+from playground.cluster.kinds.config_map import contents_of
+from playground.cluster.objects import Json, dig, has_condition
 from playground.cluster.taints import format_taint
 from playground.course.authored import own_annotations, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
 from playground.course.suggestions.offers import Offers
+from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings
 from playground.messages import N_
 
-LABELLED = N_("%(kind)s `%(name)s` has the label `%(value)s`")
-UNLABELLED = N_("%(kind)s `%(name)s` no longer has the label `%(value)s`")
-ANNOTATED = N_("%(kind)s `%(name)s` has the annotation `%(value)s`")
-TAINTED = N_("The node `%(name)s` has the taint `%(value)s`")
-UNTAINTED = N_("The node `%(name)s` no longer has the taint `%(value)s`")
-CORDONED = N_("The node `%(name)s` is cordoned")
-UNCORDONED = N_("The node `%(name)s` is no longer cordoned")
+LABELS = N_("%(kind)s `%(name)s` has the right labels")
+ANNOTATIONS = N_("%(kind)s `%(name)s` has the right annotations")
+TAINTS = N_("The node `%(name)s` has the right taints")
+CORDONED = N_("The node `%(name)s` takes no new pods")
+UNCORDONED = N_("The node `%(name)s` takes new pods again")
 NODE_READY = N_("The node `%(name)s` is ready")
 NODE_DOWN = N_("The node `%(name)s` is not ready")
-IMAGE = N_("%(kind)s `%(name)s` uses the image `%(value)s`")
-TOLERATES = N_("%(kind)s `%(name)s` tolerates the taint `%(value)s`")
-SELECTS = N_("%(kind)s `%(name)s` selects pods with `%(value)s`")
-HAS_KEY = N_("%(kind)s `%(name)s` has the key `%(field)s`")
-HOLDS = N_("%(kind)s `%(name)s` holds the right value under the key `%(field)s`")
-SETS = N_("%(kind)s `%(name)s` sets `%(field)s` to `%(value)s`")
-UNSETS = N_("%(kind)s `%(name)s` no longer has `%(field)s`")
+HOLDS = N_("%(kind)s `%(name)s` holds the right data")
+SETS = N_("%(kind)s `%(name)s` has the right `%(field)s`")
 
 _MAX_VALUE_LENGTH = 200
 _READY = '.status.conditions[?(@.type=="Ready")].status'
-_PLACING = ("nodeSelector", "nodeName", "affinity.nodeAffinity")
+_CORDON = "node.kubernetes.io/unschedulable"
 # A new workload must have these, and any value will do.
 _BOILERPLATE = ("selector", "metadata.labels", "restartPolicy")
 
 
-def read_command(obj: Json, path: str) -> str:
-    """For a goal's script."""
-    where = ["-n", namespace_of(obj)] if namespace_of(obj) else []
-    return shlex.join(["kubectl", *where, "get", obj["kind"].lower(), name_of(obj), "-o", f"jsonpath={{{path}}}"])
-
-
 def offer_metadata(offers: Offers, old: Json | None, new: Json) -> None:
     before, labels = own_labels(old) if old else {}, own_labels(new)
-    for key, value in labels.items():
-        if before.get(key) != value:
-            # `kubectl create` and `kubectl run` add these by themselves, and `kubectl expose` copies them.
-            is_meant = bool(old) or not (key in ("app", "run") and (value == name_of(new) or new["kind"] == "Service"))
-            pair = f"{key}={value}"
-            offers.add(new, f"label {key}", LABELLED, {"value": pair}, is_ticked=is_meant, labels=pair)
-    for key in sorted(before.keys() - labels.keys()):
-        offers.add(new, f"no label {key}", UNLABELLED, {"value": key}, labels=f"!{key}")
+    wanted = [f"{key}={it}" for key, it in labels.items() if before.get(key) != it and not _is_automatic(key, old, new)]
+    wanted += [f"!{key}" for key in sorted(before.keys() - labels.keys())]
+    if wanted and not (old and _is_means(offers, new, "metadata", "labels")):
+        offers.add(new, "labels", LABELS, labels=",".join(wanted))
     before, annotations = own_annotations(old) if old else {}, own_annotations(new)
-    for key, value in annotations.items():
-        if before.get(key) != value and _is_typable(value):
-            offers.add(new, f"annotation {key}", ANNOTATED, {"value": f"{key}={value}"}, annotations={key: value})
-    for key in sorted(before.keys() - annotations.keys()):
-        path = ".metadata.annotations." + key.replace(".", "\\.")
-        offers.add(new, f"no annotation {key}", UNSETS, {"field": key}, fields={path: ""})
+    changed = {key: value for key, value in annotations.items() if before.get(key) != value and _is_typable(value)}
+    removed = {
+        ".metadata.annotations." + key.replace(".", "\\."): "" for key in sorted(before.keys() - annotations.keys())
+    }
+    if changed or removed:
+        offers.add(new, "annotations", ANNOTATIONS, annotations=changed, fields=removed)
 
 
 def offer_node(offers: Offers, old: Json | None, new: Json) -> None:
     before, taints = _taints(old or {}), _taints(new)
-    for taint in sorted(taints.keys() - before.keys()):
-        offers.add(new, f"taint {taint}", TAINTED, {"value": taint}, taints=taint)
-    for taint in sorted(before.keys() - taints.keys()):
-        # Where its key is gone altogether, giving it another value or effect must not pass.
-        pattern = taint if before[taint] in taints.values() else before[taint]
-        offers.add(new, f"no taint {pattern}", UNTAINTED, {"value": pattern}, no_taints=pattern)
-    offers.add(new, "cordoned", CORDONED, {}, fields={".spec.unschedulable": "true"})
-    offers.add(new, "uncordoned", UNCORDONED, {}, fields={".spec.unschedulable": ""})
+    added = sorted(taints.keys() - before.keys())
+    # Where its key is gone altogether, giving it another value or effect must not pass.
+    removed = [it if before[it] in taints.values() else before[it] for it in sorted(before.keys() - taints.keys())]
+    if added or (removed and not _is_means(offers, new, "spec", "taints")):
+        offers.add(new, "taints", TAINTS, taints=added, no_taints=removed)
+    if dig(new, "spec", "unschedulable"):
+        offers.add(new, "cordoned", CORDONED, taints=_CORDON)
+    elif dig(old, "spec", "unschedulable"):
+        offers.add(new, "uncordoned", UNCORDONED, no_taints=_CORDON)
     if has_condition(new, "Ready") != has_condition(old or {}, "Ready"):
         label = NODE_READY if has_condition(new, "Ready") else NODE_DOWN
-        offers.add(new, "readiness", label, {}, fields={_READY: field_text(_READY, new)})
+        offers.add(new, "readiness", label, fields={_READY: field_text(_READY, new)})
 
 
-def offer_settings(offers: Offers, old: Json | None, new: Json, *, is_placed: bool) -> None:
-    """`is_placed`: another goal says where the pods belong, and leaves open which rule brings them there."""
+def offer_settings(offers: Offers, old: Json | None, new: Json) -> None:
     topics: dict[str, list[Setting]] = defaultdict(list)
     for setting in changed_settings(old, new):
-        topics[setting.topic].append(setting)
-    topics.pop("replicas", None)
+        # A port that the solution chose is no outcome of the Service's answering.
+        topics["nodePort" if setting.detail == "nodePort" else setting.topic].append(setting)
+    is_new_workload = not old and bool({"template", "jobTemplate"} & {*new.get("spec", ())})
+    data: list[Setting] = []
     for topic, settings in topics.items():
+        if topic == "replicas" or offers.is_covered(new, topic) or (is_new_workload and topic in _BOILERPLATE):
+            continue
+        if offers.is_full or (old and is_means(offers, new, settings[0].keys)):
+            continue
         if topic.startswith(("data.", "binaryData.")):
-            _offer_key(offers, new, settings[0])
+            data.append(settings[0])
         else:
-            is_routine = (
-                not old and topic in _BOILERPLATE and bool({"template", "jobTemplate"} & {*new.get("spec", ())})
-            )
-            _offer_topic(offers, new, settings, is_ticked=not (is_routine or (is_placed and topic in _PLACING)))
+            _offer_topic(offers, new, topic, settings)
+    if data and new.get("type") != "kubernetes.io/service-account-token":
+        _offer_data(offers, new, data)
 
 
-def _offer_topic(offers: Offers, obj: Json, settings: list[Setting], *, is_ticked: bool) -> None:
-    topic = settings[0].topic
+def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting]) -> None:
     present = [setting for setting in settings if setting.value and _is_typable(setting.value)]
     # What is new says enough, and leaves the learner free to keep the old beside it. A selector must be exact.
     asked = settings if topic == "selector" or not any(setting.value for setting in settings) else present
-    told = [setting for setting in present if setting.detail != "name" or not topic.endswith("]")] or present
-    value = ", ".join(f"{it.detail}={it.value}" if it.detail not in ("", "value") else it.value for it in told)
-    label, field = SETS, topic
-    if not present:
-        is_whole = len(settings) > 1 or not settings[0].detail
-        label, field = UNSETS, topic if is_whole else f"{topic}.{settings[0].detail}"
-    elif topic.rpartition(".")[2] == "image":
-        label = IMAGE
-    elif topic == "selector" and not any("matchExpressions" in setting.detail for setting in settings):
-        label, value = SELECTS, value.replace("matchLabels.", "")
-    elif topic.startswith("tolerations[") and (keys := [it for it in present if it.detail == "key"]):
-        # `Exists` and `Equal` are both good ways.
-        label, asked, value = TOLERATES, keys, keys[0].value
+    if topic.startswith("tolerations["):
+        asked = [it for it in present if it.detail == "key"] or asked  # `Exists` and `Equal` are both good ways.
     if asked:
-        fields = {setting.path: setting.value for setting in asked}
-        offers.add(obj, topic, label, {"field": field, "value": value}, is_ticked=is_ticked, fields=fields)
+        field = topic.rpartition("].")[2].partition("[")[0]
+        offers.add(obj, topic, SETS, {"field": field}, settings={it.path: it.value for it in asked})
 
 
-def _offer_key(offers: Offers, obj: Json, setting: Setting) -> None:
-    path, topic, _, value = setting
-    key: dict[str, object] = {"field": topic.partition(".")[2]}
-    if not value:
-        offers.add(obj, topic, UNSETS, key, fields={path: ""})
-    elif obj.get("type") == "kubernetes.io/service-account-token":
-        return
-    elif not _is_typable(value):
-        # A whole file need not match to the byte, if having the key is already news.
-        is_new = offers.add(obj, topic, HAS_KEY, key, script=f'[ -n "$({read_command(obj, path)})" ]')
-        offers.add(obj, f"{topic} value", HOLDS, key, is_ticked=not is_new, fields={path: value})
-    elif obj["kind"] == "Secret":
-        offers.add(obj, topic, HOLDS, key, fields={path: value})
-    else:
-        offers.add(obj, topic, SETS, key | {"value": value}, fields={path: value})
+def _offer_data(offers: Offers, obj: Json, settings: list[Setting]) -> None:
+    contents, texts, fields = contents_of(obj), {}, {}
+    for setting in settings:
+        key = setting.topic.partition(".")[2]
+        try:
+            texts[key] = contents[key].decode()
+        except (KeyError, UnicodeDecodeError):
+            fields[setting.path] = setting.value
+    offers.add(obj, "data", HOLDS, data=texts, fields=fields)
+
+
+def _is_means(offers: Offers, obj: Json, *keys: str) -> bool:
+    """Where a workload is changed to fit a node, the node's change is a part of the task."""
+    others = (it for it in offers.after.values() if it["kind"] != "Node")
+    if obj["kind"] == "Node" and any(dig(offers.old(it), "spec") != it.get("spec") for it in others):
+        return False
+    return is_means(offers, obj, keys)
+
+
+def _is_automatic(label: str, old: Json | None, new: Json) -> bool:
+    """`kubectl create` and `kubectl run` add these by themselves, and `kubectl expose` copies them."""
+    is_own_name = own_labels(new)[label] == new["metadata"]["name"]
+    return not old and (new["kind"] in ("Service", "Node") or (label in ("app", "run") and is_own_name))
 
 
 def _is_typable(value: str) -> bool:

@@ -1,17 +1,21 @@
-"""Collecting suggested goals, of which each fails at the start and passes when solved."""
+"""Collecting suggested goals, each of which the solution meets."""
 
 import hashlib
 import re
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from playground.cluster.objects import Json, name_of, namespace_of
+from playground.course.authored import Identity, authored_objects
 from playground.course.grading import grade
-from playground.course.playing import GOAL_PATIENCE_MS
+from playground.course.rehearsal import GOAL_PATIENCE_MS
 from playground.course.spec import Goal
+from playground.course.workloads import identity_of
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
 
 MAX_SUGGESTIONS = 40
+EVERYTHING = "*"
 _MAX_ID_LENGTH = 56
 _MAX_SHOWN_LENGTH = 120
 
@@ -19,39 +23,83 @@ _MAX_SHOWN_LENGTH = 120
 class Suggestion(NamedTuple):
     goal: Goal
     label: Message
-    """One line of Markdown, once worded."""
+    """One line of Markdown, once worded. Learners read it, so it names no value that they are to find."""
     is_ticked: bool
-    """Otherwise it repeats another, or would rule out other good solutions."""
+    """Otherwise it would rule out other good solutions."""
+    is_met_at_start: bool = False
+    """Such a goal keeps a learner from meeting the others the wrong way."""
 
 
 class Offers:
     def __init__(self, start: Sandbox, solved: Sandbox) -> None:
         self.start, self.solved = _settled(start), _settled(solved)
+        self.before, self.after = authored_objects(self.start.cluster), authored_objects(self.solved.cluster)
         self.by_id: dict[str, Suggestion] = {}
+        self.repairs: list[Goal] = []
+        """The goals which say that something that was broken works again."""
+        self._covered: dict[Identity, set[str]] = defaultdict(set)
 
     @property
     def is_full(self) -> bool:
         return len(self.by_id) >= MAX_SUGGESTIONS
 
     def add(
-        self, obj: Json, topic: str, label: str, values: dict[str, object], *, is_ticked: bool = True, **conditions: Any
-    ) -> bool:
-        """Offer a goal about the object, or what `conditions` pick instead. Says whether the goal was of any use."""
+        self,
+        obj: Json,
+        topic: str,
+        label: str,
+        values: dict[str, object] | None = None,
+        *,
+        is_ticked: bool = True,
+        even_if_met: bool = False,
+        **conditions: Any,
+    ) -> Goal | None:
+        """Offer a goal about the object, or about what `conditions` pick instead, if it is of any use."""
         kind, namespace, name = obj["kind"], namespace_of(obj) or "default", name_of(obj)
         shown_name = name if namespace == "default" else f"{namespace}/{name}"
-        picking = {"kind": kind, "namespace": namespace, "name": name}
-        goal = Goal(id=self._new_id(f"{kind} {shown_name} {topic}"), **picking | conditions)
-        if self.is_full or grade(goal, self.start).met or not grade(goal, self.solved).met:
-            return False
-        shown = {key: _shown(value) for key, value in {"kind": kind, "name": shown_name, **values}.items()}
-        self.by_id[goal.id] = Suggestion(goal, Message(label, shown), is_ticked)
-        return True
+        goal = Goal(id=self._new_id(f"{kind} {shown_name} {topic}"), **picking(obj) | conditions)
+        if self.is_full:
+            return None
+        is_met_at_start = grade(goal, self.start).met
+        if (is_met_at_start and not even_if_met) or not grade(goal, self.solved).met:
+            return None
+        shown = {key: _shown(value) for key, value in {"kind": kind, "name": shown_name, **(values or {})}.items()}
+        self.by_id[goal.id] = Suggestion(goal, Message(label, shown), is_ticked, is_met_at_start)
+        return goal
+
+    def old(self, obj: Json) -> Json | None:
+        return self.before.get(identity_of(obj))
+
+    def cover(self, obj: Json, *topics: str) -> None:
+        """An outcome stands for these fields of the object, so they need no goal of their own."""
+        self._covered[identity_of(obj)].update(topics)
+
+    def is_covered(self, obj: Json, topic: str) -> bool:
+        """A topic is also covered by any run of its parts: `containers[app].env[MODE]` by `env[MODE]`, or by `env`."""
+        covered = self._covered[identity_of(obj)]
+        return EVERYTHING in covered or any(re.search(rf"(^|\]\.){re.escape(it)}($|[.[])", topic) for it in covered)
+
+    def is_covered_in_part(self, obj: Json) -> bool:
+        return bool(self._covered[identity_of(obj)])
+
+    def has_ticked(self, obj: Json | None = None) -> bool:
+        """Whether a goal that is open at the start is ticked, about this object if one is given."""
+        goals = [it.goal for it in self.by_id.values() if it.is_ticked and not it.is_met_at_start]
+        return any(obj is None or (goal.kind, goal.name) == (obj["kind"], name_of(obj)) for goal in goals)
 
     def _new_id(self, words: str) -> str:
         plain = re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")
         if len(plain) <= _MAX_ID_LENGTH and plain not in self.by_id:
             return plain
         return f"{plain[:_MAX_ID_LENGTH]}-{hashlib.sha256(words.encode()).hexdigest()[:6]}"
+
+
+def picking(obj: Json) -> Json:
+    return {"kind": obj["kind"], "namespace": namespace_of(obj) or "default", "name": name_of(obj)}
+
+
+def meets(sandbox: Sandbox, **conditions: Any) -> bool:
+    return grade(Goal(id="trial", **conditions), sandbox).met
 
 
 def _settled(sandbox: Sandbox) -> Sandbox:

@@ -25,12 +25,14 @@ _NAMED_BY = {
 }
 _FREELY_NAMED = ("containers", "initContainers", "volumes", "volumeMounts", "ports")
 _WRAPPERS = ("spec", "template", "jobTemplate", "containers", "initContainers")
-_TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard")
+_PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
+_TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard", *_PROBES)
 # The cluster fills these in, unless a manifest names them.
 _ASSIGNED = {"clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort", "ipFamilies", "ipFamilyPolicy", "nodeName"}
 _ASSIGNED |= {"priority", "preemptionPolicy", "serviceAccount", "volumeName", "claimRef", "storageClassName"}
 # These come from admission, or depend on another field being absent too.
 _LATE_DEFAULTS = {("serviceAccountName", "default"), ("completions", "1")}
+_ALIASES: dict[str | int, str] = {"serviceAccountName": "serviceAccount"}
 _NEVER = {*GENERATED_LABELS, "kubectl.kubernetes.io/restartedAt", "finalizers"}
 
 
@@ -43,6 +45,8 @@ class Setting(NamedTuple):
     """The end of the path, within the topic."""
     value: str
     """Empty if the field was removed."""
+    keys: Keys
+    """Where the whole that it is a part of stands in the object, such as a probe or the list of tolerations."""
 
 
 class _Leaf(NamedTuple):
@@ -114,6 +118,7 @@ def _is_default(obj: Json, leaf: _Leaf) -> bool:
     """Whether the API server would put the same value back."""
     without = clone(obj)
     del _at(without, leaf.keys[:-1])[leaf.keys[-1]]
+    _at(without, leaf.keys[:-1]).pop(_ALIASES.get(leaf.keys[-1]), None)
     without = normalize(obj["kind"], without)
     kind_named(obj["kind"]).set_defaults(without)
     return field_text(leaf.path, without) == field_text(leaf.path, obj)
@@ -131,4 +136,6 @@ def _setting(leaf: _Leaf, value: str) -> Setting:
         word = words.pop(0)
         container += [word] if "[" in word else []
     depth = 2 if words[0] in _TWO_DEEP else 1
-    return Setting(leaf.path, ".".join(container + words[:depth]), ".".join(words[depth:][-2:]), value)
+    first = next((n for n, key in enumerate(leaf.keys) if isinstance(key, str) and key not in _WRAPPERS), 0)
+    keys = leaf.keys[: first + (1 if words[0] in _PROBES else depth)]
+    return Setting(leaf.path, ".".join(container + words[:depth]), ".".join(words[depth:][-2:]), value, keys)

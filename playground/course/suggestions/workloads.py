@@ -1,124 +1,175 @@
 """Goals about what comes of an object: pods that run, where they run, and rollouts that finish."""
 
-from playground.cluster.api.selectors import format_selector, matches
+import shlex
+
+from playground.cluster.api.selectors import format_selector
 from playground.cluster.cluster import Cluster
 from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import (
-    Json,
-    dig,
-    has_condition,
-    is_terminating,
-    labels_of,
-    name_of,
-    namespace_of,
-)
+from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.cluster.taints import HARD_EFFECTS, untolerated
-from playground.course.authored import own_labels
+from playground.course.authored import content_of, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
-from playground.course.suggestions.objects import read_command
-from playground.course.suggestions.offers import Offers
+from playground.course.goals.base import WORKLOADS, pods_of
+from playground.course.goals.runs import pod_spec_of
+from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
 from playground.messages import N_
 
-READY = N_("%(kind)s `%(name)s` has %(count)s/%(count)s replicas ready")
-SCALED = N_("%(kind)s `%(name)s` is scaled to %(count)s")
-PODS_RUN = N_("%(kind)s `%(name)s` has %(count)s/%(count)s pods running")
-PODS_RUN_ON = N_("The pods of %(kind)s `%(name)s` run only on `%(nodes)s`")
-CONFINED = N_("The pods of %(kind)s `%(name)s` may run on `%(nodes)s`, and nowhere else")
+READY = N_("All pods of %(kind)s `%(name)s` are up to date and ready")
+HEALTHY = N_("All pods of %(kind)s `%(name)s` are ready, and stay so")
+SCALED = N_("%(kind)s `%(name)s` runs the right number of pods")
+PODS_RUN_ON = N_("The pods of %(kind)s `%(name)s` run on the right nodes")
+CONFINED = N_("The pods of %(kind)s `%(name)s` may run on the right nodes, and nowhere else")
+APART = N_("The pods of %(kind)s `%(name)s` are kept apart")
+SPREAD = N_("The pods of %(kind)s `%(name)s` are spread evenly")
 ROLLED_OUT = N_("%(kind)s `%(name)s` has finished rolling out a new version")
 POD_RUNS = N_("The pod `%(name)s` is running")
-POD_RUNS_ON = N_("The pod `%(name)s` runs on `%(nodes)s`")
-POD_READY = N_("The pod `%(name)s` is ready")
-POD_RELEASED = N_("A pod with `%(value)s` is running, and belongs to no controller")
+POD_RUNS_ON = N_("The pod `%(name)s` runs on the right node")
+POD_HEALTHY = N_("The pod `%(name)s` is ready, and stays so")
+POD_RELEASED = N_("A pod is running that belongs to no controller any more")
 COMPLETED = N_("%(kind)s `%(name)s` has completed")
 BOUND = N_("%(kind)s `%(name)s` is bound")
 
-WORKLOADS = ("Deployment", "StatefulSet", "ReplicaSet", "DaemonSet")
+_PLACING = ("nodeName", "nodeSelector", "affinity.nodeAffinity")
+# They only decide whether a rollout gets through.
+_ROLLING = ("strategy", "updateStrategy", "paused")
 _RULES = ("nodeName", "nodeSelector", "affinity", "tolerations")
 _REVISION = r".metadata.annotations.deployment\.kubernetes\.io/revision"
-_UPDATED = {
-    "Deployment": ("replicas", "updatedReplicas", "readyReplicas"),
-    "StatefulSet": ("replicas", "updatedReplicas", "readyReplicas"),
-    "DaemonSet": ("updatedNumberScheduled", "numberReady"),
+_COUNTS = {
+    "Deployment": ("readyReplicas", "updatedReplicas", "replicas"),
+    "StatefulSet": ("readyReplicas", "updatedReplicas", "replicas"),
+    "ReplicaSet": ("readyReplicas", "replicas"),
+    "DaemonSet": ("numberReady", "updatedNumberScheduled"),
 }
 
 
-def offer_workload(offers: Offers, old: Json | None, new: Json) -> bool:
-    """Says whether one of the goals is about where its pods belong."""
-    pods = _pods_of(new, offers.solved.cluster)
-    count = new["spec"].get("replicas", len(pods))
-    values: dict[str, object] = {"count": count}
-    is_counted = False
-    if "replicas" in new["spec"]:
-        fields = {".spec.replicas": str(count)}
-        ready = fields | {".status.readyReplicas": str(count)}
-        is_counted = bool(count) and offers.add(new, "ready", READY, values, fields=ready)
-        if not is_counted and (old or count != 1):
-            offers.add(new, "replicas", SCALED, values, fields=fields)
-    picking = {"kind": "Pod", "name": None, "selector": format_selector(new["spec"]["selector"]), "status": "Running"}
-    is_counted |= bool(count) and offers.add(
-        new, "running", PODS_RUN, values, is_ticked=not is_counted, count=count, **picking
-    )
-    spec = new["spec"]["template"]["spec"]
-    old_spec = old["spec"]["template"]["spec"] if old else {}
-    has_new_rules = any(spec.get(rule) != old_spec.get(rule) for rule in _RULES)
-    is_confined = has_new_rules and _offer_confinement(offers, new, old_spec)
-    # The labels of a new workload's pods are the learner's to choose.
-    is_ticked = bool(old) or (has_new_rules and not is_confined)
-    is_placed = _offer_nodes(offers, new, PODS_RUN_ON, spec, pods, picking, is_ticked=is_ticked) or is_confined
-    if old and count:
-        _offer_rollout(offers, old, new, count, is_ticked=not (is_counted or is_placed))
-    return is_placed
+def offer_state(offers: Offers, obj: Json) -> None:
+    old, kind, goal = offers.old(obj), obj["kind"], None
+    if kind in WORKLOADS:
+        _offer_readiness(offers, old, obj)
+    elif kind == "Pod":
+        if old:
+            goal = offers.add(obj, "ready", POD_HEALTHY, ready=True, lasting=True, probes=_probes(old, obj))
+        if not goal:
+            offers.add(obj, "running", POD_RUNS, even_if_met=_has_changed(old, obj), status="Running")
+        goal = goal or offers.add(obj, "completed", COMPLETED, status="Completed")
+    elif kind == "Job":
+        goal = offers.add(
+            obj, "completed", COMPLETED, fields={'.status.conditions[?(@.type=="Complete")].status': "True"}
+        )
+    elif kind == "PersistentVolumeClaim":
+        goal = offers.add(obj, "bound", BOUND, fields={".status.phase": "Bound"})
+        if goal and old:  # Its spec cannot change, so no one field can be taken back to see whether it matters.
+            offers.cover(obj, EVERYTHING)
+    if goal and old:
+        offers.repairs.append(goal)
 
 
-def offer_pod(offers: Offers, old: Json | None, new: Json) -> bool:
-    """Says whether one of the goals is about where it belongs."""
-    is_bound_by_hand = offers.solved.cluster.scheduler.refusals_of(new) is None
-    spec = {key: value for key, value in new["spec"].items() if key != "nodeName" or is_bound_by_hand}
-    is_placed = _offer_nodes(offers, new, POD_RUNS_ON, spec, [new], {"status": "Running"}, is_ticked=True)
-    if not offers.add(new, "running", POD_RUNS, {}, is_ticked=not is_placed, status="Running") and old:
-        offers.add(new, "ready", POD_READY, {}, fields={_condition("Ready"): "True"})
-    offers.add(new, "completed", COMPLETED, {}, status="Completed")
-    return is_placed
+def offer_placement(offers: Offers, obj: Json) -> None:
+    """Where the pods belong leaves open which rule brings them there."""
+    old, cluster = offers.old(obj), offers.solved.cluster
+    spec, old_spec = pod_spec_of(obj), pod_spec_of(old) if old else {}
+    if obj["kind"] == "Pod":
+        is_bound_by_hand = cluster.scheduler.refusals_of(obj) is None
+        spec = {key: value for key, value in spec.items() if key != "nodeName" or is_bound_by_hand}
+        is_placed = _offer_nodes(offers, obj, POD_RUNS_ON, spec, {"status": "Running"}, is_ticked=True)
+    elif obj["kind"] in WORKLOADS:
+        _offer_spreading(offers, obj)
+        has_new_rules = any(spec.get(rule) != old_spec.get(rule) for rule in _RULES)
+        is_confined = has_new_rules and _offer_confinement(offers, obj, old_spec)
+        pods = {"kind": "Pod", "name": None, "selector": format_selector(obj["spec"]["selector"]), "status": "Running"}
+        # The labels of a new workload's pods are the learner's to choose.
+        is_ticked = bool(old) or (has_new_rules and not is_confined)
+        is_placed = _offer_nodes(offers, obj, PODS_RUN_ON, spec, pods, is_ticked=is_ticked) or is_confined
+    else:
+        return
+    if is_placed:
+        offers.cover(obj, *_PLACING)
 
 
 def offer_released_pod(offers: Offers, pod: Json) -> None:
     """Its name is generated, so only its labels can pick it."""
     if selector := format_selector({"matchLabels": own_labels(pod)}):
         unnamed = {"kind": "Pod", "metadata": {"name": selector, "namespace": namespace_of(pod)}}
-        conditions = {"name": None, "selector": selector, "owner": "none", "status": "Running"}
-        offers.add(unnamed, "released", POD_RELEASED, {"value": selector}, is_ticked=True, **conditions)
+        offers.add(unnamed, "released", POD_RELEASED, name=None, selector=selector, owner="none", status="Running")
 
 
-def offer_status(offers: Offers, new: Json) -> None:
-    if new["kind"] == "Job" and has_condition(new, "Complete"):
-        offers.add(new, "completed", COMPLETED, {}, fields={_condition("Complete"): "True"})
-    if new["kind"] == "PersistentVolumeClaim":
-        offers.add(new, "bound", BOUND, {}, fields={".status.phase": "Bound"})
-
-
-def _offer_rollout(offers: Offers, old: Json, new: Json, count: int, *, is_ticked: bool) -> None:
-    if new["kind"] not in _UPDATED:
-        return
-    fields = {f".status.{name}": str(count) for name in _UPDATED[new["kind"]]}
-    if old["spec"]["template"] != new["spec"]["template"]:
+def offer_rollout(offers: Offers, new: Json) -> None:
+    """Only where a restart is the whole task: as a means, deleting the pods does as well."""
+    old = offers.old(new)
+    if (
+        old
+        and new["kind"] in WORKLOADS
+        and old["spec"]["template"] != new["spec"]["template"]
+        and not offers.has_ticked()
+    ):
         path = _REVISION if new["kind"] == "Deployment" else ".metadata.generation"
-        script = f'[ "$({read_command(new, path)})" -gt {field_text(path, old) or 0} ]'
-        offers.add(new, "rolled out", ROLLED_OUT, {}, is_ticked=is_ticked, fields=fields, script=script)
-    elif dig(old, "status", "updatedReplicas", default=0) < dig(old, "status", "replicas", default=0):
-        offers.add(new, "rolled out", ROLLED_OUT, {}, fields=fields)
+        read = ["kubectl", "-n", namespace_of(new), "get", new["kind"].lower(), name_of(new), f"-ojsonpath={{{path}}}"]
+        script = f'[ "$({shlex.join(read)})" -gt {field_text(path, old) or 0} ]'
+        offers.add(new, "rolled out", ROLLED_OUT, fields=_all_ready(new), script=script)
 
 
-def _offer_nodes(
-    offers: Offers, obj: Json, label: str, spec: Json, pods: list[Json], picking: Json, *, is_ticked: bool
-) -> bool:
+def _offer_readiness(offers: Offers, old: Json | None, new: Json) -> None:
+    count, fields = new["spec"].get("replicas"), _all_ready(new)
+    if not old or count != old["spec"].get("replicas"):
+        label = SCALED if old or count not in (1, None) else READY
+        # Of pods that are meant not to start, the number still counts.
+        if not offers.add(new, "ready", label, fields=fields) and label == SCALED:
+            offers.add(new, "replicas", SCALED, fields={".spec.replicas": str(count)})
+    if not old or (count == 0 or old["spec"].get("replicas") == 0):
+        return
+    # A failing probe or a crash lets pods look ready for a while.
+    if not meets(offers.start, **picking(old), fields=_all_ready(old), lasting=True):
+        goal = offers.add(new, "healthy", HEALTHY, fields=fields, lasting=True, probes=_probes(old, new))
+        if goal := goal or offers.add(new, "up to date", READY, fields=fields):
+            offers.repairs.append(goal)
+            offers.cover(new, *_ROLLING)
+    elif old["spec"]["template"] != new["spec"]["template"] and count == old["spec"].get("replicas"):
+        probes = _probes(new, new)
+        is_probed = bool(probes) and offers.add(
+            new, "healthy", HEALTHY, even_if_met=True, fields=fields, lasting=True, probes=probes
+        )
+        if not is_probed:
+            offers.add(new, "ready", READY, even_if_met=True, fields=fields)
+
+
+def _all_ready(workload: Json) -> dict[str, str]:
+    count = workload["spec"].get("replicas", dig(workload, "status", "desiredNumberScheduled"))
+    wanted = {".spec.replicas": str(count)} if "replicas" in workload["spec"] else {}
+    return wanted | {f".status.{name}": str(count) for name in _COUNTS[workload["kind"]]}
+
+
+def _probes(old: Json, new: Json) -> list[str]:
+    """Those that both have, so that taking one out is no repair."""
+    return [
+        kind
+        for kind in ("liveness", "readiness", "startup")
+        if all(any(f"{kind}Probe" in it for it in pod_spec_of(each)["containers"]) for each in (old, new))
+    ]
+
+
+def _has_changed(old: Json | None, new: Json) -> bool:
+    return old is None or content_of(old) != content_of(new)
+
+
+def _offer_spreading(offers: Offers, workload: Json) -> None:
+    spec = pod_spec_of(workload)
+    for term in dig(spec, "affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution", default=()):
+        if offers.add(workload, "apart", APART, apart=term["topologyKey"]):
+            offers.cover(workload, "affinity.podAntiAffinity", *_ROLLING)
+    skews = {rule["topologyKey"]: rule["maxSkew"] for rule in spec.get("topologySpreadConstraints", ())}
+    if skews and offers.add(workload, "spread", SPREAD, spread=skews):
+        offers.cover(workload, "topologySpreadConstraints", *_ROLLING)
+
+
+def _offer_nodes(offers: Offers, obj: Json, label: str, spec: Json, pods: Json, *, is_ticked: bool) -> bool:
     """Where the pods are is worth a goal only if a rule put them there, and not a tie."""
     cluster = offers.solved.cluster
-    nodes, used = _open_nodes(spec, cluster), sorted({pod["spec"].get("nodeName", "") for pod in pods} - {""})
+    nodes = _open_nodes(spec, cluster)
+    used = sorted({pod["spec"].get("nodeName", "") for pod in pods_of(obj, cluster)} - {""})
     usual = [name_of(node) for node in cluster.api.list("Node") if _is_worker(node)]
 
     def offer(names: list[str], **trial: bool) -> bool:
-        conditions = picking | trial | {"nodes": names}
-        return offers.add(obj, "placed", label, {"nodes": ", ".join(names)}, is_ticked=is_ticked, **conditions)
+        return bool(offers.add(obj, "placed", label, is_ticked=is_ticked, **pods | trial | {"nodes": names}))
 
     if spec.get("affinity") and used and set(used) < set(nodes) and offer(used, after_recreating=True):
         return True
@@ -132,7 +183,7 @@ def _offer_confinement(offers: Offers, workload: Json, old_spec: Json) -> bool:
     is_news = _open_nodes(old_spec, cluster, with_faults=False) != _open_nodes(spec, cluster, with_faults=False)
     if not (nodes and is_news and workload["kind"] in ("Deployment", "ReplicaSet")):
         return False
-    return offers.add(workload, "confined", CONFINED, {"nodes": ", ".join(nodes)}, allowed_nodes=nodes)
+    return bool(offers.add(workload, "confined", CONFINED, allowed_nodes=nodes))
 
 
 def _open_nodes(spec: Json, cluster: Cluster, *, with_faults: bool = True) -> list[str]:
@@ -145,14 +196,5 @@ def _open_nodes(spec: Json, cluster: Cluster, *, with_faults: bool = True) -> li
     return names
 
 
-def _pods_of(workload: Json, cluster: Cluster) -> list[Json]:
-    pods = cluster.api.list("Pod", namespace_of(workload))
-    return [pod for pod in pods if matches(workload["spec"]["selector"], labels_of(pod)) and not is_terminating(pod)]
-
-
 def _is_worker(node: Json) -> bool:
     return "node-role.kubernetes.io/control-plane" not in labels_of(node)
-
-
-def _condition(name: str) -> str:
-    return f'.status.conditions[?(@.type=="{name}")].status'

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from playground.cluster.clock import SECOND_MS
 from playground.course.lesson import Lesson
-from playground.course.playing import START_MS
+from playground.course.rehearsal import START_MS
 from playground.course.start import CommandError, run_command, start_sandbox
 from playground.limits import Limits
 from playground.messages import N_, Message

@@ -12,11 +12,10 @@ from playground.course.lesson import Lesson
 from playground.course.problems import LessonError, Problem
 from playground.course.rendering import LessonPage, render
 from playground.course.spec import Goal
-from playground.course.suggest import Suggestion, suggest_goals
+from playground.course.suggest import suggest_goals
 from playground.limits import Limits
 from playground.messages import Message
-from playground.sandbox.sandbox import Sandbox
-from playground.web.authoring.work.capture import replay, with_start
+from playground.web.authoring.work.capture import replay
 from playground.web.authoring.work.edits import page_in
 from playground.web.authoring.work.specs import DraftSpec, document_of, spec_of
 from playground.web.authoring.work.wording import Wording
@@ -73,32 +72,22 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
     start, solved = replay(bench, [], limits).sandbox, replay(bench, task.solution, limits).sandbox
     if not (start and solved):
         return [Choice(goal, None, True, is_kept=True) for goal in task.goals]
-    standing = _left_standing(bench, start, solved, limits)
-    suggestions, choices = [*suggest_goals(start, solved), *standing], []
+    suggestions, choices = suggest_goals(start, solved, task.solution), []
     for goal in task.goals:
         twin = next((it for it in suggestions if it.goal.model_copy(update={"id": goal.id}) == goal), None)
         suggestions = [it for it in suggestions if it is not twin]
-        is_met = grade(goal, solved).met
-        label = twin.label if twin else None
-        choices.append(Choice(goal, label, is_met, is_kept=True, is_met=is_met, is_met_at_start=twin in standing))
+        is_met, label = grade(goal, solved).met, twin.label if twin else None
+        is_met_at_start = is_met and grade(goal, start).met
+        choices.append(Choice(goal, label, is_met, is_kept=True, is_met=is_met, is_met_at_start=is_met_at_start))
     is_fresh = not choices or not all(choice.is_met for choice in choices)
-    for suggestion in suggestions:
-        goal, label, is_ticked = suggestion
+    for goal, label, is_ticked, is_met_at_start in suggestions:
         name, number = goal.id, 1
         while any(choice.goal.id == name for choice in choices):
             number += 1
             name = f"{goal.id[:58].rstrip('-')}-{number}"
-        goal = goal.model_copy(update={"id": name})
-        choices.append(Choice(goal, label, is_ticked and is_fresh, is_met_at_start=suggestion in standing))
+        renamed = goal.model_copy(update={"id": name})
+        choices.append(Choice(renamed, label, is_ticked and is_fresh, is_met_at_start=is_met_at_start))
     return choices
-
-
-def _left_standing(bench: Lesson, start: Sandbox, solved: Sandbox, limits: Limits) -> list[Suggestion]:
-    """What the start built and the solution leaves, such as a taint that a learner could simply remove."""
-    empty = replay(with_start(bench, [], {}), [], limits).sandbox
-    assert empty
-    built = [it for it in suggest_goals(empty, start) if it.is_ticked]
-    return [it._replace(is_ticked=False) for it in built if grade(it.goal, solved).met]
 
 
 def preview(slug: str, files: Files, language: str) -> Preview:

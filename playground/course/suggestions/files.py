@@ -1,0 +1,99 @@
+"""Goals about answers that the solution writes to files of the terminal."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from posixpath import basename
+
+from playground.cluster.clock import SECOND_MS
+from playground.course.goals.file import as_text
+from playground.course.goals.verdict import stand_in
+from playground.course.omissions import pieces_of
+from playground.course.suggestions.offers import Offers, meets
+from playground.messages import N_
+from playground.sandbox.files import HOME
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage import unpack_tree
+
+HOLDS = N_("The file `%(name)s` holds the right answer")
+
+_LATER_MS = 1000 * SECOND_MS
+_MOST_WORDS = 12
+_LONGEST_ANSWER = 4000
+_MANIFEST_VALUE = re.compile(r"^(?:kind|  name|[ -]+image): ['\"]?([^\s'\"]+)", re.MULTILINE)
+# Ages, times, addresses and generated names.
+_PASSING = re.compile(r"\d[smhd]\b|\d:\d\d|\d{4}.\d\d.\d\d|\d+\.\d+\.\d+\.\d+|-[b-df-hj-np-tv-z2-9]{5}\b|[0-9a-f]{8}")
+
+
+def offer_files(offers: Offers, solution: Sequence[str]) -> None:
+    before, statements = _files_of(offers.start), [piece.text for piece in pieces_of(solution)]
+    written = {path: text for path, text in _files_of(offers.solved).items() if before.get(path) != text}
+    if not written:
+        return
+    reading = _reading_statements(offers.start, statements)
+    later = offers.solved.with_fresh_shell()
+    later.advance_to(later.cluster.now_ms + _LATER_MS)
+    for path, text in written.items():
+        # A manifest that is applied is a means, and the learner may do without it.
+        is_answer = not any(basename(path) in it and not _writes(it, path) for it in statements if it not in reading)
+        about, unpicked = stand_in("file", "", path), {"kind": None, "name": None}
+        for content in _ways_to_check(path, text, reading):
+            file = {"path": path} | content
+            if meets(later, file=file) and offers.add(about, "", HOLDS, is_ticked=is_answer, file=file, **unpicked):
+                break
+
+
+def _ways_to_check(path: str, text: str, reading: list[str]) -> Iterator[dict[str, object]]:
+    """The best first. An answer may differ between learners, and a manifest can be written in many ways."""
+    if re.search(r"^kind: ", text, re.MULTILINE) and "apiVersion: " in text:
+        yield {"holds": _lasting_words(_MANIFEST_VALUE.findall(text))}
+        return
+    script = _printing(path, reading)
+    is_list = len(text.split()) > 1 and "sort" not in script and bool(re.search(r"\b(kubectl|k) get", script))
+    if re.search(r"\b(kubectl|k) ", script):
+        yield {"equals_output": script, "any_order": is_list}
+    if len(text) <= _LONGEST_ANSWER and not (_PASSING.search(text) and re.search(r"\b(kubectl|k|date)\b", script)):
+        yield {"equals": text}
+    yield {"holds": _lasting_words(text.split())}
+
+
+def _lasting_words(words: list[str]) -> list[str]:
+    return [word for word in dict.fromkeys(words) if not _PASSING.search(word)][:_MOST_WORDS]
+
+
+def _printing(path: str, reading: list[str]) -> str:
+    """A script that prints what the solution would write to the file now."""
+    writing = [it for it in reading if basename(path) in it]
+    if len(writing) == 1 and (plain := re.fullmatch(rf"([^$\n>]+?) *> *(~/)?{re.escape(path)}", writing[0])):
+        return plain[1] if len(reading) == 1 or "kubectl" in plain[1].partition(" ")[0] else _replaying(path, reading)
+    return _replaying(path, reading)
+
+
+def _replaying(path: str, reading: list[str]) -> str:
+    file = shlex.quote(path)
+    return "\n".join([f"rm -f {file}", "{", *reading, "} > /dev/null", f"cd; cat {file}"])
+
+
+def _writes(statement: str, path: str) -> bool:
+    return bool(re.search(rf"> *\S*{re.escape(basename(path))}", statement))
+
+
+def _reading_statements(start: Sandbox, statements: list[str]) -> list[str]:
+    """Those that neither change the cluster nor wait for it."""
+    copy, reading = start.copy(), []
+    for number, statement in enumerate(statements):
+        cause, now_ms = f"statement-{number}", copy.cluster.now_ms
+        copy.run_script(statement, cause)
+        has_written = any(write.cause == cause for write in copy.cluster.store.writes)
+        if not has_written and (copy.cluster.now_ms == now_ms or ">" in statement):
+            reading.append(statement)
+    return reading
+
+
+def _files_of(sandbox: Sandbox) -> dict[str, str]:
+    """Without those that tools keep for themselves."""
+    return {
+        path.removeprefix(f"{HOME}/"): as_text(entry.content)
+        for path, entry in sorted(unpack_tree(sandbox.dump()["files"]).items())
+        if entry.file_type == "file" and "/." not in path and not path.startswith("/tmp/kubectl-edit-")
+    }
