@@ -1,12 +1,16 @@
 import codecs
 import json
+import re
 import shlex
 
 import pytest
 from asgiref.sync import async_to_sync
 
+from playground.sandbox.files import HOME
 from playground.web.authoring import benches
-from playground.web.learn import driver, messages
+from playground.web.learn import messages, waits
+from playground.web.learn.models import Attempt
+from tests.support.author import Terminal
 
 WEB = "kubectl create deployment web --image=nginx"
 POD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: one\nspec:\n  containers:\n  - name: one\n    image: nginx\n"
@@ -15,8 +19,7 @@ POD = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: one\nspec:\n  containers:\n
 def captured(author, stage="start"):
     """The commands of a capture that its replay has proved."""
     page = author.capture(stage)
-    assert "notice warning" not in page, page[page.index("notice warning") :][:400]
-    assert "notice error" not in page, page[page.index("notice error") :][:400]
+    assert re.findall(r'<[^>]*class="[^"]*notice (?:warning|error)(?![^>]*hidden).{0,400}', page, re.DOTALL) == []
     return author.spec.cluster.setup if stage == "start" else author.spec.steps[0].solution
 
 
@@ -123,6 +126,54 @@ def test_what_was_undone_is_left_out_but_for_the_shell(author):
     assert captured(author) == ["name=web", "kubectl create deployment $name --image=nginx"]
 
 
+def test_what_was_redone_is_kept_however_often_the_author_goes_back_and_forth(author):
+    terminal = author.terminal().type("kubectl create ns one", "kubectl create ns two").undo().undo()
+    terminal.go_back(type="redo").go_back(type="redo").undo().type("kubectl create ns oops").undo()
+    terminal.type("kubectl create ns three").undo().go_back(type="redo")
+    assert captured(author) == ["kubectl create ns one", "kubectl create ns three"]
+
+
+def test_restarting_the_step_leaves_out_what_came_before_unless_it_is_undone(author):
+    terminal = author.terminal("solution").type("kubectl get pods", "kubectl create ns one").wait(60)
+    terminal.go_back(type="restart", step="bench").type(WEB).wait(5)
+    terminal.type(f"kubectl label pod {pod_names(terminal)[0]} a=b")
+    created, labelled = captured(author, "solution")
+    assert (created, "$(kubectl get pods" in labelled) == (WEB, True)
+    terminal.go_back(type="restart", step="bench").undo()
+    assert captured(author, "solution") == [created, labelled]
+
+
+def test_recalled_commands_are_captured_as_they_ran(author):
+    terminal = author.terminal()
+    for line in ("kubectl create ns shop", "kubectl label ns !$ a=b", "echo x >> x.log", "!!"):
+        terminal.send(type="line", text=line, is_typed=True)
+    assert captured(author) == ["kubectl create ns shop", "kubectl label ns shop a=b"]
+    assert author.spec.files == {"x.log": "x\nx\n"}
+
+
+def test_files_saved_under_another_name_or_uploaded_to_a_folder_are_captured_and_refused_ones_are_not(author):
+    terminal = author.terminal("solution").type(WEB, "mkdir in", "vi a.txt").save("b\n", close=False, path="b.txt")
+    terminal.save("refused\n", close=False, path="b.txt").save("a\n")
+    terminal.upload("c.txt", b"c\n", folder=f"{HOME}/in").upload("a.txt", b"refused\n")
+    terminal.type("kubectl edit deployment web").save("kept\n", close=False, path="/tmp/d.txt").send(
+        type="editor-close"
+    )
+    files = {"b.txt": "b", "a.txt": "a", "in/c.txt": "c", "/tmp/d.txt": "kept"}
+    assert captured(author, "solution")[2:] == [f"cat > {name} <<'EOF'\n{text}\nEOF" for name, text in files.items()]
+
+
+def test_a_generated_name_that_is_typed_into_a_file_is_graded_by_each_learner_s_own(author):
+    author.mend("start", WEB)
+    terminal = author.terminal("solution")
+    (name,) = pod_names(terminal)
+    terminal.type("vi answer.txt").save(f"$1 {name}\n")
+    assert name not in captured(author, "solution")[0]
+    author.post("try/")
+    learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))
+    assert not learner.type(f"echo '$1 {name}' > answer.txt").view.progress.finished
+    assert learner.type(f"echo '$1 {pod_names(learner)[0]}' > answer.txt").view.progress.finished
+
+
 def test_reset_starts_the_capture_over(author):
     author.terminal().type("kubectl run one --image=nginx")
     author.post("start/", action="reset")
@@ -160,7 +211,11 @@ def test_a_wait_is_added_only_where_a_command_needs_it(author):
 
 def test_watching_and_an_interrupted_wait_are_left_out(author):
     terminal = author.terminal().type(WEB, "kubectl get pods -w").send(type="interrupt").type("sleep 600")
-    async_to_sync(driver.cut_short)(terminal.last_run, terminal.last_run.entry.time_ms + 500, messages.Focus())
+    entry = terminal.last_run.entry
+    moment = messages.Moment(id=entry.command_id, time_ms=entry.time_ms + 500)
+    assert async_to_sync(waits.cut_short)(terminal.id, moment, messages.Focus())
+    waits.note_interrupt(terminal.id, messages.Interrupt(type="interrupt", id="stop", typed="kubectl run half"), "$")
+    waits.cancel(terminal.id, [messages.Cancelled(id="late", text="kubectl run never --image=nginx")], "$")
     terminal.type("kubectl expose deployment web --port=80 --type=NodePort")
     assert captured(author) == [WEB, "kubectl expose deployment web --port=80 --type=NodePort"]
 

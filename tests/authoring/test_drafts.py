@@ -162,7 +162,9 @@ def test_a_new_language_starts_with_goal_labels_in_that_language(author):
 
 
 def test_goals_are_picked_among_the_suggestions_and_keep_their_labels(author):
-    author.finish().mend("solution", "kubectl scale deployment web --replicas=3", "echo a > a; kubectl create cm a --from-file=a")
+    author.finish().mend(
+        "solution", "kubectl scale deployment web --replicas=3", "echo a > a; kubectl create cm a --from-file=a"
+    )
     (first,) = (goal.id for goal in author.spec.steps[0].goals)
     author.post("text/", **{f"goal-{first}": "Mine"})
     offered = re.findall(r'name="goal" value="([\w-]+)"', author.get("goals/"))
@@ -179,7 +181,8 @@ def test_what_the_start_built_is_guarded_without_a_goal(author):
     author.post("try/")
     learner = Terminal(Attempt.objects.get(slug=f"{author.slug}_trial"))
     assert not learner.type("kubectl taint nodes node01 node02 gpu-", "sleep 5").view.progress.finished
-    assert learner.type("kubectl taint nodes node01 gpu:NoSchedule").view.progress.finished
+    learner.go_back(type="restart", step="task")
+    assert learner.type("kubectl taint nodes node02 gpu-", "sleep 5").view.progress.finished
 
 
 def test_a_solution_that_only_writes_an_answer_to_a_file_is_graded(author):

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playground.course.archive import from_zip, to_zip
 from playground.web.authoring.models import Exercise
 from playground.web.authoring.work.specs import spec_of
-from playground.web.learn import controls, driver, messages
+from playground.web.learn import driver, messages
 from playground.web.learn.models import Attempt
 
 SHELF = "/en/teach/exercises/"
@@ -40,23 +40,26 @@ class Terminal:
             self.send(type="line", text=line)
         return self
 
-    def save(self, text):
-        return self.send(type="editor-save", text=text, close=True)
+    def save(self, text, *, close=True, **more):
+        return self.send(type="editor-save", text=text, close=close, editor_id=self.view.editor.id, **more)
 
     def change(self, old, new):
         assert old in self.view.editor.text
         return self.save(self.view.editor.text.replace(old, new))
 
-    def upload(self, name, content):
-        return self.send(type="upload", name=name, content=b64encode(content))
+    def upload(self, name, content, **more):
+        return self.send(type="upload", name=name, content=b64encode(content), **more)
+
+    def go_back(self, **message):
+        message = messages.MESSAGE.validate_python(message | {"id": uuid4().hex})
+        assert async_to_sync(driver.go_back)(self.id, message, messages.Focus(), is_idle=True)
+        return self
 
     def undo(self):
-        async_to_sync(driver.undo)(self.id, messages.Undo(type="undo", id=uuid4().hex), messages.Focus(), is_idle=True)
-        return self
+        return self.go_back(type="undo")
 
     def wait(self, seconds):
-        controls.skip(self.id, seconds * 1000)
-        return self
+        return self.send(type="skip", seconds=seconds)
 
 
 class Author:

@@ -1,6 +1,7 @@
 """Commands that do again what an author did by hand, or did to a pod whose name will be another next time."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 from typing import Any
@@ -23,10 +24,13 @@ def as_text(content: bytes) -> str | None:
     return text if text.strip() else ""
 
 
-def writing(path: str, text: str) -> str:
+def writing(path: str, text: str, cluster: Cluster) -> str:
     end = "EOF"
     while end in text.split("\n"):
         end += "_"
+    escaped = re.sub(r"[\\$`]", r"\\\g<0>", text)
+    if (looked_up := with_lookups(escaped, cluster)) != escaped:
+        return f"cat > {shlex.quote(path)} <<{end}\n{looked_up}{end}"
     return f"cat > {shlex.quote(path)} <<'{end}'\n{text}{end}"
 
 

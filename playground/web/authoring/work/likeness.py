@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from playground.cluster.objects import Json, controller_of, dig, is_terminating, namespace_of
+from playground.cluster.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
 from playground.sandbox.files import HOME
 from playground.sandbox.sandbox import Sandbox
@@ -14,6 +14,7 @@ from playground.web.authoring.work.commands import as_text
 from playground.web.authoring.work.recording import EDIT_COPY
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
+_AGE = re.compile(r"\b(\d+[smhd])+\b")
 _GENERATED = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d(T[\d:]{8})?|\b10(\.\d+){3}|kube-api-access-\w+"
     r'|[nN]odePort": \d+'
@@ -42,7 +43,8 @@ def files_of(sandbox: Sandbox) -> dict[str, File]:
 
 
 def _outline(sandbox: Sandbox) -> Counter[tuple[str, str]]:
-    outline = Counter((name, repr(content)) for name, content in files_of(sandbox).items())
+    files = files_of(sandbox).items()
+    outline = Counter((name, repr(file._replace(text=_steady(file.text, sandbox)))) for name, file in files)
     for (kind, _, name), obj in authored_objects(sandbox.cluster).items():
         if kind != "Event":
             outline[f"{kind.lower()}/{name}", _content(obj)] += 1
@@ -52,6 +54,13 @@ def _outline(sandbox: Sandbox) -> Counter[tuple[str, str]]:
             images = [container["image"] for container in pod["spec"]["containers"]]
             outline[f"pods -l {labels}", repr((namespace_of(pod), images, dig(pod, "status", "phase")))] += 1
     return outline
+
+
+def _steady(text: str, sandbox: Sandbox) -> str:
+    """Of a file that may hold kubectl's output."""
+    for pod in sandbox.cluster.api.list("Pod"):
+        text = text.replace(name_of(pod), pod["metadata"].get("generateName", name_of(pod)))
+    return " ".join(_AGE.sub("", _GENERATED.sub("", text)).split())
 
 
 def _content(obj: Json) -> str:

@@ -1,6 +1,7 @@
 """Running a bench's journal again, statement by statement, to see which of them changed anything."""
 
 import posixpath
+import shlex
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -75,29 +76,43 @@ def record(bench: Lesson, seed: int, start_ms: int, journal: list[Entry], limits
     return recorder.finish()
 
 
+class _State(NamedTuple):
+    parts: dict[str, bytes]
+    time_ms: int
+    recording: Recording
+
+
 class _Recorder:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         sandbox.run_script(":")  # A shell's first command, whichever it is, changes its stored state.
         self.parts = sandbox.dump_changes()
         self.recording = Recording(ended_ms=sandbox.cluster.now_ms)
-        self.earlier: dict[str, tuple[dict[str, bytes], int, Recording]] = {}
+        self.earlier: dict[str, _State] = {}
+        """From before each input."""
+        self.undone: list[_State] = []
         self.history = list(sandbox.history)
         """As it was typed. The sandbox's own has each statement singly."""
         self.pending = ""
         self.queued: deque[syntax.Statement] = deque()
         self.status = 0
         self.interrupt_at_ms: int | None = None
-        self.runs = 0
+        self.command_id, self.revision = "", 0
 
     def take(self, entry: Entry, next_ms: int | None) -> None:
-        if entry.input["type"] == "undo":
-            self._undo(entry.input["before"])
+        kind, self.command_id = entry.input["type"], entry.command_id
+        if kind == "undo":
+            self.undone.append(self._state())
+            self._go_back(self.earlier[entry.input["before"]])
+            return
+        if kind == "redo":
+            self._go_back(self.undone.pop())
             return
         self.sandbox.advance_to(max(entry.time_ms, self.sandbox.cluster.now_ms))
-        self.parts = self.parts | self.sandbox.dump_changes()
-        self.earlier[entry.command_id] = self.parts, entry.time_ms, self._copy_of_recording()
-        if entry.status == KILLED:
+        self.earlier[entry.command_id] = self._state()
+        if kind == "restart":  # A bench has one step, which began with it.
+            self._go_back(next(iter(self.earlier.values())))
+        if kind in ("restart", "cancelled") or entry.status == KILLED:
             return
         # The journal does not say how long a wait ran before Ctrl-C.
         soon_ms = min(next_ms or entry.time_ms, entry.time_ms + SECOND_MS)
@@ -121,15 +136,18 @@ class _Recorder:
         ]
         return replace(self.recording, actions=used)
 
-    def _copy_of_recording(self) -> Recording:
-        return replace(self.recording, actions=list(self.recording.actions), remarks=list(self.recording.remarks))
+    def _state(self) -> _State:
+        self.parts = self.parts | self.sandbox.dump_changes()
+        recording = replace(self.recording, actions=list(self.recording.actions), remarks=list(self.recording.remarks))
+        return _State(self.parts, self.sandbox.cluster.now_ms, recording)
 
-    def _undo(self, command_id: str) -> None:
+    def _go_back(self, state: _State) -> None:
         """As on the page, the shell keeps its variables and its folder."""
-        parts, time_ms, recording = self.earlier[command_id]
-        undone = [action for action in self.recording.actions if not any(action is it for it in recording.actions)]
-        recording.actions += [action for action in undone if action.changes == {"shell"}]
-        self.recording, self.parts = recording, parts | {"shell": self.parts["shell"]}
+        parts, time_ms, then = state
+        since = [action for action in self.recording.actions if not any(action is it for it in then.actions)]
+        actions = [*then.actions, *(action for action in since if action.changes == {"shell"})]
+        self.recording = replace(then, actions=actions, remarks=list(then.remarks))
+        self.parts = parts | {"shell": self.parts["shell"]}
         self.sandbox = Sandbox.load(self.parts, self.sandbox.cluster.api.limits)
         self.sandbox.advance_to(max(time_ms, self.sandbox.cluster.now_ms))
 
@@ -148,11 +166,12 @@ class _Recorder:
                 self.pending = ""
             case inputs.Aside():
                 self._statement(action)
-            case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor):
-                self._edit(action, job)
-            case inputs.Upload(name):
+            case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor) and job.kubectl:
+                self._edit_object(action, job)
+            case inputs.EditorSave() | inputs.Upload():
+                before = dict(self._tree)
                 self._run(action)
-                self._note_file(posixpath.basename(name))
+                self._note_files(before)
             case inputs.Interrupt() if not (isinstance(job, Watch) and job.is_over):
                 self.pending = ""
                 self.queued.clear()
@@ -192,32 +211,35 @@ class _Recorder:
                 command = f"timeout 5 {command}"
             self._note(Action(command, frozenset(changes), bool(outcome.status), wait_ms))
 
-    def _edit(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
-        before, wait_ms = self.parts["files"], self._wait_ms()
+    def _edit_object(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
+        before, wait_ms = dict(self._tree), self._wait_ms()
         outcome = self._run(action)
-        if not editor.kubectl:
-            if self.parts["files"] != before:
-                self._note_file(editor.file_name)
-            return
         own = self._own_revisions()
         for change in (change for run in outcome.invocations for change in run.changes):
             if change.revision in own and change.old and change.new:
                 command = commands.with_lookups(commands.patching(change), self.sandbox.cluster)
                 self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
         if self.sandbox.is_idle:
-            self._note_file(editor.file_name)
+            before.pop(editor.file_name, None)  # A refused edit leaves its copy behind, saved or not.
+        self._note_files(before)
 
-    def _note_file(self, name: str) -> None:
-        path = posixpath.normpath(posixpath.join(self._shell["cwd"], name))
-        if (entry := self._tree.get(path)) is None or entry.file_type != "file":
-            return
-        if (text := commands.as_text(entry.content)) is None:
+    def _note_files(self, before: Tree) -> None:
+        for path, entry in self._tree.items():
+            if entry.file_type == "file" and entry != before.get(path):
+                folder = posixpath.dirname(path)
+                if folder in self._tree.keys() - before.keys():
+                    self.recording.actions.append(Action(f"mkdir -p {shlex.quote(folder)}", frozenset({"files"})))
+                self._note_file(path, entry.content)
+
+    def _note_file(self, path: str, content: bytes) -> None:
+        name = path.removeprefix(f"{self._shell['cwd']}/") if not path.startswith(EDIT_COPY) else path
+        if (text := commands.as_text(content)) is None:
             self.recording.remarks.append(Message(NOT_TEXT, {"name": name}))
             return
         actions = self.recording.actions
         if actions and actions[-1].path == path:
             actions.pop()
-        actions.append(Action(commands.writing(name, text), frozenset({"files"}), path=path))
+        actions.append(Action(commands.writing(name, text, self.sandbox.cluster), frozenset({"files"}), path=path))
 
     def _note(self, action: Action) -> None:
         if action.changes & {"cluster", "clock"} or "kubectl" in action.command:
@@ -227,9 +249,9 @@ class _Recorder:
         self.recording.actions.append(action)
 
     def _run(self, action: inputs.Input) -> Outcome:
-        self.runs += 1
-        now_ms = self.sandbox.cluster.now_ms
-        outcome = self.sandbox.run(now_ms, action, f"run-{self.runs}", interrupt_at_ms=self.interrupt_at_ms)
+        """Under the journal's id, by which later saves name the editor that it opens."""
+        now_ms, self.revision = self.sandbox.cluster.now_ms, self.sandbox.cluster.store.revision
+        outcome = self.sandbox.run(now_ms, action, self.command_id, interrupt_at_ms=self.interrupt_at_ms)
         self.parts = self.parts | self.sandbox.dump_changes()
         self.status = outcome.status
         if outcome.status == INTERRUPTED and self.interrupt_at_ms is not None:
@@ -238,7 +260,8 @@ class _Recorder:
 
     def _own_revisions(self) -> set[int]:
         """The writes of the last run itself, without those that they set off."""
-        return {write.revision for write in self.sandbox.cluster.store.writes if write.cause == f"run-{self.runs}"}
+        writes = self.sandbox.cluster.store.writes
+        return {write.revision for write in writes if write.cause == self.command_id and write.revision > self.revision}
 
     def _wait_ms(self) -> int:
         return changing_ms(self.sandbox, self.recording.ended_ms)
