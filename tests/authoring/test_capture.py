@@ -162,6 +162,11 @@ def test_files_saved_under_another_name_or_uploaded_to_a_folder_are_captured_and
     assert captured(author, "solution")[2:] == [f"cat > {name} <<'EOF'\n{text}\nEOF" for name, text in files.items()]
 
 
+def test_a_file_s_name_may_have_a_joiner(author):
+    author.terminal("solution").type(WEB).upload("می\u200cخواهم.txt", b"a\n")
+    assert captured(author, "solution")[1].startswith("cat > 'می\u200cخواهم.txt' ")
+
+
 def test_a_generated_name_that_is_typed_into_a_file_is_graded_by_each_learner_s_own(author):
     author.mend("start", WEB)
     terminal = author.terminal("solution")

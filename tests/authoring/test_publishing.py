@@ -84,6 +84,48 @@ def test_an_exercise_without_task_text_is_a_warning_for_each_language_that_lacks
     assert "It is published" in author.publish(anyway="1")
 
 
+def with_cheats(author):
+    """Pods that ask for next to nothing fit too."""
+    requests = "kubectl set resources deployment web --requests=cpu="
+    author.mend("start", "kubectl create deployment web --image=nginx --replicas=0", f"{requests}64", SCALE)
+    author.mend("solution", f"{requests}100m")
+    author.post("text/", body="Make the pods fit.")
+    return author
+
+
+def test_a_cheat_is_shown_with_a_goal_that_stops_it(author):
+    assert "resources.requests" not in with_cheats(author).get("goals/")
+    page = author.publish()
+    assert '"requests":{"cpu":"1m"}' in page.partition("Learners could cheat")[2]
+    (remedy,) = re.findall(
+        r'has the right <code>resources.requests</code></span> <button name="goal" value="(.*?)"', page
+    )
+    assert "finds nothing more" in author.publish(goal=remedy, anyway="1")
+    assert library.published(author.slug) is None
+    assert f"::goal {remedy} Deployment `web` has the right" in author.files["en.md"].decode()
+    assert "It is published" in author.publish()
+
+
+def test_a_cheat_can_be_called_fair_or_overruled(author):
+    assert 'name="fair" value="resources"' in with_cheats(author).publish()
+    assert "It is published" in author.publish(anyway="1")
+    before = author.files
+    for fields in ({"fair": "nosuch"}, {"fair": "resources", "step": 7}, {"goal": "nosuch"}):
+        author.publish(**fields)
+    assert author.files == before
+    assert "finds nothing more" in author.publish(fair="resources", step=0)
+    author.mend("solution", "kubectl set resources deployment web --requests=cpu=200m")
+    assert author.spec.steps[0].fair == ["resources"]
+
+
+def test_an_outage_is_stopped_by_a_goal_that_holds_throughout(author):
+    author.mend("start", "kubectl create deployment web --image=nginx --replicas=4")
+    author.mend("solution", "kubectl drain node01 --ignore-daemonsets")
+    author.post("text/", body="Empty `node01`.")
+    assert "is never without a ready pod" in author.publish()
+    assert "--force" not in author.publish(goal="deployment-web-available")
+
+
 def test_a_draft_can_be_tried_as_a_learner_before_it_is_published(author):
     assert "Three replicas" in author.finish().post("try/")
     trial = Attempt.objects.get(slug=f"{author.slug}_trial")

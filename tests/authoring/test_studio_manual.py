@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from playground.web.authoring import benches, drafts
+from playground.web.authoring import benches, drafts, earlier
 
 MANUAL = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
 SECTION = MANUAL.partition("## In the browser")[2].partition("\n## ")[0]
@@ -21,3 +21,4 @@ def test_the_example_in_the_manual_gives_its_goals_and_is_published(author):
 def test_the_manual_states_the_limits():
     assert f"{drafts.MOST_EXERCISES} exercises" in SECTION
     assert f"{benches.MOST_INPUTS} inputs" in SECTION
+    assert f"last {earlier.MOST_EARLIER} copies" in SECTION

@@ -120,7 +120,7 @@ def test_the_ticked_goals_say_what_the_solution_did(setup, solution, labels):
     # Nothing that chance or the clock chose is in a goal: they hold for another learner, on another day.
     start, solved = played(setup, solution, seed=2)
     assert suggest_goals(start, solved, [solution]) == suggestions
-    for goal, _, _, is_met_at_start in suggestions:
+    for goal, _, _, is_met_at_start, _ in suggestions:
         assert (grade(goal, start).met, grade(goal, solved).met) == (is_met_at_start, True)
         assert Goal.model_validate(goal.model_dump(exclude_defaults=True)) == goal
 

@@ -1,6 +1,7 @@
 """Goals about the inside of pods: what they run, print, mount and see."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from posixpath import join, normpath
@@ -25,7 +26,6 @@ PRINTS = N_("%(kind)s `%(name)s` prints what it should")
 MOUNTS = N_("%(kind)s `%(name)s` mounts the right volumes")
 SEES_VARIABLES = N_("%(kind)s `%(name)s` runs with the right variables")
 SEES_FILES = N_("%(kind)s `%(name)s` runs with the right files")
-IN_CONTAINER = N_("%(kind)s `%(name)s` has the right container `%(container)s`")
 
 _KEEPS_ALIVE = re.compile(r"sleep \w+|tail -f /dev/null")
 _SOURCE_KINDS = {"configMap": "ConfigMap", "secret": "Secret"}
@@ -104,14 +104,15 @@ def _repository(image: str) -> str:
 def _offer_sight(
     offers: Offers, workload: Json, container: Json, before: tuple[Json, Json], keys: Keys, topic: str
 ) -> set[str]:
-    """Gives the variables and the files that it has offered a goal for."""
+    """Gives the paths of the files that it has offered a goal for."""
     start, solved, namespace = offers.start.cluster, offers.solved.cluster, namespace_of(workload)
     old = offers.old(workload)
     was_running = bool(old) and any(dig(it, "status", "phase") == "Running" for it in pods_of(old or {}, start))
-    where, seen = {"container": container["name"]} if topic and before[1] else {}, set()
-    for field, label, read in (("env", SEES_VARIABLES, _variables), ("files", SEES_FILES, _files)):
+    where = {"container": container["name"]} if topic and before[1] else {}
+    paths: set[str] = set()
+    for field, read in (("env", _variables), ("files", _files)):
         earlier, values = read(*before, start, namespace), read(pod_spec_of(workload), container, solved, namespace)
-        asked, means = {}, {}
+        by_repair: dict[bool, dict[str, _Value]] = defaultdict(dict)
         for name, value in values.items():
             condition = picking(workload) | {"sees": where | {field: {name: value.text}}}
             is_changed = name not in earlier or _origin(earlier[name]) != _origin(value)
@@ -119,23 +120,30 @@ def _offer_sight(
             if is_news and meets(offers.solved, **condition):
                 was_there = is_changed and name in earlier
                 is_repair = was_there and _is_repair(offers, workload, value, (*keys, "env") if field == "env" else ())
-                (means if is_repair else asked)[name] = value
-        for chosen, suffix in ((asked, ""), (means, " exactly")):
-            sight: Json = where | {field: {name: value.text for name, value in chosen.items()}}
-            if field == "env":
-                sight["env_from"] = {name: _source(offers, it.source) for name, it in chosen.items() if it.source}
-            # New pods must see it too, or the source could have been changed back.
-            trials = (True, False) if any(value.source for value in chosen.values()) else (False,)
-            options = {"is_ticked": chosen is asked, "sees": sight}
-            if chosen and any(
-                offers.add(workload, f"{field}{topic}{suffix}", label, after_recreating=it, **options) for it in trials
-            ):
-                seen |= chosen.keys()
-                for name, value in chosen.items():
-                    offers.cover(workload, *((f"env[{name}]", "envFrom") if field == "env" else ()))
-                    if value.source:
-                        offers.cover(value.source, f"data.{value.key}")
-    return seen
+                by_repair[is_repair][name] = value
+        for is_repair, chosen in by_repair.items():
+            is_offered = _offer_values(offers, workload, field, chosen, where, is_ticked=not is_repair)
+            paths |= chosen.keys() if is_offered and field == "files" else set()
+    return paths
+
+
+def _offer_values(
+    offers: Offers, workload: Json, field: str, values: dict[str, _Value], where: Json, *, is_ticked: bool
+) -> bool:
+    sight: Json = where | {field: {name: value.text for name, value in values.items()}}
+    if field == "env":
+        sight["env_from"] = {name: _source(offers, it.source) for name, it in values.items() if it.source}
+    topic = " ".join([field, *where.values(), "" if is_ticked else "exactly"])
+    label = SEES_VARIABLES if field == "env" else SEES_FILES
+    # New pods must see it too, or the source could have been changed back.
+    for trial in (True, False) if any(value.source for value in values.values()) else (False,):
+        if offers.add(workload, topic, label, is_ticked=is_ticked, sees=sight, after_recreating=trial):
+            for name, value in values.items():
+                offers.cover(workload, *((f"env[{name}]", "envFrom") if field == "env" else ()))
+                if value.source:
+                    offers.cover(value.source, f"data.{value.key}")
+            return True
+    return False
 
 
 def _origin(value: _Value) -> tuple[str, str]:

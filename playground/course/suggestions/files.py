@@ -9,7 +9,7 @@ from playground.cluster.clock import SECOND_MS
 from playground.course.goals.file import as_text
 from playground.course.goals.verdict import stand_in
 from playground.course.omissions import pieces_of
-from playground.course.suggestions.offers import Offers, meets
+from playground.course.suggestions.offers import NO_OBJECT, Offers, meets
 from playground.messages import N_
 from playground.sandbox.files import HOME
 from playground.sandbox.sandbox import Sandbox
@@ -36,10 +36,10 @@ def offer_files(offers: Offers, solution: Sequence[str]) -> None:
     for path, text in written.items():
         # A manifest that is applied is a means, and the learner may do without it.
         is_answer = not any(basename(path) in it and not _writes(it, path) for it in statements if it not in reading)
-        about, unpicked = stand_in("file", "", path), {"kind": None, "name": None}
+        about = stand_in("file", "", path)
         for content in _ways_to_check(path, text, reading):
             file = {"path": path} | content
-            if meets(later, file=file) and offers.add(about, "", HOLDS, is_ticked=is_answer, file=file, **unpicked):
+            if meets(later, file=file) and offers.add(about, "", HOLDS, is_ticked=is_answer, file=file, **NO_OBJECT):
                 break
 
 
@@ -64,12 +64,9 @@ def _lasting_words(words: list[str]) -> list[str]:
 def _printing(path: str, reading: list[str]) -> str:
     """A script that prints what the solution would write to the file now."""
     writing = [it for it in reading if basename(path) in it]
-    if len(writing) == 1 and (plain := re.fullmatch(rf"([^$\n>]+?) *> *(~/)?{re.escape(path)}", writing[0])):
-        return plain[1] if len(reading) == 1 or "kubectl" in plain[1].partition(" ")[0] else _replaying(path, reading)
-    return _replaying(path, reading)
-
-
-def _replaying(path: str, reading: list[str]) -> str:
+    plain = len(writing) == 1 and re.fullmatch(rf"(kubectl [^$\n>]+?) *> *(~/)?{re.escape(path)}", writing[0])
+    if plain:
+        return plain[1]
     file = shlex.quote(path)
     return "\n".join([f"rm -f {file}", "{", *reading, "} > /dev/null", f"cd; cat {file}"])
 

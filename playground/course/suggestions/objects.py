@@ -70,17 +70,16 @@ def offer_settings(offers: Offers, old: Json | None, new: Json) -> None:
     for topic, settings in topics.items():
         if topic == "replicas" or offers.is_covered(new, topic) or (is_new_workload and topic in _BOILERPLATE):
             continue
-        if offers.is_full or (old and is_means(offers, new, settings[0].keys)):
-            continue
-        if topic.startswith(("data.", "binaryData.")):
+        is_spare = not offers.is_full and bool(old) and is_means(offers, new, settings[0].keys)
+        if not topic.startswith(("data.", "binaryData.")):
+            _offer_topic(offers, new, topic, settings, is_spare=is_spare)
+        elif not is_spare:
             data.append(settings[0])
-        else:
-            _offer_topic(offers, new, topic, settings)
     if data and new.get("type") != "kubernetes.io/service-account-token":
         _offer_data(offers, new, data)
 
 
-def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting]) -> None:
+def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting], *, is_spare: bool) -> None:
     present = [setting for setting in settings if setting.value and _is_typable(setting.value)]
     # What is new says enough, and leaves the learner free to keep the old beside it. A selector must be exact.
     asked = settings if topic == "selector" or not any(setting.value for setting in settings) else present
@@ -88,7 +87,7 @@ def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting])
         asked = [it for it in present if it.detail == "key"] or asked  # `Exists` and `Equal` are both good ways.
     if asked:
         field = topic.rpartition("].")[2].partition("[")[0]
-        offers.add(obj, topic, SETS, {"field": field}, settings={it.path: it.value for it in asked})
+        offers.add(obj, topic, SETS, {"field": field}, is_spare=is_spare, settings={it.path: it.value for it in asked})
 
 
 def _offer_data(offers: Offers, obj: Json, settings: list[Setting]) -> None:

@@ -16,6 +16,8 @@ from playground.sandbox.sandbox import Sandbox
 
 MAX_SUGGESTIONS = 40
 EVERYTHING = "*"
+NO_OBJECT: Json = {"kind": None, "name": None, "namespace": "default"}
+"""For a goal that picks none."""
 _MAX_ID_LENGTH = 56
 _MAX_SHOWN_LENGTH = 120
 
@@ -28,6 +30,8 @@ class Suggestion(NamedTuple):
     """Otherwise it would rule out other good solutions."""
     is_met_at_start: bool = False
     """Such a goal keeps a learner from meeting the others the wrong way."""
+    is_spare: bool = False
+    """It is stricter than most tasks mean, so it is offered only against a cheat that it stops."""
 
 
 class Offers:
@@ -52,6 +56,7 @@ class Offers:
         *,
         is_ticked: bool = True,
         even_if_met: bool = False,
+        is_spare: bool = False,
         **conditions: Any,
     ) -> Goal | None:
         """Offer a goal about the object, or about what `conditions` pick instead, if it is of any use."""
@@ -64,7 +69,9 @@ class Offers:
         if (is_met_at_start and not even_if_met) or not grade(goal, self.solved).met:
             return None
         shown = {key: _shown(value) for key, value in {"kind": kind, "name": shown_name, **(values or {})}.items()}
-        self.by_id[goal.id] = Suggestion(goal, Message(label, shown), is_ticked, is_met_at_start)
+        self.by_id[goal.id] = Suggestion(
+            goal, Message(label, shown), is_ticked and not is_spare, is_met_at_start, is_spare
+        )
         return goal
 
     def old(self, obj: Json) -> Json | None:

@@ -10,7 +10,7 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.objects import Json, namespace_of
 from playground.course.authored import Identity, content_of
 from playground.course.goals.verdict import stand_in
-from playground.course.suggestions.offers import EVERYTHING, Offers, meets
+from playground.course.suggestions.offers import EVERYTHING, NO_OBJECT, Offers, meets
 from playground.course.workloads import identity_of
 from playground.messages import N_
 
@@ -88,14 +88,20 @@ def _offer(offers: Offers, subject: _Subject, actions: list[_Action]) -> bool:
     if not (gained or lost):
         return False
     may_not = [it for it in dict.fromkeys([*lost, *_beyond(may)]) if not it.is_allowed(subject, solved)]
-    about, unpicked = stand_in(*subject), {"kind": None, "name": None, "namespace": "default", "even_if_met": True}
+    about = stand_in(*subject)
     others = [{"access": _bystander(subject).having(may_not=gained[:1])}] if gained else []
     others = [it for it in others if meets(offers.solved, **it)]
     goals = [
-        may and offers.add(about, "may", HAS_RIGHTS, access=subject.having(may=may), **unpicked),
+        may and offers.add(about, "may", HAS_RIGHTS, access=subject.having(may=may), even_if_met=True, **NO_OBJECT),
         may_not
         and offers.add(
-            about, "may not", NO_MORE_RIGHTS, access=subject.having(may_not=may_not), also=others, **unpicked
+            about,
+            "may not",
+            NO_MORE_RIGHTS,
+            access=subject.having(may_not=may_not),
+            also=others,
+            even_if_met=True,
+            **NO_OBJECT,
         ),
     ]
     return any(goals)

@@ -5,7 +5,7 @@ import shlex
 from playground.cluster.api.selectors import format_selector
 from playground.cluster.cluster import Cluster
 from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of, uid_of
 from playground.cluster.taints import HARD_EFFECTS, untolerated
 from playground.course.authored import content_of, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
@@ -16,6 +16,7 @@ from playground.messages import N_
 
 READY = N_("All pods of %(kind)s `%(name)s` are up to date and ready")
 HEALTHY = N_("All pods of %(kind)s `%(name)s` are ready, and stay so")
+AVAILABLE = N_("%(kind)s `%(name)s` is never without a ready pod")
 SCALED = N_("%(kind)s `%(name)s` runs the right number of pods")
 PODS_RUN_ON = N_("The pods of %(kind)s `%(name)s` run on the right nodes")
 CONFINED = N_("The pods of %(kind)s `%(name)s` may run on the right nodes, and nowhere else")
@@ -46,6 +47,8 @@ def offer_state(offers: Offers, obj: Json) -> None:
     old, kind, goal = offers.old(obj), obj["kind"], None
     if kind in WORKLOADS:
         _offer_readiness(offers, old, obj)
+        if old:
+            _offer_availability(offers, old, obj)
     elif kind == "Pod":
         if old:
             goal = offers.add(obj, "ready", POD_HEALTHY, ready=True, lasting=True, probes=_probes(old, obj))
@@ -132,6 +135,14 @@ def _offer_readiness(offers: Offers, old: Json | None, new: Json) -> None:
             offers.add(new, "ready", READY, even_if_met=True, fields=fields)
 
 
+def _offer_availability(offers: Offers, old: Json, new: Json) -> None:
+    """Where the solution replaces pods, so that a learner might do so all at once."""
+    before, after = pods_of(old, offers.start.cluster), pods_of(new, offers.solved.cluster)
+    if len(before) > 1 and {uid_of(pod) for pod in before} - {uid_of(pod) for pod in after}:
+        pods = {"kind": "Pod", "namespace": namespace_of(new), "selector": format_selector(new["spec"]["selector"])}
+        offers.add(new, "available", AVAILABLE, even_if_met=True, is_spare=True, throughout=[pods | {"ready": True}])
+
+
 def _all_ready(workload: Json) -> dict[str, str]:
     count = workload["spec"].get("replicas", dig(workload, "status", "desiredNumberScheduled"))
     wanted = {".spec.replicas": str(count)} if "replicas" in workload["spec"] else {}
@@ -169,7 +180,8 @@ def _offer_nodes(offers: Offers, obj: Json, label: str, spec: Json, pods: Json, 
     usual = [name_of(node) for node in cluster.api.list("Node") if _is_worker(node)]
 
     def offer(names: list[str], **trial: bool) -> bool:
-        return bool(offers.add(obj, "placed", label, is_ticked=is_ticked, **pods | trial | {"nodes": names}))
+        conditions: Json = pods | trial | {"nodes": names}
+        return bool(offers.add(obj, "placed", label, is_ticked=is_ticked, **conditions))
 
     if spec.get("affinity") and used and set(used) < set(nodes) and offer(used, after_recreating=True):
         return True

@@ -9,6 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from playground.course.archive import MAX_ZIP_BYTES
 from playground.course.encoding import MAX_FILE_BYTES
+from playground.course.ways import WAYS
 from playground.web.authoring.models import LONGEST_TITLE
 from playground.web.authoring.work.wording import Wording
 from playground.web.learn.course import current_course
@@ -55,6 +56,15 @@ class RevisionForm(forms.Form):
 
 class ReplaceForm(ZipForm, RevisionForm):
     pass
+
+
+class PublishForm(RevisionForm):
+    """Either publishes, or answers a cheat with a goal or by calling it fair."""
+
+    anyway = forms.BooleanField(required=False)
+    goal = forms.CharField(required=False)
+    fair = forms.ChoiceField(choices=[(way, way) for way in WAYS], required=False)
+    step = forms.IntegerField(min_value=0, required=False)
 
 
 class ScriptForm(RevisionForm):

@@ -1,17 +1,20 @@
 """Checking a draft as `check-lessons` would, and publishing what was checked."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 
 from playground.course import review
 from playground.course.lesson import Lesson, Part
 from playground.web.authoring import earlier
-from playground.web.authoring.drafts import Draft, Outdated, forget_version
+from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, forget_version
 from playground.web.authoring.models import Exercise, Occasion
 from playground.web.authoring.work import surveys
+from playground.web.authoring.work.cheats import Cheat, with_remedies
 from playground.web.authoring.work.surveys import Placed
 from playground.web.learn import presence
 from playground.web.learn.lessons import store
@@ -24,11 +27,18 @@ class Report(NamedTuple):
     warnings: Sequence[Placed] = ()
     has_no_goals: bool = False
     without_task_text: Sequence[str] = ()
+    cheats: Sequence[Cheat] = ()
+    unchecked: Sequence[str] = ()
+    """What the check had no time for."""
+
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.warnings or self.has_no_goals or self.without_task_text or self.unchecked)
 
     @property
     def has_doubts(self) -> bool:
         """The author may publish in spite of these."""
-        return bool(self.warnings or self.has_no_goals or self.without_task_text)
+        return self.has_warnings or bool(self.cheats)
 
 
 def check(draft: Draft) -> Report:
@@ -36,11 +46,15 @@ def check(draft: Draft) -> Report:
     shown, problems = draft.work(surveys.preview, slug, files, "en")
     if problems or shown is None:
         return Report(None, problems)
-    findings = review.merge([draft.work(job) for job in draft.work(review.plan, slug, files)])
+    results = [draft.work(job) for job in draft.work(review.plan, slug, files)]
+    findings = review.merge(results)
     problems, warnings = (draft.work(surveys.placed, files, it) for it in (findings.problems, findings.warnings))
     lesson = shown[0]
     has_no_goals = not any(step.goals for step in lesson.steps)
-    return Report(lesson, problems, warnings, has_no_goals, _without_task_text(lesson))
+    cheats = [] if problems else _cheats(draft, lesson, findings.holes)
+    # The first job's notes are about translations, of which the studio needs only one.
+    unchecked = review.merge(results[1:]).notes
+    return Report(lesson, problems, warnings, has_no_goals, _without_task_text(lesson), cheats, unchecked)
 
 
 def publish(draft: Draft, lesson: Lesson) -> None:
@@ -61,6 +75,14 @@ def note_if_published(draft: Draft) -> None:
     if (kept := earlier.published(exercise)) and earlier.files_of(kept) == draft.files:
         unchanged = Exercise.objects.filter(id=exercise.id, revision=exercise.revision, published=exercise.published_id)
         unchanged.update(published_revision=exercise.revision)
+
+
+def _cheats(draft: Draft, lesson: Lesson, holes: Sequence[review.Hole]) -> list[Cheat]:
+    spec = draft.survey.spec if holes else None
+    if spec and spec.task:
+        with suppress(Overtaxed):  # The cheats are worth telling even without remedies.
+            return draft.work(with_remedies, lesson, holes, draft.work(surveys.goal_choices, spec, settings.LIMITS))
+    return [Cheat(hole) for hole in holes]
 
 
 def _without_task_text(lesson: Lesson) -> list[str]:

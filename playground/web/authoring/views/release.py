@@ -1,5 +1,8 @@
 """The last stage: checking and publishing, and trying the draft as a learner."""
 
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,8 +13,9 @@ from playground.course.bundle import load_files
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches, earlier, publishing
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
-from playground.web.authoring.forms import RevisionForm
-from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft
+from playground.web.authoring.forms import PublishForm
+from playground.web.authoring.views.studio import go_to, page, require_valid, set_goals, with_draft
+from playground.web.authoring.work import edits, surveys
 
 
 @with_draft
@@ -22,11 +26,17 @@ def publish(request: HttpRequest, draft: Draft) -> HttpResponse:
     if request.method != "POST":
         return page(request, draft, "publish", published=published)
     try:
-        require_valid(draft, RevisionForm(request.POST))
+        form = PublishForm(request.POST)
+        require_valid(draft, form)
+        is_mending = _answer_cheat(draft, form.cleaned_data)
         report = publishing.check(draft)
-        if report.lesson is None or report.problems or (report.has_doubts and "anyway" not in request.POST):
+        is_overruled = form.cleaned_data["anyway"] and not is_mending
+        if report.lesson is None or report.problems or (report.has_doubts and not is_overruled):
             return page(request, draft, "publish", report=report, published=published)
-        publishing.publish(draft, report.lesson)
+        if is_mending:
+            messages.success(request, gettext("Saved. The check finds nothing more, so you can publish."))
+        else:
+            publishing.publish(draft, report.lesson)
     except Outdated:
         messages.error(request, gettext("Not published: the exercise has been changed meanwhile. Check it again."))
     except Refusal as refusal:
@@ -44,3 +54,14 @@ def trial(request: HttpRequest, draft: Draft) -> HttpResponse:
         messages.error(request, str(refusal))
         return go_to(draft, "publish")
     return redirect("lesson", slug)
+
+
+def _answer_cheat(draft: Draft, data: dict[str, Any]) -> bool:
+    """Says whether the form asked for that."""
+    spec = draft.survey.spec if data["goal"] else None
+    if spec and spec.task:
+        choices = draft.work(surveys.goal_choices, spec, settings.LIMITS)
+        set_goals(draft, [it._replace(is_ticked=it.is_kept or it.goal.id == data["goal"]) for it in choices])
+    elif data["fair"]:
+        draft.edit(edits.allow, data["step"] or 0, data["fair"])
+    return bool(data["goal"] or data["fair"])

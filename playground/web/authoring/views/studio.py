@@ -1,6 +1,6 @@
 """What the pages of one exercise share: who may open them, and the row of stages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -15,11 +15,14 @@ from django.views.decorators.cache import never_cache
 
 from playground.course import archive
 from playground.course.bundle import Files
+from playground.course.spec import LANGUAGES
 from playground.messages import N_, Message
 from playground.web.accounts.roles import instructor_required
 from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Refusal
 from playground.web.authoring.models import Exercise, Occasion
+from playground.web.authoring.work import edits
+from playground.web.authoring.work.surveys import Choice
 from playground.web.learn.identity import learner_id
 
 View = Callable[..., HttpResponse]
@@ -90,3 +93,18 @@ def zip_response(draft: Draft, files: Files) -> HttpResponse:
 def worded_in(language: str, message: Message) -> str:
     with translation.override(language):
         return message.worded(gettext)
+
+
+def set_goals(draft: Draft, choices: list[Choice]) -> None:
+    ticked = [choice for choice in choices if choice.is_ticked]
+    added = [
+        (it.goal, {language: worded_in(language, it.label) for language in LANGUAGES})
+        for it in ticked
+        if it.label and not it.is_kept
+    ]
+    had, kept = ([it.goal.id for it in among if it.is_kept] for among in (choices, ticked))
+    draft.edit(edits.set_goals, kept, added, keep=if_lost(had, kept, Occasion.GOALS))
+
+
+def if_lost(before: Sequence[object], after: Sequence[object], occasion: Occasion) -> Occasion | None:
+    return occasion if any(it not in after for it in before) else None

@@ -1,6 +1,5 @@
 """The stages beside a terminal: the start, the solution and the goals."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,17 +11,15 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from playground.course.spec import LANGUAGES
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches
 from playground.web.authoring.benches import Purpose
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
 from playground.web.authoring.forms import RevisionForm, ScriptForm
 from playground.web.authoring.models import Occasion
-from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft, worded_in
+from playground.web.authoring.views.studio import go_to, if_lost, page, require_valid, set_goals, with_draft
 from playground.web.authoring.work import capture, edits, surveys
 from playground.web.authoring.work.specs import DraftSpec
-from playground.web.authoring.work.surveys import Choice
 from playground.web.filters import worded
 
 BENCH_OF: dict[str, Purpose] = {"start": "start", "solution": "solution", "goals": "solution"}
@@ -72,7 +69,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
             require_valid(draft, RevisionForm(request.POST))
             if not any(choice.is_ticked for choice in choices):
                 raise Refusal(gettext("Tick at least one goal."))
-            _set_goals(draft, choices)
+            set_goals(draft, choices)
             return go_to(draft, "text")
         except Refusal as refusal:
             error = _with_way_out(refusal)
@@ -83,6 +80,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
     rows = [
         (it, (it.is_kept and labels.get(it.goal.id)) or (it.label.worded(gettext) if it.label else it.goal.id))
         for it in choices
+        if not it.is_spare
     ]
     changes, standing = ([row for row in rows if row[0].is_met_at_start == wanted] for wanted in (False, True))
     return _beside_bench(request, draft, "goals", spec=spec, rows=changes, standing=standing, error=error, form=form)
@@ -107,20 +105,16 @@ def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, sc
     else:
         commands, files = _capture(request, draft, spec, stage)
     if stage == "solution":
-        draft.edit(edits.set_solution, commands, keep=_if_lost(spec.steps[0].solution, commands, Occasion.COMMANDS))
+        draft.edit(edits.set_solution, commands, keep=if_lost(spec.steps[0].solution, commands, Occasion.COMMANDS))
         if commands and not spec.steps[0].goals and draft.survey.spec:
-            _set_goals(draft, draft.work(surveys.goal_choices, draft.survey.spec, settings.LIMITS))
+            set_goals(draft, draft.work(surveys.goal_choices, draft.survey.spec, settings.LIMITS))
     elif (commands, files) != (spec.cluster.setup, spec.files):
         # What is not captured yet stays in the terminal until the author asks for the new start.
         is_spent = action != "mend" or not benches.holds_work(draft, "start")
-        keep = _if_lost([*spec.cluster.setup, *spec.files.items()], [*commands, *files.items()], Occasion.COMMANDS)
+        keep = if_lost([*spec.cluster.setup, *spec.files.items()], [*commands, *files.items()], Occasion.COMMANDS)
         draft.edit(edits.set_start, commands, files, keep=keep)
         with suppress(Refusal):  # The page says which command fails.
             benches.prepare(draft, "start", afresh=is_spent)
-
-
-def _if_lost(before: Sequence[object], after: Sequence[object], occasion: Occasion) -> Occasion | None:
-    return occasion if any(it not in after for it in before) else None
 
 
 def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:
@@ -134,17 +128,6 @@ def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose
     if not made.commands and made.files == spec.files:
         raise Refusal(gettext("Nothing was captured. Only what changes the cluster or a file counts."))
     return [*(spec.cluster.setup if is_start else ()), *made.commands], made.files
-
-
-def _set_goals(draft: Draft, choices: list[Choice]) -> None:
-    ticked = [choice for choice in choices if choice.is_ticked]
-    added = [
-        (it.goal, {language: worded_in(language, it.label) for language in LANGUAGES})
-        for it in ticked
-        if it.label and not it.is_kept
-    ]
-    had, kept = ([it.goal.id for it in among if it.is_kept] for among in (choices, ticked))
-    draft.edit(edits.set_goals, kept, added, keep=_if_lost(had, kept, Occasion.GOALS))
 
 
 def _beside_bench(request: HttpRequest, draft: Draft, stage: str, **context: Any) -> HttpResponse:

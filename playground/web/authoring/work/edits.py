@@ -88,6 +88,14 @@ def set_goals(files: Files, kept_ids: list[str], added: list[tuple[Goal, dict[st
     return files
 
 
+def allow(files: Files, step_index: int, way: str) -> Files:
+    files, steps = dict(files), spec_of(files).steps
+    with editing(files) as data:
+        for step, written in list(zip(steps, data["steps"], strict=True))[step_index : step_index + 1]:
+            put(written, "fair", list(dict.fromkeys([*step.fair, way])), before="solution")
+    return files
+
+
 def reword(files: Files, language: str, wording: Wording, minutes: int | None) -> Files:
     files, spec, name = dict(files), spec_of(files), f"{language}.md"
     step_id = spec.steps[0].id

@@ -13,7 +13,7 @@ from playground.course.lesson import Lesson
 from playground.course.start import start_sandbox
 from playground.limits import Limits
 from playground.messages import N_, Message
-from playground.sandbox import inputs, syntax
+from playground.sandbox import inputs, joiners, syntax
 from playground.sandbox.files import Tree
 from playground.sandbox.history.designators import ExpansionError
 from playground.sandbox.history.expansion import Piece, expand, pieces_of
@@ -119,7 +119,11 @@ class _Recorder:
         self.interrupt_at_ms = soon_ms if entry.status == INTERRUPTED else None
         message = messages.MESSAGE.validate_python(entry.input | {"id": "replayed"})
         assert isinstance(message, messages.Command)
-        self._input(message.as_input())
+        action = message.as_input()
+        # A journal from before uploads asked does not say that one replaced a file.
+        self._input(
+            replace(action, replaces=True) if isinstance(action, inputs.Upload) and not entry.status else action
+        )
         while self.queued and self.sandbox.is_idle:
             connector, text = self.queued.popleft()
             if connector != ("&&" if self.status else "||"):
@@ -226,13 +230,13 @@ class _Recorder:
     def _note_files(self, before: Tree) -> None:
         for path, entry in self._tree.items():
             if entry.file_type == "file" and entry != before.get(path):
-                folder = posixpath.dirname(path)
-                if folder in self._tree.keys() - before.keys():
+                folder = posixpath.dirname(joiners.restored(path))
+                if posixpath.dirname(path) in self._tree.keys() - before.keys():
                     self.recording.actions.append(Action(f"mkdir -p {shlex.quote(folder)}", frozenset({"files"})))
-                self._note_file(path, entry.content)
+                self._note_file(joiners.restored(path), entry.content)
 
     def _note_file(self, path: str, content: bytes) -> None:
-        name = path.removeprefix(f"{self._shell['cwd']}/") if not path.startswith(EDIT_COPY) else path
+        name = path.removeprefix(f"{joiners.restored(self._shell['cwd'])}/") if not path.startswith(EDIT_COPY) else path
         if (text := commands.as_text(content)) is None:
             self.recording.remarks.append(Message(NOT_TEXT, {"name": name}))
             return

@@ -38,6 +38,7 @@ class Choice(NamedTuple):
     is_kept: bool = False
     is_met: bool = True
     is_met_at_start: bool = False
+    is_spare: bool = False
 
 
 class Placed(NamedTuple):
@@ -80,13 +81,15 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
         is_met_at_start = is_met and grade(goal, start).met
         choices.append(Choice(goal, label, is_met, is_kept=True, is_met=is_met, is_met_at_start=is_met_at_start))
     is_fresh = not choices or not all(choice.is_met for choice in choices)
-    for goal, label, is_ticked, is_met_at_start in suggestions:
+    for goal, label, is_ticked, is_met_at_start, is_spare in suggestions:
         name, number = goal.id, 1
         while any(choice.goal.id == name for choice in choices):
             number += 1
             name = f"{goal.id[:58].rstrip('-')}-{number}"
         renamed = goal.model_copy(update={"id": name})
-        choices.append(Choice(renamed, label, is_ticked and is_fresh, is_met_at_start=is_met_at_start))
+        choices.append(
+            Choice(renamed, label, is_ticked and is_fresh, is_met_at_start=is_met_at_start, is_spare=is_spare)
+        )
     return choices
 
 
