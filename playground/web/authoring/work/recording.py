@@ -181,9 +181,9 @@ class _Recorder:
                 self.queued.clear()
                 self._run(action)
             case inputs.Line():
-                before = len(self.sandbox.history)
+                known = len(self.sandbox.history)
                 self._run(action)
-                self.history += self.sandbox.history[before:]
+                self.history += self.sandbox.history[known:]
             case _:
                 self._run(action)
 
