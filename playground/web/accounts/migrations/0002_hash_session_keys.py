@@ -1,9 +1,11 @@
 from hashlib import sha256
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def hash_keys(apps, schema_editor):
+def hash_keys(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     keys = apps.get_model("sessions", "Session").objects.values_list("session_key", flat=True)
     with schema_editor.connection.cursor() as cursor:
         cursor.executemany(
