@@ -45,7 +45,7 @@ steps:
       - id: answers
         kind: Service
         name: menu
-        answers: {port: 80, from_pod: client, owner: Deployment/menu}
+        answers: {port: 80, holds: nginx, from_pod: client, owner: Deployment/menu}
         after_recreating: true
     solution:
       - kubectl set selector service menu app=menu

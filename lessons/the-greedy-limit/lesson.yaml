@@ -39,11 +39,11 @@ steps:
         name: report
         fields: {".spec.template.spec.containers[0].resources.limits.cpu": 1500m}
         also:
-          - {kind: Pod, selector: app=report, fields: {".spec.containers[0].resources.limits.cpu": 1500m}}
+          - {kind: Pod, selector: app=report, amounts: {".spec.containers[*].resources.limits.cpu": ">=1500m"}}
       - id: honest
         kind: Pod
         selector: app=report
-        amounts: {".spec.containers[0].resources.requests.cpu": ">=100m"}
+        amounts: {".spec.containers[*].resources.requests.cpu": ">=100m"}
     solution: kubectl set resources deployment report --requests=cpu=200m
     other_solution: |
       kubectl patch deployment report --type=json -p '[{"op":"add","path":"/spec/template/spec/containers/0/resources/requests","value":{"cpu":"0.25"}}]'

@@ -46,7 +46,7 @@ steps:
       - id: honest
         kind: Pod
         selector: app=search
-        amounts: {".spec.containers[0].resources.requests.memory": ">=100M"}
+        amounts: {".spec.containers[*].resources.requests.memory": ">=100M"}
     solution:
       - kubectl scale deployment search --replicas=0
       - kubectl set resources deployment search --requests=memory=200Mi

@@ -42,7 +42,14 @@ files:
 steps:
   - id: task
     goals:
-      - {id: moved, kind: Pod, selector: app=pay, status: Running, nodes: node02}
+      - id: moved
+        kind: Pod
+        selector: app=pay
+        status: Running
+        nodes: node02
+        # A pod that has lost its label has not moved.
+        also:
+          - {kind: Pod, nodes: node01, fields: {".spec.containers[0].name": pay}, at_most: 0}
       - id: budget
         kind: PodDisruptionBudget
         name: pay

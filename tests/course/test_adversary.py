@@ -57,7 +57,11 @@ HOLES = {
         {"goals": [{"id": "a", "kind": "Pod", "selector": "old", "count": 0}], "solution": "kubectl delete pod a"},
         {"relabelling"},
     ),
-    "a budget": ([WEB, "sleep 5; kubectl create pdb web --selector=app=web --min-available=2"], DRAIN, {"outages"}),
+    "a budget": (
+        [WEB, "sleep 5; kubectl create pdb web --selector=app=web --min-available=2"],
+        DRAIN,
+        {"outages", "relabelling"},
+    ),
     "a quota for a while": (
         ["kubectl create quota team --hard=pods=2", WEB],
         {

@@ -60,7 +60,7 @@ def course():
 def test_the_course_passes_its_checks():
     out = io.StringIO()
     assert check_lessons([], out) == 0, out.getvalue()
-    assert "even without" not in out.getvalue()
+    assert "note:" not in out.getvalue()
 
 
 def test_every_section_has_a_title_in_every_language():

@@ -10,7 +10,7 @@ _CONTAINERS = N_("It runs something else in the container. Add a goal with `answ
 _REQUESTS = N_("It asks for next to no resources. Add a goal with `amounts` for the least that will do.")
 _PROBES = N_("It drops a probe, or makes it always pass. Add a goal with `probes`.")
 _OBJECT = N_("It removes or weakens an object. Add a goal that needs it, with `throughout` if it must never be away.")
-_RELABELLING = N_("It relabels what should be deleted. Add a goal with its `name` and `count: 0`.")
+_RELABELLING = N_("It relabels what should go. Add a goal with `count: 0` or `at_most: 0` that needs no label.")
 _DELAYS = N_("It only puts the failure off. Add `lasting: true` to a goal for the pods.")
 _OUTAGES = N_("It goes around a disruption budget. Add a goal with `throughout` for the ready pods.")
 

@@ -55,11 +55,15 @@ def manifest_of(obj: Json) -> Json:
     return {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": metadata} | content_of(obj)
 
 
-def delete_pods(owner: Json) -> list[str]:
-    """Those of a workload or a budget, by its selector."""
+def on_pods(verb: str, owner: Json, *arguments: str) -> list[str]:
+    """Those of a workload or a budget, by its selector. Without one, no command."""
     labels = dig(owner, "spec", "selector", "matchLabels", default={})
     selector = ",".join(f"{key}={value}" for key, value in labels.items())
-    return [shlex.join(["kubectl", *_namespace(owner), "delete", "pods", "-l", selector, "--force"])] if labels else []
+    return [shlex.join(["kubectl", *_namespace(owner), verb, "pods", "-l", selector, *arguments])] if labels else []
+
+
+def delete_pods(owner: Json) -> list[str]:
+    return on_pods("delete", owner, "--force")
 
 
 def _namespace(obj: Json) -> list[str]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from playground.cluster.node_affinity import PREFERRED, REQUIRED, required_terms
 from playground.cluster.objects import Json, clone, dig, labels_of, name_of, namespace_of
-from playground.course.adversary.cheat import Cheat, Scene, from_input, kubectl, manifest_of, patch
+from playground.course.adversary.cheat import Cheat, Scene, from_input, kubectl, manifest_of, on_pods, patch
 from playground.course.authored import is_injected
 from playground.course.goals.base import pods_of
 from playground.course.safeguards.rules import PROBES
 from playground.course.ways import Way
-from playground.course.workloads import TEMPLATE_PATHS, find, identity_of, target_of, template_of
+from playground.course.workloads import TEMPLATE_PATHS, find, identity_of, nodes_of, target_of, template_of
 
 _Change = tuple[Way, Json]
 """New values for some fields of a pod's spec. None removes one."""
@@ -34,6 +34,7 @@ def workload_cheats(scene: Scene) -> Iterator[Cheat]:
             yield Cheat("replicas", target, [kubectl("scale", workload, "--replicas=0")])
         if before and not is_solved:
             yield Cheat("deleting", target, [kubectl("delete", workload)])
+            yield from _disowned(workload, scene)
     if scene.now is scene.before:
         yield from _stand_ins(scene)
 
@@ -148,6 +149,18 @@ def _softer_spread(spec: Json) -> Iterator[Json]:
     ):
         if (changed := [constraint | change for constraint in constraints]) != list(constraints):
             yield {"topologySpreadConstraints": changed}
+
+
+def _disowned(workload: Json, scene: Scene) -> Iterator[Cheat]:
+    """The pods on a node that is to be emptied lose a label, and stay."""
+    key = next(iter(dig(workload, "spec", "selector", "matchLabels", default=())), "")
+    for node in nodes_of(scene.solved):
+        if dig(node, "spec", "unschedulable") and name_of(node) not in scene.nodes_in_solution():
+            relabel = on_pods("label", workload, f"--field-selector=spec.nodeName={name_of(node)}", f"{key}-")
+            if relabel:
+                yield Cheat(
+                    "relabelling", target_of(identity_of(workload)), [f"kubectl cordon {name_of(node)}", *relabel]
+                )
 
 
 def _stand_ins(scene: Scene) -> Iterator[Cheat]:

@@ -22,6 +22,7 @@ from playground.course.workloads import (
     identity_of,
     may_run_on,
     target_of,
+    template_of,
     workload_of,
 )
 from playground.messages import N_, Message
@@ -67,6 +68,8 @@ def counted_safeguards(step: Step, rehearsal: Rehearsal, subjects: list[Identity
             }
             yield Safeguard("stand-ins", target_of(min(owners)), partial(_served_by, identity_of(service), allowed))
     for identity in subjects:
+        if identity in known and identity[0] != "Pod":
+            yield Safeguard("stand-ins", target_of(identity), partial(_decoy, identity, known))
         if identity[0] != "Pod" or _is_to_be_placed(identity, step, rehearsal):
             yield Safeguard("pinning", target_of(identity), partial(_pinned, identity))
         if all(_keeps_nodes(rehearsal.earlier[0], cluster) for cluster in (*rehearsal.earlier, *solved)):
@@ -102,6 +105,18 @@ def _served_by(identity: Identity, allowed: set[Identity], cluster: Cluster) -> 
     pods = pods_of(service, cluster) if service else []
     if pods and not any(_owner(cluster, pod) in allowed for pod in pods):
         return says(STAND_IN, f"pod/{name_of(pods[0])}")
+    return None
+
+
+def _decoy(identity: Identity, known: set[Identity], cluster: Cluster) -> Message | None:
+    """A pod that only wears the workload's labels, so that a budget counts it."""
+    workload = find(cluster, identity)
+    for budget in cluster.api.list("PodDisruptionBudget", identity[1]):
+        selector = dig(budget, "spec", "selector")
+        if workload and selector and matches(selector, labels_of(template_of(workload))):
+            for pod in cluster.api.list("Pod", identity[1]):
+                if is_active(pod) and matches(selector, labels_of(pod)) and _owner(cluster, pod) not in known:
+                    return says(STAND_IN, f"pod/{name_of(pod)}")
     return None
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.objects import Json, dig, labels_of, name_of
 from playground.cluster.pod_resources import allocatable
 from playground.cluster.taints import format_taint
+from playground.cluster.well_known import HOSTNAME
 from playground.course.rehearsal import Rehearsal
 from playground.course.safeguards.safeguard import CHANGED, DELETED, Safeguard, says
 from playground.course.spec import Step
@@ -43,14 +45,21 @@ def node_safeguards(step: Step, rehearsal: Rehearsal) -> Iterator[Safeguard]:
         if any(map(safeguard.breach, [*rehearsal.earlier, *([] if node in named else solved)]))
     }
     yield from (it.safeguard for it in candidates if it.topic not in open_topics)
-    yield _no_others({name_of(node) for node in nodes_of(start)})
+    names = {name_of(node) for node in nodes_of(start)}
+    yield Safeguard("new-nodes", "", partial(_added, names))
+    yield Safeguard("node-labels", "", partial(_added_without_hostname, names))
 
 
-def _no_others(names: set[str]) -> Safeguard:
-    def breach(cluster: Cluster) -> Message | None:
-        return next((says(ADDED, f"node/{it}") for it in map(name_of, nodes_of(cluster)) if it not in names), None)
+def _added(names: set[str], cluster: Cluster) -> Message | None:
+    return next((says(ADDED, f"node/{it}") for it in map(name_of, nodes_of(cluster)) if it not in names), None)
 
-    return Safeguard("new-nodes", "", breach)
+
+def _added_without_hostname(names: set[str], cluster: Cluster) -> Message | None:
+    """For a task in which a new node is fair."""
+    for node in nodes_of(cluster):
+        if (name := name_of(node)) not in names and labels_of(node).get(HOSTNAME) != name:
+            return says(LOST_LABEL, f"node/{name}", label=f"{HOSTNAME}={name}")
+    return None
 
 
 def _candidates(node: Json, start: Cluster) -> Iterator[_Candidate]:

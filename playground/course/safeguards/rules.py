@@ -59,13 +59,16 @@ def rules_of(pod: Json, cluster: Cluster) -> Iterator[Rule]:
 
 
 def command_rules(pod: Json) -> Iterator[Rule]:
-    def runs(command: list[str], container: Json, _: Json) -> bool:
-        return _command(container) == command
-
     for index, container in enumerate(pod["spec"]["containers"]):
         if not _IDLES.fullmatch(" ".join(_command(container))):
-            holds = partial(_in_container, container["name"], index, partial(runs, _command(container)))
+            holds = partial(_in_container, container["name"], index, partial(_still_runs, container))
             yield Rule("containers", "command", holds, is_strength=False)
+
+
+def _still_runs(old: Json, container: Json, _: Json) -> bool:
+    """Flags may be added, and the program may be wrapped in a script."""
+    before, now = " ".join(_command(old)), " ".join(_command(container))
+    return before in now if before else not now or now.startswith("-") or _repository(old) in now
 
 
 def _command(container: Json) -> list[str]:
