@@ -89,6 +89,16 @@ def test_the_workspace_fits_in_every_language(sandbox, instructor, font):
                 assert spills(page) == {}, language
 
 
+def test_the_editor_fits_in_every_language(sandbox):
+    use_font(sandbox.page, "wide")
+    sandbox.enter("vi a-manifest-with-a-rather-long-name.yaml")
+    expect(sandbox.page.locator("#editor")).to_be_visible()
+    for language in LANGUAGES:
+        sandbox.open(f"/{language}/sandbox/")
+        expect(sandbox.page.locator("#editor")).to_be_visible()
+        assert spills(sandbox.page) == {}, language
+
+
 @pytest.mark.parametrize("font", WIDTHS)
 def test_the_header_fits_in_every_language_and_state(sandbox, instructor, server, font):
     page = sandbox.page
@@ -135,6 +145,8 @@ def test_a_finger_has_44_px_on_every_kind_of_page(visit, instructor, pages):
         page.tap(control)
         expect(page.locator(result)).to_be_visible()
         found[control] = page.evaluate(SMALL_TARGETS)
+    grip = page.locator(".splitter").last.evaluate("splitter => ({ ...getComputedStyle(splitter, '::after') })")
+    assert (grip["width"], grip["height"]) == ("44px", "44px")
     for cookies, paths in (([], ["sign-in/", "sign-up/"]), (instructor.browser_cookies, pages)):
         page.context.add_cookies(cookies)
         for path in paths:

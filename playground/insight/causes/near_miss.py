@@ -62,8 +62,8 @@ def _likeness(typed: str, meant: str) -> float:
     has_swapped_letters = sorted(typed) == sorted(meant) and ratio >= 0.5
     fewer, more = sorted((set(re.split("[-_./]", text)) for text in (typed, meant)), key=len)
     # A shared word says little: shop-frontend and mail-frontend are two things.
-    own_words = ("".join(sorted(words)) for words in (fewer - more, more - fewer))
-    is_misspelt = ratio >= 0.75 and SequenceMatcher(None, *own_words).ratio() >= 0.6
+    one, other = ("".join(sorted(words)) for words in (fewer - more, more - fewer))
+    is_misspelt = ratio >= 0.75 and SequenceMatcher(None, one, other).ratio() >= 0.6
     if is_misspelt or has_one_wrong_letter or has_swapped_letters or fewer <= more:
         return 0.9 * max(ratio, 0.5)
     return 0
