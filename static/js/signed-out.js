@@ -1,10 +1,13 @@
 // The browser is no longer the learner whom this page was made for.
 
-import { onSignal } from "./socket.js";
+import { onSignal, workspace } from "./socket.js";
 
 function show(isSignedOut) {
   document.getElementById("signed-out").hidden = !isSignedOut;
   document.getElementById("account").hidden = isSignedOut;
+  // The next person at this computer must neither read the work nor add to it. It all comes back with the learner.
+  workspace.hidden = isSignedOut;
+  if (isSignedOut) document.getElementById("entries").replaceChildren();
 }
 
 onSignal("signed-out", () => show(true));
