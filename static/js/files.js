@@ -1,9 +1,13 @@
 // Uploading, downloading and opening the learner's files.
 
+import { choose } from "./editor/comparing.js";
 import { command, fits, notice, onClick, onSignal } from "./socket.js";
 
 const picker = document.getElementById("upload");
 const terminal = document.getElementById("terminal");
+const replaceDialog = document.getElementById("replace-dialog");
+const uploads = new Map();
+const questions = [];
 let isIdle = true;
 
 function base64Of(file) {
@@ -14,14 +18,42 @@ function base64Of(file) {
   });
 }
 
-async function upload(files) {
-  for (const file of files.filter(fits)) command({ type: "upload", name: file.name, content: await base64Of(file) });
+/** Into the working directory, unless a folder is given. */
+export async function upload(file, { folder = "", replaces = false, onDone } = {}) {
+  if (!fits(file)) return;
+  const content = await base64Of(file).catch(() => null);
+  if (content === null) return notice(replaceDialog.dataset.unreadable.replace("NAME", () => file.name));
+  uploads.set(command({ type: "upload", name: file.name, content, folder, replaces }), { file, onDone });
 }
+
+async function uploadAll(files) {
+  for (const file of files) await upload(file);
+}
+
+function askToReplace() {
+  if (!questions.length) return;
+  const replace = ({ file, path, onDone }) => upload(file, { folder: path.replace(/[^/]*$/, ""), replaces: true, onDone });
+  replaceDialog.querySelector("code").textContent = questions[0].path;
+  choose(replaceDialog, {
+    replace: () => replace(questions[0]),
+    afterwards: () => {
+      questions.shift();
+      askToReplace();
+    },
+  });
+}
+
+onSignal("reply", ({ id, result, path }) => {
+  const sent = uploads.get(id);
+  if (!uploads.delete(id)) return;
+  if (result === "done") sent.onDone?.();
+  if (result === "exists" && questions.push({ ...sent, path }) === 1) askToReplace();
+});
 
 onClick("#upload-button", () => picker.click());
 
 picker.addEventListener("change", async () => {
-  await upload([...picker.files]);
+  await uploadAll([...picker.files]);
   picker.value = "";
 });
 
@@ -29,20 +61,28 @@ terminal.addEventListener("dragover", (event) => event.dataTransfer.types.includ
 terminal.addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  upload([...event.dataTransfer.files]);
+  uploadAll([...event.dataTransfer.files]);
 });
 
-onClick("[data-edit]", (button) => {
-  const name = button.dataset.edit;
+/** Type the command that opens a file. Returns whether the terminal was free for it. */
+export function editFile(path, program) {
+  const [, home = "", name] = path.match(/^(\/home\/learner\/)?(.*)$/s);
   const word = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
-  document.getElementById("files").open = false;
   // The line would otherwise go into an open heredoc, or to a pod's shell.
-  if (isIdle) command({ type: "line", text: `nano ~/${word}` });
+  if (isIdle) command({ type: "line", text: `${program} ${home && "~/"}${word}` });
   else notice(terminal.dataset.busy);
+  return isIdle;
+}
+
+onClick("[data-edit]", (button) => {
+  document.getElementById("files").open = false;
+  editFile(`/home/learner/${button.dataset.edit}`, "nano");
 });
 
 onSignal("idle", ({ is_idle }) => (isIdle = is_idle));
 
+export const addressOf = (path) => `file/?${new URLSearchParams({ path })}`;
+
 onSignal("download", ({ path }) => {
-  Object.assign(document.createElement("a"), { href: `file/?${new URLSearchParams({ path })}`, download: "" }).click();
+  Object.assign(document.createElement("a"), { href: addressOf(path), download: "" }).click();
 });

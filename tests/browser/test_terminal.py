@@ -79,10 +79,11 @@ def test_nano_keeps_unsaved_text_over_a_reload(sandbox):
     sandbox.enter("nano note; tr a-z A-Z < note")
     expect(page.locator("#editor .ace_text-input")).to_be_focused()
     page.keyboard.type("half done")
-    page.wait_for_function("() => Object.values(sessionStorage).join().includes('half done')")
+    page.once("dialog", lambda dialog: dialog.accept())
     page.reload()
     expect(page.locator("#editor-text")).to_contain_text("half done")
     page.keyboard.press("Control+x")
+    page.keyboard.type("y\n")
     sandbox.shows("HALF DONE")
 
 
@@ -128,6 +129,7 @@ def test_saving_leaves_the_cursor_where_it_was(sandbox):
     sandbox.wait_until_saved()
     page.keyboard.type(" two")
     page.keyboard.press("Control+x")
+    page.keyboard.type("y\n")
     sandbox.shows("ONE TWO")
 
 
