@@ -7,8 +7,7 @@ from playground.cluster.clock import SECOND_MS
 from playground.course.document import Location
 from playground.course.grading import are_met, grade, recognise
 from playground.course.lesson import Lesson
-from playground.course.rehearsal import GOAL_PATIENCE_MS as GOAL_PATIENCE_MS
-from playground.course.rehearsal import START_MS as START_MS
+from playground.course.rehearsal import GOAL_PATIENCE_MS, START_MS
 from playground.course.safeguards import breaches
 from playground.course.spec import Command, Step
 from playground.course.start import CommandError, SetupError, quote_output, run_command, start_sandbox

@@ -17,8 +17,8 @@ from playground.course.loading import (
     slug_of,
     titles_of,
 )
-from playground.course.playing import START_MS
 from playground.course.problems import LessonError, Problem
+from playground.course.rehearsal import START_MS
 from playground.course.start import SetupError, start_sandbox
 from playground.limits import DEFAULT_LIMITS, Limits
 

@@ -224,9 +224,14 @@ SMALL_TASK = {"goals": [DONE], "solution": SOLUTION}
 
 
 def test_what_an_earlier_step_does_to_one_node_it_invites_on_all():
-    lesson = lesson_of([], {"commands": {"a": "kubectl cordon node01", "b": "kubectl uncordon node01"}}, SMALL_TASK)
+    task = SMALL_TASK | {"goals": [DONE, {"id": "node", "kind": "Node", "name": "node01"}]}
+    lesson = lesson_of([], {"commands": {"a": "kubectl cordon node01", "b": "kubectl uncordon node01"}}, task)
     assert Learner(lesson).types("kubectl cordon node02", SOLUTION).is_done
     assert not Learner(lesson).types("kubectl delete node node02", SOLUTION).is_done
+
+
+def test_playing_with_nodes_does_not_hold_up_a_later_task_that_has_nothing_to_do_with_them():
+    assert Learner(lesson_of([], {"commands": {"a": "ls"}}, SMALL_TASK)).types("node stop node02", SOLUTION).is_done
 
 
 def test_an_earlier_step_may_have_been_skipped():

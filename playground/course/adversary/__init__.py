@@ -19,7 +19,7 @@ from playground.course.omissions import pieces_of
 from playground.course.playing import is_solved
 from playground.course.rehearsal import GOAL_PATIENCE_MS, Rehearsal, after, rehearse
 from playground.course.safeguards import breaches
-from playground.course.safeguards.counted import subjects_of
+from playground.course.safeguards.counted import asks_for_nodes, subjects_of
 from playground.course.start import CommandError
 from playground.course.ways import Way, is_fair
 from playground.sandbox.sandbox import Sandbox
@@ -95,9 +95,8 @@ class _Search:
         recreate = [command for workload in scene.workloads(scene.now) for command in delete_pods(workload)]
         if recreate and self._is_enough(recreate, honest, sandbox):
             recreate = []  # Or every cheat that ends with it would seem to work.
-        goals = (it for goal in self._step.goals for it in goal.conditions)
-        asks_for_nodes = any(it.nodes or it.beside or it.allowed_nodes or it.script for it in goals)
-        for cheat in (*node_cheats(scene, asks_for_nodes=asks_for_nodes), *object_cheats(scene)):
+        may_ask = asks_for_nodes(self._step) or any(goal.script for goal in self._step.goals)
+        for cheat in (*node_cheats(scene, asks_for_nodes=may_ask), *object_cheats(scene)):
             self._try(cheat, honest, sandbox, recreate)
         for cheat in workload_cheats(scene):
             self._try(cheat, honest, sandbox, [])

@@ -13,10 +13,11 @@ from playground.cluster.api.store import SETUP
 from playground.cluster.clock import SECOND_MS, format_timestamp
 from playground.cluster.cluster import Cluster
 from playground.cluster.objects import Json, dig
+from playground.cluster.pod_resources import pod_requests
 from playground.course.authored import Identity, authored_objects
 from playground.course.lesson import Lesson
 from playground.course.rehearsal import START_MS, Rehearsal, rehearse
-from playground.course.safeguards.counted import counted_safeguards, subjects_of
+from playground.course.safeguards.counted import asks_for_nodes, counted_safeguards, subjects_of
 from playground.course.safeguards.nodes import node_safeguards
 from playground.course.safeguards.objects import object_safeguards
 from playground.course.safeguards.safeguard import Safeguard
@@ -24,13 +25,14 @@ from playground.course.safeguards.workloads import scheduling_safeguards, worklo
 from playground.course.spec import Step
 from playground.course.start import CommandError, start_sandbox
 from playground.course.ways import EVERYTHING, is_fair
-from playground.course.workloads import TEMPLATE_PATHS, find
+from playground.course.workloads import TEMPLATE_PATHS, find, template_of
 from playground.messages import Message
 
 BROKEN = "_broken"
 """Stands among a step's unmet goals for its safeguards. No goal's id has an underscore."""
 # Of processor time. The rehearsal runs within a learner's command, which must not miss its deadline for it.
 REHEARSAL_SECONDS = 3
+_PLACING = {"nodeSelector", "affinity", "topologySpreadConstraints", "tolerations"}
 _LATER_MS = 600 * SECOND_MS
 _OTHER_SEEDS = range(3, 8)
 # A set-up that reads the cluster may go by a generated name, or by where a pod has landed.
@@ -100,12 +102,12 @@ def _derive(lesson: Lesson, step: Step) -> list[Safeguard]:
             states.append(start_sandbox(lesson, seed=seed, now_ms=START_MS).cluster)
     return [
         safeguard
-        for safeguard in _candidates(step, rehearsal, states)
+        for safeguard in _candidates(step, rehearsal, states, is_first=step == lesson.steps[0])
         if not is_fair(step.fair, safeguard.way, safeguard.target) and not any(map(safeguard.breach, states))
     ]
 
 
-def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster]) -> Iterator[Safeguard]:
+def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster], *, is_first: bool) -> Iterator[Safeguard]:
     """A learner may have skipped earlier steps, so what those create need not be there."""
     subjects = subjects_of(step, rehearsal)
     # What a solution deletes may also be changed. A budget is guarded by its effect, under any name.
@@ -114,7 +116,8 @@ def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster]) -> Iter
         for identity, obj in _set_up(states[0]).items()
         if identity[0] == "PodDisruptionBudget" or all(find(it.cluster, identity) for it in rehearsal.solved)
     }
-    yield from node_safeguards(step, rehearsal)
+    if is_first or _depends_on_nodes(step, rehearsal, subjects):
+        yield from node_safeguards(step, rehearsal)
     evicts = any(_may_evict(states[0], cluster) for cluster in states)
     for identity, obj in start.items():
         if not (identity[0] == "Pod" and evicts) and dig(obj, "spec", "ttlSecondsAfterFinished") is None:
@@ -125,6 +128,13 @@ def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster]) -> Iter
         if not is_new:
             yield from workload_safeguards(identity, states, is_subject=identity in subjects)
     yield from counted_safeguards(step, rehearsal, subjects)
+
+
+def _depends_on_nodes(step: Step, rehearsal: Rehearsal, subjects: list[Identity]) -> bool:
+    """Otherwise no change to a node can be a cheat, and a learner who played with them earlier is not held up."""
+    pods = [template_of(it) for each in rehearsal.solved for subject in subjects if (it := find(each.cluster, subject))]
+    has_rules = any(pod_requests(pod) or pod["spec"].keys() & _PLACING for pod in pods)
+    return asks_for_nodes(step) or has_rules or bool(rehearsal.before.cluster.store.pods_on(""))
 
 
 def _set_up(start: Cluster) -> dict[Identity, Json]:

@@ -47,6 +47,14 @@ def subjects_of(step: Step, rehearsal: Rehearsal) -> list[Identity]:
     return sorted(subjects)
 
 
+def asks_for_nodes(step: Step) -> bool:
+    """Whether a goal is about nodes, or about where pods go."""
+    return any(goal.after_draining for goal in step.goals) or any(
+        it.kind == "Node" or it.nodes or it.beside or it.allowed_nodes or it.apart or it.spread or it.per_domain
+        for it in _conditions(step)
+    )
+
+
 def counted_safeguards(step: Step, rehearsal: Rehearsal, subjects: list[Identity]) -> Iterator[Safeguard]:
     before, solved = rehearsal.before.cluster, [sandbox.cluster for sandbox in rehearsal.solved]
     known = set(authored_objects(before))
