@@ -9,6 +9,8 @@ from pydantic import ValidationError
 
 from playground import paths
 from playground.course.grading import grade
+from playground.course.loading import load_lesson
+from playground.course.problems import LessonError
 from playground.course.spec import Goal
 from playground.course.start import start_sandbox
 
@@ -376,3 +378,18 @@ def test_the_documented_goals_load():
     docs = (paths.PACKAGE.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
     examples = re.findall(r"```\n(goals:.*?)```", docs, re.DOTALL)
     assert len([Goal(**goal) for text in examples for goal in yaml.load(text, yaml.BaseLoader)["goals"]]) >= 5
+
+
+@pytest.mark.parametrize(
+    ("english", "german", "problem"),
+    [
+        ("::unmet nope No.", "", 'lesson.yaml has no goal "nope" here'),
+        ("::unmet labelled No.", "", 'The finding "labelled" is missing'),
+        ("", "::unmet labelled Nein.", 'en.md has no finding "labelled" here'),
+    ],
+)
+def test_an_unmet_text_needs_its_goal_and_its_translation(example, english, german, problem):
+    line = "::goal labelled"
+    with pytest.raises(LessonError) as raised:
+        load_lesson(example(en=(line, f"{english}\n{line}"), de=(line, f"{german}\n{line}")))
+    assert problem in raised.value.problems[0].message

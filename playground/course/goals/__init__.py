@@ -13,7 +13,7 @@ from playground.course.goals.amounts import Amounts
 from playground.course.goals.answers import Answers
 from playground.course.goals.base import STILL_THERE, GoalType, Picking, miscounted, none_picked, picked
 from playground.course.goals.file import File
-from playground.course.goals.metadata import Metadata, field_text
+from playground.course.goals.metadata import HAS_FIELD, Metadata, field_text
 from playground.course.goals.pods import PodState
 from playground.course.goals.probes import Probes
 from playground.course.goals.runs import Runs
@@ -104,6 +104,11 @@ def check_rest(goal: Condition, sandbox: Sandbox) -> Verdict:
     return next((it for each in goal.types for it in each.check_sandbox(goal, sandbox, goal.namespace)), MET)
 
 
+def _distance(findings: list[Verdict]) -> tuple[bool, int]:
+    """The closest object is the one that the learner meant. One with other fields, such as its image, is not that."""
+    return any(each.found == HAS_FIELD for each in findings), len(findings)
+
+
 def _findings_of(goal: Condition, objects: list[Json], cluster: Cluster) -> Iterator[Verdict]:
     return (it for each in goal.types for obj in objects for it in each.check_object(goal, obj, cluster))
 
@@ -128,7 +133,6 @@ def _object_findings(goal: Condition, cluster: Cluster) -> Iterator[Verdict]:
     if len(objects) < (goal.at_least or 0):
         yield miscounted(goal, len(objects), goal.at_least or 0)
     if len(meeting) < (goal.at_least or 0):
-        # The object that comes closest is the one that the learner meant.
-        yield from min(filter(None, findings), key=len, default=[])
+        yield from min(filter(None, findings), key=_distance, default=[])
     if goal.at_most is not None and len(meeting) > goal.at_most:
         yield unmet(IN_THE_WAY, meeting[0])._replace(is_vague=True)
