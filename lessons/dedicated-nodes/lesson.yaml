@@ -290,3 +290,4 @@ steps:
             selector: app=mein-app
             nodes: wn-02
             script: kubectl -n default get deployment mein-deployment -o jsonpath='{..nodeSelector}{..affinity}' | grep -q .
+          - {kind: Deployment, name: mein-deployment, allowed_nodes: [wn-01, wn-02], at_most: 0}

@@ -302,4 +302,4 @@ steps:
           - |
             grep -v 'tier: web' shop.yaml | kubectl apply -f -
         when:
-          - {kind: Deployment, name: shop, fields: {.spec.selector.matchLabels.tier: ""}}
+          - {kind: Deployment, name: shop, fields: {.spec.selector.matchLabels.tier: "", .spec.selector.matchExpressions: ""}}

@@ -100,4 +100,7 @@ steps:
       - id: undone
         run: kubectl rollout undo deployment web
         when:
-          - {kind: Deployment, name: web, fields: {".spec.template.spec.containers[0].image": "nginx:1.277"}}
+          - kind: Deployment
+            name: web
+            fields: {".spec.template.spec.containers[0].image": "nginx:1.277"}
+            amounts: {'.metadata.annotations.deployment\.kubernetes\.io/revision': ">=5"}
