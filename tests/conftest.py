@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.people import Visitor
 from tests.support.server import Server
+from tests.support.speed import stretch_default_limits
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +25,10 @@ def own_server(tmp_path):
     server = Server(tmp_path / "data")
     yield server
     server.stop()
+
+
+def pytest_sessionstart():
+    stretch_default_limits()
 
 
 def pytest_itemcollected(item):

@@ -123,7 +123,7 @@ def test_parallel_guesses_get_no_more_tries_and_a_restart_gives_none_back(site, 
 
 def test_the_manuals_command_makes_the_first_instructor(site, environment):
     manual = (Path(__file__).parents[2] / "docs/accounts.md").read_text(encoding="utf-8")
-    arguments = re.search(r"```sh\nkube-playground (.*)", manual)[1].split()
+    arguments = re.search(r"```sh\n\.venv/bin/kube-playground (.*)", manual)[1].split()
     printed = site.command(*arguments, "--url", site.url, **environment).stdout
     teacher = Visitor(site)
     teacher.post(printed.split()[-1].removeprefix(site.url), **NEW)

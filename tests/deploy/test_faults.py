@@ -11,6 +11,7 @@ from urllib.request import urlopen
 from uuid import uuid4
 
 import pytest
+from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.services import wait_until
@@ -183,6 +184,9 @@ def test_a_tab_catches_up_on_what_it_missed_once_redis_is_back(pair, redis, is_k
             redis.start()
         with pytest.raises(ConnectionClosed, match="1012"):  # On which the page connects again.
             read_until(watching, "what never comes")
+    with Redis.from_url(redis.url()) as client:
+        group = "playground__group__servers"
+        wait_until(lambda: client.pubsub_numsub(group)[0][1] == 2, "both servers have subscribed again")
 
     def hears_again():
         """Each server has its pages connect again as it finds what it missed."""

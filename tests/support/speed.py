@@ -3,11 +3,11 @@
 import json
 import math
 import time
-from dataclasses import replace
 from functools import cache
 
-from playground.limits import DEFAULT_LIMITS
+from playground.limits import DEFAULT_LIMITS, Limits
 
+TIME_LIMITS = ("compute_seconds", "shell_seconds")
 SAMPLE_SECONDS = 0.005
 """What the sample takes on a machine for which an allowance is stated."""
 HEADROOM = 3
@@ -33,7 +33,11 @@ def ample(seconds):
 
 def unhurried_limits(**limits):
     """The shipped limits, but with time enough to reach any other one first. Those that are given are stretched."""
-    times = ("compute_seconds", "shell_seconds")
-    for name in times:
-        limits[name] = stretched(limits[name]) if name in limits else ample(getattr(DEFAULT_LIMITS, name))
-    return replace(DEFAULT_LIMITS, **limits)
+    for name in TIME_LIMITS:
+        limits[name] = stretched(limits[name]) if name in limits else ample(getattr(Limits, name))
+    return Limits(**limits)
+
+
+def stretch_default_limits():
+    """In place, since they are the default argument of whatever makes a cluster."""
+    vars(DEFAULT_LIMITS).update({name: stretched(getattr(Limits, name)) for name in TIME_LIMITS})

@@ -5,6 +5,7 @@ from hashlib import sha256
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from playground import paths
 from playground.web import environment
 from playground.web.hosting.models import SecretKey
 
@@ -20,7 +21,7 @@ def agree_on_key() -> None:
         raise ImproperlyConfigured(
             "this database is in use with another secret key. Give PLAYGROUND_SECRET_KEY the same value on every "
             "server, or set it on none. To change the key, which signs everybody out, stop all servers and run "
-            "`kube-playground forget-key`"
+            f"`{paths.program()} forget-key`"
         )
     settings.SECRET_KEY = stored.generated
 

@@ -5,13 +5,14 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.kubelet.simulated.servers import Request
 from playground.sandbox.containers.shell import simulated
+from tests.support.speed import unhurried_limits
 
 
 class World:
     """A cluster with the simulated runtime. Unless named, the pod is `p` and its container `c`."""
 
     def __init__(self, images=()):
-        self.cluster = Cluster.new(runtime=simulated(images))
+        self.cluster = Cluster.new(limits=unhurried_limits(), runtime=simulated(images))
 
     @property
     def runtime(self):
