@@ -78,6 +78,18 @@ def test_undo_leaves_the_text_and_a_save_over_it_asks(sandbox):
     assert vi.choose("Replace the file with my text").wait_until_closed().file("f") == "secondmine\n"
 
 
+def test_text_outlives_undo_and_redo_of_its_own_save(vi):
+    status = vi.page.locator("#connection")
+    vi.type("Anew<Esc>:w<CR>")
+    expect(vi.message).to_contain_text("written")
+    vi.page.locator("[data-undo]").first.click()
+    expect(status).to_have_attribute("data-state", "unsaved")
+    assert (vi.file("f"), vi.text) == ("old\n", "oldnew")
+    vi.page.get_by_role("button", name="Redo").click()
+    expect(status).to_have_attribute("data-state", "saved")
+    assert (vi.file("f"), vi.text) == ("oldnew\n", "oldnew")
+
+
 def test_two_tabs_save_the_same_file(vi):
     other = another_tab(vi).wait_until_open()
     vi.type("Aone<Esc>")

@@ -84,7 +84,8 @@ export class Opening {
   /** Show what was typed into this editor before, or the text that it was opened for. */
   recover(reopened) {
     const left = reopened ?? unsaved.all().findLast((text) => text.editor_id === this.file.id);
-    if (!left || left.text === this.text) return;
+    if (!left) return;
+    if (left.text === this.text) return left.text === this.#onDisk && unsaved.drop(left);
     this.#area.setText(left.text);
     this.#base = left.base;
     this.#borrowed = left;

@@ -18,6 +18,11 @@ function rowsIn(ranges, { linewise }, vim) {
   return [Math.max(first, 0), Math.min(end - endsBefore, lineCount() - 1)];
 }
 
+// On the last line, `3dd` does nothing.
+Vim.defineMotion("expandToLine", (cm, head, { repeat }) => {
+  return repeat > 1 && head.line === lineCount() - 1 ? null : { line: head.line + repeat - 1, ch: Infinity };
+});
+
 Vim.defineOperator("indent", (cm, how, ranges) => {
   const vim = state();
   const [first, lastRow] = rowsIn(ranges, how, vim);
