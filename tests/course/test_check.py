@@ -34,8 +34,8 @@ BROKEN = {
         "A later step undoes",
     ),
     "the solution fails": (SOLUTION, "solution: kubectl label pod wbe tier=front", 41, "exits with 1"),
-    "the solution is wrong": (SOLUTION, "solution: kubectl label pod web tier=back", 37, "(now: has tier=back)"),
-    "the solution is missing": (SOLUTION, "", 37, "(now: lacks tier)"),
+    "the solution is wrong": (SOLUTION, "solution: kubectl label pod web tier=back", 37, "has the label `tier=back`"),
+    "the solution is missing": (SOLUTION, "", 37, "has no label `tier`"),
     "the spec does not load": ("minutes: 5", "minute: 5", 2, 'Did you mean "minutes"?'),
 }
 
