@@ -44,7 +44,8 @@ def press(page, name):
 
 def violations(page):
     """What axe finds serious."""
-    page.wait_for_function("() => document.getAnimations().length === 0")
+    # The editor's cursor blinks without end.
+    page.wait_for_function("() => document.getAnimations().every((it) => it.effect.getTiming().iterations > 1)")
     found = Axe().run(page).response["violations"]
     return [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")]
 
