@@ -8,7 +8,7 @@ LESSONS = load_course().lessons
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious_on_any_kind_of_page(visit, theme):
+def test_axe_finds_nothing_serious_on_any_kind_of_page(visit, theme, complaints):
     workspace = visit("/en/lessons/taints-and-tolerations/", color_scheme=theme)
     page = workspace.page
     workspace.run("kubectl create deployment web --image=nginx; kubectl expose deployment web --port=80; sleep 2")
@@ -35,8 +35,11 @@ def test_axe_finds_nothing_serious_on_any_kind_of_page(visit, theme):
     expect(page.locator("#fault-disk")).to_be_visible()
     assert violations(page) == []
 
-    workspace.open("/en/lessons/the-cuckoo/")
+    page.click("#editor-save")
+    expect(page.locator("#editor")).to_be_hidden()
+    workspace.wait_until_saved().open("/en/lessons/the-cuckoo/")
     assert violations(page) == []
+    complaints.allow("404.*/en/nope/")
     for path in ("/en/", "/en/nope/"):
         page.goto(path)
         assert violations(page) == []
