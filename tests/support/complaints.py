@@ -3,9 +3,7 @@
 import re
 
 # The last is how htmx reports a socket that failed.
-UNREACHABLE = (
-    r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY|INTERNET)|Event\] .*htmx"
-)
+UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY|INTERNET)|Event\] .*htmx"
 
 
 class Complaints:
