@@ -41,7 +41,7 @@ def test_the_journal_holds_input_and_output_and_writes_name_their_cause():
     attempt = begin()
     done = run(attempt, "kubectl create deployment web --image=nginx")
     entry = attempt.journal.get()
-    assert entry.input == {"type": "line", "text": "kubectl create deployment web --image=nginx"}
+    assert entry.input == {"type": "line", "text": "kubectl create deployment web --image=nginx", "is_typed": False}
     assert Chunk(**entry.output[-1]) == Chunk("stdout", "deployment.apps/web created\n")
     writes = {write.revision: write for write in cluster_at(attempt, done.after.version).store.writes}
     write, chain = next(w for w in writes.values() if w.kind == "Pod" and w.key.startswith("default/")), []
