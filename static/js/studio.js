@@ -29,7 +29,7 @@ function isChanged(field) {
 const unsavedForm = () => [...document.querySelectorAll("form[data-unsaved]")].find((form) => form !== sentForm);
 
 function sayWhyNot(form) {
-  const reminder = form.querySelector(".reminder");
+  const reminder = form ? form.querySelector(".reminder") : document.getElementById("stayed");
   if (reminder) Object.assign(reminder, { hidden: false }).focus();
   return false;
 }
@@ -87,9 +87,9 @@ addEventListener("beforeunload", (event) => {
   // This runs once the browser's question, ours or the editor's, is answered. The author may have chosen to stay.
   setTimeout(() => {
     if (!event.defaultPrevented) return;
+    if (unsaved || sentForm) sayWhyNot(unsaved);
     sentForm = null;
     for (const button of document.querySelectorAll("button[data-busy]")) setBusy(button, false);
-    if (unsaved) sayWhyNot(unsaved);
   });
 });
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from playground.course.archive import MAX_ZIP_BYTES
 from playground.course.bundle import example_files, load_files, read_folder
 from playground.course.loading import load_course
+from playground.course.playing import Learner, play
 from playground.course.spec import Goal
 from playground.paths import LESSONS
 from playground.web.authoring import drafts
@@ -172,6 +173,29 @@ def test_goals_are_picked_among_the_suggestions_and_keep_their_labels(author):
     assert [goal.id for goal in author.spec.steps[0].goals] == offered != [first]
     assert f"::goal {first} Mine\n" in author.files["en.md"].decode()
     assert "Tick at least one goal" in author.post("goals/")
+
+
+def test_the_author_can_read_the_values_that_a_label_keeps_from_learners(author):
+    assert ".spec.replicas: '3'" in author.finish().get("goals/")
+    assert "3" not in author.files["en.md"].decode().partition("::goal")[2]
+
+
+ODD = {
+    "volume": """kubectl patch deploy web -p 'spec: {template: {spec: {volumes: [{name: v, hostPath: {path: /a b}}],
+        containers: [{name: nginx, volumeMounts: [{name: v, mountPath: /v}]}]}}}'""",
+    "values": r"kubectl set env deploy web A=$'a \r\nb\x1b' B= C=no 'D= я'; "
+    r"kubectl create cm c --from-literal=a=$'x \n y '",
+    "rights": "kubectl create clusterrolebinding b --clusterrole=cluster-admin --group='a b' --user=я",
+    "files": "touch empty; kubectl get events > events.txt; date > 'the time'",
+}
+
+
+@pytest.mark.parametrize("solution", ODD.values(), ids=ODD)
+def test_the_goals_for_an_odd_solution_are_still_met_once_they_are_written_down(author, solution):
+    author.mend("start", "kubectl create deployment web --image=nginx")
+    author.mend("solution", solution)
+    assert author.spec.steps[0].goals
+    assert play(load_files("x", author.files), Learner(5, 1000)) == []
 
 
 def test_what_the_start_built_is_guarded_without_a_goal(author):

@@ -14,7 +14,8 @@ def page(visit, teacher):
     return page
 
 
-def test_an_exercise_is_authored_published_tried_and_deleted_under_its_open_tabs(page):
+def test_an_exercise_is_authored_published_tried_and_deleted_under_its_open_tabs(page, complaints):
+    complaints.allow(r"response code: 403|status of 404|\[object Event\]")
     slug = author_and_publish(page)
     with page.context.expect_page() as opened:
         page.get_by_role("button", name="Try it as a learner").click()
@@ -53,7 +54,8 @@ def test_a_file_from_the_editor_is_captured_shown_and_zipped(page):
     assert list(from_zip(fetched.value.path().read_bytes())[1]) == ["lesson.yaml", "ru.md"]
 
 
-def test_typed_text_survives_leaving_an_outage_and_a_second_tab(page):
+def test_typed_text_survives_leaving_an_outage_and_a_second_tab(page, complaints):
+    complaints.allow("ERR_FAILED|status of 409")
     studio = Studio(page).create("Two tabs")
     page.get_by_role("link", name="Text").click()
     address, body = page.url, page.locator("#id_body")
@@ -119,11 +121,16 @@ def test_unsaved_commands_bring_a_question_and_cancel_says_that_nothing_was_done
 
 
 def test_capture_with_the_editor_open_says_so_and_leaves_its_text(page):
-    Studio(page).create("Editing").enter("nano notes.txt")
+    studio = Studio(page).create("Editing")
+    studio.capture(START)
+    studio.enter("nano notes.txt")
     expect(page.locator("#editor .ace_text-input")).to_be_focused()
     page.keyboard.type("half a thought")
     page.locator('[value="capture"]').click()
     expect(page.get_by_text("Close the editor, or finish")).to_be_focused()
+    assert answer(page, page.locator('[value="mend"]'), accept=False).type == "beforeunload"
+    expect(page.get_by_text("You chose to stay")).to_be_focused()
+    expect(page.locator('[value="mend"]')).to_have_text("Save and replay")
     expect(page.locator("#editor")).to_contain_text("half a thought")
 
 

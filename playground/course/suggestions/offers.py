@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from playground.cluster.objects import Json, name_of, namespace_of
 from playground.course.authored import Identity, authored_objects
 from playground.course.grading import grade
@@ -62,8 +64,8 @@ class Offers:
         """Offer a goal about the object, or about what `conditions` pick instead, if it is of any use."""
         kind, namespace, name = obj["kind"], namespace_of(obj) or "default", name_of(obj)
         shown_name = name if namespace == "default" else f"{namespace}/{name}"
-        goal = Goal(id=self._new_id(f"{kind} {shown_name} {topic}"), **picking(obj) | conditions)
-        if self.is_full:
+        goal = _goal(self._new_id(f"{kind} {shown_name} {topic}"), picking(obj) | conditions)
+        if self.is_full or goal is None:
             return None
         is_met_at_start = grade(goal, self.start).met
         if (is_met_at_start and not even_if_met) or not grade(goal, self.solved).met:
@@ -106,7 +108,16 @@ def picking(obj: Json) -> Json:
 
 
 def meets(sandbox: Sandbox, **conditions: Any) -> bool:
-    return grade(Goal(id="trial", **conditions), sandbox).met
+    goal = _goal("trial", conditions)
+    return goal is not None and grade(goal, sandbox).met
+
+
+def _goal(name: str, conditions: Json) -> Goal | None:
+    """None for what the format cannot say, such as a volume whose path has a space."""
+    try:
+        return Goal(id=name, **conditions)
+    except ValidationError:
+        return None
 
 
 def _settled(sandbox: Sandbox) -> Sandbox:

@@ -1,6 +1,7 @@
 """Reading a draft's lesson.yaml, and changing single fields of it with its comments kept."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from pydantic import Field, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
-from ruamel.yaml.scalarstring import LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from playground.course.bundle import LESSON_FILE, Files
 from playground.course.document import Document
@@ -20,6 +21,7 @@ from playground.course.problems import LessonError, Problem
 from playground.course.spec import FORMAT_VERSION, LessonSpec, Step
 
 NEW_SPEC = f"format: {FORMAT_VERSION}\nminutes: 10\nsteps:\n  - id: task\n".encode()
+_LOST_IN_A_BLOCK = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]|[^\S\n]$", re.MULTILINE)
 _NEVER_FOLDED = 2**20
 
 
@@ -119,4 +121,6 @@ def _styled(value: Any) -> Any:
         return [_styled(item) for item in value]
     if isinstance(value, bool | int):
         return str(value).lower()
+    if isinstance(value, str) and _LOST_IN_A_BLOCK.search(value):
+        return DoubleQuotedScalarString(value)
     return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value

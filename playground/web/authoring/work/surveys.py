@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import yaml
+
 from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, load_files
 from playground.course.document import Location
 from playground.course.grading import grade
@@ -39,6 +41,12 @@ class Choice(NamedTuple):
     is_met: bool = True
     is_met_at_start: bool = False
     is_spare: bool = False
+
+    @property
+    def source(self) -> str:
+        """The label keeps the values from learners, so the author reads them here."""
+        asked = self.goal.model_dump(exclude_defaults=True, exclude={"id"})
+        return yaml.safe_dump(asked, allow_unicode=True, sort_keys=False)
 
 
 class Placed(NamedTuple):
