@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import Workspace, violations
 from tests.support.editor import Editor
+from tests.support.studio import Studio
 
 HOLD_MESSAGES = """() => {
   const [held, { send }] = [[], WebSocket.prototype];
@@ -181,3 +182,13 @@ def test_an_upload_asks_before_it_replaces_a_file(sandbox):
     with sandbox.page.expect_download() as download:
         sandbox.run(f"download {name}")
     assert download.value.path().read_bytes() == b"new"
+
+
+def test_the_studios_terminal_keeps_unsaved_text_too(visit, teacher):
+    page = visit().page
+    page.goto("about:blank")
+    page.context.add_cookies(teacher.browser_cookies)
+    Studio(page).create("Unsaved").enter("nano notes.txt")
+    nano = Editor(Workspace(page)).wait_until_open().type("half a thought").wait_until_on_server()
+    assert leave(nano) == ["beforeunload"]
+    nano.holds("half a thought\n")
