@@ -13,9 +13,9 @@ from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
-from tests.support.editor import Editor
 
 from tests.support.browser import Workspace
+from tests.support.editor import Editor
 
 MOVES = 30
 IDLE_MS = 9 * 60_000
