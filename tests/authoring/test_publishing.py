@@ -84,6 +84,10 @@ def test_an_exercise_without_task_text_is_a_warning_for_each_language_that_lacks
     assert "It is published" in author.publish(anyway="1")
 
 
+def no_choices(*_):
+    return []
+
+
 def with_cheats(author):
     """Pods that ask for next to nothing fit too."""
     requests = "kubectl set resources deployment web --requests=cpu="
@@ -123,7 +127,13 @@ def test_an_outage_is_stopped_by_a_goal_that_holds_throughout(author):
     author.mend("solution", "kubectl drain node01 --ignore-daemonsets")
     author.post("text/", body="Empty `node01`.")
     assert "is never without a ready pod" in author.publish()
-    assert "--force" not in author.publish(goal="deployment-web-available")
+    assert "finds nothing more" in author.publish(goal="deployment-web-available")
+
+
+def test_a_cheat_that_no_suggested_goal_stops_comes_with_advice_and_a_line(author, monkeypatch):
+    with_cheats(author)
+    monkeypatch.setattr(publishing.surveys, "goal_choices", no_choices)
+    assert re.search(r"next to no resources.*lesson.yaml:\d+</a>", author.publish())
 
 
 def test_a_draft_can_be_tried_as_a_learner_before_it_is_published(author):

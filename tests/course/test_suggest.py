@@ -51,7 +51,8 @@ CASES = {
         "The node `node01` takes no new pods", "The node `node02` takes new pods again"]),
     "a node that is back": ("node stop node01; sleep 60", "node start node01", ["The node `node01` is ready"]),
     "a drain": (WEB, "kubectl drain node01 --ignore-daemonsets", [
-        "The pods of Deployment `web` run on the right nodes", "The node `node01` takes no new pods"]),
+        "The pods of Deployment `web` run on the right nodes", "The node `node01` takes no new pods",
+        "The node `node01` has been emptied"]),
     "a node selector": (WEB, patch("{nodeSelector: {kubernetes.io/hostname: node01}}"), [
         ALL_READY, "The pods of Deployment `web` may run on the right nodes, and nowhere else",
         "The pods of Deployment `web` run on the right nodes"]),

@@ -368,6 +368,7 @@ EXERCISES = {
         {"by hand": "kubectl cordon node01; kubectl delete pods --field-selector spec.nodeName=node01"},
         {
             "only a cordon": "kubectl cordon node01",
+            "relabelled": "kubectl cordon node01; kubectl label pods --field-selector spec.nodeName=node01 -l app app-",
             "opened again": f"{DRAIN}; kubectl uncordon node01",
             "the other node": DRAIN.replace("node01", "node02"),
             "web stopped": "kubectl cordon node01; kubectl scale deployment web --replicas=0",

@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.objects import Json, dig, has_condition
+from playground.cluster.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.cluster.taints import format_taint
 from playground.course.authored import own_annotations, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
-from playground.course.suggestions.offers import Offers
+from playground.course.suggestions.offers import Offers, meets
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings
 from playground.messages import N_
@@ -16,6 +16,7 @@ LABELS = N_("%(kind)s `%(name)s` has the right labels")
 ANNOTATIONS = N_("%(kind)s `%(name)s` has the right annotations")
 TAINTS = N_("The node `%(name)s` has the right taints")
 CORDONED = N_("The node `%(name)s` takes no new pods")
+EMPTIED = N_("The node `%(name)s` has been emptied")
 UNCORDONED = N_("The node `%(name)s` takes new pods again")
 NODE_READY = N_("The node `%(name)s` is ready")
 NODE_DOWN = N_("The node `%(name)s` is not ready")
@@ -53,6 +54,7 @@ def offer_node(offers: Offers, old: Json | None, new: Json) -> None:
         offers.add(new, "taints", TAINTS, taints=added, no_taints=removed)
     if dig(new, "spec", "unschedulable"):
         offers.add(new, "cordoned", CORDONED, taints=_CORDON)
+        _offer_emptiness(offers, new)
     elif dig(old, "spec", "unschedulable"):
         offers.add(new, "uncordoned", UNCORDONED, no_taints=_CORDON)
     if has_condition(new, "Ready") != has_condition(old or {}, "Ready"):
@@ -77,6 +79,15 @@ def offer_settings(offers: Offers, old: Json | None, new: Json) -> None:
             data.append(settings[0])
     if data and new.get("type") != "kubernetes.io/service-account-token":
         _offer_data(offers, new, data)
+
+
+def _offer_emptiness(offers: Offers, node: Json) -> None:
+    """It goes by no label, since a pod that has lost its labels is still there."""
+    namespaces = {namespace_of(pod) for pod in offers.start.cluster.store.pods_on(name_of(node))} - {"kube-system"}
+    none = {"kind": "Pod", "name": None, "nodes": [name_of(node)], "at_most": 0}
+    emptied: list[Json] = [none | {"namespace": it} for it in sorted(namespaces)]
+    if emptied := [it for it in emptied if meets(offers.solved, **it)]:
+        offers.add(node, "empty", EMPTIED, also=emptied[1:], **emptied[0])
 
 
 def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting], *, is_spare: bool) -> None:

@@ -20,6 +20,8 @@ class Cheat(NamedTuple):
 def with_remedies(lesson: Lesson, holes: Sequence[Hole], choices: list[Choice]) -> list[Cheat]:
     """For a lesson of one task. A remedy is a goal that the solution meets and the cheat does not."""
     unused = [it for it in choices if not it.is_kept]
+    if not unused:
+        return [Cheat(hole) for hole in holes]
     # As a part of the lesson, a goal with `throughout` is watched from the start.
     task = lesson.steps[0].model_copy(update={"goals": [it.goal for it in unused]})
     rehearsal = rehearse(Lesson.model_validate(lesson.model_dump(exclude_defaults=True) | {"steps": [task]}), 0)
