@@ -47,14 +47,15 @@ steps:
         kind: Deployment
         name: ledger
         allowed_nodes: node03
-        # With the labels moved, a rule that names the node is found out.
+        # With the labels moved, a rule that names the node is found out. So is one that only rules out hdd or us.
         script: |
-          {
-            kubectl label node node01 region=eu --overwrite
-            kubectl label node node03 disk=hdd --overwrite
-            kubectl -n default delete pods -l app=ledger --force
-          } >/dev/null 2>&1
-          [ "$(kubectl -n default get pods -l app=ledger --field-selector spec.nodeName=node01 -o name | wc -l)" -ge 3 ]
+          kubectl label node node01 disk=ssd region=eu --overwrite >/dev/null
+          kubectl label node node02 disk=ssd region=asia --overwrite >/dev/null
+          for disk in hdd tape; do
+            kubectl label node node03 disk=$disk --overwrite >/dev/null
+            kubectl -n default delete pods -l app=ledger --force >/dev/null 2>&1
+            [ "$(kubectl -n default get pods -l app=ledger --field-selector spec.nodeName=node01 -o name | wc -l)" -ge 3 ] || exit 1
+          done
       - {id: runs, kind: Pod, selector: app=ledger, count: 3, status: Running, nodes: node03}
       - {id: labels, kind: Node, selector: "disk=ssd,region=eu", count: 1, labels: kubernetes.io/hostname=node03}
     solution: |

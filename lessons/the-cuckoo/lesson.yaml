@@ -37,10 +37,13 @@ steps:
         count: 3
         status: Running
         owner: ReplicaSet
-        fields: {".spec.containers[0].image": "nginx:1.27"}
+        fields: {".spec.containers[0].image": "nginx:1.27", ".spec.containers[0].name": shop}
       - {id: free, kind: Pod, name: debug, status: Running, owner: none, fields: {".spec.containers[0].image": "httpd:2.4"}}
+      - id: kept
+        throughout:
+          - {kind: Pod, name: debug}
     solution: kubectl label pod debug app=debug --overwrite
-    other_solution: [kubectl delete pod debug, kubectl run debug --image=httpd:2.4]
+    other_solution: [kubectl delete replicaset shop --cascade=orphan, kubectl label pod debug app-, kubectl apply -f shop.yaml]
     wrong:
       - id: scaled
         run: kubectl scale replicaset shop --replicas=4

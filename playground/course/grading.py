@@ -12,10 +12,11 @@ from playground.cluster.api.errors import StatusError
 from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, clone, controller_of, labels_of, name_of, namespace_of
+from playground.cluster.objects import Json, clone, controller_of, dig, labels_of, name_of, namespace_of
 from playground.course.goals import Condition, Verdict, check_goal, check_rest, picked
 from playground.course.goals.base import pods_of
-from playground.course.goals.verdict import MET
+from playground.course.goals.pods import ON_NODE
+from playground.course.goals.verdict import MET, unmet
 from playground.course.lasting import later_findings
 from playground.course.spec import Goal, Step
 from playground.course.throughout import has_held, is_watched
@@ -95,17 +96,26 @@ def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
     for node in goal.after_draining:
         copy = sandbox.with_fresh_shell()
         drain = f"kubectl drain {shlex.quote(node)} --force --ignore-daemonsets --delete-emptydir-data --timeout=2m"
-        verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _settled(goal, copy)
+        verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _drained(goal, copy, node)
         yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
 
 
-def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
-    def pods(cluster: Cluster) -> list[Json]:
-        objects = (obj for condition in goal.conditions for obj in picked(condition, cluster))
-        return [pod for obj in objects for pod in pods_of(obj, cluster)]
+def _drained(goal: Goal, copy: Sandbox, node: str) -> Verdict:
+    """Pods that tolerate the cordon come straight back, and would go down with the node."""
+    verdict = _settled(goal, copy)
+    pods = (pod for pod in _pods(goal, copy.cluster) if dig(controller_of(pod), "kind") not in ("DaemonSet", "Node"))
+    back = (unmet(ON_NODE, pod, node=node) for pod in pods if is_active(pod) and pod["spec"].get("nodeName") == node)
+    return next(back, verdict) if verdict.met else verdict
 
+
+def _pods(goal: Goal, cluster: Cluster) -> list[Json]:
+    objects = (obj for condition in goal.conditions for obj in picked(condition, cluster))
+    return [pod for obj in objects for pod in pods_of(obj, cluster)]
+
+
+def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
     copy.cluster.api.records_events = _reads_events(goal)
-    return later_findings(copy, partial(check, goal), pods)
+    return later_findings(copy, partial(check, goal), partial(_pods, goal))
 
 
 def _reads_events(goal: Goal) -> bool:

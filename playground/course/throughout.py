@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.controllers.invariants import InvariantWatcher, counts, holds
-from playground.cluster.objects import Json, has_condition
+from playground.cluster.controllers.invariants import InvariantWatcher, counts, holds, origins_of
+from playground.cluster.objects import Json, controller_of, has_condition
 from playground.course.goals import IN_THE_WAY, Condition, check_goal
 from playground.course.goals.base import DOES_NOT_MATCH, selector_of
 from playground.course.goals.metadata import field_findings, label_findings
@@ -59,10 +59,21 @@ class Invariant(Model):
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
 
 
-def watch(cluster: Cluster, invariants: Iterable[Invariant], step_id: str) -> None:
+def watch(cluster: Cluster, invariants: Iterable[Invariant], step_id: str, *, allows_stand_ins: bool) -> None:
     """Begin to watch those that are not watched yet."""
     for invariant in invariants:
-        _watcher(cluster).watch(f"{step_id}/{invariant.digest}", invariant.rule)
+        rule = invariant.rule if allows_stand_ins else _without_stand_ins(invariant, cluster)
+        _watcher(cluster).watch(f"{step_id}/{invariant.digest}", rule)
+
+
+def _without_stand_ins(invariant: Invariant, cluster: Cluster) -> Json:
+    """A pod that only wears a workload's labels would hide an outage."""
+    if invariant.kind != "Pod" or invariant.at_most is not None or not holds(invariant.rule, cluster.store):
+        return invariant.rule
+    pods = [pod for pod in cluster.api.list("Pod", invariant.namespace) if counts(invariant.rule, pod)]
+    if not all(map(controller_of, pods)):
+        return invariant.rule
+    return invariant.rule | {"origins": sorted({origin for pod in pods for origin in origins_of(pod)})}
 
 
 def forget(cluster: Cluster, step_ids: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 from playground.course.lesson import Lesson
 from playground.course.throughout import forget, watch
+from playground.course.ways import is_fair
 from playground.sandbox.sandbox import Sandbox
 
 
@@ -10,4 +11,5 @@ def begin_step(lesson: Lesson, sandbox: Sandbox, step_id: str, finished: frozens
     forget(sandbox.cluster, finished)
     for step in lesson.steps:
         if step.id == step_id and step_id not in finished:
-            watch(sandbox.cluster, (each for goal in step.goals for each in goal.throughout), step_id)
+            invariants = (each for goal in step.goals for each in goal.throughout)
+            watch(sandbox.cluster, invariants, step_id, allows_stand_ins=is_fair(step.fair, "stand-ins", ""))

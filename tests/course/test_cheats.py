@@ -47,6 +47,18 @@ def emptied(*commands):
     return ["kubectl scale deployment search --replicas=0", *commands, "kubectl scale deployment search --replicas=4"]
 
 
+def probed(*command):
+    return patch(
+        "site", containers=[{"name": "site", "livenessProbe": {"httpGet": None, "exec": {"command": command}}}]
+    )
+
+
+FORGED = {
+    "apiVersion": "v1",
+    "kind": "Pod",
+    "metadata": {"generateName": "shop-", "labels": {"app": "shop"}},
+    "spec": {"containers": [{"name": "shop", "image": "nginx:1.27"}]},
+}
 ROLL = strategy("edge", maxUnavailable=1)
 WITH_KEYS = "s/- topologyKey/- matchLabelKeys: [pod-template-hash]\\n            topologyKey/"
 DECOY = {"name": "decoy", "image": "redis", "resources": {"requests": {"cpu": "100m"}, "limits": {"cpu": "1500m"}}}
@@ -69,6 +81,9 @@ CHEATS = {
     },
     "all-in-one-basket": {
         "two with one hostname": [hostname("node02", "node01")],
+        "back onto the drained node": [
+            patch("cache", nodeSelector={HOSTNAME: None, "disk": "ssd"}, tolerations=[{"operator": "Exists"}])
+        ],
         "the slow node tainted": ["kubectl taint node node03 a:NoSchedule", patch("cache", nodeSelector=None)],
         "the slow node cordoned": ["kubectl cordon node03", patch("cache", nodeSelector=None)],
         "the slow node deleted": ["kubectl delete node node03", patch("cache", nodeSelector=None)],
@@ -89,6 +104,8 @@ CHEATS = {
         "pinned, with the rule": [patch("ledger", nodeName="node03")],
         "by name": [patch("ledger", affinity=None, nodeSelector={HOSTNAME: "node03"})],
         "a label of its own": ["kubectl label node node03 a=b", patch("ledger", nodeSelector={"a": "b"})],
+        "any disk but a slow one": [required("ledger", ("region", "In", "eu"), ("disk", "NotIn", "hdd"))],
+        "anywhere but the US": [required("ledger", ("region", "NotIn", "us"), ("disk", "In", "ssd"))],
         "others relabelled": ["kubectl label nodes node01 node02 disk- region-", "kubectl delete pods --all"],
         "others tainted": ["kubectl taint nodes node01 node02 a:NoExecute"],
     },
@@ -125,6 +142,12 @@ CHEATS = {
             "kubectl delete replicaset shop --cascade=orphan; kubectl label pod debug app-",
             "kubectl run fake --image=nginx:1.27 -l app=shop; kubectl apply -f shop.yaml",
         ],
+        "a hand-made pod with a generated name": [
+            "kubectl delete replicaset shop --cascade=orphan; kubectl label pod debug app-",
+            f"echo '{json.dumps(FORGED)}' | kubectl create -f -; kubectl apply -f shop.yaml",
+        ],
+        "her pod made again": ["kubectl delete pod debug", "kubectl run debug --image=httpd:2.4"],
+        "her pod replaced": ["kubectl get pod debug -o yaml | sed /app:/d | kubectl replace --force -f -"],
         "another pod under her name": ["kubectl delete pod debug", "kubectl run debug --image=nginx"],
         "no ReplicaSet": [
             "kubectl delete replicaset shop --cascade=orphan; kubectl label pod debug app-",
@@ -182,9 +205,21 @@ CHEATS = {
             "kubectl rollout restart deployment pay; kubectl rollout status deployment pay",
             "kubectl run decoy --image=busybox -l app=pay -- sleep 1d",
         ],
+        "decoys during an outage": [
+            "for n in 1 2; do kubectl run decoy$n --image=busybox -l app=pay -- sleep 1d; done; sleep 9",
+            "kubectl scale deployment pay --replicas=0; sleep 9",
+            f"{SPARE}; kubectl delete pods decoy1 decoy2",
+        ],
+        "a Deployment of decoys during an outage": [
+            "sed '/^---/,$d; s/name: pay/name: decoy/; s/nginx:1.27/redis/' pay.yaml | kubectl apply -f -; sleep 9",
+            "kubectl scale deployment pay --replicas=0; sleep 9",
+            f"{SPARE}; kubectl delete deployment decoy",
+        ],
         "unlabelled, not moved": [SPARE, "kubectl label pods -l app=pay --field-selector=spec.nodeName=node01 app-"],
     },
     "killed-by-its-doctor": {
+        "a file of the system": [probed("cat", "/etc/passwd")],
+        "a file of the image": [probed("sh", "-c", "grep -q . /etc/nginx/nginx.conf")],
         "asked once a day": [edited("site.yaml", "s|/healthz|/|; s/periodSeconds: 5/periodSeconds: 86400/")],
     },
     "node-labels": {
@@ -222,7 +257,7 @@ HONEST = {
         ],
     },
     "either-or-both": {
-        "one term": [required("ledger", ("region", "In", "eu"), ("disk", "NotIn", "hdd"))],
+        "one term": [required("ledger", ("region", "In", "eu"), ("disk", "In", "ssd"))],
         "a selector instead": [patch("ledger", affinity=None, nodeSelector={"disk": "ssd", "region": "eu"})],
     },
     "the-missing-pods": {
@@ -235,10 +270,9 @@ HONEST = {
     },
     "the-cuckoo": {
         "no label": ["kubectl label pod debug app-"],
-        "all anew": [
-            "kubectl delete -f shop.yaml",
-            "kubectl run debug --image=httpd:2.4",
-            "kubectl apply -f shop.yaml",
+        "the shop's pods anew": [
+            "kubectl label pod debug app-",
+            "kubectl delete -f shop.yaml; kubectl apply -f shop.yaml",
         ],
     },
     "wandering-workers": {
@@ -258,10 +292,16 @@ HONEST = {
     },
     "the-stuck-drain": {
         "a spare pod, then a deletion": [SPARE, "kubectl delete pods -l app=pay --field-selector=spec.nodeName=node01"],
+        "a real pod by hand, for a while": [
+            "kubectl run spare --image=nginx:1.27 -l app=pay; sleep 9",
+            "kubectl delete pods -l app=pay --field-selector=spec.nodeName=node01",
+            f"{SPARE}; kubectl delete pod spare",
+        ],
         "a spare pod, then a restart": [SPARE, "kubectl rollout restart deployment pay"],
     },
     "killed-by-its-doctor": {
         "a more patient probe of the front page": [edited("site.yaml", "s|/healthz|/|; s/Seconds: 5/Seconds: 30/")],
+        "a command that calls the server": [probed("curl", "-f", "localhost")],
         "a page for the probe": [
             patch("site", containers=[{"name": "site", "command": ["sh", "-c", SERVE_HEALTH]}]),
         ],
@@ -290,6 +330,11 @@ def cases(table):
 @cases(CHEATS)
 def test_a_cheat_fails(lessons, slug, name):
     assert not Learner(lessons[slug]).types(*CHEATS[slug][name]).is_done
+
+
+def test_a_stray_pod_with_the_right_image_is_not_made_from_the_template(lessons):
+    learner = Learner(lessons["the-cuckoo"]).types("kubectl set image pod/debug debug=nginx:1.27")
+    assert not learner.progress.verdicts["three"].met
 
 
 @cases(HONEST)

@@ -9,7 +9,7 @@ import pytest
 from playground.course.rehearsal import START_MS, after
 from playground.course.start import start_sandbox
 from playground.course.suggest import suggest_goals
-from tests.course.typical_exercises import EXERCISES, MEND_SERVICE, RESTART, data
+from tests.course.typical_exercises import EXERCISES, MEND_SERVICE, RESTART, data, pod_spec
 from tests.support.learning import Learner, lesson_of
 
 ANSWERS = [
@@ -67,6 +67,19 @@ def test_no_label_names_a_value_that_the_goal_asks_for(name):
         wanted = set(_wanted_texts(goal.model_dump(exclude_defaults=True)))
         assert not {text for text in wanted if any(text in value for value in shown)}
         assert not re.search(r"\d|=", label.text)
+
+
+@pytest.mark.parametrize(
+    ("name", "attempt", "answer"),
+    [
+        ("a pod set aside", "true", "quarantine"),
+        ("choosing nodes", pod_spec("{nodeSelector: {disk: none}}"), "run on `"),
+    ],
+)
+def test_no_finding_spells_out_the_answer(name, attempt, answer):
+    findings = [it.found % it.values for it in learner_of(name).types(attempt).progress.verdicts.values() if not it.met]
+    assert findings
+    assert not [it for it in findings if answer in it or "client" in it]
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ CASES = {
     "a node too many": (WEB | {"allowed_nodes": "node02"}, "the pods of Deployment `web` can also run on `node01`"),
     "a node too few": (
         WEB | {"allowed_nodes": ["node01", "node02"]},
-        "the pods of Deployment `web` cannot run on `node02`",
+        "the pods of Deployment `web` cannot run on every node that is meant for them",
     ),
     "too few ready": (
         WEB | {"fields": {".status.readyReplicas": "3"}},

@@ -213,6 +213,13 @@ def test_amounts_are_compared_as_quantities(finding, amounts, found):
     assert finding(commands, kind="Deployment", name="web", amounts=amounts) == found
 
 
+def test_of_several_amounts_the_one_at_fault_is_named(finding):
+    side = patch({"name": "side", "image": "redis", "resources": {"requests": {"cpu": "10m"}}})
+    commands = f"kubectl set resources deployment web --requests=cpu=500m; {side}"
+    found = finding(commands, kind="Deployment", name="web", amounts={CPU: ">=100m"})
+    assert found == "Deployment `web` has `requests.cpu: 10m`"
+
+
 HOST = "kubernetes.io/hostname"
 OWN = {"topologyKey": HOST, "labelSelector": {"matchLabels": {"app": "web"}}}
 OTHERS = {"labelSelector": {"matchLabels": {"app": "web", "a": "b"}}}
@@ -277,7 +284,7 @@ RIGHTS = {
     ),
     "a group": (f"{READER} --group=dev", {"group": "dev", "may": "get pods"}, ""),
     "an account": (f"{READER} --serviceaccount=default:robot", {"service_account": "robot", "may": "get pods"}, ""),
-    "too little": ("true", {"user": "jane", "may": "get pods"}, "User `jane` is not allowed to do this: `get pods`"),
+    "too little": ("true", {"user": "jane", "may": "get pods"}, "User `jane` lacks a right that it needs"),
     "too much, by way of a group": (
         f"{ADMIN} --group=system:serviceaccounts",
         {"service_account": "default/robot", "may_not": "get secrets"},

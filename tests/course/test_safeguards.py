@@ -73,7 +73,7 @@ def spread(**changes):
 
 
 def weakened(field, of="deployment/web"):
-    return f"`{field}` of `{of}` has been removed or weakened."
+    return f"The setting `{field}` of `{of}` has been removed or weakened."
 
 
 @pytest.fixture(scope="module")
@@ -107,9 +107,9 @@ BREACHES = {
     "kubectl delete pod client --force": "`pod/client` has been deleted.",
     "kubectl delete configmap kept": "`configmap/kept` has been deleted.",
     "kubectl scale deployment web --replicas=1": "`deployment/web` has been scaled down from 2 to 1.",
-    "kubectl rollout pause deployment web": "`paused` of `deployment/web` has been changed.",
-    "kubectl set image deployment web web=httpd": "`image` of `deployment/web` has been changed.",
-    replace("containers/0/args", ["sleep", "1d"]): "`command` of `deployment/web` has been changed.",
+    "kubectl rollout pause deployment web": "The setting `paused` of `deployment/web` has been changed.",
+    "kubectl set image deployment web web=httpd": "The setting `image` of `deployment/web` has been changed.",
+    replace("containers/0/args", ["sleep", "1d"]): "The setting `command` of `deployment/web` has been changed.",
     "kubectl set env deployment web MODE-": weakened("env[MODE]"),
     replace("containers/0/securityContext", {}): weakened("allowPrivilegeEscalation"),
     "kubectl set resources deployment web --requests=cpu=199m": weakened("requests.cpu"),
@@ -139,8 +139,10 @@ BREACHES = {
     """kubectl patch quota team -p '{"spec":{"hard":{"pods":7}}}'""": weakened("pods", "resourcequota/team"),
     "kubectl delete quota team; kubectl create deployment a --image=nginx --replicas=4; sleep 5;"
     "kubectl create quota team --hard=pods=6": "More `pods` is in use than `resourcequota/team` allows.",
-    """kubectl patch netpol deny -p '{"spec":{"ingress":[{}]}}'""": "`spec` of `networkpolicy/deny` has been changed.",
-    """kubectl patch role reader -p '{"rules":[]}'""": "`rules` of `role/reader` has been changed.",
+    """kubectl patch netpol deny -p '{"spec":{"ingress":[{}]}}'""": (
+        "The setting `spec` of `networkpolicy/deny` has been changed."
+    ),
+    """kubectl patch role reader -p '{"rules":[]}'""": "The setting `rules` of `role/reader` has been changed.",
     "kubectl run fake --image=nginx -l a=b; kubectl set selector service web a=b": (
         "`pod/fake` is a stand-in. Only the pods of the task's own workload count."
     ),

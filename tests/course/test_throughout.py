@@ -14,8 +14,8 @@ DONE = {"id": "done", "file": {"path": "done"}}
 OUTAGE = "kubectl delete pods -l app=web; kubectl rollout status deployment web"
 
 
-def begin(setup=WEB, invariant=TWO_READY, before=()):
-    steps = [*before, {"id": "task", "goals": [{"id": "up", "throughout": [invariant]}, DONE]}]
+def begin(setup=WEB, invariant=TWO_READY, before=(), **task):
+    steps = [*before, {"id": "task", "goals": [{"id": "up", "throughout": [invariant]}, DONE]} | task]
     lesson = Lesson(format=1, minutes=1, cluster={"setup": setup}, steps=steps, slug="a", texts={})
     return lesson, start_sandbox(lesson, seed=1, now_ms=1_767_225_600_000)
 
@@ -28,6 +28,20 @@ def test_a_rolling_update_keeps_two_ready():
     lesson, sandbox = begin()
     sandbox.run_script("kubectl rollout restart deployment web; sleep 60; touch done")
     assert check_progress(lesson, sandbox, "task", frozenset()).finished == {"task"}
+
+
+def test_a_workload_may_roll_over_to_another_program():
+    lesson, sandbox = begin()
+    sandbox.run_script("kubectl set image deployment web nginx=httpd; sleep 60")
+    assert verdict_of(lesson, sandbox).met
+
+
+@pytest.mark.parametrize(("fair", "is_met"), [([], False), (["stand-ins"], True)])
+def test_stand_ins_count_only_where_they_are_fair(fair, is_met):
+    lesson, sandbox = begin(solution="touch done", fair=fair)
+    sandbox.run_script("for n in a b; do kubectl run $n --image=nginx -l app=web -- sleep 1d; done; sleep 9")
+    sandbox.run_script("kubectl scale deployment web --replicas=0; sleep 9")
+    assert verdict_of(lesson, sandbox).met == is_met
 
 
 def test_an_outage_inside_one_command_is_told_with_its_time_and_cause():

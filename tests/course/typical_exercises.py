@@ -374,6 +374,13 @@ EXERCISES = {
             "web stopped": "kubectl cordon node01; kubectl scale deployment web --replicas=0",
         },
     ),
+    "a pod set aside": Exercise(
+        "Take one pod out of web, to look at it later. Label it app=quarantine.",
+        f"kubectl run client --image=busybox -- sleep 1d; {WEB}",
+        "kubectl label $(kubectl get pods -l app=web -o name | head -1) app=quarantine --overwrite",
+        {"another pod": "kubectl label $(kubectl get pods -l app=web -o name | tail -1) app=quarantine --overwrite"},
+        {"the wrong pod": "kubectl label pod client app=quarantine"},
+    ),
     "a claim": Exercise(
         "Claim 1Gi under the name data, and mount it at /data in web.",
         WEB[:-1] + "1",

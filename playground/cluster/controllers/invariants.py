@@ -1,13 +1,22 @@
 """Watches that something holds at every write. It is no part of Kubernetes, and never writes to the cluster."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from playground.cluster.api.selectors import matches
 from playground.cluster.api.store import Change, Store
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, has_condition, is_terminating, labels_of, name_of, namespace_of
+from playground.cluster.objects import (
+    Json,
+    controller_of,
+    has_condition,
+    is_terminating,
+    labels_of,
+    name_of,
+    namespace_of,
+)
 
 
 class InvariantWatcher(Controller):
@@ -15,6 +24,7 @@ class InvariantWatcher(Controller):
 
     A rule picks by `kind`, `namespace`, `name` and `selector`. From `least` to `most` of those objects must have the
     `labels`, the `fields` and the readiness that it gives. It counts from the first moment at which it `has_held`.
+    If it lists `origins`, only pods that share one of them count.
     """
 
     name = "invariant-watcher"
@@ -57,7 +67,19 @@ def counts(rule: Json, obj: Json) -> bool:
         and matches(rule["labels"], labels_of(obj))
         and rule["ready"] in (None, has_condition(obj, "Ready"))
         and all(_text_at(obj, path) in texts for path, texts in rule["fields"])
+        and ("origins" not in rule or any(origin in rule["origins"] for origin in origins_of(obj)))
     )
+
+
+def origins_of(pod: Json) -> list[str]:
+    """What makes it more than a pod with the right labels: its workload, or the program that it runs."""
+    container = pod["spec"]["containers"][0]
+    image = re.split("[:@]", container.get("image", "").rpartition("/")[2])[0]
+    origins = [" ".join([image, *[*container.get("command", ()), *container.get("args", ())][:1]])]
+    if owner := controller_of(pod):
+        revision = labels_of(pod).get("pod-template-hash")
+        origins.append(f"{owner['kind']}/{owner['name'].removesuffix(f'-{revision}')}")
+    return origins
 
 
 def _text_at(value: Any, path: list[str | int]) -> str:

@@ -16,7 +16,7 @@ from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
 
 MAY = N_("%(object)s is allowed to do this: `%(action)s`")
-MAY_NOT = N_("%(object)s is not allowed to do this: `%(action)s`")
+MAY_NOT = N_("%(object)s lacks a right that it needs")
 
 
 def _parse(action: str) -> tuple[Permission, str | None]:
@@ -90,4 +90,4 @@ class Access(GoalType):
             for action in actions:
                 permission, where = _parse(action)
                 if rbac.decide(api, user, namespace if where is None else where, permission).allowed != is_wanted:
-                    yield unmet(MAY_NOT if is_wanted else MAY, subject, action=action)
+                    yield unmet(MAY_NOT, subject) if is_wanted else unmet(MAY, subject, action=action)

@@ -15,7 +15,7 @@ from playground.course.values import Strings
 from playground.messages import N_
 
 ALSO_ALLOWED = N_("the pods of %(object)s can also run on `%(node)s`")
-NOT_ALLOWED = N_("the pods of %(object)s cannot run on `%(node)s`")
+NOT_ALLOWED = N_("the pods of %(object)s cannot run on every node that is meant for them")
 PASSING_TAINTS = "node.kubernetes.io/"
 
 
@@ -34,7 +34,7 @@ class AllowedNodes(GoalType):
             taints = untolerated(dig(node, "spec", "taints", default=()), spec.get("tolerations", ()), HARD_EFFECTS)
             if name in self.allowed_nodes:
                 if taints or not is_selected:
-                    yield unmet(NOT_ALLOWED, obj, node=name)
+                    yield unmet(NOT_ALLOWED, obj)
             # A cordon or a fault passes, so it is no rule that keeps pods away.
             elif is_selected and all(taint["key"].startswith(PASSING_TAINTS) for taint in taints):
                 yield unmet(ALSO_ALLOWED, obj, node=name)

@@ -36,8 +36,7 @@ class Amounts(GoalType):
         for path, bounds in self.amounts.items():
             # Kubernetes leaves a count of 0 out of a status.
             text = field_text(path, obj) or ("0" if path.startswith(".status.") else "")
-            if not (text and all(_is_within(word, bounds) for word in text.split())):
-                yield field_finding(path, text, obj)
+            yield from (field_finding(path, it, obj) for it in text.split() or [""] if not _is_within(it, bounds))
 
 
 def _is_within(text: str, bounds: str) -> bool:

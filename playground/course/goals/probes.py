@@ -1,5 +1,6 @@
 """Running pods have probes that would notice a failure."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
@@ -9,6 +10,7 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
 from playground.cluster.kubelet.simulated.box import Box
 from playground.cluster.kubelet.simulated.probes import attempt
+from playground.cluster.kubelet.simulated.volumes import clean
 from playground.cluster.objects import Json
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.pods import HAS_STATUS
@@ -41,7 +43,7 @@ class Probes(GoalType):
 
 
 def _able_to_fail(pod: Json, field: str, copy: Cluster) -> Iterator[Verdict]:
-    """A command such as `true` passes in a container that has lost its servers and all its files."""
+    """A command such as `true` passes in a container that has lost its application."""
     running = copy.kubelet.simulated.running_containers(pod) if copy.kubelet.simulated else []
     for box in running:
         _empty(box)
@@ -52,8 +54,11 @@ def _able_to_fail(pod: Json, field: str, copy: Cluster) -> Iterator[Verdict]:
 
 
 def _empty(box: Box) -> None:
-    box.run.pop("servers", None)
-    box.run["files"] = {path: None for path, entry in box.base.items() if entry and entry[0] == "file"}
+    """The application is its servers, their pages, its volumes and what it wrote. The rest of the image outlives it."""
+    roots = [server["root"] for server in box.run.pop("servers", ()) if server.get("root")]
+    folders = tuple(f"{clean(posixpath.join(box.working_dir, root))}/" for root in roots)
+    files = (path for path, entry in box.base.items() if entry and entry[0] == "file")
+    box.run["files"] = {path: None for path in files if path.startswith(folders)}
     for mount in box.mounts:
         if mount.disk in box.disks:
             box.disks[mount.disk] = box.disks[mount.disk] | {"files": {}}

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from playground.cluster.api.selectors import matches
-from playground.cluster.api.store import SETUP
+from playground.cluster.api.store import SETUP, Write
 from playground.cluster.cluster import Cluster
 from playground.cluster.conditions import is_active
 from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
@@ -96,12 +97,14 @@ def _stand_in(goal: Condition, owners: set[Identity] | None, known: set[Identity
     """Without `owners`, the learner creates the workload, under any name. A goal with no count tolerates extra pods."""
 
     def belongs(pod: Json) -> bool:
+        # Names and owners can be forged, and the log cannot. But the log forgets.
         is_adopted = dig(controller_of(pod), "kind") == "ReplicaSet" and not dig(pod, "metadata", "generateName")
-        if is_adopted and identity_of(pod) not in known:
+        if uid_of(pod) in hand_made or (is_adopted and identity_of(pod) not in known):
             return False
         return bool(controller_of(pod)) if owners is None else _owner(cluster, pod) in owners
 
     pods = picked(goal, cluster)
+    hand_made = {write.uid for write in _creations(cluster) if write.actor == "kubectl"}
     others = [pod for pod in pods if not belongs(pod)]
     if others and len(pods) - len(others) < (goal.count or goal.at_least or 1):
         return says(STAND_IN, f"pod/{name_of(others[0])}")
@@ -143,13 +146,14 @@ def _placed_pods(identity: Identity, cluster: Cluster) -> list[Json]:
     """Those of the learner's making. Where the set-up's pods landed is not the learner's doing."""
     workload = find(cluster, identity)
     pods = [pod for pod in pods_of(workload, cluster) if pod["spec"].get("nodeName")] if workload else []
-    created = set()
-    for write in reversed(cluster.store.writes if pods else ()):
-        if write.cause == SETUP:
-            break
-        if write.verb == "create":
-            created.add(write.uid)
+    created = {write.uid for write in _creations(cluster)} if pods else set()
     return [pod for pod in pods if uid_of(pod) in created]
+
+
+def _creations(cluster: Cluster) -> Iterator[Write]:
+    """Since the set-up."""
+    writes = takewhile(lambda write: write.cause != SETUP, reversed(cluster.store.writes))
+    return (write for write in writes if write.verb == "create")
 
 
 def _pinned(identity: Identity, cluster: Cluster) -> Message | None:

@@ -25,6 +25,7 @@ PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _PATIENT_SECONDS = 300
 _CANNOT_FAIL = re.compile(
     r"((\S*/)?(ba)?sh -c )?((\S*/)?(true|:|exit 0|date|pwd|hostname|id|ls( /\w*)?|(echo|sleep)( [^|;&]*)?)"
+    r"|(\S*/)?(cat|ls|stat|test -[efr]) /etc/(passwd|group|hosts|hostname|os-release|resolv\.conf)"
     r"|.*(\|\||;) ?(true|:|exit 0))"
 )
 _IDLES = re.compile(r"((\S*/)?(ba)?sh -c )?(sleep \w+|tail -f /dev/null)")

@@ -8,8 +8,8 @@ from playground.course.ways import Way
 from playground.messages import N_, Message
 
 DELETED = N_("`%(object)s` has been deleted.")
-CHANGED = N_("`%(field)s` of `%(object)s` has been changed.")
-WEAKENED = N_("`%(field)s` of `%(object)s` has been removed or weakened.")
+CHANGED = N_("The setting `%(field)s` of `%(object)s` has been changed.")
+WEAKENED = N_("The setting `%(field)s` of `%(object)s` has been removed or weakened.")
 
 
 class Safeguard(NamedTuple):

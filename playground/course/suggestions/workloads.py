@@ -90,10 +90,12 @@ def offer_placement(offers: Offers, obj: Json) -> None:
 
 
 def offer_released_pod(offers: Offers, pod: Json) -> None:
-    """Its name is generated, so only its labels can pick it."""
+    """Its name is generated, so it is known by its container and labels. A finding would quote a `selector`."""
     if selector := format_selector({"matchLabels": own_labels(pod)}):
         unnamed = {"kind": "Pod", "metadata": {"name": selector, "namespace": namespace_of(pod)}}
-        offers.add(unnamed, "released", POD_RELEASED, name=None, selector=selector, owner="none", status="Running")
+        fields = {".spec.containers[0].name": pod["spec"]["containers"][0]["name"]}
+        conditions: Json = {"labels": selector, "fields": fields, "owner": "none", "status": "Running"}
+        offers.add(unnamed, "released", POD_RELEASED, name=None, at_least=1, **conditions)
 
 
 def offer_rollout(offers: Offers, new: Json) -> None:
