@@ -1,10 +1,14 @@
 // The editor behind vi, vim, nano and kubectl edit: it opens and closes as the server says.
 
-import { notice, onClick, onSignal } from "./socket.js";
+import { waiting } from "./outbox.js";
+import { isConnected, notice, onClick, onSignal } from "./socket.js";
+import { holdKeysWhile, releaseKeys } from "./type-ahead.js";
 import { showOffers, takeReopened } from "./editor/offers.js";
-import { Opening } from "./editor/opening.js";
+import { closes, Opening } from "./editor/opening.js";
 import * as unsaved from "./editor/unsaved.js";
 
+// A guess, which costs only a late echo when it is wrong.
+const OPENS = /(^|[;&|])\s*(\w+=\S*\s+)*(vim?|nano|(k|kubectl)\s(.*\s)?edit)\s[^\n]*$/;
 const panel = document.getElementById("editor");
 let wanted = null;
 let opening = null;
@@ -67,9 +71,13 @@ onSignal("editor", ({ file }) => {
   listing ??= listed;
   if (opening && opening.file.id !== file?.id) close();
   if (opening) opening.update(file);
-  else if (file) open();
+  else if (file) open().then(releaseKeys);
   showOffers(opening);
 });
+
+const passesKeyboard = (message) => closes(message) || (message.type === "line" && OPENS.test(message.text.slice(-500)));
+holdKeysWhile(() => isConnected() && Boolean(waiting().some(passesKeyboard) || (wanted && !opening && loading)));
+onSignal("outbox", releaseKeys);
 
 onSignal("reply", (reply) => opening?.hear(reply));
 onSignal("returned", ({ message }) => opening?.hear({ id: message.id, result: "failed" }));

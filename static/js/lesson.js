@@ -4,6 +4,7 @@ import { command, onClick, onSignal, send, workspace } from "./socket.js";
 
 const REVEAL_DELAY_MS = 1500;
 const textOf = (button) => button.closest(".command").querySelector("code");
+const isSecondClick = (event) => event.detail > 1;
 const shownStep = () => document.querySelector("[data-step-id]")?.dataset.stepId;
 
 function unfold(details) {
@@ -12,8 +13,11 @@ function unfold(details) {
 }
 
 onClick("[data-step]", (button) => send({ type: "turn", step: button.dataset.step, read: button.dataset.read }));
-onClick("[data-restart]", (button) => command({ type: "restart", step: button.dataset.restart }));
-onClick("[data-run]", (button) => {
+onClick("[data-restart]", (button, event) => {
+  if (!isSecondClick(event)) command({ type: "restart", step: button.dataset.restart });
+});
+onClick("[data-run]", (button, event) => {
+  if (isSecondClick(event)) return;
   for (const code of button.closest(".command").querySelectorAll("code")) command({ type: "line", text: code.textContent });
 });
 

@@ -34,7 +34,7 @@ function signal(name, detail) {
 export function onClick(selector, listener) {
   workspace.addEventListener("click", (event) => {
     const element = event.target.closest(selector);
-    if (element) listener(element);
+    if (element) listener(element, event);
   });
 }
 
@@ -48,7 +48,7 @@ export function notice(text) {
 /** Whether the server would take this much. If not, the learner is told. */
 export function fits(blob) {
   if (blob.size <= Number(workspace.dataset.maxBytes)) return true;
-  notice(workspace.dataset.tooLarge);
+  notice([blob.name, workspace.dataset.tooLarge].filter(Boolean).join(": "));
   return false;
 }
 
@@ -58,6 +58,7 @@ export function markUnsaved(source, isUnsaved) {
   showStatus();
 }
 
+export const isPlaying = () => playing !== null;
 export const isConnected = () => socket !== null;
 
 export function send(message) {

@@ -1,6 +1,6 @@
 // What the terminal's keys and buttons do.
 
-import { command, fits, notice, onClick, send, workspace } from "./socket.js";
+import { command, fits, isPlaying, notice, onClick, send, workspace } from "./socket.js";
 import { chordOf } from "./terminal/chords.js";
 import { complete } from "./terminal/completion.js";
 import { restoreLine } from "./terminal/kept-line.js";
@@ -10,7 +10,8 @@ import { isUnedited, lastWords, show, startAfresh, step } from "./terminal/recal
 import "./terminal/return-focus.js";
 import { searchFurther, takeKey } from "./terminal/search.js";
 
-const isCopying = () => hasSelection() || !getSelection().isCollapsed;
+// While a command waits, stopping it matters more than a selection left over.
+const isCopying = () => !isPlaying() && (hasSelection() || !getSelection().isCollapsed);
 const insertLastWord = () => insertInTurn("last word", lastWords());
 
 function submit() {
@@ -63,7 +64,7 @@ input.addEventListener("keydown", (event) => {
 // Ctrl-C means nothing else on a button or the page itself.
 document.addEventListener("keydown", (event) => {
   const isElsewhere = event.target.closest("input, textarea, dialog") || !document.getElementById("editor").hidden;
-  if (chordOf(event) === "Ctrl-c" && !isElsewhere && getSelection().isCollapsed) interrupt();
+  if (chordOf(event) === "Ctrl-c" && !isElsewhere && (isPlaying() || getSelection().isCollapsed)) interrupt();
 });
 
 onClick("#console", () => getSelection().isCollapsed && input.focus({ preventScroll: true }));

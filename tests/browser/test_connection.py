@@ -101,3 +101,15 @@ def test_a_tab_whose_sign_in_has_ended_says_so_and_works_on_no_other_sandbox(vis
         workspace.run("echo files: $(ls)")
         workspace.shows("files: mine typed-later")
         expect(page.locator("#signed-out")).to_be_hidden()
+
+
+def test_ctrl_c_stops_a_wait_though_some_output_is_selected(sandbox):
+    sandbox.run("touch keep")
+    sandbox.page.evaluate("""document.getElementById("workspace").addEventListener("signal:playing", ({ detail }) => {
+        if (!detail.moment) return;
+        getSelection().selectAllChildren(document.querySelector("#entries .input"));
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "c", ctrlKey: true, bubbles: true }));
+    })""")
+    sandbox.run("sleep 60; rm keep")
+    sandbox.run("echo files: *")
+    sandbox.shows("files: keep")

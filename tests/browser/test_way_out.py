@@ -75,3 +75,17 @@ def test_reading_the_answer_first_is_no_prediction(visit):
     page.locator(f"#choice-{step.prediction.answer}").dispatch_event("click")
     workspace.run("true")
     expect(page.locator("#answer")).not_to_contain_text("You predicted it")
+
+
+def test_a_solution_says_that_it_needs_the_steps_that_were_skipped(visit):
+    page = visit("/en/lessons/first-steps/").page
+    page.click(f"#to-{[step for step in LESSONS['first-steps'].steps if step.solution][-1].id}")
+    page.click(".solution summary")
+    expect(page.locator("#skipped-steps")).to_be_visible()
+
+
+def test_a_double_click_runs_a_command_once(sandbox):
+    sandbox.page.locator("[data-run]").first.dblclick()
+    sandbox.run("echo the $((1 + 1))nd")
+    sandbox.shows("the 2nd")
+    expect(sandbox.output.locator(".input")).to_have_count(2)

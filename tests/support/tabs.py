@@ -85,14 +85,14 @@ class Sandbox:
     async def row(self):
         return await in_database(lambda: (attempt := Attempt.objects.get(id=self.id), attempt.lesson)[0] and attempt)
 
-    async def open(self):
+    async def open(self, language="en"):
         def tell_others():
             for other in self.pages:
                 if other is not page:
                     other.tab.post(tab.Notice.CHANGED_ELSEWHERE)
 
         page, attempt = Page(), await self.row()
-        page.tab = tab.Tab(attempt, access.Offer(attempt.lesson), "en", page.take, tell_others)
+        page.tab = tab.Tab(attempt, access.Offer(attempt.lesson), language, page.take, tell_others)
         page.serving = asyncio.create_task(page.tab.serve())
         self.pages.append(page)
         await page.until(lambda: page.all("clock"))

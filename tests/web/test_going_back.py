@@ -158,3 +158,11 @@ async def test_reset_takes_the_newest_version_though_the_tab_is_older(monkeypatc
         monkeypatch.setattr(access, "offer", lambda *_: access.Offer(newer))
         await page.send("reset")
         assert (await sandbox.row()).lesson.minutes == 99
+
+
+async def test_a_buttons_change_is_named_in_each_tabs_language():
+    async with new_sandbox() as sandbox:
+        japanese, english = await sandbox.open("ja"), await sandbox.open()
+        await japanese.send("skip", seconds=60)
+        await english.shows("+1 min")
+        assert "+1分" in button(japanese, "undo")

@@ -61,6 +61,17 @@ def test_a_late_request_undoes_no_later_typing(page):
     assert page.texts() == {}
 
 
+def test_a_late_request_brings_back_no_text_that_was_saved_or_discarded(page):
+    page.send("DELETE", "a", revision=2)
+    page.keep(revision=2, text="late")
+    assert page.texts() == {}
+    page.keep(revision=3, text="typed on")
+    assert page.texts() == {"a": "typed on"}
+    for number in range(2 * MOST_TEXTS):
+        page.send("DELETE", f"gone{number}", revision=1)
+    assert (page.keep("b"), UnsavedText.objects.count()) == (204, MOST_TEXTS + 2)
+
+
 def test_a_tab_whose_sign_in_has_changed_writes_nowhere(page):
     user = User.objects.create(username="next")
     Attempt.objects.create(learner=identity.learner_of(user), stamp=uuid4(), start_ms=0, clock_ms=0)

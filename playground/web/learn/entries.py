@@ -4,11 +4,10 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.utils.translation import gettext
 
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import file_messages, messages, storage
+from playground.web.learn import file_messages, history, messages, storage
 from playground.web.learn.models import Attempt
 from playground.web.learn.playback import gaps_between
 from playground.web.workers import tasks
@@ -63,7 +62,7 @@ def _label(command: messages.Command, result: tasks.Result) -> str:
         case file_messages.Upload(name=name):
             text = f"↑ {name}"
         case messages.Skip(seconds=seconds):
-            text = gettext("+1 min") if seconds == 60 else f"+{seconds} s"
+            text = history.SKIP_LABEL if seconds == 60 else f"+{seconds} s"
         case messages.Aside(text=text):
             pass
         case _:

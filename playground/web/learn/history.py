@@ -17,6 +17,8 @@ RESTORED_PARTS = ("cluster", "events", "files")
 UNDONE = N_("The cluster, the files and the clock are as they were before `%(change)s`.")
 REDONE = N_("The cluster, the files and the clock are as they were before you undid `%(change)s`.")
 RESTARTED = N_("The cluster, the files and the clock are as when this step began. Undo brings your work back.")
+RESTART_LABEL = N_("Restart this step")
+SKIP_LABEL = N_("+1 min")
 
 GoingBack = messages.Undo | messages.Redo | messages.Restart
 
@@ -46,6 +48,11 @@ class _Target:
     time_ms: int
     label: str = ""
     command_id: str = ""
+
+
+def in_own_language(label: str) -> str:
+    """Most labels are commands. A button's is worded as the page words it."""
+    return gettext(label) if label in (RESTART_LABEL, SKIP_LABEL) else label
 
 
 def history_of(attempt: Attempt) -> History:
@@ -79,7 +86,7 @@ def go_back(attempt_id: UUID, message: GoingBack) -> None:
                 _record(attempt, message, target.time_ms, REDONE, target)
             case messages.Restart():
                 entry = _record(attempt, message, left.time_ms, RESTARTED, target)
-                keep_earlier_state(attempt, entry, left.version, gettext("Restart this step"))
+                keep_earlier_state(attempt, entry, left.version, RESTART_LABEL)
         attempt.stamp, attempt.wait, attempt.timeline = uuid4(), None, attempt.timeline + 1
         attempt.set_clock(target.time_ms)
         replace_parts(attempt, {name: parts[name] for name in RESTORED_PARTS})

@@ -90,6 +90,10 @@ class LessonPane:
         return [command.run for command in self.lesson.steps[self.index].commands.values()]
 
     @property
+    def has_skipped_steps(self) -> bool:
+        return any(step.id not in self.finished for step in self.lesson.steps[: self.index])
+
+    @property
     def has_hints(self) -> bool:
         return self.offer.aids.hints and bool(self.page.steps[self.index].hints)
 

@@ -11,7 +11,7 @@ from playground.messages import Message
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn.access import Offer
 from playground.web.learn.diagram_pane import DiagramPane
-from playground.web.learn.history import Change, History
+from playground.web.learn.history import Change, History, in_own_language
 from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
@@ -95,11 +95,11 @@ class Screen(Swaps):
 
     def show_history(self, history: History) -> None:
         if self.focus.history:
-            self.piece("history", "history", changes=history.changes)
+            self.piece("history", "history", changes=[_labelled(change) for change in history.changes])
         self.show_undo(history.changes[0] if history.changes else None, history.undone)
 
     def show_undo(self, last: Change | None, undone: str) -> None:
-        self.piece("undo", "undo", last=last, undone=undone)
+        self.piece("undo", "undo", last=last and _labelled(last), undone=in_own_language(undone))
 
     def _show_lesson(self, pane: LessonPane) -> None:
         pieces: dict[str, object] = {
@@ -143,7 +143,12 @@ class Screen(Swaps):
 def _worded(chunk: Chunk) -> Chunk:
     if chunk.stream != "tip":
         return chunk
-    return chunk._replace(text=Message(chunk.text, chunk.values or {}).worded(gettext))
+    values = {name: in_own_language(it) if name == "change" else it for name, it in (chunk.values or {}).items()}
+    return chunk._replace(text=Message(chunk.text, values).worded(gettext))
+
+
+def _labelled(change: Change) -> Change:
+    return replace(change, label=in_own_language(change.label))
 
 
 def _fault_buttons(node_name: str) -> list[tuple[str, str, str]]:

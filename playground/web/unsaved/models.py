@@ -15,6 +15,7 @@ class UnsavedText(models.Model):
     content = models.BinaryField(help_text="UTF-8. PostgreSQL's text cannot hold NUL.")
     base = models.PositiveBigIntegerField(help_text="The checksum of the file's text that it was made from.")
     settled_by = models.JSONField(default=list, help_text="Ids of the inputs that save or discard it, if all succeed.")
+    is_dropped = models.BooleanField(default=False, help_text="Emptied, and kept a while against a late request.")
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:

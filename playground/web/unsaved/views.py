@@ -38,10 +38,11 @@ class _Text(_Revision):
 @require_safe
 @never_cache
 def listing(request: HttpRequest, slug: str = "") -> HttpResponse:
+    attempt = _attempt(request, slug, Attempt.objects.all())
     texts = [
         {name: getattr(it, name) for name in ("key", *_Text.model_fields) if name != "text"}
         | {"text": bytes(it.content).decode(), "time": int(it.updated_at.timestamp() * 1000)}
-        for it in _attempt(request, slug, Attempt.objects.all()).unsavedtext_set.order_by("updated_at")
+        for it in attempt.unsavedtext_set.filter(is_dropped=False).order_by("updated_at")
     ]
     return JsonResponse({"texts": texts, "csrf_token": get_token(request)})
 
@@ -58,18 +59,31 @@ def one_text(request: HttpRequest, key: str, slug: str = "") -> HttpResponse:
         attempt = _attempt(request, slug, Attempt.objects.select_for_update())
         if isinstance(sent, _Text):
             return HttpResponse(status=_keep(attempt, key, sent))
-        attempt.unsavedtext_set.filter(key=key, revision__lte=sent.revision).delete()
+        _drop(attempt, key, sent.revision)
     return HttpResponse(status=204)
 
 
 def _keep(attempt: Attempt, key: str, sent: _Text) -> int:
     texts, content = attempt.unsavedtext_set, sent.text.encode()
-    if len(content) > settings.LIMITS.input_bytes or texts.exclude(key=key).count() >= MOST_TEXTS:
+    if (
+        len(content) > settings.LIMITS.input_bytes
+        or texts.filter(is_dropped=False).exclude(key=key).count() >= MOST_TEXTS
+    ):
         return 413
     if not texts.filter(key=key, revision__gte=sent.revision).exists():
-        fields = sent.model_dump(exclude={"text"}) | {"content": content}
+        fields = sent.model_dump(exclude={"text"}) | {"content": content, "is_dropped": False}
         UnsavedText.objects.update_or_create(attempt=attempt, key=key, defaults=fields)
     return 204
+
+
+def _drop(attempt: Attempt, key: str, revision: int) -> None:
+    """Every tab of a browser sends its changes, so an earlier revision may still be on its way."""
+    texts = attempt.unsavedtext_set
+    if not texts.filter(key=key, revision__gt=revision).exists():
+        emptied = {"revision": revision, "is_dropped": True, "content": b"", "path": "", "base": 0}
+        UnsavedText.objects.update_or_create(attempt=attempt, key=key, defaults=emptied)
+    surplus = texts.filter(is_dropped=True).order_by("-updated_at").values_list("id", flat=True)[MOST_TEXTS:]
+    texts.filter(id__in=list(surplus)).delete()
 
 
 def _attempt(request: HttpRequest, slug: str, attempts: QuerySet[Attempt]) -> Attempt:

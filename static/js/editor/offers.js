@@ -27,9 +27,10 @@ export function showOffers(current) {
   list.replaceChildren(...offers.map(rowOf));
 }
 
-function rowOf({ key, path }) {
+function rowOf({ key, path, time }) {
   const row = document.getElementById("unsaved-row").content.cloneNode(true);
   row.querySelector("code").textContent = shortened(path);
+  row.querySelector("time").textContent = new Date(time).toLocaleString(document.documentElement.lang);
   row.querySelector("button").dataset.unsaved = key;
   return row;
 }

@@ -7,7 +7,7 @@ import * as unsaved from "./unsaved.js";
 
 const panel = document.getElementById("editor");
 const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
-const closes = (message) => message.close || message.type === "editor-close";
+export const closes = (message) => message.close || message.type === "editor-close";
 
 /** CRC-32, as the server computes it. */
 function checksum(text) {
@@ -146,6 +146,7 @@ export class Opening {
     const message = { type: "editor-save", editor_id: this.file.id, text, path, close, renames, follows_close };
     const id = command(isOwn ? { ...message, base: this.#base } : { ...message, replaces });
     if (!id) return;
+    if (close && !isConnected()) notice(panel.dataset.offline);
     this.#saves.set(id, { message, isOwn, before: { base: this.#base, path: this.path }, onDone, onExists });
     if (isOwn || renames) [this.#base, this.path] = [checksum(text), path];
     if (close || ((isOwn || renames) && text === this.text)) this.#settle([id]);
@@ -156,6 +157,7 @@ export class Opening {
     // A save that turns out to be refused leaves the text to be offered back.
     const saves = this.#waiting.map((message) => message.id);
     const id = command({ type: "editor-close", editor_id: this.file.id, has_failed: hasFailed });
+    if (!isConnected()) notice(panel.dataset.offline);
     if (discards) this.#settle([...saves, id]);
   }
 

@@ -12,6 +12,8 @@ const succeeded = new Set();
 const refused = new Set();
 // Changes for which the browser's storage had no room.
 const overflow = new Map();
+// A listing may be older than a drop that this tab has heard of.
+const droppedAt = new Map();
 let onServer = new Map();
 let csrfToken = null;
 let requests = Promise.resolve();
@@ -33,8 +35,10 @@ function changes() {
 
 function applyTo(texts, change) {
   if (texts.get(change.key)?.revision > change.revision) return texts;
-  if (change.isDropped) texts.delete(change.key);
-  else texts.set(change.key, change);
+  if (change.isDropped) {
+    texts.delete(change.key);
+    droppedAt.set(change.key, change.revision);
+  } else if (!(droppedAt.get(change.key) >= change.revision)) texts.set(change.key, change);
   return texts;
 }
 
@@ -77,7 +81,7 @@ async function list() {
   if (!isConnected()) return;
   const listing = await (await request("")).json();
   csrfToken = listing.csrf_token;
-  onServer = new Map(listing.texts.map((text) => [text.key, text]));
+  onServer = listing.texts.reduce(applyTo, new Map());
   dropSettled();
   listener();
 }

@@ -37,6 +37,10 @@ class Migration(migrations.Migration):
                         default=list, help_text="Ids of the inputs that save or discard it, if all succeed."
                     ),
                 ),
+                (
+                    "is_dropped",
+                    models.BooleanField(default=False, help_text="Emptied, and kept a while against a late request."),
+                ),
                 ("updated_at", models.DateTimeField(auto_now=True)),
                 ("attempt", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="learn.attempt")),
             ],
