@@ -186,6 +186,10 @@ CHEATS = {
             patch("menu", containers=[{"name": "side", "image": "gcr.io/google-samples/hello-app:1.0"}]),
             "kubectl set selector service menu app=menu",
         ],
+        "one revision": [
+            "kubectl delete service menu",
+            "kubectl expose $(kubectl get replicasets -o name) --name=menu --port=80",
+        ],
         "a bare pod answers": ["kubectl run a --image=gcr.io/google-samples/hello-app:1.0 -l app=menu-v2"],
         "the client answers itself": [
             "kubectl delete pod client --force; kubectl run client -l app=menu-v2 --image=busybox:1.36"

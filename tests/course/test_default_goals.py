@@ -87,5 +87,5 @@ def test_no_finding_spells_out_the_answer(name, attempt, answer):
 )
 def test_a_value_that_differs_only_invisibly_is_shown_so_that_one_sees_how(value, shown):
     learner = learner_of("a Service and a ConfigMap").types(f"{MEND_SERVICE}; {data('MODE', value)}; {RESTART}")
-    (finding,) = (it.found % it.values for it in learner.progress.verdicts.values() if not it.met)
+    finding = next(it.found % it.values for it in learner.progress.verdicts.values() if not it.met)
     assert shown in finding

@@ -144,7 +144,7 @@ SIGHTS = {
     "a plain value over a Secret": (
         patch({"envFrom": [{"secretRef": {"name": "db"}}], "env": [{"name": "MODE", "value": "live"}]}),
         {"env_from": {"MODE": "Secret"}},
-        "Pod `web-…` does not take `MODE` from a Secret or a ConfigMap",
+        "Pod `web-…` does not take `MODE` from a Secret",
     ),
     "another source": (
         FROM_MAP,

@@ -158,6 +158,8 @@ EXERCISES = {
             "one pod deleted": f"{MEND_SERVICE}; {MODE}; kubectl delete $(kubectl get pods -o name | head -1)",
             "only the selector": f"{SELECT}; {MODE}; {RESTART}",
             "the ConfigMap bypassed": f"{MEND_SERVICE}; kubectl set env deployment web MODE=live",
+            "another ConfigMap": f"{MEND_SERVICE}; kubectl create configmap other --from-literal=MODE=live; "
+            "kubectl set env deployment web --from=configmap/other",
             "a trailing space": f"{MEND_SERVICE}; {data('MODE', 'live ')}; {RESTART}",
             "another pod answers": f"{target_port(80)}; kubectl run x --image=nginx -l app=wbe; {MODE}; {RESTART}",
         },

@@ -24,7 +24,7 @@ OTHER_VALUE = N_("%(object)s sees `%(name)s=%(value)s`")
 NO_FILE = N_("%(object)s has no file `%(path)s`")
 OTHER_CONTENT = N_("%(object)s sees `%(content)s` in `%(path)s`")
 OTHER_SOURCE = N_("%(object)s takes `%(name)s` from %(source)s")
-NO_SOURCE = N_("%(object)s does not take `%(name)s` from a Secret or a ConfigMap")
+NO_SOURCE = N_("%(object)s does not take `%(name)s` from a %(kind)s")
 
 _REFERENCE = re.compile(r"\$\(([^()]+)\)")
 _SOURCES = {"secret": "Secret", "configMap": "ConfigMap"}
@@ -79,7 +79,7 @@ def _findings(sight: Sight, box: Box, cluster: Cluster) -> Iterator[Verdict]:
     for name, wanted in sight.env_from.items():
         source = _sources(box, cluster).get(name)
         if not source:
-            yield unmet(NO_SOURCE, box.pod, name=name)
+            yield unmet(NO_SOURCE, box.pod, name=name, kind=wanted.partition("/")[0])
         elif wanted not in (source[0], "/".join(source)):
             yield unmet(OTHER_SOURCE, box.pod, name=name, source=stand_in(source[0], namespace_of(box.pod), source[1]))
     for path, wanted in sight.files.items():

@@ -29,7 +29,10 @@ from playground.course.workloads import (
 from playground.messages import N_, Message
 
 STAND_IN = N_("`%(object)s` is a stand-in. Only the pods of the task's own workload count.")
+ONE_REVISION = N_("`%(object)s` selects by `%(label)s`, so the next rollout would leave it without pods.")
 MISPLACED = N_("`%(object)s` runs on `%(node)s`, where the rules would not put it now.")
+
+_REVISION_LABELS = ("pod-template-hash", "controller-revision-hash")
 
 
 def subjects_of(step: Step, rehearsal: Rehearsal) -> list[Identity]:
@@ -69,6 +72,8 @@ def counted_safeguards(step: Step, rehearsal: Rehearsal, subjects: list[Identity
                 )
     for service in solved[0].api.list("Service"):
         owners = {_owner(solved[0], pod) for pod in pods_of(service, solved[0])}
+        if owners.intersection(subjects):
+            yield Safeguard("delays", target_of(identity_of(service)), partial(_one_revision, identity_of(service)))
         if owners and owners <= known and all(kind != "Pod" for kind, _, _ in owners):
             # That it leads to the wrong one of the lesson's own workloads may be the very fault to find.
             old = find(before, identity_of(service))
@@ -117,6 +122,11 @@ def _served_by(identity: Identity, allowed: set[Identity], cluster: Cluster) -> 
     if pods and not any(_owner(cluster, pod) in allowed for pod in pods):
         return says(STAND_IN, f"pod/{name_of(pods[0])}")
     return None
+
+
+def _one_revision(identity: Identity, cluster: Cluster) -> Message | None:
+    selector = dig(find(cluster, identity), "spec", "selector") or {}
+    return next((says(ONE_REVISION, target_of(identity), label=it) for it in _REVISION_LABELS if it in selector), None)
 
 
 def _decoy(identity: Identity, known: set[Identity], cluster: Cluster) -> Message | None:

@@ -140,7 +140,8 @@ def _offer_values(
         if offers.add(workload, topic, label, is_ticked=is_ticked, sees=sight, after_recreating=trial):
             for name, value in values.items():
                 offers.cover(workload, *((f"env[{name}]", "envFrom") if field == "env" else ()))
-                if value.source:
+                # A value that the solution corrects in place keeps its own goal, or a copy beside it would pass.
+                if value.source and not ((old := offers.old(value.source)) and value.key in contents_of(old)):
                     offers.cover(value.source, f"data.{value.key}")
             return True
     return False
