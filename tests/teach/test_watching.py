@@ -192,3 +192,14 @@ def test_no_message_changes_the_attempt_or_wakes_its_clock(server, teacher, lear
             watch.send(**message)
             assert watch.wait_for_close() == 1008
     assert everything(server) == before
+
+
+def test_commands_after_an_early_finish_are_replayed_with_the_step_that_was_due(server, teacher):
+    group, learner, slug = Class(teacher), Visitor(server), "taints-and-tolerations"
+    path = f"{group.assign(slug)}learners/{group.admit(learner)}/"
+    with socket(learner, f"/en/lessons/{slug}/") as workspace:
+        workspace.send(type="turn", step="")
+        workspace.run("kubectl create namespace before")
+        workspace.run("kubectl taint nodes node01 app=fronend:NoSchedule")
+    assert ticks_at(teacher, path, "namespace before") == ("2", ["unmet"])
+    assert ticks_at(teacher, path, "NoSchedule") == ("2", ["met"])

@@ -95,8 +95,11 @@ def as_it_stood(attempt: Attempt, version: int) -> Attempt:
     then = copy(attempt)
     then.finished_steps = {step_id: ms for step_id, ms in attempt.finished_steps.items() if ms <= at_ms}
     then.unmet_goals = newest[0].unmet_goals if newest else None
-    if newest and newest[0].step_id is not None:
+    if newest and newest[0].step_id:
         then.step_id = newest[0].step_id
+    elif newest and newest[0].step_id == "":
+        # Typed on the lesson's last page, where no goal is on show but the one that is due still counts.
+        then.step_id, then.unmet_goals = _step_due(attempt, previous_ms), None
     elif at_ms < attempt.step_since_ms:
         then.step_id = _step_due(attempt, max(previous_ms, at_ms - SAVING_MS))
     return then
