@@ -23,7 +23,7 @@ def sandbox():
 
 def test_goals_are_not_checked_again_after_a_command_that_only_reads(sandbox, monkeypatch):
     checks, check_goal = [], grading.check_goal
-    monkeypatch.setattr(grading, "check_goal", lambda *given: checks.append(given) or check_goal(*given))
+    monkeypatch.setattr(grading, "check_goal", lambda it, **where: checks.append(it) or check_goal(it, **where))
     assert not is_met("test -f done", sandbox)
     sandbox.run_script("kubectl get nodes; ls; sleep 10")
     assert not is_met("test -f done", sandbox)

@@ -11,6 +11,7 @@ from playground.web.learn import access, driver, messages, tab
 from playground.web.learn.database import in_database
 from playground.web.learn.models import Attempt
 
+_OUTPUT = re.compile(r'<span class="std(?:out|err)[^>]*>(.*?)</span>', re.DOTALL)
 _SIGNAL = re.compile(r'<data data-signal="([\w-]+)" value="([^"]*)">')
 
 
@@ -64,7 +65,7 @@ class Page:
         known = len(self.html)
         await self.send("line", text=text)
         await self.until(lambda: not self.playing)
-        return "".join(re.findall(r'<span class="std(?:out|err)">(.*?)</span>', self.html[known:], re.DOTALL))
+        return "".join(_OUTPUT.findall(self.html[known:]))
 
     async def look(self):
         seen = len(self.all("clock"))
