@@ -177,8 +177,8 @@ class Sandbox:
         return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
-        """A relative path starts at the home folder."""
-        return self._files(HOME).read(path)
+        """A relative path starts at the home folder. An observer may call this while a command waits."""
+        return on_own_stack(lambda: self._files(HOME).read(path))
 
     def list_files(self) -> list[str]:
         """The regular files under the home folder, outside dot-folders."""

@@ -27,6 +27,7 @@ from playground.course.start import CommandError, start_sandbox
 from playground.course.ways import EVERYTHING, is_fair
 from playground.course.workloads import TEMPLATE_PATHS, find, template_of
 from playground.messages import Message
+from playground.sandbox.stack import on_own_stack
 
 BROKEN = "_broken"
 """Stands among a step's unmet goals for its safeguards. No goal's id has an underscore."""
@@ -60,7 +61,8 @@ def safeguards_of(lesson: Lesson, step: Step) -> list[Safeguard] | None:
     known = _known(lesson.digest)
     if step.id not in known:
         try:
-            known[step.id] = _derive(lesson, step)
+            # A command may be waiting, and its thread cannot open the rehearsal's files.
+            known[step.id] = on_own_stack(lambda: _derive(lesson, step))
         except CommandError:  # Checking the lesson reports it.
             known[step.id] = []
         except TooSlow:
