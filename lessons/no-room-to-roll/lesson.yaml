@@ -51,7 +51,7 @@ steps:
         kind: Deployment
         name: edge
         script: |
-          kubectl -n default rollout restart deployment edge >/dev/null 2>&1
+          kubectl -n default rollout restart deployment edge >/dev/null 2>&1 || exit 1
           kubectl -n default rollout status deployment edge --timeout=1m >/dev/null
     solution: |
       kubectl patch deployment edge -p '{"spec":{"strategy":{"rollingUpdate":{"maxSurge":0,"maxUnavailable":1}}}}'

@@ -39,7 +39,9 @@ def _check_steps(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished:
             continue
         if step.id == shown_step_id:
             verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
-            if breach := next(breaches(lesson, step, sandbox.cluster), None):
+            # Once only going back helps, advice to put something right would mislead.
+            is_lost = any(verdict.broke_ms is not None for verdict in verdicts.values())
+            if not is_lost and (breach := next(breaches(lesson, step, sandbox.cluster), None)):
                 verdicts[BROKEN] = Verdict(False, breach.text, breach.values)
             is_met = all(verdict.met for verdict in verdicts.values())
             if not is_met:

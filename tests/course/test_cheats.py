@@ -5,6 +5,7 @@ import json
 import pytest
 
 from playground.course.loading import load_course
+from playground.course.safeguards import BROKEN
 from tests.support.learning import Learner, patch
 
 HOSTNAME = "kubernetes.io/hostname"
@@ -209,6 +210,11 @@ CHEATS = {
             "kubectl rollout restart deployment pay; kubectl rollout status deployment pay",
             "kubectl run decoy --image=busybox -l app=pay -- sleep 1d",
         ],
+        "a decoy during the drain": [
+            "kubectl run decoy --image=busybox -l app=pay -- sleep 1d; sleep 20",
+            "kubectl drain node01 --ignore-daemonsets; sleep 30",
+            f"kubectl delete pod decoy; {SPARE}",
+        ],
         "decoys during an outage": [
             "for n in 1 2; do kubectl run decoy$n --image=busybox -l app=pay -- sleep 1d; done; sleep 9",
             "kubectl scale deployment pay --replicas=0; sleep 9",
@@ -339,6 +345,26 @@ def test_a_cheat_fails(lessons, slug, name):
 def test_a_stray_pod_with_the_right_image_is_not_made_from_the_template(lessons):
     learner = Learner(lessons["the-cuckoo"]).types("kubectl set image pod/debug debug=nginx:1.27")
     assert not learner.progress.verdicts["three"].met
+
+
+def test_a_paused_deployment_would_not_finish_its_next_rollout(lessons):
+    learner = Learner(lessons["no-room-to-roll"]).types("kubectl delete -f edge.yaml; kubectl apply -f edge.yaml")
+    assert not learner.types("kubectl rollout pause deployment edge").progress.verdicts["next"].met
+
+
+def test_an_adopted_pod_is_called_a_stand_in(lessons):
+    learner = Learner(lessons["the-cuckoo"]).types(
+        "kubectl label pod debug app-; kubectl delete replicaset shop",
+        "kubectl run x --image=nginx:1.27 -l app=shop -- sleep 1d; kubectl apply -f shop.yaml",
+    )
+    breach = learner.progress.verdicts[BROKEN]
+    assert (breach.found % breach.values).startswith("`pod/x` is a stand-in")
+
+
+def test_nobody_is_told_to_put_right_what_only_going_back_mends(lessons):
+    verdicts = Learner(lessons["the-missing-pods"]).types("kubectl delete quota team").progress.verdicts
+    assert verdicts["quota"].broke_ms
+    assert BROKEN not in verdicts
 
 
 @cases(HONEST)

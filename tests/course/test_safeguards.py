@@ -116,7 +116,9 @@ BREACHES = {
     replace("containers/0/resources", {"requests": {"cpu": 1, "memory": "1Gi"}}): weakened("limits.memory"),
     replace("containers/0/livenessProbe", None): weakened("livenessProbe"),
     replace("containers/0/livenessProbe", {"exec": {"command": ["sh", "-c", "x || true"]}}): weakened("livenessProbe"),
-    replace("containers/0/livenessProbe/failureThreshold", 999): weakened("livenessProbe"),
+    replace("containers/0/livenessProbe/failureThreshold", 999): (
+        "The `livenessProbe` of `deployment/web` would take too long to notice a failure."
+    ),
     replace("affinity", {}): weakened("podAntiAffinity"),
     apart(topologyKey="rack"): weakened("podAntiAffinity"),
     apart(namespaces=["kube-public"]): weakened("podAntiAffinity"),
@@ -288,3 +290,10 @@ def test_a_task_is_rehearsed_once_and_not_before_the_first_change(monkeypatch):
 def test_a_lesson_that_is_too_slow_to_rehearse_is_graded_by_its_goals(monkeypatch):
     monkeypatch.setattr(safeguards, "REHEARSAL_SECONDS", -1)
     assert Learner(lesson_of(["kubectl create configmap slow"], SMALL_TASK)).types(f"node add a; {SOLUTION}").is_done
+
+
+def test_files_are_graded_and_safeguards_derived_while_a_command_waits():
+    goals = [{"id": "noted", "file": {"path": "note"}}, {"id": "made", "kind": "ConfigMap", "name": "while-waiting"}]
+    solution = "touch note; kubectl create configmap while-waiting"
+    learner = Learner(lesson_of("kubectl create deployment web --image=nginx", {"goals": goals, "solution": solution}))
+    assert learner.types(f"{solution}; kubectl scale deployment web --replicas=2; sleep 9").is_done

@@ -25,7 +25,7 @@ def apply(manifest):
 
 
 # Set-up, solution, and the labels that are ticked.
-ALL_READY = "All pods of Deployment `web` are up to date and ready"
+ALL_READY = "Deployment `web` has the right number of pods, all up to date and ready"
 SCALED = "Deployment `web` runs the right number of pods"
 CASES = {
     "nothing": (WEB, "kubectl get pods; sleep 100", []),
@@ -91,7 +91,8 @@ CASES = {
         "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {selector: {matchLabels: {a: b}},"
         " template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: redis}]}}, volumeClaimTemplates:"
         " [{metadata: {name: v}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}"), [
-        "All pods of StatefulSet `db` are up to date and ready", "StatefulSet `db` uses the right image",
+        "StatefulSet `db` has the right number of pods, all up to date and ready",
+        "StatefulSet `db` uses the right image",
         "StatefulSet `db` has the right `volumeClaimTemplates`"]),
 }  # fmt: skip
 

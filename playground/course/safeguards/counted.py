@@ -15,7 +15,7 @@ from playground.course.goals.base import pods_of
 from playground.course.rehearsal import Rehearsal
 from playground.course.safeguards.rules import required_pod_terms
 from playground.course.safeguards.safeguard import Safeguard, says
-from playground.course.safeguards.workloads import PINNED
+from playground.course.safeguards.workloads import PINNED, STAND_IN
 from playground.course.spec import Step
 from playground.course.workloads import (
     TEMPLATE_PATHS,
@@ -28,7 +28,6 @@ from playground.course.workloads import (
 )
 from playground.messages import N_, Message
 
-STAND_IN = N_("`%(object)s` is a stand-in. Only the pods of the task's own workload count.")
 ONE_REVISION = N_("`%(object)s` selects by `%(label)s`, so the next rollout would leave it without pods.")
 MISPLACED = N_("`%(object)s` runs on `%(node)s`, where the rules would not put it now.")
 

@@ -24,6 +24,8 @@ from playground.messages import N_, Message
 SCALED_DOWN = N_("`%(object)s` has been scaled down from %(before)s to %(now)s.")
 UNCONFINED = N_("The rules that choose nodes for `%(object)s` have been removed or weakened.")
 TOLERATES = N_("`%(object)s` now tolerates a taint that is there to keep it out.")
+STAND_IN = N_("`%(object)s` is a stand-in. Only the pods of the task's own workload count.")
+TOO_PATIENT = N_("The `%(field)s` of `%(object)s` would take too long to notice a failure.")
 PINNED = N_("`%(object)s` is pinned to a node with `nodeName`, which goes around the scheduler.")
 
 _Version = tuple[Json, Cluster]
@@ -81,6 +83,8 @@ def _versions(identity: Identity, states: Sequence[Cluster]) -> list[_Version]:
 
 
 def _broken(rule: Rule, obj: Json) -> Message:
+    if rule.way == "delays":
+        return _says(TOO_PATIENT, obj, field=rule.field)
     return _says(WEAKENED if rule.is_strength else CHANGED, obj, field=rule.field)
 
 
@@ -92,7 +96,11 @@ def _pod_breach(rule: Rule, workload: Json, cluster: Cluster) -> Message | None:
     """Pods outlive the template that they were made from. The newest of each controller stands for the others."""
     pods = sorted(pods_of(workload, cluster), key=lambda pod: pod["metadata"]["creationTimestamp"])
     samples = {(controller_uid(pod), dig(pod, "metadata", "generateName")): pod for pod in pods}
-    return next((_broken(rule, pod) for pod in samples.values() if not rule.holds(pod, cluster)), None)
+    for (_, prefix), pod in samples.items():
+        if not rule.holds(pod, cluster):
+            # A pod that was made by hand and adopted never had the rule.
+            return _broken(rule, pod) if prefix else _says(STAND_IN, pod)
+    return None
 
 
 def _scaled_down(before: int, least: int, workload: Json, _: Cluster) -> Message | None:

@@ -14,8 +14,8 @@ from playground.course.goals.runs import pod_spec_of
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
 from playground.messages import N_
 
-READY = N_("All pods of %(kind)s `%(name)s` are up to date and ready")
-HEALTHY = N_("All pods of %(kind)s `%(name)s` are ready, and stay so")
+READY = N_("%(kind)s `%(name)s` has the right number of pods, all up to date and ready")
+HEALTHY = N_("%(kind)s `%(name)s` has the right number of pods, which are ready and stay so")
 AVAILABLE = N_("%(kind)s `%(name)s` is never without a ready pod")
 SCALED = N_("%(kind)s `%(name)s` runs the right number of pods")
 PODS_RUN_ON = N_("The pods of %(kind)s `%(name)s` run on the right nodes")
