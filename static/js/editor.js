@@ -1,7 +1,7 @@
 // The editor behind vi, vim, nano and kubectl edit: it opens and closes as the server says.
 
 import { waiting } from "./outbox.js";
-import { isConnected, notice, onClick, onSignal } from "./socket.js";
+import { isConnected, notice, onClick, onSignal, workspace } from "./socket.js";
 import { holdKeysWhile, releaseKeys } from "./type-ahead.js";
 import { showOffers, takeReopened } from "./editor/offers.js";
 import { closes, Opening } from "./editor/opening.js";
@@ -66,7 +66,8 @@ function close() {
 
 onSignal("editor", ({ file }) => {
   wanted = file;
-  const listed = unsaved.refresh();
+  const knowsOfNone = !listing && !file && "noUnsavedTexts" in workspace.dataset;
+  const listed = knowsOfNone ? unsaved.sendWaiting() : unsaved.refresh();
   // Only an editor that was open before this page can have unsaved text to wait for.
   listing ??= listed;
   if (opening && opening.file.id !== file?.id) close();

@@ -13,6 +13,8 @@ function unfold(details) {
 }
 
 onClick("[data-step]", (button) => send({ type: "turn", step: button.dataset.step, read: button.dataset.read }));
+// The link has just taken the place of Finish, whose page would be skipped.
+onClick("a#next", (_, event) => isSecondClick(event) && event.preventDefault());
 onClick("[data-restart]", (button, event) => {
   if (!isSecondClick(event)) command({ type: "restart", step: button.dataset.restart });
 });

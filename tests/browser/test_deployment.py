@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from playwright.sync_api import expect
 
 from tests.support import manual
+from tests.support.complaints import UNREACHABLE
 from tests.support.services import Postgres, Redis
 
 LESSON = "/ru/lessons/taints-and-tolerations/"
@@ -37,7 +38,8 @@ def test_a_first_visit_is_light_and_a_second_fetches_only_the_page(visit, server
     assert [name for name, size in workspace.page.evaluate(TRANSFERRED) if size] == [server.url + LESSON]
 
 
-def test_a_lesson_works_behind_the_manuals_proxy(visit, tmp_path):
+def test_a_lesson_works_behind_the_manuals_proxy(visit, tmp_path, complaints):
+    complaints.allow(UNREACHABLE)
     with manual.behind_nginx(tmp_path) as nginx:
         workspace = visit(LESSON, at=nginx, ignore_https_errors=True)
         workspace.run("kubectl run before --image=nginx")
@@ -49,7 +51,8 @@ def test_a_lesson_works_behind_the_manuals_proxy(visit, tmp_path):
         expect(workspace.page.locator("[data-pod]")).to_have_count(2)
 
 
-def test_a_page_rides_out_a_restart_of_postgresql_and_redis(visit, own_server):
+def test_a_page_rides_out_a_restart_of_postgresql_and_redis(visit, own_server, complaints):
+    complaints.allow("status of 503")
     with Postgres() as postgres, Redis() as redis, ExitStack() as stack:
         stack.callback(own_server.stop)
         workspace = visit(at=own_server.start(DATABASE_URL=postgres.url(), REDIS_URL=redis.url()))

@@ -66,7 +66,8 @@ def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
         pane = LessonPane.of_attempt(attempt, request.LANGUAGE_CODE, offer)
     elif lesson := offer.lesson:
         pane = LessonPane(lesson, request.LANGUAGE_CODE, lesson.steps[0].id, Progress(frozenset(), {}), offer)
-    return render(request, "learn/workspace.html", {"pane": pane, "path": request.path, "limits": settings.LIMITS})
+    context = {"pane": pane, "attempt": attempt, "is_new": not attempt, "path": request.path, "limits": settings.LIMITS}
+    return render(request, "learn/workspace.html", context)
 
 
 @require_safe

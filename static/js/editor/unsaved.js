@@ -62,7 +62,8 @@ export function drop({ key, revision }) {
   listener();
 }
 
-export const refresh = () => inTurn(list).then(() => void inTurn(send));
+export const sendWaiting = async () => void inTurn(send);
+export const refresh = () => inTurn(list).then(sendWaiting);
 
 function sendIn(ms) {
   timer ??= setTimeout(() => inTurn(send), ms);
