@@ -113,3 +113,15 @@ def test_ctrl_c_stops_a_wait_though_some_output_is_selected(sandbox):
     sandbox.run("sleep 60; rm keep")
     sandbox.run("echo files: *")
     sandbox.shows("files: keep")
+
+
+def test_a_reset_left_unsent_long_ago_erases_nothing(sandbox):
+    sandbox.make_frail().run("touch keep")
+    sandbox.go_offline()
+    sandbox.page.click("#reset")
+    sandbox.page.get_by_role("button", name="Start over").click()
+    sandbox.page.clock.set_fixed_time("2100-01-01")
+    sandbox.page.reload()
+    sandbox.go_online()
+    sandbox.run("echo files: *")
+    sandbox.shows("files: keep")

@@ -38,6 +38,10 @@ def test_an_account_goes_on_with_its_lesson_and_can_undo(stored):
     with socket(stored.server, member.cookie, f"{LESSON}socket/") as opened:
         assert "node/node01 tainted" in opened.first
         assert 'data-pod="frontend"' in opened.first
+        send(opened, type="restart", step="tolerate")
+        assert "No resources found" in run(opened, "kubectl get pods")
+        send(opened, type="undo")
+        assert "NotFound" not in run(opened, "kubectl get namespace to-be-undone")
         send(opened, type="undo")
         assert "NotFound" in run(opened, "kubectl get namespace to-be-undone")
         html = run(opened, "kubectl create -f my-mysql-pod.yml")

@@ -48,7 +48,7 @@ class Cancelled(BaseModel):
 class Interrupt(RunsOnce):
     type: Literal["interrupt"]
     everything: bool = False
-    typed: str = ""
+    typed: Annotated[str, Field(max_length=10_000)] = ""
     """The half-typed line."""
     playing: Annotated[Moment | None, Field(exclude=True)] = None
     cancels: Annotated[tuple[Cancelled, ...], Field(max_length=200, exclude=True)] = ()
