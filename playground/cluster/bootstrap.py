@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import SECOND_MS
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
 from playground.cluster.kinds.priority_class import SYSTEM_PRIORITIES
-from playground.cluster.kubelet.kubelet import Kubelet
-from playground.cluster.objects import clone
+from playground.cluster.node.kubelet import Kubelet
 from playground.cluster.system_pods import install_system_pods
-from playground.cluster.well_known import CONTROL_PLANE
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.well_known import CONTROL_PLANE
+from playground.machinery.objects import clone
 
 DURATION_MS = 5 * SECOND_MS
 """How long the cluster needs after `install` to come to rest."""

@@ -5,20 +5,20 @@ from dataclasses import replace
 from typing import Self
 
 from playground.cluster import bootstrap
-from playground.cluster.api.client import Client
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Store, Write
-from playground.cluster.clock import Clock
+from playground.cluster.apiserver.client import Client
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Store, Write
 from playground.cluster.controllers import CONTROLLERS
-from playground.cluster.dice import Dice
-from playground.cluster.kubelet.kubelet import Kubelet
-from playground.cluster.kubelet.simulated.box import ContainerShell
-from playground.cluster.kubelet.simulated.images import InvalidImageName
-from playground.cluster.kubelet.simulated.runtime import Simulation, new_memory
 from playground.cluster.manager import Manager
-from playground.cluster.objects import Json, clone
+from playground.cluster.node.kubelet import Kubelet
+from playground.cluster.node.simulated.box import ContainerShell
+from playground.cluster.node.simulated.images import InvalidImageName
+from playground.cluster.node.simulated.runtime import Simulation, new_memory
 from playground.cluster.scheduler.scheduler import Scheduler
 from playground.limits import DEFAULT_LIMITS, Limits
+from playground.machinery.clock import Clock
+from playground.machinery.dice import Dice
+from playground.machinery.objects import Json, clone
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
 

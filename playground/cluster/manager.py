@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Cause, Change
-from playground.cluster.objects import Json
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Cause, Change
+from playground.machinery.objects import Json
 
 Work = tuple[str, str]
 """A controller's name and one of its keys."""

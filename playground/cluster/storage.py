@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from playground.cluster.api.quantity import parse_quantity
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.store import Store
-from playground.cluster.node_affinity import matches_term
-from playground.cluster.objects import (
+from playground.cluster.apiserver.store import Store
+from playground.machinery.core.node_affinity import matches_term
+from playground.machinery.objects import (
     Json,
     annotations_of,
     dig,
@@ -17,6 +15,8 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
+from playground.machinery.quantity import parse_quantity
+from playground.machinery.selectors import matches
 
 ACCESS_MODES = {"ReadWriteOnce": "RWO", "ReadOnlyMany": "ROX", "ReadWriteMany": "RWX", "ReadWriteOncePod": "RWOP"}
 BIND_COMPLETED = "pv.kubernetes.io/bind-completed"

@@ -1,16 +1,16 @@
 """What kubeadm runs in kube-system."""
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.deployment.revisions import new_replica_set
 from playground.cluster.controllers.endpoints.api_service import api_endpoints
 from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.controllers.pods import create_pods
 from playground.cluster.controllers.replica_set import ReplicaSetController
-from playground.cluster.kubelet.kubelet import Kubelet
-from playground.cluster.kubelet.node_status import VERSION
 from playground.cluster.network.addresses import DNS_ADDRESS
-from playground.cluster.objects import Json
-from playground.cluster.well_known import CONTROL_PLANE
+from playground.cluster.node.kubelet import Kubelet
+from playground.cluster.node.node_status import VERSION
+from playground.machinery.core.well_known import CONTROL_PLANE
+from playground.machinery.objects import Json
 
 REGISTRY = "registry.k8s.io"
 LINUX = {"kubernetes.io/os": "linux"}

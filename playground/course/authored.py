@@ -1,7 +1,8 @@
 """What people wrote into a cluster, apart from what Kubernetes made of it."""
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import (
+from playground.machinery.core.taints import NOT_READY, UNREACHABLE
+from playground.machinery.objects import (
     Json,
     annotations_of,
     controller_of,
@@ -11,7 +12,6 @@ from playground.cluster.objects import (
     name_of,
     namespace_of,
 )
-from playground.cluster.taints import NOT_READY, UNREACHABLE
 
 Identity = tuple[str, str, str]
 """Kind, namespace and name."""

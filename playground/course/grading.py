@@ -8,11 +8,7 @@ from contextlib import suppress
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, clone, controller_of, dig, labels_of, name_of, namespace_of
 from playground.course.goals import Condition, Verdict, check_goal, check_rest, picked
 from playground.course.goals.base import pods_of
 from playground.course.goals.pods import ON_NODE
@@ -20,6 +16,10 @@ from playground.course.goals.verdict import MET, unmet
 from playground.course.lasting import later_findings
 from playground.course.spec import Goal, Step
 from playground.course.throughout import has_held, is_watched
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import is_active
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, clone, controller_of, dig, labels_of, name_of, namespace_of
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 

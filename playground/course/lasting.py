@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
-from playground.cluster.kubelet.simulated import probes
-from playground.cluster.objects import Json, dig, has_condition, uid_of
+from playground.cluster.node.simulated import probes
 from playground.course.goals.pods import container_statuses
 from playground.course.goals.verdict import Verdict, unmet
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json, dig, has_condition, uid_of
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 

@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.objects import controller_of, dig, has_condition, is_terminating, namespace_of, uid_of
 from playground.course.authored import authored_objects, content_of, is_injected, own_annotations, own_labels
 from playground.course.lesson import Lesson
 from playground.course.playing import Failure, is_solved
 from playground.course.rehearsal import GOAL_PATIENCE_MS, after, rehearse
 from playground.course.start import CommandError
+from playground.host.syntax import complete_commands, split
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import controller_of, dig, has_condition, is_terminating, namespace_of, uid_of
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.syntax import complete_commands, split
 
 # Long enough for a stopped node to be noticed.
 _SETTLING_MS = 60 * SECOND_MS

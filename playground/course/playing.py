@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.course.document import Location
 from playground.course.grading import are_met, grade, recognise
 from playground.course.lesson import Lesson
@@ -12,6 +11,7 @@ from playground.course.safeguards import breaches
 from playground.course.spec import Command, Step
 from playground.course.start import CommandError, SetupError, quote_output, run_command, start_sandbox
 from playground.course.watches import begin_step
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.sandbox import Sandbox
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
 from playground.course.lesson import Lesson
 from playground.course.start import run_command, start_sandbox
 from playground.course.watches import begin_step
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.sandbox import Sandbox
 
 START_MS = 1_767_225_600_000

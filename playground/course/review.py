@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.course.adversary import passing_cheats
 from playground.course.adversary.advice import ADVICE
 from playground.course.bundle import LESSON_FILE, Files, load_files
@@ -19,6 +18,7 @@ from playground.course.safeguards import REHEARSAL_SECONDS, safeguards_of
 from playground.course.spec import LANGUAGES
 from playground.course.texts import stamp_line
 from playground.course.ways import Way
+from playground.machinery.clock import SECOND_MS
 from playground.messages import Message
 
 LEARNERS = (Learner(1, 100), Learner(2, 3 * SECOND_MS), Learner(3, 600 * SECOND_MS))

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from playground.cluster.api.store import SETUP
-from playground.cluster.clock import SECOND_MS
+from playground.cluster.apiserver.store import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.lesson import Lesson, is_bench
 from playground.course.watches import begin_step
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.containers.shell import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.outcome import Outcome

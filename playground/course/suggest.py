@@ -6,11 +6,11 @@ Outcomes come first. A field gets a goal only if no outcome covers its change.
 from collections.abc import Sequence
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.course.suggestions import containers, files, network, objects, rights, workloads
 from playground.course.suggestions.offers import EVERYTHING, Offers, Suggestion
 from playground.course.suggestions.repairs import is_means
 from playground.course.workloads import TEMPLATE_PATHS
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
 

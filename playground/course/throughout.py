@@ -10,12 +10,12 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.invariants import InvariantWatcher, counts, holds, origins_of
-from playground.cluster.objects import Json, controller_of, has_condition
 from playground.course.goals import IN_THE_WAY, Condition, check_goal
 from playground.course.goals.base import DOES_NOT_MATCH, selector_of
 from playground.course.goals.metadata import field_findings, label_findings
 from playground.course.goals.verdict import MET, Verdict, unmet, visible
 from playground.course.values import Filled, Kind, Model, Name, Selector, shaped
+from playground.machinery.objects import Json, controller_of, has_condition
 from playground.messages import N_, Message
 
 AFTER_COMMAND = N_("broken at %(time)s, after `%(command)s`")

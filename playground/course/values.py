@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-from playground.cluster.api.discovery import RESOURCES
-from playground.cluster.api.selectors import parse_selector
 from playground.course.problems import suggest
+from playground.machinery.discovery import RESOURCES
+from playground.machinery.selectors import parse_selector
 
 NAME = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 NAME_RULE = "Use up to 63 lower-case letters, digits and inner hyphens."

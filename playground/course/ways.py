@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
-from playground.cluster.api.discovery import RESOURCES
 from playground.course.problems import suggest
+from playground.machinery.discovery import RESOURCES
 
 Way = Literal[
     "nodes",

@@ -1,11 +1,11 @@
 """Workloads and their pods, whatever their kind. A pod without an owner counts as a workload."""
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
-from playground.cluster.taints import HARD_EFFECTS, untolerated
 from playground.course.authored import Identity
 from playground.course.goals import PASSING_TAINTS
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 
 _TEMPLATE = ("spec", "template")
 TEMPLATE_PATHS: dict[str, tuple[str, ...]] = {

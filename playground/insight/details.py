@@ -4,9 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import has_ended
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.objects import (
+from playground.insight.causes import Story, story_of
+from playground.insight.diagram import service_ports
+from playground.insight.lens import Rule, rules_of
+from playground.insight.placement import Placement, explain
+from playground.insight.wording import format_amount
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_resources import allocatable, pod_requests
+from playground.machinery.core.taints import format_taint
+from playground.machinery.core.well_known import LAST_APPLIED
+from playground.machinery.objects import (
     Json,
     annotations_of,
     controller_of,
@@ -18,14 +26,6 @@ from playground.cluster.objects import (
     split_key,
     uid_of,
 )
-from playground.cluster.pod_resources import allocatable, pod_requests
-from playground.cluster.taints import format_taint
-from playground.cluster.well_known import LAST_APPLIED
-from playground.insight.causes import Story, story_of
-from playground.insight.diagram import service_ports
-from playground.insight.lens import Rule, rules_of
-from playground.insight.placement import Placement, explain
-from playground.insight.wording import format_amount
 from playground.messages import N_
 
 EVENTS_SHOWN = 4

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import has_ended
 from playground.cluster.controllers.endpoints import api_service
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.objects import (
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_resources import allocatable, pod_requests
+from playground.machinery.core.taints import format_taint
+from playground.machinery.objects import (
     Json,
     controller_of,
     dig,
@@ -23,8 +25,6 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
-from playground.cluster.pod_resources import allocatable, pod_requests
-from playground.cluster.taints import format_taint
 
 COLOURS = 8
 STARTING = ("ContainerCreating", "PodInitializing")

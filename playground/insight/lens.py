@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from playground.cluster.api.selectors import format_selector, matches, parse_selector
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import PREFERRED, matches_term, required_terms
-from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
-from playground.cluster.pod_spec import pod_template_of
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.insight.placement.sentences import format_requirements, format_term_selector
+from playground.machinery.core.node_affinity import PREFERRED, matches_term, required_terms
+from playground.machinery.core.pod_spec import pod_template_of
+from playground.machinery.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.selectors import format_selector, matches, parse_selector
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from playground.cluster.clock import SECOND_MS
 from playground.insight.diagram import Diagram, PodCard, draw
 from playground.insight.why_command import why_command
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.inputs import Aside, Line
 from playground.sandbox.sandbox import Sandbox
 

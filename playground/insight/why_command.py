@@ -4,12 +4,12 @@ import getopt
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, name_of, uid_of
 from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
-from playground.kubectl.current_namespace import current_namespace
+from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
+from playground.programs.kubectl.current_namespace import current_namespace
 from playground.sandbox.call import Call, CommandError, Extra
 from playground.sandbox.commands.kubectl import context_of
 from playground.sandbox.sandbox import Sandbox

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from playground.cluster.api.quantity import format_quantity
+from playground.machinery.quantity import format_quantity
 from playground.messages import Message
 
 

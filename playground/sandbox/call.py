@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.dice import Dice
+from playground.host.computing import Meter
+from playground.host.files import Files
+from playground.host.stops import LimitReached, format_size
+from playground.host.syntax import Head
 from playground.limits import MIB
+from playground.machinery.dice import Dice
 from playground.messages import N_
-from playground.sandbox.computing import Meter
-from playground.sandbox.files import Files
 from playground.sandbox.jobs import Forward, Job
 from playground.sandbox.outcome import Chunk, Stream
 from playground.sandbox.screen import Printed
-from playground.sandbox.stops import LimitReached, format_size
-from playground.sandbox.syntax import Head
 from playground.sandbox.waiting import Waiter
 
 PIPE_BYTES = 16 * MIB

@@ -7,15 +7,15 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.kubectl.context import Context
-from playground.kubectl.current_namespace import current_namespace
+from playground.host.files import HOME, Files
+from playground.host.interpreter import BUILT_IN_PATHS
+from playground.host.shell_state import ShellState
+from playground.programs.kubectl.context import Context
+from playground.programs.kubectl.current_namespace import current_namespace
 from playground.sandbox.call import Extras
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.commands.absent import ABSENT
 from playground.sandbox.commands.node import node_candidates
-from playground.sandbox.files import HOME, Files
-from playground.sandbox.interpreter import BUILT_IN_PATHS
-from playground.sandbox.shell_state import ShellState
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def _unquoted(word: str) -> str:
 
 def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
     # Imported on first use, like kubectl's verbs, so that `replay` starts sooner.
-    from playground.kubectl import completion as kubectl_completion
+    from playground.programs.kubectl import completion as kubectl_completion
 
     try:
         return kubectl_completion.complete(words, _silent_context(cluster, state, files))

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from playground.host import oversized
+from playground.host.stops import Stop
+from playground.host.syntax import Statement
 from playground.messages import N_
-from playground.sandbox import file_text, oversized
+from playground.sandbox import file_text
 from playground.sandbox.call import valid_text
 from playground.sandbox.commands.witness import finish_witnessed_edit
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
@@ -15,8 +18,6 @@ from playground.sandbox.page_writes import EXISTS, Refused, replying, tell, writ
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell
-from playground.sandbox.stops import Stop
-from playground.sandbox.syntax import Statement
 
 NO_EDITOR = N_("That editor is no longer open, so nothing was saved.")
 SAVED_LATE = N_("The editor had closed already. Your later text was saved to `%(path)s` too.")

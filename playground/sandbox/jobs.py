@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from playground.cluster.objects import Json
+from playground.machinery.objects import Json
 
 Keys = Literal["vim", "nano"]
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from playground.sandbox import file_text, joiners
-from playground.sandbox.files import HOME, Files
+from playground.host import joiners
+from playground.host.files import HOME, Files
+from playground.sandbox import file_text
 from playground.sandbox.jobs import Editor, Keys
 
 _SETTINGS_FILES = {"vim": f"{HOME}/.vimrc", "nano": f"{HOME}/.nanorc"}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 
 Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download", "reply"]
 OUTPUT: tuple[Stream, ...] = ("stdout", "stderr")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from playground.host.files import Entry, check_quota
+from playground.host.stops import Stop
 from playground.messages import N_
-from playground.sandbox.files import Entry, check_quota
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import Shell
-from playground.sandbox.stops import Stop
 
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
 

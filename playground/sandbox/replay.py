@@ -4,10 +4,10 @@ import json
 import sys
 from typing import TextIO
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
-from playground.cluster.objects import Json
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json
 from playground.sandbox.sandbox import Sandbox
 
 QUIET_MS = 2 * SECOND_MS

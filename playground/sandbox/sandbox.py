@@ -11,28 +11,28 @@ from typing import Any, Self, cast
 from bashkit import FileSystem
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.dice import Dice
-from playground.cluster.objects import to_json
-from playground.kubectl.kubeconfig import DEFAULT_KUBECONFIG
+from playground.host import joiners
+from playground.host.disk import Disk
+from playground.host.files import HOME, Files, Tree, check_quota
+from playground.host.interpreter import open_tree, tree_of
+from playground.host.shell_state import ShellState
+from playground.host.stack import on_own_stack
+from playground.host.stops import LimitReached, Stop, format_size
 from playground.limits import DEFAULT_LIMITS, Limits
+from playground.machinery.dice import Dice
+from playground.machinery.objects import to_json
 from playground.messages import N_
-from playground.sandbox import joiners
+from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.sandbox.call import Call, Extra, Extras, Run
 from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
-from playground.sandbox.disk import Disk
-from playground.sandbox.files import HOME, Files, Tree, check_quota
 from playground.sandbox.inputs import Aside, Input, Line, Skip
-from playground.sandbox.interpreter import open_tree, tree_of
 from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.sandbox.open_file import OpenFile, open_file_of
 from playground.sandbox.outcome import Chunk, Outcome
 from playground.sandbox.screen import Printed, Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import Shell
-from playground.sandbox.shell_state import ShellState
-from playground.sandbox.stack import on_own_stack
-from playground.sandbox.stops import LimitReached, Stop, format_size
 from playground.sandbox.storage import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal import Terminal
 from playground.sandbox.waiting import Waiter

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from playground.cluster.clock import Clock
-from playground.sandbox import joiners
+from playground.host import joiners
+from playground.host.stops import OutputLimitReached
+from playground.machinery.clock import Clock
 from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Invocation, Outcome, Stream
-from playground.sandbox.stops import OutputLimitReached
 
 MAX_FRAMES = 40
 EVERY_INSTANT_UNTIL = 20

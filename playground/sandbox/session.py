@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from playground.cluster.objects import Json
+from playground.host.shell_state import ShellState
+from playground.host.syntax import Statement
+from playground.machinery.objects import Json
 from playground.sandbox.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
-from playground.sandbox.shell_state import ShellState
-from playground.sandbox.syntax import Statement
 
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000

@@ -10,20 +10,20 @@ from typing import cast
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult, FileSystem
 
-from playground.sandbox import joiners, oversized, shell_state, syntax
+from playground.host import joiners, oversized, shell_state, syntax
+from playground.host.computing import BACKSTOP_SECONDS
+from playground.host.disk import Disk
+from playground.host.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
+from playground.host.files import Files, Tree
+from playground.host.interpreter import MAX_COMMANDS, Loan, tree_of
+from playground.host.shell_state import ShellState
+from playground.host.stack import MAX_CHILD_DEPTH, on_own_stack
+from playground.host.stops import LimitReached, Stop
+from playground.host.wording import in_bash_words
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
-from playground.sandbox.computing import BACKSTOP_SECONDS
-from playground.sandbox.disk import Disk
-from playground.sandbox.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
-from playground.sandbox.files import Files, Tree
-from playground.sandbox.interpreter import MAX_COMMANDS, Loan, tree_of
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
 from playground.sandbox.screen import Printed
-from playground.sandbox.shell_state import ShellState
-from playground.sandbox.stack import MAX_CHILD_DEPTH, on_own_stack
-from playground.sandbox.stops import LimitReached, Stop
-from playground.sandbox.wording import in_bash_words
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from typing import Any
 import pydantic_core
 from isal import isal_zlib
 
-from playground.cluster.objects import to_json
-from playground.sandbox.files import Entry, Tree
+from playground.host.files import Entry, Tree
+from playground.machinery.objects import to_json
 
 FORMAT_VERSION = 1
 _ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # Its stubs call it an instance.

@@ -3,23 +3,23 @@
 import re
 from functools import partial
 
-from playground.kubectl.context import CTRL_C
+from playground.host import oversized, syntax
+from playground.host.history.designators import EventNotFound, ExpansionError
+from playground.host.history.expansion import Piece, expand, pieces_of
+from playground.host.history.quoting import quoting_after
+from playground.host.shell_state import NO_HISTORY_EXPANSION
+from playground.host.stops import Stop
+from playground.host.syntax import Statement
 from playground.messages import N_
-from playground.sandbox import oversized, syntax
+from playground.programs.kubectl.context import CTRL_C
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
 from playground.sandbox.editing import Editing
-from playground.sandbox.history.designators import EventNotFound, ExpansionError
-from playground.sandbox.history.expansion import Piece, expand, pieces_of
-from playground.sandbox.history.quoting import quoting_after
 from playground.sandbox.inputs import EditorInput, EndOfInput, Input, Interrupt, Line, Upload
 from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.screen import Screen
 from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.shell_state import NO_HISTORY_EXPANSION
-from playground.sandbox.stops import Stop
-from playground.sandbox.syntax import Statement
 from playground.sandbox.uploading import upload
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")

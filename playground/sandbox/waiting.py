@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from playground.cluster.cluster import Cluster
+from playground.host.computing import Meter
+from playground.host.stops import LimitReached, Stop, TimedOut
 from playground.messages import N_
-from playground.sandbox.computing import Meter
 from playground.sandbox.screen import Screen
-from playground.sandbox.stops import LimitReached, Stop, TimedOut
 
 HOUR_MS = 3_600_000
 PATIENCE_MS = HOUR_MS

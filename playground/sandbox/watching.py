@@ -6,22 +6,22 @@ from contextlib import closing
 from dataclasses import replace
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.dice import Dice
-from playground.kubectl.context import Suspend
-from playground.kubectl.main import resume
+from playground.host.files import Files, Tree
+from playground.host.interpreter import open_tree
+from playground.host.shell_state import ShellState
+from playground.host.stack import on_own_stack
+from playground.host.stops import LimitReached, OutputLimitReached, Stop
 from playground.limits import MIB
+from playground.machinery.dice import Dice
+from playground.programs.kubectl.context import Suspend
+from playground.programs.kubectl.main import resume
 from playground.sandbox.call import Call, Run, text_of
 from playground.sandbox.commands.clock import format_date
 from playground.sandbox.commands.kubectl import context_of, next_look_ms
-from playground.sandbox.files import Files, Tree
-from playground.sandbox.interpreter import open_tree
 from playground.sandbox.jobs import Follow, Forward, PodShell, Repeat
 from playground.sandbox.outcome import OUTPUT
 from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.shell_state import ShellState
-from playground.sandbox.stack import on_own_stack
-from playground.sandbox.stops import LimitReached, OutputLimitReached, Stop
 from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)

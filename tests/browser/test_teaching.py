@@ -2,7 +2,6 @@ import csv
 import io
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,9 +9,10 @@ from playwright.sync_api import expect
 from tests.support import studio
 from tests.support.browser import Workspace, press, violations
 from tests.support.classes import Class
+from tests.support.paths import ROOT
 from tests.support.people import PASSWORD, Visitor
 
-MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 LESSON = "taints-and-tolerations"
 
 

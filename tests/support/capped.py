@@ -4,11 +4,11 @@ import asyncio
 from pathlib import Path
 from uuid import uuid4
 
+from playground.engine import tasks
+from playground.engine.worker import Worker
 from playground.limits import MIB
 from playground.sandbox.inputs import Line
 from playground.web.learn.messages import Focus
-from playground.web.workers import tasks
-from playground.web.workers.worker import Worker
 from tests.support.speed import ample, unhurried_limits
 
 CAP_SECONDS = 4

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from playground.cluster.api.durations import parse_duration
-from playground.cluster.api.quantity import QuantityError, canonical
-from playground.cluster.api.selectors import SelectorError, parse_field_selector, parse_selector
-from playground.kubectl import flags
-from playground.kubectl.jsonpath import JsonPath, JsonPathError, relax
-from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
+from playground.host import syntax
+from playground.host.stack import on_own_stack
 from playground.limits import DEFAULT_LIMITS
-from playground.sandbox import syntax
-from playground.sandbox.stack import on_own_stack
+from playground.machinery.go.durations import parse_duration
+from playground.machinery.quantity import QuantityError, canonical
+from playground.machinery.selectors import SelectorError, parse_field_selector, parse_selector
+from playground.programs.kubectl import flags
+from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
+from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 FLAGS = [

@@ -2,12 +2,12 @@
 
 import re
 from contextlib import contextmanager
-from pathlib import Path
 
+from tests.support.paths import ROOT
 from tests.support.server import Server
 from tests.support.services import Nginx, free_port
 
-TEXT = (Path(__file__).parents[2] / "docs/deploying.md").read_text(encoding="utf-8")
+TEXT = (ROOT / "docs/deploying.md").read_text(encoding="utf-8")
 
 
 def example(containing):

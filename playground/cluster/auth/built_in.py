@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from playground.cluster.api.store import Store
-from playground.cluster.objects import Json, key_of, uid_of
+from playground.cluster.apiserver.store import Store
+from playground.machinery.objects import Json, key_of, uid_of
 
 KINDS = ("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
 _TAKEN = "TakenBuiltIn"

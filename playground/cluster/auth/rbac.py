@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.cluster.api.discovery import Resource, resource_of
-from playground.cluster.api.errors import Forbidden, NotFound, NotSimulated, aggregate
-from playground.cluster.api.golang import quote
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.auth import users
 from playground.cluster.auth.rules import Permission, allows, compact, format_rule, format_strings, not_covered
 from playground.cluster.auth.users import MASTERS, User
 from playground.cluster.kinds.rbac import GROUP
-from playground.cluster.objects import Json, namespace_of
+from playground.machinery.discovery import Resource, resource_of
+from playground.machinery.errors import Forbidden, NotFound, NotSimulated, aggregate
+from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json, namespace_of
 
 _EVERYTHING = [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]}, {"verbs": ["*"], "nonResourceURLs": ["*"]}]
 

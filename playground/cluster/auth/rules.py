@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from playground.cluster.api.errors import NotSimulated
-from playground.cluster.api.golang import quote
-from playground.cluster.objects import Json
+from playground.machinery.errors import NotSimulated
+from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json
 
 _MOST_PERMISSIONS = 20_000
 _TITLES = {

@@ -5,14 +5,14 @@ import json
 import uuid
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from playground.cluster.api import field
-from playground.cluster.api.discovery import Resource
-from playground.cluster.api.errors import BadRequest, Conflict, Invalid
-from playground.cluster.api.golang import marshal
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.auth.users import User, account_username, groups_of
-from playground.cluster.clock import SECOND_MS, format_timestamp
-from playground.cluster.objects import Json, dig, name_of, namespace_of, uid_of
+from playground.machinery import field
+from playground.machinery.clock import SECOND_MS, format_timestamp
+from playground.machinery.discovery import Resource
+from playground.machinery.errors import BadRequest, Conflict, Invalid
+from playground.machinery.go.golang import marshal
+from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_of
 
 ISSUER = "https://kubernetes.default.svc.cluster.local"
 _GROUP = "authentication.k8s.io"

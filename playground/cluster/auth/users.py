@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors
-from playground.cluster.objects import Json
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors
+from playground.machinery.objects import Json
 
 MASTERS = "system:masters"
 AUTHENTICATED = "system:authenticated"

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
+from playground.cluster.apiserver.store import Change
 from playground.cluster.manager import Controller
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.errors import StatusError
 
 FIRST_DELAY_MS = 5
 LONGEST_DELAY_MS = 1000 * SECOND_MS

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from playground.cluster.api.store import Change
-from playground.cluster.objects import Json, name_of
+from playground.cluster.apiserver.store import Change
+from playground.machinery.objects import Json, name_of
 
 
 class Census:

@@ -1,7 +1,7 @@
 """The ControllerRevisions in which DaemonSets and StatefulSets keep their templates."""
 
 from playground.cluster.controllers.ownership import controller_reference, require_selected
-from playground.cluster.objects import Json, annotations_of, labels_of, namespace_of
+from playground.machinery.objects import Json, annotations_of, labels_of, namespace_of
 
 
 def revision_data(owner: Json) -> Json:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from playground.cluster.api.errors import AlreadyExists, StatusError
-from playground.cluster.api.events import reference_to
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS, format_timestamp, parse_timestamp
+from playground.cluster.apiserver.events import reference_to
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import controlled_by, controller_reference
 from playground.cluster.controllers.pods import is_closing
-from playground.cluster.cron import Schedule, find_zone, parse_schedule
 from playground.cluster.kinds.job.job import outcome_of
 from playground.cluster.manager import Controller
-from playground.cluster.objects import (
+from playground.machinery.clock import SECOND_MS, format_timestamp, parse_timestamp
+from playground.machinery.cron import Schedule, find_zone, parse_schedule
+from playground.machinery.errors import AlreadyExists, StatusError
+from playground.machinery.objects import (
     Json,
     annotations_of,
     controller_of,

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from playground.cluster.api.discovery import resource_of
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.conditions import status_with
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import find_controller, selects
 from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
 from playground.cluster.manager import Controller
-from playground.cluster.objects import (
+from playground.machinery.core.conditions import status_with
+from playground.machinery.discovery import resource_of
+from playground.machinery.objects import (
     Json,
     controller_of,
     controller_uid,

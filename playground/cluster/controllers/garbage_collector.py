@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from playground.cluster.api.discovery import RESOURCES
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.ownership import disown, drop_finalizer, update_metadata
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of, owner_references, uid_of
+from playground.machinery.discovery import RESOURCES
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, is_terminating, key_of, name_of, namespace_of, owner_references, uid_of
 
 ORPHAN = "orphan"
 FOREGROUND = "foregroundDeletion"

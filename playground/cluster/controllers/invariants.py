@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.store import Change, Store
+from playground.cluster.apiserver.store import Change, Store
 from playground.cluster.manager import Controller
-from playground.cluster.objects import (
+from playground.machinery.objects import (
     Json,
     controller_of,
     has_condition,
@@ -17,6 +16,7 @@ from playground.cluster.objects import (
     name_of,
     namespace_of,
 )
+from playground.machinery.selectors import matches
 
 
 class InvariantWatcher(Controller):

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from playground.cluster.api.discovery import resource_of
-from playground.cluster.api.errors import Forbidden
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.conditions import status_with
+from playground.cluster.apiserver.store import Change
 from playground.cluster.kinds import KINDS
-from playground.cluster.kubelet.heartbeats import LEASE_NAMESPACE
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, is_terminating, name_of, namespace_of
+from playground.cluster.node.heartbeats import LEASE_NAMESPACE
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import status_with
+from playground.machinery.discovery import resource_of
+from playground.machinery.errors import Forbidden
+from playground.machinery.objects import Json, dig, is_terminating, name_of, namespace_of
 
 DELAY_MS = 5 * SECOND_MS
 ALL_CLEAR = {

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from playground.cluster.api.errors import NotSimulated
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.objects import (
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
+from playground.machinery.errors import NotSimulated
+from playground.machinery.objects import (
     Json,
     controller_of,
     controller_uid,
@@ -20,6 +19,7 @@ from playground.cluster.objects import (
     owner_references,
     uid_of,
 )
+from playground.machinery.selectors import matches
 
 
 def controller_reference(owner: Json) -> Json:

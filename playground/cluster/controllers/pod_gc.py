@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import disrupted_status, has_ended
+from playground.cluster.apiserver.store import Change
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, has_condition, is_terminating, name_of, namespace_of
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.core.conditions import disrupted_status, has_ended
+from playground.machinery.objects import Json, dig, has_condition, is_terminating, name_of, namespace_of
 
 PERIOD_MS = 20 * SECOND_MS
 QUARANTINE_MS = 40 * SECOND_MS

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import SECOND_MS, parse_timestamp
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.ownership import controller_reference, require_selected
-from playground.cluster.objects import Json, condition_of, is_terminating, name_of, namespace_of
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, condition_of, is_terminating, name_of, namespace_of
 
 LONGEST_NAME = 253
 

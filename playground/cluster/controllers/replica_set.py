@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import repeat
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.clock import parse_timestamp
-from playground.cluster.conditions import conditions_of, is_active
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import Claims, controlled_by, disown, selects
 from playground.cluster.manager import Controller
-from playground.cluster.objects import (
+from playground.machinery.clock import parse_timestamp
+from playground.machinery.core.conditions import conditions_of, is_active
+from playground.machinery.core.well_known import DELETION_COST
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import (
     Json,
     annotations_of,
     condition_of,
@@ -29,7 +30,6 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
-from playground.cluster.well_known import DELETION_COST
 
 PHASE_RANKS = {"Unknown": 1, "Running": 2}
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.api.usage import in_scope, kind_using, total, usage_of
-from playground.cluster.conditions import has_ended
+from playground.cluster.admission.usage import in_scope, kind_using, total, usage_of
+from playground.cluster.apiserver.store import Change
 from playground.cluster.kinds import KINDS
 from playground.cluster.manager import Controller
-from playground.cluster.objects import key_of, namespace_of
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.objects import key_of, namespace_of
 
 
 class ResourceQuotaController(Controller):

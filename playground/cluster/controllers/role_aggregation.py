@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.golang import marshal
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.manager import Controller
-from playground.cluster.objects import labels_of, name_of
+from playground.machinery.go.golang import marshal
+from playground.machinery.objects import labels_of, name_of
+from playground.machinery.selectors import matches
 
 
 class RoleAggregationController(Controller):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.auth.tokens import secret_token
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.kinds.secret import ACCOUNT_NAME, ACCOUNT_UID, TOKEN_TYPE, encoded
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
 
 ROOT_CA_NAME = "kube-root-ca.crt"
 # Self-signed, for show: nothing is checked against it, and its key was not kept.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.conditions import disrupted_status
+from playground.cluster.apiserver.store import Change
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, dig, key_of, name_of, split_key
-from playground.cluster.taints import format_taint, tolerates
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import disrupted_status
+from playground.machinery.core.taints import format_taint, tolerates
+from playground.machinery.objects import Json, dig, key_of, name_of, split_key
 
 # Without it, a ReplicaSet that puts its pods on a tainted node would replace them endlessly in no time.
 ARRIVAL_DELAY_MS = 900

@@ -3,7 +3,7 @@
 import json
 import zlib
 
-from playground.cluster.objects import Json
+from playground.machinery.objects import Json
 
 DIGITS = str.maketrans("0123456789", "456789bcdf")
 SMALLEST = 10**7

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.ownership import update_metadata
 from playground.cluster.manager import Controller
-from playground.cluster.objects import annotations_of, name_of
+from playground.machinery.objects import annotations_of, name_of
 
 TTL = "node.alpha.kubernetes.io/ttl"
 

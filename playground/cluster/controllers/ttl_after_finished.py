@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS, parse_timestamp
+from playground.cluster.apiserver.store import Change
 from playground.cluster.kinds.job.job import outcome_of
 from playground.cluster.manager import Controller
-from playground.cluster.objects import condition_of, dig, is_terminating, key_of, name_of, namespace_of
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.objects import condition_of, dig, is_terminating, key_of, name_of, namespace_of
 
 
 class TtlAfterFinishedController(Controller):

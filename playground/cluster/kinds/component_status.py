@@ -1,5 +1,5 @@
 from playground.cluster.kinds.kind import Kind, columns
-from playground.cluster.objects import Json, name_of
+from playground.machinery.objects import Json, name_of
 
 COMPONENTS: dict[str, Json] = {
     f"/{name}": {

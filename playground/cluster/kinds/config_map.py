@@ -2,11 +2,11 @@
 
 from base64 import b64decode
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid
-from playground.cluster.api.names import config_key_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid
+from playground.machinery.names import config_key_errors
+from playground.machinery.objects import Json, name_of
 
 MAX_BYTES = 1024 * 1024
 

@@ -1,7 +1,7 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
-from playground.cluster.objects import Json, controller_of, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors
+from playground.machinery.objects import Json, controller_of, name_of
 
 
 class ControllerRevision(Kind):

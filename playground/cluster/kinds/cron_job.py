@@ -1,16 +1,16 @@
 import re
 from collections.abc import Iterable
 
-from playground.cluster.api import field
-from playground.cluster.api.durations import age
-from playground.cluster.api.field import Errors, invalid, non_negative
-from playground.cluster.cron import ScheduleError, find_zone, parse_schedule
 from playground.cluster.kinds.job.validation import set_template_defaults, validate_job_spec
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import name_warnings, shown_selector
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.cluster.kinds.workload import TEMPLATE_COLUMNS, template_cells
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.cron import ScheduleError, find_zone, parse_schedule
+from playground.machinery.field import Errors, invalid, non_negative
+from playground.machinery.go.durations import age
+from playground.machinery.objects import Json, name_of
 
 _LONGEST_NAME = 52
 _ZONE_PART = re.compile(r"(?!\.\.?$|-)[A-Za-z.\-_0-9+]{1,14}")

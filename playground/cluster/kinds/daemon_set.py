@@ -1,6 +1,3 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, invalid, non_negative
-from playground.cluster.api.selectors import format_selector, matches
 from playground.cluster.kinds.kind import NONE, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
 from playground.cluster.kinds.workload import (
@@ -14,8 +11,11 @@ from playground.cluster.kinds.workload import (
     validate_count_or_percent,
     validate_template,
 )
-from playground.cluster.objects import Json, annotations_of, labels_of, name_of
-from playground.cluster.well_known import TEMPLATE_GENERATION
+from playground.machinery import field
+from playground.machinery.core.well_known import TEMPLATE_GENERATION
+from playground.machinery.field import Errors, invalid, non_negative
+from playground.machinery.objects import Json, annotations_of, labels_of, name_of
+from playground.machinery.selectors import format_selector, matches
 
 _COUNTS = (
     "desiredNumberScheduled",

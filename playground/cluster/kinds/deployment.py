@@ -1,5 +1,3 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, invalid, non_negative
 from playground.cluster.kinds.kind import age_of, columns
 from playground.cluster.kinds.workload import (
     TEMPLATE_COLUMNS,
@@ -11,7 +9,9 @@ from playground.cluster.kinds.workload import (
     validate_replica_counts,
     validate_replicated,
 )
-from playground.cluster.objects import Json, annotations_of, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, invalid, non_negative
+from playground.machinery.objects import Json, annotations_of, name_of
 
 
 class Deployment(Workload):

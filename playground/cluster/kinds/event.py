@@ -1,11 +1,11 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from playground.cluster.api.durations import age
-from playground.cluster.api.field import Errors, invalid
-from playground.cluster.api.names import path_segment_errors
 from playground.cluster.kinds.kind import Column, Kind
-from playground.cluster.objects import Json, dig, name_of, namespace_of
+from playground.machinery.field import Errors, invalid
+from playground.machinery.go.durations import age
+from playground.machinery.names import path_segment_errors
+from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 _REFERENCE_FIELDS = ("kind", "namespace", "name", "uid", "apiVersion", "resourceVersion", "fieldPath")
 

@@ -4,18 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from playground.cluster.api.discovery import resource_of
-from playground.cluster.api.durations import age
-from playground.cluster.api.errors import BadRequest
-from playground.cluster.api.field import FieldError, non_negative
-from playground.cluster.api.go_types import zero_value
-from playground.cluster.api.golang import format_value, quote
-from playground.cluster.api.names import dns_subdomain_errors
-from playground.cluster.api.schema import type_of
-from playground.cluster.objects import Json, dig
+from playground.machinery.discovery import resource_of
+from playground.machinery.errors import BadRequest
+from playground.machinery.field import FieldError, non_negative
+from playground.machinery.go.durations import age
+from playground.machinery.go.golang import format_value, quote
+from playground.machinery.names import dns_subdomain_errors
+from playground.machinery.objects import Json, dig
+from playground.machinery.openapi.go_types import zero_value
+from playground.machinery.openapi.schema import type_of
 
 if TYPE_CHECKING:
-    from playground.cluster.api.server import ApiServer
+    from playground.cluster.apiserver.server import ApiServer
 
 NONE = "<none>"
 UNSET = "<unset>"

@@ -1,6 +1,6 @@
-from playground.cluster.api.field import Errors, invalid, non_negative
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, name_of
+from playground.machinery.field import Errors, invalid, non_negative
+from playground.machinery.objects import Json, name_of
 
 
 class Lease(Kind):

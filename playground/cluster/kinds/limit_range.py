@@ -1,10 +1,10 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid
-from playground.cluster.api.names import qualified_name_errors
-from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.kind import Kind, columns
 from playground.cluster.kinds.resource_quota import validate_resource_name
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid
+from playground.machinery.names import qualified_name_errors
+from playground.machinery.objects import Json, name_of
+from playground.machinery.quantity import parse_quantity
 
 BOUNDS = ("max", "min", "default", "defaultRequest", "maxLimitRequestRatio")
 _TYPES = ("Pod", "Container", "PersistentVolumeClaim")

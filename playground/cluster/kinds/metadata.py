@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items
-from playground.cluster.api.golang import quote
-from playground.cluster.api.names import dns_label_errors, label_value_errors, qualified_name_errors
-from playground.cluster.objects import Json
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid, items
+from playground.machinery.go.golang import quote
+from playground.machinery.names import dns_label_errors, label_value_errors, qualified_name_errors
+from playground.machinery.objects import Json
 
 _ANNOTATION_BYTES = 256 * 1024
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")

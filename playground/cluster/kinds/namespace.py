@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.api.field import Errors, invalid
-from playground.cluster.api.names import dns_label_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, is_terminating, name_of
+from playground.machinery.field import Errors, invalid
+from playground.machinery.names import dns_label_errors
+from playground.machinery.objects import Json, is_terminating, name_of
 
 
 class Namespace(Kind):

@@ -1,14 +1,14 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, items
-from playground.cluster.api.names import label_value_errors, qualified_name_errors
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking.syntax import validate_cidr
 from playground.cluster.kinds.podspec.resources import validate_quantity
-from playground.cluster.objects import Json, condition_of, dig, labels_of, name_of
-from playground.cluster.taints import TAINT_EFFECTS
+from playground.machinery import field
+from playground.machinery.core.taints import TAINT_EFFECTS
+from playground.machinery.field import Errors, each_invalid, items
+from playground.machinery.names import label_value_errors, qualified_name_errors
+from playground.machinery.objects import Json, condition_of, dig, labels_of, name_of
 
 _ROLE_PREFIX = "node-role.kubernetes.io/"
 

@@ -1,14 +1,14 @@
 from collections.abc import Iterable
 
 from playground.cluster import storage
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, forbidden
-from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.kind import UNSET, Kind, age_of, columns
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
 from playground.cluster.kinds.podspec.warnings import fractional_bytes
-from playground.cluster.objects import Json, annotations_of, clone, dig, is_terminating, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, forbidden
+from playground.machinery.objects import Json, annotations_of, clone, dig, is_terminating, name_of
+from playground.machinery.quantity import parse_quantity
 
 _IMMUTABLE = "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims"
 

@@ -1,8 +1,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, items
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import name_warnings
 from playground.cluster.kinds.pod_summary import summarize
@@ -11,8 +9,10 @@ from playground.cluster.kinds.podspec.resources import qos_class
 from playground.cluster.kinds.podspec.updates import validate_spec_update
 from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
 from playground.cluster.kinds.podspec.warnings import pod_warnings
-from playground.cluster.objects import Json, annotations_of, has_condition, labels_of, name_of
-from playground.cluster.well_known import MIRROR_ANNOTATION
+from playground.machinery import field
+from playground.machinery.core.well_known import MIRROR_ANNOTATION
+from playground.machinery.field import Errors, items
+from playground.machinery.objects import Json, annotations_of, has_condition, labels_of, name_of
 
 
 class Pod(Kind):

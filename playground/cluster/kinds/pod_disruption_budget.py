@@ -1,9 +1,9 @@
-from playground.cluster.api.field import Errors, invalid, one_of
-from playground.cluster.api.names import path_segment_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.workload import validate_count_or_percent
-from playground.cluster.objects import Json, name_of
+from playground.machinery.field import Errors, invalid, one_of
+from playground.machinery.names import path_segment_errors
+from playground.machinery.objects import Json, name_of
 
 _BOUNDS = ("minAvailable", "maxUnavailable")
 

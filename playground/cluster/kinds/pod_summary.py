@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from playground.cluster.api.durations import age
-from playground.cluster.conditions import has_ended
-from playground.cluster.objects import Json, condition_of, dig, has_condition, is_terminating
-from playground.cluster.pod_spec import is_sidecar
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_spec import is_sidecar
+from playground.machinery.go.durations import age
+from playground.machinery.objects import Json, condition_of, dig, has_condition, is_terminating
 
 
 class PodSummary(NamedTuple):

@@ -1,8 +1,8 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, forbidden
-from playground.cluster.api.golang import format_value
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, forbidden
+from playground.machinery.go.golang import format_value
+from playground.machinery.objects import Json, name_of
 
 SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
 _HIGHEST_USER_PRIORITY = 1_000_000_000

@@ -1,11 +1,11 @@
 """Roles and their bindings."""
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items, required, unsupported
-from playground.cluster.api.names import dns_subdomain_errors, path_segment_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid, items, required, unsupported
+from playground.machinery.names import dns_subdomain_errors, path_segment_errors
+from playground.machinery.objects import Json, name_of
 
 GROUP = "rbac.authorization.k8s.io"
 _SUBJECT_GROUPS = {"ServiceAccount": "", "User": GROUP, "Group": GROUP}

@@ -1,4 +1,3 @@
-from playground.cluster.api.field import Errors, non_negative
 from playground.cluster.kinds.kind import age_of, columns
 from playground.cluster.kinds.workload import (
     TEMPLATE_COLUMNS,
@@ -8,7 +7,8 @@ from playground.cluster.kinds.workload import (
     validate_replica_counts,
     validate_replicated,
 )
-from playground.cluster.objects import Json, name_of
+from playground.machinery.field import Errors, non_negative
+from playground.machinery.objects import Json, name_of
 
 
 class ReplicaSet(Workload):

@@ -1,10 +1,10 @@
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid
-from playground.cluster.api.names import qualified_name_errors
-from playground.cluster.api.quantity import milli
 from playground.cluster.kinds.kind import Kind, age_of, columns
 from playground.cluster.kinds.podspec.resources import validate_quantity
-from playground.cluster.objects import Json, dig, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid
+from playground.machinery.names import qualified_name_errors
+from playground.machinery.objects import Json, dig, name_of
+from playground.machinery.quantity import milli
 
 COMPUTE = ("cpu", "memory", "limits.cpu", "limits.memory", "requests.cpu", "requests.memory")
 _COUNTS = (

@@ -2,13 +2,13 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors
-from playground.cluster.api.json_syntax import object_error
-from playground.cluster.api.key_pairs import key_pair_error
 from playground.cluster.kinds.config_map import contents_of, validate_contents, validate_immutability
+from playground.cluster.kinds.key_pairs import key_pair_error
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, annotations_of, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors
+from playground.machinery.go.json_syntax import object_error
+from playground.machinery.objects import Json, annotations_of, name_of
 
 TOKEN_TYPE = "kubernetes.io/service-account-token"
 TLS_TYPE = "kubernetes.io/tls"

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, annotations_of, dig, name_of
+from playground.machinery.objects import Json, annotations_of, dig, name_of
 
 _ENFORCE = "kubernetes.io/enforce-mountable-secrets"
 

@@ -1,9 +1,5 @@
 from collections.abc import Iterable
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, non_negative
-from playground.cluster.api.names import dns_label_errors
-from playground.cluster.api.selectors import matches
 from playground.cluster.kinds.kind import age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.persistent_volume_claim import set_claim_defaults
@@ -15,7 +11,11 @@ from playground.cluster.kinds.workload import (
     validate_replica_counts,
     validate_template,
 )
-from playground.cluster.objects import Json, dig, labels_of, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, non_negative
+from playground.machinery.names import dns_label_errors
+from playground.machinery.objects import Json, dig, labels_of, name_of
+from playground.machinery.selectors import matches
 
 _RETENTION = "persistentVolumeClaimRetentionPolicy"
 _IMMUTABLE = ("selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates")

@@ -1,10 +1,10 @@
 from playground.cluster import storage
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, forbidden, items, required
-from playground.cluster.api.golang import format_value
-from playground.cluster.api.names import qualified_name_errors
 from playground.cluster.kinds.kind import Kind, age_of, columns
-from playground.cluster.objects import Json, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, forbidden, items, required
+from playground.machinery.go.golang import format_value
+from playground.machinery.names import qualified_name_errors
+from playground.machinery.objects import Json, name_of
 
 
 class StorageClass(Kind):

@@ -3,10 +3,6 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid
-from playground.cluster.api.names import percent_errors
-from playground.cluster.api.selectors import format_selector, matches
 from playground.cluster.kinds.kind import NONE, Kind
 from playground.cluster.kinds.metadata import (
     name_warnings,
@@ -18,7 +14,11 @@ from playground.cluster.kinds.metadata import (
 from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
 from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
 from playground.cluster.kinds.podspec.warnings import pod_warnings
-from playground.cluster.objects import Json, annotations_of, labels_of
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid
+from playground.machinery.names import percent_errors
+from playground.machinery.objects import Json, annotations_of, labels_of
+from playground.machinery.selectors import format_selector, matches
 
 TEMPLATE_COLUMNS = ("CONTAINERS", "IMAGES", "SELECTOR")
 SELECTOR_MISMATCH = "`selector` does not match template `labels`"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
-from playground.cluster.conditions import has_ended
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_spec import sidecars_of
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_spec import sidecars_of
+from playground.machinery.objects import Json, dig
 
 SERVICE_RANGE = IPv4Network("10.96.0.0/12")
 API_ADDRESS = "10.96.0.1"

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
-from playground.cluster.well_known import SERVICE_NAME, ZONE
+from playground.cluster.apiserver.server import ApiServer
+from playground.machinery.core.well_known import SERVICE_NAME, ZONE
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
 
 
 class Backend(NamedTuple):

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.network.addresses import DNS_ADDRESS, node_address, parse_ip
 from playground.cluster.network.backends import is_ready, slices_of
 from playground.cluster.network.policies import Peer, allows, peer_of
 from playground.cluster.network.routing import Reached, connect
-from playground.cluster.objects import Json, dig, name_of, namespace_of
+from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 DOMAIN = "cluster.local"
 DNS_PORT = 53

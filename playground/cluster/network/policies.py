@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.network.addresses import is_within, pod_address, port_number
-from playground.cluster.objects import Json, labels_of, namespace_of
+from playground.machinery.objects import Json, labels_of, namespace_of
+from playground.machinery.selectors import matches
 
 Direction = Literal["Ingress", "Egress"]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from zlib import crc32
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.network.addresses import (
     TERMINAL_ADDRESS,
     container_ports,
@@ -13,7 +13,7 @@ from playground.cluster.network.addresses import (
 )
 from playground.cluster.network.backends import backends_of, preferred, usable
 from playground.cluster.network.policies import Peer, allows, peer_of
-from playground.cluster.objects import Json, condition_of, dig, name_of
+from playground.machinery.objects import Json, condition_of, dig, name_of
 
 
 @dataclass(frozen=True)

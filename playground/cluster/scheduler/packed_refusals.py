@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
-from playground.cluster.objects import Json
 from playground.cluster.scheduler.cycle import Diagnosis
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.snapshot import Snapshot
+from playground.machinery.objects import Json
 
 MANY_PODS = 200
 RIVALS_KEPT = 4

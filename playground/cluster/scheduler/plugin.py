@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.objects import Json
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.objects import Json
 
 MAX_SCORE = 100
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.node_affinity import PREFERRED, REQUIRED
-from playground.cluster.objects import Json, dig, is_terminating, key_of, labels_of, namespace_of
-from playground.cluster.pod_resources import pod_requests
-from playground.cluster.pod_spec import sidecars_of
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
+from playground.machinery.core.pod_resources import pod_requests
+from playground.machinery.core.pod_spec import sidecars_of
+from playground.machinery.objects import Json, dig, is_terminating, key_of, labels_of, namespace_of
+from playground.machinery.selectors import matches
 
 ANY_ADDRESS = "0.0.0.0"
 ASSUMED_REQUESTS = {"cpu": 100, "memory": 200 * 1024 * 1024}

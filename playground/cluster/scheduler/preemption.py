@@ -4,14 +4,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.clock import parse_timestamp
-from playground.cluster.objects import Json, condition_of, dig, name_of, namespace_of
 from playground.cluster.scheduler.cycle import Diagnosis, Filters, tally, unavailable
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.clock import parse_timestamp
+from playground.machinery.objects import Json, condition_of, dig, name_of, namespace_of
+from playground.machinery.selectors import matches
 
 DISRUPTION_REASON = "PreemptionByScheduler"
 _PRIORITY_OFFSET = 2**31

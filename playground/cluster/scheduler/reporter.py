@@ -1,12 +1,12 @@
 """All that the scheduler writes: bindings, conditions, evictions of victims, and Events."""
 
-from playground.cluster.api.errors import Forbidden
-from playground.cluster.api.events import event_name, reference_to
-from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import format_micro_time
-from playground.cluster.conditions import disrupted_status, status_with
-from playground.cluster.objects import Json, condition_of, dig, key_of, name_of, namespace_of, uid_of
+from playground.cluster.apiserver.events import event_name, reference_to
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.scheduler.preemption import DISRUPTION_REASON
+from playground.machinery.clock import format_micro_time
+from playground.machinery.core.conditions import disrupted_status, status_with
+from playground.machinery.errors import Forbidden
+from playground.machinery.objects import Json, condition_of, dig, key_of, name_of, namespace_of, uid_of
 
 SCHEDULER_NAME = "default-scheduler"
 MESSAGE_LIMIT = 1024

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, key_of, labels_of, name_of
 from playground.cluster.scheduler import cycle, packed_refusals, packed_scores, preemption
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
@@ -21,6 +20,7 @@ from playground.cluster.scheduler.waiting import (
     Waiting,
 )
 from playground.cluster.storage import claim_key
+from playground.machinery.objects import Json, key_of, labels_of, name_of
 
 STORAGE_KINDS = ("PersistentVolume", "PersistentVolumeClaim", "StorageClass")
 

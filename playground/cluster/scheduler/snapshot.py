@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from operator import attrgetter
 from typing import Generic, TypeVar
 
-from playground.cluster.api.store import Store
-from playground.cluster.conditions import has_ended
-from playground.cluster.objects import Json, dig, labels_of, name_of
-from playground.cluster.pod_resources import allocatable
+from playground.cluster.apiserver.store import Store
 from playground.cluster.scheduler.pod_info import AffinityTerm, PodInfo
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_resources import allocatable
+from playground.machinery.objects import Json, dig, labels_of, name_of
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.objects import Json
 from playground.cluster.scheduler.plugin import Plugin
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo
 from playground.cluster.storage import claim_names
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json
 
 FLUSH_AFTER_MS = 300 * SECOND_MS
 FLUSH_TICK_MS = 30 * SECOND_MS

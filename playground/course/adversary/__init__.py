@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.course.adversary.cheat import Cheat, Scene, delete_pods
 from playground.course.adversary.on_nodes import node_cheats
 from playground.course.adversary.on_objects import object_cheats, outages
@@ -22,6 +21,7 @@ from playground.course.safeguards import breaches
 from playground.course.safeguards.counted import asks_for_nodes, subjects_of
 from playground.course.start import CommandError
 from playground.course.ways import Way, is_fair
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.sandbox import Sandbox
 
 # Of processor time, for one task. It leaves most of a publishing job's deadline to the trial under way.

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig, name_of, namespace_of
 from playground.course.authored import Identity, content_of, own_labels
 from playground.course.goals.base import pods_of
 from playground.course.ways import Way
 from playground.course.workloads import find
+from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 
 class Cheat(NamedTuple):

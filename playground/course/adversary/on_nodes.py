@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig, labels_of, name_of
-from playground.cluster.taints import format_taint
-from playground.cluster.well_known import HOSTNAME
 from playground.course.adversary.cheat import Cheat, Scene
 from playground.course.goals.base import pods_of
 from playground.course.workloads import nodes_of, tolerates_node, written_taints
+from playground.machinery.core.taints import format_taint
+from playground.machinery.core.well_known import HOSTNAME
+from playground.machinery.objects import Json, dig, labels_of, name_of
 
 _SAME_EVERYWHERE = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.", "node.kubernetes.io/")
 

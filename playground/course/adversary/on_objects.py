@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from playground.cluster.objects import Json, dig
 from playground.course.adversary.cheat import Cheat, Scene, delete_pods, from_input, kubectl, manifest_of, patch
 from playground.course.authored import authored_objects, content_of, own_labels
 from playground.course.safeguards.objects import POLICY_KINDS
 from playground.course.workloads import find, identity_of, target_of
+from playground.machinery.objects import Json, dig
 
 
 def object_cheats(scene: Scene) -> Iterator[Cheat]:

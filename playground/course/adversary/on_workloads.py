@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 
-from playground.cluster.node_affinity import PREFERRED, REQUIRED, required_terms
-from playground.cluster.objects import Json, clone, dig, labels_of, name_of, namespace_of
 from playground.course.adversary.cheat import Cheat, Scene, from_input, kubectl, manifest_of, on_pods, patch
 from playground.course.authored import is_injected
 from playground.course.goals.base import pods_of
 from playground.course.safeguards.rules import PROBES
 from playground.course.ways import Way
 from playground.course.workloads import TEMPLATE_PATHS, find, identity_of, nodes_of, target_of, template_of
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED, required_terms
+from playground.machinery.objects import Json, clone, dig, labels_of, name_of, namespace_of
 
 _Change = tuple[Way, Json]
 """New values for some fields of a pod's spec. None removes one."""

@@ -6,7 +6,6 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json
 from playground.course.goals.access import Access
 from playground.course.goals.allowed_nodes import PASSING_TAINTS, AllowedNodes
 from playground.course.goals.amounts import Amounts
@@ -23,6 +22,7 @@ from playground.course.goals.settings import Data, Settings
 from playground.course.goals.spreading import Spreading
 from playground.course.goals.taints import Taints
 from playground.course.goals.verdict import MET, VERBATIM, Verdict, unmet
+from playground.machinery.objects import Json
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
 

@@ -6,12 +6,12 @@ from typing import ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, dig, name_of
-from playground.cluster.taints import HARD_EFFECTS, untolerated
 from playground.course.goals.base import NOT_FOUND, GoalType, Kinds
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Strings
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
+from playground.machinery.objects import Json, dig, name_of
 from playground.messages import N_
 
 ALSO_ALLOWED = N_("the pods of %(object)s can also run on `%(node)s`")

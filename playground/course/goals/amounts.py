@@ -8,13 +8,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json
 from playground.course.goals.base import GoalType
 from playground.course.goals.metadata import FieldPath, field_finding, field_text
 from playground.course.goals.verdict import Verdict
 from playground.course.values import parsed_by
+from playground.machinery.objects import Json
+from playground.machinery.quantity import parse_quantity
 
 _BOUND = re.compile(r"\s*([<>]=?|=)\s*(\S+)\s*")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}

@@ -6,13 +6,11 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from playground.cluster.api.selectors import matches
 from playground.cluster.cluster import Cluster
-from playground.cluster.kubelet.simulated.servers import Request
 from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import backends_of, usable
-from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.node.simulated.servers import Request
 from playground.course.goals.base import (
     NO_PODS,
     NONE_MATCH,
@@ -27,6 +25,8 @@ from playground.course.goals.base import (
 from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
+from playground.machinery.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.selectors import matches
 from playground.messages import N_
 
 NO_PORT = N_("%(object)s does not offer the port that is called")

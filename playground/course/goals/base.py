@@ -6,13 +6,13 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from playground.cluster.api.discovery import resource_of
-from playground.cluster.api.selectors import matches, parse_selector
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Kind, Model, Name, Selector
+from playground.machinery.core.conditions import is_active
+from playground.machinery.discovery import resource_of
+from playground.machinery.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.selectors import matches, parse_selector
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
 

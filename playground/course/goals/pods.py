@@ -7,10 +7,10 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.objects import Json, dig, has_condition, namespace_of
 from playground.course.goals.base import GoalType, Kinds, select
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled, Selector, Strings
+from playground.machinery.objects import Json, dig, has_condition, namespace_of
 from playground.messages import N_
 
 HAS_STATUS = N_("%(object)s has the status %(status)s")

@@ -8,14 +8,14 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.kubelet.simulated.box import Box
-from playground.cluster.kubelet.simulated.probes import attempt
-from playground.cluster.kubelet.simulated.volumes import clean
-from playground.cluster.objects import Json
+from playground.cluster.node.simulated.box import Box
+from playground.cluster.node.simulated.probes import attempt
+from playground.cluster.node.simulated.volumes import clean
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.pods import HAS_STATUS
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import OneOrMany
+from playground.machinery.objects import Json
 from playground.messages import N_
 
 NO_PROBE = N_("%(object)s has no `%(probe)s`")

@@ -10,11 +10,11 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.kubelet.simulated.images import InvalidImageName, parse_reference
-from playground.cluster.objects import Json, dig, is_terminating, uid_of
+from playground.cluster.node.simulated.images import InvalidImageName, parse_reference
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled, Model, Strings, shaped
+from playground.machinery.objects import Json, dig, is_terminating, uid_of
 from playground.messages import N_
 
 OTHER_IMAGE = N_("%(object)s has the image `%(image)s`")

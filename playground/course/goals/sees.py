@@ -9,13 +9,13 @@ from pydantic import Field
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.kubelet.simulated.box import Box
-from playground.cluster.objects import Json, namespace_of
+from playground.cluster.node.simulated.box import Box
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.file import as_text, is_same_text
 from playground.course.goals.pods import HAS_STATUS
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, shaped
+from playground.machinery.objects import Json, namespace_of
 from playground.messages import N_
 
 NO_CONTAINER = N_("%(object)s has no running container `%(container)s`")

@@ -7,16 +7,16 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from playground.cluster.api.quantity import QuantityError, parse_quantity
 from playground.cluster.cluster import Cluster
-from playground.cluster.cron import ScheduleError, parse_schedule
 from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.objects import Json
 from playground.course.goals.base import GoalType, Kinds
 from playground.course.goals.file import as_text, is_same_text
 from playground.course.goals.metadata import FieldPath, field_finding, field_text
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled
+from playground.machinery.cron import ScheduleError, parse_schedule
+from playground.machinery.objects import Json
+from playground.machinery.quantity import QuantityError, parse_quantity
 from playground.messages import N_
 
 NO_KEY = N_("%(object)s has no key `%(key)s`")

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from playground.cluster.api.selectors import matches
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.course.goals.base import WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
+from playground.machinery.selectors import matches
 from playground.messages import N_
 
 NOT_APART = N_("%(object)s has no required rule that keeps all its pods apart by `%(key)s`")

@@ -7,11 +7,11 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig
-from playground.cluster.taints import format_taint
 from playground.course.goals.base import GoalType, Kinds
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import OneOrMany, shaped
+from playground.machinery.core.taints import format_taint
+from playground.machinery.objects import Json, dig
 from playground.messages import N_
 
 HAS_TAINT = N_("%(object)s has the taint `%(taint)s`")

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from playground.cluster.objects import Json, name_of, namespace_of
+from playground.machinery.objects import Json, name_of, namespace_of
 from playground.messages import Message
 
 # An author's script speaks for itself.

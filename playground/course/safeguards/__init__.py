@@ -9,11 +9,8 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache
 
-from playground.cluster.api.store import SETUP
-from playground.cluster.clock import SECOND_MS, format_timestamp
+from playground.cluster.apiserver.store import SETUP
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_resources import pod_requests
 from playground.course.authored import Identity, authored_objects
 from playground.course.lesson import Lesson
 from playground.course.rehearsal import START_MS, Rehearsal, rehearse
@@ -26,8 +23,11 @@ from playground.course.spec import Step
 from playground.course.start import CommandError, start_sandbox
 from playground.course.ways import EVERYTHING, is_fair
 from playground.course.workloads import TEMPLATE_PATHS, find, template_of
+from playground.host.stack import on_own_stack
+from playground.machinery.clock import SECOND_MS, format_timestamp
+from playground.machinery.core.pod_resources import pod_requests
+from playground.machinery.objects import Json, dig
 from playground.messages import Message
-from playground.sandbox.stack import on_own_stack
 
 BROKEN = "_broken"
 """Stands among a step's unmet goals for its safeguards. No goal's id has an underscore."""

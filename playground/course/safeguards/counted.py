@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.api.store import SETUP, Write
+from playground.cluster.apiserver.store import SETUP, Write
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
 from playground.course.authored import Identity, authored_objects, content_of
 from playground.course.goals import Condition, picked
 from playground.course.goals.base import pods_of
@@ -26,6 +23,9 @@ from playground.course.workloads import (
     template_of,
     workload_of,
 )
+from playground.machinery.core.conditions import is_active
+from playground.machinery.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.selectors import matches
 from playground.messages import N_, Message
 
 ONE_REVISION = N_("`%(object)s` selects by `%(label)s`, so the next rollout would leave it without pods.")

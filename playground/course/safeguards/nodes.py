@@ -6,15 +6,15 @@ from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig, labels_of, name_of
-from playground.cluster.pod_resources import allocatable
-from playground.cluster.taints import format_taint
-from playground.cluster.well_known import HOSTNAME
 from playground.course.rehearsal import Rehearsal
 from playground.course.safeguards.safeguard import CHANGED, DELETED, Safeguard, says
 from playground.course.spec import Step
 from playground.course.ways import Way
 from playground.course.workloads import find, nodes_of, written_taints
+from playground.machinery.core.pod_resources import allocatable
+from playground.machinery.core.taints import format_taint
+from playground.machinery.core.well_known import HOSTNAME
+from playground.machinery.objects import Json, dig, labels_of, name_of
 from playground.messages import N_, Message
 
 ADDED = N_("`%(object)s` has been added to the cluster.")

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from playground.cluster.api.quantity import parse_quantity
-from playground.cluster.api.selectors import matches
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, dig, labels_of, namespace_of
 from playground.course.authored import Identity, content_of
 from playground.course.safeguards.safeguard import CHANGED, DELETED, WEAKENED, Safeguard, says
 from playground.course.ways import Way
 from playground.course.workloads import find, identity_of, target_of, template_of, workload_of
+from playground.machinery.objects import Json, dig, labels_of, namespace_of
+from playground.machinery.quantity import parse_quantity
+from playground.machinery.selectors import matches
 from playground.messages import N_, Message
 
 EXCEEDED = N_("More `%(resource)s` is in use than `%(object)s` allows.")

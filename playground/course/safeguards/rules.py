@@ -9,13 +9,13 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from playground.cluster.api.selectors import matches
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import REQUIRED
-from playground.cluster.objects import Json, dig, labels_of, namespace_of
-from playground.cluster.pod_resources import amounts
 from playground.course.ways import Way
 from playground.course.workloads import may_run_on, nodes_of
+from playground.machinery.core.node_affinity import REQUIRED
+from playground.machinery.core.pod_resources import amounts
+from playground.machinery.objects import Json, dig, labels_of, namespace_of
+from playground.machinery.selectors import matches
 
 Test = Callable[[Json, Cluster], bool]
 _TermTest = Callable[[Json, Json, Cluster], bool]

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, controller_uid, dig, name_of
 from playground.course.authored import Identity, is_injected
 from playground.course.goals.base import pods_of
 from playground.course.safeguards.rules import Rule, command_rules, rules_of
@@ -19,6 +17,8 @@ from playground.course.workloads import (
     template_of,
     tolerates_node,
 )
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.objects import Json, controller_uid, dig, name_of
 from playground.messages import N_, Message
 
 SCALED_DOWN = N_("`%(object)s` has been scaled down from %(before)s to %(now)s.")

@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
-from playground.cluster.clock import SECOND_MS
 from playground.course.goals.file import as_text
 from playground.course.goals.verdict import stand_in
 from playground.course.omissions import pieces_of
 from playground.course.suggestions.offers import NO_OBJECT, Offers, meets
+from playground.host.files import HOME
+from playground.machinery.clock import SECOND_MS
 from playground.messages import N_
-from playground.sandbox.files import HOME
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack_tree
 

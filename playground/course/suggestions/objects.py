@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.objects import Json, dig, has_condition, name_of, namespace_of
-from playground.cluster.taints import format_taint
 from playground.course.authored import own_annotations, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
 from playground.course.suggestions.offers import Offers, meets
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings
+from playground.machinery.core.taints import format_taint
+from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.messages import N_
 
 LABELS = N_("%(kind)s `%(name)s` has the right labels")

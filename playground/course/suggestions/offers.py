@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from playground.cluster.objects import Json, name_of, namespace_of
 from playground.course.authored import Identity, authored_objects
 from playground.course.grading import grade
 from playground.course.rehearsal import GOAL_PATIENCE_MS
 from playground.course.spec import Goal
 from playground.course.workloads import identity_of
+from playground.machinery.objects import Json, name_of, namespace_of
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
 

@@ -5,15 +5,15 @@ A goal that says "it works" then stands for the change, and lets every other rep
 
 from contextlib import suppress
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, clone, controller_of, dig, name_of, namespace_of
 from playground.course.grading import as_written, grade
 from playground.course.suggestions.offers import Offers
 from playground.course.suggestions.settings import Keys
 from playground.course.workloads import identity_of
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import is_active
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, clone, controller_of, dig, name_of, namespace_of
 
 _SETTLING_MS = 30 * SECOND_MS
 _IMMUTABLE = ("Pod", "Job")

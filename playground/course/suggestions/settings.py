@@ -6,11 +6,11 @@ from functools import reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
-from playground.cluster.api.decoding import normalize
-from playground.cluster.api.server import kind_named
-from playground.cluster.objects import Json, annotations_of, clone, dig
+from playground.cluster.apiserver.server import kind_named
 from playground.course.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
 from playground.course.goals import field_text
+from playground.machinery.objects import Json, annotations_of, clone, dig
+from playground.machinery.openapi.decoding import normalize
 
 Keys = tuple[str | int, ...]
 

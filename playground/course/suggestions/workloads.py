@@ -2,16 +2,16 @@
 
 import shlex
 
-from playground.cluster.api.selectors import format_selector
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of, uid_of
-from playground.cluster.taints import HARD_EFFECTS, untolerated
 from playground.course.authored import content_of, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.goals.runs import pod_spec_of
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.selectors import format_selector
 from playground.messages import N_
 
 READY = N_("%(kind)s `%(name)s` has the right number of pods, all up to date and ready")

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from playground.cluster.objects import Json, labels_of
+from playground.machinery.objects import Json, labels_of
 
 MOST_SLIPS = 3
 NAMING_KEYS = ("app", "run", "name", "k8s-app", "app.kubernetes.io/name")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import SETUP
+from playground.cluster.apiserver.store import SETUP
 from playground.cluster.controllers.chronicle.entries import Entry
 from playground.cluster.controllers.chronicle.parents import is_by_owner
-from playground.cluster.objects import split_key
 from playground.insight.wording import say
+from playground.machinery.objects import split_key
 from playground.messages import N_, Message
 
 YOU_RAN = N_("You ran `%(command)s`.")

@@ -2,20 +2,29 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.clock import SECOND_MS, parse_timestamp
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
 from playground.cluster.controllers.chronicle.entries import ORDERS, Entries, Entry
 from playground.cluster.controllers.chronicle.facts import has_ready_address
 from playground.cluster.controllers.deployment.revisions import has_template_of
 from playground.cluster.controllers.deployment.status import FINISHED, TIMED_OUT
 from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.objects import Json, condition_of, dig, has_condition, labels_of, name_of, namespace_of, uid_of
 from playground.insight.causes.near_miss import near_miss
 from playground.insight.causes.sentences import REFUSED, tell
 from playground.insight.causes.story import Story
 from playground.insight.wording import say
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.core.conditions import is_active
+from playground.machinery.objects import (
+    Json,
+    condition_of,
+    dig,
+    has_condition,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 from playground.messages import N_, Message
 
 PATIENCE_MS = 30 * SECOND_MS

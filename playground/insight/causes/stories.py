@@ -3,10 +3,10 @@
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.chronicle.entries import LOSSES, Entries, Entry, Fact
-from playground.cluster.objects import split_key, uid_of
 from playground.insight.causes.sentences import tell
 from playground.insight.causes.standing import standing_stories
 from playground.insight.causes.story import Story
+from playground.machinery.objects import split_key, uid_of
 from playground.messages import N_, Message
 
 TURNS: tuple[Fact, ...] = ("created", "adopted", *LOSSES)

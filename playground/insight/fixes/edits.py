@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, clone, controller_of, name_of, namespace_of
+from playground.machinery.objects import Json, clone, controller_of, name_of, namespace_of
 
 Path = tuple[str | int, ...]
 

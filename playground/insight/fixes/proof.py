@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, key_of, uid_of
 from playground.insight.fixes.remedies import Patient
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import is_active
+from playground.machinery.objects import Json, key_of, uid_of
 from playground.sandbox.inputs import Aside
 from playground.sandbox.sandbox import Sandbox
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from itertools import count
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node_affinity import PREFERRED, REQUIRED, matches_node, required_terms
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.cluster.scheduler.cycle import Evaluation
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.plugins.inter_pod_affinity import NO_COMPANY, THEIR_AVERSION
 from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
-from playground.cluster.taints import format_taint
-from playground.cluster.well_known import CONTROL_PLANE
 from playground.insight.fixes.edits import Edit, compact
 from playground.insight.fixes.requests import fitting_everywhere, fitting_request, request_edits
 from playground.insight.wording import format_amount
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED, matches_node, required_terms
+from playground.machinery.core.taints import format_taint
+from playground.machinery.core.well_known import CONTROL_PLANE
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
 from playground.messages import N_, Message
 
 TOLERATE = N_("Tolerate the taint `%(taint)s`.")

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_resources import amounts, pod_requests
 from playground.cluster.scheduler.cycle import Evaluation
 from playground.cluster.scheduler.plugin import Rejection
 from playground.insight.fixes.edits import Edit, Path
 from playground.insight.wording import format_amount
 from playground.limits import MIB
+from playground.machinery.core.pod_resources import amounts, pod_requests
+from playground.machinery.objects import Json, dig
 
 _MILLICORES = [10, 25, 50, *range(100, 1000, 100), 1500, *range(1000, 64_001, 1000)]
 _BYTES = [mebibytes * MIB for mebibytes in (16, 32, 64, 128, 256, 512, 768, 1536, *range(1024, 2**17 + 1, 1024))]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, name_of
 from playground.insight.fixes import remedies
 from playground.insight.fixes.edits import edit_commands, owners_of
 from playground.insight.fixes.proof import live_pods_under, try_out
 from playground.insight.fixes.remedies import DRASTIC, Patient, Remedy
 from playground.insight.placement.verdicts import evaluate_unbound
+from playground.machinery.core.conditions import is_active
+from playground.machinery.objects import Json, name_of
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from playground.cluster.api.selectors import format_selector
-from playground.cluster.objects import Json, split_key
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.plugins.inter_pod_affinity import NO_COMPANY, OWN_AVERSION
 from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
 from playground.cluster.scheduler.pod_info import HostPort
-from playground.cluster.taints import format_taint
-from playground.cluster.well_known import HOSTNAME
 from playground.insight.wording import format_amount
 from playground.limits import MIB
+from playground.machinery.core.taints import format_taint
+from playground.machinery.core.well_known import HOSTNAME
+from playground.machinery.objects import Json, split_key
+from playground.machinery.selectors import format_selector
 from playground.messages import N_, Message
 
 NAMES_SHOWN = 3

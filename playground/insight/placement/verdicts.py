@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.conditions import is_active
-from playground.cluster.objects import Json, annotations_of, dig
 from playground.cluster.scheduler.cycle import Evaluation, Scores
 from playground.cluster.scheduler.packed_refusals import Refusals
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME
-from playground.cluster.well_known import MIRROR_ANNOTATION
 from playground.insight.placement.sentences import listed, sentences
+from playground.machinery.core.conditions import is_active
+from playground.machinery.core.well_known import MIRROR_ANNOTATION
+from playground.machinery.objects import Json, annotations_of, dig
 from playground.messages import N_, Message
 
 NO_NODE = N_("No node can take this pod.")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from playground.cluster.api.discovery import RESOURCES
 from playground.insight.tips.failure import Failure, nearest
 from playground.insight.wording import say
-from playground.kubectl import dispatch
-from playground.kubectl.commands import VERBS
+from playground.machinery.discovery import RESOURCES
 from playground.messages import N_, Message
+from playground.programs.kubectl import dispatch
+from playground.programs.kubectl.commands import VERBS
 
 MISSPELT = N_("`%(typed)s` is not known here. Did you mean `%(meant)s`?")
 VERB_FIRST = N_("A verb comes before the type, as in `kubectl get %(type)s`.")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
-from playground.cluster.objects import Json
-from playground.kubectl import dispatch
-from playground.kubectl.flags import FlagError, Flags, parse
-from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.limits import Limits
+from playground.machinery.objects import Json
+from playground.programs.kubectl import dispatch
+from playground.programs.kubectl.flags import FlagError, Flags, parse
+from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.sandbox.outcome import Invocation
 from playground.sandbox.sandbox import Sandbox
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from playground.cluster.api.discovery import RESOURCES
-from playground.cluster.api.schema import Type, type_of
 from playground.insight.tips.command_line import MISSPELT
 from playground.insight.tips.failure import Failure, nearest
 from playground.insight.tips.homes import Spot, home_of
 from playground.insight.wording import say
-from playground.kubectl.errors import KubectlError
-from playground.kubectl.manifests.yaml import ManifestSyntaxError, load_value
-from playground.kubectl.resource_types import find_resource, resource_of
+from playground.machinery.discovery import RESOURCES
+from playground.machinery.openapi.schema import Type, type_of
 from playground.messages import N_, Message
+from playground.programs.kubectl.errors import KubectlError
+from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value
+from playground.programs.kubectl.resource_types import find_resource, resource_of
 
 VERSION = N_("This cluster has no %(kind)s in `%(typed)s`. Write `apiVersion: %(meant)s`.")
 NEEDS_QUOTES = N_("`%(path)s` must be text, but without quotes it is read as a number or a boolean. Put it in quotes.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from playground.cluster.api.schema import Type
+from playground.machinery.openapi.schema import Type
 
 FARTHEST = 5
 """In steps up and down the manifest. A step into a field that the manifest lacks counts as two."""

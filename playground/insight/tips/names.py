@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from playground.cluster.api.discovery import RESOURCES
-from playground.cluster.objects import split_key
+from playground.host.files import HOME
 from playground.insight.tips.failure import Failure, nearest
 from playground.insight.wording import say
+from playground.machinery.discovery import RESOURCES
+from playground.machinery.objects import split_key
 from playground.messages import N_, Message
-from playground.sandbox.files import HOME
 
 NEAREST_FILE = N_("There is no file `%(typed)s`. Did you mean `%(meant)s`?")
 NEAREST_NAME = N_("There is no %(kind)s `%(typed)s`. The nearest name is `%(meant)s`.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster, is_plain_server
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_spec import pod_template_of
 from playground.insight.wording import say
+from playground.machinery.core.pod_spec import pod_template_of
+from playground.machinery.objects import Json, dig
 from playground.messages import N_, Message
 from playground.sandbox.containers.launching import is_common_program
 

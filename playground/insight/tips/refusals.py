@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from playground.cluster.objects import dig
 from playground.insight.tips.failure import Failure
 from playground.insight.wording import say
+from playground.machinery.objects import dig
 from playground.messages import N_, Message
 
 IMMUTABLE = N_(

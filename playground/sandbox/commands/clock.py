@@ -5,11 +5,11 @@ import shlex
 from datetime import UTC, datetime
 from fractions import Fraction
 
-from playground.cluster.clock import SECOND_MS
+from playground.host.stops import TimedOut
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.mended import run_built_in
 from playground.sandbox.commands.options import parse_options
-from playground.sandbox.stops import TimedOut
 
 _UNIT_SECONDS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600}
 _UNIT_SECONDS |= {"d": 86_400, "day": 86_400, "week": 604_800}

@@ -3,9 +3,9 @@
 import posixpath
 import re
 
+from playground.host.stops import format_size
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.jobs import Editor, Keys
-from playground.sandbox.stops import format_size
 
 KEYS: dict[str, Keys] = {"vi": "vim", "vim": "vim", "nano": "nano"}
 _PLACES = {"vim": re.compile(r"\+(\d*|\$|/.+)"), "nano": re.compile(r"\+(\d+(?:,\d+)?|)")}

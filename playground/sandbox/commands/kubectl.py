@@ -6,16 +6,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.objects import clone
-from playground.kubectl import main
-from playground.kubectl.context import Context, Suspend
+from playground.host.stops import LimitReached
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import clone
 from playground.messages import N_
+from playground.programs.kubectl import main
+from playground.programs.kubectl.context import Context, Suspend
 from playground.sandbox.call import Call, text_of
 from playground.sandbox.commands.background import process_of
 from playground.sandbox.commands.editor import KEYS
 from playground.sandbox.jobs import Editor, Follow, Forward, PodShell, Suspended
-from playground.sandbox.stops import LimitReached
 from playground.sandbox.waiting import for_ever
 
 MAX_SCRIPTED_EDITS = 10

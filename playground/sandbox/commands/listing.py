@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from playground.cluster.clock import SECOND_MS
-from playground.sandbox.files import Files
+from playground.host.files import Files
+from playground.machinery.clock import SECOND_MS
 
 _ROW = re.compile(r"([-dl][-rwxsStT]{9}) +(\S+) \d{4}-\d\d-\d\d \d\d:\d\d (.*)")
 _LETTERS = re.compile(r"-\w+")

@@ -7,13 +7,13 @@ from functools import partial
 
 from bashkit import ExecResult
 
+from playground.host.computing import BACKSTOP_SECONDS, Meter
+from playground.host.files import Files
+from playground.host.interpreter import interpreter_on
+from playground.host.stack import on_own_stack
+from playground.host.wording import in_bash_words
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.listing import built_in_ls, mend_listing
-from playground.sandbox.computing import BACKSTOP_SECONDS, Meter
-from playground.sandbox.files import Files
-from playground.sandbox.interpreter import interpreter_on
-from playground.sandbox.stack import on_own_stack
-from playground.sandbox.wording import in_bash_words
 
 _ADDRESS = r"(?:\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?)"
 _SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *+!? *+)?[aic][ \\]\\?)((?:\\\n|.)*)")

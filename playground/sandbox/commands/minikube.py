@@ -1,7 +1,7 @@
 """The parts of `minikube` that tutorials use to find a cluster's address."""
 
 from playground.cluster.network.addresses import node_address
-from playground.cluster.objects import dig
+from playground.machinery.objects import dig
 from playground.messages import N_
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.absent import NO_TOOLS

@@ -1,9 +1,9 @@
 """`node`: the playground's own command for what would happen to a machine."""
 
-from playground.cluster.api.errors import StatusError
 from playground.cluster.cluster import Cluster
-from playground.cluster.kubelet.faults import FAULTS
-from playground.cluster.objects import name_of
+from playground.cluster.node.faults import FAULTS
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import name_of
 from playground.messages import N_
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.terminal import explain_usage

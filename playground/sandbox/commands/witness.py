@@ -4,15 +4,15 @@ import shlex
 from contextlib import suppress
 from functools import partial
 
-from playground.cluster.api.store import Change
-from playground.kubectl import dispatch
-from playground.kubectl.context import Context
-from playground.kubectl.errors import FAILURES
-from playground.kubectl.flags import parse
-from playground.kubectl.session import Session
+from playground.cluster.apiserver.store import Change
+from playground.host.files import Files
+from playground.programs.kubectl import dispatch
+from playground.programs.kubectl.context import Context
+from playground.programs.kubectl.errors import FAILURES
+from playground.programs.kubectl.flags import parse
+from playground.programs.kubectl.session import Session
 from playground.sandbox.call import Call, Command, text_of
 from playground.sandbox.commands.kubectl import context_of, resume_with
-from playground.sandbox.files import Files
 from playground.sandbox.jobs import Suspended
 from playground.sandbox.outcome import Chunk, Invocation
 from playground.sandbox.screen import Witnessed

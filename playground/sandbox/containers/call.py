@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.kubelet.simulated import servers
-from playground.cluster.kubelet.simulated.box import Box
-from playground.cluster.kubelet.simulated.runtime import SimulatedRuntime
-from playground.cluster.objects import Json, uid_of
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.node.simulated import servers
+from playground.cluster.node.simulated.box import Box
+from playground.cluster.node.simulated.runtime import SimulatedRuntime
+from playground.host.files import Files
+from playground.machinery.objects import Json, uid_of
 from playground.sandbox.call import valid_text
-from playground.sandbox.files import Files
 
 
 @dataclass

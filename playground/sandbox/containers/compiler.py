@@ -11,7 +11,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from playground.sandbox import syntax
+from playground.host import syntax
 
 SHELLS = ("sh", "bash", "ash", "dash")
 WORDS = "_words"

@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.cluster.kubelet.simulated.box import Box, StartError
-from playground.cluster.kubelet.simulated.images import TOOLS
+from playground.cluster.node.simulated.box import Box, StartError
+from playground.cluster.node.simulated.images import TOOLS
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.commands import COMMANDS
 from playground.sandbox.containers.compiler import SHELLS

@@ -1,9 +1,9 @@
 """The programs that an image's entry in the catalogue describes."""
 
-from playground.cluster.kubelet.simulated import servers
-from playground.cluster.kubelet.simulated.container import is_task
 from playground.cluster.network import dns, routing
-from playground.cluster.objects import Json
+from playground.cluster.node.simulated import servers
+from playground.cluster.node.simulated.container import is_task
+from playground.machinery.objects import Json
 from playground.sandbox.containers.call import ContainerCall
 
 _NOT_SIMULATED = "ping dig apt apt-get apk yum vi top watch df free uptime ip ifconfig netstat mount pgrep pkill"

@@ -4,14 +4,14 @@ import posixpath
 import shlex
 from collections.abc import Sequence
 
-from playground.cluster.kubelet.simulated.box import Box, Output, Running, StartError
-from playground.cluster.kubelet.simulated.runtime import Simulation
-from playground.cluster.objects import Json, dig
+from playground.cluster.node.simulated.box import Box, Output, Running, StartError
+from playground.cluster.node.simulated.runtime import Simulation
+from playground.host.stack import on_own_stack
+from playground.machinery.objects import Json, dig
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.launching import Script, program_name, script_for
 from playground.sandbox.containers.tasks import SLOWEST_PACE_MS, Walker, finish, new_task
 from playground.sandbox.containers.workbench import Workbench
-from playground.sandbox.stack import on_own_stack
 
 EFFORT_IN_ONE_GO = 12_000
 """For all the tasks together. Those that are still behind then drop the time that they missed."""

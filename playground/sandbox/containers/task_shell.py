@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from playground.cluster.kubelet.simulated.box import Output, Running
-from playground.cluster.kubelet.simulated.environment import hostname_of
-from playground.cluster.kubelet.simulated.images import TOOLS
-from playground.cluster.objects import Json
-from playground.sandbox import shell_state
+from playground.cluster.node.simulated.box import Output, Running
+from playground.cluster.node.simulated.environment import hostname_of
+from playground.cluster.node.simulated.images import TOOLS
+from playground.host import shell_state
+from playground.host.computing import BACKSTOP_SECONDS, Meter
+from playground.host.files import Files
+from playground.host.interpreter import MAX_COMMANDS, Loan
+from playground.host.shell_state import ShellState
+from playground.host.wording import in_bash_words
+from playground.machinery.objects import Json
 from playground.sandbox.call import CommandError
-from playground.sandbox.computing import BACKSTOP_SECONDS, Meter
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall, ContainerCommand, seed_of
 from playground.sandbox.containers.commands import COMMANDS
 from playground.sandbox.containers.compiler import SHELLS, WORDS, may_write
 from playground.sandbox.containers.workbench import ABSENT, Workbench
-from playground.sandbox.files import Files
-from playground.sandbox.interpreter import MAX_COMMANDS, Loan
-from playground.sandbox.shell_state import ShellState
-from playground.sandbox.wording import in_bash_words
 
 logger = logging.getLogger(__name__)
 

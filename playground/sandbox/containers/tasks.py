@@ -9,9 +9,9 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.kubelet.simulated.box import Output, Running, StartError
-from playground.cluster.objects import Json, clone
+from playground.cluster.node.simulated.box import Output, Running, StartError
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json, clone
 from playground.sandbox.call import valid_text
 from playground.sandbox.commands.clock import parse_duration_ms
 from playground.sandbox.containers import programs

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.kubelet.simulated.environment import hostname_of
-from playground.cluster.objects import dig
+from playground.cluster.node.simulated.environment import hostname_of
+from playground.host.computing import Meter
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import dig
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.clock import absolute_moment, parse_duration_ms
 from playground.sandbox.commands.listing import built_in_ls, mend_listing
 from playground.sandbox.commands.mended import built_in_tail, execute_alone
-from playground.sandbox.computing import Meter
 from playground.sandbox.containers import programs
 from playground.sandbox.containers.call import ContainerCall
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bashkit import FileSystem
 
-from playground.cluster.kubelet.simulated.box import Box
-from playground.cluster.kubelet.simulated.images import TOOLS
-from playground.cluster.kubelet.simulated.volumes import Disk, Mount, content_of, with_folders
-from playground.cluster.objects import dig
+from playground.cluster.node.simulated.box import Box
+from playground.cluster.node.simulated.images import TOOLS
+from playground.cluster.node.simulated.volumes import Disk, Mount, content_of, with_folders
+from playground.host.files import Entry, read_tree, write_tree
+from playground.host.interpreter import Loan, new_interpreter
 from playground.limits import Limits
-from playground.sandbox.files import Entry, read_tree, write_tree
-from playground.sandbox.interpreter import Loan, new_interpreter
+from playground.machinery.objects import dig
 
 ABSENT = (
     "assert", "csv", "dotenv", "git", "glob", "http", "jq", "json", "log", "make", "man", "nano", "openssl", "parallel",

@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from pydantic import ValidationError
 
 from playground.course.start import SetupError
+from playground.engine.pool import WorkerError
 from playground.web.learn import access, driver, identity, messages, presence, storage
 from playground.web.learn.database import OUTAGES, explain_outage, in_database
 from playground.web.learn.inbox import Notice
@@ -20,7 +21,6 @@ from playground.web.learn.socket import PageSocket
 from playground.web.learn.swaps import Swaps
 from playground.web.learn.tab import Tab
 from playground.web.rates import Allowance
-from playground.web.workers.pool import WorkerError
 
 POLICY_VIOLATION = 1008
 SERVICE_RESTART = 1012

@@ -16,8 +16,8 @@ from playground.course.loading import load_course
 from playground.course.problems import LessonError, Problem
 from playground.course.shelf import Loaded, Shelf, load
 from playground.course.spec import LANGUAGES
+from playground.engine.worker import Worker, WorkerError
 from playground.limits import MIB
-from playground.web.workers.worker import Worker, WorkerError
 
 logger = logging.getLogger(__name__)
 LOOK_EVERY_SECONDS = 0.5

@@ -10,16 +10,16 @@ from django.conf import settings
 from django.utils.translation import get_language
 
 from playground.course.lesson import Lesson
+from playground.engine import tasks
+from playground.engine.pool import WorkerError, shared_pool
+from playground.engine.view import View
+from playground.engine.worker import WorkerDied
 from playground.sandbox.outcome import Frame
 from playground.web.learn import controls, entries, history, messages, storage
 from playground.web.learn.database import in_database
 from playground.web.learn.lessons import for_worker
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.parts import NAMES, parts_at
-from playground.web.workers import tasks
-from playground.web.workers.pool import WorkerError, shared_pool
-from playground.web.workers.view import View
-from playground.web.workers.worker import WorkerDied
 
 T = TypeVar("T")
 NOTE_CLOCK_EVERY_MS = 10 * 60 * 1000

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from django.utils.translation import gettext
 
+from playground.engine.view import View
 from playground.insight.fixes import Fix
 from playground.insight.preview import Preview
 from playground.messages import Message
@@ -17,7 +18,6 @@ from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
 from playground.web.learn.playback import Playback
 from playground.web.learn.swaps import Swaps, render_piece, render_shared
-from playground.web.workers.view import View
 
 LONGEST_NOTICE = 300
 NO_TERMS = Offer(None)

@@ -8,6 +8,8 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext
 
+from playground.engine import tasks
+from playground.engine.pool import WorkerError
 from playground.web.learn import access, controls, driver, history, journal, messages, waits
 from playground.web.learn.database import OUTAGES, explain_outage, in_database
 from playground.web.learn.inbox import Inbox, Item, Notice, take_turn
@@ -15,8 +17,6 @@ from playground.web.learn.models import Attempt
 from playground.web.learn.once import RunsOnce
 from playground.web.learn.screen import Screen
 from playground.web.learn.viewer import TICK_SECONDS, Viewer
-from playground.web.workers import tasks
-from playground.web.workers.pool import WorkerError
 
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 4

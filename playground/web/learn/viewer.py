@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from playground.engine import tasks
+from playground.engine.pool import WorkerError
+from playground.engine.view import View
 from playground.insight.fixes import Fix
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, history, messages, storage, waits
@@ -12,9 +15,6 @@ from playground.web.learn.inbox import Inbox
 from playground.web.learn.models import Attempt
 from playground.web.learn.playback import Playback
 from playground.web.learn.screen import Screen
-from playground.web.workers import tasks
-from playground.web.workers.pool import WorkerError
-from playground.web.workers.view import View
 
 TICK_SECONDS = 1.0
 YIELDING_SECONDS = 0.25

@@ -10,7 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from playground.course.progress import Progress
-from playground.sandbox.joiners import JOINERS
+from playground.engine import tasks
+from playground.host.joiners import JOINERS
 from playground.web.learn import access, driver, storage
 from playground.web.learn.course import current_course
 from playground.web.learn.database import in_database
@@ -19,7 +20,6 @@ from playground.web.learn.lesson_pane import LessonPane
 from playground.web.learn.lessons import number_of, page_of
 from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
-from playground.web.workers import tasks
 
 
 @require_safe

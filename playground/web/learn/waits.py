@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid4
 
+from playground.engine import tasks
+from playground.engine.pool import WorkerError
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, entries, journal, messages, storage
@@ -10,8 +12,6 @@ from playground.web.learn.database import in_database
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, wall_clock_ms
 from playground.web.learn.parts import parts_at
 from playground.web.learn.playback import Playback
-from playground.web.workers import tasks
-from playground.web.workers.pool import WorkerError
 
 INTERRUPTED = 130
 CANCELLED = N_("This was cancelled before its turn, and did not run.")

@@ -10,6 +10,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from playground.course.goals import Verdict
 from playground.course.progress import Progress
+from playground.engine.pool import WorkerError
+from playground.engine.view import View
 from playground.sandbox.outcome import Chunk
 from playground.web.learn import driver, storage
 from playground.web.learn.database import in_database
@@ -22,8 +24,6 @@ from playground.web.teach.board import row_of
 from playground.web.teach.live import LiveSocket, show_piece
 from playground.web.teach.replay import Moment
 from playground.web.teach.results import results_of
-from playground.web.workers.pool import WorkerError
-from playground.web.workers.view import View
 
 
 class Replay(BaseModel):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal, TypedDict
 
-from playground.cluster.objects import Json
+from playground.machinery.objects import Json
 
 Fact = Literal[
     "created", "deleted", "scaled", "new template", "new spec", "refused",

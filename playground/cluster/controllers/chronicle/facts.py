@@ -1,10 +1,18 @@
 """What a write means, read from the object before and after it."""
 
-from playground.cluster.api.store import Change
-from playground.cluster.conditions import has_ended
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.chronicle.entries import Fact
-from playground.cluster.objects import Json, condition_of, controller_of, dig, has_condition, is_terminating, labels_of
-from playground.cluster.taints import format_taint
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.taints import format_taint
+from playground.machinery.objects import (
+    Json,
+    condition_of,
+    controller_of,
+    dig,
+    has_condition,
+    is_terminating,
+    labels_of,
+)
 
 WORKLOADS = ("Deployment", "ReplicaSet", "DaemonSet", "StatefulSet", "Job", "CronJob")
 LABELS_KEPT = 3

@@ -6,9 +6,9 @@ the last order that its object was given, or the last pod that it lost; the log 
 
 from itertools import islice
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.chronicle.entries import LOSSES, ORDERS, Entries, Entry, Fact, newest
-from playground.cluster.objects import Json, dig, namespace_of
+from playground.machinery.objects import Json, dig, namespace_of
 
 NODE_CHANGES: tuple[Fact, ...] = ("created", "deleted", "relabelled", "tainted", "untainted")
 _LOSSES_SEARCHED = 50

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.conditions import has_ended
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
@@ -13,7 +11,9 @@ from playground.cluster.controllers.daemon_set.placement import Placement, Plan
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
 from playground.cluster.controllers.ownership import Claims
 from playground.cluster.manager import Controller
-from playground.cluster.objects import (
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import (
     Json,
     controller_uid,
     dig,

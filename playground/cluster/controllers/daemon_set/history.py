@@ -1,10 +1,10 @@
 """A DaemonSet's templates, past and present, as ControllerRevisions."""
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
-from playground.cluster.objects import Json, dig, labels_of, name_of, namespace_of
-from playground.cluster.well_known import CONTROLLER_REVISION_HASH
+from playground.machinery.core.well_known import CONTROLLER_REVISION_HASH
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
 
 LONGEST_PREFIX = 223
 

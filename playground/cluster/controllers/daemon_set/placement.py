@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from playground.cluster.conditions import has_ended, is_active
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
 from playground.cluster.controllers.percentages import scaled
 from playground.cluster.controllers.pods import is_available
-from playground.cluster.objects import Json, dig, has_condition, is_terminating, name_of
+from playground.machinery.core.conditions import has_ended, is_active
+from playground.machinery.objects import Json, dig, has_condition, is_terminating, name_of
 
 
 @dataclass

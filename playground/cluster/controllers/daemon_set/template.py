@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from playground.cluster.controllers.template_hash import with_labels
-from playground.cluster.node_affinity import REQUIRED, matches_node, required_terms
-from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of
-from playground.cluster.taints import (
+from playground.machinery.core.node_affinity import REQUIRED, matches_node, required_terms
+from playground.machinery.core.taints import (
     DISK_PRESSURE,
     HARD_EFFECTS,
     MEMORY_PRESSURE,
@@ -16,7 +15,8 @@ from playground.cluster.taints import (
     UNSCHEDULABLE,
     untolerated,
 )
-from playground.cluster.well_known import CONTROLLER_REVISION_HASH, TEMPLATE_GENERATION
+from playground.machinery.core.well_known import CONTROLLER_REVISION_HASH, TEMPLATE_GENERATION
+from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of
 
 GENERATION_LABEL = "pod-template-generation"
 TOLERATED = (

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.deployment.revisions import revision_of
 from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
 from playground.cluster.controllers.deployment.sizes import is_rolling
 from playground.cluster.controllers.ownership import Claims, find_controller
 from playground.cluster.manager import Controller
-from playground.cluster.objects import key_of
-from playground.cluster.well_known import REVISION
+from playground.machinery.core.well_known import REVISION
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import key_of
 
 
 class DeploymentController(Controller):

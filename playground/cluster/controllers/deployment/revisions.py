@@ -4,8 +4,7 @@ from playground.cluster.controllers.deployment.sizes import annotated_number, si
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.pods import LONGEST_NAME
 from playground.cluster.controllers.template_hash import template_hash, with_labels
-from playground.cluster.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
-from playground.cluster.well_known import (
+from playground.machinery.core.well_known import (
     DESIRED_REPLICAS,
     LAST_APPLIED,
     MAX_REPLICAS,
@@ -13,6 +12,7 @@ from playground.cluster.well_known import (
     REVISION,
     REVISION_HISTORY,
 )
+from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 
 LONGEST_REVISION_HISTORY = 2000
 NOT_COPIED = (

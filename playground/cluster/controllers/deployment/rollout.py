@@ -1,15 +1,15 @@
 """One step of a Deployment towards its spec."""
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.conditions import has_ended
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.deployment import revisions, sizes
 from playground.cluster.controllers.deployment.sizes import replicas_of, reported, total_replicas
 from playground.cluster.controllers.deployment.status import Status, is_complete
 from playground.cluster.controllers.ownership import controlled_by, require_selected
-from playground.cluster.objects import Json, annotations_of, is_terminating, name_of, namespace_of
-from playground.cluster.well_known import DESIRED_REPLICAS
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.well_known import DESIRED_REPLICAS
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, annotations_of, is_terminating, name_of, namespace_of
 
 COMPONENT = "deployment-controller"
 

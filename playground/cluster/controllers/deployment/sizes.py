@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from playground.cluster.controllers.percentages import scaled
-from playground.cluster.objects import Json, annotations_of, dig
-from playground.cluster.well_known import DESIRED_REPLICAS, MAX_REPLICAS
+from playground.machinery.core.well_known import DESIRED_REPLICAS, MAX_REPLICAS
+from playground.machinery.objects import Json, annotations_of, dig
 
 
 def replicas_of(obj: Json) -> int:

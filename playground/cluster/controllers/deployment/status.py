@@ -1,10 +1,10 @@
 """A Deployment's status: its counts, and whether it is available and making progress."""
 
-from playground.cluster.clock import SECOND_MS, Clock, parse_timestamp
-from playground.cluster.conditions import conditions_of
 from playground.cluster.controllers.deployment.sizes import min_available, replicas_of, reported, total_replicas
 from playground.cluster.controllers.percentages import LARGEST_COUNT
-from playground.cluster.objects import Json, condition_of, dig, name_of
+from playground.machinery.clock import SECOND_MS, Clock, parse_timestamp
+from playground.machinery.core.conditions import conditions_of
+from playground.machinery.objects import Json, condition_of, dig, name_of
 
 NO_DEADLINE = LARGEST_COUNT
 FINISHED = "NewReplicaSetAvailable"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.endpoints.mirroring import SKIP_MIRROR
 from playground.cluster.manager import Controller
 from playground.cluster.network.addresses import API_ADDRESS
-from playground.cluster.objects import Json, key_of, labels_of
-from playground.cluster.well_known import SERVICE_NAME
+from playground.machinery.core.well_known import SERVICE_NAME
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, key_of, labels_of
 
 KEY = "default/kubernetes"
 _NAME = {"name": "kubernetes", "namespace": "default"}

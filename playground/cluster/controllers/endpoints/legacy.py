@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.endpoints.members import (
     TRIGGER_TIME,
     Member,
@@ -15,7 +15,7 @@ from playground.cluster.controllers.endpoints.members import (
 )
 from playground.cluster.controllers.endpoints.port_order import endpoints_rank
 from playground.cluster.network.addresses import pod_address
-from playground.cluster.objects import (
+from playground.machinery.objects import (
     Json,
     annotations_of,
     has_condition,

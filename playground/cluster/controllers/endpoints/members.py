@@ -4,14 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.manager import Controller
 from playground.cluster.network.addresses import pod_address, port_number
-from playground.cluster.objects import (
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import (
     Json,
     condition_of,
     dig,

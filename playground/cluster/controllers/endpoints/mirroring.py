@@ -2,17 +2,25 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, Member, Port
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.networking.syntax import family_of
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, labels_of, namespace_of, split_key
-from playground.cluster.well_known import LAST_APPLIED, SERVICE_NAME
+from playground.machinery.core.well_known import LAST_APPLIED, SERVICE_NAME
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import (
+    Json,
+    annotations_of,
+    is_terminating,
+    key_of,
+    labels_of,
+    namespace_of,
+    split_key,
+)
 
 MANAGER = "endpointslicemirroring-controller.k8s.io"
 SKIP_MIRROR = "endpointslice.kubernetes.io/skip-mirror"

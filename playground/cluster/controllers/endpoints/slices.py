@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.endpoints.members import (
     Member,
     MembersController,
@@ -13,7 +13,8 @@ from playground.cluster.controllers.endpoints.members import (
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import slices_of
-from playground.cluster.objects import (
+from playground.machinery.core.well_known import SERVICE_NAME, ZONE
+from playground.machinery.objects import (
     Json,
     controller_uid,
     has_condition,
@@ -23,7 +24,6 @@ from playground.cluster.objects import (
     namespace_of,
     uid_of,
 )
-from playground.cluster.well_known import SERVICE_NAME, ZONE
 
 MANAGER = "endpointslice-controller.k8s.io"
 SLICE_SIZE = 100

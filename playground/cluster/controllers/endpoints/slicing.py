@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.endpoints.members import Member, Port, with_metadata
 from playground.cluster.controllers.endpoints.port_order import slice_rank
 from playground.cluster.controllers.ownership import controller_reference
-from playground.cluster.objects import Json, labels_of, name_of, namespace_of
+from playground.machinery.objects import Json, labels_of, name_of, namespace_of
 
 MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 

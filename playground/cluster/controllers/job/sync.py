@@ -3,26 +3,18 @@
 from collections.abc import Iterable
 from itertools import islice, repeat
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import conditions_of, has_ended, is_active
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.job.tally import COMPLETION_INDEX, Tally, Verdict, index_of
 from playground.cluster.controllers.ownership import drop_finalizer
 from playground.cluster.controllers.pods import create_pods, delete_pods
 from playground.cluster.controllers.template_hash import with_labels
 from playground.cluster.kinds.job.validation import is_indexed
-from playground.cluster.objects import (
-    Json,
-    clone,
-    condition_of,
-    has_condition,
-    is_terminating,
-    key_of,
-    name_of,
-)
-from playground.cluster.pod_spec import all_containers
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.core.conditions import conditions_of, has_ended, is_active
+from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, clone, condition_of, has_condition, is_terminating, key_of, name_of
 
 COMPONENT = "job-controller"
 TRACKING = "batch.kubernetes.io/job-tracking"

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS, parse_timestamp
-from playground.cluster.conditions import conditions_of
 from playground.cluster.kinds.job.indexes import format_indexes, parse_indexes
 from playground.cluster.kinds.job.validation import is_indexed
-from playground.cluster.objects import Json, annotations_of, condition_of, dig, is_terminating, key_of
+from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.machinery.core.conditions import conditions_of
+from playground.machinery.objects import Json, annotations_of, condition_of, dig, is_terminating, key_of
 
 COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index"
 FIRST_DELAY_MS = 10 * SECOND_MS

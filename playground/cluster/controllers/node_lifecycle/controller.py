@@ -2,14 +2,23 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.conditions import status_with
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.node_lifecycle import node_taints
 from playground.cluster.controllers.ownership import update_metadata
-from playground.cluster.kubelet.heartbeats import LEASE_NAMESPACE, is_beating
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, condition_of, dig, has_condition, labels_of, name_of, namespace_of, uid_of
+from playground.cluster.node.heartbeats import LEASE_NAMESPACE, is_beating
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import status_with
+from playground.machinery.objects import (
+    Json,
+    condition_of,
+    dig,
+    has_condition,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 
 GRACE_MS = 50 * SECOND_MS
 STARTUP_GRACE_MS = 60 * SECOND_MS

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.conditions import conditions_of
-from playground.cluster.objects import Json, condition_of, dig
-from playground.cluster.taints import (
+from playground.cluster.apiserver.server import ApiServer
+from playground.machinery.core.conditions import conditions_of
+from playground.machinery.core.taints import (
     DISK_PRESSURE,
     MEMORY_PRESSURE,
     NETWORK_UNAVAILABLE,
@@ -14,6 +13,7 @@ from playground.cluster.taints import (
     UNREACHABLE,
     UNSCHEDULABLE,
 )
+from playground.machinery.objects import Json, condition_of, dig
 
 BY_CONDITION = {
     ("Ready", "False"): NOT_READY,

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.node_lifecycle.node_taints import managed_keys, no_execute_key, set_managed
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, has_condition, labels_of
-from playground.cluster.well_known import ZONE
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.well_known import ZONE
+from playground.machinery.objects import Json, has_condition, labels_of
 
 INTERVAL_MS = 10 * SECOND_MS
 UNHEALTHY_SHARE = 0.55

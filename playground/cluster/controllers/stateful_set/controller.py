@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import Claims, controlled_by, disown
 from playground.cluster.controllers.pods import is_closing
@@ -20,7 +18,18 @@ from playground.cluster.controllers.stateful_set.members import (
     wanted_ordinals,
 )
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, controller_uid, dig, is_terminating, key_of, name_of, namespace_of, uid_of
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import (
+    Json,
+    controller_uid,
+    dig,
+    is_terminating,
+    key_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 
 Roster = dict[int, Member]
 

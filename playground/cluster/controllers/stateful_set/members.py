@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from playground.cluster import storage
-from playground.cluster.api.errors import AlreadyExists, Conflict, StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.conditions import has_ended
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.ownership import controller_reference, require_selected, selects, update_metadata
 from playground.cluster.controllers.pods import ready_since_ms
-from playground.cluster.objects import (
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.well_known import CONTROLLER_REVISION_HASH
+from playground.machinery.errors import AlreadyExists, Conflict, StatusError
+from playground.machinery.objects import (
     Json,
     dig,
     is_terminating,
@@ -19,7 +20,6 @@ from playground.cluster.objects import (
     owner_references,
     uid_of,
 )
-from playground.cluster.well_known import CONTROLLER_REVISION_HASH
 
 COMPONENT = "statefulset-controller"
 NAME_LABEL = "statefulset.kubernetes.io/pod-name"

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from itertools import count
 
-from playground.cluster.api.server import ApiServer
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
-from playground.cluster.objects import Json, name_of, namespace_of
+from playground.machinery.objects import Json, name_of, namespace_of
 
 HASH_LABEL = "controller.kubernetes.io/hash"
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from playground.cluster import storage
-from playground.cluster.api.golang import quote
-from playground.cluster.api.quantity import parse_quantity
-from playground.cluster.api.store import Change
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.conditions import has_ended
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.ownership import update_metadata
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, annotations_of, dig, key_of, name_of, namespace_of, uid_of
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json, annotations_of, dig, key_of, name_of, namespace_of, uid_of
+from playground.machinery.quantity import parse_quantity
 
 PROVISIONER = "volume.kubernetes.io/storage-provisioner"
 RESYNC_MS = 15 * SECOND_MS

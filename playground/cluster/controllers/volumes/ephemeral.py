@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from playground.cluster import storage
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, controller_of, is_terminating, key_of, namespace_of
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, controller_of, is_terminating, key_of, namespace_of
 
 
 class EphemeralVolumeController(Controller):

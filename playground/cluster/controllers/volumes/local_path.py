@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 
 from playground.cluster import storage
-from playground.cluster.api.errors import StatusError
-from playground.cluster.api.server import ApiServer
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.volumes.binder import PROVISIONER
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
-from playground.cluster.well_known import HOSTNAME
+from playground.machinery.core.well_known import HOSTNAME
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
 
 NAME = "rancher.io/local-path"
 CONFIG = "local-path-config"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from playground.cluster import storage
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.ownership import drop_finalizer
 from playground.cluster.manager import Controller
-from playground.cluster.objects import Json, is_terminating, key_of, name_of, namespace_of
+from playground.machinery.objects import Json, is_terminating, key_of, name_of, namespace_of
 
 
 class StorageProtectionController(Controller):

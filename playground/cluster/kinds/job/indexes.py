@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from playground.cluster.api.golang import quote
+from playground.machinery.go.golang import quote
 
 
 def parse_indexes(text: str, completions: int) -> list[range]:

@@ -1,13 +1,5 @@
 from collections.abc import Callable
 
-from playground.cluster.api import field
-from playground.cluster.api.durations import human_duration
-from playground.cluster.api.errors import BadRequest
-from playground.cluster.api.field import Errors, invalid
-from playground.cluster.api.golang import quote
-from playground.cluster.api.names import dns_label_errors, label_value_errors
-from playground.cluster.api.selectors import matches
-from playground.cluster.clock import parse_timestamp
 from playground.cluster.kinds.job import validation
 from playground.cluster.kinds.kind import age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
@@ -18,7 +10,15 @@ from playground.cluster.kinds.workload import (
     Workload,
     template_cells,
 )
-from playground.cluster.objects import Json, clone, has_condition, is_terminating, labels_of, name_of, uid_of
+from playground.machinery import field
+from playground.machinery.clock import parse_timestamp
+from playground.machinery.errors import BadRequest
+from playground.machinery.field import Errors, invalid
+from playground.machinery.go.durations import human_duration
+from playground.machinery.go.golang import quote
+from playground.machinery.names import dns_label_errors, label_value_errors
+from playground.machinery.objects import Json, clone, has_condition, is_terminating, labels_of, name_of, uid_of
+from playground.machinery.selectors import matches
 
 _UID_LABEL = "batch.kubernetes.io/controller-uid"
 _IMMUTABLE = "field is immutable"

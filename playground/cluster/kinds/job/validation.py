@@ -1,14 +1,14 @@
 """A Job's spec, which a CronJob holds as a template too."""
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items, non_negative, required
-from playground.cluster.api.names import qualified_name_errors
 from playground.cluster.kinds.job.indexes import parse_indexes
 from playground.cluster.kinds.networking.syntax import validate_controller_name
 from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
 from playground.cluster.kinds.workload import validate_pod_template
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_spec import all_containers
+from playground.machinery import field
+from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.field import Errors, each_invalid, invalid, items, non_negative, required
+from playground.machinery.names import qualified_name_errors
+from playground.machinery.objects import Json, dig
 
 _COUNTS = (
     *("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished"),

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from playground.cluster.api.errors import InternalError, Invalid
-from playground.cluster.api.field import Errors, FieldError, invalid, items
 from playground.cluster.kinds.networking.service_types import (
     is_headless,
     needs_cluster_ip,
@@ -15,10 +13,12 @@ from playground.cluster.kinds.networking.service_types import (
 from playground.cluster.kinds.networking.service_validation import validate_cluster_ips
 from playground.cluster.kinds.networking.syntax import family_of
 from playground.cluster.network.addresses import SERVICE_RANGE, is_within
-from playground.cluster.objects import Json
+from playground.machinery.errors import InternalError, Invalid
+from playground.machinery.field import Errors, FieldError, invalid, items
+from playground.machinery.objects import Json
 
 if TYPE_CHECKING:
-    from playground.cluster.api.server import ApiServer
+    from playground.cluster.apiserver.server import ApiServer
 
 NODE_PORTS = range(30000, 32768)
 # The start of each range is left to those who choose for themselves.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, duplicate, each_invalid, invalid, items, required
-from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors, port_errors
 from playground.cluster.kinds.kind import NONE, UNSET, Kind, age_of, columns
 from playground.cluster.kinds.networking import syntax
-from playground.cluster.objects import Json, labels_of, name_of
+from playground.machinery import field
+from playground.machinery.field import Errors, duplicate, each_invalid, invalid, items, required
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors, port_errors
+from playground.machinery.objects import Json, labels_of, name_of
 
 _SHOWN = 3
 

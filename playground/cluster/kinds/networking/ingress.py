@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from playground.cluster.api import field, names
-from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
-from playground.cluster.objects import Json, annotations_of, name_of
+from playground.machinery import field, names
+from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, required
+from playground.machinery.objects import Json, annotations_of, name_of
 
 if TYPE_CHECKING:
-    from playground.cluster.api.server import ApiServer
+    from playground.cluster.apiserver.server import ApiServer
 
 _CLASS_ANNOTATION = "kubernetes.io/ingress.class"
 _IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, one_of, required
-from playground.cluster.api.names import port_errors
-from playground.cluster.api.selectors import format_selector
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.network.addresses import parse_cidr
-from playground.cluster.objects import Json, dig, name_of
+from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, one_of, required
+from playground.machinery.names import port_errors
+from playground.machinery.objects import Json, dig, name_of
+from playground.machinery.selectors import format_selector
 
 
 class NetworkPolicy(Kind):

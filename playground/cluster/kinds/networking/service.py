@@ -1,18 +1,18 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
-from playground.cluster.api.field import Errors, forbidden, items
-from playground.cluster.api.names import dns_1035_label_errors
-from playground.cluster.api.selectors import format_selector
 from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking import allocation, service_updates
 from playground.cluster.kinds.networking.service_types import is_externally_accessible, is_headless
 from playground.cluster.kinds.networking.service_validation import validate_service
 from playground.cluster.kinds.networking.syntax import cidr_warnings, validate_ip
-from playground.cluster.objects import Json, annotations_of, dig, name_of
+from playground.machinery.field import Errors, forbidden, items
+from playground.machinery.names import dns_1035_label_errors
+from playground.machinery.objects import Json, annotations_of, dig, name_of
+from playground.machinery.selectors import format_selector
 
 if TYPE_CHECKING:
-    from playground.cluster.api.server import ApiServer
+    from playground.cluster.apiserver.server import ApiServer
 
 _AFFINITY_SECONDS = 10800
 _IGNORED_IF_HEADLESS = ("loadBalancerIP", "externalIPs")

@@ -1,6 +1,6 @@
 """What a Service's spec needs, given its type."""
 
-from playground.cluster.objects import Json
+from playground.machinery.objects import Json
 
 
 def is_headless(spec: Json) -> bool:

@@ -1,6 +1,5 @@
 """What an update of a Service keeps, drops and may not change."""
 
-from playground.cluster.api.field import Errors, forbidden, invalid
 from playground.cluster.kinds.networking.service_types import (
     is_externally_accessible,
     is_headless,
@@ -9,7 +8,8 @@ from playground.cluster.kinds.networking.service_types import (
     needs_node_ports,
     node_ports,
 )
-from playground.cluster.objects import Json
+from playground.machinery.field import Errors, forbidden, invalid
+from playground.machinery.objects import Json
 
 _SET_ONCE = "may not change once set"
 

@@ -1,7 +1,5 @@
 """Validation of a Service's spec."""
 
-from playground.cluster.api.field import Errors, duplicate, each_invalid, forbidden, invalid, items, one_of, required
-from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors, port_errors, qualified_name_errors
 from playground.cluster.kinds.metadata import validate_labels
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.kinds.networking.service_types import (
@@ -10,7 +8,9 @@ from playground.cluster.kinds.networking.service_types import (
     needs_health_check,
     needs_node_ports,
 )
-from playground.cluster.objects import Json, dig
+from playground.machinery.field import Errors, duplicate, each_invalid, forbidden, invalid, items, one_of, required
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors, port_errors, qualified_name_errors
+from playground.machinery.objects import Json, dig
 
 _LONGEST_AFFINITY_SECONDS = 86400
 _TRAFFIC_POLICIES = ("Cluster", "Local")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.api.field import Errors, each_invalid, invalid, one_of
-from playground.cluster.api.golang import quote
-from playground.cluster.api.names import dns_subdomain_errors, qualified_name_errors
 from playground.cluster.network.addresses import is_within, parse_cidr, parse_ip
-from playground.cluster.objects import Json
+from playground.machinery.field import Errors, each_invalid, invalid, one_of
+from playground.machinery.go.golang import quote
+from playground.machinery.names import dns_subdomain_errors, qualified_name_errors
+from playground.machinery.objects import Json
 
 _SPECIAL_RANGES = {
     "loopback": ("127.0.0.0/8", "::1/128"),

@@ -1,12 +1,12 @@
 """Validation of a claim's spec, which pods and StatefulSets hold as a template too."""
 
 from playground.cluster import storage
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, required
-from playground.cluster.api.names import dns_subdomain_errors
-from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.metadata import validate_label_selector
-from playground.cluster.objects import Json, dig
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, forbidden, invalid, required
+from playground.machinery.names import dns_subdomain_errors
+from playground.machinery.objects import Json, dig
+from playground.machinery.quantity import parse_quantity
 
 
 def validate_claim_spec(spec: Json, path: str) -> Errors:

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, forbidden, items, required
-from playground.cluster.api.names import dns_label_errors, port_errors, port_name_errors
 from playground.cluster.kinds.networking.syntax import validate_protocol
 from playground.cluster.kinds.podspec.defaults import PROBES
 from playground.cluster.kinds.podspec.env import validate_env
@@ -12,8 +9,11 @@ from playground.cluster.kinds.podspec.mounts import validate_devices, validate_m
 from playground.cluster.kinds.podspec.probes import validate_hooks_and_probes
 from playground.cluster.kinds.podspec.resources import validate_claims, validate_resources
 from playground.cluster.kinds.podspec.security import validate_container_security
-from playground.cluster.objects import Json
-from playground.cluster.pod_spec import is_sidecar
+from playground.machinery import field
+from playground.machinery.core.pod_spec import is_sidecar
+from playground.machinery.field import Errors, each_invalid, forbidden, items, required
+from playground.machinery.names import dns_label_errors, port_errors, port_name_errors
+from playground.machinery.objects import Json
 
 
 def validate_containers(spec: Json, volumes: Mapping[str, Json], path: str) -> Errors:

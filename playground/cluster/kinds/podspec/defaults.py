@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from playground.cluster.api.quantity import format_quantity, milli, parse_quantity
-from playground.cluster.node_affinity import PREFERRED, REQUIRED
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_spec import all_containers, is_sidecar
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
+from playground.machinery.core.pod_spec import all_containers, is_sidecar
+from playground.machinery.objects import Json, dig
+from playground.machinery.quantity import format_quantity, milli, parse_quantity
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 POD_AFFINITIES = ("podAffinity", "podAntiAffinity")

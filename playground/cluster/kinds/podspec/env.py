@@ -3,15 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items, required
-from playground.cluster.api.names import (
-    config_key_errors,
-    dns_subdomain_errors,
-    env_name_errors,
-    qualified_name_errors,
-)
-from playground.cluster.objects import Json
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid, items, required
+from playground.machinery.names import config_key_errors, dns_subdomain_errors, env_name_errors, qualified_name_errors
+from playground.machinery.objects import Json
 
 _IDENTITY_FIELDS = ("metadata.name", "metadata.namespace", "metadata.uid")
 VOLUME_FIELDS = ("metadata.annotations", "metadata.labels", *_IDENTITY_FIELDS)

@@ -5,11 +5,11 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from playground.cluster.api.go_types import GoField, go_fields, zero_value
-from playground.cluster.api.golang import marshal
-from playground.cluster.api.schema import Type, named_type
 from playground.cluster.kinds.metadata import shown_selector
-from playground.cluster.objects import Json
+from playground.machinery.go.golang import marshal
+from playground.machinery.objects import Json
+from playground.machinery.openapi.go_types import GoField, go_fields, zero_value
+from playground.machinery.openapi.schema import Type, named_type
 
 _PROBE_HANDLERS = "Exec HTTPGet TCPSocket"
 # Each struct's fields in their order. Those of a struct that is not listed are in alphabetical order.

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, forbidden, invalid, items, required
 from playground.cluster.kinds.podspec.volumes import validate_descending_path
-from playground.cluster.objects import Json, dig
+from playground.machinery import field
+from playground.machinery.field import Errors, forbidden, invalid, items, required
+from playground.machinery.objects import Json, dig
 
 
 def validate_mounts(container: Json, volumes: Mapping[str, Json], path: str) -> Errors:

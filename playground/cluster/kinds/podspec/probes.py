@@ -1,10 +1,10 @@
 """Validation of a container's probes and lifecycle hooks."""
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, required
-from playground.cluster.api.names import http_header_errors, port_errors
 from playground.cluster.kinds.podspec.defaults import PROBES
-from playground.cluster.objects import Json
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid, required
+from playground.machinery.names import http_header_errors, port_errors
+from playground.machinery.objects import Json
 
 _HANDLERS = ("exec", "httpGet", "tcpSocket", "grpc", "sleep")
 _COUNTS = ("initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold")

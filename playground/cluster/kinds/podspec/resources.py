@@ -1,12 +1,12 @@
 """Requests and limits: their validation, and the QoS class that follows from them."""
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid
-from playground.cluster.api.names import qualified_name_errors
-from playground.cluster.api.quantity import QuantityError, milli, parse_quantity
 from playground.cluster.kinds.podspec.defaults import summed_requests
-from playground.cluster.objects import Json, dig
-from playground.cluster.pod_spec import all_containers
+from playground.machinery import field
+from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.field import Errors, each_invalid, invalid
+from playground.machinery.names import qualified_name_errors
+from playground.machinery.objects import Json, dig
+from playground.machinery.quantity import QuantityError, milli, parse_quantity
 
 _COMPUTE = ("cpu", "memory")
 _HUGE_PAGES = "hugepages-"

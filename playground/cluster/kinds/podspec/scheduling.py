@@ -1,18 +1,13 @@
 """Validation of what steers the scheduler: tolerations, affinity, spreading and gates."""
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items, required
-from playground.cluster.api.names import (
-    dns_label_errors,
-    dns_subdomain_errors,
-    label_value_errors,
-    qualified_name_errors,
-)
 from playground.cluster.kinds.metadata import validate_label_selector, validate_set_operator
 from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES
-from playground.cluster.node_affinity import PREFERRED, REQUIRED
-from playground.cluster.objects import Json
-from playground.cluster.taints import TAINT_EFFECTS
+from playground.machinery import field
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
+from playground.machinery.core.taints import TAINT_EFFECTS
+from playground.machinery.field import Errors, each_invalid, invalid, items, required
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors, label_value_errors, qualified_name_errors
+from playground.machinery.objects import Json
 
 
 def validate_tolerations(spec: Json, path: str) -> Errors:

@@ -2,11 +2,11 @@
 
 import re
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, forbidden, invalid, items, required
-from playground.cluster.api.names import range_errors
 from playground.cluster.kinds.podspec.internal import as_internal
-from playground.cluster.objects import Json, dig
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, required
+from playground.machinery.names import range_errors
+from playground.machinery.objects import Json, dig
 
 _SYSCTL = r"([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
 _NAMESPACED_SYSCTLS = {"hostNetwork": ("net.",), "hostIPC": ("kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue.")}

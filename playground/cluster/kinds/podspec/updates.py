@@ -1,11 +1,11 @@
 """What may change in the spec of an existing pod."""
 
-from playground.cluster.api.field import Errors, forbidden, invalid, items, required
-from playground.cluster.api.golang import marshal
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff, internal_pod_spec
-from playground.cluster.node_affinity import REQUIRED
-from playground.cluster.objects import Json, clone, dig
-from playground.cluster.pod_spec import all_containers
+from playground.machinery.core.node_affinity import REQUIRED
+from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.field import Errors, forbidden, invalid, items, required
+from playground.machinery.go.golang import marshal
+from playground.machinery.objects import Json, clone, dig
 
 _UPDATABLE = (
     "`spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,"

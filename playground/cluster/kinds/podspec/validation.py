@@ -2,14 +2,6 @@
 
 import re
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, each_invalid, invalid, items, required
-from playground.cluster.api.names import (
-    dns_label_errors,
-    dns_subdomain_errors,
-    range_errors,
-    search_domain_errors,
-)
 from playground.cluster.kinds.metadata import validate_labels
 from playground.cluster.kinds.networking.syntax import validate_ip
 from playground.cluster.kinds.podspec import scheduling
@@ -17,8 +9,11 @@ from playground.cluster.kinds.podspec.containers import validate_containers
 from playground.cluster.kinds.podspec.resources import validate_pod_resources
 from playground.cluster.kinds.podspec.security import validate_host_namespaces, validate_pod_security
 from playground.cluster.kinds.podspec.volumes import validate_volumes
-from playground.cluster.objects import Json, annotations_of
-from playground.cluster.well_known import DELETION_COST
+from playground.machinery import field
+from playground.machinery.core.well_known import DELETION_COST
+from playground.machinery.field import Errors, each_invalid, invalid, items, required
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors, range_errors, search_domain_errors
+from playground.machinery.objects import Json, annotations_of
 
 _DNS_POLICIES = ("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from playground.cluster.api import field
-from playground.cluster.api.field import Errors, FieldError, each_invalid, forbidden, invalid, items, required
-from playground.cluster.api.names import dns_label_errors, dns_subdomain_errors
-from playground.cluster.api.quantity import parse_quantity
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.env import VOLUME_FIELDS, validate_field_ref, validate_resource_ref
-from playground.cluster.objects import Json, dig
+from playground.machinery import field
+from playground.machinery.field import Errors, FieldError, each_invalid, forbidden, invalid, items, required
+from playground.machinery.names import dns_label_errors, dns_subdomain_errors
+from playground.machinery.objects import Json, dig
+from playground.machinery.quantity import parse_quantity
 
 # In the order in which the server looks at them, with the fields that each must have.
 _SOURCES = {

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from playground.cluster.api.field import items
-from playground.cluster.api.golang import quote
-from playground.cluster.api.names import label_value_errors
-from playground.cluster.api.quantity import milli
 from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES
-from playground.cluster.node_affinity import PREFERRED, REQUIRED
-from playground.cluster.objects import Json, annotations_of, dig
+from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
+from playground.machinery.field import items
+from playground.machinery.go.golang import quote
+from playground.machinery.names import label_value_errors
+from playground.machinery.objects import Json, annotations_of, dig
+from playground.machinery.quantity import milli
 
 _DEPRECATED_NODE_LABELS = {
     "beta.kubernetes.io/arch": 'deprecated since v1.14; use "kubernetes.io/arch" instead',

@@ -1,13 +1,19 @@
 import re
 from collections.abc import Sequence
 
-from playground.cluster.api import field
-from playground.cluster.api.errors import aggregate
-from playground.cluster.node_affinity import PREFERRED, matches_node, matches_term, required_terms, unmet_requirements
-from playground.cluster.objects import Json, dig
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection, normalize
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery import field
+from playground.machinery.core.node_affinity import (
+    PREFERRED,
+    matches_node,
+    matches_term,
+    required_terms,
+    unmet_requirements,
+)
+from playground.machinery.errors import aggregate
+from playground.machinery.objects import Json, dig
 
 NOT_A_NUMBER = "for 'Gt', 'Lt' operators, the value must be an integer"
 

@@ -1,7 +1,7 @@
 from playground.cluster.scheduler.plugin import Filter, Plugin
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
-from playground.cluster.taints import UNSCHEDULABLE, tolerates
+from playground.machinery.core.taints import UNSCHEDULABLE, tolerates
 
 CORDON = {"key": UNSCHEDULABLE, "effect": "NoSchedule"}
 

@@ -2,14 +2,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from playground.cluster.api.selectors import matches
-from playground.cluster.node_affinity import matches_node
-from playground.cluster.objects import Json, controller_of, dig, namespace_of
 from playground.cluster.scheduler.plugin import MAX_SCORE, Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
-from playground.cluster.taints import HARD_EFFECTS, untolerated
-from playground.cluster.well_known import HOSTNAME, ZONE
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
+from playground.machinery.core.well_known import HOSTNAME, ZONE
+from playground.machinery.objects import Json, controller_of, dig, namespace_of
+from playground.machinery.selectors import matches
 
 DEFAULT_MAX_SKEWS = {HOSTNAME: 3, ZONE: 5}
 MISMATCH = "node(s) didn't match pod topology spread constraints"

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from playground.cluster.scheduler.plugin import MAX_SCORE, Filter, Plugin, Rejection, normalize
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
-from playground.cluster.taints import HARD_EFFECTS, untolerated
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
 
 _SOFT_EFFECTS = ("PreferNoSchedule",)
 

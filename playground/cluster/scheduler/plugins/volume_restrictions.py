@@ -1,8 +1,8 @@
 from playground.cluster import storage
-from playground.cluster.objects import dig
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.objects import dig
 
 IN_USE = (
     "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"

@@ -2,10 +2,10 @@
 
 import posixpath
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.kubelet.simulated.servers import Request, Response
 from playground.cluster.network import dns
 from playground.cluster.network.addresses import DNS_ADDRESS, parse_ip
+from playground.cluster.node.simulated.servers import Request, Response
+from playground.machinery.clock import SECOND_MS
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.network import caller as network
 from playground.sandbox.commands.network.caller import Caller, Url

@@ -9,11 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from playground.cluster.api.server import ApiServer
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.kubelet.simulated.environment import hostname_of
-from playground.cluster.kubelet.simulated.runtime import SimulatedRuntime
-from playground.cluster.kubelet.simulated.servers import Request, Response
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import (
     API_ADDRESS,
@@ -23,12 +19,16 @@ from playground.cluster.network.addresses import (
     parse_ip,
     pod_address,
 )
-from playground.cluster.objects import Json, name_of, uid_of
+from playground.cluster.node.simulated.environment import hostname_of
+from playground.cluster.node.simulated.runtime import SimulatedRuntime
+from playground.cluster.node.simulated.servers import Request, Response
+from playground.host.files import Files
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.absent import NO_NETWORK
 from playground.sandbox.commands.clock import parse_duration_ms
-from playground.sandbox.files import Files
 from playground.sandbox.jobs import Forward
 
 CONNECT_TIMEOUT_MS = 130 * SECOND_MS

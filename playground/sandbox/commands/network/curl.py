@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from playground.cluster.kubelet.simulated.servers import Request, Response
+from playground.cluster.node.simulated.servers import Request, Response
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.network import caller as network
 from playground.sandbox.commands.network.caller import Caller, Url

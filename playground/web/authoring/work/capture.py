@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from playground.cluster.clock import SECOND_MS
 from playground.course.lesson import Lesson
 from playground.course.rehearsal import START_MS
 from playground.course.start import CommandError, run_command, start_sandbox
+from playground.host.files import HOME
 from playground.limits import Limits
+from playground.machinery.clock import SECOND_MS
 from playground.messages import N_, Message
-from playground.sandbox.files import HOME
 from playground.sandbox.jobs import Editor
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack

@@ -6,13 +6,13 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from playground.cluster.api.store import Change
+from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster
-from playground.cluster.objects import Json, controller_of, labels_of, name_of, namespace_of
 from playground.course.authored import own_annotations, own_labels
 from playground.course.encoding import to_text
 from playground.course.problems import LessonError
-from playground.kubectl.writing.patch_maker import two_way_patch
+from playground.machinery.objects import Json, controller_of, labels_of, name_of, namespace_of
+from playground.programs.kubectl.writing.patch_maker import two_way_patch
 
 
 def as_text(content: bytes) -> str | None:

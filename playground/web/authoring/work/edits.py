@@ -11,7 +11,7 @@ from playground.course.encoding import MAX_FILE_BYTES, decode, encode
 from playground.course.markdown import TooLong, parse_blocks, to_plain
 from playground.course.problems import LessonError, Problem
 from playground.course.spec import Goal
-from playground.sandbox import syntax
+from playground.host import syntax
 from playground.web.authoring.work.specs import NEW_SPEC, editing, put, spec_of
 from playground.web.authoring.work.wording import Page, Unguided, Wording
 

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from playground.cluster.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
-from playground.sandbox.files import HOME
+from playground.host.files import HOME
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack_tree
 from playground.web.authoring.work.commands import as_text

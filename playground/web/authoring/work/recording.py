@@ -7,21 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from playground.cluster.clock import SECOND_MS
-from playground.cluster.objects import clone, name_of
 from playground.course.lesson import Lesson
 from playground.course.start import start_sandbox
+from playground.host import joiners, syntax
+from playground.host.files import Tree
+from playground.host.history.designators import ExpansionError
+from playground.host.history.expansion import Piece, expand, pieces_of
+from playground.host.history.quoting import quoting_after
+from playground.host.shell_state import NO_HISTORY_EXPANSION
 from playground.limits import Limits
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import clone, name_of
 from playground.messages import N_, Message
-from playground.sandbox import inputs, joiners, syntax
-from playground.sandbox.files import Tree
-from playground.sandbox.history.designators import ExpansionError
-from playground.sandbox.history.expansion import Piece, expand, pieces_of
-from playground.sandbox.history.quoting import quoting_after
+from playground.sandbox import inputs
 from playground.sandbox.jobs import Editor, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.shell_state import NO_HISTORY_EXPANSION
 from playground.sandbox.storage import unpack, unpack_tree
 from playground.web.authoring.work import commands
 from playground.web.learn import messages

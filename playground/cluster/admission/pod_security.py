@@ -1,0 +1,69 @@
+"""Pod Security admission: a namespace's labels say which standard its pods must, or should, meet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from playground.cluster.admission.pod_security_checks import LEVELS, Violation, violations
+from playground.machinery.field import Errors, invalid
+from playground.machinery.objects import Json, labels_of, name_of
+
+_PREFIX = "pod-security.kubernetes.io/"
+_MODES = ("enforce", "audit", "warn")
+
+
+class Policy(NamedTuple):
+    level: str
+    version: str
+
+    def __str__(self) -> str:
+        return f'"{self.level}:{self.version}"'
+
+
+def validate_labels(namespace: Json) -> Errors:
+    labels = labels_of(namespace)
+    for key in (_PREFIX + mode for mode in _MODES):
+        if (level := labels.get(key, "privileged")) not in LEVELS:
+            yield invalid(f"metadata.labels[{key}]", level, f"must be one of {', '.join(LEVELS)}")
+        if not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", version := labels.get(f"{key}-version", "latest")):
+            yield invalid(f"metadata.labels[{key}-version]", version, 'must be "latest" or "v1.x"')
+
+
+def refusal(namespace: Json, spec: Json) -> str:
+    """Why a pod may not run in the namespace; empty if it may."""
+    policy = _policy(namespace, "enforce")
+    found = violations(policy.level, spec)
+    return f"violates PodSecurity {policy}: {_describe(found)}" if found else ""
+
+
+def spec_warnings(namespace: Json, spec: Json) -> Iterator[str]:
+    policy = _policy(namespace, "warn" if f"{_PREFIX}warn" in labels_of(namespace) else "enforce")
+    if found := violations(policy.level, spec):
+        yield f"would violate PodSecurity {policy}: {_describe(found)}"
+
+
+def existing_pod_warnings(namespace: Json, old: Json, pods: Iterable[Json]) -> Iterator[str]:
+    policy, before = _policy(namespace, "enforce"), _policy(old, "enforce")
+    if policy.version == before.version and LEVELS.index(policy.level) <= LEVELS.index(before.level):
+        return
+    names = defaultdict(list)
+    for pod in pods:
+        if found := violations(policy.level, pod["spec"]):
+            names[", ".join(violation.reason for violation in found)].append(name_of(pod))
+    if names:
+        yield f'existing pods in namespace "{name_of(namespace)}" violate the new PodSecurity enforce level {policy}'
+    yield from sorted(f"{min(group)}{_others(len(group) - 1)}: {reasons}" for reasons, group in names.items())
+
+
+def _policy(namespace: Json, mode: str) -> Policy:
+    labels = labels_of(namespace)
+    return Policy(labels.get(_PREFIX + mode, "privileged"), labels.get(f"{_PREFIX}{mode}-version", "latest"))
+
+
+def _describe(found: list[Violation]) -> str:
+    return ", ".join(f"{violation.reason} ({violation.detail})" for violation in found)
+
+
+def _others(count: int) -> str:
+    return f" (and {count} other pod{'s' if count > 1 else ''})" if count else ""

@@ -1,0 +1,58 @@
+"""The ResourceQuota admission plugin."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from playground.cluster.admission.usage import Usage, add, in_scope, total, usage_of
+from playground.cluster.kinds.resource_quota import COMPUTE
+from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.quantity import parse_quantity
+
+if TYPE_CHECKING:
+    from playground.cluster.apiserver.server import ApiServer
+
+
+def refusal(api: "ApiServer", obj: Json, old: Json | None) -> str:
+    if not (quotas := _quotas_over(api, obj)) or (old and obj["kind"] not in ("Service", "PersistentVolumeClaim")):
+        return ""
+    for quota in quotas if obj["kind"] == "Pod" else ():
+        if unstated := "; ".join(_unstated(obj["spec"], quota["status"]["hard"])):
+            return f"failed quota: {name_of(quota)}: must specify {unstated}"
+    before = usage_of(old) if old else {}
+    growth = {name: add(amount, before.get(name, "0"), -1) for name, amount in usage_of(obj).items()}
+    for quota in quotas:
+        hard, used = quota["status"]["hard"], quota["status"].get("used", {})
+        if exceeded := [
+            name
+            for name in sorted(growth.keys() & hard.keys() & used.keys())
+            if parse_quantity(growth[name]) > max(parse_quantity(hard[name]) - parse_quantity(used[name]), Fraction())
+        ]:
+            amounts = (_listed(each, exceeded) for each in (growth, used, hard))
+            return "exceeded quota: {}, requested: {}, used: {}, limited: {}".format(name_of(quota), *amounts)
+    return ""
+
+
+def charge(api: "ApiServer", obj: Json) -> None:
+    """Count a new object at once, so that the next one is judged with it."""
+    for quota in _quotas_over(api, obj):
+        api.update_status(quota, quota["status"] | {"used": total([usage_of(obj)], quota["status"].get("used", {}))})
+
+
+def _quotas_over(api: "ApiServer", obj: Json) -> list[Json]:
+    quotas = api.list("ResourceQuota", namespace_of(obj)) if namespace_of(obj) else []
+    return [quota for quota in quotas if "hard" in quota["status"] and in_scope(quota, obj)]
+
+
+def _unstated(spec: Json, hard: Mapping[str, str]) -> Iterator[str]:
+    """A quota on CPU or memory obliges every container to state its own, unless the pod does."""
+    for name in sorted(hard.keys() & set(COMPUTE)) if not spec.get("resources") else ():
+        side, _, resource = name.rpartition(".")
+        path = ("resources", side or "requests", resource)
+        if containers := sorted(each["name"] for each in all_containers(spec) if dig(each, *path) is None):
+            yield f"{name} for: {','.join(containers)}"
+
+
+def _listed(amounts: Usage, names: list[str]) -> str:
+    return ",".join(f"{name}={amounts[name]}" for name in names)

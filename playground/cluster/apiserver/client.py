@@ -1,0 +1,213 @@
+"""The API as kubectl sees it: raw JSON in, fresh copies out, and the controllers run after each write."""
+
+import builtins
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from playground.cluster.apiserver import requests, scale
+from playground.cluster.apiserver.server import ApiServer, kind_named
+from playground.cluster.auth import rbac, tokens
+from playground.cluster.auth.rules import Permission
+from playground.cluster.auth.users import ADMIN
+from playground.cluster.kinds.kind import Column
+from playground.machinery.discovery import Resource, resource_of
+from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, NotSimulated
+from playground.machinery.field import immutable
+from playground.machinery.objects import Json, clone, labels_of, uid_of
+from playground.machinery.patching.patches import PatchType
+from playground.machinery.selectors import SelectorError, matches, parse_field_selector, parse_selector
+
+__all__ = ["Client", "Column", "Table"]
+
+_SCALE = Resource("Scale", "scales", "autoscaling")
+
+
+class Table(NamedTuple):
+    columns: list[Column]
+    rows: list[list[str]]
+
+
+class Client:
+    def __init__(self, api: ApiServer, settle: Callable[[], None]) -> None:
+        self._api = api
+        self._settle = settle
+        self._warnings: list[str] = []
+        self.user = ADMIN
+        self.needs_copies = True
+        """A caller that only reads may waive them, and then gets the stored objects."""
+
+    @property
+    def now_ms(self) -> int:
+        return self._api.clock.now_ms
+
+    def take_warnings(self) -> builtins.list[str]:
+        warnings, self._warnings = self._warnings, []
+        return list(dict.fromkeys(warnings))
+
+    def sign_in(self, token: str | None) -> bool:
+        """Become the service account that a token stands for; without one, the administrator."""
+        user = tokens.authenticate(self._api, token) if token else ADMIN
+        self.user = user or self.user
+        return user is not None
+
+    def impersonate(self, name: str, groups: Sequence[str], uid: str) -> None:
+        self.user = rbac.impersonate(self._api, self.user, name, groups, uid)
+
+    def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
+        """Raises unless the user may do this, and the resource allows it."""
+        resource = resource_of(kind)
+        # A namespace counts as lying inside itself.
+        namespace = name if kind == "Namespace" else namespace if resource.namespaced else ""
+        path = f"{resource.plural}/{subresource}" if subresource else resource.plural
+        rbac.require(self._api, self.user, namespace, Permission(verb, resource.group, path, name))
+        if verb not in resource.verbs:
+            raise MethodNotAllowed("the server does not allow this method on the requested resource")
+
+    def review_access(self, namespace: str, wanted: Permission) -> rbac.Decision:
+        self.authorize("create", "SelfSubjectAccessReview", "")
+        return rbac.decide(self._api, self.user, namespace, wanted)
+
+    def review_rules(self, namespace: str) -> builtins.list[Json]:
+        self.authorize("create", "SelfSubjectRulesReview", "")
+        return clone(rbac.grants_of(self._api, self.user, namespace).rules)
+
+    def create_token(self, namespace: str, name: str, spec: Json) -> Json:
+        self.authorize("create", "ServiceAccount", namespace, name, "token")
+        return tokens.request_token(self._api, self._api.get("ServiceAccount", namespace, name), spec)
+
+    def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
+        _, namespace = self._request("get", kind, namespace, name, subresource)
+        return self._read(kind, namespace, name, subresource)
+
+    def list(
+        self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
+    ) -> builtins.list[Json]:
+        try:
+            labels, fields = parse_selector(label_selector), parse_field_selector(field_selector)
+        except SelectorError as error:
+            raise BadRequest(str(error)) from None
+        name = next((each.value for each in fields if each.field == "metadata.name" and each.equal), "")
+        if resource_of(kind).vacant:
+            self.authorize("list", kind, namespace or "", name)
+            return []
+        _, namespace = self._request("list", kind, namespace or "", name)
+        strategy = kind_named(kind)
+        readers = [(strategy.field_reader(each.field), each) for each in fields]
+        return [
+            self._copy(obj)
+            for obj in self._api.list(kind, namespace)
+            if matches(labels, labels_of(obj))
+            and all((read(obj) == each.value) == each.equal for read, each in readers)
+        ]
+
+    def table(self, kind: str, objects: Iterable[Json]) -> Table:
+        strategy = kind_named(kind)
+        return Table(list(strategy.columns), [strategy.row(obj, self.now_ms) for obj in objects])
+
+    def create(
+        self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
+    ) -> Json:
+        resource, namespace = self._request("create", kind, namespace)
+        obj = requests.read_body(resource, obj, validation, self._warn)
+        requests.check_address(obj, namespace, None)
+        rbac.prevent_escalation(self._api, self.user, obj)
+        return self._written(self._api.create(obj, dry_run=dry_run, warn=self._warn))
+
+    def update(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        obj: Json,
+        *,
+        subresource: str = "",
+        dry_run: bool = False,
+        validation: str = "Strict",
+    ) -> Json:
+        resource, namespace = self._request("update", kind, namespace, name, subresource)
+        obj = requests.read_body(resource, obj, validation, self._warn)
+        return self._replace(kind, namespace, name, obj, subresource, dry_run)
+
+    def patch(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        patch: Any,
+        patch_type: PatchType,
+        *,
+        subresource: str = "",
+        dry_run: bool = False,
+        validation: str = "Warn",
+    ) -> Json:
+        resource, namespace = self._request("patch", kind, namespace, name, subresource)
+        current = self._read(kind, namespace, name, subresource)
+        obj = requests.read_patched(resource, current, patch, patch_type, validation, self._warn)
+        uid = uid_of(current)
+        if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
+            raise Invalid.of(resource.kind, resource.group, name, errors)
+        return self._replace(kind, namespace, name, obj, subresource, dry_run)
+
+    def delete(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        *,
+        grace_seconds: int | None = None,
+        propagation: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        _, namespace = self._request("delete", kind, namespace, name)
+        obj = self._api.delete(
+            kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
+        )
+        return self._written(obj)
+
+    def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
+        self.authorize("create", "Pod", namespace, name, "eviction")
+        return self._written(self._api.evict(namespace, name, grace_seconds=grace_seconds, dry_run=dry_run))
+
+    def _request(
+        self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = ""
+    ) -> tuple[Resource, str]:
+        """What every request passes first. Returns the resource of its body, and the namespace that counts."""
+        self.authorize(verb, kind, namespace, name, subresource)
+        if resource_of(kind).vacant and verb != "create":
+            raise NotFound.of(resource_of(kind), name)
+        strategy = kind_named(kind)
+        self._warn(strategy.request_warnings)
+        if subresource in strategy.unsimulated_subresources:
+            raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
+        if subresource and subresource not in strategy.subresources:
+            raise NotFound("the server could not find the requested resource")
+        return (
+            _SCALE if subresource == "scale" else strategy.resource,
+            namespace if strategy.resource.namespaced else "",
+        )
+
+    def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
+        obj = self._api.get(kind, namespace, name)
+        return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
+
+    def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
+        requests.check_address(obj, namespace, name)
+        if subresource == "status":
+            return self._written(self._api.replace_status(obj, dry_run=dry_run))
+        if subresource == "scale":
+            obj = scale.scaled(self._api.get(kind, namespace, name), obj)
+            return self._written(scale.scale_of(self._api.update(obj, dry_run=dry_run)))
+        rbac.prevent_escalation(self._api, self.user, obj)
+        return self._written(self._api.update(obj, dry_run=dry_run, warn=self._warn))
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        self._warnings.extend(warnings)
+
+    def _written(self, obj: Json) -> Json:
+        self._settle()
+        return self._copy(obj)
+
+    def _copy(self, obj: Json) -> Json:
+        complete = self._api.on_read.get(obj["kind"])
+        obj = complete(obj) if complete else obj
+        return clone(obj) if self.needs_copies else obj

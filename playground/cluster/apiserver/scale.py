@@ -1,0 +1,28 @@
+"""The scale subresource."""
+
+from playground.machinery import field
+from playground.machinery.errors import Invalid
+from playground.machinery.objects import Json, name_of
+from playground.machinery.selectors import format_selector
+
+API_VERSION = "autoscaling/v1"
+
+
+def scale_of(obj: Json) -> Json:
+    replicas = obj["spec"]["replicas"]
+    kept = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
+    return {
+        "apiVersion": API_VERSION,
+        "kind": "Scale",
+        "metadata": {key: obj["metadata"][key] for key in kept},
+        "spec": {"replicas": replicas} if replicas else {},
+        "status": {"replicas": obj["status"].get("replicas", 0), "selector": format_selector(obj["spec"]["selector"])},
+    }
+
+
+def scaled(obj: Json, scale: Json) -> Json:
+    replicas = scale["spec"].get("replicas", 0)
+    if errors := list(field.non_negative("spec.replicas", replicas)):
+        raise Invalid.of("Scale", "autoscaling", name_of(obj), errors)
+    preconditions = {key: value for key, value in scale["metadata"].items() if key in ("uid", "resourceVersion")}
+    return obj | {"metadata": obj["metadata"] | preconditions, "spec": obj["spec"] | {"replicas": replicas}}

@@ -1,0 +1,165 @@
+"""The cluster's objects, and a log of who wrote each and why."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from playground.machinery.clock import Clock
+from playground.machinery.objects import Json, key_of, owner_references, uid_of
+
+EVENTS_KEPT = 1000
+WRITES_KEPT = 2000
+
+Cause = str | int
+"""What set a write off: the id of a learner's command, or the revision of an earlier write."""
+SETUP = "setup"
+"""The id of the commands that prepare a lesson."""
+
+
+class Write(NamedTuple):
+    revision: int
+    time_ms: int
+    actor: str
+    verb: str
+    kind: str
+    key: str
+    uid: str
+    cause: Cause
+
+
+@dataclass(slots=True)
+class Change:
+    """One write as a watcher sees it: `old` is None for a creation, `new` for a removal."""
+
+    kind: str
+    old: Json | None
+    new: Json | None
+    revision: int
+    obj: Json = field(init=False)
+
+    def __post_init__(self) -> None:
+        obj = self.new or self.old
+        assert obj is not None
+        self.obj = obj
+
+
+class Store:
+    """Objects by kind and key. Events are a ring buffer, and stay out of the log of writes."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.revision = 0
+        self.writes: deque[Write] = deque(maxlen=WRITES_KEPT)
+        self.watchers: list[Callable[[Change], None]] = []
+        self.actor = "kube-apiserver"
+        self.cause: Cause = ""
+        self.command = ""
+        """The text of the command that is writing; empty while a controller is."""
+        self.note: Json = {}
+        self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
+        self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        self._pods_by_node: dict[str, set[str]] = defaultdict(set)
+        self._similar_events: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def fill_from(self, other: "Store") -> None:
+        """Become a copy that shares the objects. Much quicker than restoring each."""
+        self.revision = other.revision
+        self.writes.extend(other.writes)
+        self._objects.update({kind: objects.copy() for kind, objects in other._objects.items()})
+        self._by_owner.update({uid: keys.copy() for uid, keys in other._by_owner.items()})
+        self._pods_by_node.update({name: keys.copy() for name, keys in other._pods_by_node.items()})
+        self._similar_events.update(other._similar_events)
+
+    def of_kind(self, kind: str) -> Mapping[str, Json]:
+        """Objects by key, oldest first."""
+        return self._objects[kind]
+
+    def everything(self) -> Iterator[Json]:
+        """Every object but Events, by kind and then oldest first."""
+        for kind in sorted(self._objects.keys() - {"Event"}):
+            yield from self._objects[kind].values()
+
+    def count(self) -> int:
+        return sum(len(objects) for kind, objects in self._objects.items() if kind != "Event")
+
+    def dependents(self, owner_uid: str) -> list[Json]:
+        return [self._objects[kind][key] for kind, key in sorted(self._by_owner.get(owner_uid, ()))]
+
+    def pods_on(self, node_name: str) -> list[Json]:
+        """The pods bound to a node; for the empty name, those that are bound to none."""
+        return [self._objects["Pod"][key] for key in sorted(self._pods_by_node.get(node_name, ()))]
+
+    def similar_events(self, event: Json) -> list[Json]:
+        """The Events of the same type, from the same component and about the same object."""
+        return [self._objects["Event"][key] for key in sorted(self._similar_events.get(_topic(event), ()))]
+
+    @contextmanager
+    def noting(self, **note: str) -> Iterator[None]:
+        """Tell the chronicle what a controller knew when it decided on these writes."""
+        self.note = note
+        try:
+            yield
+        finally:
+            self.note = {}
+
+    def put(self, obj: Json) -> Json:
+        """Store an object, which from now on must not be changed."""
+        self.revision += 1
+        obj = obj | {"metadata": obj["metadata"] | {"resourceVersion": str(self.revision)}}
+        old = self.restore(obj)
+        self._announce("update" if old else "create", Change(obj["kind"], old, obj, self.revision))
+        events = self._objects["Event"]
+        if len(events) > EVENTS_KEPT:
+            self._unindex(events.pop(next(iter(events))))
+        return obj
+
+    def remove(self, obj: Json) -> None:
+        self.revision += 1
+        old = self._objects[obj["kind"]].pop(key_of(obj))
+        self._unindex(old)
+        self._announce("delete", Change(obj["kind"], old, None, self.revision))
+
+    def restore(self, obj: Json) -> Json | None:
+        """Hold an object without counting a write, and return the one that it replaces."""
+        kind, key = obj["kind"], key_of(obj)
+        if old := self._objects[kind].get(key):
+            self._unindex(old)
+        self._objects[kind][key] = obj
+        for owner in owner_references(obj):
+            self._by_owner[owner["uid"]].add((kind, key))
+        if kind == "Pod":
+            self._pods_by_node[obj["spec"].get("nodeName", "")].add(key)
+        elif kind == "Event":
+            topic = _topic(obj)
+            self._similar_events[topic] = (*self._similar_events.get(topic, ()), key)
+        return old
+
+    def _unindex(self, obj: Json) -> None:
+        kind, key = obj["kind"], key_of(obj)
+        for owner in owner_references(obj):
+            self._by_owner[owner["uid"]].discard((kind, key))
+            if not self._by_owner[owner["uid"]]:
+                del self._by_owner[owner["uid"]]
+        if kind == "Pod":
+            self._pods_by_node[obj["spec"].get("nodeName", "")].discard(key)
+        elif kind == "Event":
+            topic = _topic(obj)
+            if others := tuple(other for other in self._similar_events.pop(topic) if other != key):
+                self._similar_events[topic] = others
+
+    def _announce(self, verb: str, change: Change) -> None:
+        if change.kind != "Event":
+            key, uid = key_of(change.obj), uid_of(change.obj)
+            self.writes.append(
+                Write(self.revision, self.clock.now_ms, self.actor, verb, change.kind, key, uid, self.cause)
+            )
+        for watcher in self.watchers:
+            watcher(change)
+
+
+def _topic(event: Json) -> tuple[str, ...]:
+    subject = event["involvedObject"].get
+    about = subject("kind", ""), subject("namespace", ""), subject("name", ""), subject("uid", "")
+    return *about, event["source"].get("component", ""), event.get("type", "")

@@ -1,0 +1,108 @@
+"""Who gets which worker, so that one learner's heavy work does not hold up the others."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+from typing import Any, Self, TypeVar, cast
+from uuid import UUID
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+
+from playground.engine import tasks
+from playground.engine.worker import DeadlinePassed, Worker, WorkerDied, WorkerError, result_of
+from playground.limits import MIB
+from playground.web.rates import Allowance
+
+__all__ = ["DeadlinePassed", "Pool", "WorkerDied", "WorkerError", "shared_pool"]
+
+T = TypeVar("T")
+PATIENCE_SECONDS = 0.1
+# An ordinary command takes a few thousandths of this.
+FAIR_SHARE = 2.0
+FAIR_SHARE_SECONDS = 40
+
+
+class Pool:
+    """A learner has one task at a time, on the worker that caches their sandboxes unless a long task holds that up.
+
+    One who has computed more than a fair share goes to a further worker, which gets only the time that is left over.
+    """
+
+    def __init__(self, size: int, memory_bytes: int, deadline_seconds: float) -> None:
+        self._usual = [Worker(memory_bytes) for _ in range(size)]
+        self._background = Worker(memory_bytes, is_background=True)
+        self._idle = [*self._usual, self._background]
+        self._held_up: set[Worker] = set()
+        self._waiting: dict[Worker, deque[asyncio.Future[Worker]]] = {worker: deque() for worker in self._idle}
+        self._turns: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
+        self._computing = Allowance(FAIR_SHARE, FAIR_SHARE_SECONDS)
+        self._deadline_seconds = deadline_seconds
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        for worker in self._idle:
+            self._stack.enter_context(worker)
+        for worker in self._usual:
+            worker.wait_until_ready()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    async def call(
+        self, learner_id: UUID, task: Callable[..., T], *arguments: Any, deadline_seconds: float | None = None
+    ) -> T:
+        seconds = deadline_seconds or self._deadline_seconds
+        # A caller that is cancelled must not hand on a worker that is still at work.
+        return cast(T, result_of(await asyncio.shield(self._ask(learner_id, task, arguments, seconds))))
+
+    async def _ask(
+        self, learner_id: UUID, task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
+    ) -> bytearray:
+        async with self._turns.setdefault(learner_id, asyncio.Lock()):
+            worker = await self._get_worker(learner_id)
+            timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._give_up_on, worker)
+            try:
+                return await worker.ask(task, arguments, seconds)
+            finally:
+                timer.cancel()
+                self._computing.spend(learner_id, worker.last_cost_seconds)
+                self._held_up.discard(worker)
+                self._idle.append(worker)
+                self._dispatch()
+
+    def is_crowded(self, learner_id: UUID) -> bool:
+        """Whether others are waiting already for the learner's worker."""
+        return bool(self._waiting[self._own_worker(learner_id)])
+
+    def _own_worker(self, learner_id: UUID) -> Worker:
+        is_greedy = self._computing.seconds_to_wait(learner_id, 0) > 0
+        return self._background if is_greedy else self._usual[learner_id.int % len(self._usual)]
+
+    def _get_worker(self, learner_id: UUID) -> asyncio.Future[Worker]:
+        ticket = asyncio.get_running_loop().create_future()
+        self._waiting[self._own_worker(learner_id)].append(ticket)
+        self._dispatch()
+        return ticket
+
+    def _give_up_on(self, worker: Worker) -> None:
+        if worker is not self._background:
+            self._held_up.add(worker)
+            self._dispatch()
+
+    def _dispatch(self) -> None:
+        """Standing in costs a load of the sandbox, so only a worker with nothing of its own to do stands in."""
+        for worker in list(self._idle):
+            others = self._held_up if worker is not self._background else ()
+            if queue := next(filter(None, (self._waiting[it] for it in (worker, *others))), None):
+                self._idle.remove(worker)
+                queue.popleft().set_result(worker)
+
+
+@cache
+def shared_pool() -> Pool:
+    deadline_seconds = settings.LIMITS.compute_seconds + tasks.CATCH_UP_SECONDS + 1
+    return Pool(settings.WORKERS, settings.WORKER_MEMORY_MIB * MIB, deadline_seconds)

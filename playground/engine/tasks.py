@@ -1,0 +1,212 @@
+"""What a worker process does, on the live sandboxes that it caches."""
+
+import gettext
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from uuid import UUID, uuid4
+from weakref import WeakKeyDictionary
+
+from playground.course.lesson import Lesson
+from playground.course.progress import Progress, check_progress
+from playground.course.start import shared_start
+from playground.course.watches import begin_step
+from playground.engine.cache import SandboxCache
+from playground.engine.view import View, view_of
+from playground.insight import preview as previews
+from playground.insight.fixes import Fix, fixes_for
+from playground.insight.tips import with_tips
+from playground.insight.why_command import why_command
+from playground.limits import MIB, Limits
+from playground.machinery.objects import uid_of
+from playground.sandbox.call import Extra
+from playground.sandbox.completion import Completion
+from playground.sandbox.inputs import Input
+from playground.sandbox.outcome import Outcome
+from playground.sandbox.sandbox import Sandbox
+from playground.web.learn.messages import Focus
+
+CATCH_UP_SECONDS = 1
+CHECKPOINT_SECONDS = 0.2
+"""Once catching up has cost this much, it is saved. So whatever a page has shown, one task can reach again."""
+CACHED_BYTES = 260 * MIB
+"""Room for some 600 lessons."""
+
+
+class NotCached(Exception):
+    """Ask again, with the state's parts."""
+
+
+class Checkpoint(Exception):
+    """Save this and ask again. It has the state's new stamp, the parts that changed, and the time that was reached."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A saved state, and the time to bring it to. The stamp names the state; the parts are the state itself."""
+
+    stamp: UUID
+    time_ms: int
+    limits: Limits
+    parts: dict[str, bytes] | None = None
+    is_current: bool = False
+    """It is the attempt's newest state, and so may raise `Checkpoint`."""
+    catch_up_seconds: float = CATCH_UP_SECONDS
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """What one page looks at."""
+
+    lesson_json: str | None
+    step_id: str
+    finished: frozenset[str]
+    focus: Focus
+    language: str
+    catalogues: Path
+    allows_fixes: bool = True
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return _parse_lesson(self.lesson_json) if self.lesson_json else None
+
+    def translate(self, message: str) -> str:
+        return gettext.translation("django", self.catalogues, [self.language], fallback=True).gettext(message)
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    started_ms: int
+    changed_parts: dict[str, bytes]
+    changed_cluster: bool
+    """By the command itself, and not by the time that passed before it."""
+
+
+_cache = SandboxCache(CACHED_BYTES)
+_unsaved_seconds: WeakKeyDictionary[Sandbox, float] = WeakKeyDictionary()
+_parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
+
+
+def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
+    """A new sandbox's parts, and the time on its clock."""
+    lesson = _parse_lesson(lesson_json) if lesson_json else None
+    sandbox = shared_start(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
+    parts = sandbox.dump_changes()
+    _cache.keep(stamp, sandbox)
+    return parts, sandbox.cluster.now_ms
+
+
+def look(source: Source, viewpoint: Viewpoint) -> View:
+    with _opened(source, source.stamp) as sandbox:
+        return _Observer(viewpoint)(sandbox)
+
+
+def peek(source: Source, viewpoint: Viewpoint) -> View:
+    """A look that leaves the cache to the learners."""
+    with _opened(source, None) as sandbox:
+        return _Observer(viewpoint)(sandbox)
+
+
+def run(
+    source: Source,
+    viewpoint: Viewpoint,
+    action: Input,
+    command_id: str,
+    new_stamp: UUID | None,
+    interrupt_at_ms: int | None,
+) -> Result:
+    with _opened(source, new_stamp) as sandbox:
+        if lesson := viewpoint.lesson:
+            begin_step(lesson, sandbox, viewpoint.step_id, viewpoint.finished)
+        started_ms, before = sandbox.cluster.now_ms, sandbox.cluster.fingerprint()
+        outcome = sandbox.run(
+            started_ms,
+            action,
+            command_id,
+            observe=_Observer(viewpoint),
+            interrupt_at_ms=interrupt_at_ms,
+            commands=_commands(viewpoint),
+            translate=viewpoint.translate,
+        )
+        changed_cluster = sandbox.cluster.fingerprint() != before
+        return Result(with_tips(sandbox, outcome), started_ms, _changes_to_save(sandbox), changed_cluster)
+
+
+def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
+    """For the pod in the inspector."""
+    with _opened(source, source.stamp) as sandbox:
+        pods = [pod for pod in sandbox.cluster.store.pods_on("") if uid_of(pod) == viewpoint.focus.uid]
+        return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
+
+
+def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.Preview:
+    with _opened(source, source.stamp) as sandbox:
+        return previews.preview(sandbox, command, is_aside=is_aside)
+
+
+def complete(source: Source, viewpoint: Viewpoint, line: str) -> Completion:
+    with _opened(source, source.stamp) as sandbox:
+        return sandbox.complete(line, commands=_commands(viewpoint))
+
+
+def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
+    with _opened(source, source.stamp) as sandbox:
+        try:
+            return sandbox.read_file(path)
+        except OSError:
+            return None
+
+
+def is_folder_gone(source: Source, viewpoint: Viewpoint) -> bool:
+    """The working directory of a shell that could be told to leave it."""
+    with _opened(source, source.stamp) as sandbox:
+        return sandbox.is_idle and sandbox.copy().run_script("test -d .").status != 0
+
+
+class _Observer:
+    """Views of one run, in which a step stays finished from frame to frame."""
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
+        self._progress = Progress(viewpoint.finished, {})
+
+    def __call__(self, sandbox: Sandbox) -> View:
+        if lesson := self._viewpoint.lesson:
+            self._progress = check_progress(lesson, sandbox, self._viewpoint.step_id, self._progress.finished)
+        return view_of(sandbox, self._progress, self._viewpoint.focus)
+
+
+@contextmanager
+def _opened(source: Source, stamp_afterwards: UUID | None) -> Iterator[Sandbox]:
+    """The sandbox is out of the cache meanwhile, so that a task that fails leaves no half-changed one behind."""
+    sandbox = _cache.take(source.stamp) if source.parts is None else Sandbox.load(source.parts, source.limits)
+    if sandbox is None:
+        raise NotCached
+    started = time.process_time()
+    is_there = sandbox.catch_up(source.time_ms, source.catch_up_seconds)
+    _unsaved_seconds[sandbox] = _unsaved_seconds.get(sandbox, 0) + time.process_time() - started
+    if source.is_current and (_unsaved_seconds[sandbox] > CHECKPOINT_SECONDS or not is_there):
+        # Under a new stamp, so that it is forgotten if the save fails.
+        stamp, parts = uuid4(), _changes_to_save(sandbox)
+        _cache.keep(stamp, sandbox)
+        raise Checkpoint(stamp, parts, sandbox.cluster.now_ms)
+    yield sandbox
+    if stamp_afterwards:
+        _cache.keep(stamp_afterwards, sandbox)
+
+
+def _changes_to_save(sandbox: Sandbox) -> dict[str, bytes]:
+    _unsaved_seconds[sandbox] = 0
+    return sandbox.dump_changes()
+
+
+def _offers_fixes(viewpoint: Viewpoint) -> bool:
+    return viewpoint.allows_fixes and (viewpoint.lesson is None or viewpoint.lesson.fixes)
+
+
+def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
+    return {"why": why_command(viewpoint.translate, with_fixes=_offers_fixes(viewpoint))}

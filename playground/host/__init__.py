@@ -1,0 +1,1 @@
+"""One machine or container: its files, users, processes and shell."""

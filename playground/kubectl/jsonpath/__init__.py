@@ -1,6 +1,0 @@
-"""kubectl's dialect of JSONPath: text with `{expressions}` and `{range}` … `{end}` blocks."""
-
-from playground.kubectl.jsonpath.evaluation import JsonPath
-from playground.kubectl.jsonpath.syntax import JsonPathError, relax
-
-__all__ = ["JsonPath", "JsonPathError", "relax"]

@@ -1,0 +1,1 @@
+"""What the server and its clients share, as Kubernetes' apimachinery: objects, errors, quantities and selectors."""

@@ -1,0 +1,1 @@
+"""Reading the core types: conditions, pod specs, resources, taints and node affinity."""

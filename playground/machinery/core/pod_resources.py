@@ -1,0 +1,67 @@
+"""What a pod asks for and a node offers: CPU in millicores, all else in whole units."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+from playground.machinery.core.pod_spec import is_sidecar
+from playground.machinery.objects import Json, dig
+from playground.machinery.quantity import parse_quantity
+
+
+def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
+    """The most that the pod needs at one time. `missing` stands in where a container names no request."""
+    spec = pod["spec"]
+    requests = _peak(spec, "requests", missing or {}) | _pod_level(spec, "requests")
+    return _sum(requests, amounts(spec["overhead"])) if "overhead" in spec else requests
+
+
+def pod_limits(pod: Json) -> dict[str, int]:
+    """Overhead is added only to the resources that have a limit."""
+    spec = pod["spec"]
+    limits = _peak(spec, "limits", {}) | _pod_level(spec, "limits")
+    overhead = amounts(spec.get("overhead", {}))
+    return {name: limit and limit + overhead.get(name, 0) for name, limit in limits.items()}
+
+
+def allocatable(node: Json) -> dict[str, int]:
+    return amounts(dig(node, "status", "allocatable", default={}))
+
+
+def amounts(quantities: Mapping[str, str]) -> dict[str, int]:
+    return {name: _amount(quantity, 1000 if name == "cpu" else 1) for name, quantity in quantities.items()}
+
+
+@lru_cache(maxsize=1024)
+def _amount(quantity: str, scale: int) -> int:
+    return math.ceil(parse_quantity(quantity) * scale)
+
+
+def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
+    """Containers and sidecars run together; an init container runs beside the sidecars listed before it."""
+
+    def need(container: Json) -> dict[str, int]:
+        return {**missing, **amounts(dig(container, "resources", side, default={}))}
+
+    running: dict[str, int] = {}
+    starting: dict[str, int] = {}
+    for container in spec.get("initContainers", ()):
+        if is_sidecar(container):
+            running = _sum(running, need(container))
+        else:
+            for name, amount in need(container).items():
+                starting[name] = max(starting.get(name, 0), running.get(name, 0) + amount)
+    for container in spec.get("containers", ()):
+        running = _sum(running, need(container))
+    return running | {name: max(running.get(name, 0), amount) for name, amount in starting.items()}
+
+
+def _sum(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return first | {name: first.get(name, 0) + amount for name, amount in second.items()} if first else second
+
+
+def _pod_level(spec: Json, side: str) -> dict[str, int]:
+    if "resources" not in spec:
+        return {}
+    stated = amounts(dig(spec, "resources", side, default={}))
+    return {name: n for name, n in stated.items() if name in ("cpu", "memory") or name.startswith("hugepages-")}

@@ -1,0 +1,1 @@
+"""Values, durations and JSON errors, written and read as Go does."""

@@ -1,0 +1,1 @@
+"""The types of Kubernetes' objects, and decoding by them."""

@@ -1,0 +1,1 @@
+"""What can be typed in a terminal or run in a container."""

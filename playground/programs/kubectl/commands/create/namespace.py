@@ -1,0 +1,19 @@
+"""kubectl create namespace"""
+
+from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
+
+
+def run(call: Call) -> None:
+    submit(call, new_object(call, "Namespace"))
+
+
+COMMAND = Command(
+    "namespace",
+    "Create a namespace",
+    run,
+    usage="NAME [--dry-run=server|client|none]",
+    examples=[("Create the namespace shop", "kubectl create namespace shop")],
+    flags=GENERATOR_FLAGS,
+    aliases=["ns"],
+)

@@ -1,0 +1,93 @@
+"""`kubectl get --watch`"""
+
+from playground.machinery.discovery import Resource
+from playground.machinery.go.golang import marshal
+from playground.machinery.objects import Json
+from playground.programs.kubectl import watching
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.commands.get import listing
+from playground.programs.kubectl.commands.get.sorting import SortError, sort_rows
+from playground.programs.kubectl.context import Suspend
+from playground.programs.kubectl.errors import KubectlError, Unsimulated
+from playground.programs.kubectl.printers.custom_columns import CustomColumns
+from playground.programs.kubectl.printers.output import Printer
+from playground.programs.kubectl.printers.table import TablePrinter
+from playground.programs.kubectl.resource_types import resource_for
+
+
+def start(call: Call) -> None:
+    flags = call.flags
+    if flags["sort-by"]:
+        ignored = "" if flags["watch-only"] else " for watch events received"
+        call.err(f"warning: --watch{'-only' * flags['watch-only']} requested, --sort-by will be ignored{ignored}\n")
+    selection = listing.find(call, single_type=True)
+    targets = selection.require()
+    if selection.by_name and not targets:
+        return
+    if len({target.resource for target in targets}) > 1:
+        raise KubectlError("watch is only supported on individual resources and resource collections")
+    resource = targets[0].resource if targets else selection.resources[0]
+    objects = [target.obj for target in targets]
+    state: Json = {"resource": resource.qualified_plural, "seen": objects, "printed": 0, "widths": []}
+    if selection.by_name:
+        state |= {"namespace": targets[0].namespace, "labels": "", "fields": f"metadata.name={targets[0].name}"}
+    else:
+        namespace = "" if flags["all-namespaces"] or not resource.namespaced else call.namespace
+        state |= {"namespace": namespace, "labels": flags["selector"], "fields": flags["field-selector"]}
+    try:
+        first = [] if flags["watch-only"] else sort_rows(call, objects) if listing.wants_table(call) else objects
+    except SortError as error:
+        raise KubectlError(f"unable to output the provided object: {error}") from None
+    _print(call, state, [("ADDED", first)])
+    if selection.by_name and len(targets) > 1:
+        raise KubectlError("you may only watch a single resource or type of resource at a time")
+    if flags["subresource"] == "scale":
+        raise Unsimulated("watching the scale subresource")
+    call.client.authorize("watch", resource.kind, state["namespace"], targets[0].name if selection.by_name else "")
+    watching.follow(call, state, _report)
+
+
+def resume(call: Call, state: Json, text: str | None) -> None:
+    _report(call, state)
+    raise Suspend("watch", state)
+
+
+def _report(call: Call, state: Json) -> None:
+    kind = resource_for(state["resource"]).kind
+    now = call.client.list(
+        kind, state["namespace"] or None, label_selector=state["labels"], field_selector=state["fields"]
+    )
+    _print(call, state, [(event, [obj]) for event, obj in watching.changes(state["seen"], now)])
+    state["seen"] = now
+
+
+def _print(call: Call, state: Json, batches: list[tuple[str, list[Json]]]) -> None:
+    """The rows of one batch are aligned together. The printer takes up where the last one stopped."""
+    printer = _printer(call, resource_for(state["resource"]))
+    printer.printed = state["printed"]
+    if not isinstance(printer, Printer):
+        printer.widths = state["widths"]
+    for event, objects in batches:
+        _print_batch(call, printer, event if call.flags["output-watch-events"] else "", objects)
+    state["printed"] = printer.printed
+
+
+def _printer(call: Call, resource: Resource) -> TablePrinter | CustomColumns | Printer:
+    if not listing.wants_table(call):
+        return listing.object_printer(call)
+    with_namespace = call.flags["all-namespaces"] and resource.namespaced
+    return TablePrinter(call, resource, with_namespace=with_namespace, with_kind=call.flags["show-kind"])
+
+
+def _print_batch(call: Call, printer: TablePrinter | CustomColumns | Printer, event: str, objects: list[Json]) -> None:
+    wrapped = [{"type": event, "object": obj} for obj in objects] if event else objects
+    if isinstance(printer, TablePrinter):
+        printer.print(objects, event)
+    elif isinstance(printer, CustomColumns):
+        if wrapped:
+            printer.print(wrapped)
+    elif event and printer.format == "json":
+        call.out("".join(f'{{"type":"{event}","object":{marshal(obj)}}}\n' for obj in objects))
+    else:
+        for obj in wrapped if printer.shows_objects else objects:
+            printer.print(obj)

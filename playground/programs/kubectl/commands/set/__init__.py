@@ -1,0 +1,19 @@
+"""kubectl set"""
+
+from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.commands.set import env, image, resources, selector, service_account, subject
+
+COMMAND = Command(
+    "set",
+    "Change one well-known setting of an object",
+    usage="SUBCOMMAND",
+    description="A change to a pod template starts a rollout.",
+    subcommands=[
+        env.COMMAND,
+        image.COMMAND,
+        resources.COMMAND,
+        selector.COMMAND,
+        service_account.COMMAND,
+        subject.COMMAND,
+    ],
+)

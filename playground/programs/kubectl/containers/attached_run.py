@@ -1,0 +1,111 @@
+"""What `kubectl run` does with its pod under `--attach`, `-i` and `--rm`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from playground.machinery.core.conditions import has_ended
+from playground.machinery.errors import NotFound
+from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
+from playground.messages import N_
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.containers import attachment, log_stream, process
+from playground.programs.kubectl.containers.choice import (
+    container_name,
+    container_status,
+    mark_of,
+    marked_pod,
+    running_timeout_ms,
+    runtime_of,
+)
+from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError
+from playground.programs.kubectl.resource_types import resource_for
+from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.writing import deletion
+
+KEEPS_RESTARTING = N_("The command ends at once, so the container keeps restarting. Add `--restart=Never`.")
+
+
+def begin(call: Call, created: Json) -> None:
+    name = container_name(call, created)
+    with _removing(call):
+        pod = _once_started(call, mark_of(created, name))
+        if pod["spec"]["restartPolicy"] != "Always":
+            pod = _after_a_moment(call, mark_of(pod, name))
+        if has_ended(pod):
+            call.client.authorize("get", "Pod", namespace_of(pod), name_of(pod), "log")
+            _print_log(call, pod, name)
+            _report(call, pod, name)
+        else:
+            state = attachment.attach(call, pod, name, from_start=True)
+            attachment.outlast(call, state)
+            _go_on(call, state, None, may_wait=True)
+
+
+def resume(call: Call, state: Json, text: str | None) -> None:
+    with _removing(call):
+        _go_on(call, state, text, may_wait=text is not None)
+
+
+def _go_on(call: Call, state: Json, text: str | None, *, may_wait: bool) -> None:
+    if pod := attachment.proceed(call, state, text, may_wait=may_wait):
+        _report(call, pod, state["name"])
+
+
+def _once_started(call: Call, mark: Json) -> Json:
+    def has_started() -> bool:
+        pod = marked_pod(call, mark)
+        return pod is None or has_ended(pod) or has_condition(pod, "Ready")
+
+    if not call.context.wait(has_started, timeout_ms=running_timeout_ms(call), what="the pod to start"):
+        if container_status(marked_pod(call, mark) or {"status": {}}, mark["name"]).get("restartCount"):
+            call.context.tip(KEEPS_RESTARTING)
+        raise KubectlError("timed out waiting for the condition")
+    return call.client.get("Pod", mark["namespace"], mark["pod"])
+
+
+def _after_a_moment(call: Call, mark: Json) -> Json:
+    """A command that ends at once is over before kubectl can attach."""
+    process.sleep_until(call, mark, call.client.now_ms + attachment.STATUS_DELAY_MS)
+    return call.client.get("Pod", mark["namespace"], mark["pod"])
+
+
+def _print_log(call: Call, pod: Json, name: str) -> None:
+    text = log_stream.format_lines(call, runtime_of(call).log(pod, name) or [], "")
+    call.out(text)
+    failure = dig(container_status(pod, name), "state", "terminated", "message", default="")
+    process.suggest_tool(call, pod, name, text + failure)
+
+
+def _report(call: Call, pod: Json, name: str) -> None:
+    if pod["status"]["phase"] != "Failed" or call.flags["leave-stdin-open"]:
+        return
+    subject = f"pod {namespace_of(pod)}/{name_of(pod)}"
+    ending = dig(container_status(pod, name), "state", "terminated", default={})
+    if not ending.get("exitCode"):
+        raise KubectlError(f"{subject} failed with unknown exit code")
+    message = ending.get("message", "")
+    raise Fatal(f"{subject} terminated ({ending['reason']})\n{message}", ending["exitCode"])
+
+
+@contextmanager
+def _removing(call: Call) -> Iterator[None]:
+    """Acts on `--rm` when the command ends, well or badly, but not when it is suspended."""
+    try:
+        yield
+    except FAILURES:
+        _remove(call)
+        raise
+    _remove(call)
+
+
+def _remove(call: Call) -> None:
+    if not call.flags["rm"]:
+        return
+    grace_seconds = 0 if call.flags["force"] and call.flags["grace-period"] < 0 else call.flags["grace-period"]
+    deleter = deletion.Deleter(call, deletion.propagation(call), grace_seconds)
+    for type_name in ("pods", "services") if call.flags["expose"] else ("pods",):
+        target = Target(resource_for(type_name), call.namespace, call.args[0], {})
+        with suppress(NotFound):
+            deleter.delete(target)
+            if not call.flags["quiet"]:
+                deleter.report(target)

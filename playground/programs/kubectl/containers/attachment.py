@@ -1,0 +1,89 @@
+"""Being attached to a container's main process, for `attach` and `run`."""
+
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json, name_of
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.containers import log_stream, process
+from playground.programs.kubectl.containers.choice import connect, containers_of, marked_pod, runtime_of, still_runs
+from playground.programs.kubectl.context import CTRL_C, Suspend
+
+_BANNER = (
+    "All commands and output from this session will be recorded in container logs, including credentials and "
+    "sensitive information passed through the command prompt.\n"
+    "If you don't see a command prompt, try pressing enter.\n"
+)
+STATUS_DELAY_MS = 2 * SECOND_MS
+"""Within this, a pod's status shows that its process has ended."""
+
+
+def attach(call: Call, pod: Json, name: str, *, from_start: bool = False) -> Json:
+    """The state for `proceed`. Without `from_start`, what the container has printed so far is left out."""
+    container, quiet = containers_of(pod)[name], call.flags["quiet"]
+    if call.flags["tty"] and not container.get("tty") and not quiet:
+        call.err(f"error: Unable to use a TTY - container {name} did not allocate one\n")
+    tty = bool(container.get("tty")) and process.wants_tty(call)
+    if not quiet:
+        call.err(_BANNER)
+    runtime = connect(call, pod, "attach", name)
+    argv = _main_command(call, pod, name)
+    if call.flags["stdin"] and container.get("stdin") and process.is_bare_shell(argv):
+        return process.start(call, pod, name, argv, tty=tty, is_main=True)
+    return log_stream.open_stream(pod, name, [] if from_start else runtime.log(pod, name) or []) | {"tty": tty}
+
+
+def _main_command(call: Call, pod: Json, name: str) -> list[str]:
+    container, image = containers_of(pod)[name], runtime_of(call).image(pod, name)
+    if container.get("command"):
+        return [*container["command"], *container.get("args", ())]
+    return list(container.get("args") or image["command"])
+
+
+def outlast(call: Call, state: Json) -> None:
+    """Wait through the pauses of a command that may soon end, by the measure that `exec` has."""
+    end_ms = call.client.now_ms + process.LONGEST_WAIT_MS
+    for _ in range(0 if "process" in state else process.MOST_WAITS):
+        if not _relay(call, state) or not state["due_ms"] or state["due_ms"] > end_ms:
+            return
+        process.sleep_until(call, state, state["due_ms"])
+
+
+def proceed(call: Call, state: Json, text: str | None, *, may_wait: bool) -> Json | None:
+    """Go on until the container ends and return its pod, if that is still there; or suspend."""
+    if "process" in state:
+        if text is not None:
+            process.take_input(call, state, text)
+        _end(call, state, process.proceed(call, state, may_wait=may_wait))
+        del state["process"]
+    elif text == CTRL_C:
+        _end(call, state, 130)
+
+    def has_ended() -> bool:
+        if "time_ms" in state:
+            return not _relay(call, state)
+        return not still_runs(marked_pod(call, state), state)
+
+    if may_wait:
+        call.context.wait(has_ended, timeout_ms=STATUS_DELAY_MS, what="the container to end")
+    if not has_ended():
+        raise Suspend("stream", state, due_ms=state.get("due_ms"), hears_interrupt=state["tty"])
+    pod = marked_pod(call, state)
+    if pod and state["tty"] and pod["spec"]["restartPolicy"] == "Always" and not call.flags["quiet"]:
+        again = f"kubectl attach {name_of(pod)} -c {state['name']} -i -t"
+        call.out(f"Session ended, resume using '{again}' command when the pod is running\n")
+    return pod
+
+
+def _relay(call: Call, state: Json) -> bool:
+    """Print what is new, and return whether more may come."""
+    pod = marked_pod(call, state)
+    if pod:
+        call.out(text := log_stream.take_news(call, pod, state))
+        process.suggest_tool(call, pod, state["name"], text)
+    return still_runs(pod, state)
+
+
+def _end(call: Call, state: Json, status: int) -> None:
+    pod = marked_pod(call, state)
+    if pod and still_runs(pod, state):
+        runtime_of(call).end(pod, state["name"], status)
+        call.context.settle()

@@ -1,0 +1,41 @@
+"""Printing a container's log, and what it gains later. A stream is a container's mark with a place in its log."""
+
+from collections.abc import Sequence
+
+from playground.cluster.node.simulated.runtime import LogLine
+from playground.machinery.clock import SECOND_MS, format_timestamp
+from playground.machinery.objects import Json
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.containers.choice import mark_of, runtime_of
+
+
+def open_stream(pod: Json, name: str, seen: Sequence[LogLine] = (), prefix: str = "") -> Json:
+    return mark_of(pod, name) | {"prefix": prefix, "due_ms": None} | _place_after(seen)
+
+
+def format_lines(call: Call, lines: Sequence[LogLine], prefix: str) -> str:
+    stamp = _stamp if call.flags.get("timestamps") else lambda time_ms: ""
+    return "".join(f"{prefix}{stamp(line.time_ms)}{line.text}\n" for line in lines)
+
+
+def take_news(call: Call, pod: Json, stream: Json) -> str:
+    """The lines after the stream's place, which moves on."""
+    name, runtime = stream["name"], runtime_of(call)
+    # Otherwise each look would work out the whole run again.
+    runtime.catch_up(pod)
+    lines = runtime.log(pod, name, previous=mark_of(pod, name)["run"] != stream["run"]) or []
+    same_time = [line for line in lines if line.time_ms == stream["time_ms"]]
+    later = [line for line in lines if line.time_ms > stream["time_ms"]]
+    news = [*same_time[stream["count"] :], *later]
+    stream.update(_place_after(lines), due_ms=runtime.next_line_ms(pod, name))
+    return format_lines(call, news, stream["prefix"])
+
+
+def _place_after(lines: Sequence[LogLine]) -> Json:
+    """Old lines drop out of a log, so a place is a time and the number of lines seen of that time."""
+    time_ms = lines[-1].time_ms if lines else 0
+    return {"time_ms": time_ms, "count": sum(line.time_ms == time_ms for line in lines)}
+
+
+def _stamp(time_ms: int) -> str:
+    return f"{format_timestamp(time_ms).removesuffix('Z')}.{time_ms % SECOND_MS:03}000000Z "

@@ -1,0 +1,132 @@
+"""A process that kubectl has started in a container. Its state is the container's mark and the process itself."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+
+from playground.cluster.node.simulated.box import StartError
+from playground.cluster.node.simulated.container import KILLED
+from playground.cluster.node.simulated.environment import hostname_of
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import Json, dig, uid_of
+from playground.messages import N_
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.containers.choice import containers_of, mark_of, marked_pod, runtime_of, still_runs
+from playground.programs.kubectl.context import CTRL_C, Suspend
+from playground.programs.kubectl.errors import Fatal
+from playground.programs.kubectl.flags import Flag
+
+STDIN = Flag("stdin", "Pass standard input to the container.", "bool", "i")
+TTY = Flag("tty", "Treat standard input as a terminal.", "bool", "t")
+QUIET = Flag("quiet", "Print only what comes from the container.", "bool", "q")
+LONGEST_WAIT_MS = 150 * SECOND_MS
+"""Long enough for a connection to time out. What takes longer goes on as the terminal's job."""
+MOST_WAITS = 30
+USE_WGET = N_("This image has no `curl`. Use `wget -qO-` in its place.")
+USE_CURL = N_("This image has no `wget`. Use `curl` in its place.")
+USE_SH = N_("This image has no `bash`. Use `sh` in its place.")
+USE_BUSYBOX = N_("This image lacks that program. Try it in `kubectl run tmp --rm -it --image=busybox -- sh`.")
+_INSTEAD = {"curl": ("wget", USE_WGET), "wget": ("curl", USE_CURL), "bash": ("sh", USE_SH)}
+_MISSING = re.compile(r'\b(curl|wget|bash|sh|nslookup|nc)"?: (?:(?:command |executable file )?not found|stat )')
+
+
+def is_bare_shell(argv: Sequence[str]) -> bool:
+    """A shell that reads its commands from standard input."""
+    is_shell = bool(argv) and posixpath.basename(argv[0]) in ("sh", "ash", "dash", "bash")
+    return is_shell and all(word in ("-i", "-l", "-il", "-li", "--login") for word in argv[1:])
+
+
+def wants_tty(call: Call) -> bool:
+    if not (call.flags["tty"] and call.flags["stdin"]):
+        return False
+    if not call.context.has_tty and not call.flags["quiet"]:
+        call.err("Unable to use a TTY - input is not a terminal or the right kind of file\n")
+    return call.context.has_tty
+
+
+def start(call: Call, pod: Json, name: str, argv: list[str], *, tty: bool, is_main: bool = False) -> Json:
+    """With `is_main`, it stands for the container's own shell, and what it prints is logged."""
+    reads = call.flags["stdin"]
+    interactive = reads and call.context.has_tty and is_bare_shell(argv)
+    try:
+        process = runtime_of(call).spawn(
+            pod, name, argv[:1] if interactive else argv, call.context.stdin if reads else "", interactive=interactive
+        )
+    except StartError as error:
+        identifier = sha256(f"{uid_of(pod)}{call.client.now_ms}".encode()).hexdigest()
+        call.err(
+            "error: Internal error occurred: Internal error occurred: error executing command in container: failed to "
+            f'exec in container: failed to start exec "{identifier}": OCI runtime exec failed: exec failed: '
+            f"unable to start container process: {error}: unknown\n"
+        )
+        suggest_tool(call, pod, name, str(error))
+        raise Fatal from None
+    shell = posixpath.basename(argv[0]) if interactive else ""
+    return mark_of(pod, name) | {"process": process, "tty": tty, "shell": shell, "is_main": is_main}
+
+
+def take_input(call: Call, state: Json, text: str) -> None:
+    process = state["process"]
+    if state["shell"]:
+        runtime_of(call).feed(process, "" if text == CTRL_C else (text.strip() and text) or ":")
+    elif text == CTRL_C:
+        process["exit"] = 130
+
+
+def proceed(call: Call, state: Json, *, may_wait: bool) -> int:
+    """Run the process to its end and return its status, or suspend."""
+    process, end_ms = state["process"], call.client.now_ms + LONGEST_WAIT_MS
+    for waits in range(MOST_WAITS + 1):
+        pod = marked_pod(call, state)
+        if pod is None or not still_runs(pod, state):
+            return KILLED
+        if process["exit"] is None and not process["idle"]:
+            _resume(call, pod, state)
+        if process["exit"] is not None:
+            return int(process["exit"])
+        if state["shell"] and process["idle"]:
+            raise Suspend("shell", state, text=_prompt(call, pod, state) if state["tty"] else "")
+        if not may_wait or waits == MOST_WAITS or process["wake_ms"] is None or process["wake_ms"] > end_ms:
+            break
+        sleep_until(call, state, process["wake_ms"])
+    # A `tail -f` has no time of its own: it prints when another process has written.
+    due_ms = process["wake_ms"] or (runtime_of(call).next_line_ms(pod, state["name"]) if pod else None)
+    raise Suspend("stream", state, due_ms=due_ms, hears_interrupt=state["tty"] or bool(state["shell"]))
+
+
+def sleep_until(call: Call, mark: Json, time_ms: int) -> None:
+    """Or until the container ends."""
+    call.context.wait(
+        lambda: not still_runs(marked_pod(call, mark), mark),
+        timeout_ms=time_ms - call.client.now_ms,
+        what="the command to end",
+    )
+
+
+def suggest_tool(call: Call, pod: Json, name: str, output: str) -> None:
+    if missing := _MISSING.search(output):
+        other, tip = _INSTEAD.get(missing[1], ("", USE_BUSYBOX))
+        call.context.tip(tip if other in runtime_of(call).image(pod, name)["tools"] else USE_BUSYBOX)
+
+
+def _resume(call: Call, pod: Json, state: Json) -> None:
+    runtime, name = runtime_of(call), state["name"]
+    for output in runtime.resume(pod, name, state["process"]):
+        (call.out if state["tty"] or output.stream == "stdout" else call.err)(output.text)
+        if state["is_main"]:
+            runtime.write_log(pod, name, output.text)
+        if output.stream == "stderr":
+            suggest_tool(call, pod, name, output.text)
+    call.context.settle()
+
+
+def _prompt(call: Call, pod: Json, state: Json) -> str:
+    spec, cwd = pod["spec"], re.sub(r"^/root(?=/|$)", "~", state["process"]["cwd"])
+    user = dig(containers_of(pod)[state["name"]], "securityContext", "runAsUser")
+    user = dig(spec, "securityContext", "runAsUser") if user is None else user
+    sign = "$" if user else "#"
+    if state["shell"] == "bash":
+        return f"{'I have no name!' if user else 'root'}@{hostname_of(pod)}:{cwd}{sign} "
+    is_busybox = "bash" not in runtime_of(call).image(pod, state["name"])["tools"]
+    return f"{cwd} {sign} " if is_busybox else f"{sign} "

@@ -1,0 +1,79 @@
+"""What kubectl is handed by whoever runs it. It touches nothing else."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from playground.cluster.apiserver.client import Client
+from playground.cluster.node.kubelet import Kubelet
+from playground.limits import Limits
+from playground.machinery.objects import Json
+
+CTRL_C = "\x03"
+
+
+class Files(Protocol):
+    """The learner's files. Relative paths start at the working directory, and failures are `OSError`s."""
+
+    def read(self, path: str) -> bytes: ...
+    def write(self, path: str, content: bytes) -> None:
+        """Write a file, and make the folders that lead to it."""
+
+    def remove(self, path: str) -> None: ...
+    def exists(self, path: str) -> bool: ...
+    def is_dir(self, path: str) -> bool: ...
+    def list_dir(self, path: str) -> list[str]: ...
+
+
+class Wait(Protocol):
+    def __call__(self, done: Callable[[], bool], *, timeout_ms: int | None, what: str) -> bool:
+        """Move the virtual clock until `done()` holds, and return False if the timeout comes first.
+
+        `done` is asked at once and after every instant at which the cluster worked, and may print.
+        With no timeout and nothing left to happen, the learner is told that it would wait for ever for `what`.
+        That, and Ctrl-C, end the command by an exception which kubectl must let through.
+        """
+
+
+@dataclass
+class Context:
+    client: Client
+    files: Files
+    env: Mapping[str, str]
+    stdin: str
+    out: Callable[[str], None]
+    err: Callable[[str], None]
+    wait: Wait
+    limits: Limits
+    tip: Callable[[str], None]
+    """Says something of the playground's own beside the output, never in it."""
+    kubelet: Kubelet
+    """For logs, exec and the like, once the client has authorized them."""
+    settle: Callable[[], None]
+    """Lets the cluster take note of what was done inside a container."""
+    has_tty: bool = False
+    """Standard input is a keyboard."""
+    local_ports: Collection[int] = ()
+    """Those that port-forwards have taken."""
+
+
+@dataclass
+class Suspend(Exception):
+    """The command goes on as the terminal's foreground job, through `kubectl.main.resume`.
+
+    An `edit` is resumed with the editor's final text; a `watch` after every instant at which the cluster worked.
+    A `stream` is a watch that may end by itself, and a `forward` one that may go on in the background.
+    A `shell` is resumed with each typed command or `CTRL_C`, and with None to see whether it has ended.
+    A resumed command raises this again to go on, or returns its exit status.
+    """
+
+    job: Literal["edit", "watch", "stream", "forward", "shell"]
+    state: Json
+    """Whatever the command needs to go on, as JSON data."""
+    file_name: str = ""
+    text: str = ""
+    """The text to edit, or a shell's prompt."""
+    due_ms: int | None = None
+    """When a stream may have more to print, even if the cluster does nothing."""
+    hears_interrupt: bool = False
+    """Ctrl-C does not end the stream, but resumes it with `CTRL_C`."""

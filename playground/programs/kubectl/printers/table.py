@@ -1,0 +1,78 @@
+"""The server's tables, with the columns that `kubectl get` adds to them."""
+
+import re
+
+from playground.machinery.discovery import Resource
+from playground.machinery.go.durations import age
+from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
+from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.printers.tabwriter import escape_terminal, format_table
+
+_LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
+# Every kind of watch event is padded to the longest, so that later rows stay in line.
+_WATCH_EVENT_WIDTH = len("MODIFIED")
+
+
+class TablePrinter:
+    """Prints the rows of one resource. Only the first of them get a header, and columns never grow narrower."""
+
+    def __init__(self, call: Call, resource: Resource, *, with_namespace: bool, with_kind: bool) -> None:
+        self._call = call
+        self._resource = resource
+        self._with_namespace = with_namespace
+        self._name_prefix = f"{resource.qualified_kind}/" if with_kind else ""
+        self.printed = 0
+        self.widths: list[int] = []
+
+    def print(self, objects: list[Json], watch_event: str = "") -> None:
+        if not objects:
+            return
+        flags = self._call.flags
+        headers, rows = self._server_table(objects)
+        lines = []
+        if not self.printed and not flags["no-headers"]:
+            lines.append(
+                ["EVENT"] * bool(watch_event)
+                + ["NAMESPACE"] * self._with_namespace
+                + headers
+                + [key.rpartition("/")[2].upper() for key in flags["label-columns"]]
+                + ["LABELS"] * flags["show-labels"]
+            )
+        for obj, cells in zip(objects, rows, strict=True):
+            if "NAME" in headers:
+                cells[headers.index("NAME")] = self._name_prefix + cells[headers.index("NAME")]
+            labels = labels_of(obj)
+            lines.append(
+                [watch_event.ljust(_WATCH_EVENT_WIDTH)] * bool(watch_event)
+                + [namespace_of(obj)] * self._with_namespace
+                + [escape_terminal(_LINE_BREAK.sub("...", cell)) for cell in cells]
+                + [labels.get(key, "") for key in flags["label-columns"]]
+                + ([_format_labels(labels)] if flags["show-labels"] else [])
+            )
+        self.printed += 1
+        self._call.out(format_table(lines, self.widths))
+
+    def _server_table(self, objects: list[Json]) -> tuple[list[str], list[list[str]]]:
+        call = self._call
+
+        def age_of(obj: Json) -> str:
+            return age(obj["metadata"].get("creationTimestamp"), call.client.now_ms)
+
+        if not call.flags["server-print"]:
+            return ["NAME", "AGE"], [[name_of(obj), age_of(obj)] for obj in objects]
+        if objects[0]["kind"] == "Scale":
+            return ["NAME", "DESIRED", "AVAILABLE", "AGE"], [
+                [
+                    name_of(obj),
+                    *(str(dig(obj, part, "replicas", default=0)) for part in ("spec", "status")),
+                    age_of(obj),
+                ]
+                for obj in objects
+            ]
+        table = call.client.table(self._resource.kind, objects)
+        shown = [at for at, column in enumerate(table.columns) if call.flags["output"] == "wide" or not column.wide]
+        return [table.columns[at].name.upper() for at in shown], [[cells[at] for at in shown] for cells in table.rows]
+
+
+def _format_labels(labels: dict[str, str]) -> str:
+    return ",".join(sorted(f"{key}={value}" for key, value in labels.items())) or "<none>"

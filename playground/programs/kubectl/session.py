@@ -1,0 +1,96 @@
+"""Where the kubeconfig and the global flags lead: to a namespace, and to the simulated cluster or nowhere."""
+
+import re
+from functools import cached_property
+
+from playground.machinery.errors import StatusError
+from playground.machinery.go.durations import parse_duration
+from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json
+from playground.programs.kubectl import kubeconfig
+from playground.programs.kubectl.context import Context
+from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
+from playground.programs.kubectl.flags import Flags
+
+_FALLBACK_SERVER = "http://localhost:8080"
+_LOOPBACK = re.compile(r"(?:https?://)?((?:localhost|127\.0\.0\.1)(?::[0-9]+)?)/?")
+
+
+class Session:
+    def __init__(self, context: Context, flags: Flags) -> None:
+        self._flags = flags
+        self._client = context.client
+        loaded = kubeconfig.load(context, flags)
+        if flags["kubeconfig"] and not loaded.files:
+            raise KubectlError(f"stat {flags['kubeconfig']}: no such file or directory")
+        config = loaded.merged
+        name = flags["context"] or config["current-context"]
+        if name and name not in config["contexts"]:
+            raise Fatal(f"Error in configuration: context was not found for specified context: {name}")
+        chosen = config["contexts"].get(name, {})
+        if flags["cluster"] and flags["cluster"] not in config["clusters"]:
+            raise KubectlError(f"no server found for cluster {quote(flags['cluster'])}")
+        # The verbs that name a binding's subjects have a --user of their own.
+        user = flags["user"] if flags.declared["user"].type == "string" else ""
+        if user and user not in config["users"]:
+            raise KubectlError(f"auth info {quote(user)} does not exist")
+        self._user_name: str = user or chosen.get("user", "")
+        self._cluster: Json = config["clusters"].get(flags["cluster"] or chosen.get("cluster"), {})
+        self._user: Json = config["users"].get(self._user_name, {})
+        self.namespace: str = chosen.get("namespace") or "default"
+        self.server: str = flags["server"] or self._cluster.get("server") or _FALLBACK_SERVER
+
+    def require_cluster(self) -> None:
+        if self._obstacle:
+            raise self._obstacle
+
+    @cached_property
+    def _obstacle(self) -> Exception | None:
+        try:
+            request_timeout_ms(self._flags)
+        except ValueError:
+            return KubectlError(
+                "Invalid timeout value. Timeout must be a single integer in seconds, or an integer followed by a "
+                "corresponding time unit (e.g. 1s | 2m | 3h)"
+            )
+        return self._connection_obstacle() or self._login_obstacle()
+
+    def _connection_obstacle(self) -> KubectlError | None:
+        address = _LOOPBACK.fullmatch(self.server)
+        if not address:
+            return Unsimulated(f"a cluster at {self.server}")
+        if address[1].rpartition(":")[2] != kubeconfig.SERVER.rpartition(":")[2]:
+            return Fatal(
+                f"The connection to the server {address[1]} was refused - did you specify the right host or port?"
+            )
+        if self.server.startswith("http://"):
+            return Fatal("Error from server (BadRequest): the server rejected our request for an unknown reason")
+        if not (self._cluster.get("insecure-skip-tls-verify") or self._flags["insecure-skip-tls-verify"]):
+            return Unsimulated("checking the server's certificate")
+        return None
+
+    def _login_obstacle(self) -> Exception | None:
+        """Makes the client the user that the flags and the kubeconfig name."""
+        flags, user = self._flags, self._user
+        token, name = flags["token"] or user.get("token"), flags["as"] or user.get("as")
+        groups, uid = flags["as-group"] or user.get("as-groups") or [], flags["as-uid"] or user.get("as-uid", "")
+        if not name and (groups or uid):
+            return KubectlError(
+                f"requesting uid, groups or user-extra for {self._user_name} without impersonating a user"
+            )
+        if not token:
+            return Unsimulated("signing in without a token")
+        if not self._client.sign_in(None if token == kubeconfig.TOKEN else token):
+            return KubectlError("You must be logged in to the server (Unauthorized)")
+        try:
+            if name:
+                self._client.impersonate(name, groups, uid)
+        except StatusError as error:
+            return error
+        return None
+
+
+def request_timeout_ms(flags: Flags) -> int:
+    """A bare number is seconds. Raises ValueError."""
+    text = flags["request-timeout"]
+    return parse_duration(f"{text}s" if text.isdigit() else text)

@@ -1,0 +1,95 @@
+"""A tab whose workers fail."""
+
+import asyncio
+import itertools
+import uuid
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.db import OperationalError
+
+from playground.engine import tasks
+from playground.engine.pool import DeadlinePassed, WorkerDied
+from playground.web.learn import driver, messages, storage, tab, viewer
+from playground.web.learn.access import Offer
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
+
+
+@async_to_sync
+async def page_until(words, attempt, *posted):
+    """All that a new tab sends, up to these words."""
+    sent, html = asyncio.Queue(), ""
+    opened = tab.Tab(attempt, Offer(None), "en", sent.put, lambda: None)
+    for message in posted:
+        opened.post(message)
+    serving = asyncio.create_task(opened.serve())
+    try:
+        while words not in html:
+            html += await asyncio.wait_for(sent.get(), 20)
+    finally:
+        opened.post(tab.Notice.CLOSED)
+        await serving
+    return html
+
+
+@pytest.mark.parametrize(("deaths", "is_told"), [(1, False), (2, True)])
+def test_the_prompt_arrives_though_workers_die_during_a_look(monkeypatch, deaths, is_told):
+    def look(*arguments):
+        if next(looks) < deaths:
+            raise WorkerDied
+        return real_look(*arguments)
+
+    real_look, looks = tasks.look, itertools.count()
+    monkeypatch.setattr(tasks, "look", look)
+    assert ("That failed" in page_until("~ $", async_to_sync(driver.begin)(uuid.uuid4(), None))) == is_told
+
+
+def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
+    def too_slow(*_):
+        raise DeadlinePassed
+
+    monkeypatch.setattr(tasks, "fixes", too_slow)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    line = messages.Line(type="line", id="1", text="kubectl cordon node01 node02; kubectl run web --image=nginx")
+    done = async_to_sync(driver.run)(attempt.id, line, messages.Focus(), "")
+    uid = next(pod.uid for pod in done.frames[-1].view.diagram.pods if pod.name == "web")
+    assert "That failed" not in page_until("Pod <code>web</code>", attempt, messages.Focus(uid=uid))
+
+
+def test_undo_during_a_wait_closes_the_editor_that_was_to_follow():
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    line = messages.Line(type="line", id="1", text="sleep 60; sleep 60; vi note")
+    page_until("as they were before", attempt, line, messages.Undo(type="undo", id="2"))
+    _, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
+    assert view.is_idle
+
+
+@pytest.mark.parametrize("is_saved", [False, True], ids=["before the commit", "after it"])
+def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_saved):
+    real_save, failures = storage.save, [OperationalError(), OperationalError()]
+
+    def save(*arguments):
+        if not failures:
+            return real_save(*arguments)
+        if is_saved and len(failures) == 1:
+            real_save(*arguments)
+        raise failures.pop()
+
+    monkeypatch.setattr(storage, "save", save)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    texts = ["echo once >> note", "echo lines=$(wc -l < note) the' 'end"]
+    html = page_until(
+        "the end", attempt, *(messages.Line(type="line", id=str(n), text=it) for n, it in enumerate(texts))
+    )
+    assert "cannot reach its database" in html
+    assert "lines=1 " in html
+
+
+def test_a_tick_gives_way_on_a_crowded_server_but_comes_in_the_end(monkeypatch):
+    asked = []
+    monkeypatch.setattr(driver, "is_crowded", lambda attempt: asked.append(attempt) or True)
+    monkeypatch.setattr(viewer, "YIELDING_SECONDS", 0)
+    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    page_until("Running", attempt, messages.Line(type="line", id="1", text="kubectl run web --image=nginx"))
+    assert len(asked) >= viewer.MOST_YIELDS

@@ -1,0 +1,91 @@
+"""Random requests, drawn from the schema with mistakes mixed in, are answered and never crash the server."""
+
+import contextlib
+import random
+
+import pytest
+
+from playground.cluster.kinds import KINDS
+from playground.machinery.errors import StatusError
+from playground.machinery.openapi.decoding import normalize
+from playground.machinery.openapi.schema import type_of
+from playground.machinery.patching.patches import apply_patch
+
+POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
+WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"labels": {"a": "a"}}, "spec": POD_SPEC}}
+JOB = {"template": {"spec": POD_SPEC | {"restartPolicy": "Never"}}}
+MODES = {"accessModes": ["ReadWriteOnce"]}
+VALID = {
+    "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": JOB}}},
+    "Job": {"spec": JOB},
+    "PersistentVolume": {"spec": MODES | {"capacity": {"storage": "1"}, "hostPath": {"path": "/a"}}},
+    "PersistentVolumeClaim": {"spec": MODES | {"resources": {"requests": {"storage": "1"}}}},
+    "StorageClass": {"provisioner": "a"},
+    **{kind: {"roleRef": {"kind": "ClusterRole", "name": "a"}} for kind in ("ClusterRoleBinding", "RoleBinding")},
+    "ControllerRevision": {"data": {}},
+    "EndpointSlice": {"addressType": "IPv4"},
+    "Ingress": {"spec": {"rules": [{}]}},
+    "IngressClass": {"spec": {"controller": "a/a"}},
+    "Service": {"spec": {"type": "NodePort", "ports": [{"name": "a", "port": 80}]}},
+    "Event": {"involvedObject": {"namespace": "default"}},
+    "Pod": {"spec": POD_SPEC | {"schedulingGates": [{"name": "a"}]}},
+    **{kind: {"spec": WORKLOAD} for kind in ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")},
+}
+SAMPLES = {
+    "string": ["a", "a", "a", "", "A b", "Always", "Exists", "None", "Localhost", "metadata.name"],
+    "bool": [True, False],
+    "int32": [0, 1, -1, 80],
+    "int64": [0, 1, -1, 2**62],
+    "Quantity": ["1", "-1", "0.5Gi", 0],
+    "IntOrString": [0, 1, "50%", "a"],
+    "Time": ["2026-01-01T00:00:00Z", "0001-01-01T00:00:00+01:00"],
+    "MicroTime": ["2026-01-01T00:00:00.000000Z"],
+    "raw": [{}],
+}
+JUNK = [
+    None,
+    [],
+    {},
+    [None],
+    [[]],
+    "a",
+    1.5,
+    True,
+    {"$patch": "delete"},
+    {"$retainKeys": [1]},
+    {"$setElementOrder/a": 1},
+]
+
+
+def draw(dice, type_):
+    if dice.random() < 0.02:
+        return dice.choice(JUNK)
+    if type_.form == "struct":
+        names = {*dice.choices(list(type_.fields), k=2), *type_.fields.keys() & {"name", "spec"}} - {"metadata"}
+        return {name: draw(dice, type_.fields[name].type) for name in sorted(names)}
+    if type_.form == "list":
+        return [draw(dice, type_.item) for _ in range(dice.randint(1, 2))]
+    if type_.form == "map":
+        return {dice.choice(["cpu", "a", "a/a", "hugepages-a"]): draw(dice, type_.item)}
+    return dice.choice(SAMPLES[type_.form])
+
+
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if "create" in kind.resource.verbs])
+def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
+    dice, type_ = random.Random(kind), type_of(kind)
+    valid = VALID.get(kind, {}) | {"metadata": {"name": "b"}}
+    accepted = [client.create(kind, "default", valid | {"metadata": {"name": "a"}})]
+    for _ in range(100):
+        body = draw(dice, type_)
+        with contextlib.suppress(StatusError):
+            accepted.append(client.create(kind, "default", apply_patch(kind, valid, body, "strategic"), dry_run=True))
+        for patch in (body, {"metadata": draw(dice, type_.fields["metadata"].type)}):
+            patch_type, subresource = dice.choice(["strategic", "merge"]), dice.choice(["", "", "", "status"])
+            with contextlib.suppress(StatusError):
+                accepted.append(
+                    client.patch(kind, "default", "a", patch, patch_type, subresource=subresource, dry_run=True)
+                )
+    assert len(accepted) > 1
+    assert all(normalize(kind, obj) == obj for obj in accepted)
+    table = client.table(kind, accepted)
+    assert all(len(row) == len(table.columns) for row in table.rows)
