@@ -23,10 +23,10 @@ from playground.insight.why_command import why_command
 from playground.limits import MIB, Limits
 from playground.machinery.objects import uid_of
 from playground.sandbox.call import Extra
-from playground.sandbox.completion import Completion
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.terminal.completion import Completion
 from playground.web.learn.messages import Focus
 
 CATCH_UP_SECONDS = 1

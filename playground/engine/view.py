@@ -9,9 +9,9 @@ from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram, draw
 from playground.insight.lens import matching
 from playground.machinery.selectors import SelectorError
-from playground.sandbox.jobs import Watch
-from playground.sandbox.open_file import OpenFile
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.terminal.editor.open_file import OpenFile
+from playground.sandbox.terminal.jobs import Watch
 from playground.web.learn.messages import Focus
 
 STORIES_SHOWN = 40

@@ -11,10 +11,10 @@ from playground.host.syntax import Head
 from playground.limits import MIB
 from playground.machinery.dice import Dice
 from playground.messages import N_
-from playground.sandbox.jobs import Forward, Job
 from playground.sandbox.outcome import Chunk, Stream
-from playground.sandbox.screen import Printed
-from playground.sandbox.waiting import Waiter
+from playground.sandbox.terminal.jobs import Forward, Job
+from playground.sandbox.terminal.recorder import Printed
+from playground.sandbox.terminal.waiting import Waiter
 
 PIPE_BYTES = 16 * MIB
 """The limit on output is for the screen, and this one for what goes into a pipe or a file."""

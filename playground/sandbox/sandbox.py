@@ -24,19 +24,19 @@ from playground.machinery.objects import to_json
 from playground.messages import N_
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.sandbox.call import Call, Extra, Extras, Run
-from playground.sandbox.completion import Completion, complete
 from playground.sandbox.containers.shell import ScriptShell
 from playground.sandbox.inputs import Aside, Input, Line, Skip
-from playground.sandbox.jobs import Editor, Follow, PodShell, Repeat, Watch
-from playground.sandbox.open_file import OpenFile, open_file_of
 from playground.sandbox.outcome import Chunk, Outcome
-from playground.sandbox.screen import Printed, Screen
-from playground.sandbox.session import Session
 from playground.sandbox.shell import Shell
 from playground.sandbox.storage import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
-from playground.sandbox.terminal import Terminal
-from playground.sandbox.waiting import Waiter
-from playground.sandbox.watching import Watcher
+from playground.sandbox.terminal.completion import Completion, complete
+from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
+from playground.sandbox.terminal.handler import InputHandler
+from playground.sandbox.terminal.jobs import Editor, Follow, PodShell, Repeat, Watch
+from playground.sandbox.terminal.recorder import FrameRecorder, Printed
+from playground.sandbox.terminal.state import Terminal
+from playground.sandbox.terminal.waiting import Waiter
+from playground.sandbox.terminal.watching import Watcher
 
 logger = logging.getLogger(__name__)
 
@@ -45,10 +45,10 @@ SKIPPED_LESS = N_("The clock moved on by only %(seconds)s s, as this cluster tak
 
 
 class Sandbox:
-    def __init__(self, cluster: Cluster, tree: Tree, session: Session) -> None:
+    def __init__(self, cluster: Cluster, tree: Tree, terminal: Terminal) -> None:
         self.cluster = cluster
         self._tree = tree
-        self._session = session
+        self._terminal = terminal
         self._saved: dict[str, object] = {}
         self._saved_sizes: dict[str, int] = {}
         self._is_throwaway = False
@@ -59,46 +59,46 @@ class Sandbox:
         fs = open_tree({})
         for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
             Files(fs, HOME).write(path, text.encode())
-        return cls(cluster, tree_of(fs), Session())
+        return cls(cluster, tree_of(fs), Terminal())
 
     @classmethod
     def around(cls, call: Call) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.run.cluster, tree_of(call.files.fs), Session(state))
+        return cls(call.run.cluster, tree_of(call.files.fs), Terminal(state))
 
     @property
     def prompt(self) -> str:
-        cwd = joiners.restored(self._session.shell.cwd)
-        if self._session.pending:
+        cwd = joiners.restored(self._terminal.shell.cwd)
+        if self._terminal.pending:
             return "> "
-        if isinstance(job := self._session.job, PodShell | Follow) and job.prompt is not None:
+        if isinstance(job := self._terminal.job, PodShell | Follow) and job.prompt is not None:
             return job.prompt
         return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
 
     @property
     def history(self) -> list[str]:
-        return self._session.history
+        return self._terminal.history
 
     @history.setter
     def history(self, commands: list[str]) -> None:
-        self._session.history = commands
+        self._terminal.history = commands
 
     @property
     def job(self) -> Editor | Watch | None:
         """What holds the terminal without a prompt."""
-        return None if isinstance(self._session.job, PodShell) else self._session.job
+        return None if isinstance(self._terminal.job, PodShell) else self._terminal.job
 
     def open_file(self) -> OpenFile | None:
-        if not isinstance(job := self._session.job, Editor):
+        if not isinstance(job := self._terminal.job, Editor):
             return None
         with closing(Disk(self._tree)) as disk:
-            return open_file_of(job, Files(cast(FileSystem, disk), self._session.shell.cwd), self._limits.input_bytes)
+            return open_file_of(job, Files(cast(FileSystem, disk), self._terminal.shell.cwd), self._limits.input_bytes)
 
     @property
     def is_idle(self) -> bool:
         """There is no job, no shell in a pod and no incomplete input."""
-        return not (self._session.job or self._session.pending)
+        return not (self._terminal.job or self._terminal.pending)
 
     def run(
         self,
@@ -114,29 +114,33 @@ class Sandbox:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
         self.advance_to(time_ms)
-        screen = Screen(self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None)
+        recorder = FrameRecorder(
+            self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None
+        )
         if isinstance(action, Skip):
             status = 0
             if not self.catch_up(time_ms + action.duration_ms, self._limits.compute_seconds):
                 values = {"seconds": str((self.cluster.now_ms - time_ms) // 1000)}
-                screen.show(Printed(time_ms, Chunk("tip", SKIPPED_LESS, values=values)))
+                recorder.show(Printed(time_ms, Chunk("tip", SKIPPED_LESS, values=values)))
         elif isinstance(action, Aside):
-            aside = Sandbox(self.cluster, self._tree, Session(self._session.shell, rolls=self._session.rolls))
+            aside = Sandbox(self.cluster, self._tree, Terminal(self._terminal.shell, rolls=self._terminal.rolls))
             line = Line(action.text)
-            status = on_own_stack(lambda: aside._run(line, command_id, screen, interrupt_at_ms, False, commands))
+            status = on_own_stack(lambda: aside._run(line, command_id, recorder, interrupt_at_ms, False, commands))
             self._tree = aside._tree
             self.advance_to(self.cluster.now_ms)
         else:
             status = on_own_stack(
-                lambda: self._run(action, command_id, screen, interrupt_at_ms, True, commands, translate)
+                lambda: self._run(action, command_id, recorder, interrupt_at_ms, True, commands, translate)
             )
-        return screen.outcome(status)
+        return recorder.outcome(status)
 
     def run_script(self, text: str, command_id: str = "", *, commands: Mapping[str, Extra] = {}) -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
-        screen = Screen(self.cluster.clock, self._limits.output_bytes)
-        self._session.shell = replace(self._session.shell, status=0)
-        return screen.outcome(on_own_stack(lambda: self._run(Line(text), command_id, screen, None, False, commands)))
+        recorder = FrameRecorder(self.cluster.clock, self._limits.output_bytes)
+        self._terminal.shell = replace(self._terminal.shell, status=0)
+        return recorder.outcome(
+            on_own_stack(lambda: self._run(Line(text), command_id, recorder, None, False, commands))
+        )
 
     def try_script(self, text: str) -> Outcome:
         """Run a check on a copy, in a fresh shell."""
@@ -145,11 +149,11 @@ class Sandbox:
         return copy.run_script(text)
 
     def advance_to(self, time_ms: int) -> None:
-        if isinstance(self._session.job, Repeat | Follow):
-            self._session.job = self._watcher().advance(self._session.job, time_ms)
+        if isinstance(self._terminal.job, Repeat | Follow):
+            self._terminal.job = self._watcher().advance(self._terminal.job, time_ms)
         self.cluster.advance_to(time_ms)
-        if isinstance(self._session.job, PodShell):
-            self._session.job = self._watcher().checked(self._session.job)
+        if isinstance(self._terminal.job, PodShell):
+            self._terminal.job = self._watcher().checked(self._terminal.job)
 
     def catch_up(self, time_ms: int, seconds: float) -> bool:
         """Advance towards the time, for about that much computing. Returns whether it was reached."""
@@ -163,7 +167,7 @@ class Sandbox:
 
     def next_due_ms(self) -> int | None:
         """When `advance_to` would next change something that a page shows."""
-        job, due_ms = self._session.job, self.cluster.next_due_ms()
+        job, due_ms = self._terminal.job, self.cluster.next_due_ms()
         if isinstance(job, Repeat) and (due_ms is None or job.ran_ms + job.interval_ms < due_ms):
             return job.ran_ms + job.interval_ms
         if isinstance(job, Follow) and job.due_ms:
@@ -172,9 +176,9 @@ class Sandbox:
 
     def complete(self, line: str, *, commands: Mapping[str, Extra] = {}) -> Completion:
         """What Tab offers after this text."""
-        if isinstance(self._session.job, PodShell):
+        if isinstance(self._terminal.job, PodShell):
             return Completion(len(line), [])
-        return complete(line, self.cluster, self._session.shell, self._files(self._session.shell.cwd), commands)
+        return complete(line, self.cluster, self._terminal.shell, self._files(self._terminal.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder. An observer may call this while a command waits."""
@@ -205,13 +209,13 @@ class Sandbox:
         """Raises `storage.FormatError` for a damaged or newer format."""
         cluster = Cluster.load(unpack(parts["cluster"])[0], unpack(parts["events"])[0], limits, ScriptShell())
         try:
-            session = Session.load(unpack(parts["shell"])[0])
+            terminal = Terminal.load(unpack(parts["shell"])[0])
         except NewerFormat:
             raise
         except (ValueError, LookupError, TypeError):
             logger.exception("The shell's state is unreadable, so it starts afresh")
-            session = Session()
-        sandbox = cls(cluster, unpack_tree(parts["files"]), session)
+            terminal = Terminal()
+        sandbox = cls(cluster, unpack_tree(parts["files"]), terminal)
         sandbox._saved, sandbox._saved_sizes = sandbox._marks(), sizes_of(parts)
         return sandbox
 
@@ -225,11 +229,11 @@ class Sandbox:
         return self.cluster.orders(), self._tree
 
     def copy(self) -> Self:
-        return type(self)(self.cluster.copy(), self._tree, self._session.copy())
+        return type(self)(self.cluster.copy(), self._tree, self._terminal.copy())
 
     def with_fresh_shell(self) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
-        return type(self)(self.cluster.copy(), self._tree, Session())
+        return type(self)(self.cluster.copy(), self._tree, Terminal())
 
     @property
     def _limits(self) -> Limits:
@@ -239,38 +243,40 @@ class Sandbox:
         return Files(open_tree(self._tree), cwd)
 
     def _watcher(self) -> Watcher:
-        return Watcher(self.cluster, self._session.shell, self._tree, self._session.forwards)
+        return Watcher(self.cluster, self._terminal.shell, self._tree, self._terminal.forwards)
 
     def _run(
         self,
         action: Input,
         command_id: str,
-        screen: Screen,
+        recorder: FrameRecorder,
         interrupt_at_ms: int | None,
-        terminal: bool,
+        is_interactive: bool,
         extras: Extras,
         translate: Callable[[str], str] = str,
     ) -> int:
-        session, cluster = self._session, self.cluster
-        dice = Dice(~cluster.dice.seed, session.rolls)
-        run = Run(cluster, command_id, Waiter(cluster, screen, interrupt_at_ms), dice, session.history, extras=extras)
+        terminal, cluster = self._terminal, self.cluster
+        dice = Dice(~cluster.dice.seed, terminal.rolls)
+        run = Run(
+            cluster, command_id, Waiter(cluster, recorder, interrupt_at_ms), dice, terminal.history, extras=extras
+        )
         run.translate = translate
-        run.forwards, run.has_terminal = session.forwards, terminal
+        run.forwards, run.has_terminal = terminal.forwards, is_interactive
         with (
             closing(Disk(self._tree)) as disk,
-            closing(Shell(run, session.shell, disk, screen.show, terminal=terminal)) as shell,
+            closing(Shell(run, terminal.shell, disk, recorder.show, terminal=is_interactive)) as shell,
         ):
-            with _reporting_stop(shell, screen):
-                Terminal(session, shell, screen).handle(action, self.prompt)
+            with _reporting_stop(shell, recorder):
+                InputHandler(terminal, shell, recorder).handle(action, self.prompt)
             if self._is_throwaway:
                 return shell.status
-            with _reporting_stop(shell, screen):
+            with _reporting_stop(shell, recorder):
                 self._keep_files(shell)
-            with _reporting_stop(shell, screen):
+            with _reporting_stop(shell, recorder):
                 self._keep_state(shell)
-        session.rolls = dice.rolls
+        terminal.rolls = dice.rolls
         if run.job:
-            session.job = run.job if isinstance(run.job, Editor | PodShell) else self._watcher().start(run.job)
+            terminal.job = run.job if isinstance(run.job, Editor | PodShell) else self._watcher().start(run.job)
         return shell.status
 
     def _keep_files(self, shell: Shell) -> None:
@@ -284,7 +290,7 @@ class Sandbox:
         if state.size > self._limits.input_bytes:
             size = format_size(self._limits.input_bytes)
             raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
-        self._session.shell = state
+        self._terminal.shell = state
 
     def _marks(self) -> dict[str, object]:
         """For each part, a value that changes when the part does and is cheaper than its bytes."""
@@ -292,7 +298,7 @@ class Sandbox:
             "cluster": self._cluster_mark(),
             "events": list(self.cluster.store.of_kind("Event").values()),
             "files": list(self._tree.items()),
-            "shell": self._session.copy(),
+            "shell": self._terminal.copy(),
         }
 
     def _cluster_mark(self) -> object:
@@ -304,17 +310,17 @@ class Sandbox:
             "cluster": lambda: pack(cluster()[0]),
             "events": lambda: pack(cluster()[1]),
             "files": lambda: pack_tree(self._tree),
-            "shell": lambda: pack(self._session.dump()),
+            "shell": lambda: pack(self._terminal.dump()),
         }
         return {name: make() for name, make in parts.items() if name in names}
 
 
 @contextmanager
-def _reporting_stop(shell: Shell, screen: Screen) -> Iterator[None]:
+def _reporting_stop(shell: Shell, recorder: FrameRecorder) -> Iterator[None]:
     try:
         yield
     except Stop as stop:
         shell.status = stop.status
-        screen.say("stderr", stop.message)
+        recorder.say("stderr", stop.message)
         if stop.tip:
-            screen.say("tip", stop.tip)
+            recorder.say("tip", stop.tip)

@@ -23,7 +23,7 @@ from playground.host.wording import in_bash_words
 from playground.sandbox.call import Call, Command, CommandError, Run, text_of
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.outcome import OUTPUT, Chunk, Stream
-from playground.sandbox.screen import Printed
+from playground.sandbox.terminal.recorder import Printed
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """`jobs` and `kill`. Only a port-forward outlives its `&`: any other command has ended by the next prompt."""
 
 from playground.sandbox.call import Call, CommandError
-from playground.sandbox.jobs import Forward
+from playground.sandbox.terminal.jobs import Forward
 
 FIRST_PROCESS = 4100
 _ENDING_SIGNALS = ("-1", "-2", "-9", "-15", "-HUP", "-INT", "-KILL", "-TERM")

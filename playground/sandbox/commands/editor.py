@@ -5,7 +5,7 @@ import re
 
 from playground.host.stops import format_size
 from playground.sandbox.call import Call, CommandError
-from playground.sandbox.jobs import Editor, Keys
+from playground.sandbox.terminal.jobs import Editor, Keys
 
 KEYS: dict[str, Keys] = {"vi": "vim", "vim": "vim", "nano": "nano"}
 _PLACES = {"vim": re.compile(r"\+(\d*|\$|/.+)"), "nano": re.compile(r"\+(\d+(?:,\d+)?|)")}

@@ -15,8 +15,8 @@ from playground.programs.kubectl.context import Context, Suspend
 from playground.sandbox.call import Call, text_of
 from playground.sandbox.commands.background import process_of
 from playground.sandbox.commands.editor import KEYS
-from playground.sandbox.jobs import Editor, Follow, Forward, PodShell, Suspended
-from playground.sandbox.waiting import for_ever
+from playground.sandbox.terminal.jobs import Editor, Follow, Forward, PodShell, Suspended
+from playground.sandbox.terminal.waiting import for_ever
 
 MAX_SCRIPTED_EDITS = 10
 MAX_FORWARDS = 20

@@ -6,7 +6,7 @@ from playground.messages import N_
 from playground.sandbox.call import Call, CommandError
 from playground.sandbox.commands.clock import parse_duration_ms
 from playground.sandbox.commands.options import parse_options
-from playground.sandbox.jobs import Repeat
+from playground.sandbox.terminal.jobs import Repeat
 
 SHORTEST_INTERVAL_MS = 100
 NO_HIGHLIGHT = N_("watch does not highlight differences here.")

@@ -13,9 +13,9 @@ from playground.programs.kubectl.flags import parse
 from playground.programs.kubectl.session import Session
 from playground.sandbox.call import Call, Command, text_of
 from playground.sandbox.commands.kubectl import context_of, resume_with
-from playground.sandbox.jobs import Suspended
 from playground.sandbox.outcome import Chunk, Invocation
-from playground.sandbox.screen import Witnessed
+from playground.sandbox.terminal.jobs import Suspended
+from playground.sandbox.terminal.recorder import Witnessed
 
 LONGEST_COMMAND = 160
 CHANGES_KEPT = 20

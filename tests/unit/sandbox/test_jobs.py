@@ -2,7 +2,7 @@ import pytest
 
 from playground.sandbox.inputs import Aside, EditorClose, EditorSave, Interrupt
 from playground.sandbox.outcome import Chunk
-from playground.sandbox.terminal import EDITOR_IS_OPEN
+from playground.sandbox.terminal.handler import EDITOR_IS_OPEN
 
 WEB = "k create deployment web --image=nginx"
 REPLICAS = "k get deployment web -o jsonpath={.spec.replicas}"
@@ -108,7 +108,7 @@ def test_the_steps_in_which_time_passes_make_no_difference(learner, line):
 
 
 def test_a_watch_stops_when_it_has_compared_too_much(learner, monkeypatch):
-    monkeypatch.setattr("playground.sandbox.watching.MAX_COMPARED_BYTES", 100)
+    monkeypatch.setattr("playground.sandbox.terminal.watching.MAX_COMPARED_BYTES", 100)
     learner.out(WEB, "k get pods -w")
     learner.let_pass(5000)
     assert learner.sandbox.job.output.endswith("press Ctrl-C and start it again\n")

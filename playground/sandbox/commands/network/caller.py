@@ -29,7 +29,7 @@ from playground.messages import N_
 from playground.sandbox.call import CommandError
 from playground.sandbox.commands.absent import NO_NETWORK
 from playground.sandbox.commands.clock import parse_duration_ms
-from playground.sandbox.jobs import Forward
+from playground.sandbox.terminal.jobs import Forward
 
 CONNECT_TIMEOUT_MS = 130 * SECOND_MS
 """How long Linux goes on trying to connect."""

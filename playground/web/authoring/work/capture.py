@@ -15,9 +15,9 @@ from playground.host.files import HOME
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_, Message
-from playground.sandbox.jobs import Editor
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack
+from playground.sandbox.terminal.jobs import Editor
 from playground.web.authoring.work.commands import tolerating_failure
 from playground.web.authoring.work.likeness import differences, files_of
 from playground.web.authoring.work.recording import SETTLING_MS, Action, Entry, changing_ms, record

@@ -20,10 +20,10 @@ from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import clone, name_of
 from playground.messages import N_, Message
 from playground.sandbox import inputs
-from playground.sandbox.jobs import Editor, Watch
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack, unpack_tree
+from playground.sandbox.terminal.jobs import Editor, Watch
 from playground.web.authoring.work import commands
 from playground.web.learn import messages
 

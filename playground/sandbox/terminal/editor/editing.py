@@ -1,4 +1,4 @@
-"""What the editor's saves and closes do to a session."""
+"""What the editor's saves and closes do to a terminal."""
 
 import posixpath
 from collections.abc import Callable
@@ -9,15 +9,15 @@ from playground.host import oversized
 from playground.host.stops import Stop
 from playground.host.syntax import Statement
 from playground.messages import N_
-from playground.sandbox import file_text
 from playground.sandbox.call import valid_text
 from playground.sandbox.commands.witness import finish_witnessed_edit
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
-from playground.sandbox.jobs import Editor
-from playground.sandbox.page_writes import EXISTS, Refused, replying, tell, write_file
-from playground.sandbox.screen import Screen
-from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell
+from playground.sandbox.terminal.editor import file_text
+from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
+from playground.sandbox.terminal.jobs import Editor
+from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.terminal.state import Terminal
 
 NO_EDITOR = N_("That editor is no longer open, so nothing was saved.")
 SAVED_LATE = N_("The editor had closed already. Your later text was saved to `%(path)s` too.")
@@ -26,19 +26,19 @@ HAS_CHANGED = N_("`%(path)s` has changed outside this editor, so it was not save
 
 class Editing:
     def __init__(
-        self, session: Session, shell: Shell, screen: Screen, run: Callable[[list[Statement]], object]
+        self, terminal: Terminal, shell: Shell, recorder: FrameRecorder, run: Callable[[list[Statement]], object]
     ) -> None:
-        self._session = session
+        self._terminal = terminal
         self._shell = shell
-        self._screen = screen
+        self._recorder = recorder
         self._run = run
         self._files = shell.files()
         self._limits = shell.run.cluster.api.limits
 
     def handle(self, action: EditorInput) -> None:
-        job = self._session.job
+        job = self._terminal.job
         editor = job if isinstance(job, Editor) and action.editor_id in (None, job.id) else None
-        with replying(self._shell, self._screen):
+        with replying(self._shell, self._recorder):
             if isinstance(action, EditorSave):
                 editor = self._save(editor, action) if editor else self._save_late(action)
         if editor and (isinstance(action, EditorClose) or action.close):
@@ -53,19 +53,19 @@ class Editing:
         text = self._write(path, save, like=editor.text)
         if path == own_path or save.renames:
             editor = replace(editor, text=text, has_saved=True, saved_as=editor.saved_as if path == own_path else path)
-            self._session.job = editor
+            self._terminal.job = editor
         return editor
 
     def _save_late(self, save: EditorSave) -> Editor | None:
         """A second `:wq`, typed before the first was answered, replaces what the first wrote and nothing else."""
-        job, path = self._session.job, self._files.absolute(valid_text(save.path))
+        job, path = self._terminal.job, self._files.absolute(valid_text(save.path))
         is_open_again = isinstance(job, Editor) and self._files.absolute(job.current_name) == path
         present = self._text_of(path) if save.follows_close and not is_open_again else None
         expected = save.base, file_text.checksum(valid_text(save.text))
         if present is None or file_text.checksum(file_text.shown(present)) not in expected:
             raise Refused("closed", NO_EDITOR, path)
         if self._write(path, save, like=present) != present:
-            tell(self._screen, SAVED_LATE, path)
+            tell(self._recorder, SAVED_LATE, path)
         return None
 
     def _write(self, path: str, save: EditorSave, like: str) -> str:
@@ -87,12 +87,12 @@ class Editing:
         return None if content is None else file_text.decoded(content, self._limits.input_bytes)
 
     def _close(self, editor: Editor, *, has_failed: bool) -> None:
-        session = self._session
+        terminal = self._terminal
         if editor.kubectl and not self._files.exists(editor.file_name):
             # It was undone, and with it any save, which must then not be applied.
             has_failed = has_failed or editor.has_saved
             write_file(self._shell, editor.file_name, editor.text.encode())
-        queued, session.job, session.queued = session.queued, None, []
+        queued, terminal.job, terminal.queued = terminal.queued, None, []
         self._shell.status = int(has_failed)
         if editor.kubectl:
             text = None if has_failed else (self._files.content_of(editor.file_name) or b"").decode(errors="replace")

@@ -1,4 +1,4 @@
-"""The terminal's part of a sandbox."""
+"""One terminal of a sandbox, as data."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 from playground.host.shell_state import ShellState
 from playground.host.syntax import Statement
 from playground.machinery.objects import Json
-from playground.sandbox.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
+from playground.sandbox.terminal.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
 
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000
@@ -14,7 +14,7 @@ _JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Fol
 
 
 @dataclass
-class Session:
+class Terminal:
     shell: ShellState = field(default_factory=ShellState)
     history: list[str] = field(default_factory=list)
     pending: str = ""

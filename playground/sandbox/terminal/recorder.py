@@ -26,7 +26,7 @@ class Witnessed(Printed):
     invocation: Invocation
 
 
-class Screen:
+class FrameRecorder:
     def __init__(self, clock: Clock, output_bytes: int, observe: Callable[[], Any] = lambda: None) -> None:
         self._clock = clock
         self._limit = self._room = output_bytes

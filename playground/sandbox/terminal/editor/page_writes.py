@@ -8,8 +8,8 @@ from playground.host.files import Entry, check_quota
 from playground.host.stops import Stop
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.sandbox.screen import Screen
 from playground.sandbox.shell import Shell
+from playground.sandbox.terminal.recorder import FrameRecorder
 
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
 
@@ -25,17 +25,17 @@ class Refused(Stop):
 
 
 @contextmanager
-def replying(shell: Shell, screen: Screen) -> Iterator[None]:
+def replying(shell: Shell, recorder: FrameRecorder) -> Iterator[None]:
     """A reply is part of the output, so that a page which was away finds it in the scrollback."""
 
     def reply(result: str, **values: str) -> None:
-        screen.note(Chunk("reply", result, values={"id": shell.run.command_id, **values}))
+        recorder.note(Chunk("reply", result, values={"id": shell.run.command_id, **values}))
 
     try:
         yield
     except Refused as refused:
         reply(refused.reason, path=refused.path)
-        tell(screen, refused.explanation, refused.path)
+        tell(recorder, refused.explanation, refused.path)
         raise
     except Stop:
         reply("failed")
@@ -43,8 +43,8 @@ def replying(shell: Shell, screen: Screen) -> Iterator[None]:
     reply("done")
 
 
-def tell(screen: Screen, text: str, path: str) -> None:
-    screen.note(Chunk("tip", text, values={"path": path}))
+def tell(recorder: FrameRecorder, text: str, path: str) -> None:
+    recorder.note(Chunk("tip", text, values={"path": path}))
 
 
 def write_file(shell: Shell, path: str, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What each kind of input does to a session."""
+"""What each kind of input does to a terminal."""
 
 import re
 from functools import partial
@@ -14,13 +14,13 @@ from playground.messages import N_
 from playground.programs.kubectl.context import CTRL_C
 from playground.sandbox.call import Call, valid_text
 from playground.sandbox.commands.kubectl import resume_with
-from playground.sandbox.editing import Editing
 from playground.sandbox.inputs import EditorInput, EndOfInput, Input, Interrupt, Line, Upload
-from playground.sandbox.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
-from playground.sandbox.screen import Screen
-from playground.sandbox.session import Session
 from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.uploading import upload
+from playground.sandbox.terminal.editor.editing import Editing
+from playground.sandbox.terminal.editor.uploading import upload
+from playground.sandbox.terminal.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
+from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.terminal.state import Terminal
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
 WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it first.")
@@ -34,11 +34,11 @@ _READS_KEYBOARD = re.compile(r"(?:cat(?: *>>? *[^\s<]+)?|read [^<]*|(?:k|kubectl
 _LOOKS_BACK = re.compile(r"\$\{?_|PIPESTATUS")
 
 
-class Terminal:
-    def __init__(self, session: Session, shell: Shell, screen: Screen) -> None:
-        self._session = session
+class InputHandler:
+    def __init__(self, terminal: Terminal, shell: Shell, recorder: FrameRecorder) -> None:
+        self._terminal = terminal
         self._shell = shell
-        self._screen = screen
+        self._recorder = recorder
         self._limits = shell.run.cluster.api.limits
         self._needs_bash = True
 
@@ -51,26 +51,26 @@ class Terminal:
             case Interrupt(everything, typed):
                 self._interrupt(prompt, everything, valid_text(typed))
             case Upload():
-                upload(action, self._shell, self._screen)
+                upload(action, self._shell, self._recorder)
             case _ if isinstance(action, EditorInput):
-                Editing(self._session, self._shell, self._screen, self._run).handle(action)
+                Editing(self._terminal, self._shell, self._recorder, self._run).handle(action)
 
     @property
     def _job(self) -> Job | None:
-        return self._shell.run.job or self._session.job
+        return self._shell.run.job or self._terminal.job
 
     def _line(self, text: str, prompt: str, is_typed: bool) -> None:
-        session = self._session
-        if isinstance(session.job, Follow) and session.job.is_over:
-            self._collect(session.job)
+        terminal = self._terminal
+        if isinstance(terminal.job, Follow) and terminal.job.is_over:
+            self._collect(terminal.job)
         text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
-        pending, session.pending = session.pending, ""
+        pending, terminal.pending = terminal.pending, ""
         oversized.check_size(pending + text, self._limits)
         oversized.check_words(text)
-        session.pending = pending
-        self._screen.say("input", text, prompt)
+        terminal.pending = pending
+        self._recorder.say("input", text, prompt)
         if isinstance(self._job, Editor | Watch):
-            self._screen.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
+            self._recorder.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
             return
         self._needs_bash = _LOOKS_BACK.search(pending + text) is not None
         for piece in pieces_of(text, pending) if is_typed else [Piece(text)]:
@@ -84,66 +84,66 @@ class Terminal:
         if piece.quoting:
             self._shell.run.meter.check()
         try:
-            line, is_shown, is_run = expand(piece, self._session.history, self._limits)
+            line, is_shown, is_run = expand(piece, self._terminal.history, self._limits)
         except ExpansionError as error:
-            self._screen.say("stderr", f"bash: {error}\n")
+            self._recorder.say("stderr", f"bash: {error}\n")
             if isinstance(error, EventNotFound):
-                self._screen.say("tip", QUOTE_THE_MARK)
+                self._recorder.say("tip", QUOTE_THE_MARK)
             return None
         if is_shown:
-            self._screen.say("stdout", f"{line}\n")
+            self._recorder.say("stdout", f"{line}\n")
             oversized.check_words(line)
             self._needs_bash |= _LOOKS_BACK.search(line) is not None
         if not is_run:
-            self._session.remember([line])
+            self._terminal.remember([line])
         return line if is_run else None
 
     def _take(self, text: str) -> bool:
         """Returns False where `set -e` ends the input."""
-        session = self._session
-        whole, session.pending = session.pending + text, ""
+        terminal = self._terminal
+        whole, terminal.pending = terminal.pending + text, ""
         oversized.check_size(whole, self._limits)
         commands, rest = syntax.complete_commands(whole)
         if self._shell.terminal:
-            session.pending = rest
+            terminal.pending = rest
         elif rest:
             commands.append(rest.removesuffix("\n"))
-        session.remember(commands)
+        terminal.remember(commands)
         for command in commands:
             if isinstance(job := self._job, PodShell):
                 self._tell(job, command)
             elif job:
-                session.queued = [*session.queued, *syntax.split(command)]
+                terminal.queued = [*terminal.queued, *syntax.split(command)]
             elif not self._run(syntax.split(command)):
                 return False
         return True
 
     def _end_of_input(self, prompt: str) -> None:
-        session = self._session
-        if isinstance(session.job, Follow) and session.job.is_over:
-            self._collect(session.job)
+        terminal = self._terminal
+        if isinstance(terminal.job, Follow) and terminal.job.is_over:
+            self._collect(terminal.job)
         if isinstance(job := self._job, Editor | Watch):
             return
-        self._screen.say("input", "" if session.pending else "exit", prompt)
-        if heredocs := quoting_after(session.pending).heredocs:
+        self._recorder.say("input", "" if terminal.pending else "exit", prompt)
+        if heredocs := quoting_after(terminal.pending).heredocs:
             for delimiter, _ in heredocs:
                 warning = f"bash: warning: here-document delimited by end-of-file (wanted `{delimiter}')\n"
-                self._screen.say("stderr", warning)
+                self._recorder.say("stderr", warning)
             self._take("\n".join(delimiter for delimiter, _ in heredocs))
-        elif session.pending:
-            session.pending, self._shell.status = "", 2
-            self._screen.say("stderr", "bash: syntax error: unexpected end of file\n")
+        elif terminal.pending:
+            terminal.pending, self._shell.status = "", 2
+            self._recorder.say("stderr", "bash: syntax error: unexpected end of file\n")
         elif job:
             self._tell(job, "exit")
         else:
-            self._screen.say("tip", NO_EXIT)
+            self._recorder.say("tip", NO_EXIT)
 
     def _run(self, statements: list[Statement]) -> bool:
         """Returns False where `set -e` ends the input."""
         shell = self._shell
         for index, (connector, text) in enumerate(statements):
             if shell.run.job:
-                self._session.queued = statements[index:]
+                self._terminal.queued = statements[index:]
                 break
             if connector == ("&&" if shell.status else "||"):
                 continue
@@ -154,18 +154,18 @@ class Terminal:
         return True
 
     def _run_queued(self) -> None:
-        queued, self._session.queued = self._session.queued, []
+        queued, self._terminal.queued = self._terminal.queued, []
         self._run(queued)
 
     def _tell(self, job: PodShell | Follow, text: str) -> None:
         """Pass input to the container. If a wait in there is interrupted, a shell stays as it was."""
-        session, shell = self._session, self._shell
-        session.job, shell.run.job = job if isinstance(job, PodShell) else None, None
+        terminal, shell = self._terminal, self._shell
+        terminal.job, shell.run.job = job if isinstance(job, PodShell) else None, None
         if text.strip() == "clear":
-            self._screen.say("clear", "")
+            self._recorder.say("clear", "")
             return
         shell.execute(GIVEN + job.kubectl.tail, partial(resume_with, job.kubectl, text))
-        session.job = None
+        terminal.job = None
         self._run_queued()
 
     def _execute(self, statement: str) -> None:
@@ -175,7 +175,7 @@ class Terminal:
         elif error := syntax.syntax_error(statement):
             # Only a bash that is not interactive repeats the line.
             repeated = not shell.terminal and "unexpected token" in error
-            self._screen.say("stderr", f"bash: {error}\n" + f"bash: `{statement}'\n" * repeated)
+            self._recorder.say("stderr", f"bash: {error}\n" + f"bash: `{statement}'\n" * repeated)
             shell.status = 2
         elif "exit" in statement and syntax.mentions_exit(statement):
             survived = []
@@ -190,30 +190,30 @@ class Terminal:
         else:
             shell.execute(statement)
             if _READS_KEYBOARD.fullmatch(statement):
-                self._screen.say("tip", NO_KEYBOARD)
+                self._recorder.say("tip", NO_KEYBOARD)
 
     def _interrupt(self, prompt: str, everything: bool, typed: str) -> None:
-        session, job = self._session, self._session.job
+        terminal, job = self._terminal, self._terminal.job
         if everything and not isinstance(job, Watch | PodShell):
             return
-        session.pending = ""
+        terminal.pending = ""
         if isinstance(job, Follow) and job.is_over and not everything:
             self._collect(job)
             return
-        session.job = None
+        terminal.job = None
         if isinstance(job, Follow | Repeat):
             self._show_output(job)
-        self._screen.say("input", f"{typed}^C", "" if isinstance(job, Editor | Watch) else prompt)
+        self._recorder.say("input", f"{typed}^C", "" if isinstance(job, Editor | Watch) else prompt)
         if not everything and (isinstance(job, PodShell) or (isinstance(job, Follow) and job.hears_interrupt)):
             self._tell(job, CTRL_C)
         else:
-            session.queued, self._shell.status = [], 130
+            terminal.queued, self._shell.status = [], 130
 
     def _collect(self, job: Follow) -> None:
-        self._session.job = None
+        self._terminal.job = None
         self._show_output(job)
         if job.prompt is not None:
-            self._session.job = PodShell(job.kubectl, job.prompt)
+            self._terminal.job = PodShell(job.kubectl, job.prompt)
             return
         if "|" not in job.kubectl.tail:
             self._shell.status = job.status or 0
@@ -223,6 +223,6 @@ class Terminal:
         if isinstance(job, Follow) and job.kubectl.tail:
             # Until now the filters ran on a copy, so a `> file` among them has written nothing.
             self._shell.execute(GIVEN + job.kubectl.tail, printing(job.printed))
-            self._screen.say("stderr", job.ending or "")
+            self._recorder.say("stderr", job.ending or "")
         else:
-            self._screen.say("stdout", job.output)
+            self._recorder.say("stdout", job.output)

@@ -18,11 +18,11 @@ from playground.programs.kubectl.main import resume
 from playground.sandbox.call import Call, Run, text_of
 from playground.sandbox.commands.clock import format_date
 from playground.sandbox.commands.kubectl import context_of, next_look_ms
-from playground.sandbox.jobs import Follow, Forward, PodShell, Repeat
 from playground.sandbox.outcome import OUTPUT
-from playground.sandbox.screen import Screen
 from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.waiting import Waiter
+from playground.sandbox.terminal.jobs import Follow, Forward, PodShell, Repeat
+from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.terminal.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +82,7 @@ class Watcher:
 
     def _resumed(self, job: Follow) -> Follow:
         cluster = self._cluster
-        run = _new_run(cluster, self._screen(cluster), cluster.now_ms)
+        run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
         files = Files(open_tree(self._tree), self._state.cwd)
         call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
         state, ending = json.dumps(job.kubectl.state), None
@@ -118,26 +118,26 @@ class Watcher:
     def _preview(self, script: str, state: ShellState, rolls: int, given: str = "") -> tuple[str, bool]:
         """What a script prints on a copy of the cluster and the files, and whether it changed either."""
         cluster = self._cluster.copy()
-        screen = self._screen(cluster)
+        recorder = self._recorder(cluster)
 
         def execute() -> bool:
-            run = replace(_new_run(cluster, screen, rolls), forwards=list(self._forwards))
-            with closing(Shell(run, state, open_tree(self._tree), screen.show)) as shell:
+            run = replace(_new_run(cluster, recorder, rolls), forwards=list(self._forwards))
+            with closing(Shell(run, state, open_tree(self._tree), recorder.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
                 except Stop as stop:
-                    screen.say("stderr", stop.message)
+                    recorder.say("stderr", stop.message)
                 return shell.tree() != self._tree
 
         changed = on_own_stack(execute)
         changed |= cluster.now_ms == self._cluster.now_ms and cluster.store.revision != self._cluster.store.revision
-        chunks = screen.outcome(0).chunks
+        chunks = recorder.outcome(0).chunks
         return "".join(chunk.text for chunk in chunks if chunk.stream in OUTPUT), changed
 
     @staticmethod
-    def _screen(cluster: Cluster) -> Screen:
-        return Screen(cluster.clock, cluster.api.limits.output_bytes)
+    def _recorder(cluster: Cluster) -> FrameRecorder:
+        return FrameRecorder(cluster.clock, cluster.api.limits.output_bytes)
 
 
-def _new_run(cluster: Cluster, screen: Screen, rolls: int) -> Run:
-    return Run(cluster, "", Waiter(cluster, screen), Dice(~cluster.dice.seed, rolls), [])
+def _new_run(cluster: Cluster, recorder: FrameRecorder, rolls: int) -> Run:
+    return Run(cluster, "", Waiter(cluster, recorder), Dice(~cluster.dice.seed, rolls), [])

@@ -7,7 +7,7 @@ from playground.cluster.cluster import Cluster
 from playground.host.computing import Meter
 from playground.host.stops import LimitReached, Stop, TimedOut
 from playground.messages import N_
-from playground.sandbox.screen import Screen
+from playground.sandbox.terminal.recorder import FrameRecorder
 
 HOUR_MS = 3_600_000
 PATIENCE_MS = HOUR_MS
@@ -24,9 +24,9 @@ def for_ever(what: str) -> Stop:
 class Waiter:
     """The clock of one run."""
 
-    def __init__(self, cluster: Cluster, screen: Screen, interrupt_at_ms: int | None = None) -> None:
+    def __init__(self, cluster: Cluster, recorder: FrameRecorder, interrupt_at_ms: int | None = None) -> None:
         self._cluster = cluster
-        self._screen = screen
+        self._recorder = recorder
         self._interrupt_at_ms = NEVER_MS if interrupt_at_ms is None else interrupt_at_ms
         self._deadline_ms = NEVER_MS
         self._latest_ms = cluster.now_ms + LONGEST_WAIT_DAYS * 24 * HOUR_MS
@@ -65,7 +65,7 @@ class Waiter:
         if time_ms > self._latest_ms:
             raise LimitReached(f"{LONGEST_WAIT_DAYS} days of waiting for one command")
         if time_ms > self._cluster.now_ms:
-            self._screen.leave_instant()
+            self._recorder.leave_instant()
             self._cluster.advance_to(time_ms)
         if time_ms < wanted_ms:
             raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else TimedOut(time_ms)

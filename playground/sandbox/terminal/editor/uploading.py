@@ -5,18 +5,18 @@ import posixpath
 from playground.messages import N_
 from playground.sandbox.call import valid_text
 from playground.sandbox.inputs import Upload
-from playground.sandbox.page_writes import EXISTS, Refused, replying, tell, write_file
-from playground.sandbox.screen import Screen
 from playground.sandbox.shell import Shell
+from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
+from playground.sandbox.terminal.recorder import FrameRecorder
 
 UPLOADED = N_("The file is now at `%(path)s`.")
 
 
-def upload(action: Upload, shell: Shell, screen: Screen) -> None:
+def upload(action: Upload, shell: Shell, recorder: FrameRecorder) -> None:
     files = shell.files()
     path = files.absolute(valid_text(posixpath.join(action.folder, posixpath.basename(action.name))))
-    with replying(shell, screen):
+    with replying(shell, recorder):
         if not action.replaces and files.content_of(path) not in (None, action.content):
             raise Refused("exists", EXISTS, path)
         write_file(shell, path, action.content)
-        tell(screen, UPLOADED, path)
+        tell(recorder, UPLOADED, path)

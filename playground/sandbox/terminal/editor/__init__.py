@@ -1,0 +1,1 @@
+"""Files that the page reads and writes: the editor and uploads."""
