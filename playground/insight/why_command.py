@@ -9,7 +9,7 @@ from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
-from playground.programs.kubectl.current_namespace import current_namespace
+from playground.programs.kubectl.client_config import current_namespace
 from playground.sandbox.call import Call, CommandError, Extra
 from playground.sandbox.commands.kubectl import context_of
 from playground.sandbox.sandbox import Sandbox

@@ -12,7 +12,7 @@ from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, OneOrMany, parsed_by
 from playground.messages import N_
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resource_types import find_resource
+from playground.programs.kubectl.selecting.resource_types import find_resource
 from playground.sandbox.sandbox import Sandbox
 
 MAY = N_("%(object)s is allowed to do this: `%(action)s`")

@@ -8,7 +8,7 @@ from playground.insight.wording import say
 from playground.machinery.discovery import RESOURCES
 from playground.messages import N_, Message
 from playground.programs.kubectl import dispatch
-from playground.programs.kubectl.commands import VERBS
+from playground.programs.kubectl.verbs import VERBS
 
 MISSPELT = N_("`%(typed)s` is not known here. Did you mean `%(meant)s`?")
 VERB_FIRST = N_("A verb comes before the type, as in `kubectl get %(type)s`.")

@@ -1,6 +1,6 @@
 """How a verb is declared, and what it is handed. `commands/label.py` is a typical one.
 
-A command prints through its `Call`, and fails by raising: see `errors.py`. The server's errors may just pass through.
+A command prints through its `KubectlCall`, and fails by raising: see `errors.py`. The server's errors may pass through.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,21 +11,21 @@ from typing import Literal
 from playground.cluster.apiserver.client import Client
 from playground.machinery.core.well_known import CHANGE_CAUSE
 from playground.machinery.go.golang import quote
+from playground.machinery.go.strconv import parse_bool
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl import klog
+from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag, Flags
-from playground.programs.kubectl.go_values import parse_bool
-from playground.programs.kubectl.session import Session
 
 
 @dataclass(frozen=True)
-class Command:
+class KubectlCommand:
     name: str
     summary: str
     """One line, without a full stop."""
-    run: "Callable[[Call], int | None] | None" = None
+    run: "Callable[[KubectlCall], int | None] | None" = None
     """Returns the exit status, or None for 0. Without it, a command with subcommands shows its help, and any other is
     not simulated."""
     usage: str = ""
@@ -34,9 +34,9 @@ class Command:
     examples: Sequence[tuple[str, str]] = ()
     """Pairs of what it does and the command line."""
     flags: Sequence[Flag] = ()
-    subcommands: "Sequence[Command]" = ()
+    subcommands: "Sequence[KubectlCommand]" = ()
     aliases: Sequence[str] = ()
-    resume: "Callable[[Call, Json, str | None], int | None] | None" = None
+    resume: "Callable[[KubectlCall, Json, str | None], int | None] | None" = None
     """Goes on after `Suspend`, given the same command line, the state that it raised, and an editor's text."""
     completes: Literal["nothing", "objects", "types", "nodes", "pods", "clusters", "contexts", "users"] = "nothing"
     """What tab offers for its arguments; objects are TYPE NAME or TYPE/NAME."""
@@ -49,7 +49,7 @@ class Command:
 
 
 @dataclass
-class Call:
+class KubectlCall:
     """One run of a command."""
 
     context: Context
@@ -93,19 +93,19 @@ class Call:
             raise self.usage_error(f"unexpected arguments: [{' '.join(self.args)}]")
 
     @cached_property
-    def session(self) -> Session:
-        return Session(self.context, self.flags)
+    def config(self) -> ClientConfig:
+        return ClientConfig(self.context, self.flags)
 
     @property
     def client(self) -> Client:
         """The cluster, if the kubeconfig leads to it."""
-        self.session.require_cluster()
+        self.config.require_cluster()
         return self.context.client
 
     @property
     def namespace(self) -> str:
         """From `--namespace`, or else from the kubeconfig's context."""
-        return self.flags["namespace"] or self.session.namespace
+        return self.flags["namespace"] or self.config.namespace
 
     @cached_property
     def dry_run(self) -> Literal["", "client", "server"]:

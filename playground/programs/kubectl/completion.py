@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from playground.machinery.discovery import RESOURCES
 from playground.machinery.objects import name_of
 from playground.machinery.openapi.schema import type_of
-from playground.programs.kubectl import commands, dispatch, kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl import dispatch, kubeconfig, verbs
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import Flag, parse
-from playground.programs.kubectl.resource_types import find_resource, resource_for, type_below
+from playground.programs.kubectl.selecting.resource_types import find_resource, resource_for, type_below
 
 _FILE_FLAGS = ("filename", "kubeconfig", "kustomize", "patch-file", "template")
 
@@ -31,7 +31,7 @@ def _candidates(found: dispatch.Found, typed: str, context: Context) -> Iterable
     awaiting = spellings.get(found.words[-1]) if found.words else None
     if awaiting and awaiting.implied:
         awaiting = None
-    call = Call(context, found.path, *parse(found.words[:-1] if awaiting else found.words, found.flags))
+    call = KubectlCall(context, found.path, *parse(found.words[:-1] if awaiting else found.words, found.flags))
     if call.dash is not None:
         return []
     if awaiting:
@@ -45,7 +45,7 @@ def _candidates(found: dispatch.Found, typed: str, context: Context) -> Iterable
     return [f"{spelling}={value}" for value in values or ()]
 
 
-def _values(call: Call, flag: Flag) -> Iterable[str] | None:
+def _values(call: KubectlCall, flag: Flag) -> Iterable[str] | None:
     if flag.name in _FILE_FLAGS:
         return None
     if flag.name == "namespace":
@@ -55,9 +55,9 @@ def _values(call: Call, flag: Flag) -> Iterable[str] | None:
     return ("false", "true") if flag.type == "bool" else flag.choices
 
 
-def _arguments(call: Call, command: Command, typed: str) -> Iterable[str]:
+def _arguments(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterable[str]:
     if command is dispatch.ROOT or command.name == "help":
-        return [verb for verb in commands.VERBS if verb not in (*commands.UNSIMULATED, "alpha") and not call.args]
+        return [verb for verb in verbs.VERBS if verb not in (*verbs.UNSIMULATED, "alpha") and not call.args]
     if command.subcommands:
         return [each.name for each in command.subcommands if each.simulated and not call.args]
     match command.completes:
@@ -74,7 +74,7 @@ def _arguments(call: Call, command: Command, typed: str) -> Iterable[str]:
     return []
 
 
-def _objects(call: Call, command: Command, typed: str) -> Iterable[str]:
+def _objects(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterable[str]:
     if call.args and "/" not in call.args[0]:
         return [name for name in _names(call, call.args[0]) if name not in call.args[1:]]
     type_name, slash, _ = typed.partition("/")
@@ -85,7 +85,7 @@ def _objects(call: Call, command: Command, typed: str) -> Iterable[str]:
     return [f"{head}{comma}{each}{'/' if call.args else ''}" for each in types]
 
 
-def _names(call: Call, type_name: str) -> list[str]:
+def _names(call: KubectlCall, type_name: str) -> list[str]:
     resource = resource_for(type_name)
     return [name_of(obj) for obj in call.client.list(resource.kind, call.namespace if resource.namespaced else None)]
 
@@ -97,5 +97,5 @@ def _fields(typed: str) -> list[str]:
     return [f"{parent}.{name}" for name in struct.fields] if struct else []
 
 
-def _entries(call: Call, section: str) -> list[str]:
+def _entries(call: KubectlCall, section: str) -> list[str]:
     return list(kubeconfig.load(call.context, call.flags).merged[section])

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playground.machinery.go.golang import quote
-from playground.programs.kubectl import commands
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl import verbs
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.errors import Fatal, KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.shared_flags import GLOBAL_FLAGS
 
-ROOT = Command("kubectl", "kubectl shows and changes the objects in a Kubernetes cluster", usage="[flags]")
+ROOT = KubectlCommand("kubectl", "kubectl shows and changes the objects in a Kubernetes cluster", usage="[flags]")
 _SUGGEST_FOR = {"list": ("get", "wait"), "ps": ("get", "wait"), "rm": ("delete",)}
 _SUGGESTION_DISTANCE = 2
 
 
 @dataclass(frozen=True)
 class Found:
-    command: Command
+    command: KubectlCommand
     path: str
     words: list[str]
     """The command line less the words of the path."""
@@ -49,9 +49,9 @@ def first_argument(found: Found) -> int | None:
     return None
 
 
-def _child(parent: Command, word: str) -> Command | None:
+def _child(parent: KubectlCommand, word: str) -> KubectlCommand | None:
     if parent is ROOT:
-        return commands.load(word) if word in commands.VERBS else None
+        return verbs.load(word) if word in verbs.VERBS else None
     return next((each for each in parent.subcommands if word == each.name or word in each.aliases), None)
 
 
@@ -59,8 +59,8 @@ def unknown_verb(argv: Sequence[str], word: str) -> KubectlError:
     # kubectl first takes it for the name of a plugin.
     if argv[0].startswith("-"):
         return Fatal(f"Error: flags cannot be placed before plugin name: {argv[0]}")
-    verbs = [verb for verb in commands.VERBS if _resembles(word, verb) or verb in _SUGGEST_FOR.get(word.lower(), ())]
-    listed = "".join(f"\t{verb}\n" for verb in verbs if verb not in ("alpha", "help"))
+    similar = [verb for verb in verbs.VERBS if _resembles(word, verb) or verb in _SUGGEST_FOR.get(word.lower(), ())]
+    listed = "".join(f"\t{verb}\n" for verb in similar if verb not in ("alpha", "help"))
     suggestion = f"\n\nDid you mean this?\n{listed}" if listed else ""
     return KubectlError(f'unknown command {quote(word)} for "kubectl"{suggestion}')
 

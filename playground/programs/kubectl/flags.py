@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from playground.machinery.go.durations import parse_duration
 from playground.machinery.go.golang import quote
+from playground.machinery.go.strconv import parse_bool, parse_int
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.go_values import parse_bool, parse_int
 
 FlagType = Literal["string", "bool", "int", "int32", "duration", "slice", "array"]
 """A duration is in milliseconds. A slice and an array are lists that grow with each use; a slice splits at commas."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from textwrap import indent
 
 from playground.machinery.go.durations import format_duration
-from playground.programs.kubectl import commands
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl import verbs
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.dispatch import ROOT, Found
 from playground.programs.kubectl.flags import Flag
 
@@ -24,7 +24,7 @@ def help_text(found: Found) -> str:
         examples = (f"  # {purpose}\n{indent(line, '  ')}\n" for purpose, line in command.examples)
         sections.append("Examples:\n" + "  \n".join(examples))
     if command is ROOT:
-        groups = {title: [commands.load(verb) for verb in verbs] for title, verbs in commands.GROUPS.items()}
+        groups = {title: [verbs.load(verb) for verb in names] for title, names in verbs.GROUPS.items()}
     else:
         subcommands = sorted(command.subcommands, key=lambda each: each.name)
         groups = {"Available Commands": subcommands} if subcommands else {}
@@ -42,7 +42,7 @@ def flag_list(flags: Iterable[Flag]) -> str:
     return "\n".join(_flag_entry(flag) for flag in shown)
 
 
-def _command_list(title: str, members: Sequence[Command], width: int) -> str:
+def _command_list(title: str, members: Sequence[KubectlCommand], width: int) -> str:
     rows = (f"  {each.name:{width}}   {each.summary}{'' if each.simulated else _UNSIMULATED}\n" for each in members)
     return f"{title}:\n{''.join(rows)}"
 

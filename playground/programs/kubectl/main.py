@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from playground.machinery.objects import Json
 from playground.programs.kubectl import dispatch
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Context, Suspend
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
 from playground.programs.kubectl.flags import FlagError, parse
@@ -19,14 +19,14 @@ def run(argv: list[str], context: Context) -> int:
 def resume(state: Json, text: str | None, context: Context) -> int:
     """Go on with a command that raised `Suspend` with this state."""
 
-    def go_on(found: dispatch.Found, call: Call) -> int | None:
+    def go_on(found: dispatch.Found, call: KubectlCall) -> int | None:
         assert found.command.resume
         return found.command.resume(call, state["command"], text)
 
     return _execute(state["argv"], context, go_on)
 
 
-def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found, Call], int | None]) -> int:
+def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found, KubectlCall], int | None]) -> int:
     try:
         found = dispatch.find(argv)
         call = _read(found, context)
@@ -46,7 +46,7 @@ def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found
     return status
 
 
-def _read(found: dispatch.Found, context: Context) -> Call:
+def _read(found: dispatch.Found, context: Context) -> KubectlCall:
     if found.command is not dispatch.ROOT and not found.command.simulated:
         raise Unsimulated(f'"{found.path}"')
     if found.command is dispatch.ROOT and (index := dispatch.first_argument(found)) is not None:
@@ -55,10 +55,10 @@ def _read(found: dispatch.Found, context: Context) -> Call:
         flags, args, dash = parse(found.words, found.flags)
     except FlagError as error:
         raise KubectlError(f"{error}\nSee '{found.path} --help' for usage.") from None
-    return Call(context, found.path, flags, args, dash)
+    return KubectlCall(context, found.path, flags, args, dash)
 
 
-def _start(found: dispatch.Found, call: Call) -> int | None:
+def _start(found: dispatch.Found, call: KubectlCall) -> int | None:
     command = found.command
     for flag, _ in call.flags.uses:
         if flag.deprecated:

@@ -1,4 +1,4 @@
-"""Flags that several verbs have. `Call` and `resources.select` read them; a verb only lists them."""
+"""Flags that several verbs have. `KubectlCall` and `select` read them; a verb only lists them."""
 
 from playground.programs.kubectl.flags import Flag
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from playground.machinery.objects import Json, uid_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.client_config import request_timeout_ms
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Suspend
-from playground.programs.kubectl.session import request_timeout_ms
 
 
 def changes(before: list[Json], now: list[Json]) -> Iterator[tuple[str, Json]]:
@@ -22,7 +22,7 @@ def _version(obj: Json) -> int:
     return int(obj["metadata"]["resourceVersion"])
 
 
-def follow(call: Call, state: Json, report: Callable[[Call, Json], None]) -> None:
+def follow(call: KubectlCall, state: Json, report: Callable[[KubectlCall, Json], None]) -> None:
     """Go on as the foreground job, or until `--request-timeout`. `report` prints changes and updates `state`."""
     timeout_ms = request_timeout_ms(call.flags)
     if timeout_ms <= 0:

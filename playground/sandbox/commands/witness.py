@@ -7,10 +7,10 @@ from functools import partial
 from playground.cluster.apiserver.store import Change
 from playground.host.files import Files
 from playground.programs.kubectl import dispatch
+from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import parse
-from playground.programs.kubectl.session import Session
 from playground.sandbox.call import Call, Command, text_of
 from playground.sandbox.commands.kubectl import context_of, resume_with
 from playground.sandbox.outcome import Chunk, Invocation
@@ -94,5 +94,5 @@ def _given(context: Context, args: list[str], contents: dict[str, bytes]) -> tup
         }
         stdin = {"-": context.stdin.encode()} if "-" in names else {}
         small = {path: content for path, content in (manifests | stdin).items() if len(content) <= LARGEST_MANIFEST}
-        return flags["namespace"] or Session(context, flags).namespace, small
+        return flags["namespace"] or ClientConfig(context, flags).namespace, small
     return "", {}

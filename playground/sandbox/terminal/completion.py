@@ -10,8 +10,8 @@ from playground.cluster.cluster import Cluster
 from playground.host.files import HOME, Files
 from playground.host.interpreter import BUILT_IN_PATHS
 from playground.host.shell_state import ShellState
+from playground.programs.kubectl.client_config import current_namespace
 from playground.programs.kubectl.context import Context
-from playground.programs.kubectl.current_namespace import current_namespace
 from playground.sandbox.call import Extras
 from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
 from playground.sandbox.commands.absent import ABSENT

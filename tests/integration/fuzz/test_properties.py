@@ -17,8 +17,8 @@ from playground.machinery.quantity import canonical, parse_quantity
 from playground.machinery.selectors import format_selector, matches, parse_field_selector, parse_selector
 from playground.programs.kubectl import flags
 from playground.programs.kubectl.jsonpath import JsonPath
+from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.manifests.yaml import load_documents
-from playground.programs.kubectl.printers.yaml import to_yaml
 from tests.support.fuzzing import FLAGS, PARSERS, fuzzed, statements_of
 
 KEYS = st.sampled_from(["a", "b", "c/d"])

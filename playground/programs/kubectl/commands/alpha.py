@@ -1,10 +1,10 @@
 """`kubectl alpha`"""
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.err("No alpha commands are available in this version of kubectl\n")
 
 
-COMMAND = Command("alpha", "Commands that are still experiments", run)
+COMMAND = KubectlCommand("alpha", "Commands that are still experiments", run)

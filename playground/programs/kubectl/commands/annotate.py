@@ -2,13 +2,13 @@
 
 from playground.machinery.core.well_known import CHANGE_CAUSE
 from playground.machinery.objects import Json
-from playground.programs.kubectl import metadata_edit
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resources import split_changes
+from playground.programs.kubectl.selecting.selection import split_changes
+from playground.programs.kubectl.writing import metadata_edit
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     args, changes = split_changes(call.args, "annotation")
     added = dict(change.split("=", 1) for change in changes if "=" in change[1:])
     removed = [change[:-1] for change in changes if "=" not in change[1:]]
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     metadata_edit.edit_each(call, args, "annotations", edit)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "annotate",
     "Add, change or remove the annotations of objects",
     run,

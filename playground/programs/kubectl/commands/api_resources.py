@@ -3,18 +3,18 @@
 from playground.machinery.discovery import RESOURCES, Resource
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag, Flags
+from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.tabwriter import format_table
-from playground.programs.kubectl.printers.yaml import to_yaml
 
 _FORMATS = ("json", "name", "wide", "yaml")
 _HEADER = ("NAME", "SHORTNAMES", "APIVERSION", "NAMESPACED", "KIND", "VERBS", "CATEGORIES")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.refuse_args()
     output, order = call.flags["output"], call.flags["sort-by"]
     if output and output not in _FORMATS:
@@ -24,7 +24,7 @@ def run(call: Call) -> None:
         )
     if order not in ("", "name", "kind"):
         raise KubectlError("--sort-by accepts only name or kind")
-    call.session.require_cluster()
+    call.config.require_cluster()
     resources = sorted(
         (each for each in RESOURCES if _is_wanted(each, call.flags)),
         key=lambda each: ({"": each.group, "name": "", "kind": each.kind}[order], each.plural),
@@ -76,7 +76,7 @@ def _entry(resource: Resource) -> Json:
     return {key: value for key, value in entry.items() if value not in ("", [])}
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "api-resources",
     "List the types of object that the cluster knows",
     run,

@@ -1,16 +1,16 @@
 """`kubectl api-versions`."""
 
-from playground.programs.kubectl.command import Call, Command
-from playground.programs.kubectl.resource_types import API_VERSIONS
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
+from playground.programs.kubectl.selecting.resource_types import API_VERSIONS
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.refuse_args()
-    call.session.require_cluster()
+    call.config.require_cluster()
     call.out("".join(f"{version}\n" for version in API_VERSIONS))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "api-versions",
     "List the values of apiVersion that the cluster serves",
     run,

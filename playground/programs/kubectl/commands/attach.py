@@ -2,12 +2,12 @@
 
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import attachment, choice, process
 from playground.programs.kubectl.errors import KubectlError
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if not call.args:
         raise KubectlError("at least 1 argument is required for attach")
     if len(call.args) > 2:
@@ -24,11 +24,11 @@ def run(call: Call) -> None:
     attachment.proceed(call, attachment.attach(call, pod, name), None, may_wait=True)
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     attachment.proceed(call, state, text, may_wait=text is not None)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "attach",
     "Connect to the main process of a running container",
     run,

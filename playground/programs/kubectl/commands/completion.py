@@ -1,11 +1,11 @@
 """`kubectl completion`. The terminal completes kubectl by itself, so the script has nothing to do."""
 
 from playground.machinery.go.golang import quote
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import Unsimulated
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if not call.args:
         raise call.usage_error("Shell not specified.")
     if len(call.args) > 1:
@@ -18,7 +18,7 @@ def run(call: Call) -> None:
     call.out("# Tab already completes kubectl in this terminal.\n__start_kubectl() { :; }\n")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "completion",
     "Print the script that lets a shell complete kubectl",
     run,

@@ -3,14 +3,14 @@
 from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import dig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import Printer
-from playground.programs.kubectl.resources import Target, select, with_type
+from playground.programs.kubectl.selecting.selection import Target, select, with_type
 from playground.programs.kubectl.shared_flags import DRY_RUN, SELECTOR
 
 
-def select_nodes(call: Call) -> list[Target]:
+def select_nodes(call: KubectlCall) -> list[Target]:
     if not call.args and not call.flags.given("selector"):
         raise call.usage_error(f"USAGE: {call.path.removeprefix('kubectl ')} NODE [flags]")
     if call.args and call.flags["selector"]:
@@ -24,7 +24,7 @@ def select_nodes(call: Call) -> list[Target]:
     return selection.require()
 
 
-def set_unschedulable(call: Call, nodes: list[Target], unschedulable: bool) -> None:
+def set_unschedulable(call: KubectlCall, nodes: list[Target], unschedulable: bool) -> None:
     printer = Printer(call)
     state = "cordoned" if unschedulable else "uncordoned"
     for node in nodes:
@@ -39,7 +39,7 @@ def set_unschedulable(call: Call, nodes: list[Target], unschedulable: bool) -> N
         printer.print(node.obj, f"already {state}" if already else state)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "cordon",
     "Keep new pods off a node",
     lambda call: set_unschedulable(call, select_nodes(call), True),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playground.cluster.node.simulated.runtime import SimulatedRuntime
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec
 from playground.programs.kubectl.containers import choice
 from playground.programs.kubectl.context import Files
@@ -20,7 +20,7 @@ class Place(NamedTuple):
     path: str
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if len(call.args) != 2:
         raise KubectlError("source and destination are required")
     source, target = map(_place, call.args)
@@ -49,7 +49,7 @@ def _place(text: str) -> Place:
     return Place(namespace, pod, path)
 
 
-def _enter(call: Call, place: Place) -> tuple[SimulatedRuntime, Json, str, str]:
+def _enter(call: KubectlCall, place: Place) -> tuple[SimulatedRuntime, Json, str, str]:
     """The runtime, the pod, the container's name and the absolute path."""
     pod = call.client.get("Pod", place.namespace or call.namespace, place.pod)
     name = container_for_exec(call, pod)
@@ -57,7 +57,7 @@ def _enter(call: Call, place: Place) -> tuple[SimulatedRuntime, Json, str, str]:
     return choice.connect(call, pod, "exec", name), pod, name, posixpath.normpath(posixpath.join(folder, place.path))
 
 
-def _download(call: Call, source: Place, target: str) -> None:
+def _download(call: KubectlCall, source: Place, target: str) -> None:
     runtime, pod, name, path = _enter(call, source)
     if source.path.startswith("/"):
         call.out("tar: Removing leading `/' from member names\n")
@@ -72,7 +72,7 @@ def _download(call: Call, source: Place, target: str) -> None:
         call.context.files.write(copy, runtime.read_file(pod, name, each) or b"")
 
 
-def _upload(call: Call, source: str, target: Place) -> None:
+def _upload(call: KubectlCall, source: str, target: Place) -> None:
     files = call.context.files
     if not files.exists(source):
         raise KubectlError(f"{source} doesn't exist in local filesystem")
@@ -95,7 +95,7 @@ def _pairs(files: Files, local: str, remote: str) -> Iterator[tuple[str, str]]:
         yield from _pairs(files, posixpath.join(local, entry), posixpath.join(remote, entry))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "cp",
     "Copy files into or out of a container",
     run,

@@ -5,14 +5,14 @@ from dataclasses import replace
 from playground.machinery.errors import NotFound
 from playground.messages import N_
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Selection, Target, select
+from playground.programs.kubectl.selecting.selection import Selection, Target, select
 from playground.programs.kubectl.writing import deletion
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     deleter = deletion.Deleter(call, deletion.propagation(call), _grace_seconds(call))
     dry_run = call.dry_run
@@ -36,7 +36,7 @@ def run(call: Call) -> None:
         raise_all([deletion.timed_out(target) for target in deleter.wait(deleted)])
 
 
-def _grace_seconds(call: Call) -> int:
+def _grace_seconds(call: KubectlCall) -> int:
     seconds: int = call.flags["grace-period"]
     if call.flags["now"]:
         if seconds != -1:
@@ -45,7 +45,7 @@ def _grace_seconds(call: Call) -> int:
     return max(seconds, 0) if call.flags["force"] else seconds or 1
 
 
-def _confirmed(call: Call, selection: Selection) -> bool:
+def _confirmed(call: KubectlCall, selection: Selection) -> bool:
     targets = selection.require()
     listed = "".join(f"{target.ref}\n" for target in targets)
     call.out(f"You are about to delete the following {len(targets)} resource(s):\n{listed}")
@@ -55,7 +55,7 @@ def _confirmed(call: Call, selection: Selection) -> bool:
     return call.context.stdin.partition("\n")[0].strip().lower() == "y"
 
 
-def _delete_all(call: Call, deleter: deletion.Deleter, selection: Selection) -> list[tuple[Target, str]]:
+def _delete_all(call: KubectlCall, deleter: deletion.Deleter, selection: Selection) -> list[tuple[Target, str]]:
     flags = call.flags
     ignore_missing = flags["ignore-not-found"] if flags.given("ignore-not-found") else not selection.by_name
     cluster_scoped = any(not target.resource.namespaced for target in selection.targets)
@@ -80,7 +80,7 @@ def _delete_all(call: Call, deleter: deletion.Deleter, selection: Selection) -> 
     return deleted
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "delete",
     "Delete objects, named by type and name, by labels or by manifests",
     run,

@@ -2,15 +2,15 @@
 
 from playground.machinery.errors import NotFound
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.describe.describers import describe
 from playground.programs.kubectl.describe.surroundings import Surroundings
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import report_none_found, select
+from playground.programs.kubectl.selecting.selection import report_none_found, select
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if not call.args and not call.flags["filename"]:
         raise KubectlError(
             "You must specify the type of resource to describe. "
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     raise_all(selection.errors)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "describe",
     "Show objects in detail, with their events",
     run,

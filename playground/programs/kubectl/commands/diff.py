@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from playground.machinery.objects import Json, dig
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.printers.yaml import to_yaml
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.manifests.dumping import to_yaml
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import applying, pruning
 from playground.programs.kubectl.writing.last_applied import without_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
@@ -19,7 +19,7 @@ from playground.programs.kubectl.writing.unified_diff import hunks
 DIFFERENT, FAILED = 1, 2
 
 
-def run(call: Call) -> int:
+def run(call: KubectlCall) -> int:
     try:
         versions = _versions(call)
     except FAILURES as error:
@@ -29,7 +29,7 @@ def run(call: Call) -> int:
     return DIFFERENT if text else 0
 
 
-def _versions(call: Call) -> dict[str, tuple[Json | None, Json | None]]:
+def _versions(call: KubectlCall) -> dict[str, tuple[Json | None, Json | None]]:
     """Each object as it is and as it would be, by the name of the file that kubectl would hand to diff."""
     refuse_arguments(call)
     require_files(call)
@@ -67,7 +67,7 @@ def _masked(obj: Json | None, other: Json | None, side: str) -> Json | None:
     return obj | {"data": {k: "***" if others.get(k, v) == v else f"*** ({side})" for k, v in obj["data"].items()}}
 
 
-def _unified(call: Call, name: str, live: Json | None, merged: Json | None) -> Iterator[str]:
+def _unified(call: KubectlCall, name: str, live: Json | None, merged: Json | None) -> Iterator[str]:
     if live == merged:
         return
     live, merged = _masked(live, merged, "before"), _masked(merged, live, "after")
@@ -81,7 +81,7 @@ def _unified(call: Call, name: str, live: Json | None, merged: Json | None) -> I
     yield from hunks(before, after)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "diff",
     "Show what apply would change",
     run,

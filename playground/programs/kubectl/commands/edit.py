@@ -3,11 +3,11 @@
 from playground.machinery.go.golang import marshal, quote
 from playground.machinery.objects import Json, dig, name_of, uid_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
@@ -20,7 +20,7 @@ HEADER = """\
 """
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     editing.check_format(call)
     targets = select(call, call.args, bare_type_lists=True).require()
     if not targets:
@@ -30,7 +30,7 @@ def run(call: Call) -> None:
     editing.begin(call, objects, HEADER)
 
 
-def resume(call: Call, state: Json, text: str | None) -> int:
+def resume(call: KubectlCall, state: Json, text: str | None) -> int:
     printer = Printer(call)
 
     def save(target: Target, originals: list[Json]) -> None:
@@ -61,7 +61,7 @@ def _original(target: Target, originals: list[Json]) -> Json:
     raise KubectlError(f"no original object found for {quote(target.ref)}")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "edit",
     "Change live objects in an editor",
     run,

@@ -7,14 +7,14 @@ from typing import Any
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.programs.kubectl import shared_flags, watching
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.describe.events import interval
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.printers.tabwriter import align_table, escape_terminal
-from playground.programs.kubectl.resource_types import find_resource_or_exit
+from playground.programs.kubectl.selecting.resource_types import find_resource_or_exit
 
 # The order of Go's structs, which shows in JSON.
 _EVENT_FIELDS = (
@@ -31,7 +31,7 @@ _NESTED_FIELDS = {
 }
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     events = _list(call)
     printer = Printer(call)
     if call.flags["watch"]:
@@ -49,12 +49,12 @@ def run(call: Call) -> None:
         call.out(align_table(_render(call, listed, printed=0)))
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     _report(call, state)
     raise Suspend("watch", state)
 
 
-def _report(call: Call, state: Json) -> None:
+def _report(call: KubectlCall, state: Json) -> None:
     now = _list(call)
     for change, event in watching.changes(state["seen"], now):
         if change != "DELETED":
@@ -64,7 +64,7 @@ def _report(call: Call, state: Json) -> None:
     state["seen"] = now
 
 
-def _list(call: Call) -> list[Json]:
+def _list(call: KubectlCall) -> list[Json]:
     fields = _subject_selector(call.flags["for"])
     types = {name.lower() for name in call.flags["types"]}
     if types - {"normal", "warning"}:
@@ -99,7 +99,7 @@ def _in_struct_order(value: Any, fields: str) -> Json:
     }
 
 
-def _render(call: Call, obj: Json, printed: int) -> str:
+def _render(call: KubectlCall, obj: Json, printed: int) -> str:
     """An event or a list of them. The tabs of a template are left to be aligned as a table's are."""
     pieces: list[str] = []
     printer = Printer(replace(call, context=replace(call.context, out=pieces.append)))
@@ -128,7 +128,7 @@ def _cells(event: Json, now_ms: int) -> list[str]:
     ]
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "events",
     "List what has lately happened in the cluster",
     run,

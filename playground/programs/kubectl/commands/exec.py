@@ -3,12 +3,12 @@
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice, process
 from playground.programs.kubectl.errors import Fatal, KubectlError
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     before = len(call.args) if call.dash is None else call.dash
     if call.dash is None and len(call.args) > (0 if call.flags["filename"] else 1):
         raise call.usage_error("exec [POD] [COMMAND] is not supported anymore. Use exec [POD] -- [COMMAND] instead")
@@ -23,7 +23,7 @@ def run(call: Call) -> None:
     _go_on(call, process.start(call, pod, name, argv, tty=tty), may_wait=True)
 
 
-def container_for_exec(call: Call, pod: Json) -> str:
+def container_for_exec(call: KubectlCall, pod: Json) -> str:
     if has_ended(pod):
         raise KubectlError(
             f"cannot exec into a container in a completed pod; current phase is {pod['status']['phase']}"
@@ -31,18 +31,18 @@ def container_for_exec(call: Call, pod: Json) -> str:
     return choice.container_name(call, pod)
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     if text is not None:
         process.take_input(call, state, text)
     _go_on(call, state, may_wait=text is not None)
 
 
-def _go_on(call: Call, state: Json, *, may_wait: bool) -> None:
+def _go_on(call: KubectlCall, state: Json, *, may_wait: bool) -> None:
     if status := process.proceed(call, state, may_wait=may_wait):
         raise Fatal(f"command terminated with exit code {status}", status)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "exec",
     "Run a command inside a container",
     run,

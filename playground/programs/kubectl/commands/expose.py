@@ -2,11 +2,11 @@
 
 from playground.machinery.objects import Json, dig, labels_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.generating import (
     OVERRIDE_FLAGS,
     overridden,
@@ -22,7 +22,7 @@ _NO_SELECTOR = "couldn't retrieve selectors via --selector flag or introspection
 _LONGEST_NAME = 63
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer = Printer(call)
     # What the first object supplies holds for all that follow, as if it had been given by flags.
     shared: Json = {}
@@ -35,21 +35,21 @@ def run(call: Call) -> None:
     select(call, call.args, fetch=not call.flags["filename"], use_selector=False).visit(expose)
 
 
-def expose_new_pod(call: Call, printer: Printer, service: Json) -> None:
+def expose_new_pod(call: KubectlCall, printer: Printer, service: Json) -> None:
     """Create and print the Service of `run --expose`."""
     service = _create(call, service)
     printer.print(service, "created", typed=True)
     call.out("---\n" if printer.format == "yaml" and call.dry_run == "client" else "")
 
 
-def _create(call: Call, service: Json) -> Json:
+def _create(call: KubectlCall, service: Json) -> Json:
     if call.dry_run != "client":
         service = with_last_applied(service, typed=True) if call.flags["save-config"] else service
         service = call.client.create("Service", call.namespace, service, dry_run=bool(call.dry_run), validation="Warn")
     return as_typed(service)
 
 
-def _service(call: Call, target: Target, shared: Json) -> Json:
+def _service(call: KubectlCall, target: Target, shared: Json) -> Json:
     flags, group = call.flags, target.resource.group
     if target.kind not in _EXPOSABLE:
         raise KubectlError(f"cannot expose a {target.kind}{f'.{group}' if group else ''}")
@@ -112,7 +112,7 @@ def _declared_ports(obj: Json) -> dict[str, list[str]]:
     return protocols
 
 
-def _ports(call: Call, numbers: list[str], declared: dict[str, list[str]]) -> list[Json]:
+def _ports(call: KubectlCall, numbers: list[str], declared: dict[str, list[str]]) -> list[Json]:
     ports = []
     for index, text in enumerate(numbers, 1):
         number = parse_port(text)
@@ -124,7 +124,7 @@ def _ports(call: Call, numbers: list[str], declared: dict[str, list[str]]) -> li
     return ports
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "expose",
     "Put a Service in front of some pods",
     run,

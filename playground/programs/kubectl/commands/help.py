@@ -1,12 +1,12 @@
 """`kubectl help`."""
 
 from playground.programs.kubectl import dispatch
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import Unsimulated
 from playground.programs.kubectl.help import help_text
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     found = dispatch.find(call.args)
     if found.command is not dispatch.ROOT and not found.command.simulated:
         raise Unsimulated(f'"{found.path}"')
@@ -16,7 +16,7 @@ def run(call: Call) -> None:
         call.out(help_text(found))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "help",
     "Show the help of any command",
     run,

@@ -3,13 +3,13 @@
 from playground.machinery.go.golang import marshal, quote
 from playground.machinery.names import label_value_errors
 from playground.machinery.objects import Json, labels_of
-from playground.programs.kubectl import metadata_edit
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
-from playground.programs.kubectl.resources import split_changes
+from playground.programs.kubectl.selecting.selection import split_changes
+from playground.programs.kubectl.writing import metadata_edit
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     stays_local, overwrite = metadata_edit.stays_local(call), call.flags["overwrite"]
     args, changes = split_changes(call.args, "label")
     added, removed = _parse(changes)
@@ -54,7 +54,7 @@ def _parse(changes: list[str]) -> tuple[dict[str, str], list[str]]:
     return added, removed
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "label",
     "Add, change or remove the labels of objects",
     run,

@@ -5,19 +5,19 @@ from playground.machinery.errors import BadRequest, NotFound, StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice, log_stream
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.errors import Fatal, KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import report_none_found, select
+from playground.programs.kubectl.selecting.selection import report_none_found, select
 
 SELECTOR_TAIL = 10
 _USAGE = "[-f] [-p] (POD | TYPE/NAME) [-c CONTAINER]"
 _WAITING = {"ErrImagePull": "image can't be pulled", "ImagePullBackOff": "trying and failing to pull image"}
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     _check(call)
     flags, since_ms = call.flags, _since_ms(call)
     sources = [(pod, name) for pod in _pods(call) for name in _container_names(call, pod)]
@@ -38,7 +38,7 @@ def run(call: Call) -> None:
         resume(call, {"streams": streams}, None)
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     streams = []
     for stream in state["streams"]:
         if pod := choice.marked_pod(call, stream):
@@ -50,7 +50,7 @@ def resume(call: Call, state: Json, text: str | None) -> None:
         raise Suspend("stream", {"streams": streams}, due_ms=due_ms)
 
 
-def _check(call: Call) -> None:
+def _check(call: KubectlCall) -> None:
     flags = call.flags
     if len(call.args) > 2 or not (call.args or flags["selector"]):
         raise call.usage_error(
@@ -74,7 +74,7 @@ def _check(call: Call) -> None:
         raise KubectlError(message)
 
 
-def _since_ms(call: Call) -> int:
+def _since_ms(call: KubectlCall) -> int:
     if not (text := call.flags["since-time"]):
         return int(call.flags["since"] and call.client.now_ms - call.flags["since"])
     try:
@@ -85,7 +85,7 @@ def _since_ms(call: Call) -> int:
         ) from None
 
 
-def _pods(call: Call) -> list[Json]:
+def _pods(call: KubectlCall) -> list[Json]:
     if call.flags["selector"]:
         pods = [target.obj for target in select(call, ["pods", *call.args]).require()]
         if not pods:
@@ -105,7 +105,7 @@ def _pods(call: Call) -> list[Json]:
     return pods[:1]
 
 
-def _container_names(call: Call, pod: Json) -> list[str]:
+def _container_names(call: KubectlCall, pod: Json) -> list[str]:
     if call.flags["all-containers"]:
         return list(choice.containers_of(pod))
     name = call.args[1] if len(call.args) == 2 else choice.container_name(call, pod)
@@ -114,7 +114,7 @@ def _container_names(call: Call, pod: Json) -> list[str]:
     return [name]
 
 
-def _print(call: Call, pod: Json, name: str, since_ms: int) -> list[Json]:
+def _print(call: KubectlCall, pod: Json, name: str, since_ms: int) -> list[Json]:
     """Returns the stream that follows, if the pod has a node."""
     flags = call.flags
     call.client.authorize("get", "Pod", namespace_of(pod), name_of(pod), "log")
@@ -130,7 +130,7 @@ def _print(call: Call, pod: Json, name: str, since_ms: int) -> list[Json]:
     return [log_stream.open_stream(pod, name, log, prefix)]
 
 
-def _check_container(call: Call, pod: Json, name: str) -> None:
+def _check_container(call: KubectlCall, pod: Json, name: str) -> None:
     if address := choice.silent_kubelet(call, pod):
         url = f"https://{address}/containerLogs/{namespace_of(pod)}/{name_of(pod)}/{name}"
         raise Fatal(f'Error from server: Get "{url}": dial tcp {address}: i/o timeout')
@@ -144,7 +144,7 @@ def _check_container(call: Call, pod: Json, name: str) -> None:
         raise BadRequest(f"{subject} is waiting to start: {_WAITING.get(reason, reason)}")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "logs",
     "Show what a container has printed",
     run,

@@ -7,12 +7,12 @@ from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.machinery.patching.patches import PatchType
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.local_patch import patch_locally
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 from playground.programs.kubectl.writing.recording import record_afterwards
@@ -20,7 +20,7 @@ from playground.programs.kubectl.writing.recording import record_afterwards
 PATCH_TYPES = ("json", "merge", "strategic")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     printer = Printer(call)
     _check(call)
@@ -48,7 +48,7 @@ def run(call: Call) -> None:
         raise KubectlError("no objects passed to patch")
 
 
-def _check(call: Call) -> None:
+def _check(call: KubectlCall) -> None:
     flags = call.flags
     if flags["patch"] and flags["patch-file"]:
         raise KubectlError("cannot specify --patch and --patch-file together")
@@ -61,7 +61,7 @@ def _check(call: Call) -> None:
         raise KubectlError(f"--type must be one of [{' '.join(PATCH_TYPES)}], not {quote(flags['type'])}")
 
 
-def _read_patch(call: Call) -> Any:
+def _read_patch(call: KubectlCall) -> Any:
     """The patch; or, for broken JSON, the error, since kubectl sends that unread and the server complains."""
     text, path = call.flags["patch"], call.flags["patch-file"]
     if path:
@@ -79,7 +79,7 @@ def _read_patch(call: Call) -> Any:
         raise KubectlError(f"unable to parse {quote(text)}: {error}") from None
 
 
-def _send(call: Call, target: Target, patch: Any, patch_type: PatchType) -> Json:
+def _send(call: KubectlCall, target: Target, patch: Any, patch_type: PatchType) -> Json:
     if isinstance(patch, ManifestSyntaxError):
         raise BadRequest(str(patch) if patch_type == "strategic" else f"error decoding patch: {patch}")
     address = target.kind, target.namespace, target.name
@@ -87,7 +87,7 @@ def _send(call: Call, target: Target, patch: Any, patch_type: PatchType) -> Json
     return call.client.patch(*address, patch, patch_type, subresource=call.flags["subresource"], dry_run=dry_run)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "patch",
     "Change some fields of an object",
     run,

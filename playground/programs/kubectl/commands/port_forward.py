@@ -2,7 +2,7 @@
 
 from playground.cluster.network.addresses import container_ports, port_number
 from playground.machinery.objects import Json, name_of, namespace_of, uid_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.errors import KubectlError
@@ -12,7 +12,7 @@ MAX_PORT = 65535
 FIRST_FREE_PORT = 41000
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if len(call.args) < 2:
         raise call.usage_error("TYPE/NAME and list of ports are required for port-forward")
     obj = choice.named(call, call.args[:1])
@@ -37,7 +37,7 @@ def run(call: Call) -> None:
     raise Suspend("forward", {"namespace": namespace_of(pod), "pod": name_of(pod), "uid": uid_of(pod), "ports": ports})
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     """Only a connection would make it notice that its pod has gone."""
     raise Suspend("forward", state)
 
@@ -84,12 +84,12 @@ def _number(text: str, side: str) -> int:
     raise KubectlError(f"""error parsing {side} port '{text}': strconv.ParseUint: parsing "{text}": {problem}""")
 
 
-def _addresses(call: Call) -> list[str]:
+def _addresses(call: KubectlCall) -> list[str]:
     given = call.flags["address"]
     return [each for address in given for each in (("127.0.0.1", "[::1]") if address == "localhost" else (address,))]
 
 
-def _report_taken(call: Call, port: int) -> None:
+def _report_taken(call: KubectlCall, port: int) -> None:
     failures = " ".join(
         f"unable to create listener: Error listen tcp{6 if '[' in address else 4} {address}:{port}: "
         "bind: address already in use"
@@ -98,7 +98,7 @@ def _report_taken(call: Call, port: int) -> None:
     call.err(f"Unable to listen on port {port}: Listeners failed to create with the following errors: [{failures}]\n")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "port-forward",
     "Lead a local port to a pod",
     run,

@@ -5,17 +5,17 @@ from contextlib import suppress
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all, with_source
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Selection, Target, select
+from playground.programs.kubectl.selecting.selection import Selection, Target, select
 from playground.programs.kubectl.writing import deletion
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
 from playground.programs.kubectl.writing.manifest_input import require_files
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     printer = Printer(call)
     deleter = deletion.Deleter(call, deletion.propagation(call), flags["grace-period"] or 1)
@@ -34,13 +34,13 @@ def run(call: Call) -> None:
     selection.visit(lambda target: printer.print(_create(call, target), "replaced"))
 
 
-def _manifest(call: Call, target: Target) -> Json:
+def _manifest(call: KubectlCall, target: Target) -> Json:
     obj = with_last_applied(target.obj) if call.flags["save-config"] else target.obj
     call.record(obj)
     return obj
 
 
-def _update(call: Call, target: Target) -> Json:
+def _update(call: KubectlCall, target: Target) -> Json:
     obj = _manifest(call, target)
     if call.dry_run == "client":
         return obj
@@ -60,11 +60,11 @@ def _update(call: Call, target: Target) -> Json:
         raise with_source("replacing", target.source, error) from None
 
 
-def _create(call: Call, target: Target) -> Json:
+def _create(call: KubectlCall, target: Target) -> Json:
     return call.client.create(target.kind, target.namespace, _manifest(call, target), validation=call.validation)
 
 
-def _delete_all(call: Call, deleter: deletion.Deleter, selection: Selection) -> None:
+def _delete_all(call: KubectlCall, deleter: deletion.Deleter, selection: Selection) -> None:
     if not selection.found:
         call.out("No resources found\n")
         raise KubectlError("no objects passed to replace")
@@ -79,7 +79,7 @@ def _delete_all(call: Call, deleter: deletion.Deleter, selection: Selection) -> 
     raise_all([deletion.timed_out(target) for target in deleter.wait(deleted)])
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "replace",
     "Overwrite objects with their manifests",
     run,

@@ -6,17 +6,17 @@ from dataclasses import replace
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, labels_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.expose import expose_new_pod
 from playground.programs.kubectl.containers import attached_run
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.variable_names import VARIABLE_NAME
 from playground.programs.kubectl.writing import deletion
 from playground.programs.kubectl.writing.generating import OVERRIDE_FLAGS, overridden, parse_labels, parse_port
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
 from playground.programs.kubectl.writing.typed import as_typed
+from playground.programs.kubectl.writing.variable_names import VARIABLE_NAME
 
 HOST_PART = r"[a-zA-Z0-9]++(?:-++[a-zA-Z0-9]++)*+"
 PATH_PART = r"[a-z0-9]++(?:(?:__?|\.|-++)[a-z0-9]++)*+"
@@ -29,7 +29,7 @@ RESTART_POLICIES = ("Always", "Never", "OnFailure")
 PULL_POLICIES = ("Always", "IfNotPresent", "Never")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.require_flags("image")
     printer = Printer(call)
     _check(call)
@@ -50,11 +50,11 @@ def run(call: Call) -> None:
         attached_run.begin(call, pod)
 
 
-def _attaches(call: Call) -> bool:
+def _attaches(call: KubectlCall) -> bool:
     return bool(call.flags["attach" if call.flags.given("attach") else "stdin"])
 
 
-def _check(call: Call) -> None:
+def _check(call: KubectlCall) -> None:
     flags, attach = call.flags, _attaches(call)
     if not call.args:
         raise call.usage_error("NAME is required for run")
@@ -78,7 +78,7 @@ def _check(call: Call) -> None:
         raise call.usage_error(f"invalid image pull policy: {flags['image-pull-policy']}")
 
 
-def _pod(call: Call) -> Json:
+def _pod(call: KubectlCall) -> Json:
     flags = call.flags
     name, *words = call.args
     if not name:
@@ -106,7 +106,7 @@ def _pod(call: Call) -> Json:
     return {"kind": "Pod", "apiVersion": "v1", "metadata": metadata, "spec": spec}
 
 
-def _service(call: Call, pod: Json) -> Json:
+def _service(call: KubectlCall, pod: Json) -> Json:
     metadata = {
         "name": call.args[0],
         "namespace": call.flags["namespace"],
@@ -130,7 +130,7 @@ def _variable(text: str) -> Json:
     return {"name": name, "value": value}
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "run",
     "Start one pod from an image",
     run,

@@ -2,15 +2,15 @@
 
 from playground.machinery.objects import Json, dig
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import Aggregate, KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.recording import record_afterwards
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     call.require_flags("replicas")
     printer = Printer(call)
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     raise_all(selection.errors)
 
 
-def _scale(call: Call, target: Target) -> None:
+def _scale(call: KubectlCall, target: Target) -> None:
     flags = call.flags
     address = target.kind, target.namespace, target.name
     if flags["current-replicas"] != -1 or flags["resource-version"]:
@@ -46,7 +46,7 @@ def _scale(call: Call, target: Target) -> None:
     record_afterwards(call, target)
 
 
-def _check_preconditions(call: Call, scale: Json) -> None:
+def _check_preconditions(call: KubectlCall, scale: Json) -> None:
     flags = call.flags
     replicas, version = dig(scale, "spec", "replicas", default=0), scale["metadata"]["resourceVersion"]
     if flags["current-replicas"] not in (-1, replicas):
@@ -55,7 +55,7 @@ def _check_preconditions(call: Call, scale: Json) -> None:
         raise KubectlError(f"Expected resource version to be {flags['resource-version']}, was {version}")
 
 
-def _wait(call: Call, target: Target) -> None:
+def _wait(call: KubectlCall, target: Target) -> None:
     def has_size() -> bool:
         scale = call.client.get(target.kind, target.namespace, target.name, subresource="scale")
         return bool(dig(scale, "status", "replicas", default=0) == call.flags["replicas"])
@@ -64,7 +64,7 @@ def _wait(call: Call, target: Target) -> None:
         raise KubectlError(f'timed out waiting for "{target.name}" to be synced')
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "scale",
     "Set how many pods a Deployment or ReplicaSet runs",
     run,

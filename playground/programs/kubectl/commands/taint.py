@@ -5,15 +5,15 @@ from playground.machinery.go.golang import quote
 from playground.machinery.names import label_value_errors, qualified_name_errors
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags as shared
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resource_types import find_resource_or_exit
-from playground.programs.kubectl.resources import Target, select, with_type
+from playground.programs.kubectl.selecting.resource_types import find_resource_or_exit
+from playground.programs.kubectl.selecting.selection import Target, select, with_type
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     dry_run, validation = call.dry_run, call.validation
     args, changes = _split(call.args)
     try:
@@ -90,7 +90,7 @@ def _parse_taint(text: str) -> tuple[str, str, str]:
     return key, value, effect
 
 
-def _check_request(call: Call, args: list[str], added: list[Json], removed: list[Json]) -> None:
+def _check_request(call: KubectlCall, args: list[str], added: list[Json], removed: list[Json]) -> None:
     if args[0].lower() not in ("no", "node", "nodes") and find_resource_or_exit(args[0]).kind != "Node":
         raise KubectlError(f"invalid resource type {args[0]}, only node types are supported")
     if both := [f"{old['key']}={old['effect']}" for new in added for old in removed if _covers(old, new)]:
@@ -128,7 +128,7 @@ def _reorganize(node: Target, added: list[Json], removed: list[Json], overwrite:
     return taints, "modified" if overwrite or (grew and removed) else "tainted" if grew else "untainted"
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "taint",
     "Add or remove the taints of nodes",
     run,

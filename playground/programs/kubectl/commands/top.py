@@ -11,12 +11,12 @@ from playground.machinery.errors import NotFound
 from playground.machinery.go.durations import format_duration
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers.choice import containers_of, is_running
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.tabwriter import format_table
-from playground.programs.kubectl.resources import report_none_found, select
+from playground.programs.kubectl.selecting.selection import report_none_found, select
 
 # What a node's own system and kubelet use.
 IDLE_NODE_MILLIS = 25
@@ -35,7 +35,7 @@ class Use(NamedTuple):
         return [*self.names, f"{self.cpu}m", f"{self.memory // MIB}Mi"]
 
 
-def top_pod(call: Call) -> None:
+def top_pod(call: KubectlCall) -> None:
     flags = call.flags
     runtime = _runtime(call, "pod", "selector")
     everywhere = flags["all-namespaces"]
@@ -56,7 +56,7 @@ def top_pod(call: Call) -> None:
     _print(call, [*titles, "CPU(cores)", "MEMORY(bytes)"], rows)
 
 
-def top_node(call: Call) -> None:
+def top_node(call: KubectlCall) -> None:
     runtime, kubelet = _runtime(call, "node", "--selector"), call.context.kubelet
     nodes = {each.name: each.obj for each in select(call, ["nodes", *call.args], bare_type_lists=True).require()}
     silent = [name for name in nodes if "stopped" in kubelet.faults_of(name)]
@@ -76,14 +76,14 @@ def top_node(call: Call) -> None:
     _print(call, ["NAME", "CPU(cores)", "CPU(%)", "MEMORY(bytes)", "MEMORY(%)"], rows)
 
 
-def _runtime(call: Call, noun: str, selector_word: str) -> SimulatedRuntime:
+def _runtime(call: KubectlCall, noun: str, selector_word: str) -> SimulatedRuntime:
     if len(call.args) > 1:
         raise call.usage_error(f"{noun} [NAME | -l label]")
     if call.flags["sort-by"] not in ("", "cpu", "memory"):
         raise KubectlError("--sort-by accepts only cpu or memory")
     if call.args and (call.flags["selector"] or call.flags.get("field-selector")):
         raise KubectlError(f"only one of NAME or {selector_word} can be provided")
-    call.session.require_cluster()
+    call.config.require_cluster()
     if call.context.kubelet.simulated is None:
         raise KubectlError("Metrics API not available")
     return call.context.kubelet.simulated
@@ -94,7 +94,7 @@ def _container_uses(runtime: SimulatedRuntime, pod: Json) -> list[Use]:
     return [Use((name,), usage.cpu_millis, usage.memory_bytes) for name, usage in usages if usage]
 
 
-def _report_nothing(call: Call, pods: list[Json]) -> None:
+def _report_nothing(call: KubectlCall, pods: list[Json]) -> None:
     if call.args:
         raise NotFound(f'podmetrics.metrics.k8s.io "{namespace_of(pods[0])}/{name_of(pods[0])}" not found')
     if pods:
@@ -111,7 +111,7 @@ def _total(names: tuple[str, ...], uses: Iterable[Use]) -> Use:
     return Use(names, sum(use.cpu for use in parts), sum(use.memory for use in parts))
 
 
-def _sorted(call: Call, uses: Iterable[Use]) -> list[Use]:
+def _sorted(call: KubectlCall, uses: Iterable[Use]) -> list[Use]:
     key = call.flags["sort-by"]
     return sorted(uses, key=lambda use: (-getattr(use, key) if key else 0, use.names))
 
@@ -120,7 +120,7 @@ def _share(used: int, room: int | None) -> str:
     return f"{100 * used // room}%" if room else "<unknown>"
 
 
-def _print(call: Call, titles: list[str], rows: Sequence[list[str]]) -> None:
+def _print(call: KubectlCall, titles: list[str], rows: Sequence[list[str]]) -> None:
     lines = rows if call.flags["no-headers"] else [titles, *rows]
     call.out(format_table([*cells, ""] for cells in lines))
 
@@ -133,12 +133,12 @@ _FLAGS = (
     Flag("use-protocol-buffers", "Fetch the figures in a binary format.", "bool", default=True),
 )
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "top",
     "Show how much CPU and memory is in use",
     description="The figures are typical of each image, and not measured. The scheduler looks at requests, not at use.",
     subcommands=[
-        Command(
+        KubectlCommand(
             "node",
             "Show what nodes use",
             top_node,
@@ -148,7 +148,7 @@ COMMAND = Command(
             aliases=("nodes", "no"),
             completes="nodes",
         ),
-        Command(
+        KubectlCommand(
             "pod",
             "Show what pods use",
             top_pod,

@@ -1,10 +1,10 @@
 """`kubectl uncordon`."""
 
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.commands.cordon import select_nodes, set_unschedulable
 from playground.programs.kubectl.shared_flags import DRY_RUN, SELECTOR
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "uncordon",
     "Let new pods onto a node again",
     lambda call: set_unschedulable(call, select_nodes(call), False),

@@ -2,10 +2,10 @@
 
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.printers.yaml import to_yaml
+from playground.programs.kubectl.manifests.dumping import to_yaml
 
 _RELEASE = {"major": "1", "minor": "34"}
 _COMPATIBILITY = {
@@ -25,7 +25,7 @@ _BUILD = {
 }
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if call.args:
         raise KubectlError(f"extra arguments: [{' '.join(call.args)}]")
     if call.flags["output"] not in ("", "json", "yaml"):
@@ -33,7 +33,7 @@ def run(call: Call) -> None:
     versions: Json = {"clientVersion": _RELEASE | _BUILD, "kustomizeVersion": "v5.7.1"}
     if not call.flags["client"]:
         try:
-            call.session.require_cluster()
+            call.config.require_cluster()
         except FAILURES:
             _print(call, versions)
             raise
@@ -41,7 +41,7 @@ def run(call: Call) -> None:
     _print(call, versions)
 
 
-def _print(call: Call, versions: Json) -> None:
+def _print(call: KubectlCall, versions: Json) -> None:
     if call.flags["output"] == "json":
         call.out(marshal(versions, sort_keys=False, indent=2) + "\n")
     elif call.flags["output"] == "yaml":
@@ -52,7 +52,7 @@ def _print(call: Call, versions: Json) -> None:
             call.out(f"Server Version: {_BUILD['gitVersion']}\n")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "version",
     "Show the versions of kubectl and of the cluster",
     run,

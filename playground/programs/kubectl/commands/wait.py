@@ -8,12 +8,12 @@ from playground.machinery.errors import NotFound
 from playground.machinery.go.golang import format_value, quote
 from playground.machinery.objects import Json, dig, uid_of
 from playground.programs.kubectl import shared_flags as shared
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 
 Condition = Callable[[Json], bool]
 
@@ -21,7 +21,7 @@ _WEEK_MS = 7 * 24 * 3600 * 1000
 _TIMED_OUT = "timed out waiting for the condition"
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer = Printer(call)
     wanted = call.flags["for"]
     deletion: bool = wanted.lower() == "delete"
@@ -61,7 +61,7 @@ def run(call: Call) -> None:
     selection.visit(visit)
 
 
-def _exists(call: Call) -> bool:
+def _exists(call: KubectlCall) -> bool:
     selection = select(call, call.args)
     if any(isinstance(error, NotFound) for error in selection.errors):
         return False
@@ -132,7 +132,7 @@ def _split_at_equals(text: str) -> list[str]:
     return parts
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "wait",
     "Wait until objects meet a condition",
     run,

@@ -7,7 +7,7 @@ from playground.machinery.core.conditions import has_ended
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.messages import N_
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers import attachment, log_stream, process
 from playground.programs.kubectl.containers.choice import (
     container_name,
@@ -18,14 +18,14 @@ from playground.programs.kubectl.containers.choice import (
     runtime_of,
 )
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError
-from playground.programs.kubectl.resource_types import resource_for
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.resource_types import resource_for
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing import deletion
 
 KEEPS_RESTARTING = N_("The command ends at once, so the container keeps restarting. Add `--restart=Never`.")
 
 
-def begin(call: Call, created: Json) -> None:
+def begin(call: KubectlCall, created: Json) -> None:
     name = container_name(call, created)
     with _removing(call):
         pod = _once_started(call, mark_of(created, name))
@@ -41,17 +41,17 @@ def begin(call: Call, created: Json) -> None:
             _go_on(call, state, None, may_wait=True)
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     with _removing(call):
         _go_on(call, state, text, may_wait=text is not None)
 
 
-def _go_on(call: Call, state: Json, text: str | None, *, may_wait: bool) -> None:
+def _go_on(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool) -> None:
     if pod := attachment.proceed(call, state, text, may_wait=may_wait):
         _report(call, pod, state["name"])
 
 
-def _once_started(call: Call, mark: Json) -> Json:
+def _once_started(call: KubectlCall, mark: Json) -> Json:
     def has_started() -> bool:
         pod = marked_pod(call, mark)
         return pod is None or has_ended(pod) or has_condition(pod, "Ready")
@@ -63,20 +63,20 @@ def _once_started(call: Call, mark: Json) -> Json:
     return call.client.get("Pod", mark["namespace"], mark["pod"])
 
 
-def _after_a_moment(call: Call, mark: Json) -> Json:
+def _after_a_moment(call: KubectlCall, mark: Json) -> Json:
     """A command that ends at once is over before kubectl can attach."""
     process.sleep_until(call, mark, call.client.now_ms + attachment.STATUS_DELAY_MS)
     return call.client.get("Pod", mark["namespace"], mark["pod"])
 
 
-def _print_log(call: Call, pod: Json, name: str) -> None:
+def _print_log(call: KubectlCall, pod: Json, name: str) -> None:
     text = log_stream.format_lines(call, runtime_of(call).log(pod, name) or [], "")
     call.out(text)
     failure = dig(container_status(pod, name), "state", "terminated", "message", default="")
     process.suggest_tool(call, pod, name, text + failure)
 
 
-def _report(call: Call, pod: Json, name: str) -> None:
+def _report(call: KubectlCall, pod: Json, name: str) -> None:
     if pod["status"]["phase"] != "Failed" or call.flags["leave-stdin-open"]:
         return
     subject = f"pod {namespace_of(pod)}/{name_of(pod)}"
@@ -88,7 +88,7 @@ def _report(call: Call, pod: Json, name: str) -> None:
 
 
 @contextmanager
-def _removing(call: Call) -> Iterator[None]:
+def _removing(call: KubectlCall) -> Iterator[None]:
     """Acts on `--rm` when the command ends, well or badly, but not when it is suspended."""
     try:
         yield
@@ -98,7 +98,7 @@ def _removing(call: Call) -> Iterator[None]:
     _remove(call)
 
 
-def _remove(call: Call) -> None:
+def _remove(call: KubectlCall) -> None:
     if not call.flags["rm"]:
         return
     grace_seconds = 0 if call.flags["force"] and call.flags["grace-period"] < 0 else call.flags["grace-period"]

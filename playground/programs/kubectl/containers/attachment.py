@@ -2,7 +2,7 @@
 
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers import log_stream, process
 from playground.programs.kubectl.containers.choice import connect, containers_of, marked_pod, runtime_of, still_runs
 from playground.programs.kubectl.context import CTRL_C, Suspend
@@ -16,7 +16,7 @@ STATUS_DELAY_MS = 2 * SECOND_MS
 """Within this, a pod's status shows that its process has ended."""
 
 
-def attach(call: Call, pod: Json, name: str, *, from_start: bool = False) -> Json:
+def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False) -> Json:
     """The state for `proceed`. Without `from_start`, what the container has printed so far is left out."""
     container, quiet = containers_of(pod)[name], call.flags["quiet"]
     if call.flags["tty"] and not container.get("tty") and not quiet:
@@ -31,14 +31,14 @@ def attach(call: Call, pod: Json, name: str, *, from_start: bool = False) -> Jso
     return log_stream.open_stream(pod, name, [] if from_start else runtime.log(pod, name) or []) | {"tty": tty}
 
 
-def _main_command(call: Call, pod: Json, name: str) -> list[str]:
+def _main_command(call: KubectlCall, pod: Json, name: str) -> list[str]:
     container, image = containers_of(pod)[name], runtime_of(call).image(pod, name)
     if container.get("command"):
         return [*container["command"], *container.get("args", ())]
     return list(container.get("args") or image["command"])
 
 
-def outlast(call: Call, state: Json) -> None:
+def outlast(call: KubectlCall, state: Json) -> None:
     """Wait through the pauses of a command that may soon end, by the measure that `exec` has."""
     end_ms = call.client.now_ms + process.LONGEST_WAIT_MS
     for _ in range(0 if "process" in state else process.MOST_WAITS):
@@ -47,7 +47,7 @@ def outlast(call: Call, state: Json) -> None:
         process.sleep_until(call, state, state["due_ms"])
 
 
-def proceed(call: Call, state: Json, text: str | None, *, may_wait: bool) -> Json | None:
+def proceed(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool) -> Json | None:
     """Go on until the container ends and return its pod, if that is still there; or suspend."""
     if "process" in state:
         if text is not None:
@@ -73,7 +73,7 @@ def proceed(call: Call, state: Json, text: str | None, *, may_wait: bool) -> Jso
     return pod
 
 
-def _relay(call: Call, state: Json) -> bool:
+def _relay(call: KubectlCall, state: Json) -> bool:
     """Print what is new, and return whether more may come."""
     pod = marked_pod(call, state)
     if pod:
@@ -82,7 +82,7 @@ def _relay(call: Call, state: Json) -> bool:
     return still_runs(pod, state)
 
 
-def _end(call: Call, state: Json, status: int) -> None:
+def _end(call: KubectlCall, state: Json, status: int) -> None:
     pod = marked_pod(call, state)
     if pod and still_runs(pod, state):
         runtime_of(call).end(pod, state["name"], status)

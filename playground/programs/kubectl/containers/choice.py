@@ -9,10 +9,10 @@ from playground.machinery.errors import BadRequest, NotFound
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, condition_of, dig, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import select, with_type
+from playground.programs.kubectl.selecting.selection import select, with_type
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 KUBELET_PORT = 10250
@@ -25,14 +25,14 @@ def running_timeout(default_ms: int) -> Flag:
     return Flag("pod-running-timeout", "How long to wait for a pod to appear.", "duration", default=default_ms)
 
 
-def running_timeout_ms(call: Call) -> int:
+def running_timeout_ms(call: KubectlCall) -> int:
     timeout_ms: int = call.flags["pod-running-timeout"]
     if timeout_ms <= 0:
         raise KubectlError("--pod-running-timeout must be higher than zero")
     return timeout_ms
 
 
-def named(call: Call, words: Sequence[str]) -> Json:
+def named(call: KubectlCall, words: Sequence[str]) -> Json:
     """The object of POD, TYPE/NAME or TYPE NAME; without words, that of `-f`."""
     targets = select(call, with_type("pods", words) if len(words) == 1 else words).found
     if len(targets) != 1:
@@ -42,7 +42,7 @@ def named(call: Call, words: Sequence[str]) -> Json:
     return targets[0].obj
 
 
-def pods_behind(call: Call, obj: Json, doing: str = "attach to") -> list[Json]:
+def pods_behind(call: KubectlCall, obj: Json, doing: str = "attach to") -> list[Json]:
     """A pod itself, or those that the object selects, the healthiest and oldest first."""
     kind = obj["kind"]
     if kind == "Pod":
@@ -81,7 +81,7 @@ def containers_of(pod: Json) -> dict[str, Json]:
     return {each["name"]: each for key in lists for each in pod["spec"].get(key, ())}
 
 
-def container_name(call: Call, pod: Json) -> str:
+def container_name(call: KubectlCall, pod: Json) -> str:
     """That of `-c`, unchecked, or else the default one."""
     if name := call.flags.get("container"):
         return str(name)
@@ -111,7 +111,7 @@ def mark_of(pod: Json, name: str) -> Json:
     return {"namespace": namespace_of(pod), "pod": name_of(pod), "uid": uid_of(pod), "name": name, "run": restarts}
 
 
-def marked_pod(call: Call, mark: Json) -> Json | None:
+def marked_pod(call: KubectlCall, mark: Json) -> Json | None:
     try:
         pod = call.client.get("Pod", mark["namespace"], mark["pod"])
     except NotFound:
@@ -123,21 +123,21 @@ def still_runs(pod: Json | None, mark: Json) -> bool:
     return pod is not None and is_running(pod, mark["name"]) and mark_of(pod, mark["name"])["run"] == mark["run"]
 
 
-def runtime_of(call: Call) -> SimulatedRuntime:
+def runtime_of(call: KubectlCall) -> SimulatedRuntime:
     runtime = call.context.kubelet.simulated
     if runtime is None:
         raise Unsimulated("what goes on inside a container of this cluster")
     return runtime
 
 
-def silent_kubelet(call: Call, pod: Json) -> str:
+def silent_kubelet(call: KubectlCall, pod: Json) -> str:
     """The address of the pod's kubelet, if it does not answer."""
     kubelet, name = call.context.kubelet, pod["spec"]["nodeName"]
     node = kubelet.api.get("Node", "", name)
     return f"{node_address(node)}:{KUBELET_PORT}" if "stopped" in kubelet.faults_of(name) else ""
 
 
-def connect(call: Call, pod: Json, subresource: str, name: str = "") -> SimulatedRuntime:
+def connect(call: KubectlCall, pod: Json, subresource: str, name: str = "") -> SimulatedRuntime:
     """What the API server and the kubelet check before they open a stream to a pod, or to its named container."""
     call.client.authorize("create", "Pod", namespace_of(pod), name_of(pod), subresource)
     if name and name not in containers_of(pod):

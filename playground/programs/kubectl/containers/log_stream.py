@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playground.cluster.node.simulated.runtime import LogLine
 from playground.machinery.clock import SECOND_MS, format_timestamp
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers.choice import mark_of, runtime_of
 
 
@@ -13,12 +13,12 @@ def open_stream(pod: Json, name: str, seen: Sequence[LogLine] = (), prefix: str 
     return mark_of(pod, name) | {"prefix": prefix, "due_ms": None} | _place_after(seen)
 
 
-def format_lines(call: Call, lines: Sequence[LogLine], prefix: str) -> str:
+def format_lines(call: KubectlCall, lines: Sequence[LogLine], prefix: str) -> str:
     stamp = _stamp if call.flags.get("timestamps") else lambda time_ms: ""
     return "".join(f"{prefix}{stamp(line.time_ms)}{line.text}\n" for line in lines)
 
 
-def take_news(call: Call, pod: Json, stream: Json) -> str:
+def take_news(call: KubectlCall, pod: Json, stream: Json) -> str:
     """The lines after the stream's place, which moves on."""
     name, runtime = stream["name"], runtime_of(call)
     # Otherwise each look would work out the whole run again.

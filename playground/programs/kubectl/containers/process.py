@@ -11,7 +11,7 @@ from playground.cluster.node.simulated.environment import hostname_of
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, dig, uid_of
 from playground.messages import N_
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers.choice import containers_of, mark_of, marked_pod, runtime_of, still_runs
 from playground.programs.kubectl.context import CTRL_C, Suspend
 from playground.programs.kubectl.errors import Fatal
@@ -37,7 +37,7 @@ def is_bare_shell(argv: Sequence[str]) -> bool:
     return is_shell and all(word in ("-i", "-l", "-il", "-li", "--login") for word in argv[1:])
 
 
-def wants_tty(call: Call) -> bool:
+def wants_tty(call: KubectlCall) -> bool:
     if not (call.flags["tty"] and call.flags["stdin"]):
         return False
     if not call.context.has_tty and not call.flags["quiet"]:
@@ -45,7 +45,7 @@ def wants_tty(call: Call) -> bool:
     return call.context.has_tty
 
 
-def start(call: Call, pod: Json, name: str, argv: list[str], *, tty: bool, is_main: bool = False) -> Json:
+def start(call: KubectlCall, pod: Json, name: str, argv: list[str], *, tty: bool, is_main: bool = False) -> Json:
     """With `is_main`, it stands for the container's own shell, and what it prints is logged."""
     reads = call.flags["stdin"]
     interactive = reads and call.context.has_tty and is_bare_shell(argv)
@@ -66,7 +66,7 @@ def start(call: Call, pod: Json, name: str, argv: list[str], *, tty: bool, is_ma
     return mark_of(pod, name) | {"process": process, "tty": tty, "shell": shell, "is_main": is_main}
 
 
-def take_input(call: Call, state: Json, text: str) -> None:
+def take_input(call: KubectlCall, state: Json, text: str) -> None:
     process = state["process"]
     if state["shell"]:
         runtime_of(call).feed(process, "" if text == CTRL_C else (text.strip() and text) or ":")
@@ -74,7 +74,7 @@ def take_input(call: Call, state: Json, text: str) -> None:
         process["exit"] = 130
 
 
-def proceed(call: Call, state: Json, *, may_wait: bool) -> int:
+def proceed(call: KubectlCall, state: Json, *, may_wait: bool) -> int:
     """Run the process to its end and return its status, or suspend."""
     process, end_ms = state["process"], call.client.now_ms + LONGEST_WAIT_MS
     for waits in range(MOST_WAITS + 1):
@@ -95,7 +95,7 @@ def proceed(call: Call, state: Json, *, may_wait: bool) -> int:
     raise Suspend("stream", state, due_ms=due_ms, hears_interrupt=state["tty"] or bool(state["shell"]))
 
 
-def sleep_until(call: Call, mark: Json, time_ms: int) -> None:
+def sleep_until(call: KubectlCall, mark: Json, time_ms: int) -> None:
     """Or until the container ends."""
     call.context.wait(
         lambda: not still_runs(marked_pod(call, mark), mark),
@@ -104,13 +104,13 @@ def sleep_until(call: Call, mark: Json, time_ms: int) -> None:
     )
 
 
-def suggest_tool(call: Call, pod: Json, name: str, output: str) -> None:
+def suggest_tool(call: KubectlCall, pod: Json, name: str, output: str) -> None:
     if missing := _MISSING.search(output):
         other, tip = _INSTEAD.get(missing[1], ("", USE_BUSYBOX))
         call.context.tip(tip if other in runtime_of(call).image(pod, name)["tools"] else USE_BUSYBOX)
 
 
-def _resume(call: Call, pod: Json, state: Json) -> None:
+def _resume(call: KubectlCall, pod: Json, state: Json) -> None:
     runtime, name = runtime_of(call), state["name"]
     for output in runtime.resume(pod, name, state["process"]):
         (call.out if state["tty"] or output.stream == "stdout" else call.err)(output.text)
@@ -121,7 +121,7 @@ def _resume(call: Call, pod: Json, state: Json) -> None:
     call.context.settle()
 
 
-def _prompt(call: Call, pod: Json, state: Json) -> str:
+def _prompt(call: KubectlCall, pod: Json, state: Json) -> str:
     spec, cwd = pod["spec"], re.sub(r"^/root(?=/|$)", "~", state["process"]["cwd"])
     user = dig(containers_of(pod)[state["name"]], "securityContext", "runAsUser")
     user = dig(spec, "securityContext", "runAsUser") if user is None else user

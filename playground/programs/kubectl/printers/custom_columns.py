@@ -2,7 +2,7 @@
 
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.programs.kubectl.printers.tabwriter import escape_terminal, format_table
@@ -14,7 +14,7 @@ _FILE_LAYOUT = "Expected format is one line of space separated headers, one line
 
 
 class CustomColumns:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: KubectlCall) -> None:
         self._call = call
         self.printed = 0
         self.widths: list[int] = []

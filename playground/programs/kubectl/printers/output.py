@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, dig
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
+from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.templates import TEMPLATE_FORMATS, template_printer
-from playground.programs.kubectl.printers.yaml import to_yaml
 
 FORMATS = ("json", "yaml", "name", *TEMPLATE_FORMATS)
 
@@ -34,7 +34,7 @@ def output_flags(formats: Sequence[str] = FORMATS, default: str = "") -> tuple[F
 OUTPUT_FLAGS = output_flags()
 
 
-def output_format(call: Call) -> str:
+def output_format(call: KubectlCall) -> str:
     """What `-o` says, or implies; empty for the verb's own way of reporting."""
     if call.flags.get("template") and not (call.flags.given("output") and call.flags["output"]):
         return "go-template"
@@ -59,7 +59,7 @@ class Printer:
     printer for each object.
     """
 
-    def __init__(self, call: Call, allowed: Sequence[str] = FORMATS) -> None:
+    def __init__(self, call: KubectlCall, allowed: Sequence[str] = FORMATS) -> None:
         self._call = call
         self.printed = 0
         asked = output_format(call)

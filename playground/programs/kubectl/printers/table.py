@@ -5,7 +5,7 @@ import re
 from playground.machinery.discovery import Resource
 from playground.machinery.go.durations import age
 from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.printers.tabwriter import escape_terminal, format_table
 
 _LINE_BREAK = re.compile(r"[\f\n\r].*", re.DOTALL)
@@ -16,7 +16,7 @@ _WATCH_EVENT_WIDTH = len("MODIFIED")
 class TablePrinter:
     """Prints the rows of one resource. Only the first of them get a header, and columns never grow narrower."""
 
-    def __init__(self, call: Call, resource: Resource, *, with_namespace: bool, with_kind: bool) -> None:
+    def __init__(self, call: KubectlCall, resource: Resource, *, with_namespace: bool, with_kind: bool) -> None:
         self._call = call
         self._resource = resource
         self._with_namespace = with_namespace

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from playground.machinery.go.golang import format_syntax, format_value, marshal, quote
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError
 from playground.programs.kubectl.printers.json import to_json
@@ -15,7 +15,7 @@ TEMPLATE_FORMATS = (
 )
 
 
-def split_format(call: Call, asked: str) -> tuple[str, str]:
+def split_format(call: KubectlCall, asked: str) -> tuple[str, str]:
     """A format's name and its argument, which follows `=` or is given by `--template`."""
     if template := call.flags.get("template"):
         return asked, template
@@ -23,7 +23,7 @@ def split_format(call: Call, asked: str) -> tuple[str, str]:
     return name, argument
 
 
-def read_template(call: Call, path: str, what: str) -> str:
+def read_template(call: KubectlCall, path: str, what: str) -> str:
     try:
         return call.context.files.read(path).decode(errors="replace")
     except OSError as error:
@@ -31,7 +31,7 @@ def read_template(call: Call, path: str, what: str) -> str:
         raise file_error(f"error reading {what} {path}, {step}", path, error) from None
 
 
-def template_printer(call: Call, asked: str) -> Callable[[Json], None] | None:
+def template_printer(call: KubectlCall, asked: str) -> Callable[[Json], None] | None:
     """None if the format is not one of these."""
     name, template = split_format(call, asked)
     if name not in TEMPLATE_FORMATS:
@@ -46,7 +46,9 @@ def template_printer(call: Call, asked: str) -> Callable[[Json], None] | None:
     return _go_template_printer(call, template, allow_missing_keys)
 
 
-def _jsonpath_printer(call: Call, template: str, allow_missing_keys: bool, *, as_json: bool) -> Callable[[Json], None]:
+def _jsonpath_printer(
+    call: KubectlCall, template: str, allow_missing_keys: bool, *, as_json: bool
+) -> Callable[[Json], None]:
     try:
         path = JsonPath(template, allow_missing_keys=allow_missing_keys)
     except JsonPathError as error:
@@ -63,7 +65,7 @@ def _jsonpath_printer(call: Call, template: str, allow_missing_keys: bool, *, as
     return print_object
 
 
-def _go_template_printer(call: Call, source: str, allow_missing_keys: bool) -> Callable[[Json], None]:
+def _go_template_printer(call: KubectlCall, source: str, allow_missing_keys: bool) -> Callable[[Json], None]:
     # The template engine is slow to import, and few commands need it.
     from playground.programs.kubectl.printers.go_template import GoTemplate, GoTemplateError
 

@@ -5,10 +5,10 @@ from playground.machinery.errors import NotFound, StatusError
 from playground.machinery.go.golang import marshal, quote
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.last_applied import last_applied
 from playground.programs.kubectl.writing.patch_maker import PatchError, three_way_patch
 
@@ -27,7 +27,7 @@ def describe(target: Target) -> str:
     )
 
 
-def live_object(call: Call, target: Target) -> Json | None:
+def live_object(call: KubectlCall, target: Target) -> Json | None:
     if not target.name:
         raise KubectlError("resource name may not be empty")
     try:
@@ -40,7 +40,7 @@ def patch_failure(target: Target, text: str, error: Exception) -> Exception:
     return with_source(f"applying patch:\n{text}\nto:\n{describe(target)}\nfor:", target.source, error)
 
 
-def patch_live(call: Call, target: Target, live: Json, wanted: Json, *, dry_run: bool) -> tuple[Json, bool]:
+def patch_live(call: KubectlCall, target: Target, live: Json, wanted: Json, *, dry_run: bool) -> tuple[Json, bool]:
     """The object afterwards, and whether there was anything to send."""
     try:
         remembered = last_applied(call, live)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from playground.machinery.errors import Forbidden, NotFound, StatusError
 from playground.machinery.go.golang import quote
+from playground.machinery.go.strconv import parse_bool
 from playground.machinery.objects import uid_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.go_values import parse_bool
 from playground.programs.kubectl.printers.output import DRY_RUN_NOTES
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 
 CASCADE = Flag(
     "cascade",
@@ -29,7 +29,7 @@ TIMEOUT = Flag("timeout", "How long to wait for a deletion to finish; 0 is witho
 WAIT = Flag("wait", "Return only when the deleted objects are gone.", "bool")
 
 
-def propagation(call: Call) -> str:
+def propagation(call: KubectlCall) -> str:
     text: str = call.flags["cascade"]
     if text in CASCADE.choices:
         return text.title()
@@ -43,7 +43,7 @@ def propagation(call: Call) -> str:
 
 @dataclass
 class Deleter:
-    call: Call
+    call: KubectlCall
     propagation: str
     grace_seconds: int
     """Negative leaves it to the object."""

@@ -9,17 +9,17 @@ from playground.machinery.errors import Invalid, NotFound, StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.errors import Aggregate, KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifest_files import Manifest, decode_manifests, type_problem
+from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS
-from playground.programs.kubectl.printers.yaml import to_yaml
-from playground.programs.kubectl.resource_types import resource_of
-from playground.programs.kubectl.resources import Target, namespace_mismatch
+from playground.programs.kubectl.selecting.manifest_files import Manifest, decode_manifests, type_problem
+from playground.programs.kubectl.selecting.resource_types import resource_of
+from playground.programs.kubectl.selecting.selection import Target, namespace_mismatch
 from playground.programs.kubectl.writing.scratch import scratch_number
 
 FLAGS = (
@@ -43,19 +43,19 @@ class _Edit:
     """What the editor was reopened with, if it was."""
 
 
-def check_format(call: Call) -> None:
+def check_format(call: KubectlCall) -> None:
     if (output := call.flags["output"]) not in ("", "json", "yaml"):
         raise KubectlError(
             f"unable to match a printer suitable for the output format {quote(output)}, allowed formats are: json,yaml"
         )
 
 
-def begin(call: Call, objects: list[Json], header: str) -> NoReturn:
+def begin(call: KubectlCall, objects: list[Json], header: str) -> NoReturn:
     edit = _Edit(objects, header)
     _open(call, edit, [], (to_json if call.flags["output"] == "json" else to_yaml)(_document(objects)))
 
 
-def resume(call: Call, state: Json, text: str | None, save: Save) -> int:
+def resume(call: KubectlCall, state: Json, text: str | None, save: Save) -> int:
     edit = _Edit(**state)
     if text is None:
         env = call.context.env
@@ -88,7 +88,7 @@ def _document(objects: list[Json]) -> Json:
     return objects[0] if len(objects) == 1 else {"apiVersion": "v1", "items": objects, "kind": "List", "metadata": {}}
 
 
-def _open(call: Call, edit: _Edit, reasons: list[str], body: str) -> NoReturn:
+def _open(call: KubectlCall, edit: _Edit, reasons: list[str], body: str) -> NoReturn:
     extension = call.flags["output"] or "yaml"
     comments = "".join("# " + re.sub(r"\n(?=[^\n#])", "\n# ", reason) + "\n#\n" for reason in reasons)
     text = body if extension == "json" else edit.header + comments + body
@@ -99,14 +99,14 @@ def _open(call: Call, edit: _Edit, reasons: list[str], body: str) -> NoReturn:
     raise Suspend("edit", asdict(edit), edit.file_name, text)
 
 
-def _store(call: Call, edit: _Edit, text: str) -> None:
+def _store(call: KubectlCall, edit: _Edit, text: str) -> None:
     try:
         call.context.files.write(edit.file_name, text.encode())
     except OSError as error:
         raise file_error("open", edit.file_name, error) from None
 
 
-def _reopen(call: Call, edit: _Edit, text: str, reasons: list[str]) -> NoReturn:
+def _reopen(call: KubectlCall, edit: _Edit, text: str, reasons: list[str]) -> NoReturn:
     edit.faulty_text = text
     _open(call, edit, reasons, _without_comments(text))
 
@@ -115,7 +115,7 @@ def _without_comments(text: str) -> str:
     return "\n".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))
 
 
-def _content(call: Call, text: str) -> Any:
+def _content(call: KubectlCall, text: str) -> Any:
     """What the text says, so that a change of layout or comments is no change."""
     try:
         return load_value(text, call.context.limits)
@@ -123,14 +123,14 @@ def _content(call: Call, text: str) -> Any:
         return _without_comments(text)
 
 
-def _validation_problem(call: Call, text: str) -> str:
+def _validation_problem(call: KubectlCall, text: str) -> str:
     try:
         return type_problem(load_value(_without_comments(text), call.context.limits))
     except ManifestSyntaxError as error:
         return str(error)
 
 
-def _target(call: Call, manifest: Manifest) -> Target:
+def _target(call: KubectlCall, manifest: Manifest) -> Target:
     resource, obj, source = manifest
     namespace = ""
     if resource.namespaced:
@@ -145,13 +145,13 @@ def _subject(obj: Json) -> str:
     return f"{resource.qualified_plural if resource else ''} {quote(str(dig(obj, 'metadata', 'name', default='')))}"
 
 
-def _report_invalid(call: Call, subject: str, causes: list[str]) -> str:
+def _report_invalid(call: KubectlCall, subject: str, causes: list[str]) -> str:
     """Print the short form, and return the long one for the top of the file."""
     call.err(f"error: {subject} is invalid\n")
     return f"{subject} was not valid{':' if causes else ''}" + "".join(f"\n* {cause}" for cause in causes)
 
 
-def _save_all(call: Call, edit: _Edit, text: str, targets: list[Target], save: Save) -> int:
+def _save_all(call: KubectlCall, edit: _Edit, text: str, targets: list[Target], save: Save) -> int:
     reasons: list[str] = []
     retry = missing = False
     for target in targets:
@@ -181,7 +181,7 @@ def _save_all(call: Call, edit: _Edit, text: str, targets: list[Target], save: S
     return 0
 
 
-def _keeping_file(call: Call, edit: _Edit, text: str, error: Exception) -> Exception:
+def _keeping_file(call: KubectlCall, edit: _Edit, text: str, error: Exception) -> Exception:
     _store(call, edit, text)
     call.err(f"A copy of your changes has been stored to {quote(edit.file_name)}\n")
     return error

@@ -7,7 +7,7 @@ from playground.machinery.objects import Json
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.quantity import QuantityError, canonical
 from playground.machinery.selectors import SelectorError, parse_selector
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
@@ -70,7 +70,7 @@ def parse_port(text: str) -> int:
     return port
 
 
-def overridden(call: Call, obj: Json) -> Json:
+def overridden(call: KubectlCall, obj: Json) -> Json:
     """An object of the core group, after `--overrides`."""
     if not call.flags["overrides"]:
         return obj

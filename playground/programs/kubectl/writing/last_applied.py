@@ -3,7 +3,7 @@
 from playground.machinery.core.well_known import LAST_APPLIED
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json, annotations_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.json import load_json
@@ -29,7 +29,7 @@ def with_last_applied(obj: Json, *, typed: bool = False) -> Json:
     return with_annotations(bare, annotations_of(bare) | {LAST_APPLIED: text + "\n"})
 
 
-def last_applied(call: Call, live: Json) -> Json:
+def last_applied(call: KubectlCall, live: Json) -> Json:
     try:
         remembered = load_json(annotations_of(live).get(LAST_APPLIED) or "{}", call.context.limits)
     except ManifestSyntaxError:

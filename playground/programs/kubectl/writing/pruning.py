@@ -8,11 +8,11 @@ from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, dig, name_of, namespace_of
 from playground.programs.kubectl import klog
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resource_types import require_simulated, resource_of
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_of
+from playground.programs.kubectl.selecting.selection import Target
 
 FLAGS = (
     Flag("prune", "Delete objects that were applied before and are missing from these manifests.", "bool"),
@@ -30,7 +30,7 @@ DEFAULTS_NOTICE = (
 )
 
 
-def prunable_resources(call: Call) -> list[Resource]:
+def prunable_resources(call: KubectlCall) -> list[Resource]:
     if not call.flags["prune"]:
         return []
     defaults = [each for kind in DEFAULT_KINDS for each in RESOURCES if each.kind == kind and each.simulated]
@@ -46,7 +46,7 @@ def _resource(text: str) -> Resource:
     raise KubectlError(f"no matches for kind {quote(kind)} in version {quote(api_version)}")
 
 
-def leftovers(call: Call, resources: list[Resource], applied: list[Json]) -> Iterator[Target]:
+def leftovers(call: KubectlCall, resources: list[Resource], applied: list[Json]) -> Iterator[Target]:
     if not call.flags["prune-allowlist"]:
         call.err(klog.line("W", call.client.now_ms, "prune.go:71", DEFAULTS_NOTICE))
         call.warn("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice")

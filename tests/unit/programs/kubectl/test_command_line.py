@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playground.cluster.cluster import Cluster
-from playground.programs.kubectl import commands, dispatch
+from playground.programs.kubectl import dispatch, verbs
 from playground.programs.kubectl.flags import parse
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
@@ -18,8 +18,8 @@ def run(sandbox, line):
 
 
 def simulated_commands():
-    for verb in commands.VERBS:
-        command = commands.load(verb)
+    for verb in verbs.VERBS:
+        command = verbs.load(verb)
         yield from ((path, each) for path, each in _with_subcommands(verb, command) if each.simulated)
 
 

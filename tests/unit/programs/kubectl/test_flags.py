@@ -1,7 +1,7 @@
 import pytest
 
+from playground.machinery.go.strconv import parse_int
 from playground.programs.kubectl.flags import Flag, FlagError, parse
-from playground.programs.kubectl.go_values import parse_int
 
 DECLARED = [
     Flag("all-namespaces", "", "bool", "A"),

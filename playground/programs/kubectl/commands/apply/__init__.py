@@ -5,18 +5,18 @@ from playground.machinery.errors import Conflict, Invalid, StatusError
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json, annotations_of, is_terminating
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.apply import last_applied_commands
 from playground.programs.kubectl.errors import FAILURES, KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import applying, deletion, pruning
 from playground.programs.kubectl.writing.last_applied import with_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     refuse_arguments(call)
     flags = call.flags
     deleter = deletion.Deleter(call, deletion.propagation(call), flags["grace-period"])
@@ -49,7 +49,7 @@ def run(call: Call) -> None:
             printer.print(target.obj, "pruned")
 
 
-def _check(call: Call) -> None:
+def _check(call: KubectlCall) -> None:
     flags = call.flags
     if flags["force-conflicts"]:
         raise KubectlError("--force-conflicts only works with --server-side")
@@ -68,7 +68,7 @@ def _check(call: Call) -> None:
         raise KubectlError("--subresource can only be specified for --server-side")
 
 
-def _apply(call: Call, target: Target, deleter: deletion.Deleter) -> tuple[Json, str]:
+def _apply(call: KubectlCall, target: Target, deleter: deletion.Deleter) -> tuple[Json, str]:
     """The object as it is now, and the word for what happened."""
     call.record(target.obj)
     if not target.name and (prefix := target.obj["metadata"].get("generateName")):
@@ -103,13 +103,13 @@ def _apply(call: Call, target: Target, deleter: deletion.Deleter) -> tuple[Json,
     return result, "configured" if changed else "unchanged"
 
 
-def _create(call: Call, target: Target, obj: Json) -> Json:
+def _create(call: KubectlCall, target: Target, obj: Json) -> Json:
     return call.client.create(
         target.kind, target.namespace, obj, dry_run=bool(call.dry_run), validation=call.validation
     )
 
 
-def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: deletion.Deleter) -> Json:
+def _recreate(call: KubectlCall, target: Target, live: Json, wanted: Json, deleter: deletion.Deleter) -> Json:
     """Delete the object and create the wanted one; if that fails, put the old one back."""
     manifest = marshal(wanted) + "\n"
     deleted = [(target, deleter.delete(target))]
@@ -131,7 +131,7 @@ def _recreate(call: Call, target: Target, live: Json, wanted: Json, deleter: del
     raise applying.patch_failure(target, manifest, failure)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "apply",
     "Make objects match their manifests, creating those that are missing",
     run,

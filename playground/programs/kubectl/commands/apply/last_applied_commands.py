@@ -4,14 +4,14 @@ from playground.machinery.core.well_known import LAST_APPLIED
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
+from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.json import load_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.printers.yaml import to_yaml
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import last_applied, with_annotations
 
@@ -22,7 +22,7 @@ HEADER = """\
 """
 
 
-def view(call: Call) -> None:
+def view(call: KubectlCall) -> None:
     targets = select(call, call.args).require()
     for target in targets:
         if LAST_APPLIED not in annotations_of(target.obj):
@@ -43,7 +43,7 @@ def view(call: Call) -> None:
                 )
 
 
-def set_from_file(call: Call) -> None:
+def set_from_file(call: KubectlCall) -> None:
     printer = Printer(call)
     selection = select(call, fetch=False)
     for target in selection.require():
@@ -57,12 +57,12 @@ def set_from_file(call: Call) -> None:
         printer.print(target.obj if call.dry_run == "client" else _store(call, target, target.obj), "configured")
 
 
-def _store(call: Call, target: Target, manifest: Json) -> Json:
+def _store(call: KubectlCall, target: Target, manifest: Json) -> Json:
     patch = with_annotations({}, {LAST_APPLIED: marshal(manifest) + "\n"})
     return call.client.patch(target.kind, target.namespace, target.name, patch, "merge", dry_run=bool(call.dry_run))
 
 
-def edit(call: Call) -> None:
+def edit(call: KubectlCall) -> None:
     editing.check_format(call)
     manifests = []
     for target in select(call, call.args, bare_type_lists=True).require():
@@ -76,7 +76,7 @@ def edit(call: Call) -> None:
     editing.begin(call, manifests, HEADER)
 
 
-def resume_edit(call: Call, state: Json, text: str | None) -> int:
+def resume_edit(call: KubectlCall, state: Json, text: str | None) -> int:
     printer = Printer(call)
 
     def save(target: Target, originals: list[Json]) -> None:
@@ -89,7 +89,7 @@ def resume_edit(call: Call, state: Json, text: str | None) -> int:
 
 
 COMMANDS = (
-    Command(
+    KubectlCommand(
         "edit-last-applied",
         "Edit the manifest that apply remembers for an object",
         edit,
@@ -100,7 +100,7 @@ COMMANDS = (
         resume=resume_edit,
         completes="objects",
     ),
-    Command(
+    KubectlCommand(
         "set-last-applied",
         "Make apply remember a manifest, without applying it",
         set_from_file,
@@ -113,7 +113,7 @@ COMMANDS = (
             Flag("create-annotation", "Add the annotation to an object that has none.", "bool"),
         ],
     ),
-    Command(
+    KubectlCommand(
         "view-last-applied",
         "Show the manifest that apply remembers for an object",
         view,

@@ -1,9 +1,9 @@
 """`kubectl auth`."""
 
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.commands.auth import can_i, reconcile, whoami
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "auth",
     "Ask who you are and what you may do",
     usage="[flags]",

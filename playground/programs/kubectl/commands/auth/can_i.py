@@ -2,18 +2,18 @@
 
 from playground.cluster.auth.rules import Permission
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.role import RESOURCE_VERBS, URL_VERBS
 from playground.programs.kubectl.describe.rbac import RULE_HEADERS, rule_rows
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.tabwriter import format_table
-from playground.programs.kubectl.resource_types import find_resource
+from playground.programs.kubectl.selecting.resource_types import find_resource
 
 _KNOWN_VERBS = {*RESOURCE_VERBS, "approve", "attest", "sign"} - {"proxy"}
 
 
-def run(call: Call) -> int:
+def run(call: KubectlCall) -> int:
     flags = call.flags
     if flags["list"]:
         _list(call)
@@ -23,7 +23,7 @@ def run(call: Call) -> int:
             "you must specify two arguments: verb resource or verb resource/resourceName.\n"
             f"See '{call.path} -h' for help and examples."
         )
-    call.session.require_cluster()
+    call.config.require_cluster()
     verb, subject = call.args
     if subject.startswith("/"):
         if flags["subresource"]:
@@ -41,7 +41,7 @@ def run(call: Call) -> int:
     return 0 if allowed else 1
 
 
-def _on_resource(call: Call, verb: str, subject: str) -> Permission:
+def _on_resource(call: KubectlCall, verb: str, subject: str) -> Permission:
     text, _, name = subject.partition("/")
     plural, group = text, ""
     try:
@@ -61,7 +61,7 @@ def _in_group(group: str) -> str:
     return f" in group '{group}'" if group else ""
 
 
-def _list(call: Call) -> None:
+def _list(call: KubectlCall) -> None:
     flags = call.flags
     if call.args:
         raise KubectlError("list option must be specified with no arguments")
@@ -71,7 +71,7 @@ def _list(call: Call) -> None:
     call.out(format_table(rows))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "can-i",
     "Ask whether an action is allowed",
     run,

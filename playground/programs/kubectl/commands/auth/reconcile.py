@@ -9,11 +9,11 @@ from playground.machinery.errors import AlreadyExists, Forbidden, NotFound
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifest_files import read_manifests
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.programs.kubectl.selecting.manifest_files import read_manifests
 from playground.programs.kubectl.writing.manifest_input import require_files
 from playground.programs.kubectl.writing.typed import as_typed
 
@@ -28,7 +28,7 @@ _RULE = {
 _SUBJECT = {"kind": "Kind", "apiGroup": "APIGroup", "name": "Name", "namespace": "Namespace"}
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     require_files(call)
     if call.args:
         raise KubectlError("no arguments are allowed")
@@ -47,7 +47,7 @@ def run(call: Call) -> None:
     raise_all(errors)
 
 
-def _reconcile(call: Call, printer: Printer, wanted: Json) -> None:
+def _reconcile(call: KubectlCall, printer: Printer, wanted: Json) -> None:
     if not wanted["metadata"].get("name"):
         raise KubectlError("resource name may not be empty")
     field = "subjects" if "roleRef" in wanted else "rules"
@@ -94,7 +94,7 @@ def _merged(found: Json, wanted: Json, field: str, missing: list[Json], extra: l
     return result
 
 
-def _write(call: Call, operation: str, obj: Json) -> Json:
+def _write(call: KubectlCall, operation: str, obj: Json) -> Json:
     client, kind, namespace = call.client, obj["kind"], namespace_of(obj)
     if operation == "update":
         return client.update(kind, namespace, name_of(obj), obj)
@@ -108,7 +108,7 @@ def _write(call: Call, operation: str, obj: Json) -> Json:
     return client.create(kind, namespace, obj)
 
 
-def _report(call: Call, title: str, items: Sequence[Json]) -> None:
+def _report(call: KubectlCall, title: str, items: Sequence[Json]) -> None:
     if items:
         call.err(f"\t{title}:\n")
     for item in items:
@@ -117,7 +117,7 @@ def _report(call: Call, title: str, items: Sequence[Json]) -> None:
         call.err(f"\t\t{{{' '.join(fields)}}}\n")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "reconcile",
     "Bring roles and their bindings in line with a manifest",
     run,

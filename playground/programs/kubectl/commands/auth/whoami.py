@@ -3,13 +3,13 @@
 from playground.machinery.clock import format_timestamp
 from playground.machinery.errors import Forbidden
 from playground.machinery.go.golang import format_value
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.printers.tabwriter import format_table
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer = Printer(call)
     try:
         call.client.authorize("create", "SelfSubjectReview", "")
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     call.out(format_table((title, format_value(value)) for title, value in rows.items() if value))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "whoami",
     "Show the user and the groups that the cluster takes you for",
     run,

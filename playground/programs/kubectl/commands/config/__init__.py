@@ -1,9 +1,9 @@
 """`kubectl config`."""
 
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.commands.config import credentials, entries, listing, properties, view
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "config",
     "Read and change the kubeconfig",
     usage="SUBCOMMAND",

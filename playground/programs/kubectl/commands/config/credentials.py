@@ -5,7 +5,7 @@ import posixpath
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl import kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.config.arguments import embedded, expect_args
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -13,7 +13,7 @@ from playground.programs.kubectl.flags import Flag
 _EMBED = Flag("embed-certs", "Store the content of the certificate and key files, and not their paths.", "bool")
 
 
-def set_cluster(call: Call) -> None:
+def set_cluster(call: KubectlCall) -> None:
     flags = call.flags
     name = _name(call, "cluster")
     if flags["insecure-skip-tls-verify"] and flags["certificate-authority"]:
@@ -32,7 +32,7 @@ def set_cluster(call: Call) -> None:
     call.out(f"Cluster {quote(name)} set.\n")
 
 
-def set_credentials(call: Call) -> None:
+def set_credentials(call: KubectlCall) -> None:
     flags = call.flags
     name = _name(call, "user")
     basic = flags["username"] or flags["password"]
@@ -53,18 +53,18 @@ def set_credentials(call: Call) -> None:
     call.out(f"User {quote(name)} set.\n")
 
 
-def _name(call: Call, noun: str) -> str:
+def _name(call: KubectlCall, noun: str) -> str:
     (name,) = expect_args(call, 1)
     if not name:
         raise KubectlError(f"you must specify a non-empty {noun} name")
     return name
 
 
-def _given(call: Call, *names: str) -> Json:
+def _given(call: KubectlCall, *names: str) -> Json:
     return {name: call.flags[name] for name in names if call.flags.given(name)}
 
 
-def _file_field(call: Call, field: str, config_path: str) -> Json:
+def _file_field(call: KubectlCall, field: str, config_path: str) -> Json:
     """A certificate or key: its content, or its path, which is relative if it lies in the kubeconfig's folder."""
     path = call.flags[field]
     if not path:
@@ -79,7 +79,7 @@ def _file_field(call: Call, field: str, config_path: str) -> Json:
 
 
 COMMANDS = (
-    Command(
+    KubectlCommand(
         "set-cluster",
         "Add a cluster, or change the given fields of one",
         set_cluster,
@@ -95,7 +95,7 @@ COMMANDS = (
         ),
         completes="clusters",
     ),
-    Command(
+    KubectlCommand(
         "set-credentials",
         "Add a user, or change the given fields of one",
         set_credentials,

@@ -4,13 +4,13 @@ from functools import partial
 
 from playground.machinery.go.golang import quote
 from playground.programs.kubectl import kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.config.arguments import expect_args, print_help
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 
 
-def use_context(call: Call) -> None:
+def use_context(call: KubectlCall) -> None:
     (name,) = expect_args(call, 1)
     if not name:
         raise KubectlError("empty context names are not allowed")
@@ -22,7 +22,7 @@ def use_context(call: Call) -> None:
     call.out(f"Switched to context {quote(name)}.\n")
 
 
-def set_context(call: Call) -> None:
+def set_context(call: KubectlCall) -> None:
     name = "".join(expect_args(call, 0, 1))
     if not name and not call.flags["current"]:
         raise KubectlError("you must specify a non-empty context name or --current")
@@ -40,7 +40,7 @@ def set_context(call: Call) -> None:
     call.out(f"Context {quote(name)} {outcome}.\n")
 
 
-def rename_context(call: Call) -> None:
+def rename_context(call: KubectlCall) -> None:
     old, new = expect_args(call, 2)
     if not new:
         raise KubectlError("You must specify a new non-empty context name")
@@ -59,7 +59,7 @@ def rename_context(call: Call) -> None:
     call.out(f"Context {quote(old)} renamed to {quote(new)}.\n")
 
 
-def delete(noun: str, call: Call) -> None:
+def delete(noun: str, call: KubectlCall) -> None:
     if len(call.args) != 1:
         if noun == "user":
             raise call.usage_error("user to delete is required")
@@ -78,7 +78,7 @@ def delete(noun: str, call: Call) -> None:
 
 
 COMMANDS = (
-    Command(
+    KubectlCommand(
         "use-context",
         "Choose the context that later commands use",
         use_context,
@@ -87,7 +87,7 @@ COMMANDS = (
         aliases=["use"],
         completes="contexts",
     ),
-    Command(
+    KubectlCommand(
         "set-context",
         "Add a context, or change the given fields of one",
         set_context,
@@ -104,8 +104,12 @@ COMMANDS = (
         ),
         completes="contexts",
     ),
-    Command("rename-context", "Give a context another name", rename_context, "OLD_NAME NEW_NAME", completes="contexts"),
-    Command("delete-cluster", "Remove a cluster's entry", partial(delete, "cluster"), "NAME", completes="clusters"),
-    Command("delete-context", "Remove a context", partial(delete, "context"), "NAME", completes="contexts"),
-    Command("delete-user", "Remove a user's entry", partial(delete, "user"), "NAME", completes="users"),
+    KubectlCommand(
+        "rename-context", "Give a context another name", rename_context, "OLD_NAME NEW_NAME", completes="contexts"
+    ),
+    KubectlCommand(
+        "delete-cluster", "Remove a cluster's entry", partial(delete, "cluster"), "NAME", completes="clusters"
+    ),
+    KubectlCommand("delete-context", "Remove a context", partial(delete, "context"), "NAME", completes="contexts"),
+    KubectlCommand("delete-user", "Remove a user's entry", partial(delete, "user"), "NAME", completes="users"),
 )

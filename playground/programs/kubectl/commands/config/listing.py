@@ -3,20 +3,20 @@
 from functools import partial
 
 from playground.programs.kubectl import kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.tabwriter import format_table
 
 
-def current_context(call: Call) -> None:
+def current_context(call: KubectlCall) -> None:
     name = kubeconfig.load(call.context, call.flags).merged["current-context"]
     if not name:
         raise KubectlError("current-context is not set")
     call.out(f"{name}\n")
 
 
-def get_contexts(call: Call) -> None:
+def get_contexts(call: KubectlCall) -> None:
     output = call.flags["output"]
     if output not in ("", "name"):
         raise KubectlError(
@@ -32,16 +32,16 @@ def get_contexts(call: Call) -> None:
     raise_all([KubectlError(f"context {name} not found") for name in call.args if name not in contexts])
 
 
-def get_names(section: str, call: Call) -> None:
+def get_names(section: str, call: KubectlCall) -> None:
     names = sorted(kubeconfig.load(call.context, call.flags).merged[section])
     call.out("".join(f"{name}\n" for name in ["NAME", *names]))
 
 
 COMMANDS = (
-    Command("current-context", "Print the name of the context in use", current_context),
-    Command("get-clusters", "List the clusters in the kubeconfig", partial(get_names, "clusters")),
-    Command("get-users", "List the users in the kubeconfig", partial(get_names, "users")),
-    Command(
+    KubectlCommand("current-context", "Print the name of the context in use", current_context),
+    KubectlCommand("get-clusters", "List the clusters in the kubeconfig", partial(get_names, "clusters")),
+    KubectlCommand("get-users", "List the users in the kubeconfig", partial(get_names, "users")),
+    KubectlCommand(
         "get-contexts",
         "List the contexts, and mark the one in use",
         get_contexts,

@@ -5,15 +5,15 @@ import re
 from typing import Any
 
 from playground.machinery.go.golang import quote
+from playground.machinery.go.strconv import parse_bool
 from playground.programs.kubectl import kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.config.arguments import expect_args
 from playground.programs.kubectl.errors import KubectlError, Unsimulated
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.go_values import parse_bool
 
 
-def set_property(call: Call) -> None:
+def set_property(call: KubectlCall) -> None:
     path, text = expect_args(call, 2)
     if not text:
         raise KubectlError("you cannot use set to unset a property")
@@ -32,7 +32,7 @@ def set_property(call: Call) -> None:
     call.out(f"Property {quote(path)} set.\n")
 
 
-def unset_property(call: Call) -> None:
+def unset_property(call: KubectlCall) -> None:
     (path,) = expect_args(call, 1)
     loaded = kubeconfig.load(call.context, call.flags)
     config = loaded.merged
@@ -62,7 +62,7 @@ def _split(path: str) -> tuple[str, str, str]:
     return (section, name, field) if name and field in kubeconfig.FIELDS[section] else (section, rest, "")
 
 
-def _value(call: Call, field: str, expected: type, text: str) -> Any:
+def _value(call: KubectlCall, field: str, expected: type, text: str) -> Any:
     if expected is bool:
         try:
             return parse_bool(text)
@@ -81,7 +81,7 @@ def _value(call: Call, field: str, expected: type, text: str) -> Any:
 
 
 COMMANDS = (
-    Command(
+    KubectlCommand(
         "set",
         "Set one value in the kubeconfig",
         set_property,
@@ -89,7 +89,7 @@ COMMANDS = (
         examples=[("Give the context dev a namespace", "kubectl config set contexts.dev.namespace shop")],
         flags=[Flag("set-raw-bytes", "Take the value of a ...-data field as it stands, and not as base64.", "bool")],
     ),
-    Command(
+    KubectlCommand(
         "unset",
         "Remove one value from the kubeconfig",
         unset_property,

@@ -4,7 +4,7 @@ import posixpath
 
 from playground.machinery.objects import Json
 from playground.programs.kubectl import kubeconfig
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.config.arguments import embedded
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -14,7 +14,7 @@ _FILE_FIELDS = ("certificate-authority", "client-certificate", "client-key")
 _HIDDEN = {f"{field}-data": "DATA+OMITTED" for field in _FILE_FIELDS} | {"token": "REDACTED", "password": "REDACTED"}
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.refuse_args()
     printer = Printer(call)
     if not call.flags["merge"] and not call.flags["kubeconfig"]:
@@ -47,13 +47,13 @@ def _minify(config: Json, current: str) -> None:
     config["current-context"] = current
 
 
-def _flatten(call: Call, entry: Json, folder: str) -> None:
+def _flatten(call: KubectlCall, entry: Json, folder: str) -> None:
     for field in _FILE_FIELDS:
         if path := entry.pop(field, ""):
             entry[f"{field}-data"] = embedded(call, posixpath.join(folder, path))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "view",
     "Print the kubeconfig, with its secrets hidden",
     run,

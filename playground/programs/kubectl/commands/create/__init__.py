@@ -2,7 +2,7 @@
 
 from playground.machinery.errors import StatusError
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create import (
     config_map,
     deployment,
@@ -22,12 +22,12 @@ from playground.programs.kubectl.commands.create import (
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     refuse_arguments(call)
     require_files(call)
     printer = Printer(call)
@@ -50,7 +50,7 @@ def run(call: Call) -> None:
         raise KubectlError("no objects passed to create")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "create",
     "Create objects from manifests, or generate one",
     run,

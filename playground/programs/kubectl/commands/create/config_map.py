@@ -4,13 +4,13 @@ from playground.cluster.kinds.secret import encoded
 from playground.machinery.go.golang import quote
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.data_sources import SOURCE_FLAGS, entries, name_by_content
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     config_map: Json = new_object(call, "ConfigMap") | {"data": {}, "binaryData": {}}
     for key, content in entries(call):
         if errors := config_key_errors(key):
@@ -27,7 +27,7 @@ def run(call: Call) -> None:
     submit(call, config_map, failure="failed to create configmap")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "configmap",
     "Create a ConfigMap from values or files",
     run,

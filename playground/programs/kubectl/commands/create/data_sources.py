@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.variable_names import check_variable_name
+from playground.programs.kubectl.writing.variable_names import check_variable_name
 
 Entries = Iterator[tuple[str, bytes]]
 
@@ -25,7 +25,7 @@ SOURCE_FLAGS = (
 _HASH_LETTERS = str.maketrans("013ae", "ghkmt")
 
 
-def entries(call: Call) -> Entries:
+def entries(call: KubectlCall) -> Entries:
     flags = call.flags
     if flags["from-env-file"] and (flags["from-file"] or flags["from-literal"]):
         raise KubectlError("from-env-file cannot be combined with from-file or from-literal")
@@ -39,7 +39,7 @@ def entries(call: Call) -> Entries:
         yield from _env_entries(call, path)
 
 
-def file_entries(call: Call, sources: Sequence[str]) -> Entries:
+def file_entries(call: KubectlCall, sources: Sequence[str]) -> Entries:
     files = call.context.files
     for source in sources:
         key, path = _key_and_path(source)
@@ -53,7 +53,7 @@ def file_entries(call: Call, sources: Sequence[str]) -> Entries:
                 yield name, _read(call, inner)
 
 
-def name_by_content(call: Call, obj: Json) -> None:
+def name_by_content(call: KubectlCall, obj: Json) -> None:
     if not call.flags["append-hash"]:
         return
     content = {"kind": obj["kind"], "name": name_of(obj), "data": obj["data"]}
@@ -78,14 +78,14 @@ def _key_and_path(source: str) -> tuple[str, str]:
     raise KubectlError("key names or file paths cannot contain '='")
 
 
-def _read(call: Call, path: str) -> bytes:
+def _read(call: KubectlCall, path: str) -> bytes:
     try:
         return call.context.files.read(path)
     except OSError as error:
         raise file_error("error reading", path, error) from None
 
 
-def _env_entries(call: Call, path: str) -> Entries:
+def _env_entries(call: KubectlCall, path: str) -> Entries:
     if call.context.files.is_dir(path):
         raise KubectlError("env config file cannot be a directory")
     for number, content in enumerate(_read(call, path).split(b"\n"), 1):

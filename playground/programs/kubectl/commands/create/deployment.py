@@ -4,13 +4,13 @@ import re
 
 from playground.machinery.dice import Dice
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     call.require_flags("image")
     deployment = new_object(call, "Deployment")
     labels = deployment["metadata"]["labels"] = {"app": name_of(deployment)}
@@ -22,7 +22,7 @@ def run(call: Call) -> None:
     submit(call, deployment, failure="failed to create deployment")
 
 
-def _containers(call: Call) -> list[Json]:
+def _containers(call: KubectlCall) -> list[Json]:
     images, command = call.flags["image"], call.args[1:]
     if len(images) > 1 and command:
         raise KubectlError("cannot specify multiple --image options and command")
@@ -40,7 +40,7 @@ def _container_name(image: str, dice: Dice) -> str:
     return name if allowed == name else f"{allowed}-{dice.suffix()}"
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "deployment",
     "Create a Deployment that runs an image",
     run,

@@ -4,7 +4,7 @@ from playground.machinery.discovery import resource_of
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
@@ -23,7 +23,7 @@ _NAME_CHECKED = (
 )  # fmt: skip
 
 
-def new_object(call: Call, kind: str) -> Json:
+def new_object(call: KubectlCall, kind: str) -> Json:
     """An object with the name from the command line. It names a namespace only if `--namespace` does."""
     count = len(call.args) if call.dash is None else call.dash
     if count != 1:
@@ -37,7 +37,9 @@ def new_object(call: Call, kind: str) -> Json:
     return {"kind": kind, "apiVersion": resource.api_version, "metadata": metadata}
 
 
-def submit(call: Call, obj: Json, *, failure: str = "", separator: str = ": ", may_save_config: bool = True) -> None:
+def submit(
+    call: KubectlCall, obj: Json, *, failure: str = "", separator: str = ": ", may_save_config: bool = True
+) -> None:
     """Create and print the object. `failure` goes before the server's message, which then counts as kubectl's."""
     printer, validation = Printer(call), call.validation
     obj = as_typed(with_last_applied(obj, typed=True) if call.flags["save-config"] and may_save_config else obj)

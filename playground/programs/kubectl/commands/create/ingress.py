@@ -3,7 +3,7 @@
 import re
 
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -12,7 +12,7 @@ from playground.programs.kubectl.writing.generating import port_or_name
 _RULE = re.compile(r"[\w*.-]*/[^=,]*=[\w-]+:[\w-]+", re.ASCII)
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     ingress = new_object(call, "Ingress")
     rules, default = call.flags["rule"], call.flags["default-backend"]
     if not rules and not default:
@@ -78,7 +78,7 @@ def _tls(rules: list[str]) -> list[Json]:
     return entries
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "ingress",
     "Create rules that lead HTTP requests to Services",
     run,

@@ -1,16 +1,16 @@
 """kubectl create job and cronjob"""
 
 from playground.machinery.objects import Json, annotations_of, labels_of, name_of, uid_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 
 IMAGE = Flag("image", "The image to run.")
 
 
-def create_job(call: Call) -> None:
+def create_job(call: KubectlCall) -> None:
     job, source = new_object(call, "Job"), call.flags["from"]
     if bool(call.flags["image"]) == bool(source):
         raise KubectlError("either --image or --from must be specified")
@@ -23,7 +23,7 @@ def create_job(call: Call) -> None:
     submit(call, job, failure="failed to create job")
 
 
-def create_cron_job(call: Call) -> None:
+def create_cron_job(call: KubectlCall) -> None:
     call.require_flags("image", "schedule")
     cron_job = new_object(call, "CronJob")
     spec = _job_spec(call, call.flags["restart"] or "OnFailure")
@@ -32,7 +32,7 @@ def create_cron_job(call: Call) -> None:
     submit(call, cron_job, failure="failed to create cronjob")
 
 
-def _job_spec(call: Call, restart_policy: str) -> Json:
+def _job_spec(call: KubectlCall, restart_policy: str) -> Json:
     container = {"name": call.args[0], "image": call.flags["image"], "command": call.args[1:]}
     return {"template": {"spec": {"containers": [container], "restartPolicy": restart_policy}}}
 
@@ -50,7 +50,7 @@ def _copy_template(job: Json, source: Target) -> None:
     job["spec"] = template["spec"]
 
 
-JOB = Command(
+JOB = KubectlCommand(
     "job",
     "Create a task that runs to its end",
     create_job,
@@ -61,7 +61,7 @@ JOB = Command(
     ],
     flags=[*GENERATOR_FLAGS, IMAGE, Flag("from", "The CronJob whose template is used, as cronjob/NAME.")],
 )
-CRON_JOB = Command(
+CRON_JOB = KubectlCommand(
     "cronjob",
     "Create a Job that runs on a schedule",
     create_cron_job,

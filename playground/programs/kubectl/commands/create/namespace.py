@@ -1,14 +1,14 @@
 """kubectl create namespace"""
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     submit(call, new_object(call, "Namespace"))
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "namespace",
     "Create a namespace",
     run,

@@ -2,7 +2,7 @@
 
 import re
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -11,7 +11,7 @@ from playground.programs.kubectl.writing.generating import parse_label_selector
 AMOUNT = re.compile(r"[0-9]+%?")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     budget = new_object(call, "PodDisruptionBudget")
     least, most = call.flags["min-available"], call.flags["max-unavailable"]
     if not call.flags["selector"]:
@@ -34,7 +34,7 @@ def _int_or_string(amount: str) -> int | str:
     return int(amount) if amount.isdigit() and float(amount) < 2**31 else amount
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "poddisruptionbudget",
     "Create a PodDisruptionBudget, which limits evictions",
     run,

@@ -1,11 +1,11 @@
 """kubectl create priorityclass"""
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.flags import Flag
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     priority_class = new_object(call, "PriorityClass") | {
         "value": call.flags["value"],
         "globalDefault": call.flags["global-default"],
@@ -15,7 +15,7 @@ def run(call: Call) -> None:
     submit(call, priority_class, failure="failed to create priorityclass")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "priorityclass",
     "Create a PriorityClass",
     run,

@@ -1,13 +1,13 @@
 """kubectl create quota"""
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.writing.generating import parse_amounts
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     quota, hard = new_object(call, "ResourceQuota"), parse_amounts(call.flags["hard"])
     scopes = call.flags["scopes"].split(",") if call.flags["scopes"] else []
     if "" in scopes:
@@ -15,7 +15,7 @@ def run(call: Call) -> None:
     submit(call, quota | {"spec": {"hard": hard, "scopes": scopes}}, failure="failed to create quota")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "quota",
     "Limit what a namespace may use",
     run,

@@ -3,11 +3,11 @@
 from playground.cluster.kinds.rbac import GROUP
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import Fatal, KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resource_types import find_resource
+from playground.programs.kubectl.selecting.resource_types import find_resource
 
 RESOURCE_VERBS = (
     "*", "get", "delete", "list", "create", "update", "patch", "watch", "proxy", "deletecollection", "use", "bind",
@@ -23,14 +23,14 @@ _SPECIAL_VERBS = {
 }
 
 
-def role(call: Call) -> None:
+def role(call: KubectlCall) -> None:
     obj, verbs = new_object(call, "Role"), _verbs(call)
     if not call.flags["resource"]:
         raise KubectlError("at least one resource must be specified")
     submit(call, obj | {"rules": _resource_rules(call, verbs)})
 
 
-def cluster_role(call: Call) -> None:
+def cluster_role(call: KubectlCall) -> None:
     flags, labels = call.flags, _aggregated_labels(call)
     obj, urls = new_object(call, "ClusterRole") | {"rules": None}, flags["non-resource-url"]
     if labels:
@@ -47,14 +47,14 @@ def cluster_role(call: Call) -> None:
     submit(call, obj | {"rules": [*rules, _url_rule(urls, verbs)] if urls else rules})
 
 
-def _verbs(call: Call) -> list[str]:
+def _verbs(call: KubectlCall) -> list[str]:
     if not call.flags["verb"]:
         raise KubectlError("at least one verb must be specified")
     return ["*"] if "*" in call.flags["verb"] else list(dict.fromkeys(call.flags["verb"]))
 
 
-def _resource_rules(call: Call, verbs: list[str]) -> list[Json]:
-    call.session.require_cluster()
+def _resource_rules(call: KubectlCall, verbs: list[str]) -> list[Json]:
+    call.config.require_cluster()
     for verb in verbs:
         if verb not in RESOURCE_VERBS:
             call.warn(f"'{verb}' is not a standard resource verb")
@@ -105,7 +105,7 @@ def _url_rule(urls: list[str], verbs: list[str]) -> Json:
     return {"verbs": verbs, "nonResourceURLs": list(dict.fromkeys(urls))}
 
 
-def _aggregated_labels(call: Call) -> dict[str, str]:
+def _aggregated_labels(call: KubectlCall) -> dict[str, str]:
     labels = {}
     for text in call.flags["aggregation-rule"]:
         for pair in filter(None, text.split(",")):
@@ -127,7 +127,7 @@ _FLAGS = (
 )
 _USAGE = "NAME --verb=verb --resource=resource.group/subresource [--resource-name=resourcename]"
 
-ROLE = Command(
+ROLE = KubectlCommand(
     "role",
     "Create a set of permissions for one namespace",
     role,
@@ -135,7 +135,7 @@ ROLE = Command(
     examples=[("Allow reading pods", "kubectl create role reader --verb=get,list,watch --resource=pods")],
     flags=_FLAGS,
 )
-CLUSTER_ROLE = Command(
+CLUSTER_ROLE = KubectlCommand(
     "clusterrole",
     "Create a set of permissions for the whole cluster",
     cluster_role,

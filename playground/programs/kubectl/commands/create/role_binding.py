@@ -2,7 +2,7 @@
 
 from playground.cluster.kinds.rbac import GROUP
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -15,7 +15,7 @@ SUBJECT_FLAGS = (
 _CLUSTER_ROLE = Flag("clusterrole", "The ClusterRole to grant.")
 
 
-def subjects_of(call: Call, default_namespace: str = "") -> list[Json]:
+def subjects_of(call: KubectlCall, default_namespace: str = "") -> list[Json]:
     people = (("User", call.flags["user"]), ("Group", call.flags["group"]))
     subjects = [{"kind": kind, "apiGroup": GROUP, "name": name} for kind, names in people for name in names]
     for text in call.flags["serviceaccount"]:
@@ -26,19 +26,19 @@ def subjects_of(call: Call, default_namespace: str = "") -> list[Json]:
     return subjects
 
 
-def role_binding(call: Call) -> None:
+def role_binding(call: KubectlCall) -> None:
     obj = new_object(call, "RoleBinding")
     if bool(call.flags["role"]) == bool(call.flags["clusterrole"]):
         raise KubectlError("exactly one of clusterrole or role must be specified")
     _create(call, obj, "Role" if call.flags["role"] else "ClusterRole")
 
 
-def cluster_role_binding(call: Call) -> None:
+def cluster_role_binding(call: KubectlCall) -> None:
     call.require_flags("clusterrole")
     _create(call, new_object(call, "ClusterRoleBinding"), "ClusterRole")
 
 
-def _create(call: Call, obj: Json, role_kind: str) -> None:
+def _create(call: KubectlCall, obj: Json, role_kind: str) -> None:
     reference = {"apiGroup": GROUP, "kind": role_kind, "name": call.flags[role_kind.lower()]}
     obj |= {"subjects": subjects_of(call), "roleRef": reference}
     submit(call, obj, failure=f"failed to create {obj['kind'].lower()}")
@@ -46,7 +46,7 @@ def _create(call: Call, obj: Json, role_kind: str) -> None:
 
 _SUBJECTS_USAGE = "[--user=username] [--group=groupname] [--serviceaccount=namespace:serviceaccountname]"
 
-ROLE_BINDING = Command(
+ROLE_BINDING = KubectlCommand(
     "rolebinding",
     "Grant a role in one namespace",
     role_binding,
@@ -57,7 +57,7 @@ ROLE_BINDING = Command(
     ],
     flags=[*GENERATOR_FLAGS, *SUBJECT_FLAGS, _CLUSTER_ROLE, Flag("role", "The Role to grant.")],
 )
-CLUSTER_ROLE_BINDING = Command(
+CLUSTER_ROLE_BINDING = KubectlCommand(
     "clusterrolebinding",
     "Grant a cluster role in every namespace",
     cluster_role_binding,

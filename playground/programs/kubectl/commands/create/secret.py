@@ -7,7 +7,7 @@ from playground.cluster.kinds.secret import DOCKER_CONFIG_TYPE, TLS_TYPE, encode
 from playground.machinery.go.golang import marshal, quote
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create import data_sources
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError, file_error
@@ -16,11 +16,11 @@ from playground.programs.kubectl.flags import Flag
 _DOCKER_KEY = ".dockerconfigjson"
 
 
-def generic(call: Call) -> None:
+def generic(call: KubectlCall) -> None:
     _create(call, new_object(call, "Secret"), call.flags["type"], data_sources.entries(call))
 
 
-def docker_registry(call: Call) -> None:
+def docker_registry(call: KubectlCall) -> None:
     secret, sources = new_object(call, "Secret"), call.flags["from-file"]
     if len(sources) == 1 and "=" not in sources[0]:
         sources = [f"{_DOCKER_KEY}={sources[0]}"]
@@ -28,7 +28,7 @@ def docker_registry(call: Call) -> None:
     _create(call, secret, DOCKER_CONFIG_TYPE, entries)
 
 
-def tls(call: Call) -> None:
+def tls(call: KubectlCall) -> None:
     secret, paths = new_object(call, "Secret"), (call.flags["cert"], call.flags["key"])
     if not all(paths):
         raise KubectlError("key and cert must be specified")
@@ -38,7 +38,7 @@ def tls(call: Call) -> None:
     _create(call, secret, TLS_TYPE, [("tls.crt", certificate), ("tls.key", key)])
 
 
-def _docker_config(call: Call) -> bytes:
+def _docker_config(call: KubectlCall) -> bytes:
     server, login = call.flags["docker-server"], {key: call.flags[f"docker-{key}"] for key in ("username", "password")}
     if not server or not all(login.values()):
         raise KubectlError(
@@ -50,14 +50,14 @@ def _docker_config(call: Call) -> bytes:
     return marshal({"auths": {server: entry}}, sort_keys=False).encode(errors="replace")
 
 
-def _read(call: Call, path: str) -> bytes:
+def _read(call: KubectlCall, path: str) -> bytes:
     try:
         return call.context.files.read(path)
     except OSError as error:
         raise file_error(f"Cannot read file {path}, open", path, error) from None
 
 
-def _create(call: Call, secret: Json, type_: str, entries: Iterable[tuple[str, bytes]]) -> None:
+def _create(call: KubectlCall, secret: Json, type_: str, entries: Iterable[tuple[str, bytes]]) -> None:
     secret |= {"data": {}, "type": type_}
     for key, content in entries:
         if errors := config_key_errors(key):
@@ -69,12 +69,12 @@ def _create(call: Call, secret: Json, type_: str, entries: Iterable[tuple[str, b
     submit(call, secret, failure="failed to create secret", separator=" ")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "secret",
     "Create a Secret of some type",
     usage="(docker-registry | generic | tls)",
     subcommands=[
-        Command(
+        KubectlCommand(
             "docker-registry",
             "Create a Secret with which to pull images from a registry",
             docker_registry,
@@ -92,7 +92,7 @@ COMMAND = Command(
                 Flag("docker-username", "The name of the account."),
             ],
         ),
-        Command(
+        KubectlCommand(
             "generic",
             "Create a Secret from values or files",
             generic,
@@ -100,7 +100,7 @@ COMMAND = Command(
             examples=[("Hold a password", "kubectl create secret generic db --from-literal=password=example")],
             flags=[*GENERATOR_FLAGS, *data_sources.SOURCE_FLAGS, Flag("type", "The Secret's type, if not Opaque.")],
         ),
-        Command(
+        KubectlCommand(
             "tls",
             "Create a Secret from a certificate and its key",
             tls,

@@ -6,7 +6,7 @@ from functools import partial
 from playground.machinery.go.golang import quote
 from playground.machinery.names import dns_subdomain_errors, port_errors
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -15,7 +15,7 @@ from playground.programs.kubectl.writing.generating import port_or_name
 _HIGHEST_PORT = 65535
 
 
-def run(service_type: str, call: Call) -> None:
+def run(service_type: str, call: KubectlCall) -> None:
     flags = call.flags
     if service_type == "ExternalName":
         call.require_flags("external-name")
@@ -49,9 +49,9 @@ def _port(text: str) -> Json:
     return {"name": text.replace(":", "-"), "protocol": "TCP", "port": port, "targetPort": target}
 
 
-def _command(service_type: str, summary: str, example: tuple[str, str], *flags: Flag) -> Command:
+def _command(service_type: str, summary: str, example: tuple[str, str], *flags: Flag) -> KubectlCommand:
     name = service_type.lower()
-    return Command(
+    return KubectlCommand(
         name,
         summary,
         partial(run, service_type),
@@ -64,7 +64,7 @@ def _command(service_type: str, summary: str, example: tuple[str, str], *flags: 
     )
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "service",
     "Create a Service of some type",
     subcommands=[

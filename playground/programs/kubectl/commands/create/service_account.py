@@ -1,14 +1,14 @@
 """kubectl create serviceaccount"""
 
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     submit(call, new_object(call, "ServiceAccount"), failure="failed to create serviceaccount")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "serviceaccount",
     "Create an identity for pods",
     run,

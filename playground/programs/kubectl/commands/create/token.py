@@ -3,7 +3,7 @@
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import new_object
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -12,7 +12,7 @@ from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 _BOUND_KINDS = ("Node", "Pod", "Secret")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if list(call.args) == [""]:
         raise KubectlError("service account name is required")
     name, printer = name_of(new_object(call, "ServiceAccount")), Printer(call)
@@ -35,7 +35,7 @@ def run(call: Call) -> None:
         call.out(answer["status"]["token"] + "\n")
 
 
-def _bound(call: Call) -> Json | None:
+def _bound(call: KubectlCall) -> Json | None:
     kind, name, uid = (call.flags[f"bound-object-{part}"] for part in ("kind", "name", "uid"))
     if not kind:
         if name or uid:
@@ -49,7 +49,7 @@ def _bound(call: Call) -> Json | None:
     return {"kind": kind, "apiVersion": "v1", "name": name} | ({"uid": uid} if uid else {})
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "token",
     "Ask for a service account's token",
     run,

@@ -3,7 +3,7 @@
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import key_of, name_of
 from playground.machinery.selectors import SelectorError, parse_selector
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.cordon import select_nodes, set_unschedulable
 from playground.programs.kubectl.commands.drain.filters import sort_out_pods
 from playground.programs.kubectl.commands.drain.removal import Removal
@@ -13,7 +13,7 @@ from playground.programs.kubectl.printers.output import Printer
 from playground.programs.kubectl.shared_flags import CHUNK_SIZE, DRY_RUN, SELECTOR
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     try:
         parse_selector(call.flags["pod-selector"])
     except SelectorError:
@@ -38,7 +38,7 @@ def run(call: Call) -> None:
         raise_all(errors)
 
 
-def _drain(call: Call, node: str) -> None:
+def _drain(call: KubectlCall, node: str) -> None:
     verdict = sort_out_pods(call, node)
     raise_all([KubectlError(f"cannot delete {refusal}") for refusal in verdict.refusals])
     if verdict.warnings:
@@ -55,7 +55,7 @@ def _drain(call: Call, node: str) -> None:
         raise
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "drain",
     "Cordon a node and evict its pods",
     run,

@@ -8,7 +8,7 @@ from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json, annotations_of, controller_of, is_terminating, key_of, namespace_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 
 
 class Verdict(NamedTuple):
@@ -23,7 +23,7 @@ class _Ruling(NamedTuple):
     refusal: str = ""
 
 
-def sort_out_pods(call: Call, node: str) -> Verdict:
+def sort_out_pods(call: KubectlCall, node: str) -> Verdict:
     pods = []
     warnings: dict[str, list[str]] = defaultdict(list)
     refusals: dict[str, list[str]] = defaultdict(list)
@@ -39,7 +39,7 @@ def sort_out_pods(call: Call, node: str) -> Verdict:
     return Verdict(pods, _summarize(warnings), _summarize(refusals))
 
 
-def is_overdue(call: Call, pod: Json) -> bool:
+def is_overdue(call: KubectlCall, pod: Json) -> bool:
     """Whether `--skip-wait-for-delete-timeout` gives up on this pod."""
     patience: int = call.flags["skip-wait-for-delete-timeout"]
     if patience <= 0 or not is_terminating(pod):
@@ -51,7 +51,7 @@ def _summarize(pods_by_reason: dict[str, list[str]]) -> list[str]:
     return [f"{reason}: {', '.join(pods)}" for reason, pods in pods_by_reason.items()]
 
 
-def _rule(call: Call, pod: Json) -> _Ruling:
+def _rule(call: KubectlCall, pod: Json) -> _Ruling:
     """The first rule that keeps a pod decides; of one that goes, only the last rule's warning is shown."""
     flags = call.flags
     finished = has_ended(pod)

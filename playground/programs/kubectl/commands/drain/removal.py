@@ -4,7 +4,7 @@ from playground.machinery.errors import NotFound, StatusError, TooManyRequests
 from playground.machinery.go.durations import format_duration
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, key_of, name_of, namespace_of, uid_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.drain.filters import is_overdue
 from playground.programs.kubectl.errors import KubectlError, raise_all
 
@@ -13,7 +13,7 @@ _FRUITLESS_ROUNDS_SHOWN = 3
 
 
 class Removal:
-    def __init__(self, call: Call, node: str) -> None:
+    def __init__(self, call: KubectlCall, node: str) -> None:
         self._call = call
         self._node = node
         self._deadline_ms = call.client.now_ms + call.flags["timeout"] if call.flags["timeout"] else None

@@ -3,14 +3,14 @@
 from playground.machinery.discovery import Resource
 from playground.machinery.go.golang import quote
 from playground.machinery.openapi.schema import type_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.explain.page import explain_field, explain_kind
 from playground.programs.kubectl.errors import KubectlError, Unsimulated
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resource_types import API_VERSIONS, find_resource_or_exit, type_below
+from playground.programs.kubectl.selecting.resource_types import API_VERSIONS, find_resource_or_exit, type_below
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if not call.args:
         raise KubectlError(
             "You must specify the type of resource to explain. "
@@ -18,7 +18,7 @@ def run(call: Call) -> None:
         )
     if len(call.args) > 1:
         raise KubectlError("We accept only this format: explain RESOURCE")
-    call.session.require_cluster()
+    call.config.require_cluster()
     resource, path = _parse(call.args[0])
     if call.flags["output"] == "plaintext-openapiv2":
         raise Unsimulated("the output format plaintext-openapiv2")
@@ -62,7 +62,7 @@ def _check_served(resource: Resource, api_version: str) -> None:
         raise KubectlError(f"GVR ({subject}) not found in OpenAPI schema") from None
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "explain",
     "Show what the fields of a type mean",
     run,

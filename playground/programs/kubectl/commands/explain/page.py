@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Type
-from playground.programs.kubectl.resource_types import element_of
+from playground.programs.kubectl.selecting.resource_types import element_of
 
 _TEXT_WIDTH = 76
 _ENUM_PREVIEW = 4

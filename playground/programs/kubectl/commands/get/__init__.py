@@ -1,14 +1,14 @@
 """`kubectl get`"""
 
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.get import listing, watch
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import output_flags
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     if not call.args and not flags["filename"]:
         call.err(
@@ -29,7 +29,7 @@ def run(call: Call) -> None:
         listing.show(call)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "get",
     "List objects, or print them in full",
     run,

@@ -6,19 +6,19 @@ from itertools import groupby
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.get.sorting import SortError, sort_objects, sort_rows
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all
 from playground.programs.kubectl.printers.custom_columns import COLUMN_FORMATS, CustomColumns
 from playground.programs.kubectl.printers.output import FORMATS, Printer, as_list, output_format
 from playground.programs.kubectl.printers.table import TablePrinter
 from playground.programs.kubectl.printers.templates import split_format
-from playground.programs.kubectl.resources import Selection, Target, report_none_found, select
+from playground.programs.kubectl.selecting.selection import Selection, Target, report_none_found, select
 
 GET_FORMATS = (*FORMATS, *COLUMN_FORMATS, "wide")
 
 
-def show(call: Call) -> None:
+def show(call: KubectlCall) -> None:
     call.client.needs_copies = False
     selection = find(call)
     if wants_table(call):
@@ -28,7 +28,7 @@ def show(call: Call) -> None:
     raise_all(selection.errors)
 
 
-def find(call: Call, *, single_type: bool = False) -> Selection:
+def find(call: KubectlCall, *, single_type: bool = False) -> Selection:
     selection = select(call, call.args, bare_type_lists=True, single_type=single_type)
     if call.flags["subresource"]:
         if not selection.by_name:
@@ -39,17 +39,17 @@ def find(call: Call, *, single_type: bool = False) -> Selection:
     return selection
 
 
-def wants_table(call: Call) -> bool:
+def wants_table(call: KubectlCall) -> bool:
     return output_format(call) in ("", "wide")
 
 
-def object_printer(call: Call) -> Printer | CustomColumns:
+def object_printer(call: KubectlCall) -> Printer | CustomColumns:
     if split_format(call, call.flags["output"])[0] in COLUMN_FORMATS:
         return CustomColumns(call)
     return Printer(call, GET_FORMATS)
 
 
-def _subresource(call: Call, target: Target) -> Target | Exception:
+def _subresource(call: KubectlCall, target: Target) -> Target | Exception:
     try:
         target.obj = call.client.get(target.kind, target.namespace, target.name, subresource=call.flags["subresource"])
     except FAILURES as error:
@@ -57,7 +57,7 @@ def _subresource(call: Call, target: Target) -> Target | Exception:
     return target
 
 
-def _show_objects(call: Call, selection: Selection) -> None:
+def _show_objects(call: KubectlCall, selection: Selection) -> None:
     objects = [target.obj for target in selection.targets]
     if not objects and (selection.single or call.flags["ignore-not-found"]):
         return
@@ -70,7 +70,7 @@ def _show_objects(call: Call, selection: Selection) -> None:
         printer.print(objects[0] if selection.single else as_list(objects))
 
 
-def _show_tables(call: Call, selection: Selection) -> None:
+def _show_tables(call: KubectlCall, selection: Selection) -> None:
     flags = call.flags
     tables = _tables(selection)
     if flags["sort-by"] and flags["server-print"] and len(selection.targets if selection.by_name else tables) > 1:

@@ -8,7 +8,7 @@ from playground.machinery.go.golang import quote, type_name
 from playground.machinery.objects import Json
 from playground.machinery.quantity import QuantityError, parse_quantity
 from playground.programs.kubectl import klog
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import Fatal, KubectlError
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 
@@ -39,18 +39,18 @@ class _Key:
         return bool(self.value < other.value)
 
 
-def sort_rows(call: Call, objects: list[Json]) -> list[Json]:
+def sort_rows(call: KubectlCall, objects: list[Json]) -> list[Json]:
     """The objects of a table, in the order asked for, if any."""
     if len(objects) < 2 or not call.flags["sort-by"]:
         return objects
     return _sort(call, objects, "sorter.go:375", "[][][]reflect.Value")
 
 
-def sort_objects(call: Call, objects: list[Json]) -> list[Json]:
+def sort_objects(call: KubectlCall, objects: list[Json]) -> list[Json]:
     return _sort(call, objects, "sorter.go:329", "*unstructured.Unstructured")
 
 
-def _sort(call: Call, objects: list[Json], log_place: str, go_type: str) -> list[Json]:
+def _sort(call: KubectlCall, objects: list[Json], log_place: str, go_type: str) -> list[Json]:
     try:
         template = relax(call.flags["sort-by"])
         path = JsonPath(template)

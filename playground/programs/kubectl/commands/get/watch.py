@@ -4,7 +4,7 @@ from playground.machinery.discovery import Resource
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json
 from playground.programs.kubectl import watching
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.get import listing
 from playground.programs.kubectl.commands.get.sorting import SortError, sort_rows
 from playground.programs.kubectl.context import Suspend
@@ -12,10 +12,10 @@ from playground.programs.kubectl.errors import KubectlError, Unsimulated
 from playground.programs.kubectl.printers.custom_columns import CustomColumns
 from playground.programs.kubectl.printers.output import Printer
 from playground.programs.kubectl.printers.table import TablePrinter
-from playground.programs.kubectl.resource_types import resource_for
+from playground.programs.kubectl.selecting.resource_types import resource_for
 
 
-def start(call: Call) -> None:
+def start(call: KubectlCall) -> None:
     flags = call.flags
     if flags["sort-by"]:
         ignored = "" if flags["watch-only"] else " for watch events received"
@@ -47,12 +47,12 @@ def start(call: Call) -> None:
     watching.follow(call, state, _report)
 
 
-def resume(call: Call, state: Json, text: str | None) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     _report(call, state)
     raise Suspend("watch", state)
 
 
-def _report(call: Call, state: Json) -> None:
+def _report(call: KubectlCall, state: Json) -> None:
     kind = resource_for(state["resource"]).kind
     now = call.client.list(
         kind, state["namespace"] or None, label_selector=state["labels"], field_selector=state["fields"]
@@ -61,7 +61,7 @@ def _report(call: Call, state: Json) -> None:
     state["seen"] = now
 
 
-def _print(call: Call, state: Json, batches: list[tuple[str, list[Json]]]) -> None:
+def _print(call: KubectlCall, state: Json, batches: list[tuple[str, list[Json]]]) -> None:
     """The rows of one batch are aligned together. The printer takes up where the last one stopped."""
     printer = _printer(call, resource_for(state["resource"]))
     printer.printed = state["printed"]
@@ -72,14 +72,16 @@ def _print(call: Call, state: Json, batches: list[tuple[str, list[Json]]]) -> No
     state["printed"] = printer.printed
 
 
-def _printer(call: Call, resource: Resource) -> TablePrinter | CustomColumns | Printer:
+def _printer(call: KubectlCall, resource: Resource) -> TablePrinter | CustomColumns | Printer:
     if not listing.wants_table(call):
         return listing.object_printer(call)
     with_namespace = call.flags["all-namespaces"] and resource.namespaced
     return TablePrinter(call, resource, with_namespace=with_namespace, with_kind=call.flags["show-kind"])
 
 
-def _print_batch(call: Call, printer: TablePrinter | CustomColumns | Printer, event: str, objects: list[Json]) -> None:
+def _print_batch(
+    call: KubectlCall, printer: TablePrinter | CustomColumns | Printer, event: str, objects: list[Json]
+) -> None:
     wrapped = [{"type": event, "object": obj} for obj in objects] if event else objects
     if isinstance(printer, TablePrinter):
         printer.print(objects, event)

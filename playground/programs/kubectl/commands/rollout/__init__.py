@@ -1,9 +1,9 @@
 """kubectl rollout"""
 
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.commands.rollout import history, status, switches, undo
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "rollout",
     "Follow, pause, repeat or undo the rollout of a Deployment or DaemonSet",
     usage="SUBCOMMAND",

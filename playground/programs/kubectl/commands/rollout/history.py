@@ -3,19 +3,19 @@
 from playground.machinery.core.well_known import CHANGE_CAUSE
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.describe.pod_template import describe_pod_template
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.printers.tabwriter import align
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.last_applied import with_annotations
 from playground.programs.kubectl.writing.typed import as_typed
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer = Printer(call)
     number = call.flags["revision"]
     if number < 0:
@@ -54,7 +54,7 @@ def _text(target: Target, revisions: dict[int, Json], number: int) -> str:
     return describe_pod_template(template)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "history",
     "List the revisions, or show one",
     run,

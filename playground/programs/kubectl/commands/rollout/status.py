@@ -3,20 +3,20 @@
 from playground.machinery.errors import NotFound
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, condition_of, dig, name_of
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if call.flags["revision"] < 0:
         raise KubectlError(f"revision must be a positive integer: {call.flags['revision']}")
     workloads.select_workloads(call).visit(lambda target: _follow(call, target))
 
 
-def _follow(call: Call, target: Target) -> None:
+def _follow(call: KubectlCall, target: Target) -> None:
     if target.kind not in workloads.KINDS:
         raise KubectlError(f"no status viewer has been implemented for {workloads.group_kind(target)}")
     seen_version = ""
@@ -107,7 +107,7 @@ def _stateful_set_progress(stateful_set: Json) -> str:
     return f"statefulset rolling update complete {current} pods at revision {revision}"
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "status",
     "Follow a rollout until it has finished",
     run,

@@ -7,11 +7,11 @@ from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.last_applied import with_annotations
 from playground.programs.kubectl.writing.typed import as_typed
 
@@ -19,7 +19,7 @@ RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
 FLAGS = (*workloads.FLAGS, *OUTPUT_FLAGS, shared_flags.field_manager("kubectl-rollout"))
 
 
-def pause(call: Call) -> None:
+def pause(call: KubectlCall) -> None:
     def change(target: Target) -> Json:
         if target.kind != "Deployment":
             raise _refusal(target, "pausing is not supported")
@@ -30,7 +30,7 @@ def pause(call: Call) -> None:
     _patch_all(call, "paused", change)
 
 
-def resume(call: Call) -> None:
+def resume(call: KubectlCall) -> None:
     def change(target: Target) -> Json:
         if target.kind != "Deployment":
             raise _refusal(target, "resuming is not supported")
@@ -41,7 +41,7 @@ def resume(call: Call) -> None:
     _patch_all(call, "resumed", change)
 
 
-def restart(call: Call) -> None:
+def restart(call: KubectlCall) -> None:
     def change(target: Target) -> Json:
         if target.kind not in workloads.KINDS:
             raise _refusal(target, "restarting is not supported")
@@ -62,7 +62,7 @@ def _refusal(target: Target, why: str) -> KubectlError:
     return KubectlError(f"error: {target.resource.qualified_plural} {quote(target.name)} {why}")
 
 
-def _patch_all(call: Call, operation: str, change: Callable[[Target], Json]) -> None:
+def _patch_all(call: KubectlCall, operation: str, change: Callable[[Target], Json]) -> None:
     printer = Printer(call)
 
     def patch(target: Target) -> None:
@@ -77,7 +77,7 @@ def _patch_all(call: Call, operation: str, change: Callable[[Target], Json]) -> 
     workloads.select_workloads(call).visit(patch)
 
 
-PAUSE = Command(
+PAUSE = KubectlCommand(
     "pause",
     "Keep changes to a Deployment from being rolled out",
     pause,
@@ -88,7 +88,7 @@ PAUSE = Command(
     completes="objects",
     types=["deployment"],
 )
-RESUME = Command(
+RESUME = KubectlCommand(
     "resume",
     "Let a paused Deployment roll out again",
     resume,
@@ -98,7 +98,7 @@ RESUME = Command(
     completes="objects",
     types=["deployment"],
 )
-RESTART = Command(
+RESTART = KubectlCommand(
     "restart",
     "Replace every pod by a rollout",
     restart,

@@ -12,13 +12,13 @@ from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, clone, labels_of
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.describe.pod_template import describe_pod_template
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.typed import as_typed
 
 # These describe the Deployment as it is now, and so do not go back with the rest.
@@ -32,7 +32,7 @@ CURRENT_ANNOTATIONS = (
 )
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer = Printer(call)
 
     def undo(target: Target) -> None:
@@ -43,7 +43,7 @@ def run(call: Call) -> None:
     workloads.select_workloads(call, report_none=False).visit(undo)
 
 
-def _roll_back(call: Call, target: Target) -> str:
+def _roll_back(call: KubectlCall, target: Target) -> str:
     """Returns the words for what happened."""
     number = call.flags["to-revision"]
     revision = _wanted_revision(call, target, number)
@@ -70,7 +70,7 @@ def _roll_back(call: Call, target: Target) -> str:
     return "rolled back"
 
 
-def _wanted_revision(call: Call, target: Target, number: int) -> Json:
+def _wanted_revision(call: KubectlCall, target: Target, number: int) -> Json:
     revisions = workloads.revisions(call, target)
     if number:
         if number not in revisions:
@@ -83,7 +83,7 @@ def _wanted_revision(call: Call, target: Target, number: int) -> Json:
     raise KubectlError("no last revision to roll back to")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "undo",
     "Go back to an earlier revision",
     run,

@@ -6,9 +6,9 @@ from playground.machinery.objects import Json, annotations_of, clone, controller
 from playground.machinery.patching.patches import apply_patch
 from playground.machinery.selectors import format_selector
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resources import Selection, Target, report_none_found, select
+from playground.programs.kubectl.selecting.selection import Selection, Target, report_none_found, select
 
 FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
 KINDS = ("DaemonSet", "Deployment", "StatefulSet")
@@ -16,7 +16,7 @@ TYPES = ("daemonset", "deployment", "statefulset")
 USAGE = "(TYPE NAME | TYPE/NAME) [flags]"
 
 
-def select_workloads(call: Call, *, report_none: bool = True) -> Selection:
+def select_workloads(call: KubectlCall, *, report_none: bool = True) -> Selection:
     if not call.args and not call.flags["filename"]:
         raise KubectlError("required resource not specified")
     selection = select(call, call.args, bare_type_lists=True)
@@ -35,7 +35,7 @@ def revision_of(obj: Json) -> int:
     return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
-def revisions(call: Call, target: Target) -> dict[int, Json]:
+def revisions(call: KubectlCall, target: Target) -> dict[int, Json]:
     """A Deployment's ReplicaSets or another workload's ControllerRevisions, oldest first."""
     kind = "ReplicaSet" if target.kind == "Deployment" else "ControllerRevision"
     selector = format_selector(target.obj["spec"]["selector"])

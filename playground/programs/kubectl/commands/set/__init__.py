@@ -1,9 +1,9 @@
 """kubectl set"""
 
-from playground.programs.kubectl.command import Command
+from playground.programs.kubectl.command import KubectlCommand
 from playground.programs.kubectl.commands.set import env, image, resources, selector, service_account, subject
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "set",
     "Change one well-known setting of an object",
     usage="SUBCOMMAND",

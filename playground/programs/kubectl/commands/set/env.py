@@ -3,15 +3,15 @@
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.set import env_sources, pod_spec
 from playground.programs.kubectl.errors import FAILURES, KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Target, select
-from playground.programs.kubectl.variable_names import check_variable_name
+from playground.programs.kubectl.selecting.selection import Target, select
+from playground.programs.kubectl.writing.variable_names import check_variable_name
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     args, changes = _split(call.args)
     pod_spec.check_flags(call)
@@ -50,7 +50,7 @@ def _split(args: list[str]) -> tuple[list[str], list[str]]:
     return args[:first], args[first:]
 
 
-def _parse(call: Call, changes: list[str]) -> tuple[dict[str, str], set[str]]:
+def _parse(call: KubectlCall, changes: list[str]) -> tuple[dict[str, str], set[str]]:
     """The variables to set, and the names of those to remove."""
     values: dict[str, str] = {}
     removals: set[str] = set()
@@ -86,7 +86,7 @@ def _updated(variables: list[Json], wanted: dict[str, Json], removals: set[str],
     return list((updated | wanted).values())
 
 
-def _list(call: Call, target: Target, container: Json, variables: list[Json]) -> None:
+def _list(call: KubectlCall, target: Target, container: Json, variables: list[Json]) -> None:
     call.out(f"# {target.kind} {target.name}, container {container['name']}\n")
     unresolved: dict[str, list[str]] = {}
     for variable in variables:
@@ -118,7 +118,7 @@ def _show(variable: Json) -> str:
     return f"# {name} from invalid valueFrom"
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "env",
     "Set, remove or list the environment variables of containers",
     run,

@@ -6,15 +6,15 @@ import re
 from playground.cluster.kinds.config_map import contents_of
 from playground.machinery.objects import Json, dig
 from playground.machinery.quantity import parse_quantity
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 
 _REFERENCES = {"ConfigMap": "configMapKeyRef", "Secret": "secretKeyRef"}
 _FIELD = re.compile(r"metadata\.(?:(name|namespace|uid)|(labels|annotations)\['(.*)'\])")
 
 
-def imported_variables(call: Call) -> list[Json]:
+def imported_variables(call: KubectlCall) -> list[Json]:
     variables = []
     for source in select(call, [call.flags["from"]]).require():
         if source.kind not in _REFERENCES:
@@ -29,7 +29,7 @@ def imported_variables(call: Call) -> list[Json]:
     return variables
 
 
-def resolve(call: Call, target: Target, container: Json, source: Json) -> str:
+def resolve(call: KubectlCall, target: Target, container: Json, source: Json) -> str:
     for kind, field in _REFERENCES.items():
         if reference := source.get(field):
             name, key = reference.get("name", ""), reference["key"]

@@ -4,13 +4,13 @@ from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resources import Target, select, split_changes
+from playground.programs.kubectl.selecting.selection import Target, select, split_changes
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     args, pairs = split_changes(call.args, "image")
     if bad := [pair for pair in pairs if "=" not in pair]:
         raise KubectlError(f"invalid image format: {', '.join(bad)}")
@@ -39,7 +39,7 @@ def run(call: Call) -> None:
     pod_spec.change_all(call, targets, change, "image updated", "failed to patch image update to pod template:")
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "image",
     "Change the images of containers",
     run,

@@ -9,10 +9,10 @@ from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, clone, dig
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, prefixed, raise_all
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target
+from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
 from playground.programs.kubectl.writing.typed import as_typed
@@ -31,7 +31,7 @@ Change = Callable[[Target, Json], list[Exception] | None]
 """Changes a pod spec in place. It raises to leave the object alone, and returns the errors that allow going on."""
 
 
-def check_flags(call: Call) -> None:
+def check_flags(call: KubectlCall) -> None:
     refuse_local_server_dry_run(call)
     if call.flags["all"] and call.flags.get("selector"):
         raise KubectlError("cannot set --all and --selector at the same time")
@@ -50,7 +50,13 @@ def matches_pattern(name: str, pattern: str) -> bool:
 
 
 def change_all(
-    call: Call, targets: list[Target], change: Change, operation: str, failure: str, *, report_unchanged: bool = False
+    call: KubectlCall,
+    targets: list[Target],
+    change: Change,
+    operation: str,
+    failure: str,
+    *,
+    report_unchanged: bool = False,
 ) -> None:
     printer = Printer(call)
     errors: list[Exception] = []

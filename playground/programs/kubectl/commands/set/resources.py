@@ -3,15 +3,15 @@
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.generating import parse_amounts
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     flags = call.flags
     if flags["all"] and flags["selector"]:
         pod_spec.check_flags(call)
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     pod_spec.change_all(call, targets, change, "resource requirements updated", failure)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "resources",
     "Change the requests and limits of containers",
     run,

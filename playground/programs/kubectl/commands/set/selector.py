@@ -2,18 +2,18 @@
 
 from playground.machinery.objects import Json, clone
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.generating import parse_label_selector
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
 from playground.programs.kubectl.writing.typed import as_typed
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     if not call.args:
         raise KubectlError("one selector is required")
     *args, text = call.args
@@ -49,7 +49,7 @@ def _labels(selector: Json) -> Json:
     return labels
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "selector",
     "Change which pods a Service selects",
     run,

@@ -2,13 +2,13 @@
 
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     pod_spec.check_flags(call)
     if not call.args:
         raise KubectlError("serviceaccount is required")
@@ -22,7 +22,7 @@ def run(call: Call) -> None:
     pod_spec.change_all(call, targets, change, "serviceaccount updated", failure, report_unchanged=True)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "serviceaccount",
     "Change the service account that pods run as",
     run,

@@ -2,18 +2,18 @@
 
 from playground.machinery.errors import StatusError
 from playground.programs.kubectl import shared_flags
-from playground.programs.kubectl.command import Call, Command
+from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.role_binding import SUBJECT_FLAGS, subjects_of
 from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.typed import as_typed
 
 _KINDS = ("User", "Group", "ServiceAccount")
 
 
-def run(call: Call) -> None:
+def run(call: KubectlCall) -> None:
     printer, selection = Printer(call), select(call, call.args)
     targets = selection.require()
     pod_spec.check_flags(call)
@@ -46,7 +46,7 @@ def run(call: Call) -> None:
     selection.visit(add)
 
 
-COMMAND = Command(
+COMMAND = KubectlCommand(
     "subject",
     "Add users, groups or service accounts to a role binding",
     run,

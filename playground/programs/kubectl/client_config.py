@@ -10,13 +10,14 @@ from playground.machinery.objects import Json
 from playground.programs.kubectl import kubeconfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
-from playground.programs.kubectl.flags import Flags
+from playground.programs.kubectl.flags import Flags, parse
+from playground.programs.kubectl.shared_flags import GLOBAL_FLAGS
 
 _FALLBACK_SERVER = "http://localhost:8080"
 _LOOPBACK = re.compile(r"(?:https?://)?((?:localhost|127\.0\.0\.1)(?::[0-9]+)?)/?")
 
 
-class Session:
+class ClientConfig:
     def __init__(self, context: Context, flags: Flags) -> None:
         self._flags = flags
         self._client = context.client
@@ -94,3 +95,11 @@ def request_timeout_ms(flags: Flags) -> int:
     """A bare number is seconds. Raises ValueError."""
     text = flags["request-timeout"]
     return parse_duration(f"{text}s" if text.isdigit() else text)
+
+
+def current_namespace(context: Context) -> str:
+    """`default` if the kubeconfig is broken."""
+    try:
+        return ClientConfig(context, parse([], GLOBAL_FLAGS)[0]).namespace
+    except KubectlError:
+        return "default"

@@ -11,13 +11,13 @@ from playground.machinery.go.golang import json_type, marshal, quote
 from playground.machinery.objects import Json
 from playground.machinery.openapi.decoding import DecodingError, decode
 from playground.machinery.openapi.schema import type_of
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Files
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.validation import schema_problems
 from playground.programs.kubectl.manifests.yaml import load_documents
-from playground.programs.kubectl.resource_types import require_simulated, resource_of
+from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_of
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")
@@ -31,7 +31,7 @@ class Manifest(NamedTuple):
     source: str
 
 
-def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
+def read_manifests(call: KubectlCall) -> tuple[list[Manifest | Exception], bool]:
     """Each object or the failure in its place, and whether a single file was named."""
     names, files = call.flags["filename"], call.context.files
     paths: list[str] = []
@@ -53,7 +53,7 @@ def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
             f"error reading [{' '.join(names)}]: recognized file extensions are [{' '.join(_EXTENSIONS)}]"
         )
     if not call.flags.get("local"):
-        call.session.require_cluster()
+        call.config.require_cluster()
     validate = "validate" in call.flags.declared and call.validation != "Ignore"
     found: list[Manifest | Exception] = []
     for path in paths:
@@ -67,7 +67,9 @@ def read_manifests(call: Call) -> tuple[list[Manifest | Exception], bool]:
     return found, len(paths) == 1 and paths != ["-"]
 
 
-def decode_manifests(call: Call, content: bytes, source: str, *, validate: bool) -> Iterator[Manifest | Exception]:
+def decode_manifests(
+    call: KubectlCall, content: bytes, source: str, *, validate: bool
+) -> Iterator[Manifest | Exception]:
     """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
     try:
         for document in load_documents(content, call.context.limits):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from playground.machinery.objects import Json, clone
 from playground.programs.kubectl import shared_flags as shared
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.resources import Target, select
+from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 
 
@@ -22,7 +22,7 @@ def flags(verb: str, noun: str) -> tuple[Flag, ...]:
     )
 
 
-def check_objects_named(call: Call, args: Sequence[str], example: str) -> None:
+def check_objects_named(call: KubectlCall, args: Sequence[str], example: str) -> None:
     for other in ("selector", "field-selector"):
         if call.flags["all"] and call.flags[other]:
             raise KubectlError(f"cannot set --all and --{other} at the same time")
@@ -54,11 +54,11 @@ def apply(obj: Json, field: str, added: dict[str, str], removed: Sequence[str]) 
     obj["metadata"][field] = merged
 
 
-def stays_local(call: Call) -> bool:
+def stays_local(call: KubectlCall) -> bool:
     return bool(call.dry_run == "client" or call.flags["local"] or call.flags["list"])
 
 
-def edit_each(call: Call, args: Sequence[str], field: str, edit: Callable[[Json], str]) -> None:
+def edit_each(call: KubectlCall, args: Sequence[str], field: str, edit: Callable[[Json], str]) -> None:
     """Save and report what `edit` does to each object. It returns the word to report."""
     selection = select(call, args)
     version = call.flags["resource-version"]
@@ -90,7 +90,7 @@ def edit_each(call: Call, args: Sequence[str], field: str, edit: Callable[[Json]
     selection.visit(visit)
 
 
-def _print_list(call: Call, target: Target, field: str, *, alone: bool) -> None:
+def _print_list(call: KubectlCall, target: Target, field: str, *, alone: bool) -> None:
     if not alone:
         call.out(f"Listing {field} for {target.kind}.{target.resource.group}/{target.name}:\n")
     margin = "" if alone else " "

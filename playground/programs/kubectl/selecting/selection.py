@@ -10,10 +10,10 @@ from playground.machinery.go.golang import quote
 from playground.machinery.names import path_segment_errors
 from playground.machinery.objects import Json, labels_of, name_of, namespace_of
 from playground.machinery.selectors import SelectorError, matches, parse_selector
-from playground.programs.kubectl.command import Call
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, raise_all
-from playground.programs.kubectl.manifest_files import read_manifests
-from playground.programs.kubectl.resource_types import expand_categories, resource_for
+from playground.programs.kubectl.selecting.manifest_files import read_manifests
+from playground.programs.kubectl.selecting.resource_types import expand_categories, resource_for
 
 _NOTHING_GIVEN = """You must provide one or more resources by argument or filename.
 Example resource specifications include:
@@ -86,7 +86,7 @@ class Selection:
 
 
 def select(
-    call: Call,
+    call: KubectlCall,
     args: Sequence[str] = (),
     *,
     fetch: bool = True,
@@ -133,7 +133,7 @@ def select(
     raise KubectlError(_NOTHING_GIVEN)
 
 
-def report_none_found(call: Call, *, namespaced: bool = True) -> None:
+def report_none_found(call: KubectlCall, *, namespaced: bool = True) -> None:
     in_one = namespaced and not call.flags.get("all-namespaces")
     call.err(f"No resources found in {call.namespace} namespace.\n" if in_one else "No resources found\n")
 
@@ -186,16 +186,16 @@ def _split_args(args: Sequence[str]) -> tuple[list[str], list[str], list[tuple[s
     return [], [], pairs
 
 
-def _resources(call: Call, types: Sequence[str], single_type: bool) -> list[Resource]:
+def _resources(call: KubectlCall, types: Sequence[str], single_type: bool) -> list[Resource]:
     if types:
-        call.session.require_cluster()
+        call.config.require_cluster()
     resources = list(dict.fromkeys(resource_for(each) for each in types))
     if single_type and len(resources) > 1:
         raise KubectlError("you may only specify a single resource type")
     return resources
 
 
-def _list(call: Call, resource: Resource, labels: str, fields: str) -> Sequence[Target | Exception]:
+def _list(call: KubectlCall, resource: Resource, labels: str, fields: str) -> Sequence[Target | Exception]:
     namespace = call.namespace if resource.namespaced and not call.flags.get("all-namespaces") else None
     if namespace and (errors := path_segment_errors(namespace)):
         return [Fatal(f"invalid namespace {quote(namespace)}: [{' '.join(errors)}]")]
@@ -210,7 +210,7 @@ def _list(call: Call, resource: Resource, labels: str, fields: str) -> Sequence[
     return [Target(resource, namespace_of(obj), name_of(obj), obj) for obj in objects]
 
 
-def _by_name(call: Call, pairs: list[tuple[str, str]], *, fetch: bool, single_type: bool) -> Selection:
+def _by_name(call: KubectlCall, pairs: list[tuple[str, str]], *, fetch: bool, single_type: bool) -> Selection:
     resources = _resources(call, [type_name for type_name, _ in pairs], single_type)
     if call.flags.get("all-namespaces") and any(resource.namespaced for resource in resources):
         raise KubectlError("a resource cannot be retrieved by name across all namespaces")
@@ -222,7 +222,7 @@ def _by_name(call: Call, pairs: list[tuple[str, str]], *, fetch: bool, single_ty
     return Selection(found, resources, single=len(pairs) == 1)
 
 
-def _fetch(call: Call, target: Target) -> Target | Exception:
+def _fetch(call: KubectlCall, target: Target) -> Target | Exception:
     if not target.name:
         return KubectlError("resource name may not be empty")
     if errors := path_segment_errors(target.name):
@@ -240,7 +240,7 @@ def _fetch(call: Call, target: Target) -> Target | Exception:
     return target
 
 
-def _from_files(call: Call, has_types: bool, has_pairs: bool, labels: str, *, fetch: bool) -> Selection:
+def _from_files(call: KubectlCall, has_types: bool, has_pairs: bool, labels: str, *, fetch: bool) -> Selection:
     manifests, single = read_manifests(call)
     if has_types:
         raise KubectlError(
@@ -267,7 +267,7 @@ def _from_files(call: Call, has_types: bool, has_pairs: bool, labels: str, *, fe
     return Selection(found, [], single=single and len(found) == 1)
 
 
-def _place(call: Call, resource: Resource, obj: Json, source: str) -> Target:
+def _place(call: KubectlCall, resource: Resource, obj: Json, source: str) -> Target:
     """Put a manifest into its namespace, unless it is to stay `--local`."""
     metadata = obj["metadata"]
     if not call.flags.get("local"):
@@ -277,7 +277,7 @@ def _place(call: Call, resource: Resource, obj: Json, source: str) -> Target:
     return Target(resource, metadata.get("namespace") or "", metadata.get("name") or "", obj, source)
 
 
-def _namespace_conflict(call: Call, target: Target) -> KubectlError | None:
+def _namespace_conflict(call: KubectlCall, target: Target) -> KubectlError | None:
     demanded = "" if call.flags.get("all-namespaces") else call.flags["namespace"]
     if not demanded or target.namespace in ("", demanded):
         return None
