@@ -4,19 +4,12 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache
 from typing import Any, Self, TypeVar, cast
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from django.conf import settings
-
-from playground.engine import tasks
-from playground.engine.worker import DeadlinePassed, Worker, WorkerDied, WorkerError, result_of
-from playground.limits import MIB
-from playground.web.rates import Allowance
-
-__all__ = ["DeadlinePassed", "Pool", "WorkerDied", "WorkerError", "shared_pool"]
+from playground.engine.worker import Worker, result_of
+from playground.rates import Allowance
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.1
@@ -100,9 +93,3 @@ class Pool:
             if queue := next(filter(None, (self._waiting[it] for it in (worker, *others))), None):
                 self._idle.remove(worker)
                 queue.popleft().set_result(worker)
-
-
-@cache
-def shared_pool() -> Pool:
-    deadline_seconds = settings.LIMITS.compute_seconds + tasks.CATCH_UP_SECONDS + 1
-    return Pool(settings.WORKERS, settings.WORKER_MEMORY_MIB * MIB, deadline_seconds)

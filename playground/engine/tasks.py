@@ -15,6 +15,7 @@ from playground.course.progress import Progress, check_progress
 from playground.course.start import shared_start
 from playground.course.watches import begin_step
 from playground.engine.cache import SandboxCache
+from playground.engine.protocol.messages import Focus
 from playground.engine.view import View, view_of
 from playground.insight import preview as previews
 from playground.insight.fixes import Fix, fixes_for
@@ -27,7 +28,6 @@ from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.completion import Completion
-from playground.web.learn.messages import Focus
 
 CATCH_UP_SECONDS = 1
 CHECKPOINT_SECONDS = 0.2

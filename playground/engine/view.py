@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
 from playground.course.progress import Progress
+from playground.engine.protocol.messages import Focus
 from playground.insight.causes import Story, recent_stories
 from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram, draw
@@ -12,7 +13,6 @@ from playground.machinery.selectors import SelectorError
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.editor.open_file import OpenFile
 from playground.sandbox.terminal.jobs import Watch
-from playground.web.learn.messages import Focus
 
 STORIES_SHOWN = 40
 

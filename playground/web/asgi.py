@@ -17,8 +17,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
 django.setup(set_prefix=False)
 
 # These need Django's apps, which the line above loads.
-from playground.web.learn.consumer import WorkspaceConsumer  # noqa: E402
 from playground.web.learn.course import current_course  # noqa: E402
+from playground.web.learn.sockets.consumer import WorkspaceConsumer  # noqa: E402
 from playground.web.origin import same_origin_only  # noqa: E402
 from playground.web.static_files import serving_static_files  # noqa: E402
 from playground.web.teach import urls as teach_urls  # noqa: E402

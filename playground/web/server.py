@@ -9,12 +9,12 @@ from contextlib import suppress
 import uvicorn
 from django.conf import settings
 
-from playground.engine.pool import shared_pool
 from playground.engine.process import collect_garbage_seldom
 from playground.web.address import remember_url
 from playground.web.admission import BoundedHeaders
 from playground.web.hosting.startup import run_command
 from playground.web.services import check_redis
+from playground.web.workers import shared_pool
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 from django.views import defaults
 
-from playground.web.learn.database import OUTAGES, explain_outage, is_outage, log_error
+from playground.web.learn.stored.database import OUTAGES, explain_outage, is_outage, log_error
 
 IS_LOGGED = "playground.database_error_is_logged"
 

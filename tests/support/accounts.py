@@ -6,8 +6,8 @@ from django.contrib import auth
 from django.test import Client
 
 from playground.web.learn.identity import SESSION_KEY
-from playground.web.learn.lessons import current_course, store
 from playground.web.learn.models import Attempt
+from playground.web.learn.stored.lessons import current_course, store
 from tests.support.people import PASSWORD
 
 

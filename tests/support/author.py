@@ -8,10 +8,11 @@ from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from playground.course.archive import from_zip, to_zip
+from playground.engine.protocol import messages
+from playground.engine.studio.specs import spec_of
 from playground.web.authoring.models import Exercise
-from playground.web.authoring.work.specs import spec_of
-from playground.web.learn import driver, messages
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import driver
 
 SHELF = "/en/teach/exercises/"
 

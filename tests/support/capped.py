@@ -5,10 +5,10 @@ from pathlib import Path
 from uuid import uuid4
 
 from playground.engine import tasks
+from playground.engine.protocol.messages import Focus
 from playground.engine.worker import Worker
 from playground.limits import MIB
 from playground.sandbox.inputs import Line
-from playground.web.learn.messages import Focus
 from tests.support.speed import ample, unhurried_limits
 
 CAP_SECONDS = 4

@@ -7,9 +7,12 @@ import re
 from contextlib import asynccontextmanager
 from uuid import uuid4
 
-from playground.web.learn import access, driver, messages, tab
-from playground.web.learn.database import in_database
+from playground.engine.protocol import messages
+from playground.web.learn import access
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import driver
+from playground.web.learn.sockets import tab
+from playground.web.learn.stored.database import in_database
 
 _OUTPUT = re.compile(r'<span class="std(?:out|err)[^>]*>(.*?)</span>', re.DOTALL)
 _SIGNAL = re.compile(r'<data data-signal="([\w-]+)" value="([^"]*)">')

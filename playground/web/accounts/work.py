@@ -11,9 +11,9 @@ from django.utils.translation import get_language, gettext, ngettext
 from playground.course.lesson import is_bench
 from playground.web.accounts import signals
 from playground.web.accounts.models import Shelf
-from playground.web.learn.lessons import page_of
 from playground.web.learn.models import Attempt, Learner, stored_lesson
-from playground.web.learn.presence import reconnect
+from playground.web.learn.service.presence import reconnect
+from playground.web.learn.stored.lessons import page_of
 
 
 def listed(learner: Learner) -> list[str]:

@@ -12,13 +12,14 @@ from django.utils.translation import gettext
 from playground.course.bundle import LESSON_FILE
 from playground.course.lesson import Lesson, is_bench
 from playground.course.start import SetupError
-from playground.engine.pool import WorkerError
+from playground.engine.studio.capture import Bench, has_changes
+from playground.engine.studio.recording import Entry
+from playground.engine.worker import WorkerError
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal, forget_version
 from playground.web.authoring.models import Exercise
-from playground.web.authoring.work.capture import Bench, has_changes
-from playground.web.authoring.work.recording import Entry
-from playground.web.learn import driver, presence, storage
 from playground.web.learn.models import Attempt, stored_lesson
+from playground.web.learn.service import driver, presence
+from playground.web.learn.stored import storage
 
 Purpose = Literal["start", "solution", "trial"]
 MOST_INPUTS = 500

@@ -19,11 +19,12 @@ from django.utils.translation import get_language, gettext
 
 from playground.course.bundle import Files
 from playground.course.problems import LessonError
-from playground.engine.pool import WorkerError, shared_pool
+from playground.engine.studio import edits, surveys
+from playground.engine.worker import WorkerError
 from playground.web.authoring import earlier
 from playground.web.authoring.models import LONGEST_TITLE, DraftFile, Exercise, Occasion
-from playground.web.authoring.work import edits, surveys
 from playground.web.learn.models import LessonVersion
+from playground.web.workers import shared_pool
 
 T = TypeVar("T")
 MOST_EXERCISES = 100

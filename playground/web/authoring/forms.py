@@ -10,8 +10,8 @@ from django.utils.translation import gettext, gettext_lazy
 from playground.course.archive import MAX_ZIP_BYTES
 from playground.course.encoding import MAX_FILE_BYTES
 from playground.course.ways import WAYS
+from playground.engine.studio.wording import Wording
 from playground.web.authoring.models import LONGEST_TITLE
-from playground.web.authoring.work.wording import Wording
 from playground.web.learn.course import current_course
 
 LONGEST_LINE = 1000

@@ -10,15 +10,15 @@ from django.db import transaction
 
 from playground.course import review
 from playground.course.lesson import Lesson, Part
+from playground.engine.studio import surveys
+from playground.engine.studio.cheats import Cheat, with_remedies
+from playground.engine.studio.surveys import Placed
 from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, forget_version
 from playground.web.authoring.models import Exercise, Occasion
-from playground.web.authoring.work import surveys
-from playground.web.authoring.work.cheats import Cheat, with_remedies
-from playground.web.authoring.work.surveys import Placed
-from playground.web.learn import presence
-from playground.web.learn.lessons import store
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import presence
+from playground.web.learn.stored.lessons import store
 
 
 class Report(NamedTuple):

@@ -9,9 +9,9 @@ from django.contrib import auth
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
-from playground.web.learn import rows
-from playground.web.learn.database import in_database
 from playground.web.learn.models import Learner
+from playground.web.learn.stored import rows
+from playground.web.learn.stored.database import in_database
 
 SESSION_KEY = "learner_id"
 RENEWED_KEY = "renewed_on"

@@ -11,15 +11,17 @@ from django.views.decorators.http import require_safe
 
 from playground.course.progress import Progress
 from playground.engine import tasks
+from playground.engine.protocol.messages import Focus
 from playground.host.joiners import JOINERS
-from playground.web.learn import access, driver, storage
+from playground.web.learn import access
 from playground.web.learn.course import current_course
-from playground.web.learn.database import in_database
 from playground.web.learn.identity import known_learner_id, learner_id
-from playground.web.learn.lesson_pane import LessonPane
-from playground.web.learn.lessons import number_of, page_of
-from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
+from playground.web.learn.panes.lesson_pane import LessonPane
+from playground.web.learn.service import driver
+from playground.web.learn.stored import storage
+from playground.web.learn.stored.database import in_database
+from playground.web.learn.stored.lessons import number_of, page_of
 
 
 @require_safe

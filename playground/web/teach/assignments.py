@@ -9,10 +9,11 @@ from django.utils.translation import get_language
 from playground.course.lesson import Lesson
 from playground.web.authoring import library
 from playground.web.authoring.models import Exercise
-from playground.web.learn import presence, rows
 from playground.web.learn.access import Aids, Terms
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import page_of
+from playground.web.learn.service import presence
+from playground.web.learn.stored import rows
+from playground.web.learn.stored.lessons import page_of
 from playground.web.teach.models import Assignment, Membership
 
 

@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from playground.web.learn.database import in_database
 from playground.web.learn.models import wall_clock_ms
-from playground.web.learn.swaps import Swaps
+from playground.web.learn.panes.swaps import Swaps
+from playground.web.learn.stored.database import in_database
 from playground.web.teach import owned, roster, stuck
 from playground.web.teach.live import LiveSocket, show_piece
 from playground.web.teach.results import Result, State, results_of

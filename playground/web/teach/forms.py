@@ -13,7 +13,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 from playground.course.lesson import Lesson
 from playground.web.authoring.library import published_by
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import page_of
+from playground.web.learn.stored.lessons import page_of
 from playground.web.teach import names
 from playground.web.teach.models import LONGEST_CLASS_NAME, LONGEST_NAME, Classroom
 

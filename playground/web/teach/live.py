@@ -15,11 +15,11 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from playground.web.accounts.roles import is_instructor
-from playground.web.learn.consumer import POLICY_VIOLATION, TRY_AGAIN_LATER
-from playground.web.learn.database import OUTAGES
 from playground.web.learn.identity import socket_user
-from playground.web.learn.socket import PageSocket
-from playground.web.learn.swaps import Swaps
+from playground.web.learn.panes.swaps import Swaps
+from playground.web.learn.sockets.base import PageSocket
+from playground.web.learn.sockets.consumer import POLICY_VIOLATION, TRY_AGAIN_LATER
+from playground.web.learn.stored.database import OUTAGES
 
 POLL_SECONDS = 1.0
 SHORTEST_PAUSE_SECONDS = 0.05

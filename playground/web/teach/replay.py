@@ -10,7 +10,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 
 from playground.web.learn.models import Attempt
-from playground.web.learn.parts import EARLIER_STATES_KEPT
+from playground.web.learn.stored.parts import EARLIER_STATES_KEPT
 
 LONGEST_LINE = 160
 SAVING_MS = 500

@@ -12,8 +12,8 @@ from django.utils.translation import gettext
 
 from playground.course.rendering import StepPage
 from playground.course.safeguards import BROKEN
-from playground.web.learn.lessons import page_of
 from playground.web.learn.models import Attempt
+from playground.web.learn.stored.lessons import page_of
 
 STUCK_AFTER_MS = 2 * 60 * 1000
 _SUFFIX = "[bcdfghjklmnpqrstvwxz2456789]"

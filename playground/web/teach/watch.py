@@ -10,15 +10,16 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from playground.course.goals import Verdict
 from playground.course.progress import Progress
-from playground.engine.pool import WorkerError
+from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
+from playground.engine.worker import WorkerError
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import driver, storage
-from playground.web.learn.database import in_database
-from playground.web.learn.lesson_pane import LessonPane
-from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
-from playground.web.learn.screen import Screen
+from playground.web.learn.panes.lesson_pane import LessonPane
+from playground.web.learn.panes.screen import Screen
+from playground.web.learn.service import driver
+from playground.web.learn.stored import storage
+from playground.web.learn.stored.database import in_database
 from playground.web.teach import owned, replay
 from playground.web.teach.board import row_of
 from playground.web.teach.live import LiveSocket, show_piece

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from playground.web.authoring import drafts
-from playground.web.learn import driver
+from playground.web.learn.service import driver
 from tests.support.author import Author
 from tests.support.people import instructor
 

@@ -6,10 +6,11 @@ import shlex
 import pytest
 from asgiref.sync import async_to_sync
 
+from playground.engine.protocol import messages
 from playground.host.files import HOME
 from playground.web.authoring import benches
-from playground.web.learn import messages, waits
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import waits
 from tests.support.author import Terminal
 
 WEB = "kubectl create deployment web --image=nginx"

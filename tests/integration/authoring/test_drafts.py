@@ -11,13 +11,13 @@ from playground.course.bundle import example_files, load_files, read_folder
 from playground.course.loading import load_course
 from playground.course.playing import Learner, play
 from playground.course.spec import Goal
-from playground.engine.pool import DeadlinePassed
+from playground.engine.studio import edits
+from playground.engine.studio.specs import spec_of
+from playground.engine.studio.wording import Wording
+from playground.engine.worker import DeadlinePassed
 from playground.paths import LESSONS
 from playground.web.authoring import drafts
 from playground.web.authoring.models import Exercise
-from playground.web.authoring.work import edits
-from playground.web.authoring.work.specs import spec_of
-from playground.web.authoring.work.wording import Wording
 from playground.web.learn.models import Attempt
 from tests.support.author import SHELF, Author, Terminal, text_of, zipped
 

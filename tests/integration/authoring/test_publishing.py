@@ -6,8 +6,8 @@ from django.db.models import F
 from playground.course.bundle import load_files
 from playground.web.authoring import library, publishing
 from playground.web.authoring.models import DraftFile, Exercise
-from playground.web.learn import driver
 from playground.web.learn.models import Attempt, LessonVersion
+from playground.web.learn.service import driver
 from tests.support.author import Author, Terminal, text_of
 from tests.support.people import stranger
 

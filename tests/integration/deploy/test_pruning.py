@@ -11,8 +11,8 @@ from playground.web.accounts.models import Shelf
 from playground.web.authoring.models import Exercise
 from playground.web.hosting.pruning import prune
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import store
 from playground.web.learn.models import Attempt, Learner, LessonVersion, Part
+from playground.web.learn.stored.lessons import store
 from playground.web.teach.models import Classroom, Membership
 
 pytestmark = pytest.mark.django_db

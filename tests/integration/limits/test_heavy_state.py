@@ -8,8 +8,10 @@ from uuid import uuid4
 import pytest
 from asgiref.sync import async_to_sync
 
-from playground.web.learn import driver, messages, tab
+from playground.engine.protocol import messages
 from playground.web.learn.access import Offer
+from playground.web.learn.service import driver
+from playground.web.learn.sockets import tab
 from tests.support.speed import stretched
 
 SPINS = "kubectl run a --image=busybox -- awk 'BEGIN { for (i = 0; i < 99999; i++) for (j = 0; j < 99999; j++) n++ }'"

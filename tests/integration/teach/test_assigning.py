@@ -4,9 +4,10 @@ import pytest
 from django.utils import timezone
 
 from playground.web.authoring.models import Exercise
-from playground.web.learn import access, presence
+from playground.web.learn import access
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import store
+from playground.web.learn.service import presence
+from playground.web.learn.stored.lessons import store
 from tests.support.people import stranger
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from playground.web.authoring import drafts
 from playground.web.authoring.library import published
-from playground.web.learn import driver, presence
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import driver, presence
 from playground.web.teach.board import Board
 from tests.integration.authoring.conftest import InProcess
 from tests.support.accounts import attempt

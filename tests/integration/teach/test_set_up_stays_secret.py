@@ -6,6 +6,7 @@ from playground.course.lesson import Lesson
 from playground.course.loading import load_course
 from playground.course.progress import Progress
 from playground.course.start import start_sandbox
+from playground.engine.protocol.messages import Focus
 from playground.engine.view import view_of
 from playground.insight.preview import preview
 from playground.insight.tips import with_tips
@@ -13,7 +14,6 @@ from playground.insight.why_command import why_command
 from playground.machinery.objects import name_of, uid_of
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn.messages import Focus
 
 HEALTHY = [
     "kubectl create deployment web --image=nginx --replicas=2 --dry-run=client -o yaml | kubectl apply -f -",

@@ -8,7 +8,8 @@ from asgiref.sync import async_to_sync
 
 from playground.engine import tasks
 from playground.sandbox import sandbox
-from playground.web.learn import driver, models, playback
+from playground.web.learn import models
+from playground.web.learn.service import driver, playback
 
 
 class InProcess:
@@ -61,7 +62,7 @@ def slow_cluster(monkeypatch):
 def endless_waits(monkeypatch):
     """A command that waits stays at its first frame."""
     monkeypatch.setattr(playback, "gaps_between", lambda frames: [3600] * (len(frames) - 1))
-    monkeypatch.setattr("playground.web.learn.entries.gaps_between", playback.gaps_between)
+    monkeypatch.setattr("playground.web.learn.service.entries.gaps_between", playback.gaps_between)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from playground.course.loading import load_course
 from playground.engine import tasks
-from playground.engine.pool import WorkerDied
+from playground.engine.worker import WorkerDied
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "endless_waits")]

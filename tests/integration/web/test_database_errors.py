@@ -10,9 +10,11 @@ from asgiref.sync import async_to_sync
 from django.db import Error, OperationalError, ProgrammingError, connection
 from django.test.utils import CaptureQueriesContext
 
-from playground.web.learn import database, driver, messages, rows
-from playground.web.learn.database import OUTAGES, in_database
-from playground.web.rates import Allowance
+from playground.engine.protocol import messages
+from playground.rates import Allowance
+from playground.web.learn.service import driver
+from playground.web.learn.stored import database, rows
+from playground.web.learn.stored.database import OUTAGES, in_database
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NEWER_THAN_SQLITE_3_31 = re.compile(

@@ -4,8 +4,9 @@ import pytest
 
 from playground.course.lesson import Lesson
 from playground.course.loading import load_course
-from playground.web.learn import access, parts
-from playground.web.learn.database import in_database
+from playground.web.learn import access
+from playground.web.learn.stored import parts
+from playground.web.learn.stored.database import in_database
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "quick_waits")]

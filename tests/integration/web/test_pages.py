@@ -8,7 +8,7 @@ from django.core.management import call_command
 from playground import paths
 from playground.course.loading import load_course
 from playground.course.spec import LANGUAGES
-from playground.web.learn.lessons import current_course
+from playground.web.learn.stored.lessons import current_course
 from tools.messages import extract
 
 pytestmark = pytest.mark.django_db

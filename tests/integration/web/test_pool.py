@@ -8,10 +8,10 @@ from contextlib import suppress
 import pytest
 
 from playground.engine import pool as pools
-from playground.engine.pool import DeadlinePassed, Pool, WorkerDied
-from playground.engine.worker import Worker
+from playground.engine.pool import Pool
+from playground.engine.worker import DeadlinePassed, Worker, WorkerDied
 from playground.limits import MIB
-from playground.web.rates import Allowance
+from playground.rates import Allowance
 
 
 def learner(worker):

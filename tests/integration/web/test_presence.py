@@ -6,7 +6,7 @@ import uuid
 import pytest
 from channels.layers import InMemoryChannelLayer
 
-from playground.web.learn import presence
+from playground.web.learn.service import presence
 
 LEARNER, ATTEMPT = uuid.uuid4(), uuid.uuid4()
 

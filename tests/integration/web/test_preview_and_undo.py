@@ -8,10 +8,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from playground.engine import tasks
+from playground.engine.protocol import messages
 from playground.insight.diagram import draw
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, messages, parts
 from playground.web.learn.models import Attempt
+from playground.web.learn.service import driver
+from playground.web.learn.stored import controls, history, parts
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 

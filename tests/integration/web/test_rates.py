@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from playground.web import rates
-from playground.web.rates import Allowance
+from playground import rates
+from playground.rates import Allowance
 from tests.support.sockets import new_session, run, socket
 
 

@@ -5,11 +5,13 @@ from asgiref.sync import async_to_sync
 
 from playground.course.loading import load_course
 from playground.engine import tasks
-from playground.engine.pool import DeadlinePassed, WorkerDied
+from playground.engine.protocol import messages
+from playground.engine.worker import DeadlinePassed, WorkerDied
 from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
-from playground.web.learn import controls, driver, history, journal, messages, parts, rows, storage, waits
 from playground.web.learn.models import Attempt, stored_lesson
+from playground.web.learn.service import driver, waits
+from playground.web.learn.stored import controls, history, journal, parts, rows, storage
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 LESSON = load_course().lessons["annotations"]

@@ -9,9 +9,12 @@ from asgiref.sync import async_to_sync
 from django.db import OperationalError
 
 from playground.engine import tasks
-from playground.engine.pool import DeadlinePassed, WorkerDied
-from playground.web.learn import driver, messages, storage, tab, viewer
+from playground.engine.protocol import messages
+from playground.engine.worker import DeadlinePassed, WorkerDied
 from playground.web.learn.access import Offer
+from playground.web.learn.service import driver
+from playground.web.learn.sockets import tab, viewer
+from playground.web.learn.stored import storage
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 

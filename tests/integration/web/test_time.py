@@ -3,9 +3,9 @@
 import pytest
 
 from playground.engine import tasks
-from playground.web.learn import driver
-from playground.web.learn.database import in_database
 from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt, JournalEntry
+from playground.web.learn.service import driver
+from playground.web.learn.stored.database import in_database
 from tests.support.tabs import new_sandbox
 
 pytestmark = [

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
+from playground.engine.studio import edits
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import earlier, publishing
 from playground.web.authoring.drafts import Draft, Refusal
 from playground.web.authoring.forms import RevisionForm
 from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import go_to, page, require_valid, with_draft, zip_response
-from playground.web.authoring.work import edits
 
 
 @with_draft

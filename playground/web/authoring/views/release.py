@@ -10,12 +10,12 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from playground.course.bundle import load_files
+from playground.engine.studio import edits, surveys
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches, earlier, publishing
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import PublishForm
 from playground.web.authoring.views.studio import go_to, page, require_valid, set_goals, with_draft
-from playground.web.authoring.work import edits, surveys
 
 
 @with_draft

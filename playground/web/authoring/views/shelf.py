@@ -13,6 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from playground.course import archive, bundle
 from playground.course.bundle import Files
+from playground.engine.studio import edits, surveys
+from playground.engine.studio.wording import Wording
 from playground.web.accounts.forms import form_view
 from playground.web.accounts.roles import instructor_required, user_of
 from playground.web.authoring import drafts
@@ -28,8 +30,6 @@ from playground.web.authoring.views.studio import (
     worded_in,
     zip_response,
 )
-from playground.web.authoring.work import edits, surveys
-from playground.web.authoring.work.wording import Wording
 from playground.web.learn.course import folder_of
 from playground.web.learn.identity import learner_id
 

@@ -16,13 +16,13 @@ from django.views.decorators.cache import never_cache
 from playground.course import archive
 from playground.course.bundle import Files
 from playground.course.spec import LANGUAGES
+from playground.engine.studio import edits
+from playground.engine.studio.surveys import Choice
 from playground.messages import N_, Message
 from playground.web.accounts.roles import instructor_required
 from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Refusal
 from playground.web.authoring.models import Exercise, Occasion
-from playground.web.authoring.work import edits
-from playground.web.authoring.work.surveys import Choice
 from playground.web.learn.identity import learner_id
 
 View = Callable[..., HttpResponse]

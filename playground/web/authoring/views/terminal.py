@@ -11,6 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
+from playground.engine.studio import capture, edits, surveys
+from playground.engine.studio.specs import DraftSpec
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches
 from playground.web.authoring.benches import Purpose
@@ -18,8 +20,6 @@ from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
 from playground.web.authoring.forms import RevisionForm, ScriptForm
 from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import go_to, if_lost, page, require_valid, set_goals, with_draft
-from playground.web.authoring.work import capture, edits, surveys
-from playground.web.authoring.work.specs import DraftSpec
 from playground.web.filters import worded
 
 BENCH_OF: dict[str, Purpose] = {"start": "start", "solution": "solution", "goals": "solution"}

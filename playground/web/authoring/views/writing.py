@@ -21,16 +21,16 @@ from playground.course.encoding import MAX_FILE_BYTES, decode
 from playground.course.progress import Progress
 from playground.course.rendering import LessonPage
 from playground.course.spec import LANGUAGES
+from playground.engine.studio import edits, surveys
+from playground.engine.studio.specs import DraftSpec
+from playground.engine.studio.wording import Wording
 from playground.web.accounts.forms import form_view, posted
 from playground.web.authoring.drafts import Draft, Outdated, Refusal
 from playground.web.authoring.forms import FileForm, RevisionForm, TextForm
 from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import TASK_HEADING, go_to, page, require_valid, with_draft, worded_in
-from playground.web.authoring.work import edits, surveys
-from playground.web.authoring.work.specs import DraftSpec
-from playground.web.authoring.work.wording import Wording
 from playground.web.learn.access import Offer
-from playground.web.learn.lesson_pane import LessonPane
+from playground.web.learn.panes.lesson_pane import LessonPane
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from playground.course.grading import grade
 from playground.course.lesson import Lesson
 from playground.course.rehearsal import GOAL_PATIENCE_MS, after, rehearse
 from playground.course.review import Hole
-from playground.web.authoring.work.surveys import Choice
+from playground.engine.studio.surveys import Choice
 
 MOST_REMEDIES = 3
 

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from playground.engine.protocol.file_messages import FileCommand
+from playground.engine.protocol.once import CommandId, RunsOnce
 from playground.sandbox import inputs
-from playground.web.learn.file_messages import FileCommand
-from playground.web.learn.once import CommandId, RunsOnce
 
 
 class Line(RunsOnce):

@@ -6,9 +6,9 @@ from itertools import pairwise
 from playground.course.lesson import Lesson
 from playground.course.rendering import LessonPage, render
 from playground.web.keyed import Keyed
-from playground.web.learn import rows
 from playground.web.learn.course import current_course
 from playground.web.learn.models import LessonVersion
+from playground.web.learn.stored import rows
 
 
 def store(lesson: Lesson) -> str:

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 from uuid import UUID, uuid4
 
 from playground.engine import tasks
-from playground.engine.pool import WorkerError
+from playground.engine.protocol import messages
+from playground.engine.worker import WorkerError
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import driver, entries, journal, messages, storage
-from playground.web.learn.database import in_database
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, wall_clock_ms
-from playground.web.learn.parts import parts_at
-from playground.web.learn.playback import Playback
+from playground.web.learn.service import driver, entries
+from playground.web.learn.service.playback import Playback
+from playground.web.learn.stored import journal, storage
+from playground.web.learn.stored.database import in_database
+from playground.web.learn.stored.parts import parts_at
 
 INTERRUPTED = 130
 CANCELLED = N_("This was cancelled before its turn, and did not run.")

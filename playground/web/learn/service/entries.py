@@ -6,12 +6,13 @@ from uuid import UUID
 from django.conf import settings
 
 from playground.engine import tasks
-from playground.engine.pool import DeadlinePassed, WorkerError
+from playground.engine.protocol import file_messages, messages
+from playground.engine.worker import DeadlinePassed, WorkerError
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import file_messages, history, messages, storage
 from playground.web.learn.models import Attempt
-from playground.web.learn.playback import gaps_between
+from playground.web.learn.service.playback import gaps_between
+from playground.web.learn.stored import history, storage
 
 KILLED = 137
 LONGEST_LABEL = 160

@@ -11,9 +11,9 @@ from playground.course.encoding import MAX_FILE_BYTES, decode, encode
 from playground.course.markdown import TooLong, parse_blocks, to_plain
 from playground.course.problems import LessonError, Problem
 from playground.course.spec import Goal
+from playground.engine.studio.specs import NEW_SPEC, editing, put, spec_of
+from playground.engine.studio.wording import Page, Unguided, Wording
 from playground.host import syntax
-from playground.web.authoring.work.specs import NEW_SPEC, editing, put, spec_of
-from playground.web.authoring.work.wording import Page, Unguided, Wording
 
 _TITLE_LINE = 1000
 _STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")

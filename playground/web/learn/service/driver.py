@@ -11,15 +11,17 @@ from django.utils.translation import get_language
 
 from playground.course.lesson import Lesson
 from playground.engine import tasks
-from playground.engine.pool import WorkerError, shared_pool
+from playground.engine.protocol import messages
 from playground.engine.view import View
-from playground.engine.worker import WorkerDied
+from playground.engine.worker import WorkerDied, WorkerError
 from playground.sandbox.outcome import Frame
-from playground.web.learn import controls, entries, history, messages, storage
-from playground.web.learn.database import in_database
-from playground.web.learn.lessons import for_worker
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
-from playground.web.learn.parts import NAMES, parts_at
+from playground.web.learn.service import entries
+from playground.web.learn.stored import controls, history, storage
+from playground.web.learn.stored.database import in_database
+from playground.web.learn.stored.lessons import for_worker
+from playground.web.learn.stored.parts import NAMES, parts_at
+from playground.web.workers import shared_pool
 
 T = TypeVar("T")
 NOTE_CLOCK_EVERY_MS = 10 * 60 * 1000

@@ -10,7 +10,7 @@ from asgiref.sync import sync_to_async
 from django.db import Error, InterfaceError, OperationalError, ProgrammingError, connection
 from django.utils.translation import gettext
 
-from playground.web.rates import Allowance
+from playground.rates import Allowance
 
 logger = logging.getLogger(__name__)
 

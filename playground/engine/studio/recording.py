@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from playground.course.lesson import Lesson
 from playground.course.start import start_sandbox
+from playground.engine.protocol import messages
+from playground.engine.studio import commands
 from playground.host import joiners, syntax
 from playground.host.files import Tree
 from playground.host.history.designators import ExpansionError
@@ -24,8 +26,6 @@ from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack, unpack_tree
 from playground.sandbox.terminal.jobs import Editor, Watch
-from playground.web.authoring.work import commands
-from playground.web.learn import messages
 
 SETTLING_MS = 10 * SECOND_MS
 INTERRUPTED, KILLED = 130, 137

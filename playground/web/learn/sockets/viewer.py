@@ -5,16 +5,18 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from playground.engine import tasks
-from playground.engine.pool import WorkerError
+from playground.engine.protocol import messages
 from playground.engine.view import View
+from playground.engine.worker import WorkerError
 from playground.insight.fixes import Fix
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import driver, history, messages, storage, waits
-from playground.web.learn.database import in_database
-from playground.web.learn.inbox import Inbox
 from playground.web.learn.models import Attempt
-from playground.web.learn.playback import Playback
-from playground.web.learn.screen import Screen
+from playground.web.learn.panes.screen import Screen
+from playground.web.learn.service import driver, waits
+from playground.web.learn.service.playback import Playback
+from playground.web.learn.sockets.inbox import Inbox
+from playground.web.learn.stored import history, storage
+from playground.web.learn.stored.database import in_database
 
 TICK_SECONDS = 1.0
 YIELDING_SECONDS = 0.25

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
+from playground.engine.protocol.messages import Focus
 from playground.insight.diagram import Diagram, NodeCard, PodCard
-from playground.web.learn.messages import Focus
-from playground.web.learn.swaps import Swaps, render_piece
-from playground.web.learn.tiles import render_tiles
+from playground.web.learn.panes.swaps import Swaps, render_piece
+from playground.web.learn.panes.tiles import render_tiles
 
 SYSTEM_NAMESPACE = "kube-system"
 LEGEND_ENTRIES = 12

@@ -13,14 +13,17 @@ from django.utils.translation import gettext
 from pydantic import ValidationError
 
 from playground.course.start import SetupError
-from playground.engine.pool import WorkerError
-from playground.web.learn import access, driver, identity, messages, presence, storage
-from playground.web.learn.database import OUTAGES, explain_outage, in_database
-from playground.web.learn.inbox import Notice
-from playground.web.learn.socket import PageSocket
-from playground.web.learn.swaps import Swaps
-from playground.web.learn.tab import Tab
-from playground.web.rates import Allowance
+from playground.engine.protocol import messages
+from playground.engine.worker import WorkerError
+from playground.rates import Allowance
+from playground.web.learn import access, identity
+from playground.web.learn.panes.swaps import Swaps
+from playground.web.learn.service import driver, presence
+from playground.web.learn.sockets.base import PageSocket
+from playground.web.learn.sockets.inbox import Notice
+from playground.web.learn.sockets.tab import Tab
+from playground.web.learn.stored import storage
+from playground.web.learn.stored.database import OUTAGES, explain_outage, in_database
 
 POLICY_VIOLATION = 1008
 SERVICE_RESTART = 1012

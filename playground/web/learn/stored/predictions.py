@@ -1,8 +1,8 @@
 """When a step's explanation spoils nothing any more."""
 
 from playground.course.rendering import CommandBlock
-from playground.web.learn.lessons import page_of
 from playground.web.learn.models import Attempt
+from playground.web.learn.stored.lessons import page_of
 
 
 def is_revealed_by(attempt: Attempt, typed: str) -> bool:

@@ -6,12 +6,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
+from playground.engine.studio.commands import as_text
+from playground.engine.studio.recording import EDIT_COPY
 from playground.host.files import HOME
 from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack_tree
-from playground.web.authoring.work.commands import as_text
-from playground.web.authoring.work.recording import EDIT_COPY
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
 _AGE = re.compile(r"\b(\d+[smhd])+\b")

@@ -6,11 +6,12 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
+from playground.engine.protocol import messages
 from playground.messages import N_
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import journal, messages, storage
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry
-from playground.web.learn.parts import keep_earlier_state, parts_at, replace_parts
+from playground.web.learn.stored import journal, storage
+from playground.web.learn.stored.parts import keep_earlier_state, parts_at, replace_parts
 
 # The shell's variables and history stay as they are, so that the undone command can be recalled and mended.
 RESTORED_PARTS = ("cluster", "events", "files")

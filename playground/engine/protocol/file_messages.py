@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, Field
 
+from playground.engine.protocol.once import RunsOnce
 from playground.sandbox import inputs
-from playground.web.learn.once import RunsOnce
 
 EditorId = Annotated[str, Field(max_length=100)]
 Path = Annotated[str, Field(max_length=4096)]

@@ -15,12 +15,12 @@ from playground.course.problems import LessonError, Problem
 from playground.course.rendering import LessonPage, render
 from playground.course.spec import Goal
 from playground.course.suggest import suggest_goals
+from playground.engine.studio.capture import replay
+from playground.engine.studio.edits import page_in
+from playground.engine.studio.specs import DraftSpec, document_of, spec_of
+from playground.engine.studio.wording import Wording
 from playground.limits import Limits
 from playground.messages import Message
-from playground.web.authoring.work.capture import replay
-from playground.web.authoring.work.edits import page_in
-from playground.web.authoring.work.specs import DraftSpec, document_of, spec_of
-from playground.web.authoring.work.wording import Wording
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ from dataclasses import asdict, replace
 
 from django.utils.translation import gettext
 
+from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
 from playground.insight.fixes import Fix
 from playground.insight.preview import Preview
 from playground.messages import Message
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn.access import Offer
-from playground.web.learn.diagram_pane import DiagramPane
-from playground.web.learn.history import Change, History, in_own_language
-from playground.web.learn.lesson_pane import LessonPane
-from playground.web.learn.messages import Focus
 from playground.web.learn.models import Attempt
-from playground.web.learn.playback import Playback
-from playground.web.learn.swaps import Swaps, render_piece, render_shared
+from playground.web.learn.panes.diagram_pane import DiagramPane
+from playground.web.learn.panes.lesson_pane import LessonPane
+from playground.web.learn.panes.swaps import Swaps, render_piece, render_shared
+from playground.web.learn.service.playback import Playback
+from playground.web.learn.stored.history import Change, History, in_own_language
 
 LONGEST_NOTICE = 300
 NO_TERMS = Offer(None)

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from playground.course.progress import Progress
 from playground.course.spec import Step
-from playground.web.learn import rows
 from playground.web.learn.models import Attempt
-from playground.web.learn.storage import changing, finish_steps, note_progress
+from playground.web.learn.stored import rows
+from playground.web.learn.stored.storage import changing, finish_steps, note_progress
 
 
 def wake(attempt_id: UUID) -> Attempt:

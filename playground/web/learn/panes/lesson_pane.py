@@ -15,8 +15,8 @@ from playground.messages import Message
 from playground.web.filters import minutes_and_seconds, worded
 from playground.web.learn.access import Offer
 from playground.web.learn.course import current_course
-from playground.web.learn.lessons import lesson_after, number_of, page_of
 from playground.web.learn.models import Attempt
+from playground.web.learn.stored.lessons import lesson_after, number_of, page_of
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from django.utils import timezone
 from playground.course.lesson import Lesson
 from playground.course.progress import Progress
 from playground.sandbox.outcome import Chunk
-from playground.web.learn import journal, lessons, predictions, rows
 from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
-from playground.web.learn.parts import NAMES, keep_earlier_state, parts_at, replace_parts
+from playground.web.learn.stored import journal, lessons, predictions, rows
+from playground.web.learn.stored.parts import NAMES, keep_earlier_state, parts_at, replace_parts
 
 LONGEST_ERROR = 300
 SCROLLBACK_ENTRIES = 300

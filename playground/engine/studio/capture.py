@@ -11,6 +11,9 @@ from typing import NamedTuple
 from playground.course.lesson import Lesson
 from playground.course.rehearsal import START_MS
 from playground.course.start import CommandError, run_command, start_sandbox
+from playground.engine.studio.commands import tolerating_failure
+from playground.engine.studio.likeness import differences, files_of
+from playground.engine.studio.recording import SETTLING_MS, Action, Entry, changing_ms, record
 from playground.host.files import HOME
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
@@ -18,9 +21,6 @@ from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import unpack
 from playground.sandbox.terminal.jobs import Editor
-from playground.web.authoring.work.commands import tolerating_failure
-from playground.web.authoring.work.likeness import differences, files_of
-from playground.web.authoring.work.recording import SETTLING_MS, Action, Entry, changing_ms, record
 
 SEEDS = (1, 2)
 TIDYING_SECONDS = 3

@@ -9,14 +9,17 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from playground.engine import tasks
-from playground.engine.pool import WorkerError
-from playground.web.learn import access, controls, driver, history, journal, messages, waits
-from playground.web.learn.database import OUTAGES, explain_outage, in_database
-from playground.web.learn.inbox import Inbox, Item, Notice, take_turn
+from playground.engine.protocol import messages
+from playground.engine.protocol.once import RunsOnce
+from playground.engine.worker import WorkerError
+from playground.web.learn import access
 from playground.web.learn.models import Attempt
-from playground.web.learn.once import RunsOnce
-from playground.web.learn.screen import Screen
-from playground.web.learn.viewer import TICK_SECONDS, Viewer
+from playground.web.learn.panes.screen import Screen
+from playground.web.learn.service import driver, waits
+from playground.web.learn.sockets.inbox import Inbox, Item, Notice, take_turn
+from playground.web.learn.sockets.viewer import TICK_SECONDS, Viewer
+from playground.web.learn.stored import controls, history, journal
+from playground.web.learn.stored.database import OUTAGES, explain_outage, in_database
 
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 4

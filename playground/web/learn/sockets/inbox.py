@@ -9,8 +9,8 @@ from uuid import UUID
 
 from django.conf import settings
 
-from playground.web.learn import messages
-from playground.web.rates import Allowance
+from playground.engine.protocol import messages
+from playground.rates import Allowance
 
 BACKLOG = 200
 

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from playground.web.learn import rows
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, Part
+from playground.web.learn.stored import rows
 
 NAMES = ("cluster", "events", "files", "shell")
 EARLIER_STATES_KEPT = 50

@@ -1,0 +1,1 @@
+"""The HTML of a workspace, as swaps of what has changed."""

@@ -1,0 +1,1 @@
+"""The socket of an open workspace: it passes messages to the service, and keeps the page up to date."""
