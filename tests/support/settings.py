@@ -3,7 +3,12 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
+
+# Many containers forbid bytecode files. Each server and worker would then compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 for name in list(os.environ):
     if name in ("DATABASE_URL", "REDIS_URL") or name.startswith("PLAYGROUND_"):
