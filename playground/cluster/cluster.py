@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from playground.cluster import bootstrap
 from playground.cluster.apiserver.client import Client
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store, Write
+from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
-from playground.cluster.manager import Manager
+from playground.cluster.install import bootstrap
 from playground.cluster.node.kubelet import Kubelet
 from playground.cluster.node.simulated.box import ContainerShell
 from playground.cluster.node.simulated.images import InvalidImageName

@@ -8,6 +8,9 @@ import orjson
 Json = dict[str, Any]
 T = TypeVar("T")
 
+REQUEST_BYTES = 3 * 2**20
+"""The largest body that the API server reads."""
+
 
 def clone(value: T) -> T:
     """A deep copy of JSON data, several times faster than `copy.deepcopy`."""

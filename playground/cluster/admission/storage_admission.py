@@ -1,7 +1,7 @@
 """The admission plugins for volumes and claims."""
 
-from playground.cluster import storage
 from playground.cluster.apiserver.store import Store
+from playground.machinery.core import storage
 from playground.machinery.discovery import resource_of
 from playground.machinery.errors import Forbidden
 from playground.machinery.objects import Json, dig, name_of

@@ -8,9 +8,8 @@ from playground.limits import MIB, Limits
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.discovery import resource_of
 from playground.machinery.errors import Forbidden, RequestEntityTooLarge, StatusError
-from playground.machinery.objects import Json, key_of, to_json
+from playground.machinery.objects import REQUEST_BYTES, Json, key_of, to_json
 
-REQUEST_BYTES = 3 * MIB
 CONTAINERS_IN_A_POD = 50
 _GRPC_BYTES = 2 * MIB
 _ETCD_BYTES = 3 * MIB // 2

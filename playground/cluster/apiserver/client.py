@@ -4,12 +4,12 @@ import builtins
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from playground.cluster.apiserver import requests, scale
+from playground.cluster.apiserver import bodies, scale
 from playground.cluster.apiserver.server import ApiServer, kind_named
+from playground.cluster.apiserver.strategy import Column
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.rules import Permission
 from playground.cluster.auth.users import ADMIN
-from playground.cluster.kinds.kind import Column
 from playground.machinery.discovery import Resource, resource_of
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
@@ -108,8 +108,8 @@ class Client:
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
     ) -> Json:
         resource, namespace = self._request("create", kind, namespace)
-        obj = requests.read_body(resource, obj, validation, self._warn)
-        requests.check_address(obj, namespace, None)
+        obj = bodies.read_body(resource, obj, validation, self._warn)
+        bodies.check_address(obj, namespace, None)
         rbac.prevent_escalation(self._api, self.user, obj)
         return self._written(self._api.create(obj, dry_run=dry_run, warn=self._warn))
 
@@ -125,7 +125,7 @@ class Client:
         validation: str = "Strict",
     ) -> Json:
         resource, namespace = self._request("update", kind, namespace, name, subresource)
-        obj = requests.read_body(resource, obj, validation, self._warn)
+        obj = bodies.read_body(resource, obj, validation, self._warn)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
     def patch(
@@ -142,7 +142,7 @@ class Client:
     ) -> Json:
         resource, namespace = self._request("patch", kind, namespace, name, subresource)
         current = self._read(kind, namespace, name, subresource)
-        obj = requests.read_patched(resource, current, patch, patch_type, validation, self._warn)
+        obj = bodies.read_patched(resource, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
             raise Invalid.of(resource.kind, resource.group, name, errors)
@@ -191,7 +191,7 @@ class Client:
         return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
-        requests.check_address(obj, namespace, name)
+        bodies.check_address(obj, namespace, name)
         if subresource == "status":
             return self._written(self._api.replace_status(obj, dry_run=dry_run))
         if subresource == "scale":

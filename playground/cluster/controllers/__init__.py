@@ -1,5 +1,6 @@
 """The controllers of kube-controller-manager, and the playground's own two observers."""
 
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.cron_job import CronJobController
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
@@ -28,7 +29,6 @@ from playground.cluster.controllers.volumes.binder import PersistentVolumeContro
 from playground.cluster.controllers.volumes.ephemeral import EphemeralVolumeController
 from playground.cluster.controllers.volumes.local_path import LocalPathProvisioner
 from playground.cluster.controllers.volumes.protection import StorageProtectionController
-from playground.cluster.manager import Controller
 
 CONTROLLERS: tuple[type[Controller], ...] = (
     Chronicler,

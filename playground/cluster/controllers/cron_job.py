@@ -6,11 +6,11 @@ from datetime import datetime
 from playground.cluster.apiserver.events import reference_to
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import controlled_by, controller_reference
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.job.job import outcome_of
-from playground.cluster.manager import Controller
 from playground.machinery.clock import SECOND_MS, format_timestamp, parse_timestamp
 from playground.machinery.cron import Schedule, find_zone, parse_schedule
 from playground.machinery.errors import AlreadyExists, StatusError

@@ -5,10 +5,10 @@ from functools import partial
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import find_controller, selects
 from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
-from playground.cluster.manager import Controller
 from playground.machinery.core.conditions import status_with
 from playground.machinery.discovery import resource_of
 from playground.machinery.objects import (

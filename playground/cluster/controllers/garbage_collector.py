@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.ownership import disown, drop_finalizer, update_metadata
-from playground.cluster.manager import Controller
 from playground.machinery.discovery import RESOURCES
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, is_terminating, key_of, name_of, namespace_of, owner_references, uid_of

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from playground.cluster.apiserver.store import Change, Store
-from playground.cluster.manager import Controller
+from playground.cluster.control_loop.manager import Controller
 from playground.machinery.objects import (
     Json,
     controller_of,

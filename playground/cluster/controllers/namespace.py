@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.kinds import KINDS
-from playground.cluster.manager import Controller
 from playground.cluster.node.heartbeats import LEASE_NAMESPACE
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import status_with

@@ -8,11 +8,11 @@ from itertools import repeat
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import Claims, controlled_by, disown, selects
-from playground.cluster.manager import Controller
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.conditions import conditions_of, is_active
 from playground.machinery.core.well_known import DELETION_COST

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.manager import Controller
+from playground.cluster.control_loop.manager import Controller
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import labels_of, name_of
 from playground.machinery.selectors import matches

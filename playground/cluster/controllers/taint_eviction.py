@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.manager import Controller
+from playground.cluster.control_loop.manager import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import disrupted_status
 from playground.machinery.core.taints import format_taint, tolerates

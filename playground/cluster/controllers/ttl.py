@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.ownership import update_metadata
-from playground.cluster.manager import Controller
 from playground.machinery.objects import annotations_of, name_of
 
 TTL = "node.alpha.kubernetes.io/ttl"

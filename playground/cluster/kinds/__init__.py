@@ -1,5 +1,6 @@
 """The simulated kinds."""
 
+from playground.cluster.apiserver.strategy import Kind
 from playground.cluster.kinds.component_status import ComponentStatus
 from playground.cluster.kinds.config_map import ConfigMap
 from playground.cluster.kinds.controller_revision import ControllerRevision
@@ -8,7 +9,6 @@ from playground.cluster.kinds.daemon_set import DaemonSet
 from playground.cluster.kinds.deployment import Deployment
 from playground.cluster.kinds.event import Event
 from playground.cluster.kinds.job.job import Job
-from playground.cluster.kinds.kind import Kind
 from playground.cluster.kinds.lease import Lease
 from playground.cluster.kinds.limit_range import LimitRange
 from playground.cluster.kinds.namespace import Namespace

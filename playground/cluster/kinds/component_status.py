@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, columns
+from playground.cluster.apiserver.strategy import Kind, columns
 from playground.machinery.objects import Json, name_of
 
 COMPONENTS: dict[str, Json] = {

@@ -2,7 +2,7 @@
 
 from base64 import b64decode
 
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid
 from playground.machinery.names import config_key_errors

@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors
 from playground.machinery.objects import Json, controller_of, name_of

@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterable
 
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.job.validation import set_template_defaults, validate_job_spec
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import name_warnings, shown_selector
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.cluster.kinds.workload import TEMPLATE_COLUMNS, template_cells

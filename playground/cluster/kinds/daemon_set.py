@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import NONE, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
 from playground.cluster.kinds.workload import (
     SELECTOR_MISMATCH,

@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import age_of, columns
+from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.workload import (
     TEMPLATE_COLUMNS,
     Workload,

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from playground.cluster.kinds.kind import Column, Kind
+from playground.cluster.apiserver.strategy import Column, Kind
 from playground.machinery.field import Errors, invalid
 from playground.machinery.go.durations import age
 from playground.machinery.names import path_segment_errors

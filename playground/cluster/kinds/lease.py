@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery.field import Errors, invalid, non_negative
 from playground.machinery.objects import Json, name_of
 

@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, columns
+from playground.cluster.apiserver.strategy import Kind, columns
 from playground.cluster.kinds.resource_quota import validate_resource_name
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, invalid

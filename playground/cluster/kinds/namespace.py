@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery.field import Errors, invalid
 from playground.machinery.names import dns_label_errors
 from playground.machinery.objects import Json, is_terminating, name_of

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking.syntax import validate_cidr
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.machinery import field

@@ -1,8 +1,7 @@
 from collections.abc import Iterable
 from posixpath import normpath
 
-from playground.cluster import storage
-from playground.cluster.kinds.kind import UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import UNSET, Kind, age_of, columns
 from playground.cluster.kinds.persistent_volume_claim import legacy_class_warning
 from playground.cluster.kinds.podspec.claims import validate_access_modes, validate_class_and_mode
 from playground.cluster.kinds.podspec.defaults import set_source_defaults
@@ -10,6 +9,7 @@ from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
 from playground.cluster.kinds.podspec.scheduling import validate_node_term
 from playground.cluster.kinds.podspec.volumes import validate_no_backsteps, validate_source
 from playground.machinery import field
+from playground.machinery.core import storage
 from playground.machinery.field import Errors, forbidden, invalid, items, required
 from playground.machinery.objects import Json, annotations_of, dig, is_terminating, name_of
 from playground.machinery.quantity import parse_quantity

@@ -1,11 +1,11 @@
 from collections.abc import Iterable
 
-from playground.cluster import storage
-from playground.cluster.kinds.kind import UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import UNSET, Kind, age_of, columns
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
 from playground.cluster.kinds.podspec.warnings import fractional_bytes
 from playground.machinery import field
+from playground.machinery.core import storage
 from playground.machinery.field import Errors, forbidden
 from playground.machinery.objects import Json, annotations_of, clone, dig, is_terminating, name_of
 from playground.machinery.quantity import parse_quantity

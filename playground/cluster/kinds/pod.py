@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import name_warnings
 from playground.cluster.kinds.pod_summary import summarize
 from playground.cluster.kinds.podspec.defaults import merge_label_keys, set_pod_defaults

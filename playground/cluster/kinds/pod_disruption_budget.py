@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.workload import validate_count_or_percent
 from playground.machinery.field import Errors, invalid, one_of

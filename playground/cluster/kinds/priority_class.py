@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors, forbidden
 from playground.machinery.go.golang import format_value

@@ -1,6 +1,6 @@
 """Roles and their bindings."""
 
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, invalid, items, required, unsupported

@@ -1,4 +1,4 @@
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, invalid

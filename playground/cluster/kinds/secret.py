@@ -2,9 +2,9 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.cluster.kinds.config_map import contents_of, validate_contents, validate_immutability
 from playground.cluster.kinds.key_pairs import key_pair_error
-from playground.cluster.kinds.kind import Kind, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors
 from playground.machinery.go.json_syntax import object_error

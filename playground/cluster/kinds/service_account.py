@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery.objects import Json, annotations_of, dig, name_of
 
 _ENFORCE = "kubernetes.io/enforce-mountable-secrets"

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from playground.cluster.kinds.kind import age_of, columns
+from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.persistent_volume_claim import set_claim_defaults
 from playground.cluster.kinds.podspec.claims import validate_claim_spec

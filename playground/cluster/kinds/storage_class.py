@@ -1,6 +1,6 @@
-from playground.cluster import storage
-from playground.cluster.kinds.kind import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Kind, age_of, columns
 from playground.machinery import field
+from playground.machinery.core import storage
 from playground.machinery.field import Errors, each_invalid, forbidden, items, required
 from playground.machinery.go.golang import format_value
 from playground.machinery.names import qualified_name_errors

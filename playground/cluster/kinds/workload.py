@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from playground.cluster.kinds.kind import NONE, Kind
+from playground.cluster.apiserver.strategy import NONE, Kind
 from playground.cluster.kinds.metadata import (
     name_warnings,
     shown_selector,

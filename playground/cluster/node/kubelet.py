@@ -5,7 +5,7 @@ from functools import partial
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
-from playground.cluster.manager import Controller
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.node import heartbeats
 from playground.cluster.node.faults import FAULTS, SYMPTOMS
 from playground.cluster.node.inert import InertRuntime

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
-from playground.cluster.manager import Controller
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.scheduler import cycle, packed_refusals, packed_scores, preemption
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
@@ -19,7 +19,7 @@ from playground.cluster.scheduler.waiting import (
     StorageChange,
     Waiting,
 )
-from playground.cluster.storage import claim_key
+from playground.machinery.core.storage import claim_key
 from playground.machinery.objects import Json, key_of, labels_of, name_of
 
 STORAGE_KINDS = ("PersistentVolume", "PersistentVolumeClaim", "StorageClass")

@@ -7,8 +7,8 @@ from playground.cluster.scheduler.plugin import Plugin
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo
-from playground.cluster.storage import claim_names
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.storage import claim_names
 from playground.machinery.objects import Json
 
 FLUSH_AFTER_MS = 300 * SECOND_MS

@@ -7,10 +7,9 @@ back, and whatever comes before a path's first slash is ignored.
 import re
 from typing import Any
 
-from playground.cluster.apiserver.capacity import REQUEST_BYTES
 from playground.machinery.errors import Invalid, NotSimulated, RequestEntityTooLarge
 from playground.machinery.go.golang import marshal
-from playground.machinery.objects import Json, clone, to_json
+from playground.machinery.objects import REQUEST_BYTES, Json, clone, to_json
 
 _MAX_OPERATIONS = 10_000
 _MAX_DEPTH = 200

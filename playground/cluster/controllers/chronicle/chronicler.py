@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.chronicle.entries import NEWEST_KEPT, Entries, Entry, Fact
 from playground.cluster.controllers.chronicle.facts import WORKLOADS, fact_of
 from playground.cluster.controllers.chronicle.parents import parent_of
 from playground.cluster.controllers.daemon_set.template import target_node
 from playground.cluster.controllers.pod_gc import PodGarbageCollector
-from playground.cluster.manager import Controller
 from playground.machinery.objects import Json, controller_of, dig, key_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
 

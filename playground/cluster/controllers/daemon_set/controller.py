@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
 from playground.cluster.controllers.daemon_set.placement import Placement, Plan
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
 from playground.cluster.controllers.ownership import Claims
-from playground.cluster.manager import Controller
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.deployment.revisions import revision_of
 from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
 from playground.cluster.controllers.deployment.sizes import is_rolling
 from playground.cluster.controllers.ownership import Claims, find_controller
-from playground.cluster.manager import Controller
 from playground.machinery.core.well_known import REVISION
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import key_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.endpoints.mirroring import SKIP_MIRROR
-from playground.cluster.manager import Controller
 from playground.cluster.network.addresses import API_ADDRESS
 from playground.machinery.core.well_known import SERVICE_NAME
 from playground.machinery.errors import StatusError

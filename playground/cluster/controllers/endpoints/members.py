@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.pods import is_closing
-from playground.cluster.manager import Controller
 from playground.cluster.network.addresses import pod_address, port_number
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (

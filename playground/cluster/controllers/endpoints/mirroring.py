@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, Member, Port
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.networking.syntax import family_of
-from playground.cluster.manager import Controller
 from playground.machinery.core.well_known import LAST_APPLIED, SERVICE_NAME
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.job.sync import COMPONENT, TRACKING, Sync, is_tracked
 from playground.cluster.controllers.ownership import Claims, disown, drop_finalizer, find_controller, selects
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.job.job import outcome_of
-from playground.cluster.manager import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import Json, controller_uid, key_of, namespace_of, uid_of

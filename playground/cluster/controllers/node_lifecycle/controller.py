@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.node_lifecycle import node_taints
 from playground.cluster.controllers.ownership import update_metadata
-from playground.cluster.manager import Controller
 from playground.cluster.node.heartbeats import LEASE_NAMESPACE, is_beating
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import status_with

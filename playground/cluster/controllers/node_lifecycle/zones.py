@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.node_lifecycle.node_taints import managed_keys, no_execute_key, set_managed
-from playground.cluster.manager import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.well_known import ZONE
 from playground.machinery.objects import Json, has_condition, labels_of

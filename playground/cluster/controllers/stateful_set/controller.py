@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import Claims, controlled_by, disown
 from playground.cluster.controllers.pods import is_closing
@@ -17,7 +18,6 @@ from playground.cluster.controllers.stateful_set.members import (
     ordinal_of,
     wanted_ordinals,
 )
-from playground.cluster.manager import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from playground.cluster import storage
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.controllers.ownership import controller_reference, require_selected, selects, update_metadata
 from playground.cluster.controllers.pods import ready_since_ms
+from playground.machinery.core import storage
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.well_known import CONTROLLER_REVISION_HASH
 from playground.machinery.errors import AlreadyExists, Conflict, StatusError

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from playground.cluster import storage
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.ownership import update_metadata
-from playground.cluster.manager import Controller
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.core import storage
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, dig, key_of, name_of, namespace_of, uid_of

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from playground.cluster import storage
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.ownership import controller_reference
 from playground.cluster.controllers.pods import is_closing
-from playground.cluster.manager import Controller
+from playground.machinery.core import storage
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, controller_of, is_terminating, key_of, namespace_of
 

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from playground.cluster import storage
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.volumes.binder import PROVISIONER
-from playground.cluster.manager import Controller
+from playground.machinery.core import storage
 from playground.machinery.core.well_known import HOSTNAME
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of

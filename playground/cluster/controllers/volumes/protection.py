@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from playground.cluster import storage
 from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.manager import Controller
 from playground.cluster.controllers.ownership import drop_finalizer
-from playground.cluster.manager import Controller
+from playground.machinery.core import storage
 from playground.machinery.objects import Json, is_terminating, key_of, name_of, namespace_of
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
+from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.job import validation
-from playground.cluster.kinds.kind import age_of, columns
 from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.podspec.internal import internal_pod_spec
 from playground.cluster.kinds.workload import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from playground.cluster.kinds.kind import NONE, UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, UNSET, Kind, age_of, columns
 from playground.cluster.kinds.networking import syntax
 from playground.machinery import field
 from playground.machinery.field import Errors, duplicate, each_invalid, invalid, items, required

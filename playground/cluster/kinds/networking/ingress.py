@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
 from playground.machinery import field, names

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.metadata import validate_label_selector
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.network.addresses import parse_cidr

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
-from playground.cluster.kinds.kind import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
 from playground.cluster.kinds.networking import allocation, service_updates
 from playground.cluster.kinds.networking.service_types import is_externally_accessible, is_headless
 from playground.cluster.kinds.networking.service_validation import validate_service

@@ -12,7 +12,7 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
 from playground.cluster.node.simulated.environment import ConfigError, data_of, expand, field_value, resource_value
-from playground.cluster.storage import PROVISIONED_BY, claim_name, volume_behind
+from playground.machinery.core.storage import PROVISIONED_BY, claim_name, volume_behind
 from playground.machinery.objects import Json, annotations_of, dig, namespace_of, uid_of
 
 Disk = dict[str, Any]

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from playground.cluster import storage
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.core import storage
 from playground.machinery.objects import Json, annotations_of, controller_of, dig, is_terminating, name_of, uid_of
 
 NO_PROVISIONER = "kubernetes.io/no-provisioner"

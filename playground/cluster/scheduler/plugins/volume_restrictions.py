@@ -1,7 +1,7 @@
-from playground.cluster import storage
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.core import storage
 from playground.machinery.objects import dig
 
 IN_USE = (

@@ -1,6 +1,6 @@
 """`kubectl describe statefulset`"""
 
-from playground.cluster.storage import class_name
+from playground.machinery.core.storage import class_name
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of
 from playground.programs.kubectl.describe import text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from playground.cluster.apiserver.client import Client
-from playground.cluster.storage import claim_names
+from playground.machinery.core.storage import claim_names
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
 from playground.machinery.errors import Forbidden
 from playground.machinery.objects import Json, controller_uid, dig, labels_of, name_of, namespace_of, uid_of

@@ -1,6 +1,6 @@
 import pytest
 
-from playground.cluster.storage import reaches
+from playground.machinery.core.storage import reaches
 from playground.machinery.objects import clone, name_of
 
 CLAIM = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from playground.cluster.apiserver.store import Store
 from playground.machinery.core.node_affinity import matches_term
+from playground.machinery.listers import Lister
 from playground.machinery.objects import (
     Json,
     annotations_of,
@@ -40,15 +40,15 @@ def claim_names(pod: Json) -> list[str]:
     return [name for volume in pod["spec"].get("volumes", ()) if (name := claim_name(pod, volume))]
 
 
-def find_claim(store: Store, namespace: str, name: str) -> Json | None:
+def find_claim(store: Lister, namespace: str, name: str) -> Json | None:
     return store.of_kind("PersistentVolumeClaim").get(f"{namespace}/{name}")
 
 
-def volume_of(store: Store, claim: Json) -> Json | None:
+def volume_of(store: Lister, claim: Json) -> Json | None:
     return store.of_kind("PersistentVolume").get(f"/{claim['spec'].get('volumeName', '')}")
 
 
-def volume_behind(store: Store, pod: Json, volume: Json) -> Json | None:
+def volume_behind(store: Lister, pod: Json, volume: Json) -> Json | None:
     """The PersistentVolume that one of a pod's volumes leads to, once its claim is bound."""
     claim = find_claim(store, namespace_of(pod), claim_name(pod, volume))
     return volume_of(store, claim) if claim and is_bound(claim) else None
@@ -67,7 +67,7 @@ def names_class(claim: Json) -> bool:
     return "storageClassName" in claim["spec"] or LEGACY_CLASS in annotations_of(claim)
 
 
-def class_of(store: Store, obj: Json) -> Json | None:
+def class_of(store: Lister, obj: Json) -> Json | None:
     return store.of_kind("StorageClass").get(f"/{class_name(obj)}")
 
 
@@ -76,13 +76,13 @@ def is_default(storage_class: Json) -> bool:
     return any(annotations_of(storage_class).get(key) == "true" for key in keys)
 
 
-def default_class(store: Store) -> Json | None:
+def default_class(store: Lister) -> Json | None:
     """Of several, the newest."""
     defaults = sorted(filter(is_default, store.of_kind("StorageClass").values()), key=name_of)
     return max(defaults, key=lambda each: each["metadata"]["creationTimestamp"], default=None)
 
 
-def waits_for_consumer(store: Store, claim: Json) -> bool:
+def waits_for_consumer(store: Lister, claim: Json) -> bool:
     return bool(dig(class_of(store, claim), "volumeBindingMode") == "WaitForFirstConsumer")
 
 
@@ -144,12 +144,12 @@ def mismatch(volume: Json, claim: Json, *, minding_class: bool = True) -> str:
     return "" if set(wish["accessModes"]) <= set(offer["accessModes"]) else "incompatible accessMode"
 
 
-def volume_kept_for(store: Store, claim: Json) -> Json | None:
+def volume_kept_for(store: Lister, claim: Json) -> Json | None:
     kept = (each for each in store.of_kind("PersistentVolume").values() if is_kept_for(each, claim))
     return next((each for each in kept if not mismatch(each, claim, minding_class=False)), None)
 
 
-def free_volumes_for(store: Store, claim: Json) -> list[Json]:
+def free_volumes_for(store: Lister, claim: Json) -> list[Json]:
     """The best first: with the fewest access modes, and then the smallest."""
     selector = claim["spec"].get("selector", {})
     suitable = [

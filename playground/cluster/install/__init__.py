@@ -1,0 +1,1 @@
+"""What a new cluster holds, and the steps that put it there."""
