@@ -12,6 +12,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not arguments or arguments[0].startswith(("--host", "--port")):
         arguments.insert(0, "serve")
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A message may quote Korean to a console that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Each command imports only its own layers, so that `replay` starts without Django.
     if options.command == "replay":
         from playground.sandbox.replay import replay
@@ -20,11 +22,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
         return replay(sys.stdin, sys.stdout)
     if options.command == "check-lessons":
-        from playground.course.check import check_lessons
+        from playground.course.checking.check_lessons import check_lessons
 
         return check_lessons(options.folders, sys.stdout)
     if options.command == "new-lesson":
-        from playground.course.scaffold import new_lesson
+        from playground.course.format.scaffold import new_lesson
 
         return new_lesson(options.folder, sys.stdout, sys.stderr)
     if options.command in ("backup", "check", "forget-key", "prune", "restore"):

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.translation import templatize
 
 from playground import paths
-from playground.course.spec import LANGUAGES
+from playground.course.format.spec import LANGUAGES
 
 MARKERS = dict.fromkeys(["N_", "gettext", "gettext_lazy", "ngettext"])
 HEADER = "# The pages of kube-playground. The translations are model-written."

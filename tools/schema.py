@@ -1,7 +1,7 @@
 """`make schema`: write the JSON Schemas in docs/schema/ from the lesson format's models."""
 
 from playground import paths
-from playground.course.schema import SCHEMAS, schema_text
+from playground.course.format.schema import SCHEMAS, schema_text
 
 FOLDER = paths.PACKAGE.parent / "docs" / "schema"
 

@@ -1,1 +1,1 @@
-"""The lesson format, its loading and its checks."""
+"""Lessons: their format, running and grading them, checking them, and suggesting goals to their authors."""

@@ -68,7 +68,7 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
     if hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
     # Only now, so that the background worker's imports have its priority.
-    from playground.course.start import warm_up
+    from playground.course.running.start import warm_up
     from playground.host.stack import ALL_STACKS_BYTES
 
     if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.

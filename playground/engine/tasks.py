@@ -10,10 +10,10 @@ from pathlib import Path
 from uuid import UUID, uuid4
 from weakref import WeakKeyDictionary
 
-from playground.course.lesson import Lesson
-from playground.course.progress import Progress, check_progress
-from playground.course.start import shared_start
-from playground.course.watches import begin_step
+from playground.course.format.lesson import Lesson
+from playground.course.grading.progress import Progress, check_progress
+from playground.course.running.start import shared_start
+from playground.course.running.watches import begin_step
 from playground.engine.cache import SandboxCache
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View, view_of
@@ -143,7 +143,7 @@ def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
         return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
 
 
-def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.Preview:
+def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.CommandPreview:
     with _opened(source, source.stamp) as sandbox:
         return previews.preview(sandbox, command, is_aside=is_aside)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
-from playground.course.progress import Progress
+from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
 from playground.insight.causes import Story, recent_stories
 from playground.insight.details import Details, details_of

@@ -7,8 +7,8 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
 from playground.insight.causes import Story, story_of
 from playground.insight.diagram import service_ports
-from playground.insight.lens import Rule, rules_of
-from playground.insight.placement import Placement, explain
+from playground.insight.lens import LensRule, rules_of
+from playground.insight.placement import PlacementReport, explain
 from playground.insight.wording import format_amount
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
@@ -47,8 +47,8 @@ class Details:
     name: str
     facts: tuple[Fact, ...]
     story: Story | None
-    rules: tuple[Rule, ...] = ()
-    placement: Placement | None = None
+    rules: tuple[LensRule, ...] = ()
+    placement: PlacementReport | None = None
     is_waiting: bool = False
     is_gone: bool = False
     faults: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from playground.machinery.selectors import format_selector, matches, parse_selec
 
 
 @dataclass(frozen=True)
-class Rule:
+class LensRule:
     field: str
     """Where the rule stands, in Kubernetes' own names."""
     text: str
@@ -30,7 +30,7 @@ def matching(cluster: Cluster, selector_text: str) -> frozenset[str]:
     )
 
 
-def rules_of(cluster: Cluster, obj: Json) -> tuple[Rule, ...]:
+def rules_of(cluster: Cluster, obj: Json) -> tuple[LensRule, ...]:
     """An object's selector and its template's rules; for a pod, its own rules and the selectors that claim it."""
     if obj["kind"] == "Pod":
         selecting = [rule for other in _claimants(cluster, obj) for rule in _selector(cluster, other)]
@@ -60,17 +60,17 @@ def _selector_of(obj: Json) -> Json | None:
     return selector
 
 
-def _selector(cluster: Cluster, obj: Json) -> Iterator[Rule]:
+def _selector(cluster: Cluster, obj: Json) -> Iterator[LensRule]:
     if (selector := _selector_of(obj)) is not None:
         uids = _pods(cluster, namespace_of(obj), selector)
-        yield Rule(f"{obj['kind']}/{name_of(obj)}", format_selector(selector) or "{}", uids)
+        yield LensRule(f"{obj['kind']}/{name_of(obj)}", format_selector(selector) or "{}", uids)
 
 
-def _placement_rules(cluster: Cluster, pod: Json) -> Iterator[Rule]:
+def _placement_rules(cluster: Cluster, pod: Json) -> Iterator[LensRule]:
     spec = pod["spec"]
     if labels := spec.get("nodeSelector"):
         uids = _uids(cluster, "Node", lambda node: labels.items() <= labels_of(node).items())
-        yield Rule("nodeSelector", format_selector({"matchLabels": labels}), uids)
+        yield LensRule("nodeSelector", format_selector({"matchLabels": labels}), uids)
     if terms := required_terms(spec):
         yield _node_rule(cluster, "nodeAffinity (required)", terms)
     for each in dig(spec, "affinity", "nodeAffinity", PREFERRED, default=()):
@@ -83,7 +83,7 @@ def _placement_rules(cluster: Cluster, pod: Json) -> Iterator[Rule]:
             if term.selects(PodInfo(other), labels_of(namespace))
         )
         strength = "required" if term.weight is None else "preferred"
-        yield Rule(f"{term.affinity} ({strength})", format_term_selector(term.spec), uids)
+        yield LensRule(f"{term.affinity} ({strength})", format_term_selector(term.spec), uids)
     for constraint in spec.get("topologySpreadConstraints", ()):
         selector = constraint.get("labelSelector")
         own = {key: value for key, value in labels_of(pod).items() if key in constraint.get("matchLabelKeys", ())}
@@ -92,13 +92,13 @@ def _placement_rules(cluster: Cluster, pod: Json) -> Iterator[Rule]:
                 "labelSelector": selector | {"matchLabels": selector.get("matchLabels", {}) | own}
             }
         uids = _pods(cluster, namespace_of(pod), constraint.get("labelSelector"))
-        yield Rule("topologySpreadConstraints", format_term_selector(constraint), uids)
+        yield LensRule("topologySpreadConstraints", format_term_selector(constraint), uids)
 
 
-def _node_rule(cluster: Cluster, field: str, terms: list[Json]) -> Rule:
+def _node_rule(cluster: Cluster, field: str, terms: list[Json]) -> LensRule:
     texts = [format_requirements([*term.get("matchExpressions", ()), *term.get("matchFields", ())]) for term in terms]
     uids = _uids(cluster, "Node", lambda node: any(matches_term(term, node) for term in terms))
-    return Rule(field, " | ".join(text or "{}" for text in texts), uids)
+    return LensRule(field, " | ".join(text or "{}" for text in texts), uids)
 
 
 def _pods(cluster: Cluster, namespace: str, selector: Json | None) -> frozenset[str]:

@@ -15,7 +15,7 @@ OUTPUT_SHOWN = 1000
 
 
 @dataclass(frozen=True)
-class Preview:
+class CommandPreview:
     command: str
     errors: str
     until_ms: int
@@ -29,7 +29,7 @@ class Preview:
         return dict(Counter(pod.change for pod in self.diagram.pods))
 
 
-def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> Preview:
+def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> CommandPreview:
     """With `is_aside`, it runs beside whatever holds the terminal."""
     copy = sandbox.copy()
     action = Aside(command) if is_aside else Line(command, is_typed=True)
@@ -39,7 +39,9 @@ def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> Previe
     after = draw(cluster)
     pods = _compared(draw(sandbox.cluster), after)
     is_unfinished = not is_aside and (copy.job is not None or (sandbox.is_idle and not copy.is_idle))
-    return Preview(command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods), is_unfinished)
+    return CommandPreview(
+        command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods), is_unfinished
+    )
 
 
 def _compared(before: Diagram, after: Diagram) -> tuple[PodCard, ...]:

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from django.views.decorators.http import require_safe
 
-from playground.course.schema import SCHEMAS, schema_text
+from playground.course.format.schema import SCHEMAS, schema_text
 from playground.web import trouble
 from playground.web.learn import views
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from tests.support.browser import violations
 
 LESSONS = load_course().lessons

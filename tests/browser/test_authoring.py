@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.archive import from_zip, to_zip
-from playground.course.bundle import example_files
+from playground.course.format.archive import from_zip, to_zip
+from playground.course.format.bundle import example_files
 from tests.support.browser import Workspace, violations
 from tests.support.studio import SOLUTION, START, Studio, author_and_publish
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.spec import LANGUAGES
+from playground.course.format.spec import LANGUAGES
 from tests.support.classes import Class
 from tests.support.fonts import WIDTHS, use_font
 from tests.support.people import Visitor

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 
 LESSONS = load_course().lessons
 

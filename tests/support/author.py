@@ -7,7 +7,7 @@ from uuid import uuid4
 from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from playground.course.archive import from_zip, to_zip
+from playground.course.format.archive import from_zip, to_zip
 from playground.engine.protocol import messages
 from playground.engine.studio.specs import spec_of
 from playground.web.authoring.models import Exercise

@@ -3,10 +3,10 @@
 import json
 import shlex
 
-from playground.course.lesson import Lesson
-from playground.course.progress import check_progress
-from playground.course.start import run_command, start_sandbox
-from playground.course.watches import begin_step
+from playground.course.format.lesson import Lesson
+from playground.course.grading.progress import check_progress
+from playground.course.running.start import run_command, start_sandbox
+from playground.course.running.watches import begin_step
 from playground.sandbox.inputs import Line
 
 NOW_MS = 1_800_000_000_000

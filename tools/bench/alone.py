@@ -6,7 +6,7 @@ import re
 import time
 from statistics import median
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from tools.bench import reference, script
 from tools.bench.client import Page
 from tools.bench.report import duration, say, say_against_real

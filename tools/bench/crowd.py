@@ -11,7 +11,7 @@ from itertools import cycle, islice
 
 import psutil
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.limits import MIB
 from tools.bench import script
 from tools.bench.client import Page

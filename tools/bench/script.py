@@ -4,8 +4,8 @@ import shlex
 from functools import cache
 from typing import NamedTuple
 
-from playground.course.lesson import Lesson
-from playground.course.loading import load_course
+from playground.course.format.lesson import Lesson
+from playground.course.format.loading import load_course
 
 
 class Typed(NamedTuple):

@@ -11,12 +11,12 @@ from playground.course.goals.allowed_nodes import PASSING_TAINTS, AllowedNodes
 from playground.course.goals.amounts import Amounts
 from playground.course.goals.answers import Answers
 from playground.course.goals.base import STILL_THERE, GoalType, Picking, miscounted, none_picked, picked
-from playground.course.goals.file import File
+from playground.course.goals.file import FileGoal
 from playground.course.goals.metadata import HAS_FIELD, Metadata, field_text
 from playground.course.goals.pods import PodState
 from playground.course.goals.probes import Probes
 from playground.course.goals.runs import Runs
-from playground.course.goals.script import Script
+from playground.course.goals.script import ScriptGoal
 from playground.course.goals.sees import Sees
 from playground.course.goals.settings import Data, Settings
 from playground.course.goals.spreading import Spreading
@@ -48,7 +48,7 @@ class Condition(
     Settings,
     Spreading,
     Amounts,
-    File,
+    FileGoal,
     Access,
     Probes,
     Sees,
@@ -58,7 +58,7 @@ class Condition(
     PodState,
     Metadata,
     Picking,
-    Script,
+    ScriptGoal,
 ):
     """Some objects and what each of them must meet, or what needs no object, or both."""
 

@@ -46,7 +46,7 @@ _UNUSED_POD_ADDRESS = "10.244.255.254"
 Workload = Annotated[str, shaped(rf"({'|'.join(WORKLOADS)})/\S+", "Write it like Deployment/web.")]
 
 
-class Call(Model):
+class ServiceCall(Model):
     port: int | None = Field(default=None, ge=1, le=65535, description="By default a Service's first, or else 80.")
     path: Annotated[str, shaped(r"/\S*", "Write it like /healthz")] = Field(default="/", description="The path to get.")
     holds: Filled | None = Field(default=None, description="A text that each answer must hold.")
@@ -70,7 +70,7 @@ class Answers(GoalType):
     kinds: ClassVar[Kinds] = ("Service", "Pod", *WORKLOADS)
     rank = 2
 
-    answers: Call | None = Field(
+    answers: ServiceCall | None = Field(
         default=None, description="Each pod of a Service or workload answers a pod's call: {port: 80, holds: nginx}"
     )
 
@@ -88,7 +88,7 @@ class Answers(GoalType):
             yield from calling(call, caller, obj, cluster) if pod_address(caller) else [why_not_ready(caller)]
 
 
-def _callers(call: Call, namespace: str, cluster: Cluster) -> list[Json]:
+def _callers(call: ServiceCall, namespace: str, cluster: Cluster) -> list[Json]:
     if call.from_selector:
         return select(cluster, "Pod", namespace, call.from_selector)
     if call.from_pod:
@@ -98,7 +98,7 @@ def _callers(call: Call, namespace: str, cluster: Cluster) -> list[Json]:
     return [stand_in("Pod", namespace, "") | {"spec": spec, "status": {"podIP": _UNUSED_POD_ADDRESS}}]
 
 
-def _call(call: Call, caller: Json, service: Json, cluster: Cluster) -> Iterator[Verdict]:
+def _call(call: ServiceCall, caller: Json, service: Json, cluster: Cluster) -> Iterator[Verdict]:
     api, ports = cluster.api, service["spec"].get("ports", ())
     offered = next((it for it in ports if it["protocol"] == "TCP" and call.port in (None, it["port"])), None)
     # Only a cluster IP translates ports. A headless Service, or an alias, leaves that to the caller.
@@ -121,7 +121,7 @@ def _call(call: Call, caller: Json, service: Json, cluster: Cluster) -> Iterator
         yield from _judged(call, caller, service, outcomes, cluster)
 
 
-def _call_pods(call: Call, caller: Json, workload: Json, cluster: Cluster) -> Iterator[Verdict]:
+def _call_pods(call: ServiceCall, caller: Json, workload: Json, cluster: Cluster) -> Iterator[Verdict]:
     if not (pods := pods_of(workload, cluster)):
         yield unmet(NO_PODS, workload)
     yield from (why_not_ready(pod) for pod in pods if not pod_address(pod))
@@ -135,7 +135,7 @@ def _call_pods(call: Call, caller: Json, workload: Json, cluster: Cluster) -> It
 
 
 def _judged(
-    call: Call, caller: Json, called: Json, outcomes: list[routing.Outcome], cluster: Cluster
+    call: ServiceCall, caller: Json, called: Json, outcomes: list[routing.Outcome], cluster: Cluster
 ) -> Iterator[Verdict]:
     if not call.blocked:
         yield from _answered(call, caller, called, outcomes, cluster)
@@ -144,7 +144,7 @@ def _judged(
 
 
 def _answered(
-    call: Call, caller: Json, service: Json, outcomes: list[routing.Outcome], cluster: Cluster
+    call: ServiceCall, caller: Json, service: Json, outcomes: list[routing.Outcome], cluster: Cluster
 ) -> Iterator[Verdict]:
     live = cluster.kubelet.simulated
     kind, _, name = (call.owner or "").partition("/")

@@ -34,7 +34,7 @@ class Content(Model):
         return self
 
 
-class File(GoalType):
+class FileGoal(GoalType):
     kinds: ClassVar[Kinds] = ()
     rank = 2
 

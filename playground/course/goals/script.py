@@ -13,7 +13,7 @@ from playground.sandbox.sandbox import Sandbox
 _LONGEST_FINDING = 120
 
 
-class Script(GoalType):
+class ScriptGoal(GoalType):
     kinds: ClassVar[Kinds] = ()
     rank = 3
 

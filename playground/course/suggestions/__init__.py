@@ -1,1 +1,1 @@
-"""The parts of `suggest`: what differs between two clusters, and the goals that say so."""
+"""Suggesting goals to an author, from what differs between a task's start and its solution."""

@@ -12,10 +12,10 @@ from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.node.simulated.images import InvalidImageName, parse_reference
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.goals.runs import ANY_TAG, command_of, containers_of, logs_of, mounts_of, pod_spec_of
+from playground.course.grading.workloads import TEMPLATE_PATHS
 from playground.course.suggestions.offers import Offers, meets, picking
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Keys
-from playground.course.workloads import TEMPLATE_PATHS
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.messages import N_
 

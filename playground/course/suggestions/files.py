@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
+from playground.course.checking.omissions import pieces_of
 from playground.course.goals.file import as_text
 from playground.course.goals.verdict import stand_in
-from playground.course.omissions import pieces_of
 from playground.course.suggestions.offers import NO_OBJECT, Offers, meets
 from playground.host.files import HOME
 from playground.machinery.clock import SECOND_MS

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from playground.cluster.kinds.config_map import contents_of
-from playground.course.authored import own_annotations, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
+from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.suggestions.offers import Offers, meets
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from playground.course.authored import Identity, authored_objects
-from playground.course.grading import grade
-from playground.course.rehearsal import GOAL_PATIENCE_MS
-from playground.course.spec import Goal
-from playground.course.workloads import identity_of
+from playground.course.format.spec import Goal
+from playground.course.grading.authored import Identity, authored_objects
+from playground.course.grading.grader import grade
+from playground.course.grading.workloads import identity_of
+from playground.course.running.rehearsal import GOAL_PATIENCE_MS
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox

@@ -6,10 +6,10 @@ A goal that says "it works" then stands for the change, and lets every other rep
 from contextlib import suppress
 
 from playground.cluster.cluster import Cluster
-from playground.course.grading import as_written, grade
+from playground.course.grading.grader import as_written, grade
+from playground.course.grading.workloads import identity_of
 from playground.course.suggestions.offers import Offers
 from playground.course.suggestions.settings import Keys
-from playground.course.workloads import identity_of
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import is_active
 from playground.machinery.errors import StatusError

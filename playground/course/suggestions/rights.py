@@ -6,10 +6,10 @@ from typing import NamedTuple
 from playground.cluster.auth import rbac, users
 from playground.cluster.auth.rules import Permission
 from playground.cluster.cluster import Cluster
-from playground.course.authored import Identity, content_of
 from playground.course.goals.verdict import stand_in
+from playground.course.grading.authored import Identity, content_of
+from playground.course.grading.workloads import identity_of
 from playground.course.suggestions.offers import EVERYTHING, NO_OBJECT, Offers, meets
-from playground.course.workloads import identity_of
 from playground.machinery.discovery import RESOURCES, Resource
 from playground.machinery.objects import Json, namespace_of
 from playground.messages import N_

@@ -3,10 +3,10 @@
 import shlex
 
 from playground.cluster.cluster import Cluster
-from playground.course.authored import content_of, own_labels
 from playground.course.goals import PASSING_TAINTS, field_text
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.goals.runs import pod_spec_of
+from playground.course.grading.authored import content_of, own_labels
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
 from playground.machinery.core.node_affinity import matches_node
 from playground.machinery.core.taints import HARD_EFFECTS, untolerated

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-from playground.course.lesson import Lesson
-from playground.course.rehearsal import START_MS
-from playground.course.start import CommandError, run_command, start_sandbox
+from playground.course.format.lesson import Lesson
+from playground.course.running.rehearsal import START_MS
+from playground.course.running.start import LessonCommandError, run_command, start_sandbox
 from playground.engine.studio.commands import tolerating_failure
 from playground.engine.studio.likeness import differences, files_of
 from playground.engine.studio.recording import SETTLING_MS, Action, Entry, changing_ms, record
@@ -118,7 +118,7 @@ def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS
         for command in commands:
             try:
                 run_command(sandbox, command, "replay")
-            except CommandError as error:
+            except LessonCommandError as error:
                 return Replay(None, Message(FAILS, {"command": command.partition("\n")[0], "reason": str(error)}))
         if commands:
             sandbox.advance_to(sandbox.cluster.now_ms + SETTLING_MS)

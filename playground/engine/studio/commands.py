@@ -8,8 +8,8 @@ from typing import Any
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster
-from playground.course.authored import own_annotations, own_labels
-from playground.course.encoding import to_text
+from playground.course.format.encoding import to_text
+from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.problems import LessonError
 from playground.machinery.objects import Json, controller_of, labels_of, name_of, namespace_of
 from playground.programs.kubectl.writing.patch_maker import two_way_patch

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playground.course.bundle import TEXT_FILES, Files, check_bounds
-from playground.course.encoding import MAX_FILE_BYTES, decode, encode
-from playground.course.markdown import TooLong, parse_blocks, to_plain
+from playground.course.format.bundle import TEXT_FILES, Files, check_bounds
+from playground.course.format.encoding import MAX_FILE_BYTES, decode, encode
+from playground.course.format.markdown import TooLong, parse_blocks, to_plain
+from playground.course.format.spec import Goal
 from playground.course.problems import LessonError, Problem
-from playground.course.spec import Goal
 from playground.engine.studio.specs import NEW_SPEC, editing, put, spec_of
 from playground.engine.studio.wording import Page, Unguided, Wording
 from playground.host import syntax

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from playground.course.authored import authored_objects, content_of, own_annotations, own_labels
+from playground.course.grading.authored import authored_objects, content_of, own_annotations, own_labels
 from playground.engine.studio.commands import as_text
 from playground.engine.studio.recording import EDIT_COPY
 from playground.host.files import HOME

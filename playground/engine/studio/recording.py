@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from playground.course.lesson import Lesson
-from playground.course.start import start_sandbox
+from playground.course.format.lesson import Lesson
+from playground.course.running.start import start_sandbox
 from playground.engine.protocol import messages
 from playground.engine.studio import commands
 from playground.host import joiners, syntax

@@ -13,12 +13,12 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
-from playground.course.bundle import LESSON_FILE, Files
-from playground.course.document import Document
-from playground.course.encoding import encode, to_text
-from playground.course.lesson import Lesson, StepText, Text
+from playground.course.format.bundle import LESSON_FILE, Files
+from playground.course.format.document import Document
+from playground.course.format.encoding import encode, to_text
+from playground.course.format.lesson import Lesson, StepText, Text
+from playground.course.format.spec import FORMAT_VERSION, LessonSpec, Step
 from playground.course.problems import LessonError, Problem
-from playground.course.spec import FORMAT_VERSION, LessonSpec, Step
 
 NEW_SPEC = f"format: {FORMAT_VERSION}\nminutes: 10\nsteps:\n  - id: task\n".encode()
 _LOST_IN_A_BLOCK = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]|[^\S\n]$", re.MULTILINE)

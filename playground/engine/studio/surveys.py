@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import yaml
 
-from playground.course.bundle import LESSON_FILE, TEXT_FILES, Files, load_files
-from playground.course.document import Location
-from playground.course.grading import grade
-from playground.course.lesson import Lesson
+from playground.course.format.bundle import LESSON_FILE, TEXT_FILES, Files, load_files
+from playground.course.format.document import Location
+from playground.course.format.lesson import Lesson
+from playground.course.format.rendering import LessonPage, render
+from playground.course.format.spec import Goal
+from playground.course.grading.grader import grade
 from playground.course.problems import LessonError, Problem
-from playground.course.rendering import LessonPage, render
-from playground.course.spec import Goal
-from playground.course.suggest import suggest_goals
+from playground.course.suggestions.suggest import suggest_goals
 from playground.engine.studio.capture import replay
 from playground.engine.studio.edits import page_in
 from playground.engine.studio.specs import DraftSpec, document_of, spec_of
@@ -57,7 +57,7 @@ class Placed(NamedTuple):
     command: str = ""
 
 
-class Preview(NamedTuple):
+class DraftPreview(NamedTuple):
     shown: tuple[Lesson, LessonPage] | None
     problems: list[Placed]
 
@@ -101,17 +101,17 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
     return choices
 
 
-def preview(slug: str, files: Files, language: str) -> Preview:
+def preview(slug: str, files: Files, language: str) -> DraftPreview:
     """A fault in another language does not hide this one."""
     problems: list[Placed] = []
     alone = {name: content for name, content in files.items() if name in (LESSON_FILE, f"{language}.md")}
     for attempt in (files, alone):
         try:
             lesson = load_files(slug, attempt)
-            return Preview((lesson, render(lesson, language)), problems)
+            return DraftPreview((lesson, render(lesson, language)), problems)
         except LessonError as error:
             problems = problems or placed(files, error.problems)
-    return Preview(None, problems)
+    return DraftPreview(None, problems)
 
 
 def placed(files: Files, problems: Iterable[Problem]) -> list[Placed]:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from playground.course.encoding import CONTROL_CHARACTER
-from playground.course.markdown import parse_blocks
+from playground.course.format.encoding import CONTROL_CHARACTER
+from playground.course.format.markdown import parse_blocks
 
 _ORDER = ("file", "goal", "wrong", "hint", "debrief")
 _HEADING = re.compile(r"(?P<title>.*?)\s*\{#[^\s{}]+\}")

@@ -33,7 +33,7 @@ class Fix:
     """The further changes that the command makes, where one is not enough."""
 
 
-class Plan(NamedTuple):
+class FixPlan(NamedTuple):
     node: str
     remedies: tuple[Remedy, ...]
 
@@ -77,7 +77,7 @@ def fixes_for(sandbox: Sandbox, pod: Json) -> tuple[Fix, ...]:
     return tuple(fixes)
 
 
-def _plans(patient: Patient) -> Iterator[Plan]:
+def _plans(patient: Patient) -> Iterator[FixPlan]:
     holds = list(remedies.holds(patient))
     nodes = patient.cluster.api.list("Node")
     for node in nodes:
@@ -86,19 +86,19 @@ def _plans(patient: Patient) -> Iterator[Plan]:
             # The scheduler has only yet to try again.
             return
         if len(obstacles) <= MAX_CHANGES:
-            yield from (Plan(name_of(node), chosen) for chosen in product(*obstacles))
+            yield from (FixPlan(name_of(node), chosen) for chosen in product(*obstacles))
     if not holds:
-        yield Plan("", (remedies.new_node(patient.cluster),))
+        yield FixPlan("", (remedies.new_node(patient.cluster),))
 
 
-def _adds_something(plan: Plan, offered: Plan) -> bool:
+def _adds_something(plan: FixPlan, offered: FixPlan) -> bool:
     """A drastic plan is offered only for want of a better one."""
     if plan.is_drastic and not offered.is_drastic:
         return False
     return not offered.approach <= plan.approach
 
 
-def _command(patient: Patient, plan: Plan) -> str:
+def _command(patient: Patient, plan: FixPlan) -> str:
     commands = [remedy.command for remedy in plan.remedies if remedy.command]
     if edits := [edit for remedy in plan.remedies for edit in remedy.edits]:
         commands += edit_commands(patient.pod, patient.owners, patient.fellows, edits)

@@ -40,7 +40,7 @@ class NodeVerdict:
 
 
 @dataclass(frozen=True)
-class Placement:
+class PlacementReport:
     summary: Message
     nodes: tuple[NodeVerdict, ...]
     """For a placed pod, the nodes that the scheduler looked at, as they were then."""
@@ -48,21 +48,21 @@ class Placement:
     """What else holds a waiting pod back, or what is different now for a placed one."""
 
 
-def explain(cluster: Cluster, pod: Json) -> Placement:
+def explain(cluster: Cluster, pod: Json) -> PlacementReport:
     now = evaluate_unbound(cluster, pod)
     node = pod["spec"].get("nodeName")
     if not node:
         return _waiting(pod, now)
     if node not in now.rejections:
-        return Placement(Message(MISSING_NODE, {"node": node}), ())
+        return PlacementReport(Message(MISSING_NODE, {"node": node}), ())
     chosen = (NodeVerdict(node, True, ()),)
     if MIRROR_ANNOTATION in annotations_of(pod):
-        return Placement(Message(STATIC, {"node": node}), chosen)
+        return PlacementReport(Message(STATIC, {"node": node}), chosen)
     refusals = cluster.scheduler.refusals_of(pod)
     if refusals is None:
-        return Placement(Message(BY_HAND, {"node": node}), chosen, _changes(pod, chosen, now))
+        return PlacementReport(Message(BY_HAND, {"node": node}), chosen, _changes(pod, chosen, now))
     verdicts = _as_they_were(node, refusals, cluster.scheduler.scores_of(pod))
-    return Placement(Message(_choice(verdicts, refusals), {"node": node}), verdicts, _changes(pod, verdicts, now))
+    return PlacementReport(Message(_choice(verdicts, refusals), {"node": node}), verdicts, _changes(pod, verdicts, now))
 
 
 def evaluate_unbound(cluster: Cluster, pod: Json) -> Evaluation:
@@ -70,9 +70,9 @@ def evaluate_unbound(cluster: Cluster, pod: Json) -> Evaluation:
     return cluster.scheduler.evaluate(pod | {"spec": spec})
 
 
-def _waiting(pod: Json, now: Evaluation) -> Placement:
+def _waiting(pod: Json, now: Evaluation) -> PlacementReport:
     if not is_active(pod):
-        return Placement(Message(ENDED), ())
+        return PlacementReport(Message(ENDED), ())
     verdicts = tuple(NodeVerdict(name, False, sentences(found)) for name, found in now.rejections.items())
     reasons = list(sentences(now.held_by))
     if (scheduler := pod["spec"]["schedulerName"]) != SCHEDULER_NAME:
@@ -80,7 +80,7 @@ def _waiting(pod: Json, now: Evaluation) -> Placement:
     if nominated := dig(pod, "status", "nominatedNodeName"):
         reasons.append(Message(NOMINATED, {"node": nominated}))
     summary, *notes = reasons or [Message(NOT_RETRIED if now.scores else NO_NODE)]
-    return Placement(summary, verdicts, tuple(notes))
+    return PlacementReport(summary, verdicts, tuple(notes))
 
 
 def _as_they_were(chosen: str, refusals: Refusals, scores: Scores) -> tuple[NodeVerdict, ...]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from playground.insight.tips.failure import Failure, nearest
+from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
 from playground.machinery.discovery import RESOURCES
 from playground.messages import N_, Message
@@ -22,7 +22,7 @@ NO_SUCH_TAINT = N_("That taint is not on the node. `kubectl describe node` lists
 _TYPES = [name for each in RESOURCES for name in (each.plural, each.singular, *each.short_names)]
 
 
-def verb(failure: Failure) -> Iterator[Message]:
+def verb(failure: FailedCommand) -> Iterator[Message]:
     found = failure.found
     is_root = found.command is dispatch.ROOT
     known = VERBS if is_root else [name for each in found.command.subcommands for name in (each.name, *each.aliases)]
@@ -35,13 +35,13 @@ def verb(failure: Failure) -> Iterator[Message]:
         yield say(MISSPELT, typed=typed, meant=meant)
 
 
-def flag(failure: Failure) -> Iterator[Message]:
+def flag(failure: FailedCommand) -> Iterator[Message]:
     match = re.match(r"error: unknown flag: --(\S+)", failure.error)
     if match and (meant := nearest(match[1], (each.name for each in failure.found.flags))):
         yield say(MISSPELT, typed=f"--{match[1]}", meant=f"--{meant}")
 
 
-def resource_type(failure: Failure) -> Iterator[Message]:
+def resource_type(failure: FailedCommand) -> Iterator[Message]:
     match = re.search('the server doesn\'t have a resource type "(.+)"', failure.error)
     if not match or match[1].lower() in _TYPES:
         return
@@ -54,7 +54,7 @@ def resource_type(failure: Failure) -> Iterator[Message]:
         yield say(MISSPELT, typed=typed, meant=meant)
 
 
-def taint(failure: Failure) -> Iterator[Message]:
+def taint(failure: FailedCommand) -> Iterator[Message]:
     if failure.found.command.name != "taint":
         return
     if re.search("invalid taint (effect|spec)|at least one taint update|taints.*effect: Required", failure.error):

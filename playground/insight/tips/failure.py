@@ -19,7 +19,7 @@ LONGEST_WORD = 253
 
 
 @dataclass
-class Failure:
+class FailedCommand:
     sandbox: Sandbox
     invocation: Invocation
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from playground.insight.tips.command_line import MISSPELT
-from playground.insight.tips.failure import Failure, nearest
+from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.tips.homes import Spot, home_of
 from playground.insight.wording import say
 from playground.machinery.discovery import RESOURCES
@@ -30,7 +30,7 @@ _WRONG_TYPE = "cannot unmarshal|unrecognized type|cannot convert|invalid type fo
 _COMMON = ("name", "port", "path")
 
 
-def kind_and_version(failure: Failure) -> Iterator[Message]:
+def kind_and_version(failure: FailedCommand) -> Iterator[Message]:
     match = re.search(
         r'(?:no matches for kind|no kind) "(.+?)" (?:in|is registered for) version "(.*?)"', failure.error
     )
@@ -47,7 +47,7 @@ def kind_and_version(failure: Failure) -> Iterator[Message]:
         yield say(MISSPELT, typed=kind, meant=meant)
 
 
-def against_schema(failure: Failure) -> Iterator[Message]:
+def against_schema(failure: FailedCommand) -> Iterator[Message]:
     is_mistyped = re.search(_WRONG_TYPE, failure.error)
     if not is_mistyped and "unknown field" not in failure.error:
         return
@@ -71,7 +71,7 @@ def _root(document: object) -> Spot | None:
     return Spot(document, type_of(resource.kind), resource.singular) if resource and resource.simulated else None
 
 
-def _roots(failure: Failure) -> Iterator[Spot]:
+def _roots(failure: FailedCommand) -> Iterator[Spot]:
     flags, words = failure.parsed
     if not flags.get("patch"):
         yield from filter(None, map(_root, failure.documents))

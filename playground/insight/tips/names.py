@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from playground.host.files import HOME
-from playground.insight.tips.failure import Failure, nearest
+from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
 from playground.machinery.discovery import RESOURCES
 from playground.machinery.objects import split_key
@@ -17,7 +17,7 @@ ELSEWHERE = N_("%(kind)s `%(name)s` is in namespace `%(there)s`, not in `%(here)
 NO_NAMESPACE = N_("Namespace `%(name)s` does not exist. `kubectl create namespace %(name)s` creates it.")
 
 
-def missing_file(failure: Failure) -> Iterator[Message]:
+def missing_file(failure: FailedCommand) -> Iterator[Message]:
     match = re.search('the path "(.{1,300})" does not exist', failure.error)
     if not match:
         return
@@ -39,7 +39,7 @@ def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
-def missing_object(failure: Failure) -> Iterator[Message]:
+def missing_object(failure: FailedCommand) -> Iterator[Message]:
     match = re.search(r'\(NotFound\): (?:.*: )?([a-z0-9.]+) "([^"]+)" not found', failure.error)
     resource = next((each for each in RESOURCES if match and each.qualified_plural == match[1]), None)
     if not match or not resource:

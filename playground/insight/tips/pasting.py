@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from playground.insight.tips.command_line import MISSPELT
-from playground.insight.tips.failure import Failure, nearest
+from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
 from playground.messages import N_, Message
 
@@ -31,7 +31,7 @@ def in_unknown_commands(stderr: str) -> Iterator[tuple[int, Message]]:
             yield match.end(), say(MISSPELT, typed=name, meant="kubectl")
 
 
-def in_arguments(failure: Failure) -> Iterator[Message]:
+def in_arguments(failure: FailedCommand) -> Iterator[Message]:
     args = failure.invocation.args
     if "--" in args and failure.found.command.name == "exec":
         args = args[: args.index("--")]
@@ -48,7 +48,7 @@ def in_arguments(failure: Failure) -> Iterator[Message]:
         return
 
 
-def in_manifests(failure: Failure) -> Iterator[Message]:
+def in_manifests(failure: FailedCommand) -> Iterator[Message]:
     is_misread = bool(
         re.search("error parsing|error validating|unmarshal|unknown field|may not be empty", failure.error)
     )
@@ -68,7 +68,7 @@ def in_manifests(failure: Failure) -> Iterator[Message]:
                     return
 
 
-def _is_quoted(characters: str, failure: Failure) -> bool:
+def _is_quoted(characters: str, failure: FailedCommand) -> bool:
     """Whether the error shows one of them, as it is or escaped."""
     return any(each in failure.error or f"\\u{ord(each):04x}" in failure.error for each in characters)
 

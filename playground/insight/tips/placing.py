@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from playground.insight.tips import command_line, fields, names, pasting, refusals, yaml_syntax
-from playground.insight.tips.failure import Failure
+from playground.insight.tips.failure import FailedCommand
 from playground.insight.tips.notices import notices
 from playground.messages import Message
 from playground.sandbox.outcome import OUTPUT, Chunk, Outcome
@@ -55,7 +55,7 @@ def _of_kubectl(sandbox: Sandbox, outcome: Outcome, chunks: list[Chunk]) -> Iter
         # An error that was sent elsewhere is not on the screen, and gets no tip.
         if place := _after(invocation.stderr, chunks, cursor):
             cursor = place
-            failure = Failure(sandbox, invocation)
+            failure = FailedCommand(sandbox, invocation)
             messages = next(filter(None, (list(rule(failure)) for rule in RULES)), [])
             yield from ((place, message) for message in messages)
         if messages := list(notices(sandbox.cluster, invocation.changes)):

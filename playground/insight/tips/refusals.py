@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from playground.insight.tips.failure import Failure
+from playground.insight.tips.failure import FailedCommand
 from playground.insight.wording import say
 from playground.machinery.objects import dig
 from playground.messages import N_, Message
@@ -44,7 +44,7 @@ _MOSTLY_IMMUTABLE = {
 }
 
 
-def immutable(failure: Failure) -> Iterator[Message]:
+def immutable(failure: FailedCommand) -> Iterator[Message]:
     if kind := next((kind for sign, kind in _MOSTLY_IMMUTABLE.items() if sign in failure.error), None):
         yield say(MOSTLY_IMMUTABLE, kind=kind)
         return
@@ -58,7 +58,7 @@ def immutable(failure: Failure) -> Iterator[Message]:
                 return
 
 
-def selector(failure: Failure) -> Iterator[Message]:
+def selector(failure: FailedCommand) -> Iterator[Message]:
     if "`selector` does not match template `labels`" not in failure.error:
         return
     for document in failure.documents:
@@ -71,11 +71,11 @@ def selector(failure: Failure) -> Iterator[Message]:
     yield Message(SELECTOR)
 
 
-def overwrite(failure: Failure) -> Iterator[Message]:
+def overwrite(failure: FailedCommand) -> Iterator[Message]:
     if "--overwrite is false" in failure.error and not failure.parsed[0].get("overwrite"):
         yield Message(OVERWRITE)
 
 
-def drain(failure: Failure) -> Iterator[Message]:
+def drain(failure: FailedCommand) -> Iterator[Message]:
     if failure.found.command.name == "drain":
         yield from (Message(text) for sign, text in DRAIN.items() if sign in failure.error)

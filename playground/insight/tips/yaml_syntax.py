@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from playground.insight.tips.failure import Failure
+from playground.insight.tips.failure import FailedCommand
 from playground.insight.tips.fields import fits_schema
 from playground.insight.wording import say
 from playground.messages import N_, Message
@@ -23,7 +23,7 @@ LONGEST_MENDED = 5000
 _STRUCTURE = "mapping values are not allowed|did not find expected (key|'-')|could not find expected ':'"
 
 
-def tab(failure: Failure) -> Iterator[Message]:
+def tab(failure: FailedCommand) -> Iterator[Message]:
     if re.search("yaml: .{0,300}(cannot start any token|tab character)", failure.error):
         for text in failure.texts:
             if match := re.search(r"^[ -]*\t", text, re.MULTILINE):
@@ -31,7 +31,7 @@ def tab(failure: Failure) -> Iterator[Message]:
                 return
 
 
-def broken_structure(failure: Failure) -> Iterator[Message]:
+def broken_structure(failure: FailedCommand) -> Iterator[Message]:
     """Names a mend only if the manifest, so mended, is read and fits its schema."""
     if not failure.texts or not re.search(f"error parsing .{{0,400}}({_STRUCTURE})", failure.error):
         return
@@ -45,7 +45,7 @@ def broken_structure(failure: Failure) -> Iterator[Message]:
     yield Message(BROKEN)
 
 
-def _first_broken(failure: Failure, lines: list[str]) -> int:
+def _first_broken(failure: FailedCommand, lines: list[str]) -> int:
     """The error's own line number starts again in each document, and often names where the block began."""
     return bisect_left(range(len(lines)), True, key=lambda end: _read(failure, "\n".join(lines[: end + 1])) is None)
 
@@ -70,7 +70,7 @@ def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _read(failure: Failure, text: str) -> list[object] | None:
+def _read(failure: FailedCommand, text: str) -> list[object] | None:
     try:
         return list(load_documents(text.encode(), failure.limits))
     except ManifestSyntaxError:

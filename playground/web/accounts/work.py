@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import get_language, gettext, ngettext
 
-from playground.course.lesson import is_bench
+from playground.course.format.lesson import is_bench
 from playground.web.accounts import signals
 from playground.web.accounts.models import Shelf
 from playground.web.learn.models import Attempt, Learner, stored_lesson

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext
 
-from playground.course.bundle import LESSON_FILE
-from playground.course.lesson import Lesson, is_bench
-from playground.course.start import SetupError
+from playground.course.format.bundle import LESSON_FILE
+from playground.course.format.lesson import Lesson, is_bench
+from playground.course.running.start import SetupError
 from playground.engine.studio.capture import Bench, has_changes
 from playground.engine.studio.recording import Entry
 from playground.engine.worker import WorkerError

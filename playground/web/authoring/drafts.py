@@ -17,7 +17,7 @@ from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 from django.utils.translation import get_language, gettext
 
-from playground.course.bundle import Files
+from playground.course.format.bundle import Files
 from playground.course.problems import LessonError
 from playground.engine.studio import edits, surveys
 from playground.engine.worker import WorkerError

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from playground.course.bundle import Files
+from playground.course.format.bundle import Files
 from playground.web.authoring.models import EarlierDraft, EarlierFile, Exercise, Occasion
 
 MOST_EARLIER = 20

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext, gettext_lazy
 
-from playground.course.archive import MAX_ZIP_BYTES
-from playground.course.encoding import MAX_FILE_BYTES
-from playground.course.ways import WAYS
+from playground.course.format.archive import MAX_ZIP_BYTES
+from playground.course.format.encoding import MAX_FILE_BYTES
+from playground.course.format.ways import WAYS
 from playground.engine.studio.wording import Wording
 from playground.web.authoring.models import LONGEST_TITLE
 from playground.web.learn.course import current_course

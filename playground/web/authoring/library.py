@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils.translation import gettext
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.web.authoring.models import Exercise
 from playground.web.learn.models import Learner, stored_lesson
 

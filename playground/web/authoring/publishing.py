@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import transaction
 
-from playground.course import review
-from playground.course.lesson import Lesson, Part
+from playground.course.checking import review
+from playground.course.format.lesson import Lesson, TextPart
 from playground.engine.studio import surveys
-from playground.engine.studio.cheats import Cheat, with_remedies
+from playground.engine.studio.cheats import CheatReport, with_remedies
 from playground.engine.studio.surveys import Placed
 from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, forget_version
@@ -27,7 +27,7 @@ class Report(NamedTuple):
     warnings: Sequence[Placed] = ()
     has_no_goals: bool = False
     without_task_text: Sequence[str] = ()
-    cheats: Sequence[Cheat] = ()
+    cheats: Sequence[CheatReport] = ()
     unchecked: Sequence[str] = ()
     """What the check had no time for."""
 
@@ -77,12 +77,12 @@ def note_if_published(draft: Draft) -> None:
         unchanged.update(published_revision=exercise.revision)
 
 
-def _cheats(draft: Draft, lesson: Lesson, holes: Sequence[review.Hole]) -> list[Cheat]:
+def _cheats(draft: Draft, lesson: Lesson, holes: Sequence[review.Hole]) -> list[CheatReport]:
     spec = draft.survey.spec if holes else None
     if spec and spec.task:
         with suppress(Overtaxed):  # The cheats are worth telling even without remedies.
             return draft.work(with_remedies, lesson, holes, draft.work(surveys.goal_choices, spec, settings.LIMITS))
-    return [Cheat(hole) for hole in holes]
+    return [CheatReport(hole) for hole in holes]
 
 
 def _without_task_text(lesson: Lesson) -> list[str]:
@@ -95,5 +95,5 @@ def _without_task_text(lesson: Lesson) -> list[str]:
     ]
 
 
-def _before_debrief(parts: list[Part]) -> Iterator[Part]:
+def _before_debrief(parts: list[TextPart]) -> Iterator[TextPart]:
     return takewhile(lambda part: part.kind != "debrief", parts)

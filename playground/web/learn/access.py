@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.web.learn.course import current_course
 
 

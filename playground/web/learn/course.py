@@ -11,11 +11,11 @@ from django.conf import settings
 from django.utils import translation
 
 from playground import paths
-from playground.course.lesson import Course
-from playground.course.loading import load_course
+from playground.course.format.lesson import Course
+from playground.course.format.loading import load_course
+from playground.course.format.spec import LANGUAGES
+from playground.course.hosted import HostedCourse, Loaded, load
 from playground.course.problems import LessonError, Problem
-from playground.course.shelf import Loaded, Shelf, load
-from playground.course.spec import LANGUAGES
 from playground.engine.worker import Worker, WorkerError
 from playground.limits import MIB
 
@@ -38,8 +38,8 @@ def folder_of(slug: str) -> Path | None:
 
 
 @cache
-def _shelf() -> Shelf:
-    shelf = Shelf(load_course(), settings.LESSON_DIRS, {code: _loose_title(code) for code in LANGUAGES})
+def _shelf() -> HostedCourse:
+    shelf = HostedCourse(load_course(), settings.LESSON_DIRS, {code: _loose_title(code) for code in LANGUAGES})
     if settings.LESSON_DIRS:
         loaded = threading.Event()
         threading.Thread(target=_watch, args=[shelf, loaded], name="lesson-folders", daemon=True).start()
@@ -52,7 +52,7 @@ def _loose_title(language: str) -> str:
         return translation.gettext("More lessons")
 
 
-def _watch(shelf: Shelf, loaded: threading.Event) -> None:
+def _watch(shelf: HostedCourse, loaded: threading.Event) -> None:
     while True:
         try:
             for problem in shelf.refresh(_load_in_a_worker):

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from django.conf import settings
 from django.db import models
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 
 MAX_CATCH_UP_MS = 60 * 60 * 1000
 

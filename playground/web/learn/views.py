@@ -9,7 +9,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from playground.course.progress import Progress
+from playground.course.grading.progress import Progress
 from playground.engine import tasks
 from playground.engine.protocol.messages import Focus
 from playground.host.joiners import JOINERS

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.urls import reverse
 from django.utils.translation import get_language
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.web.authoring import library
 from playground.web.authoring.models import Exercise
 from playground.web.learn.access import Aids, Terms

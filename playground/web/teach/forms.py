@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import get_language, gettext, gettext_lazy
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.web.authoring.library import published_by
 from playground.web.learn.course import current_course
 from playground.web.learn.stored.lessons import page_of

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.messages import N_
 from playground.web.learn.models import Attempt
 from playground.web.teach.assignments import assigned_lesson

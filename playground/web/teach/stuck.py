@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext
 
-from playground.course.rendering import StepPage
-from playground.course.safeguards import BROKEN
+from playground.course.format.rendering import StepPage
+from playground.course.grading.safeguards import BROKEN
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored.lessons import page_of
 

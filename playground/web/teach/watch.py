@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from playground.course.goals import Verdict
-from playground.course.progress import Progress
+from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
 from playground.engine.worker import WorkerError

@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, reverse
 from websockets.exceptions import InvalidStatus
 
-from playground.course.bundle import example_files
+from playground.course.format.bundle import example_files
 from playground.web.authoring import urls
 from playground.web.authoring.models import Exercise
 from playground.web.learn import access

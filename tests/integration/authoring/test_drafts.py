@@ -6,11 +6,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.course.archive import MAX_ZIP_BYTES
-from playground.course.bundle import example_files, load_files, read_folder
-from playground.course.loading import load_course
-from playground.course.playing import Learner, play
-from playground.course.spec import Goal
+from playground.course.checking.playing import Pace, play
+from playground.course.format.archive import MAX_ZIP_BYTES
+from playground.course.format.bundle import example_files, load_files, read_folder
+from playground.course.format.loading import load_course
+from playground.course.format.spec import Goal
 from playground.engine.studio import edits
 from playground.engine.studio.specs import spec_of
 from playground.engine.studio.wording import Wording
@@ -195,7 +195,7 @@ def test_the_goals_for_an_odd_solution_are_still_met_once_they_are_written_down(
     author.mend("start", "kubectl create deployment web --image=nginx")
     author.mend("solution", solution)
     assert author.spec.steps[0].goals
-    assert play(load_files("x", author.files), Learner(5, 1000)) == []
+    assert play(load_files("x", author.files), Pace(5, 1000)) == []
 
 
 def test_what_the_start_built_is_guarded_without_a_goal(author):

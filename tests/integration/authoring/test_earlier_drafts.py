@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from playground.course.archive import from_zip
-from playground.course.bundle import example_files
+from playground.course.format.archive import from_zip
+from playground.course.format.bundle import example_files
 from playground.web.authoring import earlier, library
 from tests.support.author import Author, zipped
 

@@ -3,7 +3,7 @@ import re
 from asgiref.sync import async_to_sync
 from django.db.models import F
 
-from playground.course.bundle import load_files
+from playground.course.format.bundle import load_files
 from playground.web.authoring import library, publishing
 from playground.web.authoring.models import DraftFile, Exercise
 from playground.web.learn.models import Attempt, LessonVersion

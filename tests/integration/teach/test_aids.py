@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from playground.course.loading import load_course
-from playground.course.rendering import render
+from playground.course.format.loading import load_course
+from playground.course.format.rendering import render
 from tests.support.classes import ALL_AIDS, Class, socket
 from tests.support.people import Visitor
 

@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from playground.course.safeguards import BROKEN
+from playground.course.grading.safeguards import BROKEN
 from playground.web.learn.models import Attempt, Learner, wall_clock_ms
 from playground.web.teach import roster, stuck
 from playground.web.teach.board import Board, row_of

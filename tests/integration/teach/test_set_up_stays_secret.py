@@ -2,10 +2,10 @@
 
 import pytest
 
-from playground.course.lesson import Lesson
-from playground.course.loading import load_course
-from playground.course.progress import Progress
-from playground.course.start import start_sandbox
+from playground.course.format.lesson import Lesson
+from playground.course.format.loading import load_course
+from playground.course.grading.progress import Progress
+from playground.course.running.start import start_sandbox
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import view_of
 from playground.insight.preview import preview

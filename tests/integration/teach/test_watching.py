@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from playground.web.learn.stored.parts import EARLIER_STATES_KEPT
 from tests.support.classes import Class, socket
 from tests.support.people import Visitor

@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from playground.engine import tasks
 from playground.engine.worker import WorkerDied
 from tests.support.tabs import new_sandbox

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from playground.engine import tasks
 from tests.support.tabs import new_sandbox
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from playground.course.lesson import Lesson
-from playground.course.loading import load_course
+from playground.course.format.lesson import Lesson
+from playground.course.format.loading import load_course
 from playground.web.learn import access
 from playground.web.learn.stored import parts
 from playground.web.learn.stored.database import in_database

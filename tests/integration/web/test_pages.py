@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management import call_command
 
 from playground import paths
-from playground.course.loading import load_course
-from playground.course.spec import LANGUAGES
+from playground.course.format.loading import load_course
+from playground.course.format.spec import LANGUAGES
 from playground.web.learn.stored.lessons import current_course
 from tools.messages import extract
 

@@ -3,7 +3,7 @@ import uuid
 import pytest
 from asgiref.sync import async_to_sync
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import DeadlinePassed, WorkerDied

@@ -11,7 +11,7 @@ from uuid import uuid4
 import pytest
 
 from playground import cli, paths
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.engine.pool import Pool
 from playground.host import stack
 from playground.host.files import HOME, Files

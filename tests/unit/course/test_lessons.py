@@ -4,11 +4,11 @@ import pytest
 
 from playground import paths
 from playground.cluster.cluster import DEFAULT_NODES
-from playground.course.check import check_lessons
-from playground.course.document import Document
-from playground.course.loading import load_course
-from playground.course.spec import LANGUAGES, CourseSpec
-from playground.course.start import start_sandbox
+from playground.course.checking.check_lessons import check_lessons
+from playground.course.format.document import Document
+from playground.course.format.loading import load_course
+from playground.course.format.spec import LANGUAGES, CourseSpec
+from playground.course.running.start import start_sandbox
 from tests.support.learning import NOW_MS, Learner, patch
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.course.loading import load_course
-from playground.course.start import start_sandbox
+from playground.course.format.loading import load_course
+from playground.course.running.start import start_sandbox
 from playground.insight.causes import recent_stories, story_of
 from playground.machinery.objects import labels_of, name_of, uid_of
 from playground.sandbox.inputs import EditorSave, Line

@@ -1,7 +1,7 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.course.start import start_sandbox
+from playground.course.running.start import start_sandbox
 from playground.insight.tips import with_tips
 from playground.messages import Message
 from playground.sandbox.inputs import EditorSave, Line

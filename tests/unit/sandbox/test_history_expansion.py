@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.course.loading import load_course
+from playground.course.format.loading import load_course
 from playground.host.history.expansion import expand, pieces_of
 from playground.insight.preview import preview
 from playground.limits import DEFAULT_LIMITS

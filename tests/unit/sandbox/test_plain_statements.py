@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.course.start import start_sandbox
+from playground.course.running.start import start_sandbox
 from playground.sandbox.inputs import Line
 from playground.sandbox.shell import Shell
 

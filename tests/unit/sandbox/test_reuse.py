@@ -3,7 +3,7 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.course.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
+from playground.course.running.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage import pack, unpack
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from playground.course.bundle import load_files
+from playground.course.format.bundle import load_files
 from playground.engine.studio import edits, surveys
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches, earlier, publishing

@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from playground.course import archive, bundle
-from playground.course.bundle import Files
+from playground.course.format import archive, bundle
+from playground.course.format.bundle import Files
 from playground.engine.studio import edits, surveys
 from playground.engine.studio.wording import Wording
 from playground.web.accounts.forms import form_view

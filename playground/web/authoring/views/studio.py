@@ -13,9 +13,9 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
-from playground.course import archive
-from playground.course.bundle import Files
-from playground.course.spec import LANGUAGES
+from playground.course.format import archive
+from playground.course.format.bundle import Files
+from playground.course.format.spec import LANGUAGES
 from playground.engine.studio import edits
 from playground.engine.studio.surveys import Choice
 from playground.messages import N_, Message

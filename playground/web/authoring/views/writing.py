@@ -16,11 +16,11 @@ from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_POST
 
-from playground.course.bundle import LESSON_FILE, TEXT_FILES
-from playground.course.encoding import MAX_FILE_BYTES, decode
-from playground.course.progress import Progress
-from playground.course.rendering import LessonPage
-from playground.course.spec import LANGUAGES
+from playground.course.format.bundle import LESSON_FILE, TEXT_FILES
+from playground.course.format.encoding import MAX_FILE_BYTES, decode
+from playground.course.format.rendering import LessonPage
+from playground.course.format.spec import LANGUAGES
+from playground.course.grading.progress import Progress
 from playground.engine.studio import edits, surveys
 from playground.engine.studio.specs import DraftSpec
 from playground.engine.studio.wording import Wording

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from django.utils.safestring import mark_safe
 
-from playground.course.lesson import Lesson
-from playground.course.progress import Progress
-from playground.course.rendering import LessonPage, StepPage
-from playground.course.safeguards import BROKEN, has_safeguards
+from playground.course.format.lesson import Lesson
+from playground.course.format.rendering import LessonPage, StepPage
+from playground.course.grading.progress import Progress
+from playground.course.grading.safeguards import BROKEN, has_safeguards
 from playground.messages import Message
 from playground.web.filters import minutes_and_seconds, worded
 from playground.web.learn.access import Offer

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
 from playground.insight.fixes import Fix
-from playground.insight.preview import Preview
+from playground.insight.preview import CommandPreview
 from playground.messages import Message
 from playground.sandbox.outcome import Chunk, Frame
 from playground.web.learn.access import Offer
@@ -31,7 +31,7 @@ class Screen(Swaps):
         self.language = language
         self.offer = offer
         self.focus = Focus()
-        self.preview: Preview | None = None
+        self.preview: CommandPreview | None = None
         self.is_preview_aside = False
         self._diagram = DiagramPane(self)
         self._history: Sequence[str] = ()

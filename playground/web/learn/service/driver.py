@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 from django.conf import settings
 from django.utils.translation import get_language
 
-from playground.course.lesson import Lesson
+from playground.course.format.lesson import Lesson
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.view import View

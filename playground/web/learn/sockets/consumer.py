@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext
 from pydantic import ValidationError
 
-from playground.course.start import SetupError
+from playground.course.running.start import SetupError
 from playground.engine.protocol import messages
 from playground.engine.worker import WorkerError
 from playground.rates import Allowance

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from playground.course.progress import Progress
-from playground.course.spec import Step
+from playground.course.format.spec import Step
+from playground.course.grading.progress import Progress
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored import rows
 from playground.web.learn.stored.storage import changing, finish_steps, note_progress

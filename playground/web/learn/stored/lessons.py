@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import pairwise
 
-from playground.course.lesson import Lesson
-from playground.course.rendering import LessonPage, render
+from playground.course.format.lesson import Lesson
+from playground.course.format.rendering import LessonPage, render
 from playground.web.keyed import Keyed
 from playground.web.learn.course import current_course
 from playground.web.learn.models import LessonVersion

@@ -1,6 +1,6 @@
 """When a step's explanation spoils nothing any more."""
 
-from playground.course.rendering import CommandBlock
+from playground.course.format.rendering import CommandBlock
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored.lessons import page_of
 

@@ -9,8 +9,8 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from playground.course.lesson import Lesson
-from playground.course.progress import Progress
+from playground.course.format.lesson import Lesson
+from playground.course.grading.progress import Progress
 from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
 from playground.web.learn.stored import journal, lessons, predictions, rows

@@ -1,0 +1,1 @@
+"""Grading a learner's sandbox: the goals, their trials on copies, and the safeguards."""

@@ -1,0 +1,186 @@
+"""Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
+
+import math
+import re
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from playground.cluster.cluster import Cluster
+from playground.course.format.spec import Goal, Step
+from playground.course.goals import Condition, Verdict, check_goal, check_rest, picked
+from playground.course.goals.base import pods_of
+from playground.course.goals.pods import ON_NODE
+from playground.course.goals.throughout import has_held, is_watched
+from playground.course.goals.verdict import MET, unmet
+from playground.course.grading.lasting import later_findings
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.conditions import is_active
+from playground.machinery.errors import StatusError
+from playground.machinery.objects import Json, clone, controller_of, dig, labels_of, name_of, namespace_of
+from playground.messages import N_, Message
+from playground.sandbox.sandbox import Sandbox
+
+BY_LUCK = N_("true now, but only by luck. With the pods created again")
+RECREATED = N_("true now, but with the pods created again")
+AFTER_DRAINING = N_("true now, but with `%(node)s` drained")
+DRAIN_FAILS = N_("the drain does not finish")
+
+# One pod that has an even chance passes them all once in 256 times.
+OTHER_SEEDS = range(1, 9)
+SETTLING_MS = 20 * SECOND_MS
+SLOW_START_MS = 180 * SECOND_MS
+_READS_EVENTS = re.compile(r"\b(ev|events?|describe)\b")
+
+_proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
+
+
+def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
+    verdict = _check_with_history(goal, sandbox)
+    return (verdict.met and _failed_trial(goal, sandbox)) or verdict
+
+
+def are_met(goals: Sequence[Goal], sandbox: Sandbox) -> bool:
+    """For a step that is not on show. Quicker than grading each: no trial begins until all the goals are met now."""
+    cluster = sandbox.cluster
+    return (
+        all(is_watched(each, cluster) and has_held(each, cluster).met for goal in goals for each in goal.throughout)
+        and _check([each for goal in goals for each in goal.conditions], sandbox).met
+        and not any(_failed_trial(goal, sandbox) for goal in goals)
+    )
+
+
+def recognise(step: Step, sandbox: Sandbox) -> str | None:
+    """The first of the step's wrong attempts that the sandbox looks like."""
+    return next((wrong.id for wrong in step.wrong if _check(wrong.when, sandbox).met), None)
+
+
+def _check_with_history(goal: Goal, sandbox: Sandbox) -> Verdict:
+    """A breach comes first, since nothing else that the learner does can mend it."""
+    history = [verdict for each in goal.throughout if not (verdict := has_held(each, sandbox.cluster)).met]
+    return min(history, key=lambda it: it.broke_ms or math.inf) if history else _check(goal.conditions, sandbox)
+
+
+def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
+    """The scripts come last, since they are slow. Those after the first are a goal's `also`, for its author to word."""
+    for check in (partial(check_goal, cluster=sandbox.cluster), partial(check_rest, sandbox=sandbox)):
+        for index, each in enumerate(conditions):
+            if not (verdict := check(each)).met:
+                return verdict._replace(is_vague=True) if index else verdict
+    return MET
+
+
+def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
+    """Trials test what the learner has asked for, and are slow. So a pass stands until the learner changes that."""
+    if not (goal.after_recreating or goal.after_draining or goal.lasting):
+        return None
+    orders = sandbox.orders()
+    if sandbox not in _proven or _proven[sandbox][0] != orders:
+        _proven[sandbox] = orders, []
+    passed = _proven[sandbox][1]
+    if goal in passed:
+        return None
+    failure = next((trial for trial in _trials(goal, sandbox) if not trial.met), None)
+    if failure is None:
+        passed.append(goal)
+    return failure
+
+
+def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
+    if goal.lasting:
+        yield from _later(goal, sandbox.with_fresh_shell(), _check_with_history)
+    if goal.after_recreating:
+        yield from _recreated(goal, sandbox)
+    for node in goal.after_draining:
+        copy = sandbox.with_fresh_shell()
+        drain = f"kubectl drain {shlex.quote(node)} --force --ignore-daemonsets --delete-emptydir-data --timeout=2m"
+        verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _drained(goal, copy, node)
+        yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
+
+
+def _drained(goal: Goal, copy: Sandbox, node: str) -> Verdict:
+    """Pods that tolerate the cordon come straight back, and would go down with the node."""
+    verdict = _settled(goal, copy)
+    pods = (pod for pod in _pods(goal, copy.cluster) if dig(controller_of(pod), "kind") not in ("DaemonSet", "Node"))
+    back = (unmet(ON_NODE, pod, node=node) for pod in pods if is_active(pod) and pod["spec"].get("nodeName") == node)
+    return next(back, verdict) if verdict.met else verdict
+
+
+def _pods(goal: Goal, cluster: Cluster) -> list[Json]:
+    objects = (obj for condition in goal.conditions for obj in picked(condition, cluster))
+    return [pod for obj in objects for pod in pods_of(obj, cluster)]
+
+
+def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
+    copy.cluster.api.records_events = _reads_events(goal)
+    return later_findings(copy, partial(check, goal), partial(_pods, goal))
+
+
+def _reads_events(goal: Goal) -> bool:
+    return any(each.kind == "Event" or _READS_EVENTS.search(each.script or "") for each in goal.conditions)
+
+
+def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
+    """The seeds only break the scheduler's ties. So no placement is tried twice, and some goals need only one."""
+    tried: list[object] = []
+    is_about_placement = any(
+        each.nodes or each.beside or each.fields or each.script or each.per_domain for each in goal.conditions
+    )
+    needs_one = goal.kind == "Service" or bool((goal.sees or goal.lasting) and not is_about_placement)
+    for seed in OTHER_SEEDS[:1] if needs_one else OTHER_SEEDS:
+        copy = sandbox.with_fresh_shell()
+        cluster = copy.cluster
+        cluster.dice.seed += seed
+        cluster.api.records_events = _reads_events(goal)
+        _recreate_pods(cluster, goal)
+        cluster.manager.settle()
+        pods = [pod for pod in cluster.api.list("Pod", goal.namespace) if is_active(pod)]
+        placement = sorted((pod["spec"].get("nodeName", ""), sorted(labels_of(pod).items())) for pod in pods)
+        if placement not in tried or not _is_whole(cluster, sandbox.cluster):
+            tried.append(placement)
+            occasion = Message(RECREATED if needs_one else BY_LUCK)
+            yield (_started if needs_one else _settled)(goal, copy)._replace(occasion=occasion)
+            if goal.lasting and len(tried) == 1:
+                later = _later(goal, copy, lambda goal, copy: _check(goal.conditions, copy))
+                yield from (verdict._replace(occasion=occasion) for verdict in later)
+
+
+def _is_whole(copy: Cluster, original: Cluster) -> bool:
+    """Otherwise pods are still to come or to be placed, as a StatefulSet's are, and with them more ties."""
+    return not copy.store.pods_on("") and len(copy.store.of_kind("Pod")) == len(original.store.of_kind("Pod"))
+
+
+def _settled(goal: Goal, copy: Sandbox) -> Verdict:
+    copy.advance_to(copy.cluster.now_ms + SETTLING_MS)
+    return _check(goal.conditions, copy)
+
+
+def _started(goal: Goal, copy: Sandbox) -> Verdict:
+    """A probe's delay may rightly keep new pods unready for minutes."""
+    verdict = _settled(goal, copy)
+    if verdict.met or copy.cluster.next_due_ms() is None:
+        return verdict
+    copy.advance_to(copy.cluster.now_ms + SLOW_START_MS)
+    return _check(goal.conditions, copy)
+
+
+def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
+    """Their owners replace them, and those without one are created again as they were written."""
+    pods = picked(goal, cluster) if goal.kind == "Pod" else cluster.api.list("Pod", goal.namespace)
+    pods = [pod for pod in pods if is_active(pod)]
+    bare = [as_written(cluster, pod) for pod in pods if not controller_of(pod)]
+    for pod in pods:
+        cluster.api.delete("Pod", namespace_of(pod), name_of(pod), grace_seconds=0)
+    for manifest in bare:
+        with suppress(StatusError):  # The goal then finds the pod missing.
+            cluster.api.create(manifest)
+
+
+def as_written(cluster: Cluster, pod: Json) -> Json:
+    metadata = {key: pod["metadata"][key] for key in ("name", "namespace", "labels") if key in pod["metadata"]}
+    manifest: Json = clone(pod | {"metadata": metadata})
+    if cluster.scheduler.refusals_of(pod) is not None:  # Otherwise the learner set nodeName, which is no luck.
+        del manifest["spec"]["nodeName"]
+    return manifest

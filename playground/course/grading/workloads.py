@@ -1,0 +1,72 @@
+"""Workloads and their pods, whatever their kind. A pod without an owner counts as a workload."""
+
+from playground.cluster.cluster import Cluster
+from playground.course.goals import PASSING_TAINTS
+from playground.course.grading.authored import Identity
+from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.taints import HARD_EFFECTS, untolerated
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
+
+_TEMPLATE = ("spec", "template")
+TEMPLATE_PATHS: dict[str, tuple[str, ...]] = {
+    "Deployment": _TEMPLATE,
+    "ReplicaSet": _TEMPLATE,
+    "StatefulSet": _TEMPLATE,
+    "DaemonSet": _TEMPLATE,
+    "Job": _TEMPLATE,
+    "CronJob": ("spec", "jobTemplate", *_TEMPLATE),
+    "Pod": (),
+}
+# Owners can be made to form a ring.
+_LONGEST_CHAIN = 4
+
+
+def identity_of(obj: Json) -> Identity:
+    return obj["kind"], namespace_of(obj), name_of(obj)
+
+
+def target_of(identity: Identity) -> str:
+    """As kubectl names it."""
+    return f"{identity[0].lower()}/{identity[2]}"
+
+
+def find(cluster: Cluster, identity: Identity) -> Json | None:
+    """What is being deleted counts as gone."""
+    obj = cluster.api.find(*identity)
+    return None if obj is None or is_terminating(obj) else obj
+
+
+def template_of(workload: Json) -> Json:
+    """Shaped like a pod, with its namespace."""
+    template = dig(workload, *TEMPLATE_PATHS[workload["kind"]])
+    return {"metadata": template.get("metadata", {}) | {"namespace": namespace_of(workload)}, "spec": template["spec"]}
+
+
+def workload_of(cluster: Cluster, obj: Json) -> Json:
+    """The last of its chain of controllers, which is the object itself if it has none."""
+    for _ in range(_LONGEST_CHAIN):
+        reference = controller_of(obj)
+        if reference is None or reference["kind"] not in TEMPLATE_PATHS:
+            break
+        owner = cluster.api.find(reference["kind"], namespace_of(obj), reference["name"])
+        if owner is None:
+            break
+        obj = owner
+    return obj
+
+
+def nodes_of(cluster: Cluster) -> list[Json]:
+    return list(cluster.store.of_kind("Node").values())
+
+
+def written_taints(node: Json) -> list[Json]:
+    """Without those that only mirror a cordon or a fault."""
+    return [it for it in dig(node, "spec", "taints") or () if not it["key"].startswith(PASSING_TAINTS)]
+
+
+def tolerates_node(pod_spec: Json, node: Json) -> bool:
+    return not untolerated(written_taints(node), pod_spec.get("tolerations", ()), HARD_EFFECTS)
+
+
+def may_run_on(pod_spec: Json, node: Json) -> bool:
+    return matches_node(pod_spec, node) and tolerates_node(pod_spec, node)

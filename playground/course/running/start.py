@@ -1,0 +1,108 @@
+"""The sandbox in which a lesson begins."""
+
+from functools import lru_cache
+
+from playground.cluster.apiserver.store import SETUP
+from playground.cluster.cluster import DEFAULT_NODES, Cluster
+from playground.course.format.lesson import Lesson, is_bench
+from playground.course.running.watches import begin_step
+from playground.insight.why_command import why_command
+from playground.limits import DEFAULT_LIMITS, Limits
+from playground.machinery.clock import SECOND_MS
+from playground.sandbox.containers.shell import simulated
+from playground.sandbox.inputs import Line
+from playground.sandbox.outcome import Outcome
+from playground.sandbox.sandbox import Sandbox
+
+_SETTLING_MS = 10 * SECOND_MS
+_CONTINUATION_PROMPT = "> "
+SHARED_START_MS = 600 * SECOND_MS
+_MOST_SHARED_OBJECTS = 4000
+_ANY_TIME_MS = 1_767_225_600_000
+_COMMON_WORK = """\
+kubectl create deployment web --image=nginx --dry-run=client -o yaml | kubectl apply -f -
+kubectl expose deployment web --port=80; kubectl rollout status deployment web
+kubectl get all; kubectl describe pods; kubectl exec deployment/web -- curl -s web
+"""
+
+
+class LessonCommandError(Exception):
+    """One of a lesson's own commands did not do what the lesson relies on."""
+
+
+class SetupError(LessonCommandError):
+    def __init__(self, message: str, index: int) -> None:
+        super().__init__(message, index)
+        self.index = index
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits = DEFAULT_LIMITS) -> Sandbox:
+    """Without a lesson, the free sandbox. Set-up takes time, so the clock may end later than `now_ms`."""
+    nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
+    runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
+    cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
+    sandbox = Sandbox.new(cluster, lesson.files if lesson else {})
+    if lesson and lesson.cluster.setup:
+        for index, command in enumerate(lesson.cluster.setup):
+            try:
+                run_command(sandbox, command, SETUP)
+            except LessonCommandError as error:
+                raise SetupError(str(error), index) from None
+        sandbox.advance_to(sandbox.cluster.now_ms + _SETTLING_MS)
+        sandbox.history.clear()
+    if lesson:
+        begin_step(lesson, sandbox, lesson.steps[0].id)
+    return sandbox
+
+
+def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits = DEFAULT_LIMITS) -> Sandbox:
+    """Learners who begin a lesson within the same few minutes get copies of one start, each with a seed of its own.
+
+    That spares the set-up, and the copies share their objects. The clock may be behind `now_ms` by those minutes.
+    """
+    if lesson and is_bench(lesson.slug):  # A capture builds it again from its seed, to get the same generated names.
+        return start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
+    starts, key = _starts(now_ms // SHARED_START_MS), (lesson.digest if lesson else "", limits)
+    start = starts.get(key)
+    if start is None:
+        start = start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
+        if sum(each.cluster.store.count() for each in (start, *starts.values())) <= _MOST_SHARED_OBJECTS:
+            starts[key] = start
+    sandbox = start.copy()
+    sandbox.cluster.dice.seed = seed
+    return sandbox
+
+
+def warm_up() -> None:
+    """Load what is loaded on first use, so that no learner's command has to."""
+    sandbox = start_sandbox(None, seed=0, now_ms=_ANY_TIME_MS)
+    sandbox.run_script(_COMMON_WORK)
+    Sandbox.load(sandbox.dump())
+
+
+@lru_cache(maxsize=1)
+def _starts(period: int) -> dict[tuple[str, Limits], Sandbox]:
+    return {}
+
+
+def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0, *, fixes: bool = True) -> Outcome:
+    """Run a command that must end by itself, with the given exit status."""
+    commands = {"why": why_command(with_fixes=fixes)}
+    outcome = sandbox.run(sandbox.cluster.now_ms, Line(command), command_id, commands=commands)
+    if sandbox.job:
+        raise LessonCommandError("The command waits for the learner. Use one that ends by itself.")
+    if sandbox.prompt == _CONTINUATION_PROMPT:
+        raise LessonCommandError("The command is incomplete. Close its quotes, brackets and here-documents.")
+    if outcome.status != status:
+        raise LessonCommandError(f"The command exits with {outcome.status}, not {status}. {quote_output(outcome)}")
+    return outcome
+
+
+def quote_output(outcome: Outcome) -> str:
+    lines = (outcome.stdout + outcome.stderr).splitlines()
+    if not lines:
+        return "It printed nothing."
+    return "It printed:" + "".join(f"\n    {line[:300]}" for line in lines[:20])
