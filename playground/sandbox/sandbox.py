@@ -28,7 +28,7 @@ from playground.sandbox.containers.shell import ScriptShell
 from playground.sandbox.inputs import Aside, Input, Line, Skip
 from playground.sandbox.outcome import Chunk, Outcome
 from playground.sandbox.shell import Shell
-from playground.sandbox.storage import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
+from playground.sandbox.storage.packing import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
 from playground.sandbox.terminal.handler import InputHandler
@@ -207,9 +207,10 @@ class Sandbox:
     @classmethod
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
         """Raises `storage.FormatError` for a damaged or newer format."""
-        cluster = Cluster.load(unpack(parts["cluster"])[0], unpack(parts["events"])[0], limits, ScriptShell())
+        data, events = (unpack(name, parts[name])[0] for name in ("cluster", "events"))
+        cluster = Cluster.load(data, events, limits, ScriptShell())
         try:
-            terminal = Terminal.load(unpack(parts["shell"])[0])
+            terminal = Terminal.load(unpack("shell", parts["shell"])[0])
         except NewerFormat:
             raise
         except (ValueError, LookupError, TypeError):

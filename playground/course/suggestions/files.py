@@ -13,7 +13,7 @@ from playground.host.files import HOME
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import unpack_tree
+from playground.sandbox.storage.packing import unpack_tree
 
 HOLDS = N_("The file `%(name)s` holds the right answer")
 

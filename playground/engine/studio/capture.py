@@ -19,7 +19,7 @@ from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import unpack
+from playground.sandbox.storage.packing import unpack
 from playground.sandbox.terminal.jobs import Editor
 
 SEEDS = (1, 2)
@@ -82,7 +82,7 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
         return Capture([], script.files, recording.remarks)
     if (wait_ms := changing_ms(actual, recording.ended_ms)) > SETTLING_MS:
         script.actions.append(Action("", frozenset(), wait_ms=wait_ms))
-    if is_start and unpack(bench.parts["shell"])[0]["shell"]["cwd"] != HOME:
+    if is_start and unpack("shell", bench.parts["shell"])[0]["shell"]["cwd"] != HOME:
         script.actions.append(Action("cd", frozenset({"shell"})))
 
     def flaw(candidate: _Script) -> Message | None:

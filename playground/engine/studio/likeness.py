@@ -11,7 +11,7 @@ from playground.engine.studio.recording import EDIT_COPY
 from playground.host.files import HOME
 from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import unpack_tree
+from playground.sandbox.storage.packing import unpack_tree
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
 _AGE = re.compile(r"\b(\d+[smhd])+\b")

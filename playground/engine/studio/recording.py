@@ -24,7 +24,7 @@ from playground.messages import N_, Message
 from playground.sandbox import inputs
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import unpack, unpack_tree
+from playground.sandbox.storage.packing import unpack, unpack_tree
 from playground.sandbox.terminal.jobs import Editor, Watch
 
 SETTLING_MS = 10 * SECOND_MS
@@ -190,7 +190,7 @@ class _Recorder:
 
     def _queue(self, piece: Piece) -> None:
         """With `!!` and its relatives written out, since a lesson's commands have no history."""
-        if NO_HISTORY_EXPANSION in unpack(self.parts["shell"])[0]["shell"]["options"]:
+        if NO_HISTORY_EXPANSION in unpack("shell", self.parts["shell"])[0]["shell"]["options"]:
             piece = Piece(piece.text)
         with suppress(ExpansionError):
             text, _, is_run = expand(piece, self.history, self.sandbox.cluster.api.limits)
@@ -287,7 +287,7 @@ class _Recorder:
 
     @property
     def _shell(self) -> dict[str, Any]:
-        shell: dict[str, Any] = unpack(self.parts["shell"])[0]["shell"]
+        shell: dict[str, Any] = unpack("shell", self.parts["shell"])[0]["shell"]
         return shell
 
 

@@ -56,5 +56,5 @@ class Terminal:
             _JOBS[data["job_kind"]](**job) if job else None,
             [Statement(*statement) for statement in data["queued"]],
             data["rolls"],
-            [Forward(**forward) for forward in data.get("forwards", ())],
+            [Forward(**forward) for forward in data["forwards"]],
         )

@@ -2,7 +2,6 @@ import pytest
 
 from playground.sandbox.inputs import Aside, EditorClose, EditorSave, Interrupt, Upload
 from playground.sandbox.terminal.editor.file_text import checksum
-from playground.sandbox.terminal.state import Terminal
 
 HOME = "/home/learner"
 
@@ -136,11 +135,6 @@ def test_an_edit_keeps_line_ends_and_the_byte_order_mark(learner, before, shown,
 def test_the_editor_starts_where_it_is_told(learner, line, start_at):
     learner.do(line)
     assert learner.sandbox.open_file().start_at == start_at
-
-
-def test_an_editor_that_the_first_release_stored_still_loads():
-    stored = {"job": {"file_name": "f", "text": "a\n", "keys": "vim", "kubectl": None}, "job_kind": "editor"}
-    assert Terminal.load(Terminal().dump() | stored).job.current_name == "f"
 
 
 def test_an_upload_says_where_it_went_and_replaces_nothing_unasked(learner):

@@ -5,7 +5,7 @@ import pytest
 from playground.cluster.cluster import Cluster
 from playground.course.running.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import pack, unpack
+from playground.sandbox.storage.packing import pack, unpack
 
 NOW_MS = 1_767_225_600_000
 LOOK_AROUND = "cat secret /tmp/secret; echo $x $y; alias; declare -f f; trap; umask; dirs; shopt extglob; history"
@@ -61,4 +61,4 @@ def test_warming_up_runs_into_no_error(caplog):
 
 @pytest.mark.parametrize("value", ["\ud800", 2**70, "日本語", 0.1])
 def test_whatever_json_can_hold_is_stored_unchanged(value):
-    assert unpack(pack({"value": value}, b"a\nb")) == ({"value": value}, b"a\nb")
+    assert unpack("files", pack({"value": value}, b"a\nb")) == ({"value": value}, b"a\nb")

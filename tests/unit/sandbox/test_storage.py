@@ -2,7 +2,7 @@ import pytest
 
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage import FORMAT_VERSION, FormatError, pack, unpack
+from playground.sandbox.storage.packing import FORMAT_VERSION, FormatError, pack, unpack
 
 CHANGES = {
     "a read": ("k get pods -A | grep -c . ; ls", {"shell"}),
@@ -56,7 +56,7 @@ def test_a_damaged_shell_starts_afresh(learner, caplog, damaged):
 
 def test_a_declaration_that_no_longer_parses_is_lost_alone(learner):
     learner.do("x=1")
-    data, _ = unpack(learner.parts["shell"])
+    data, _ = unpack("shell", learner.parts["shell"])
     data["shell"]["declarations"].insert(0, "if then (")
     learner.parts["shell"] = pack(data)
     learner.reopen()

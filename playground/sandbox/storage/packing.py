@@ -11,8 +11,9 @@ from isal import isal_zlib
 
 from playground.host.files import Entry, Tree
 from playground.machinery.objects import to_json
+from playground.sandbox.storage import format1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # Its stubs call it an instance.
 
 
@@ -28,7 +29,7 @@ def pack(data: Any, content: bytes = b"") -> bytes:
     return FORMAT_VERSION.to_bytes(2) + isal_zlib.compress(to_json(data) + b"\n" + content, level=1)
 
 
-def unpack(part: bytes) -> tuple[Any, bytes]:
+def unpack(name: str, part: bytes) -> tuple[Any, bytes]:
     if (version := int.from_bytes(part[:2])) > FORMAT_VERSION:
         raise NewerFormat(
             f"this sandbox was saved in format {version}, and this kube-playground reads up to {FORMAT_VERSION}"
@@ -40,9 +41,10 @@ def unpack(part: bytes) -> tuple[Any, bytes]:
     line, _, content = body.partition(b"\n")
     try:
         # This parser shares equal strings, also among sandboxes, which saves memory.
-        return pydantic_core.from_json(line), content
+        data = pydantic_core.from_json(line)
     except ValueError:  # It refuses a lone surrogate and very deep nesting.
-        return json.loads(line), content
+        data = json.loads(line)
+    return format1.migrate(name, data, content) if version == 1 else (data, content)
 
 
 def sizes_of(parts: Mapping[str, bytes]) -> dict[str, int]:
@@ -60,6 +62,6 @@ def pack_tree(tree: Tree) -> bytes:
 
 
 def unpack_tree(part: bytes) -> Tree:
-    listing, content = unpack(part)
+    listing, content = unpack("files", part)
     reader = io.BytesIO(content)
     return {path: Entry(file_type, mode, reader.read(size)) for path, file_type, mode, size in listing}

@@ -1,0 +1,11 @@
+"""The cluster: `now_ms`, `dice`, `revision`, `objects`, `writes`, `timers`, and each controller's `memory`."""
+
+from typing import Any
+
+from playground.sandbox.storage.format1 import containers, writes
+
+
+def migrate(data: dict[str, Any]) -> dict[str, Any]:
+    writes.migrate(data)
+    containers.migrate(data)
+    return data

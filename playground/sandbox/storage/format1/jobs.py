@@ -1,0 +1,9 @@
+"""What held the terminal: an `editor`, a `repeat`, a `follow` or a pod's `shell`, with kubectl's state if it ran."""
+
+from typing import Any
+
+
+def migrate(kind: str, job: dict[str, Any]) -> dict[str, Any]:
+    if kind == "editor":
+        return job | {"id": "", "start_at": "", "has_saved": False, "saved_as": ""}
+    return job

@@ -1,0 +1,12 @@
+"""The one terminal: `shell`, `history`, `pending`, `job`, `job_kind`, `queued`, `rolls` and `forwards`."""
+
+from typing import Any
+
+from playground.sandbox.storage.format1 import jobs
+
+
+def migrate(data: dict[str, Any]) -> dict[str, Any]:
+    data.setdefault("forwards", [])
+    if data["job"]:
+        data["job"] = jobs.migrate(data["job_kind"], data["job"])
+    return data

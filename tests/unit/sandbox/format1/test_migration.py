@@ -1,0 +1,90 @@
+import re
+
+import pytest
+
+from playground.sandbox.inputs import Aside, EditorSave, Interrupt, Line
+from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage.packing import unpack
+from tests.unit.sandbox.format1.scenes import SCENES, play, stored
+
+
+def data_of(parts):
+    return {name: unpack(name, part) for name, part in parts.items()}
+
+
+def shape(data, path=""):
+    """The paths to all values, with their types. An API object counts as its kind, and a made-up name as `*`."""
+    if isinstance(data, dict) and {"apiVersion", "kind"} <= data.keys():
+        return {f"{path}: {data['kind']}"}
+    if isinstance(data, dict):
+        inner = [shape(value, f"{path}.{re.sub(r'.*[/0-9].*', '*', key)}") for key, value in data.items()]
+    elif isinstance(data, list | tuple):
+        inner = [shape(value, f"{path}[]") for value in data]
+    else:
+        inner = []
+    return {f"{path}: {type(data).__name__}"}.union(*inner)
+
+
+def do(sandbox, action):
+    outcome = sandbox.run(sandbox.cluster.now_ms, Line(action) if isinstance(action, str) else action, "new")
+    return outcome.stdout + outcome.stderr
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_migrated_data_has_the_shape_of_a_fresh_sandbox(scene):
+    """If this fails, the state has changed: extend `playground/sandbox/storage/format1/`."""
+    migrated, fresh = shape(data_of(stored(scene))), shape(data_of(play(scene).dump()))
+    assert (sorted(fresh - migrated), sorted(migrated - fresh)) == ([], [])
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_loading_adds_nothing_to_what_the_migration_gave(scene):
+    assert data_of(Sandbox.load(stored(scene)).dump()) == data_of(stored(scene))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pods -o wide; kubectl get nodes,jobs,pvc",
+        "kubectl logs writer; kubectl logs crasher",
+        "kubectl exec writer -- cat /tmp/own /host/note /scratch/first /settings/colour /data/ticks",
+        "kubectl exec writer -- base64 /data/raw",
+        "cat link; base64 raw; stat -c %a raw; pwd",
+        "twice $greeting; echo $COLOUR ${list[1]}; history | tail -3",
+        "curl -s localhost:8080",
+        "why pod crasher",
+    ],
+)
+def test_an_old_sandbox_runs_on_as_a_fresh_one(line):
+    old, fresh = Sandbox.load(stored("idle")), play("idle")
+    for later in ("", "sleep 65; "):
+        assert do(old, later + line) == do(fresh, later + line) != ""
+
+
+@pytest.mark.parametrize(
+    ("scene", "actions", "expected"),
+    [
+        ("incomplete", ["two'"], "one\ntwo\n"),
+        ("editor", [EditorSave("new\n", close=True)], "after\n"),
+        ("pod-shell", ["echo $mine; pwd"], "kept\n/data\n"),
+        ("pod-command", [Interrupt(), "cat /tmp/own"], "own\n"),
+    ],
+)
+def test_what_held_the_terminal_takes_input(scene, actions, expected):
+    sandbox = Sandbox.load(stored(scene))
+    assert [do(sandbox, action) for action in actions][-1] == expected
+
+
+def test_an_open_edit_is_applied():
+    sandbox = Sandbox.load(stored("kubectl-edit"))
+    edited = sandbox.open_file().text.replace("blue", "red")
+    assert do(sandbox, EditorSave(edited, close=True)) == "configmap/settings edited\n"
+
+
+@pytest.mark.parametrize(("scene", "news"), [("watch", "/7"), ("get-watch", "settings"), ("logs-follow", "tick")])
+def test_a_watch_goes_on(scene, news):
+    sandbox = Sandbox.load(stored(scene))
+    before = sandbox.job.output
+    do(sandbox, Aside("kubectl label configmap settings a=b; kubectl scale deployment web --replicas=7"))
+    sandbox.advance_to(sandbox.cluster.now_ms + 10_000)
+    assert sandbox.job.output.count(news) > before.count(news)
