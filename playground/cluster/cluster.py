@@ -10,10 +10,10 @@ from playground.cluster.apiserver.store import Store, Write
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.install import bootstrap
-from playground.cluster.node.kubelet import Kubelet
-from playground.cluster.node.simulated.box import ContainerShell
-from playground.cluster.node.simulated.images import InvalidImageName
-from playground.cluster.node.simulated.runtime import Simulation, new_memory
+from playground.cluster.node.images.catalogue import InvalidImageName
+from playground.cluster.node.kubelet.controller import Kubelet
+from playground.cluster.node.runtime.container import ContainerShell
+from playground.cluster.node.runtime.simulated import Simulation, new_memory
 from playground.cluster.scheduler.scheduler import Scheduler
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import Clock

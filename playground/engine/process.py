@@ -69,7 +69,7 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
         os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
     # Only now, so that the background worker's imports have its priority.
     from playground.course.running.start import warm_up
-    from playground.host.stack import ALL_STACKS_BYTES
+    from playground.host.bash.stack import ALL_STACKS_BYTES
 
     if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.
         import resource

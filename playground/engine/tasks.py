@@ -23,7 +23,7 @@ from playground.insight.tips import with_tips
 from playground.insight.why_command import why_command
 from playground.limits import MIB, Limits
 from playground.machinery.objects import uid_of
-from playground.sandbox.call import Extra
+from playground.sandbox.context import Extra
 from playground.sandbox.inputs import Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox

@@ -10,9 +10,9 @@ from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram, draw
 from playground.insight.lens import matching
 from playground.machinery.selectors import SelectorError
+from playground.programs.jobs import Watch
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.editor.open_file import OpenFile
-from playground.sandbox.terminal.jobs import Watch
 
 STORIES_SHOWN = 40
 

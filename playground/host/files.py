@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from bashkit import FileSystem
 
-from playground.host import joiners
+from playground.host.bash import joiners
 from playground.host.stops import LimitReached, format_size
 from playground.limits import Limits
 
-HOME = "/home/learner"
 MAX_FILES = 2000
 _ERRORS = {
     "is a directory": (errno.EISDIR, "Is a directory"),

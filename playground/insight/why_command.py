@@ -4,14 +4,15 @@ import getopt
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
+from playground.host.call import ProgramError, ShellCall
 from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
 from playground.programs.kubectl.client_config import current_namespace
-from playground.sandbox.call import Call, CommandError, Extra
-from playground.sandbox.commands.kubectl import context_of
+from playground.programs.terminal.kubectl import context_of
+from playground.sandbox.context import Extra
 from playground.sandbox.sandbox import Sandbox
 
 USAGE = "why pod NAME [-n NAMESPACE]"
@@ -30,15 +31,15 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
     def say(message: Message) -> str:
         return message.worded(translate)
 
-    def why(call: Call) -> int:
+    def why(call: ShellCall) -> int:
         name, namespace = _parse(call.args)
         if not name:
             call.out(f"{USAGE}\n\n{translate(ABOUT)}\n")
             return 0
-        cluster, namespace = call.run.cluster, namespace or current_namespace(context_of(call))
+        cluster, namespace = call.context.cluster, namespace or current_namespace(context_of(call))
         pod = cluster.api.find("Pod", namespace, name)
         if pod is None:
-            raise CommandError(say(Message(NO_POD, {"name": name, "namespace": namespace})))
+            raise ProgramError(say(Message(NO_POD, {"name": name, "namespace": namespace})))
         paragraphs = list(_placement(cluster, pod, say))
         if story := story_of(cluster, uid_of(pod)):
             paragraphs.append([f"{translate(STORY)}:", *(f"  {say(step)}" for step in story.steps)])
@@ -55,7 +56,7 @@ def _parse(args: list[str]) -> tuple[str, str]:
     try:
         options, words = getopt.gnu_getopt(args, "n:h", ["namespace=", "help"])
     except getopt.GetoptError as error:
-        raise CommandError(f"{error.msg}\nusage: {USAGE}", 2) from None
+        raise ProgramError(f"{error.msg}\nusage: {USAGE}", 2) from None
     if not args or any(flag in ("-h", "--help") for flag, _ in options):
         return "", ""
     namespace = options[-1][1].removeprefix("=") if options else ""
@@ -64,7 +65,7 @@ def _parse(args: list[str]) -> tuple[str, str]:
             return name, namespace
         case [name] if name and name not in POD_WORDS:
             return name, namespace
-    raise CommandError(f"name one pod\nusage: {USAGE}", 2)
+    raise ProgramError(f"name one pod\nusage: {USAGE}", 2)
 
 
 def _placement(cluster: Cluster, pod: Json, say: Say) -> Iterator[list[str]]:

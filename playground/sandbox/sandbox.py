@@ -11,29 +11,32 @@ from typing import Any, Self, cast
 from bashkit import FileSystem
 
 from playground.cluster.cluster import Cluster
-from playground.host import joiners
-from playground.host.disk import Disk
-from playground.host.files import HOME, Files, Tree, check_quota
-from playground.host.interpreter import open_tree, tree_of
-from playground.host.shell_state import ShellState
-from playground.host.stack import on_own_stack
+from playground.host.bash import joiners
+from playground.host.bash.interpreter import open_tree, tree_of
+from playground.host.bash.shell_state import ShellState
+from playground.host.bash.stack import on_own_stack
+from playground.host.call import ShellCall
+from playground.host.file_system import Disk
+from playground.host.files import Files, Tree, check_quota
+from playground.host.output import Chunk, Printed
+from playground.host.processes.running import ScriptShell
+from playground.host.shell import Shell
 from playground.host.stops import LimitReached, Stop, format_size
+from playground.host.users import HOME
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
 from playground.machinery.objects import to_json
 from playground.messages import N_
+from playground.programs.jobs import Editor, Follow, PodShell, Repeat, Watch
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
-from playground.sandbox.call import Call, Extra, Extras, Run
-from playground.sandbox.containers.shell import ScriptShell
+from playground.sandbox.context import Extra, Extras, InputContext
 from playground.sandbox.inputs import Aside, Input, Line, Skip
-from playground.sandbox.outcome import Chunk, Outcome
-from playground.sandbox.shell import Shell
+from playground.sandbox.outcome import Outcome
 from playground.sandbox.storage.packing import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
 from playground.sandbox.terminal.handler import InputHandler
-from playground.sandbox.terminal.jobs import Editor, Follow, PodShell, Repeat, Watch
-from playground.sandbox.terminal.recorder import FrameRecorder, Printed
+from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 from playground.sandbox.terminal.waiting import Waiter
 from playground.sandbox.terminal.watching import Watcher
@@ -62,10 +65,10 @@ class Sandbox:
         return cls(cluster, tree_of(fs), Terminal())
 
     @classmethod
-    def around(cls, call: Call) -> Self:
+    def around(cls, call: ShellCall) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.run.cluster, tree_of(call.files.fs), Terminal(state))
+        return cls(call.context.cluster, tree_of(call.files.fs), Terminal(state))
 
     @property
     def prompt(self) -> str:
@@ -258,7 +261,7 @@ class Sandbox:
     ) -> int:
         terminal, cluster = self._terminal, self.cluster
         dice = Dice(~cluster.dice.seed, terminal.rolls)
-        run = Run(
+        run = InputContext(
             cluster, command_id, Waiter(cluster, recorder, interrupt_at_ms), dice, terminal.history, extras=extras
         )
         run.translate = translate

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from playground.host import syntax
-from playground.host.stack import on_own_stack
+from playground.host.bash import syntax
+from playground.host.bash.stack import on_own_stack
 from playground.limits import DEFAULT_LIMITS
 from playground.machinery.go.durations import parse_duration
 from playground.machinery.quantity import QuantityError, canonical

@@ -7,7 +7,7 @@ from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
 from playground.cluster.install.system_pods import install_system_pods
 from playground.cluster.kinds.priority_class import SYSTEM_PRIORITIES
-from playground.cluster.node.kubelet import Kubelet
+from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.well_known import CONTROL_PLANE
 from playground.machinery.objects import clone

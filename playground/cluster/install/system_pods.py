@@ -7,8 +7,8 @@ from playground.cluster.controllers.ownership import controlled_by
 from playground.cluster.controllers.pods import create_pods
 from playground.cluster.controllers.replica_set import ReplicaSetController
 from playground.cluster.network.addresses import DNS_ADDRESS
-from playground.cluster.node.kubelet import Kubelet
-from playground.cluster.node.node_status import VERSION
+from playground.cluster.node.kubelet.controller import Kubelet
+from playground.cluster.node.kubelet.node_status import VERSION
 from playground.machinery.core.well_known import CONTROL_PLANE
 from playground.machinery.objects import Json
 

@@ -12,7 +12,7 @@ from playground.course.format.lesson import Lesson
 from playground.course.grading.authored import authored_objects, content_of, is_injected, own_annotations, own_labels
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS, after, rehearse
 from playground.course.running.start import LessonCommandError
-from playground.host.syntax import complete_commands, split
+from playground.host.bash.syntax import complete_commands, split
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import controller_of, dig, has_condition, is_terminating, namespace_of, uid_of
 from playground.sandbox.sandbox import Sandbox

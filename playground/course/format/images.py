@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from playground.cluster.node.simulated.images import DEFAULTS, TOOLS, parse_reference
+from playground.cluster.node.images.catalogue import DEFAULTS, TOOLS, parse_reference
 from playground.course.problems import suggest
 
 

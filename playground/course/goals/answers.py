@@ -10,7 +10,7 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import backends_of, usable
-from playground.cluster.node.simulated.servers import Request
+from playground.cluster.node.runtime.servers import Request
 from playground.course.goals.base import (
     NO_PODS,
     NONE_MATCH,

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.node.simulated.box import Box
-from playground.cluster.node.simulated.probes import attempt
-from playground.cluster.node.simulated.volumes import clean
+from playground.cluster.node.runtime.container import Box
+from playground.cluster.node.runtime.probes import attempt
+from playground.cluster.node.runtime.volumes import clean
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.pods import HAS_STATUS
 from playground.course.goals.verdict import Verdict, unmet

@@ -10,7 +10,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node.simulated.images import InvalidImageName, parse_reference
+from playground.cluster.node.images.catalogue import InvalidImageName, parse_reference
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled, Model, Strings, shaped

@@ -9,7 +9,7 @@ from pydantic import Field
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.node.simulated.box import Box
+from playground.cluster.node.runtime.container import Box
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.file import as_text, is_same_text
 from playground.course.goals.pods import HAS_STATUS

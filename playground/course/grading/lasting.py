@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node.simulated import probes
+from playground.cluster.node.runtime import probes
 from playground.course.goals.pods import container_statuses
 from playground.course.goals.verdict import Verdict, unmet
 from playground.machinery.clock import SECOND_MS

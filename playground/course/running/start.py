@@ -6,10 +6,10 @@ from playground.cluster.apiserver.store import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.format.lesson import Lesson, is_bench
 from playground.course.running.watches import begin_step
+from playground.host.processes.running import simulated
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import SECOND_MS
-from playground.sandbox.containers.shell import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox

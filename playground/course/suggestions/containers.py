@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.node.simulated.images import InvalidImageName, parse_reference
+from playground.cluster.node.images.catalogue import InvalidImageName, parse_reference
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.goals.runs import ANY_TAG, command_of, containers_of, logs_of, mounts_of, pod_spec_of
 from playground.course.grading.workloads import TEMPLATE_PATHS

@@ -9,7 +9,7 @@ from playground.course.checking.omissions import pieces_of
 from playground.course.goals.file import as_text
 from playground.course.goals.verdict import stand_in
 from playground.course.suggestions.offers import NO_OBJECT, Offers, meets
-from playground.host.files import HOME
+from playground.host.users import HOME
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox

@@ -14,13 +14,13 @@ from playground.course.running.start import LessonCommandError, run_command, sta
 from playground.engine.studio.commands import tolerating_failure
 from playground.engine.studio.likeness import differences, files_of
 from playground.engine.studio.recording import SETTLING_MS, Action, Entry, changing_ms, record
-from playground.host.files import HOME
+from playground.host.users import HOME
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_, Message
+from playground.programs.jobs import Editor
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage.packing import unpack
-from playground.sandbox.terminal.jobs import Editor
 
 SEEDS = (1, 2)
 TIDYING_SECONDS = 3

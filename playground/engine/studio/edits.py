@@ -13,7 +13,7 @@ from playground.course.format.spec import Goal
 from playground.course.problems import LessonError, Problem
 from playground.engine.studio.specs import NEW_SPEC, editing, put, spec_of
 from playground.engine.studio.wording import Page, Unguided, Wording
-from playground.host import syntax
+from playground.host.bash import syntax
 
 _TITLE_LINE = 1000
 _STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")

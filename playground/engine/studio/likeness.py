@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playground.course.grading.authored import authored_objects, content_of, own_annotations, own_labels
 from playground.engine.studio.commands import as_text
 from playground.engine.studio.recording import EDIT_COPY
-from playground.host.files import HOME
+from playground.host.users import HOME
 from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage.packing import unpack_tree

@@ -11,21 +11,21 @@ from playground.course.format.lesson import Lesson
 from playground.course.running.start import start_sandbox
 from playground.engine.protocol import messages
 from playground.engine.studio import commands
-from playground.host import joiners, syntax
+from playground.host.bash import joiners, syntax
+from playground.host.bash.history.designators import ExpansionError
+from playground.host.bash.history.expansion import Piece, expand, pieces_of
+from playground.host.bash.history.quoting import quoting_after
+from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
 from playground.host.files import Tree
-from playground.host.history.designators import ExpansionError
-from playground.host.history.expansion import Piece, expand, pieces_of
-from playground.host.history.quoting import quoting_after
-from playground.host.shell_state import NO_HISTORY_EXPANSION
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import clone, name_of
 from playground.messages import N_, Message
+from playground.programs.jobs import Editor, Watch
 from playground.sandbox import inputs
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage.packing import unpack, unpack_tree
-from playground.sandbox.terminal.jobs import Editor, Watch
 
 SETTLING_MS = 10 * SECOND_MS
 INTERRUPTED, KILLED = 130, 137

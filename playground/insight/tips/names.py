@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from playground.host.files import HOME
+from playground.host.users import HOME
 from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
 from playground.machinery.discovery import RESOURCES

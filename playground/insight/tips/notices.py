@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster, is_plain_server
+from playground.host.processes.launching import is_common_program
 from playground.insight.wording import say
 from playground.machinery.core.pod_spec import pod_template_of
 from playground.machinery.objects import Json, dig
 from playground.messages import N_, Message
-from playground.sandbox.containers.launching import is_common_program
 
 NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
 PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so a plain server stands in for it.")

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from playground.host.output import OUTPUT, Chunk
 from playground.insight.tips import command_line, fields, names, pasting, refusals, yaml_syntax
 from playground.insight.tips.failure import FailedCommand
 from playground.insight.tips.notices import notices
 from playground.messages import Message
-from playground.sandbox.outcome import OUTPUT, Chunk, Outcome
+from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 
 RULES = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from playground.cluster.apiserver.client import Client
-from playground.cluster.node.kubelet import Kubelet
+from playground.cluster.node.kubelet.controller import Kubelet
 from playground.limits import Limits
 from playground.machinery.objects import Json
 

@@ -7,15 +7,16 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.host.files import HOME, Files
-from playground.host.interpreter import BUILT_IN_PATHS
-from playground.host.shell_state import ShellState
+from playground.host.bash.interpreter import BUILT_IN_PATHS
+from playground.host.bash.shell_state import ShellState
+from playground.host.files import Files
+from playground.host.users import HOME
+from playground.programs.absent import ABSENT
 from playground.programs.kubectl.client_config import current_namespace
 from playground.programs.kubectl.context import Context
-from playground.sandbox.call import Extras
-from playground.sandbox.commands import COMMANDS, KUBECTL_NAMES
-from playground.sandbox.commands.absent import ABSENT
-from playground.sandbox.commands.node import node_candidates
+from playground.programs.table import COMMANDS, KUBECTL_NAMES
+from playground.programs.terminal.node import node_candidates
+from playground.sandbox.context import Extras
 
 logger = logging.getLogger(__name__)
 

@@ -3,22 +3,23 @@
 import re
 from functools import partial
 
-from playground.host import oversized, syntax
-from playground.host.history.designators import EventNotFound, ExpansionError
-from playground.host.history.expansion import Piece, expand, pieces_of
-from playground.host.history.quoting import quoting_after
-from playground.host.shell_state import NO_HISTORY_EXPANSION
+from playground.host.bash import oversized, syntax
+from playground.host.bash.history.designators import EventNotFound, ExpansionError
+from playground.host.bash.history.expansion import Piece, expand, pieces_of
+from playground.host.bash.history.quoting import quoting_after
+from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
+from playground.host.bash.syntax import Statement
+from playground.host.call import ShellCall
+from playground.host.output import valid_text
+from playground.host.shell import GIVEN, Shell, printing
 from playground.host.stops import Stop
-from playground.host.syntax import Statement
 from playground.messages import N_
+from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.programs.kubectl.context import CTRL_C
-from playground.sandbox.call import Call, valid_text
-from playground.sandbox.commands.kubectl import resume_with
+from playground.programs.terminal.kubectl import resume_with
 from playground.sandbox.inputs import EditorInput, EndOfInput, Input, Interrupt, Line, Upload
-from playground.sandbox.shell import GIVEN, Shell, printing
 from playground.sandbox.terminal.editor.editing import Editing
 from playground.sandbox.terminal.editor.uploading import upload
-from playground.sandbox.terminal.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 
@@ -39,7 +40,7 @@ class InputHandler:
         self._terminal = terminal
         self._shell = shell
         self._recorder = recorder
-        self._limits = shell.run.cluster.api.limits
+        self._limits = shell.context.cluster.api.limits
         self._needs_bash = True
 
     def handle(self, action: Input, prompt: str) -> None:
@@ -57,7 +58,7 @@ class InputHandler:
 
     @property
     def _job(self) -> Job | None:
-        return self._shell.run.job or self._terminal.job
+        return self._shell.context.job or self._terminal.job
 
     def _line(self, text: str, prompt: str, is_typed: bool) -> None:
         terminal = self._terminal
@@ -82,7 +83,7 @@ class InputHandler:
         if isinstance(self._job, PodShell) or NO_HISTORY_EXPANSION in self._shell.options:
             return piece.text
         if piece.quoting:
-            self._shell.run.meter.check()
+            self._shell.context.meter.check()
         try:
             line, is_shown, is_run = expand(piece, self._terminal.history, self._limits)
         except ExpansionError as error:
@@ -142,7 +143,7 @@ class InputHandler:
         """Returns False where `set -e` ends the input."""
         shell = self._shell
         for index, (connector, text) in enumerate(statements):
-            if shell.run.job:
+            if shell.context.job:
                 self._terminal.queued = statements[index:]
                 break
             if connector == ("&&" if shell.status else "||"):
@@ -160,7 +161,7 @@ class InputHandler:
     def _tell(self, job: PodShell | Follow, text: str) -> None:
         """Pass input to the container. If a wait in there is interrupted, a shell stays as it was."""
         terminal, shell = self._terminal, self._shell
-        terminal.job, shell.run.job = job if isinstance(job, PodShell) else None, None
+        terminal.job, shell.context.job = job if isinstance(job, PodShell) else None, None
         if text.strip() == "clear":
             self._recorder.say("clear", "")
             return
@@ -180,7 +181,7 @@ class InputHandler:
         elif "exit" in statement and syntax.mentions_exit(statement):
             survived = []
 
-            def survive(call: Call) -> int:
+            def survive(call: ShellCall) -> int:
                 survived.append(True)
                 return int(call.args[0])
 

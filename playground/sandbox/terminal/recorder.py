@@ -3,27 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from playground.host import joiners
+from playground.host.bash import joiners
+from playground.host.output import OUTPUT, Chunk, Printed, Stream
 from playground.host.stops import OutputLimitReached
 from playground.machinery.clock import Clock
-from playground.sandbox.outcome import OUTPUT, Chunk, Frame, Invocation, Outcome, Stream
+from playground.programs.terminal.invocation import Invocation, Witnessed
+from playground.sandbox.outcome import Frame, Outcome
 
 MAX_FRAMES = 40
 EVERY_INSTANT_UNTIL = 20
 INVOCATIONS_KEPT = 50
-
-
-class Printed(NamedTuple):
-    time_ms: int
-    chunk: Chunk
-
-
-class Witnessed(Printed):
-    """Prints nothing. It carries an invocation to the screen, along with the output and through child shells."""
-
-    invocation: Invocation
 
 
 class FrameRecorder:

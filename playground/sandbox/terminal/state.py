@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from playground.host.shell_state import ShellState
-from playground.host.syntax import Statement
+from playground.host.bash.shell_state import ShellState
+from playground.host.bash.syntax import Statement
 from playground.machinery.objects import Json
-from playground.sandbox.terminal.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
+from playground.programs.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
 
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from playground.cluster.cluster import Cluster
-from playground.host.computing import Meter
+from playground.host.bash.computing import Meter
 from playground.host.stops import LimitReached, Stop, TimedOut
 from playground.messages import N_
 from playground.sandbox.terminal.recorder import FrameRecorder

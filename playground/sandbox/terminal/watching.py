@@ -6,21 +6,22 @@ from contextlib import closing
 from dataclasses import replace
 
 from playground.cluster.cluster import Cluster
+from playground.host.bash.interpreter import open_tree
+from playground.host.bash.shell_state import ShellState
+from playground.host.bash.stack import on_own_stack
+from playground.host.call import ShellCall
 from playground.host.files import Files, Tree
-from playground.host.interpreter import open_tree
-from playground.host.shell_state import ShellState
-from playground.host.stack import on_own_stack
+from playground.host.output import OUTPUT, text_of
+from playground.host.shell import GIVEN, Shell, printing
 from playground.host.stops import LimitReached, OutputLimitReached, Stop
 from playground.limits import MIB
 from playground.machinery.dice import Dice
+from playground.programs.jobs import Follow, Forward, PodShell, Repeat
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.main import resume
-from playground.sandbox.call import Call, Run, text_of
-from playground.sandbox.commands.clock import format_date
-from playground.sandbox.commands.kubectl import context_of, next_look_ms
-from playground.sandbox.outcome import OUTPUT
-from playground.sandbox.shell import GIVEN, Shell, printing
-from playground.sandbox.terminal.jobs import Follow, Forward, PodShell, Repeat
+from playground.programs.terminal.kubectl import context_of, next_look_ms
+from playground.programs.utilities.clock import format_date
+from playground.sandbox.context import InputContext
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.waiting import Waiter
 
@@ -84,7 +85,7 @@ class Watcher:
         cluster = self._cluster
         run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
         files = Files(open_tree(self._tree), self._state.cwd)
-        call = Call(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
+        call = ShellCall(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
         state, ending = json.dumps(job.kubectl.state), None
         compared = job.compared_bytes + max(len(state), LOOK_BYTES if job.due_ms else 0)
         try:
@@ -139,5 +140,5 @@ class Watcher:
         return FrameRecorder(cluster.clock, cluster.api.limits.output_bytes)
 
 
-def _new_run(cluster: Cluster, recorder: FrameRecorder, rolls: int) -> Run:
-    return Run(cluster, "", Waiter(cluster, recorder), Dice(~cluster.dice.seed, rolls), [])
+def _new_run(cluster: Cluster, recorder: FrameRecorder, rolls: int) -> InputContext:
+    return InputContext(cluster, "", Waiter(cluster, recorder), Dice(~cluster.dice.seed, rolls), [])

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from playground.course.grading.progress import Progress
 from playground.engine import tasks
 from playground.engine.protocol.messages import Focus
-from playground.host.joiners import JOINERS
+from playground.host.bash.joiners import JOINERS
 from playground.web.learn import access
 from playground.web.learn.course import current_course
 from playground.web.learn.identity import known_learner_id, learner_id

@@ -13,7 +13,7 @@ from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
 from playground.engine.worker import WorkerError
-from playground.sandbox.outcome import Chunk
+from playground.host.output import Chunk
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.panes.lesson_pane import LessonPane
 from playground.web.learn.panes.screen import Screen

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import BaseModel, Field, ValidationError
 
-from playground.sandbox.terminal.jobs import Keys
+from playground.programs.jobs import Keys
 from playground.web.learn.identity import known_learner_id, owner_key
 from playground.web.learn.models import Attempt
 from playground.web.unsaved.models import UnsavedText

@@ -7,7 +7,7 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from playground.engine.protocol import messages
-from playground.host.files import HOME
+from playground.host.users import HOME
 from playground.web.authoring import benches
 from playground.web.learn.models import Attempt
 from playground.web.learn.service import waits

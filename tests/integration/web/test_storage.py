@@ -7,7 +7,7 @@ from playground.course.format.loading import load_course
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import DeadlinePassed, WorkerDied
-from playground.sandbox.outcome import Chunk
+from playground.host.output import Chunk
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.learn.service import driver, waits

@@ -13,9 +13,10 @@ import pytest
 from playground import cli, paths
 from playground.course.format.lesson import Lesson
 from playground.engine.pool import Pool
-from playground.host import stack
-from playground.host.files import HOME, Files
-from playground.host.interpreter import open_tree
+from playground.host.bash import stack
+from playground.host.bash.interpreter import open_tree
+from playground.host.files import Files
+from playground.host.users import HOME
 from playground.limits import MIB
 from playground.web.learn import course
 

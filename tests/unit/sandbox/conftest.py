@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.sandbox.containers.shell import simulated
+from playground.host.processes.running import simulated
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
 from tests.support.speed import unhurried_limits

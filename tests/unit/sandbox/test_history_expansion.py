@@ -3,7 +3,7 @@
 import pytest
 
 from playground.course.format.loading import load_course
-from playground.host.history.expansion import expand, pieces_of
+from playground.host.bash.history.expansion import expand, pieces_of
 from playground.insight.preview import preview
 from playground.limits import DEFAULT_LIMITS
 from playground.sandbox.inputs import EndOfInput, Line

@@ -1,7 +1,7 @@
 import pytest
 
+from playground.host.output import Chunk
 from playground.sandbox.inputs import Aside, EditorClose, EditorSave, Interrupt
-from playground.sandbox.outcome import Chunk
 from playground.sandbox.terminal.handler import EDITOR_IS_OPEN
 
 WEB = "k create deployment web --image=nginx"

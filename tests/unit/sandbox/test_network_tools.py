@@ -2,10 +2,10 @@
 
 import pytest
 
-from playground.sandbox.commands.absent import NO_NETWORK
-from playground.sandbox.commands.network.caller import INSIDE_ONLY
+from playground.programs.absent import NO_NETWORK
+from playground.programs.jobs import Watch
+from playground.programs.network.caller import INSIDE_ONLY
 from playground.sandbox.inputs import Interrupt
-from playground.sandbox.terminal.jobs import Watch
 
 WELCOME = "Welcome to nginx!"
 TIERS = """kubectl run web --image=nginx --port=80 --expose

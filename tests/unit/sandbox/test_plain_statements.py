@@ -3,8 +3,8 @@
 import pytest
 
 from playground.course.running.start import start_sandbox
+from playground.host.shell import Shell
 from playground.sandbox.inputs import Line
-from playground.sandbox.shell import Shell
 
 
 def play(lines):

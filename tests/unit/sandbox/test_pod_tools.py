@@ -2,9 +2,9 @@
 
 import pytest
 
+from playground.programs.jobs import Watch
 from playground.programs.kubectl.containers.process import USE_CURL, USE_SH, USE_WGET
 from playground.sandbox.inputs import Aside, Interrupt
-from playground.sandbox.terminal.jobs import Watch
 
 COUNTER = "sh -c 'i=0; while true; do echo $i; i=$((i+1)); sleep 10; done'"
 TWO_CONTAINERS = """kubectl apply -f - <<END

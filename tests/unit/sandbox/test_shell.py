@@ -1,8 +1,8 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
+from playground.host.output import Chunk
 from playground.sandbox.inputs import Aside, Interrupt, Line, Upload
-from playground.sandbox.outcome import Chunk
 from playground.sandbox.sandbox import Sandbox
 
 CARRIED_OVER = {

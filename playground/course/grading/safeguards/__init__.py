@@ -23,7 +23,7 @@ from playground.course.grading.safeguards.workloads import scheduling_safeguards
 from playground.course.grading.workloads import TEMPLATE_PATHS, find, template_of
 from playground.course.running.rehearsal import START_MS, Rehearsal, rehearse
 from playground.course.running.start import LessonCommandError, start_sandbox
-from playground.host.stack import on_own_stack
+from playground.host.bash.stack import on_own_stack
 from playground.machinery.clock import SECOND_MS, format_timestamp
 from playground.machinery.core.pod_resources import pod_requests
 from playground.machinery.objects import Json, dig

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.node.simulated.runtime import SimulatedRuntime
+from playground.cluster.node.runtime.simulated import SimulatedRuntime
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec

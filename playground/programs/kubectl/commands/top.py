@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playground.cluster.node.simulated.runtime import SimulatedRuntime
+from playground.cluster.node.runtime.simulated import SimulatedRuntime
 from playground.limits import MIB
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.pod_resources import amounts

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playground.cluster.network.addresses import node_address
-from playground.cluster.node.simulated.runtime import SimulatedRuntime
+from playground.cluster.node.runtime.simulated import SimulatedRuntime
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.errors import BadRequest, NotFound
 from playground.machinery.go.golang import quote

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from hashlib import sha256
 
-from playground.cluster.node.simulated.box import StartError
-from playground.cluster.node.simulated.container import KILLED
-from playground.cluster.node.simulated.environment import hostname_of
+from playground.cluster.node.runtime.container import StartError
+from playground.cluster.node.runtime.environment import hostname_of
+from playground.cluster.node.runtime.lifecycle import KILLED
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, dig, uid_of
 from playground.messages import N_

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from playground.host import oversized
+from playground.host.bash import oversized
+from playground.host.bash.syntax import Statement
+from playground.host.output import valid_text
+from playground.host.shell import GIVEN, Shell
 from playground.host.stops import Stop
-from playground.host.syntax import Statement
 from playground.messages import N_
-from playground.sandbox.call import valid_text
-from playground.sandbox.commands.witness import finish_witnessed_edit
+from playground.programs.jobs import Editor
+from playground.programs.terminal.witness import finish_witnessed_edit
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
-from playground.sandbox.shell import GIVEN, Shell
 from playground.sandbox.terminal.editor import file_text
 from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
-from playground.sandbox.terminal.jobs import Editor
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 
@@ -33,7 +33,7 @@ class Editing:
         self._recorder = recorder
         self._run = run
         self._files = shell.files()
-        self._limits = shell.run.cluster.api.limits
+        self._limits = shell.context.cluster.api.limits
 
     def handle(self, action: EditorInput) -> None:
         job = self._terminal.job

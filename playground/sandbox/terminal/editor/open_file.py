@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from playground.host import joiners
-from playground.host.files import HOME, Files
+from playground.host.bash import joiners
+from playground.host.files import Files
+from playground.host.users import HOME
+from playground.programs.jobs import Editor, Keys
 from playground.sandbox.terminal.editor import file_text
-from playground.sandbox.terminal.jobs import Editor, Keys
 
 _SETTINGS_FILES = {"vim": f"{HOME}/.vimrc", "nano": f"{HOME}/.nanorc"}
 _MOST_SETTINGS_BYTES = 20_000

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Literal
 
 from playground.host.files import Entry, check_quota
+from playground.host.output import Chunk
+from playground.host.shell import Shell
 from playground.host.stops import Stop
 from playground.messages import N_
-from playground.sandbox.outcome import Chunk
-from playground.sandbox.shell import Shell
 from playground.sandbox.terminal.recorder import FrameRecorder
 
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
@@ -29,7 +29,7 @@ def replying(shell: Shell, recorder: FrameRecorder) -> Iterator[None]:
     """A reply is part of the output, so that a page which was away finds it in the scrollback."""
 
     def reply(result: str, **values: str) -> None:
-        recorder.note(Chunk("reply", result, values={"id": shell.run.command_id, **values}))
+        recorder.note(Chunk("reply", result, values={"id": shell.context.command_id, **values}))
 
     try:
         yield
@@ -50,7 +50,7 @@ def tell(recorder: FrameRecorder, text: str, path: str) -> None:
 def write_file(shell: Shell, path: str, content: bytes) -> None:
     """Checked ahead, so that an editor whose text does not fit stays open."""
     files, tree = shell.files(), shell.tree()
-    check_quota({**tree, files.stored_path(path): Entry("file", 0, content)}, shell.run.cluster.api.limits)
+    check_quota({**tree, files.stored_path(path): Entry("file", 0, content)}, shell.context.cluster.api.limits)
     try:
         files.write(path, content)
     except OSError as error:

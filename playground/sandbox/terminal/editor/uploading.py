@@ -2,10 +2,10 @@
 
 import posixpath
 
+from playground.host.output import valid_text
+from playground.host.shell import Shell
 from playground.messages import N_
-from playground.sandbox.call import valid_text
 from playground.sandbox.inputs import Upload
-from playground.sandbox.shell import Shell
 from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
 from playground.sandbox.terminal.recorder import FrameRecorder
 

@@ -7,10 +7,11 @@ from django.utils.translation import gettext
 
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
+from playground.host.output import Chunk
 from playground.insight.fixes import Fix
 from playground.insight.preview import CommandPreview
 from playground.messages import Message
-from playground.sandbox.outcome import Chunk, Frame
+from playground.sandbox.outcome import Frame
 from playground.web.learn.access import Offer
 from playground.web.learn.models import Attempt
 from playground.web.learn.panes.diagram_pane import DiagramPane

@@ -8,8 +8,8 @@ from django.conf import settings
 from playground.engine import tasks
 from playground.engine.protocol import file_messages, messages
 from playground.engine.worker import DeadlinePassed, WorkerError
+from playground.host.output import Chunk
 from playground.messages import N_
-from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt
 from playground.web.learn.service.playback import gaps_between
 from playground.web.learn.stored import history, storage

@@ -6,8 +6,8 @@ from uuid import UUID, uuid4
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import WorkerError
+from playground.host.output import Chunk
 from playground.messages import N_
-from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, wall_clock_ms
 from playground.web.learn.service import driver, entries
 from playground.web.learn.service.playback import Playback

@@ -8,8 +8,8 @@ from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.view import View
 from playground.engine.worker import WorkerError
+from playground.host.output import Chunk
 from playground.insight.fixes import Fix
-from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt
 from playground.web.learn.panes.screen import Screen
 from playground.web.learn.service import driver, waits

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from playground.engine.protocol import messages
+from playground.host.output import Chunk
 from playground.messages import N_
-from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry
 from playground.web.learn.stored import journal, storage
 from playground.web.learn.stored.parts import keep_earlier_state, parts_at, replace_parts

@@ -3,8 +3,8 @@
 from typing import Any
 from uuid import UUID
 
+from playground.host.output import Chunk
 from playground.messages import N_
-from playground.sandbox.outcome import Chunk
 from playground.web.learn.models import Attempt, JournalEntry
 
 ENTRIES_KEPT = 2000

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import Progress
-from playground.sandbox.outcome import Chunk
+from playground.host.output import Chunk
 from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
 from playground.web.learn.stored import journal, lessons, predictions, rows
 from playground.web.learn.stored.parts import NAMES, keep_earlier_state, parts_at, replace_parts

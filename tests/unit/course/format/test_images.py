@@ -11,7 +11,7 @@ from playground.course.running.start import start_sandbox
 
 
 def test_the_built_in_catalogue_has_the_shape_that_a_lesson_uses():
-    entries = yaml.safe_load(files("playground.cluster.node.simulated").joinpath("images.yaml").read_bytes())
+    entries = yaml.safe_load(files("playground.cluster.node.images").joinpath("images.yaml").read_bytes())
     assert "nginx" in [name for entry in entries for name in Image.model_validate(entry).names]
 
 

@@ -3,8 +3,8 @@ import yaml
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.node.simulated.servers import Request
-from playground.sandbox.containers.shell import simulated
+from playground.cluster.node.runtime.servers import Request
+from playground.host.processes.running import simulated
 from tests.support.speed import unhurried_limits
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.sandbox.containers.shell import ScriptShell
+from playground.host.processes.running import ScriptShell
 
 NEVER = "restartPolicy: Never"
 SHARED = """

@@ -1,0 +1,1 @@
+"""Image references, and the catalogue that says what is behind each."""

@@ -1,0 +1,1 @@
+"""The container runtime: a simulated one, and an inert one in which nothing runs."""

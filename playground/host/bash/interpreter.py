@@ -1,0 +1,127 @@
+"""Makes bashkit interpreters. They get no host folder, network or embedded Python, so they reach nothing outside."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import lru_cache
+
+from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile, FileSystem
+
+from playground.host.files import Files, Tree, read_tree, walk, write_tree
+from playground.host.users import HOME
+
+MAX_COMMANDS = 2000
+"""For one statement. This also bounds recursion, which `stack.STACK_BYTES` must have room for."""
+MAX_LOOP_TURNS = 100_000
+"""Reached only inside awk: a loop of the shell runs out of commands first."""
+_PROGRAMS = ("kubectl", "k", "vim")
+_SETUPS_KEPT = 64
+"""An idle interpreter holds 90 KB and three file descriptors."""
+
+Callback = Callable[[BuiltinContext], BuiltinResult | str]
+Callbacks = Mapping[str, Callback]
+
+
+def new_interpreter(
+    cwd: str = HOME,
+    env: Mapping[str, str] | None = None,
+    callbacks: Callbacks | None = None,
+    timeout_seconds: float | None = None,
+    hostname: str = "playground",
+) -> Bash:
+    return Bash(
+        username="learner",
+        hostname=hostname,
+        cwd=cwd,
+        env=env,
+        # The other profiles cap the number of calls in an interpreter's life.
+        profile=ExecutionProfile.Interactive,
+        max_commands=MAX_COMMANDS,
+        max_loop_iterations=MAX_LOOP_TURNS,
+        timeout_seconds=timeout_seconds,
+        custom_builtins=callbacks,
+    )
+
+
+def interpreter_on(files: Files, env: Mapping[str, str], callbacks: Callbacks, timeout_seconds: float) -> Bash:
+    bash = new_interpreter(files.cwd, env, callbacks, timeout_seconds)
+    bash.mount("/", files.fs)
+    return bash
+
+
+class Loan:
+    """An interpreter as good as new. Making one takes several times as long as resetting one with the same setup."""
+
+    def __init__(
+        self,
+        cwd: str,
+        env: Mapping[str, str],
+        commands: Iterable[str],
+        callback: Callback,
+        timeout_seconds: float,
+        hostname: str = "playground",
+    ) -> None:
+        names = tuple(commands)
+        self._idle = _idle_interpreters((cwd, tuple(env.items()), names, timeout_seconds, hostname))
+        self._mounted: set[str] = set()
+        try:
+            self.bash, self._callbacks = self._idle.pop()
+        except IndexError:
+            callbacks = self._callbacks = []
+            relays = dict.fromkeys(names, lambda context: callbacks[0](context))
+            self.bash = new_interpreter(cwd, env, relays, timeout_seconds, hostname)
+        self._callbacks.append(callback)
+
+    def mount(self, path: str, fs: FileSystem, *, read_only: bool = False) -> None:
+        self.bash.mount(path, fs, read_only=read_only)
+        self._mounted.add(path)
+
+    def close(self) -> None:
+        # A reset keeps the mounts and a cancellation, and the next borrower may be another learner.
+        for path in self._mounted:
+            self.bash.unmount(path)
+        self.bash.reset()
+        self.bash.clear_cancel()
+        self._callbacks.clear()
+        if not self._idle:
+            self._idle.append((self.bash, self._callbacks))
+
+
+@lru_cache(maxsize=_SETUPS_KEPT)
+def _idle_interpreters(setup: object) -> list[tuple[Bash, list[Callback]]]:
+    return []
+
+
+def open_tree(tree: Tree) -> FileSystem:
+    """A file system with the system's files and these."""
+    return _furnished(new_interpreter().fs(), tree)
+
+
+@contextmanager
+def borrowed_tree(tree: Tree) -> Iterator[FileSystem]:
+    """The same at a fraction of the cost, for the length of the block."""
+    with closing(Loan(HOME, {}, (), str, 1)) as loan:
+        yield _furnished(loan.bash.fs(), tree)
+
+
+def tree_of(fs: FileSystem) -> Tree:
+    """What `open_tree` needs to make this file system again."""
+    untouched = [path for path, created in _PROGRAM_FOLDERS.items() if fs.stat(path)["created"] == created]
+    return read_tree(fs, BUILT_IN_PATHS, untouched)
+
+
+def _furnished(fs: FileSystem, tree: Tree) -> FileSystem:
+    fs.remove("/home/user")
+    fs.mkdir("/usr/local/bin", recursive=True)
+    # `which` and `type` look for a file.
+    for name in _PROGRAMS:
+        fs.write_file(f"/usr/local/bin/{name}", f'#!/bin/sh\n{name} "$@"\n'.encode())
+        fs.chmod(f"/usr/local/bin/{name}", 0o755)
+    write_tree(fs, tree)
+    return fs
+
+
+# Read on import: bashkit cannot open a file system while a command is running.
+BUILT_IN_PATHS = frozenset(path for path, _ in walk(open_tree({})))
+"""The system's files, which are not saved."""
+_PROGRAM_FOLDERS = {path: open_tree({}).stat(path)["created"] for path in ("/bin", "/usr/bin")}
+"""They are slow to list. All interpreters share them, until a first write makes a copy with a later time."""

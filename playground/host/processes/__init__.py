@@ -1,0 +1,1 @@
+"""Scripts that go on between commands, as data: what a container runs."""

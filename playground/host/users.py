@@ -1,0 +1,3 @@
+"""Who works on a host."""
+
+HOME = "/home/learner"

@@ -1,0 +1,1 @@
+"""curl, wget, nc and nslookup, for the terminal and for containers."""

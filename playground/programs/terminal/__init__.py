@@ -1,0 +1,1 @@
+"""Programs that need the terminal: its jobs, its editor or its API client."""

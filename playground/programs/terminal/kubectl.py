@@ -1,0 +1,139 @@
+"""kubectl in a shell: its streams, and the editor or terminal that it may ask for."""
+
+import posixpath
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from playground.host.call import ShellCall
+from playground.host.output import text_of
+from playground.host.stops import LimitReached
+from playground.machinery.clock import SECOND_MS
+from playground.machinery.objects import clone
+from playground.messages import N_
+from playground.programs.jobs import Editor, Follow, Forward, PodShell, Suspended
+from playground.programs.kubectl import main
+from playground.programs.kubectl.context import Context, Suspend
+from playground.programs.terminal.background import process_of
+from playground.programs.terminal.editor import KEYS
+from playground.sandbox.terminal.waiting import for_ever
+
+MAX_SCRIPTED_EDITS = 10
+MAX_FORWARDS = 20
+STREAM_PATIENCE_MS = 600 * SECOND_MS
+"""A container that still prints after this long is taken never to end."""
+USE_BACKGROUND = N_("This keeps the terminal busy. Press Ctrl-C, and run it again with `&` at the end of the line.")
+
+
+def context_of(call: ShellCall) -> Context:
+    run = call.context
+    client, limits = run.cluster.client(run.command_id), run.cluster.api.limits
+    return Context(
+        *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
+        kubelet=run.cluster.kubelet,
+        settle=run.cluster.manager.settle,
+        has_tty=run.has_terminal and not call.stdin,
+        local_ports=[local for forward in run.forwards for local, _ in forward.ports],
+    )
+
+
+def next_look_ms(suspend: Suspend, now_ms: int) -> int | None:
+    """However fast a container prints, kubectl looks once a second."""
+    return suspend.due_ms and max(suspend.due_ms, now_ms + SECOND_MS)
+
+
+def kubectl(call: ShellCall) -> int:
+    return _drive(call, partial(main.run, call.args))
+
+
+def resume_with(suspended: Suspended, text: str | None, call: ShellCall) -> int:
+    call.env = suspended.env
+    return _drive(call, partial(main.resume, clone(suspended.state), text))
+
+
+def _drive(call: ShellCall, step: Callable[[Context], int]) -> int:
+    editor = call.env.get("KUBE_EDITOR", "").strip() or call.env.get("EDITOR", "").strip() or "vi"
+    program = editor.split()[0]
+    for _ in range(MAX_SCRIPTED_EDITS):
+        try:
+            return step(context_of(call))
+        except Suspend as raised:
+            suspend = raised
+        if suspend.job == "shell":
+            tail = call.take_terminal("a shell").tail
+            call.context.job = PodShell(Suspended(suspend.state, call.env, tail), suspend.text)
+            return 0
+        if suspend.job != "edit":
+            return _watch(call, suspend)
+        if keys := KEYS.get(posixpath.basename(program)):
+            head = call.take_terminal("an editor")
+            suspended = Suspended(suspend.state, call.env, head.tail)
+            call.context.job = Editor(suspend.file_name, suspend.text, keys, suspended, call.context.command_id)
+            return 0
+        step = partial(main.resume, suspend.state, _edit_by_command(call, editor, suspend.file_name))
+    raise LimitReached(f"{MAX_SCRIPTED_EDITS} edits in a row that kubectl refused")
+
+
+def _edit_by_command(call: ShellCall, editor: str, path: str) -> str | None:
+    """The file's text afterwards, or None if the editor failed."""
+    # kubectl hands the command to a shell only if it has quotes or backslashes.
+    command = editor if any(mark in editor for mark in "\"'\\") else shlex.join(editor.split())
+    try:
+        status = call.spawn(call, f"{command} {shlex.quote(path)}")
+        text = call.files.read(path).decode(errors="replace")
+    except OSError:
+        return None
+    return None if status else text
+
+
+def _watch(call: ShellCall, suspend: Suspend) -> int:
+    run = call.context
+    if run.waiter.has_deadline or (suspend.job == "stream" and not call.foreground(call)):
+        return _watch_to_end(call, suspend)
+    if suspend.job == "forward":
+        if not call.foreground(call):
+            return _forward_in_background(call, suspend)
+        call.tip(USE_BACKGROUND)
+    head = call.take_terminal("--watch without `timeout`")
+    command = shlex.join([call.name, *call.args]) + head.tail
+    suspended, printed = Suspended(suspend.state, call.env, head.tail), text_of(call.printed, "stdout")
+    if suspend.job == "stream" and not head.tail:
+        printed = ""
+    else:
+        call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
+    job = Follow(command, "", suspended, printed, run.cluster.store.revision)
+    run.job = replace(job, due_ms=next_look_ms(suspend, run.cluster.now_ms), hears_interrupt=suspend.hears_interrupt)
+    return 0
+
+
+def _forward_in_background(call: ShellCall, suspend: Suspend) -> int:
+    forwards = call.context.forwards
+    if len(forwards) == MAX_FORWARDS:
+        raise LimitReached(f"{MAX_FORWARDS} port-forwards")
+    number = forwards[-1].number + 1 if forwards else 1
+    forwards.append(Forward(number, shlex.join([call.name, *call.args]), **suspend.state["command"]))
+    call.err(f"[{number}] {process_of(forwards[-1])}\n")
+    call.printed.insert(0, call.printed.pop())
+    return 0
+
+
+def _watch_to_end(call: ShellCall, suspend: Suspend) -> int:
+    cluster, waiter, what = call.context.cluster, call.context.waiter, "the command to end"
+    status, due_ms, give_up_ms = None, None, cluster.now_ms + STREAM_PATIENCE_MS
+
+    def needs_new_wait() -> bool:
+        nonlocal suspend, status
+        try:
+            status = main.resume(suspend.state, None, context_of(call))
+        except Suspend as again:
+            suspend = again
+        return status is not None or bool(suspend.due_ms and (due_ms is None or suspend.due_ms < due_ms - SECOND_MS))
+
+    while status is None:
+        if cluster.now_ms > give_up_ms and not waiter.has_deadline:
+            raise for_ever(what)
+        due_ms = next_look_ms(suspend, cluster.now_ms)
+        if not waiter.wait(needs_new_wait, timeout_ms=due_ms and due_ms - cluster.now_ms, what=what):
+            needs_new_wait()
+    return status

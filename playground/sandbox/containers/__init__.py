@@ -1,1 +1,0 @@
-"""Runs the commands of simulated containers in the sandboxed shell."""
