@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Self
 
 from playground.cluster.apiserver.client import Client
+from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store, Write
 from playground.cluster.control_loop.manager import Manager
@@ -21,6 +23,7 @@ from playground.machinery.dice import Dice
 from playground.machinery.objects import Json, clone
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
+_KUBECTL = Request("kubectl")
 
 
 class Cluster:
@@ -28,11 +31,13 @@ class Cluster:
         self.clock = clock
         self.dice = dice
         self.store = Store(clock)
-        self.api = ApiServer(self.store, dice, limits)
-        self.scheduler = Scheduler(self.api)
-        self.kubelet = Kubelet(self.api)
+        self.server = server = ApiServer(self.store, dice, limits)
+        self.api = InternalClient(server, "kube-apiserver")
+        self.scheduler = Scheduler(InternalClient(server, Scheduler.name))
+        self.kubelet = Kubelet(InternalClient(server, Kubelet.name))
+        controllers = [make(InternalClient(server, make.name)) for make in CONTROLLERS]
         # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
-        self.manager = Manager(self.api, [self.scheduler, *(make(self.api) for make in CONTROLLERS), self.kubelet])
+        self.manager = Manager(server, [self.scheduler, *controllers, self.kubelet])
 
     @classmethod
     def new(
@@ -53,7 +58,8 @@ class Cluster:
         if runtime:
             cluster.kubelet.memory["runtime"] = new_memory(runtime.images)
             cluster.kubelet.simulate(runtime.shell, cluster.manager.wake)
-        bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
+        with cluster.kubelet.api.using(cluster.api.request):
+            bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
         cluster.advance_to(now_ms)
         return cluster
 
@@ -61,10 +67,8 @@ class Cluster:
     def now_ms(self) -> int:
         return self.clock.now_ms
 
-    def client(self, command_id: str = "", actor: str = "kubectl") -> Client:
-        """A client whose writes are put down to a learner's command."""
-        self.store.actor, self.store.cause = actor, command_id
-        return Client(self.api, self.manager.settle)
+    def client(self, request: Request = _KUBECTL) -> Client:
+        return Client(self.server, self.manager.settle, request)
 
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()

@@ -5,7 +5,7 @@ from playground.programs import absent
 from playground.programs.network import tools as network
 from playground.programs.terminal import background, editor, files, kubectl, minikube, node, watch
 from playground.programs.terminal import help as terminal
-from playground.programs.terminal.witness import signed, witnessed
+from playground.programs.terminal.witness import witnessed
 from playground.programs.utilities import clock, mended
 
 KUBECTL_NAMES = ("kubectl", "k")
@@ -26,7 +26,7 @@ COMMANDS: dict[str, Command] = {
     "ls": mended.ls,
     "minikube": minikube.minikube,
     "mktemp": files.mktemp,
-    "node": signed(node.node),
+    "node": node.node,
     "reset": terminal.clear,
     "sed": mended.sed,
     "sleep": clock.sleep,

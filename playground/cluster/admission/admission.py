@@ -13,7 +13,7 @@ from playground.machinery.errors import Forbidden, Invalid
 from playground.machinery.objects import Json, annotations_of, dig, is_terminating, name_of, namespace_of
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount"
 TOKEN_VOLUME_PREFIX = "kube-api-access-"
@@ -22,7 +22,7 @@ _AUTOMOUNT = "automountServiceAccountToken"
 IMMORTAL_NAMESPACES = ("default", "kube-public", "kube-system")
 
 
-def admit_create(api: "ApiServer", obj: Json) -> None:
+def admit_create(api: "Reader", obj: Json) -> None:
     _namespace_lifecycle(api, obj)
     storage_admission.admit_create(api.store, obj)
     if obj["kind"] == "Pod":
@@ -54,7 +54,7 @@ def admit_delete(obj: Json) -> None:
         raise _forbidden(obj, "this is a system priority class and cannot be deleted")
 
 
-def check_valid_object(api: "ApiServer", obj: Json, old: Json | None) -> list[str]:
+def check_valid_object(api: "Reader", obj: Json, old: Json | None) -> list[str]:
     """The validating phase, which sees an object only once its own validation has passed. Returns warnings."""
     storage_admission.check_resize(api.store, obj, old)
     if obj["kind"] == "PriorityClass" and obj.get("globalDefault"):
@@ -81,13 +81,13 @@ def _forbidden(obj: Json, why: str) -> Forbidden:
     return Forbidden.of(resource_of(obj["kind"]), name, why)
 
 
-def _namespace_lifecycle(api: "ApiServer", obj: Json) -> None:
+def _namespace_lifecycle(api: "Reader", obj: Json) -> None:
     namespace = namespace_of(obj)
     if namespace and is_terminating(api.get("Namespace", "", namespace)):
         raise _forbidden(obj, f"unable to create new content in namespace {namespace} because it is being terminated")
 
 
-def _pod_security(api: "ApiServer", obj: Json, old: Json | None) -> Iterator[str]:
+def _pod_security(api: "Reader", obj: Json, old: Json | None) -> Iterator[str]:
     if obj["kind"] == "Namespace":
         if errors := list(pod_security.validate_labels(obj)):
             raise Invalid.of("Namespace", "", name_of(obj), errors)
@@ -106,7 +106,7 @@ def _images(pod: Json) -> list[str]:
     return [container["image"] for container in all_containers(pod["spec"])]
 
 
-def _service_account(api: "ApiServer", pod: Json) -> None:
+def _service_account(api: "Reader", pod: Json) -> None:
     if MIRROR_ANNOTATION in annotations_of(pod):
         return
     spec, namespace = pod["spec"], namespace_of(pod)
@@ -144,7 +144,7 @@ def _token_volume(name: str) -> Json:
     return {"name": name, "projected": {"defaultMode": 0o644, "sources": sources}}
 
 
-def _priority(api: "ApiServer", pod: Json) -> None:
+def _priority(api: "Reader", pod: Json) -> None:
     spec = pod["spec"]
     if name := spec.get("priorityClassName"):
         if (priority_class := api.find("PriorityClass", "", name)) is None:
@@ -164,7 +164,7 @@ def _priority(api: "ApiServer", pod: Json) -> None:
             )
 
 
-def _default_priority_class(api: "ApiServer") -> Json | None:
+def _default_priority_class(api: "Reader") -> Json | None:
     return next((each for each in api.store.of_kind("PriorityClass").values() if each.get("globalDefault")), None)
 
 

@@ -11,10 +11,10 @@ from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.quantity import parse_quantity
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 
-def refusal(api: "ApiServer", obj: Json, old: Json | None) -> str:
+def refusal(api: "Reader", obj: Json, old: Json | None) -> str:
     if not (quotas := _quotas_over(api, obj)) or (old and obj["kind"] not in ("Service", "PersistentVolumeClaim")):
         return ""
     for quota in quotas if obj["kind"] == "Pod" else ():
@@ -34,13 +34,13 @@ def refusal(api: "ApiServer", obj: Json, old: Json | None) -> str:
     return ""
 
 
-def charge(api: "ApiServer", obj: Json) -> None:
+def charges(api: "Reader", obj: Json) -> Iterator[tuple[Json, Json]]:
     """Count a new object at once, so that the next one is judged with it."""
     for quota in _quotas_over(api, obj):
-        api.update_status(quota, quota["status"] | {"used": total([usage_of(obj)], quota["status"].get("used", {}))})
+        yield quota, quota["status"] | {"used": total([usage_of(obj)], quota["status"].get("used", {}))}
 
 
-def _quotas_over(api: "ApiServer", obj: Json) -> list[Json]:
+def _quotas_over(api: "Reader", obj: Json) -> list[Json]:
     quotas = api.list("ResourceQuota", namespace_of(obj)) if namespace_of(obj) else []
     return [quota for quota in quotas if "hard" in quota["status"] and in_scope(quota, obj)]
 

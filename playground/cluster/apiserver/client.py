@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from playground.cluster.apiserver import bodies, scale
+from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer, kind_named
 from playground.cluster.apiserver.strategy import Column
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.rules import Permission
-from playground.cluster.auth.users import ADMIN
+from playground.cluster.auth.users import ADMIN, User
 from playground.machinery.discovery import Resource, resource_of
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
@@ -28,13 +29,19 @@ class Table(NamedTuple):
 
 
 class Client:
-    def __init__(self, api: ApiServer, settle: Callable[[], None]) -> None:
+    def __init__(self, api: ApiServer, settle: Callable[[], None], request: Request) -> None:
         self._api = api
         self._settle = settle
         self._warnings: list[str] = []
-        self.user = ADMIN
+        self.request = request._replace(user=request.user or ADMIN)
+        """What its writes are put down to. Its user is the administrator unless another is given."""
         self.needs_copies = True
         """A caller that only reads may waive them, and then gets the stored objects."""
+
+    @property
+    def user(self) -> User:
+        assert self.request.user
+        return self.request.user
 
     @property
     def now_ms(self) -> int:
@@ -47,11 +54,11 @@ class Client:
     def sign_in(self, token: str | None) -> bool:
         """Become the service account that a token stands for; without one, the administrator."""
         user = tokens.authenticate(self._api, token) if token else ADMIN
-        self.user = user or self.user
+        self.request = self.request._replace(user=user or self.user)
         return user is not None
 
     def impersonate(self, name: str, groups: Sequence[str], uid: str) -> None:
-        self.user = rbac.impersonate(self._api, self.user, name, groups, uid)
+        self.request = self.request._replace(user=rbac.impersonate(self._api, self.user, name, groups, uid))
 
     def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
         """Raises unless the user may do this, and the resource allows it."""
@@ -76,7 +83,7 @@ class Client:
         return tokens.request_token(self._api, self._api.get("ServiceAccount", namespace, name), spec)
 
     def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
-        _, namespace = self._request("get", kind, namespace, name, subresource)
+        _, namespace = self._resolve("get", kind, namespace, name, subresource)
         return self._read(kind, namespace, name, subresource)
 
     def list(
@@ -90,7 +97,7 @@ class Client:
         if resource_of(kind).vacant:
             self.authorize("list", kind, namespace or "", name)
             return []
-        _, namespace = self._request("list", kind, namespace or "", name)
+        _, namespace = self._resolve("list", kind, namespace or "", name)
         strategy = kind_named(kind)
         readers = [(strategy.field_reader(each.field), each) for each in fields]
         return [
@@ -107,11 +114,11 @@ class Client:
     def create(
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
     ) -> Json:
-        resource, namespace = self._request("create", kind, namespace)
+        resource, namespace = self._resolve("create", kind, namespace)
         obj = bodies.read_body(resource, obj, validation, self._warn)
         bodies.check_address(obj, namespace, None)
         rbac.prevent_escalation(self._api, self.user, obj)
-        return self._written(self._api.create(obj, dry_run=dry_run, warn=self._warn))
+        return self._written(self._api.create(self._writing(dry_run), obj, self._warn))
 
     def update(
         self,
@@ -124,7 +131,7 @@ class Client:
         dry_run: bool = False,
         validation: str = "Strict",
     ) -> Json:
-        resource, namespace = self._request("update", kind, namespace, name, subresource)
+        resource, namespace = self._resolve("update", kind, namespace, name, subresource)
         obj = bodies.read_body(resource, obj, validation, self._warn)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
@@ -140,7 +147,7 @@ class Client:
         dry_run: bool = False,
         validation: str = "Warn",
     ) -> Json:
-        resource, namespace = self._request("patch", kind, namespace, name, subresource)
+        resource, namespace = self._resolve("patch", kind, namespace, name, subresource)
         current = self._read(kind, namespace, name, subresource)
         obj = bodies.read_patched(resource, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
@@ -158,17 +165,15 @@ class Client:
         propagation: str | None = None,
         dry_run: bool = False,
     ) -> Json:
-        _, namespace = self._request("delete", kind, namespace, name)
-        obj = self._api.delete(
-            kind, namespace, name, grace_seconds=grace_seconds, propagation=propagation, dry_run=dry_run
-        )
+        _, namespace = self._resolve("delete", kind, namespace, name)
+        obj = self._api.delete(self._writing(dry_run), kind, namespace, name, grace_seconds, propagation)
         return self._written(obj)
 
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
         self.authorize("create", "Pod", namespace, name, "eviction")
-        return self._written(self._api.evict(namespace, name, grace_seconds=grace_seconds, dry_run=dry_run))
+        return self._written(self._api.evict(self._writing(dry_run), namespace, name, grace_seconds))
 
-    def _request(
+    def _resolve(
         self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = ""
     ) -> tuple[Resource, str]:
         """What every request passes first. Returns the resource of its body, and the namespace that counts."""
@@ -193,12 +198,15 @@ class Client:
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         bodies.check_address(obj, namespace, name)
         if subresource == "status":
-            return self._written(self._api.replace_status(obj, dry_run=dry_run))
+            return self._written(self._api.replace_status(self._writing(dry_run), obj))
         if subresource == "scale":
             obj = scale.scaled(self._api.get(kind, namespace, name), obj)
-            return self._written(scale.scale_of(self._api.update(obj, dry_run=dry_run)))
+            return self._written(scale.scale_of(self._api.update(self._writing(dry_run), obj)))
         rbac.prevent_escalation(self._api, self.user, obj)
-        return self._written(self._api.update(obj, dry_run=dry_run, warn=self._warn))
+        return self._written(self._api.update(self._writing(dry_run), obj, self._warn))
+
+    def _writing(self, dry_run: bool) -> Request:
+        return self.request._replace(dry_run=True) if dry_run else self.request
 
     def _warn(self, warnings: Iterable[str]) -> None:
         self._warnings.extend(warnings)

@@ -25,12 +25,12 @@ def event_name(store: Store, subject: Json) -> str:
     return f"{name_of(subject)}.{moment:x}"
 
 
-def record(store: Store, dice: Dice, event: Json) -> None:
-    """Store one occurrence: as a new Event, by counting an earlier one once more, or not at all if there are many."""
+def folded(store: Store, dice: Dice, event: Json) -> Json | None:
+    """What to store for one occurrence: a new Event, an earlier one counted once more, or none if there are many."""
     now, message = store.clock.timestamp(), event["message"]
     similar = [each for each in store.similar_events(event) if each["firstTimestamp"] and each["lastTimestamp"]]
     if _is_spam(similar, store.clock.now_ms):
-        return
+        return None
     similar = [each for each in similar if each.get("reason") == event["reason"]]
     part = event["involvedObject"].get("fieldPath")
     earlier = next(
@@ -41,9 +41,8 @@ def record(store: Store, dice: Dice, event: Json) -> None:
         message = COMBINED + message
         earlier = next(filter(_is_combined, similar), None)
     if earlier:
-        store.put(earlier | {"message": message, "count": earlier.get("count", 1) + 1, "lastTimestamp": now})
-    else:
-        store.put(_new(store, dice, event | {"message": message}))
+        return earlier | {"message": message, "count": earlier.get("count", 1) + 1, "lastTimestamp": now}
+    return _new(store, dice, event | {"message": message})
 
 
 def _new(store: Store, dice: Dice, event: Json) -> Json:

@@ -1,22 +1,22 @@
 """The API's verbs, on decoded objects. Results are the stored objects themselves, and must not be changed."""
 
-import builtins
 from collections.abc import Callable, Iterable, Mapping
 
 from playground.cluster.admission import admission, quota
 from playground.cluster.apiserver import deletion, events, eviction
 from playground.cluster.apiserver.capacity import Capacity, check_storable
+from playground.cluster.apiserver.reader import Reader
+from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.store import Store
 from playground.cluster.auth import built_in
 from playground.cluster.kinds import KINDS, Kind
-from playground.cluster.kinds.component_status import COMPONENTS
 from playground.cluster.kinds.metadata import validate_metadata, validate_metadata_update
 from playground.limits import Limits
 from playground.machinery import field
 from playground.machinery.core.conditions import status_with
 from playground.machinery.dice import Dice
 from playground.machinery.discovery import resource_of
-from playground.machinery.errors import AlreadyExists, Conflict, Invalid, NotFound, NotSimulated
+from playground.machinery.errors import AlreadyExists, Conflict, Invalid, NotSimulated
 from playground.machinery.field import FieldError
 from playground.machinery.objects import Json, annotations_of, is_terminating, name_of, namespace_of, uid_of
 from playground.machinery.openapi.decoding import decode, normalize
@@ -36,34 +36,16 @@ def kind_named(kind: str) -> Kind:
     return KINDS[kind]
 
 
-class ApiServer:
+class ApiServer(Reader):
     def __init__(self, store: Store, dice: Dice, limits: Limits) -> None:
-        self.store = store
-        self.clock = store.clock
-        self.dice = dice
-        self.limits = limits
+        super().__init__(store, dice, limits)
         self.records_events = True
         """A copy that is made for a check is quicker without them."""
         self._capacity = Capacity(store, limits)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
-    def find(self, kind: str, namespace: str, name: str) -> Json | None:
-        key = f"{namespace}/{name}"
-        return self.store.of_kind(kind).get(key) or self._unstored(kind).get(key)
-
-    def get(self, kind: str, namespace: str, name: str) -> Json:
-        if (obj := self.find(kind, namespace, name)) is None:
-            raise NotFound.of(resource_of(kind), name)
-        return obj
-
-    def list(self, kind: str, namespace: str | None = None) -> builtins.list[Json]:
-        objects, prefix = self.store.of_kind(kind), f"{namespace}/" if namespace else ""
-        if shared := self._unstored(kind):
-            objects = {**shared, **objects}
-        return [objects[key] for key in sorted(key for key in objects if key.startswith(prefix))]
-
-    def create(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
+    def create(self, request: Request, obj: Json, warn: Warn | None = None) -> Json:
         kind, obj = _with_defaults(obj)
         metadata = obj["metadata"]
         for key in _SET_BY_SERVER:
@@ -74,21 +56,22 @@ class ApiServer:
             if not self.find(kind.name, namespace_of(obj), name):
                 metadata["name"] = name
         metadata |= {"creationTimestamp": self.clock.timestamp(), "uid": self.dice.uid()}
-        kind.assign(self, obj, None, dry_run=dry_run)
+        kind.assign(self, obj, None, dry_run=request.dry_run)
         kind.prepare_for_create(obj)
         _refuse(obj, [*validate_metadata(metadata, kind.name_errors), *kind.validate(obj)])
         self._admit_valid(kind, obj, None, warn)
         if existing := self.find(kind.name, namespace_of(obj), name_of(obj)):
             raise AlreadyExists.of(kind.resource, name_of(obj), terminating=is_terminating(existing))
-        if warn and not dry_run:
+        if warn and not request.dry_run:
             check_storable(obj)
         self._capacity.check(obj)
-        if dry_run:
+        if request.dry_run:
             return obj
-        quota.charge(self, obj)
-        return self.store.put(obj)
+        for charged, status in quota.charges(self, obj):
+            self.update_status(request, charged, status)
+        return self.store.put(obj, request)
 
-    def update(self, obj: Json, *, dry_run: bool = False, warn: Warn | None = None) -> Json:
+    def update(self, request: Request, obj: Json, warn: Warn | None = None) -> Json:
         kind, obj = _with_defaults(obj)
         old = self._current(obj)
         admission.admit_update(obj, old)
@@ -97,15 +80,23 @@ class ApiServer:
         metadata |= {key: value for key, value in old["metadata"].items() if key in (*_SET_BY_SERVER, "generation")}
         if "status" in old:
             obj["status"] = old["status"]
-        kind.assign(self, obj, old, dry_run=dry_run)
+        kind.assign(self, obj, old, dry_run=request.dry_run)
         kind.prepare_for_update(obj, old)
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_update(obj, old)])
         self._admit_valid(kind, obj, old, warn)
-        if warn and not dry_run:
+        if warn and not request.dry_run:
             self._check_growth(obj, old)
-        return obj if dry_run else self._write(obj, old)
+        return obj if request.dry_run else self._write(request, obj, old)
 
-    def replace_status(self, obj: Json, *, dry_run: bool = False) -> Json:
+    def update_prepared(self, request: Request, obj: Json) -> Json:
+        """An update by a controller that builds the object as it is stored, so that it needs no decoding."""
+        old = self._current(obj)
+        admission.admit_update(obj, old)
+        kind_named(obj["kind"]).prepare_for_update(obj, old)
+        admission.check_valid_object(self, obj, old)
+        return self._write(request, obj, old)
+
+    def replace_status(self, request: Request, obj: Json) -> Json:
         """A client's write to the status subresource, which unlike a controller's is validated."""
         kind, obj = _with_defaults(obj)
         old = self._current(obj)
@@ -114,17 +105,14 @@ class ApiServer:
         metadata |= {key: value for key, value in obj["metadata"].items() if key in changeable}
         obj = old | {"metadata": metadata, "status": obj["status"]}
         _refuse(obj, [*validate_metadata_update(metadata, old["metadata"]), *kind.validate_status(obj)])
-        if not dry_run:
+        if not request.dry_run:
             self._check_growth(obj, old)
-        return obj if dry_run else self._write(obj, old)
+        return obj if request.dry_run else self._write(request, obj, old)
 
     def _check_growth(self, obj: Json, old: Json) -> None:
         """For a client's update. A controller's must go through, or a full cluster could not even shrink."""
         check_storable(obj)
         self._capacity.check(obj, old)
-
-    def _unstored(self, kind: str) -> Mapping[str, Json]:
-        return COMPONENTS if kind == "ComponentStatus" else built_in.untouched(self.store, kind)
 
     def _current(self, obj: Json) -> Json:
         """The stored object that `obj` is to replace. Raises Conflict unless `obj` was made from it."""
@@ -142,7 +130,9 @@ class ApiServer:
             raise Conflict.of(resource, name_of(obj), _MODIFIED)
         return old
 
-    def update_status(self, obj: Json, status: Json, *, annotations: Mapping[str, str] | None = None) -> Json:
+    def update_status(
+        self, request: Request, obj: Json, status: Json, annotations: Mapping[str, str] | None = None
+    ) -> Json:
         """`annotations` are merged in with the same write, and start no new generation."""
         old = self.get(obj["kind"], namespace_of(obj), name_of(obj))
         if status != old["status"]:
@@ -150,17 +140,16 @@ class ApiServer:
         obj = old | {"status": status}
         if annotations:
             obj["metadata"] = old["metadata"] | {"annotations": {**annotations_of(old), **annotations}}
-        return old if obj == old else self.store.put(obj)
+        return old if obj == old else self.store.put(obj, request)
 
     def delete(
         self,
+        request: Request,
         kind: str,
         namespace: str,
         name: str,
-        *,
         grace_seconds: int | None = None,
         propagation: str | None = None,
-        dry_run: bool = False,
     ) -> Json:
         old = self.get(kind, namespace, name)
         policies = deletion.PROPAGATION_FINALIZERS
@@ -169,61 +158,40 @@ class ApiServer:
         admission.admit_delete(old)
         # The garbage collector leaves Events alone, so nothing would take a finalizer off one.
         obj = deletion.mark_deleted(old, self.clock.now_ms, grace_seconds, None if kind == "Event" else propagation)
-        return obj if dry_run else self._write(obj, old)
+        return obj if request.dry_run else self._write(request, obj, old)
 
-    def finalize_namespace(self, obj: Json) -> Json:
+    def finalize_namespace(self, request: Request, obj: Json) -> Json:
         old = self.get("Namespace", "", name_of(obj))
         others = [name for name in old["spec"].get("finalizers", ()) if name != "kubernetes"]
-        return self._write(old | {"spec": {"finalizers": others} if others else {}}, old)
+        return self._write(request, old | {"spec": {"finalizers": others} if others else {}}, old)
 
-    def bind(self, pod: Json, node_name: str) -> Json:
+    def bind(self, request: Request, pod: Json, node_name: str) -> Json:
         pod = self.get("Pod", namespace_of(pod), name_of(pod))
         if assigned := pod["spec"].get("nodeName"):
             why = f'pod {name_of(pod)} is already assigned to node "{assigned}"'
             raise Conflict.of(resource_of("Pod"), name_of(pod), why)
         status = self._with_true_condition(pod, {"type": "PodScheduled"})
         status.pop("nominatedNodeName", None)
-        return self.store.put(pod | {"spec": pod["spec"] | {"nodeName": node_name}, "status": status})
+        return self.store.put(pod | {"spec": pod["spec"] | {"nodeName": node_name}, "status": status}, request)
 
-    def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
+    def evict(self, request: Request, namespace: str, name: str, grace_seconds: int | None = None) -> Json:
         pod = self.get("Pod", namespace, name)
         budget = eviction.budget_to_charge(pod, self.list("PodDisruptionBudget", namespace))
-        if not dry_run:
+        if not request.dry_run:
             if budget:
                 status = budget["status"]
-                self.update_status(budget, status | {"disruptionsAllowed": status["disruptionsAllowed"] - 1})
+                self.update_status(request, budget, status | {"disruptionsAllowed": status["disruptionsAllowed"] - 1})
             target = {
                 "type": "DisruptionTarget",
                 "reason": "EvictionByEvictionAPI",
                 "message": "Eviction API: evicting",
             }
-            self.update_status(pod, self._with_true_condition(pod, target))
-        return self.delete("Pod", namespace, name, grace_seconds=grace_seconds, dry_run=dry_run)
+            self.update_status(request, pod, self._with_true_condition(pod, target))
+        return self.delete(request, "Pod", namespace, name, grace_seconds)
 
-    def record_event(
-        self,
-        obj: Json,
-        event_type: str,
-        reason: str,
-        message: str,
-        component: str,
-        *,
-        host: str = "",
-        field_path: str = "",
-    ) -> None:
-        namespace = self.find("Namespace", "", namespace_of(obj) or "default")
-        if namespace is None or is_terminating(namespace) or not self.records_events:
-            return
-        event = {
-            "involvedObject": events.reference_to(obj, field_path),
-            "type": event_type,
-            "reason": reason,
-            "message": message,
-            "source": {"component": component} | ({"host": host} if host else {}),
-            "reportingComponent": component,
-            "reportingInstance": host,
-        }
-        events.record(self.store, self.dice, event)
+    def record_event(self, request: Request, event: Json) -> None:
+        if stored := events.folded(self.store, self.dice, event):
+            self.store.put(stored, request)
 
     def _admit_valid(self, kind: Kind, obj: Json, old: Json | None, warn: Warn | None) -> None:
         if warn:
@@ -232,13 +200,13 @@ class ApiServer:
         if warn:
             warn(warnings)
 
-    def _write(self, obj: Json, old: Json) -> Json:
+    def _write(self, request: Request, obj: Json, old: Json) -> Json:
         if obj != old:
             built_in.take(self.store, old)
         if deletion.is_due_for_removal(obj):
-            self.store.remove(old)
+            self.store.remove(old, request)
             return obj
-        return old if obj == old else self.store.put(obj)
+        return old if obj == old else self.store.put(obj, request)
 
     def _with_true_condition(self, pod: Json, condition: Json) -> Json:
         return status_with(pod, [condition | {"status": "True", "lastProbeTime": None}], self.clock.timestamp())

@@ -2,31 +2,29 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from playground.cluster.apiserver.request import Cause, Request
 from playground.machinery.clock import Clock
 from playground.machinery.objects import Json, key_of, owner_references, uid_of
 
 EVENTS_KEPT = 1000
 WRITES_KEPT = 2000
 
-Cause = str | int
-"""What set a write off: the id of a learner's command, or the revision of an earlier write."""
-SETUP = "setup"
-"""The id of the commands that prepare a lesson."""
-
 
 class Write(NamedTuple):
     revision: int
     time_ms: int
     actor: str
+    """The request's field manager."""
     verb: str
     kind: str
     key: str
     uid: str
     cause: Cause
+    user: str
+    """Empty for the cluster's own components."""
 
 
 @dataclass(slots=True)
@@ -37,6 +35,7 @@ class Change:
     old: Json | None
     new: Json | None
     revision: int
+    request: Request
     obj: Json = field(init=False)
 
     def __post_init__(self) -> None:
@@ -53,11 +52,6 @@ class Store:
         self.revision = 0
         self.writes: deque[Write] = deque(maxlen=WRITES_KEPT)
         self.watchers: list[Callable[[Change], None]] = []
-        self.actor = "kube-apiserver"
-        self.cause: Cause = ""
-        self.command = ""
-        """The text of the command that is writing; empty while a controller is."""
-        self.note: Json = {}
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
         self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._pods_by_node: dict[str, set[str]] = defaultdict(set)
@@ -95,31 +89,22 @@ class Store:
         """The Events of the same type, from the same component and about the same object."""
         return [self._objects["Event"][key] for key in sorted(self._similar_events.get(_topic(event), ()))]
 
-    @contextmanager
-    def noting(self, **note: str) -> Iterator[None]:
-        """Tell the chronicle what a controller knew when it decided on these writes."""
-        self.note = note
-        try:
-            yield
-        finally:
-            self.note = {}
-
-    def put(self, obj: Json) -> Json:
+    def put(self, obj: Json, request: Request) -> Json:
         """Store an object, which from now on must not be changed."""
         self.revision += 1
         obj = obj | {"metadata": obj["metadata"] | {"resourceVersion": str(self.revision)}}
         old = self.restore(obj)
-        self._announce("update" if old else "create", Change(obj["kind"], old, obj, self.revision))
+        self._announce("update" if old else "create", Change(obj["kind"], old, obj, self.revision, request))
         events = self._objects["Event"]
         if len(events) > EVENTS_KEPT:
             self._unindex(events.pop(next(iter(events))))
         return obj
 
-    def remove(self, obj: Json) -> None:
+    def remove(self, obj: Json, request: Request) -> None:
         self.revision += 1
         old = self._objects[obj["kind"]].pop(key_of(obj))
         self._unindex(old)
-        self._announce("delete", Change(obj["kind"], old, None, self.revision))
+        self._announce("delete", Change(obj["kind"], old, None, self.revision, request))
 
     def restore(self, obj: Json) -> Json | None:
         """Hold an object without counting a write, and return the one that it replaces."""
@@ -151,9 +136,10 @@ class Store:
 
     def _announce(self, verb: str, change: Change) -> None:
         if change.kind != "Event":
-            key, uid = key_of(change.obj), uid_of(change.obj)
+            key, uid, request = key_of(change.obj), uid_of(change.obj), change.request
+            actor, user = request.field_manager, request.user.name if request.user else ""
             self.writes.append(
-                Write(self.revision, self.clock.now_ms, self.actor, verb, change.kind, key, uid, self.cause)
+                Write(self.revision, self.clock.now_ms, actor, verb, change.kind, key, uid, request.cause, user)
             )
         for watcher in self.watchers:
             watcher(change)

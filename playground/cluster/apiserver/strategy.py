@@ -15,7 +15,7 @@ from playground.machinery.openapi.go_types import zero_value
 from playground.machinery.openapi.schema import type_of
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 NONE = "<none>"
 UNSET = "<unset>"
@@ -61,7 +61,7 @@ class Kind(ABC):
     def set_defaults(self, obj: Json) -> None:
         return
 
-    def assign(self, api: "ApiServer", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
         """Fill in, before validation, what depends on the cluster's other objects."""
         return
 

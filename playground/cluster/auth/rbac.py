@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.auth import users
 from playground.cluster.auth.rules import Permission, allows, compact, format_rule, format_strings, not_covered
 from playground.cluster.auth.users import MASTERS, User
@@ -27,7 +27,7 @@ class Decision(NamedTuple):
     reason: str = ""
 
 
-def grants_of(api: ApiServer, user: User, namespace: str) -> Grants:
+def grants_of(api: Reader, user: User, namespace: str) -> Grants:
     """What a user holds in a namespace; for the empty one, in the whole cluster."""
     grants = Grants([], [])
     for binding in (*api.list("ClusterRoleBinding"), *(api.list("RoleBinding", namespace) if namespace else ())):
@@ -40,7 +40,7 @@ def grants_of(api: ApiServer, user: User, namespace: str) -> Grants:
     return grants
 
 
-def decide(api: ApiServer, user: User, namespace: str, wanted: Permission) -> Decision:
+def decide(api: Reader, user: User, namespace: str, wanted: Permission) -> Decision:
     if MASTERS in user.groups:
         return Decision(True)
     rules, errors = grants_of(api, user, namespace)
@@ -49,7 +49,7 @@ def decide(api: ApiServer, user: User, namespace: str, wanted: Permission) -> De
     return Decision(False, f"RBAC: {aggregate(errors)}" if errors else "")
 
 
-def require(api: ApiServer, user: User, namespace: str, wanted: Permission) -> None:
+def require(api: Reader, user: User, namespace: str, wanted: Permission) -> None:
     allowed, reason = decide(api, user, namespace, wanted)
     if not allowed:
         scope = f"in the namespace {quote(namespace)}" if namespace else "at the cluster scope"
@@ -61,7 +61,7 @@ def require(api: ApiServer, user: User, namespace: str, wanted: Permission) -> N
         raise Forbidden.of(resource, wanted.name, f"{why}: {reason}" if reason else why)
 
 
-def impersonate(api: ApiServer, user: User, name: str, groups: Sequence[str], uid: str) -> User:
+def impersonate(api: Reader, user: User, name: str, groups: Sequence[str], uid: str) -> User:
     if account := users.account_of(name):
         require(api, user, account[0], Permission("impersonate", "", "serviceaccounts", account[1]))
     else:
@@ -75,7 +75,7 @@ def impersonate(api: ApiServer, user: User, name: str, groups: Sequence[str], ui
     return User(name, users.groups_of(name, groups), uid)
 
 
-def prevent_escalation(api: ApiServer, user: User, obj: Json) -> None:
+def prevent_escalation(api: Reader, user: User, obj: Json) -> None:
     """Refuse a role or a binding that gives more than its writer holds."""
     resource, namespace, name = resource_of(obj["kind"]), namespace_of(obj), obj["metadata"].get("name", "")
     if resource.group != GROUP or MASTERS in user.groups:
@@ -100,7 +100,7 @@ def prevent_escalation(api: ApiServer, user: User, obj: Json) -> None:
         raise Forbidden.of(resource, name, "must have cluster-admin privileges to use the aggregationRule")
 
 
-def _role_of(api: ApiServer, binding: Json) -> Json | None:
+def _role_of(api: Reader, binding: Json) -> Json | None:
     kind, name = binding["roleRef"]["kind"], binding["roleRef"]["name"]
     return api.find(kind, namespace_of(binding) if kind == "Role" else "", name) if kind.endswith("Role") else None
 

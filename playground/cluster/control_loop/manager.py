@@ -1,50 +1,22 @@
-"""Controllers, and the work queue and timers that run them."""
+"""The work queue and the timers that run the controllers."""
 
 import heapq
 import time
-from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from collections.abc import Sequence
 
-from playground.cluster.apiserver.server import ApiServer
-from playground.cluster.apiserver.store import Cause, Change
+from playground.cluster.apiserver.reader import Reader
+from playground.cluster.apiserver.request import Cause, Request
+from playground.cluster.apiserver.store import Change
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.objects import Json
 
 Work = tuple[str, str]
 """A controller's name and one of its keys."""
 
 
-class Controller(ABC):
-    """Brings one key at a time to its wanted state, through the API's verbs alone.
-
-    What it must remember and cannot read from the API goes into `memory`, which is saved with the cluster.
-    Any other attribute must be derivable: saving and loading at any point changes nothing.
-    """
-
-    name: ClassVar[str]
-    watches: ClassVar[tuple[str, ...]]
-    """The kinds whose changes `keys` is told of; `*` stands for all but Event."""
-
-    def __init__(self, api: ApiServer) -> None:
-        self.api = api
-        self.memory: Json = {}
-
-    @abstractmethod
-    def keys(self, change: Change) -> Iterable[str]:
-        """The keys to reconcile after a change. Called during the write, so it must not write."""
-
-    @abstractmethod
-    def reconcile(self, key: str) -> int | None:
-        """Do the work, and return the time at which to look again, which replaces the key's earlier timer."""
-
-    def put_off(self) -> None:
-        """Queued work must wait for the next millisecond, so what only attributes hold of it goes into `memory`."""
-        return
-
-
 class Manager:
-    def __init__(self, api: ApiServer, controllers: Sequence[Controller]) -> None:
+    def __init__(self, api: Reader, controllers: Sequence[Controller]) -> None:
         self._store = api.store
         self._clock = api.clock
         self._patience_seconds = api.limits.compute_seconds / 2
@@ -67,20 +39,16 @@ class Manager:
         if not self._queue:
             return
         give_up_seconds = time.process_time() + self._patience_seconds
-        store = self._store
-        outside = store.actor, store.cause, store.command
         while self._queue:
             work = next(iter(self._queue))
             cause = self._queue.pop(work)
-            store.actor, store.cause, store.command = work[0], cause, ""
-            self._set_timer(work, self.controllers[work[0]].reconcile(work[1]), cause)
+            self._set_timer(work, self._reconcile(*work, cause), cause)
             if time.process_time() > give_up_seconds:
                 self._put_off_the_rest()
-        store.actor, store.cause, store.command = outside
 
     def wake(self, controller: str, key: str) -> None:
         """Queue work for something that happened outside the API."""
-        self._queue.setdefault((controller, key), self._store.cause)
+        self._queue.setdefault((controller, key), self.controllers[controller].api.request.cause)
 
     def next_due_ms(self) -> int | None:
         while self._due:
@@ -112,6 +80,15 @@ class Manager:
             self._set_timer((name, key), due_ms, cause)
         for name, memory in data["memory"].items():
             self.controllers[name].memory = memory
+
+    def _reconcile(self, name: str, key: str, cause: Cause) -> int | None:
+        controller = self.controllers[name]
+        api = controller.api
+        usual, api.request = api.request, Request(name, cause)
+        try:
+            return controller.reconcile(key)
+        finally:
+            api.request = usual
 
     def _put_off_the_rest(self) -> None:
         for name in dict.fromkeys(name for name, _ in self._queue):

@@ -1,6 +1,6 @@
 """The controllers of kube-controller-manager, and the playground's own two observers."""
 
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.cron_job import CronJobController
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from playground.cluster.apiserver.events import reference_to
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import controlled_by, controller_reference
 from playground.cluster.controllers.pods import is_closing
@@ -36,7 +36,7 @@ class CronJobController(Controller):
     name = "cronjob-controller"
     watches = ("*",)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._backoff = Backoff(self)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import find_controller, selects
 from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
@@ -36,7 +36,7 @@ class DisruptionController(Controller):
     name = "disruption-controller"
     watches = (KIND, "Pod")
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._censuses: dict[str, Census] = {}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.ownership import disown, drop_finalizer, update_metadata
 from playground.machinery.discovery import RESOURCES
 from playground.machinery.errors import StatusError

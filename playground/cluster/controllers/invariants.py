@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from playground.cluster.apiserver.store import Change, Store
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.objects import (
     Json,
     controller_of,
@@ -39,7 +39,7 @@ class InvariantWatcher(Controller):
         for watch in self.memory.values():
             if "breach" in watch:
                 continue
-            watch["command"] = store.command or watch["command"]
+            watch["command"] = change.request.command or watch["command"]
             if change.kind != watch["rule"]["kind"]:
                 continue
             if holds(watch["rule"], store):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.kinds import KINDS
 from playground.cluster.node.heartbeats import LEASE_NAMESPACE
 from playground.machinery.clock import SECOND_MS

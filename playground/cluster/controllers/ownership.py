@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.machinery.errors import NotSimulated
 from playground.machinery.objects import (
@@ -27,7 +27,7 @@ def controller_reference(owner: Json) -> Json:
     return identity | {"controller": True, "blockOwnerDeletion": True}
 
 
-def find_controller(api: ApiServer, obj: Json, kind: str) -> Json | None:
+def find_controller(api: InternalClient, obj: Json, kind: str) -> Json | None:
     """The object's controller, if it exists and is of this kind."""
     reference = controller_of(obj)
     if not reference or reference["kind"] != kind:
@@ -36,7 +36,7 @@ def find_controller(api: ApiServer, obj: Json, kind: str) -> Json | None:
     return owner if owner and uid_of(owner) == reference["uid"] else None
 
 
-def controlled_by(api: ApiServer, owner: Json, kind: str) -> list[Json]:
+def controlled_by(api: InternalClient, owner: Json, kind: str) -> list[Json]:
     uid, namespace = uid_of(owner), namespace_of(owner)
     return [
         obj
@@ -58,17 +58,17 @@ def require_selected(owner: Json, made: Json) -> None:
         )
 
 
-def update_metadata(api: ApiServer, obj: Json, **fields: object) -> Json:
+def update_metadata(api: InternalClient, obj: Json, **fields: object) -> Json:
     return api.update(obj | {"metadata": obj["metadata"] | fields})
 
 
-def drop_finalizer(api: ApiServer, obj: Json, finalizer: str) -> None:
+def drop_finalizer(api: InternalClient, obj: Json, finalizer: str) -> None:
     obj = api.get(obj["kind"], namespace_of(obj), name_of(obj))
     if finalizer in (finalizers := obj["metadata"].get("finalizers", ())):
         update_metadata(api, obj, finalizers=[each for each in finalizers if each != finalizer])
 
 
-def disown(api: ApiServer, obj: Json, *owner_uids: str) -> None:
+def disown(api: InternalClient, obj: Json, *owner_uids: str) -> None:
     kept = [reference for reference in owner_references(obj) if reference["uid"] not in owner_uids]
     update_metadata(api, obj, ownerReferences=kept)
 
@@ -76,7 +76,7 @@ def disown(api: ApiServer, obj: Json, *owner_uids: str) -> None:
 class Claims:
     """The ties between owners of one kind and objects of another."""
 
-    def __init__(self, api: ApiServer, owner_kind: str, kind: str) -> None:
+    def __init__(self, api: InternalClient, owner_kind: str, kind: str) -> None:
         self._api = api
         self._owner_kind = owner_kind
         self._kind = kind

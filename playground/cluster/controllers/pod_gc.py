@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.core.conditions import disrupted_status, has_ended
 from playground.machinery.objects import Json, dig, has_condition, is_terminating, name_of, namespace_of

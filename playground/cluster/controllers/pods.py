@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.ownership import controller_reference, require_selected
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.errors import StatusError
@@ -35,7 +35,7 @@ def next_available_ms(pods: Iterable[Json], owner: Json, now_ms: int) -> int | N
 
 
 def create_pods(
-    api: ApiServer, owner: Json, templates: Iterable[Json], component: str, *, prefix: str = ""
+    api: InternalClient, owner: Json, templates: Iterable[Json], component: str, *, prefix: str = ""
 ) -> StatusError | None:
     """Make a pod of each template, up to the first that is refused, and return the refusal."""
     if is_closing(api, namespace_of(owner)):
@@ -61,13 +61,13 @@ def create_pods(
     return None
 
 
-def delete_pods(api: ApiServer, owner: Json, pods: Iterable[Json], component: str) -> None:
+def delete_pods(api: InternalClient, owner: Json, pods: Iterable[Json], component: str) -> None:
     for pod in pods:
         api.delete("Pod", namespace_of(pod), name_of(pod))
         api.record_event(owner, "Normal", "SuccessfulDelete", f"Deleted pod: {name_of(pod)}", component)
 
 
-def is_closing(api: ApiServer, namespace: str) -> bool:
+def is_closing(api: InternalClient, namespace: str) -> bool:
     """Nothing can be created in a namespace that is being deleted, and controllers do not complain of it."""
     found = api.find("Namespace", "", namespace)
     return not found or is_terminating(found)

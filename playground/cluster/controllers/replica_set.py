@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import repeat
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.census import Census
@@ -38,7 +38,7 @@ class ReplicaSetController(Controller):
     name = "replicaset-controller"
     watches = ("*",)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._claims = Claims(api, "ReplicaSet", "Pod")
         self._backoff = Backoff(self)
@@ -90,7 +90,7 @@ class ReplicaSetController(Controller):
         for pod in census.pods("unselected"):
             disown(self.api, pod, uid_of(replica_set))
         had, wanted = census.count("active"), replica_set["spec"]["replicas"]
-        with self.api.store.noting(had=str(had), wanted=str(wanted)):
+        with self.api.noting(had=str(had), wanted=str(wanted)):
             return self._resize(replica_set, census, wanted - had)
 
     def _resize(self, replica_set: Json, census: Census, missing: int) -> StatusError | None:

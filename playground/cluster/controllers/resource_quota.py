@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playground.cluster.admission.usage import in_scope, kind_using, total, usage_of
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.kinds import KINDS
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import key_of, namespace_of

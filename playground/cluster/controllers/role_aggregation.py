@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import labels_of, name_of
 from playground.machinery.selectors import matches
@@ -14,7 +14,7 @@ class RoleAggregationController(Controller):
     watches = ("ClusterRole",)
 
     def keys(self, change: Change) -> Iterator[str]:
-        if self.api.store.actor != self.name:
+        if change.request.field_manager != self.name:
             yield ""
 
     def reconcile(self, key: str) -> None:

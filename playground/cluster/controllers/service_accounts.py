@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.auth.tokens import secret_token
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.kinds.secret import ACCOUNT_NAME, ACCOUNT_UID, TOKEN_TYPE, encoded
 from playground.machinery.errors import StatusError

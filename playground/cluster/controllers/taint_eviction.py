@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import disrupted_status
 from playground.machinery.core.taints import format_taint, tolerates
@@ -48,7 +48,7 @@ class TaintEvictionController(Controller):
         message, now = "Taint manager: deleting due to NoExecute taint", self.api.clock.timestamp()
         self.api.update_status(pod, disrupted_status(pod, "DeletionByTaintManager", message, now))
         taint = next(each for each in _evicting_taints(node) if _tolerated_seconds(pod, [each]) == seconds)
-        with self.api.store.noting(taint=format_taint(taint), seconds=str(seconds)):
+        with self.api.noting(taint=format_taint(taint), seconds=str(seconds)):
             self.api.delete("Pod", *split_key(key))
         return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.kinds.job.job import outcome_of
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.objects import condition_of, dig, is_terminating, key_of, name_of, namespace_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
 from playground.cluster.install.system_pods import install_system_pods
@@ -24,7 +24,7 @@ PRIORITY_DESCRIPTIONS = {
 }
 
 
-def install(api: ApiServer, kubelet: Kubelet, nodes: Sequence[str], *, system_pods: bool) -> None:
+def install(api: InternalClient, kubelet: Kubelet, nodes: Sequence[str], *, system_pods: bool) -> None:
     """The first node is the control plane, tainted unless it is the only one."""
     for name in NAMESPACES:
         api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})

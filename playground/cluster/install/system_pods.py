@@ -1,6 +1,6 @@
 """What kubeadm runs in kube-system."""
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.deployment.revisions import new_replica_set
 from playground.cluster.controllers.endpoints.api_service import api_endpoints
 from playground.cluster.controllers.ownership import controlled_by
@@ -16,7 +16,7 @@ REGISTRY = "registry.k8s.io"
 LINUX = {"kubernetes.io/os": "linux"}
 
 
-def install_system_pods(api: ApiServer, kubelet: Kubelet, control_plane: str) -> None:
+def install_system_pods(api: InternalClient, kubelet: Kubelet, control_plane: str) -> None:
     address = api.get("Node", "", control_plane)["status"]["addresses"][0]["address"]
     etcd = [
         f"--advertise-client-urls=https://{address}:2379",
@@ -52,7 +52,7 @@ def install_system_pods(api: ApiServer, kubelet: Kubelet, control_plane: str) ->
         api.create(obj)
 
 
-def _install_coredns(api: ApiServer, control_plane: str) -> None:
+def _install_coredns(api: InternalClient, control_plane: str) -> None:
     """With kubeadm, CoreDNS starts before any worker has joined, so its first pods are not left to the scheduler."""
     deployment = api.create(COREDNS)
     replicas = deployment["spec"]["replicas"]

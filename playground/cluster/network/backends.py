@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.well_known import SERVICE_NAME, ZONE
 from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
 
@@ -17,7 +17,7 @@ class Backend(NamedTuple):
         return address
 
 
-def slices_of(api: ApiServer, service: Json) -> list[Json]:
+def slices_of(api: Reader, service: Json) -> list[Json]:
     name, namespace, slices = name_of(service), namespace_of(service), api.store.of_kind("EndpointSlice").values()
     return [each for each in slices if labels_of(each).get(SERVICE_NAME) == name and namespace_of(each) == namespace]
 
@@ -26,7 +26,7 @@ def is_ready(endpoint: Json) -> bool:
     return bool(dig(endpoint, "conditions", "ready", default=True))
 
 
-def backends_of(api: ApiServer, service: Json, service_port: Json) -> list[Backend]:
+def backends_of(api: Reader, service: Json, service_port: Json) -> list[Backend]:
     """The endpoints behind one port of a Service, ready or not."""
     return [
         Backend(endpoint, port["port"])

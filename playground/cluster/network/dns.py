@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network.addresses import DNS_ADDRESS, node_address, parse_ip
 from playground.cluster.network.backends import is_ready, slices_of
 from playground.cluster.network.policies import Peer, allows, peer_of
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
     cname: str = ""
 
 
-def resolve(api: ApiServer, name: str, from_pod: Json | None) -> Answer | None:
+def resolve(api: Reader, name: str, from_pod: Json | None) -> Answer | None:
     """None is NXDOMAIN. The terminal knows the names of the nodes, and does not ask cluster DNS."""
     name = name.lower()
     if from_pod is None:
@@ -42,7 +42,7 @@ def resolve(api: ApiServer, name: str, from_pod: Json | None) -> Answer | None:
     return next(filter(None, (_look_up(api, candidate) for candidate in candidates(name, from_pod))), None)
 
 
-def can_reach_dns(api: ApiServer, from_pod: Json | None) -> bool:
+def can_reach_dns(api: Reader, from_pod: Json | None) -> bool:
     if from_pod is None or not uses_cluster_dns(from_pod):
         return True
     if api.find("Service", "kube-system", "kube-dns") or api.find("Deployment", "kube-system", "coredns"):
@@ -82,7 +82,7 @@ def _ndots(pod: Json) -> int:
     return _NDOTS if _is_cluster_first(pod) else 1
 
 
-def _look_up(api: ApiServer, name: str, depth: int = 0) -> Answer | None:
+def _look_up(api: Reader, name: str, depth: int = 0) -> Answer | None:
     match name.split("."):
         case [dashed, namespace, "pod", "cluster", "local"]:
             address = dashed.replace("-", ".")
@@ -97,7 +97,7 @@ def _look_up(api: ApiServer, name: str, depth: int = 0) -> Answer | None:
     return None
 
 
-def _service_answer(api: ApiServer, service: Json, depth: int) -> Answer | None:
+def _service_answer(api: Reader, service: Json, depth: int) -> Answer | None:
     name, spec = f"{name_of(service)}.{namespace_of(service)}.svc.{DOMAIN}", service["spec"]
     if spec["type"] == "ExternalName":
         alias = spec["externalName"].removesuffix(".")
@@ -107,7 +107,7 @@ def _service_answer(api: ApiServer, service: Json, depth: int) -> Answer | None:
     return Answer(name, addresses) if addresses else None
 
 
-def _endpoint_addresses(api: ApiServer, service: Json, host: str | None = None) -> list[str]:
+def _endpoint_addresses(api: Reader, service: Json, host: str | None = None) -> list[str]:
     """Those of the ready endpoints. One without a hostname goes by its address, written with dashes."""
     found = (
         address

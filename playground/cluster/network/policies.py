@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network.addresses import is_within, pod_address, port_number
 from playground.machinery.objects import Json, labels_of, namespace_of
 from playground.machinery.selectors import matches
@@ -22,14 +22,14 @@ def peer_of(pod: Json) -> Peer:
     return Peer(pod_address(pod), None if pod["spec"].get("hostNetwork") else pod, pod["spec"].get("nodeName", ""))
 
 
-def allows(api: ApiServer, source: Peer, target: Peer, port: int, protocol: str) -> bool:
+def allows(api: Reader, source: Peer, target: Peer, port: int, protocol: str) -> bool:
     is_own_node = source.node and source.node == target.node and not source.pod
     if is_own_node or source.address == target.address:
         return True
     return all(_consents(api, direction, source, target, port, protocol) for direction in ("Egress", "Ingress"))
 
 
-def isolating(api: ApiServer, pod: Json, direction: Direction) -> list[Json]:
+def isolating(api: Reader, pod: Json, direction: Direction) -> list[Json]:
     """The policies that select a pod in one direction. If there is any, only what one of them names may pass."""
     return [
         policy
@@ -38,7 +38,7 @@ def isolating(api: ApiServer, pod: Json, direction: Direction) -> list[Json]:
     ]
 
 
-def _consents(api: ApiServer, direction: Direction, source: Peer, target: Peer, port: int, protocol: str) -> bool:
+def _consents(api: Reader, direction: Direction, source: Peer, target: Peer, port: int, protocol: str) -> bool:
     own, other, key = (source, target, "to") if direction == "Egress" else (target, source, "from")
     policies = isolating(api, own.pod, direction) if own.pod else []
     return not policies or any(
@@ -49,7 +49,7 @@ def _consents(api: ApiServer, direction: Direction, source: Peer, target: Peer, 
     )
 
 
-def _names_peer(api: ApiServer, policy: Json, entry: Json, peer: Peer) -> bool:
+def _names_peer(api: Reader, policy: Json, entry: Json, peer: Peer) -> bool:
     if block := entry.get("ipBlock"):
         is_excepted = any(is_within(peer.address, cidr) for cidr in block.get("except", ()))
         return is_within(peer.address, block["cidr"]) and not is_excepted

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from zlib import crc32
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network.addresses import (
     TERMINAL_ADDRESS,
     container_ports,
@@ -35,9 +35,7 @@ class TimedOut:
 Outcome = Reached | Refused | TimedOut
 
 
-def connect(
-    api: ApiServer, from_pod: Json | None, address: str, port: int, roll: int, protocol: str = "TCP"
-) -> Outcome:
+def connect(api: Reader, from_pod: Json | None, address: str, port: int, roll: int, protocol: str = "TCP") -> Outcome:
     """Without `from_pod` it is the terminal, which reaches the nodes and no address inside the cluster.
 
     `roll` picks among a Service's endpoints.
@@ -61,7 +59,7 @@ def connect(
 
 @dataclass(frozen=True)
 class _Connection:
-    api: ApiServer
+    api: Reader
     source: Peer
     protocol: str
     roll: int
@@ -126,7 +124,7 @@ class _Connection:
         return Reached(pod, port)
 
 
-def _node_at(api: ApiServer, address: str) -> Json | None:
+def _node_at(api: Reader, address: str) -> Json | None:
     return next(
         (node for node in api.store.of_kind("Node").values() if address and node_address(node) == address), None
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
 from playground.machinery.objects import Json
@@ -66,7 +66,7 @@ class Plugin:
         """0 to MAX_SCORE for each of the feasible nodes; None if the plugin has no opinion."""
         return None
 
-    def reserve(self, pod: PodInfo, node: NodeInfo, api: ApiServer) -> None:
+    def reserve(self, pod: PodInfo, node: NodeInfo, api: InternalClient) -> None:
         """Ask for what the pod needs on the node that was chosen."""
 
     def pre_bind(self, pod: PodInfo, snapshot: Snapshot) -> Rejection | None:

@@ -1,7 +1,7 @@
 """All that the scheduler writes: bindings, conditions, evictions of victims, and Events."""
 
 from playground.cluster.apiserver.events import event_name, reference_to
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.scheduler.preemption import DISRUPTION_REASON
 from playground.machinery.clock import format_micro_time
 from playground.machinery.core.conditions import disrupted_status, status_with
@@ -13,7 +13,7 @@ MESSAGE_LIMIT = 1024
 
 
 class Reporter:
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         self._api = api
 
     def bind(self, pod: Json, node_name: str) -> None:
@@ -57,7 +57,7 @@ class Reporter:
         self._api.update_status(
             victim, disrupted_status(victim, DISRUPTION_REASON, message, self._api.clock.timestamp())
         )
-        with self._api.store.noting(preemptor=name_of(preemptor), preemptor_uid=uid_of(preemptor)):
+        with self._api.noting(preemptor=name_of(preemptor), preemptor_uid=uid_of(preemptor)):
             self._api.delete("Pod", namespace_of(victim), name_of(victim))
         message = f"Preempted by pod {uid_of(preemptor)} on node {node_name}"
         self._emit(victim, "Normal", "Preempted", "Preempting", message, related=reference_to(preemptor, ""))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.scheduler import cycle, packed_refusals, packed_scores, preemption
 from playground.cluster.scheduler.plugins import PLUGINS
 from playground.cluster.scheduler.pod_info import PodInfo
@@ -31,7 +32,7 @@ class Scheduler(Controller):
     name = SCHEDULER_NAME
     watches = (*STORAGE_KINDS, "Pod", "Node", "Namespace")
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self.memory = {"attempts": {}, "scores": {}, "refusals": {}}
         self._reporter = Reporter(api)
@@ -74,7 +75,7 @@ class Scheduler(Controller):
         pods = self._current().pods
         for pod_key in sorted(self._active, key=self._place_in_queue):
             if cause := self._active.pop(pod_key, None):
-                self.api.store.cause = cause
+                self.api.request = Request(self.name, cause)
                 self._schedule(pods[pod_key])
         return self._waiting.next_flush_ms
 

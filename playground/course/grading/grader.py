@@ -114,7 +114,7 @@ def _pods(goal: Goal, cluster: Cluster) -> list[Json]:
 
 
 def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
-    copy.cluster.api.records_events = _reads_events(goal)
+    copy.cluster.server.records_events = _reads_events(goal)
     return later_findings(copy, partial(check, goal), partial(_pods, goal))
 
 
@@ -133,7 +133,7 @@ def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
         copy = sandbox.with_fresh_shell()
         cluster = copy.cluster
         cluster.dice.seed += seed
-        cluster.api.records_events = _reads_events(goal)
+        cluster.server.records_events = _reads_events(goal)
         _recreate_pods(cluster, goal)
         cluster.manager.settle()
         pods = [pod for pod in cluster.api.list("Pod", goal.namespace) if is_active(pod)]

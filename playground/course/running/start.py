@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from playground.cluster.apiserver.store import SETUP
+from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.format.lesson import Lesson, is_bench
 from playground.course.running.watches import begin_step

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import Box
 from playground.cluster.node.runtime.simulated import SimulatedRuntime
@@ -33,7 +33,7 @@ class ContainerCall:
         return self.box.runtime
 
     @property
-    def api(self) -> ApiServer:
+    def api(self) -> Reader:
         return self.box.runtime.api
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.store import SETUP
+from playground.cluster.apiserver.request import SETUP
 from playground.cluster.controllers.chronicle.entries import Entry
 from playground.cluster.controllers.chronicle.parents import is_by_owner
 from playground.insight.wording import say

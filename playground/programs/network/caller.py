@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import (
     API_ADDRESS,
@@ -108,7 +108,7 @@ class Caller:
     pause: Callable[[int | None], None]
     """Lets this much time pass; None is for ever."""
     roll: Callable[[], int]
-    api: ApiServer
+    api: Reader
     runtime: SimulatedRuntime | None
     pod: Json | None = None
     """None in the terminal."""

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from playground.cluster.apiserver.request import Request
+from playground.cluster.auth.users import ADMIN
 from playground.host.call import ShellCall
 from playground.host.output import text_of
 from playground.host.stops import LimitReached
@@ -21,14 +23,22 @@ from playground.sandbox.terminal.waiting import for_ever
 
 MAX_SCRIPTED_EDITS = 10
 MAX_FORWARDS = 20
+LONGEST_COMMAND = 160
 STREAM_PATIENCE_MS = 600 * SECOND_MS
 """A container that still prints after this long is taken never to end."""
 USE_BACKGROUND = N_("This keeps the terminal busy. Press Ctrl-C, and run it again with `&` at the end of the line.")
 
 
+def request_of(call: ShellCall, field_manager: str) -> Request:
+    """The request that puts a program's writes down to the command line that ran it."""
+    text = " ".join(shlex.join([call.name, *call.args]).split())
+    shown = text if len(text) <= LONGEST_COMMAND else f"{text[: LONGEST_COMMAND - 1]}…"
+    return Request(field_manager, call.context.command_id, ADMIN, command=shown)
+
+
 def context_of(call: ShellCall) -> Context:
     run = call.context
-    client, limits = run.cluster.client(run.command_id), run.cluster.api.limits
+    client, limits = run.cluster.client(request_of(call, "kubectl")), run.cluster.api.limits
     return Context(
         *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
         kubelet=run.cluster.kubelet,

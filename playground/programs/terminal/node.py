@@ -7,6 +7,7 @@ from playground.machinery.errors import StatusError
 from playground.machinery.objects import name_of
 from playground.messages import N_
 from playground.programs.terminal.help import explain_usage
+from playground.programs.terminal.kubectl import request_of
 
 ACTIONS = ("stop", "start", "pressure", "add")
 INTRODUCTION = N_("node does to a simulated machine what only fate does to a real one. It is no part of Kubernetes.")
@@ -26,26 +27,26 @@ def node(call: ShellCall) -> int:
         return explain_usage(call, INTRODUCTION, SUMMARIES, CLOSING)
     cluster = call.context.cluster
     kubelet = cluster.kubelet
-    cluster.client(call.context.command_id, actor="node")
     try:
-        match call.args:
-            case ["stop", name]:
-                kubelet.stop_node(name)
-                result = "stopped"
-            case ["start", name]:
-                kubelet.start_node(name)
-                result = "started"
-            case ["add", name]:
-                kubelet.add_node(name)
-                result = "added"
-            case ["pressure", name, *rest] if len(rest) <= 1:
-                fault = rest[0] if rest else "memory"
-                if fault not in FAULTS:
-                    raise ProgramError(f'unknown fault "{fault}": choose one of {", ".join(FAULTS)}', 2)
-                kubelet.set_fault(name, fault)
-                result = f"reports a fault: {fault}"
-            case _:
-                raise ProgramError(f"expected {'|'.join(ACTIONS)} and a node's name; `node` alone explains them", 2)
+        with kubelet.api.using(request_of(call, "node")):
+            match call.args:
+                case ["stop", name]:
+                    kubelet.stop_node(name)
+                    result = "stopped"
+                case ["start", name]:
+                    kubelet.start_node(name)
+                    result = "started"
+                case ["add", name]:
+                    kubelet.add_node(name)
+                    result = "added"
+                case ["pressure", name, *rest] if len(rest) <= 1:
+                    fault = rest[0] if rest else "memory"
+                    if fault not in FAULTS:
+                        raise ProgramError(f'unknown fault "{fault}": choose one of {", ".join(FAULTS)}', 2)
+                    kubelet.set_fault(name, fault)
+                    result = f"reports a fault: {fault}"
+                case _:
+                    raise ProgramError(f"expected {'|'.join(ACTIONS)} and a node's name; `node` alone explains them", 2)
     except StatusError as error:
         raise ProgramError(error.message) from None
     cluster.manager.settle()

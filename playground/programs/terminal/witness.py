@@ -1,6 +1,5 @@
 """Notes what a command was given and what it wrote, for the stories and tips that are told afterwards."""
 
-import shlex
 from contextlib import suppress
 from functools import partial
 
@@ -15,9 +14,8 @@ from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import parse
 from playground.programs.terminal.invocation import Invocation, Witnessed
-from playground.programs.terminal.kubectl import context_of, resume_with
+from playground.programs.terminal.kubectl import context_of, request_of, resume_with
 
-LONGEST_COMMAND = 160
 CHANGES_KEPT = 20
 LARGEST_MANIFEST = 100_000
 """A tip reads a manifest again, several times."""
@@ -33,36 +31,23 @@ class _WatchedFiles(Files):
         return self.contents[path]
 
 
-def signed(command: Command) -> Command:
-    """The command, with its text put on its writes."""
-
-    def run(call: ShellCall) -> int:
-        store, text = call.context.cluster.store, " ".join(shlex.join([call.name, *call.args]).split())
-        outer = store.command
-        store.command = text if len(text) <= LONGEST_COMMAND else f"{text[: LONGEST_COMMAND - 1]}…"
-        try:
-            return command(call)
-        finally:
-            store.command = outer
-
-    return run
-
-
 def witnessed(kubectl: Command) -> Command:
-    """kubectl, signed, and leaving an `Invocation` among its output."""
+    """kubectl, leaving an `Invocation` among its output."""
 
     def run(call: ShellCall) -> int:
         cluster, files = call.context.cluster, _WatchedFiles(call.files)
         changes: list[Change] = []
 
         def notice(change: Change) -> None:
-            if cluster.store.command and len(changes) < CHANGES_KEPT:
+            if change.request.command and len(changes) < CHANGES_KEPT:
                 changes.append(change)
 
         call.files = files
         cluster.store.watchers.append(notice)
         try:
-            return signed(kubectl)(call)
+            # What `exec` or `cp` sets off in a pod is put down to this command.
+            with cluster.kubelet.api.using(request_of(call, "kubectl")):
+                return kubectl(call)
         finally:
             cluster.store.watchers.remove(notice)
             stdout, stderr = text_of(call.printed, "stdout"), text_of(call.printed, "stderr")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.chronicle.entries import NEWEST_KEPT, Entries, Entry, Fact
 from playground.cluster.controllers.chronicle.facts import WORKLOADS, fact_of
 from playground.cluster.controllers.chronicle.parents import parent_of
@@ -25,7 +25,7 @@ class Chronicler(Controller):
         return Entries(self.memory.get("entries", ()))
 
     def keys(self, change: Change) -> Iterable[str]:
-        if self.memory or self.api.store.command:
+        if self.memory or change.request.command:
             self._notice(change)
         return ["prune"] if self.memory and len(self.memory["entries"]) > self.memory["room"] else []
 
@@ -35,19 +35,19 @@ class Chronicler(Controller):
         self.entries = Entries(kept)
 
     def _notice(self, change: Change) -> None:
-        store, obj = self.api.store, change.obj
+        store, obj, request = self.api.store, change.obj, change.request
         if change.kind == "Event":
-            if change.new and obj.get("reason") == "FailedCreate" and not store.command:
+            if change.new and obj.get("reason") == "FailedCreate" and not request.command:
                 self._notice_refusal(change)
-        elif found := fact_of(change, by_command=bool(store.command)):
+        elif found := fact_of(change, by_command=bool(request.command)):
             fact, note = found
-            if fact == "failed" and store.actor == PodGarbageCollector.name:
+            if fact == "failed" and request.field_manager == PodGarbageCollector.name:
                 return  # It is about to delete the pod, which says more.
             if fact == "emptied":
                 self._add(change, fact, self.api.find("Service", namespace_of(obj), name_of(obj)), note)
             elif change.kind in ("Pod", "Node", "Namespace", "Service", *WORKLOADS) or store.dependents(uid_of(obj)):
                 self._add(change, fact, change.old if fact == "released" else obj, note)
-        elif store.command and store.actor == "node":
+        elif request.command and request.field_manager == "node":
             self._add(change, "machine changed", self.api.find("Node", "", name_of(obj)), {})
 
     def _notice_refusal(self, change: Change) -> None:
@@ -58,22 +58,22 @@ class Chronicler(Controller):
     def _add(self, change: Change, fact: Fact, obj: Json | None, note: Json) -> None:
         if not obj:
             return
-        store, owner = self.api.store, controller_of(obj)
+        request, owner = change.request, controller_of(obj)
         entry = Entry(
             revision=change.revision,
             time_ms=self.api.clock.now_ms,
-            actor=store.actor,
+            actor=request.field_manager,
             fact=fact,
             kind=obj["kind"],
             key=key_of(obj),
             uid=uid_of(obj),
             owner=[owner["kind"], owner["name"], owner["uid"]] if owner else [],
-            note=note | store.note | (self._about_pod(obj, fact) if obj["kind"] == "Pod" else {}),
+            note=note | dict(request.note) | (self._about_pod(obj, fact) if obj["kind"] == "Pod" else {}),
             parent=0,
         )
-        if store.command:
-            entry["note"] |= {"command": store.command, "command_id": store.cause}
-        elif parent := parent_of(self.api, self.entries, entry, obj):
+        if request.command:
+            entry["note"] |= {"command": request.command, "command_id": request.cause}
+        elif parent := parent_of(self.api, self.entries, entry, obj, request.cause):
             entry["parent"] = parent["revision"]
         earlier = self.entries.last(entry["uid"], fact)
         if fact == "refused" and earlier and earlier["parent"] == entry["parent"]:

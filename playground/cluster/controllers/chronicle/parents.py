@@ -6,7 +6,8 @@ the last order that its object was given, or the last pod that it lost; the log 
 
 from itertools import islice
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
+from playground.cluster.apiserver.request import Cause
 from playground.cluster.controllers.chronicle.entries import LOSSES, ORDERS, Entries, Entry, Fact, newest
 from playground.machinery.objects import Json, dig, namespace_of
 
@@ -18,7 +19,7 @@ def is_by_owner(entry: Entry) -> bool:
     return bool(entry["owner"]) and entry["actor"] == f"{entry['owner'][0].lower()}-controller"
 
 
-def parent_of(api: ApiServer, entries: Entries, entry: Entry, obj: Json) -> Entry | None:
+def parent_of(api: Reader, entries: Entries, entry: Entry, obj: Json, cause: Cause) -> Entry | None:
     fact, uid = entry["fact"], entry["uid"]
     if entry["kind"] == "Node":
         causes: tuple[Fact, ...] = ("not ready",) if fact == "tainted" else ()
@@ -26,17 +27,17 @@ def parent_of(api: ApiServer, entries: Entries, entry: Entry, obj: Json) -> Entr
     if fact == "refused":
         return newest(entries.last(uid, *ORDERS), next(entries.losses_and_gains(uid), None))
     if fact == "emptied":
-        waker = _waker(api, entries)
+        waker = _waker(api, entries, cause)
         return waker if waker and waker["fact"] != "created" else entries.last(uid, *ORDERS)
     if fact in ("failed", "succeeded"):
         # Not the pod's own arrival, or a Job's hundredth pod would tell of all those before it.
         return (entries.last(entry["owner"][2], *ORDERS) if entry["owner"] else None) or entries.last(uid, "created")
     if is_by_owner(entry):
         return _owners_reason(api, entries, entry)
-    return _outsiders_reason(api, entries, entry, obj) or _waker(api, entries)
+    return _outsiders_reason(api, entries, entry, obj) or _waker(api, entries, cause)
 
 
-def _owners_reason(api: ApiServer, entries: Entries, entry: Entry) -> Entry | None:
+def _owners_reason(api: Reader, entries: Entries, entry: Entry) -> Entry | None:
     fact, uid, (owner_kind, _, owner_uid) = entry["fact"], entry["uid"], entry["owner"]
     order = entries.last(owner_uid, *ORDERS)
     if entry["kind"] != "Pod":
@@ -59,7 +60,7 @@ def _owners_reason(api: ApiServer, entries: Entries, entry: Entry) -> Entry | No
     return newest(order, on_node, *losses[:1])
 
 
-def _outsiders_reason(api: ApiServer, entries: Entries, entry: Entry, obj: Json) -> Entry | None:
+def _outsiders_reason(api: Reader, entries: Entries, entry: Entry, obj: Json) -> Entry | None:
     note = entry["note"]
     if "preemptor_uid" in note:
         return entries.last(note["preemptor_uid"], "created")
@@ -74,9 +75,8 @@ def _outsiders_reason(api: ApiServer, entries: Entries, entry: Entry, obj: Json)
     return None
 
 
-def _waker(api: ApiServer, entries: Entries) -> Entry | None:
+def _waker(api: Reader, entries: Entries, cause: Cause) -> Entry | None:
     """The nearest entry among the writes that set this one off."""
-    cause = api.store.cause
     for write in reversed(api.store.writes):
         if isinstance(cause, str) or cause in entries.by_revision:
             break
@@ -85,5 +85,5 @@ def _waker(api: ApiServer, entries: Entries) -> Entry | None:
     return None if isinstance(cause, str) else entries.by_revision.get(cause)
 
 
-def _uid(api: ApiServer, kind: str, name: str) -> str:
+def _uid(api: Reader, kind: str, name: str) -> str:
     return str(dig(api.find(kind, "", name), "metadata", "uid", default=""))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.daemon_set import history
@@ -32,7 +32,7 @@ class DaemonSetController(Controller):
     name = "daemonset-controller"
     watches = ("DaemonSet", "Node", "Pod", "ControllerRevision")
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._claims = {kind: Claims(api, "DaemonSet", kind) for kind in ("Pod", "ControllerRevision")}
         self._backoff = Backoff(self)

@@ -1,6 +1,6 @@
 """A DaemonSet's templates, past and present, as ControllerRevisions."""
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
 from playground.machinery.core.well_known import CONTROLLER_REVISION_HASH
@@ -9,7 +9,7 @@ from playground.machinery.objects import Json, dig, labels_of, name_of, namespac
 LONGEST_PREFIX = 223
 
 
-def current_revision(api: ApiServer, daemon_set: Json, history: list[Json]) -> Json | None:
+def current_revision(api: InternalClient, daemon_set: Json, history: list[Json]) -> Json | None:
     """The revision of the template, made or renumbered as the latest. None if another object has its name."""
     template, namespace = daemon_set["spec"]["template"], namespace_of(daemon_set)
     data = revision_data(daemon_set)
@@ -26,7 +26,7 @@ def hash_of(obj: Json) -> str:
     return labels_of(obj).get(CONTROLLER_REVISION_HASH, "")
 
 
-def prune(api: ApiServer, daemon_set: Json, old: list[Json], pods: list[Json]) -> None:
+def prune(api: InternalClient, daemon_set: Json, old: list[Json], pods: list[Json]) -> None:
     """Delete the oldest revisions past the limit, sparing those that a pod still runs."""
     live = set(map(hash_of, pods))
     unused = sorted((each for each in old if hash_of(each) not in live), key=lambda each: each["revision"])

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.deployment.revisions import revision_of
 from playground.cluster.controllers.deployment.rollout import COMPONENT, Rollout
@@ -19,7 +19,7 @@ class DeploymentController(Controller):
     name = COMPONENT
     watches = ("*",)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._claims = Claims(api, "Deployment", "ReplicaSet")
         self._backoff = Backoff(self)

@@ -1,6 +1,6 @@
 """One step of a Deployment towards its spec."""
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.deployment import revisions, sizes
 from playground.cluster.controllers.deployment.sizes import replicas_of, reported, total_replicas
@@ -15,7 +15,7 @@ COMPONENT = "deployment-controller"
 
 
 class Rollout:
-    def __init__(self, api: ApiServer, deployment: Json, replica_sets: list[Json]) -> None:
+    def __init__(self, api: InternalClient, deployment: Json, replica_sets: list[Json]) -> None:
         self._api = api
         self._deployment = deployment
         self._by_name = {name_of(each): each for each in sorted(replica_sets, key=revisions.age_order)}

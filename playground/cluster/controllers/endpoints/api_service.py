@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.endpoints.mirroring import SKIP_MIRROR
 from playground.cluster.network.addresses import API_ADDRESS
 from playground.machinery.core.well_known import SERVICE_NAME

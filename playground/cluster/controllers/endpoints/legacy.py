@@ -64,7 +64,7 @@ class EndpointController(MembersController):
             kept = {key: value for key, value in annotations_of(old).items() if key != TRIGGER_TIME}
             bare = {key: value for key, value in old.items() if key != "subsets"}
             # Decoding and validating every address again would make each pod's change cost as much as all pods.
-            self.api.store.put(
+            self.api.update_prepared(
                 with_metadata(bare, labels, kept | annotations) | ({"subsets": subsets} if subsets else {})
             )
 

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.network.addresses import pod_address, port_number
@@ -52,7 +52,7 @@ class MembersController(Controller):
     Its memory holds for each the time of the earliest change not yet published, and when a large one was last written.
     """
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._backoff = Backoff(self)
         self._members: dict[str, dict[str, Member]] = {}

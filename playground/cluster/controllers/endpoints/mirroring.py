@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, Member, Port
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
@@ -32,7 +32,7 @@ class MirroringController(Controller):
     name = "endpoint-slice-mirroring-controller"
     watches = ("Service", "Endpoints", "EndpointSlice")
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._backoff = Backoff(self)
 

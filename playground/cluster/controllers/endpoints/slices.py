@@ -35,7 +35,7 @@ class EndpointSliceController(MembersController):
 
     def keys(self, change: Change) -> Iterator[str]:
         yield from super().keys(change)
-        if change.kind == "EndpointSlice" and self.api.store.actor != self.name:
+        if change.kind == "EndpointSlice" and change.request.field_manager != self.name:
             labels = labels_of(change.old or {})
             if labels.get(MANAGED_BY) == MANAGER and SERVICE_NAME in labels:
                 yield f"{namespace_of(change.obj)}/{labels[SERVICE_NAME]}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.endpoints.members import Member, Port, with_metadata
 from playground.cluster.controllers.endpoints.port_order import slice_rank
 from playground.cluster.controllers.ownership import controller_reference
@@ -16,7 +16,7 @@ MANAGED_BY = "endpointslice.kubernetes.io/managed-by"
 class Slices:
     """The slices of one owner. They are all of one address type."""
 
-    api: ApiServer
+    api: InternalClient
     owner: Json
     labels: dict[str, str]
     annotations: Json
@@ -74,10 +74,8 @@ class Slices:
 
     def _update(self, old: Json, content: Json) -> None:
         if old | content != old or labels_of(old) != self.labels:
-            obj = with_metadata(old, self.labels, self.annotations) | content
-            obj["metadata"]["generation"] += 1
             # Decoding and validating every endpoint again would make each pod's change cost as much as a full slice.
-            self.api.store.put(obj)
+            self.api.update_prepared(with_metadata(old, self.labels, self.annotations) | content)
 
 
 def by_ports(members: list[Member]) -> dict[tuple[Port, ...], list[Json]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.job.sync import COMPONENT, TRACKING, Sync, is_tracked
 from playground.cluster.controllers.ownership import Claims, disown, drop_finalizer, find_controller, selects
@@ -27,7 +27,7 @@ class JobController(Controller):
     name = COMPONENT
     watches = ("*",)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._claims = Claims(api, "Job", "Pod")
         self._backoff = Backoff(self)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice, repeat
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.job.tally import COMPLETION_INDEX, Tally, Verdict, index_of
 from playground.cluster.controllers.ownership import drop_finalizer
@@ -28,7 +28,7 @@ def is_tracked(pod: Json) -> bool:
 
 
 class Sync:
-    def __init__(self, api: ApiServer, job: Json, pods: list[Json], streaks: Json) -> None:
+    def __init__(self, api: InternalClient, job: Json, pods: list[Json], streaks: Json) -> None:
         self._api, self._job, self._spec = api, job, job["spec"]
         self._pods = pods
         self._active = list(filter(is_active, pods))

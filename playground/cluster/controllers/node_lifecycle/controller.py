@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.node_lifecycle import node_taints
 from playground.cluster.controllers.ownership import update_metadata
 from playground.cluster.node.heartbeats import LEASE_NAMESPACE, is_beating

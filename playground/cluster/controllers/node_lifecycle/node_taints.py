@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.machinery.core.conditions import conditions_of
 from playground.machinery.core.taints import (
     DISK_PRESSURE,
@@ -39,7 +39,7 @@ def managed_keys(node: Json, effect: str) -> list[str]:
     return [taint["key"] for taint in _taints_of(node) if _is_one_of(taint, MANAGED[effect], effect)]
 
 
-def set_managed(api: ApiServer, node: Json, effect: str, keys: Sequence[str]) -> None:
+def set_managed(api: InternalClient, node: Json, effect: str, keys: Sequence[str]) -> None:
     """Of the taints with this effect that the controller looks after, leave the node with just these."""
     present = managed_keys(node, effect)
     stale = set(present) - set(keys)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import earliest
 from playground.cluster.controllers.node_lifecycle.node_taints import managed_keys, no_execute_key, set_managed
 from playground.machinery.clock import SECOND_MS

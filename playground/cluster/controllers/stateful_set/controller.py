@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
 from playground.cluster.controllers.ownership import Claims, controlled_by, disown
 from playground.cluster.controllers.pods import is_closing
@@ -38,7 +38,7 @@ class StatefulSetController(Controller):
     name = COMPONENT
     watches = ("*",)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._pods = Claims(api, "StatefulSet", "Pod")
         self._revisions = Claims(api, "StatefulSet", "ControllerRevision")
@@ -88,7 +88,7 @@ class StatefulSetController(Controller):
 
 
 class Sync:
-    def __init__(self, api: ApiServer, stateful_set: Json, roster: Roster) -> None:
+    def __init__(self, api: InternalClient, stateful_set: Json, roster: Roster) -> None:
         self._api, self._set, self._spec, self._roster = api, stateful_set, stateful_set["spec"], roster
         self._control = PodControl(api, stateful_set)
         self._wanted = wanted_ordinals(stateful_set)

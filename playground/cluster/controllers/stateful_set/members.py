@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.ownership import controller_reference, require_selected, selects, update_metadata
 from playground.cluster.controllers.pods import ready_since_ms
 from playground.machinery.core import storage
@@ -64,7 +64,7 @@ def member(stateful_set: Json, pod: Json) -> Member:
 class PodControl:
     """Writes one StatefulSet's pods and claims, and reports each write in an Event."""
 
-    def __init__(self, api: ApiServer, stateful_set: Json) -> None:
+    def __init__(self, api: InternalClient, stateful_set: Json) -> None:
         self._api, self._set, self._spec = api, stateful_set, stateful_set["spec"]
         self._name, self._namespace = name_of(stateful_set), namespace_of(stateful_set)
 

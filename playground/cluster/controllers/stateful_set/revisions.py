@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import count
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.controller_revisions import new_revision, revision_data
 from playground.cluster.controllers.template_hash import template_hash
 from playground.machinery.objects import Json, name_of, namespace_of
@@ -11,7 +11,7 @@ from playground.machinery.objects import Json, name_of, namespace_of
 HASH_LABEL = "controller.kubernetes.io/hash"
 
 
-def latest_revision(api: ApiServer, stateful_set: Json, history: list[Json]) -> Json:
+def latest_revision(api: InternalClient, stateful_set: Json, history: list[Json]) -> Json:
     """The revision of the template, made or renumbered as the latest."""
     template, namespace = stateful_set["spec"]["template"], namespace_of(stateful_set)
     data = revision_data(stateful_set)
@@ -24,7 +24,7 @@ def latest_revision(api: ApiServer, stateful_set: Json, history: list[Json]) -> 
     return api.create(new_revision(stateful_set, prefix + digest, {HASH_LABEL: digest}, highest + 1))
 
 
-def prune(api: ApiServer, history: list[Json], live: Collection[str], limit: int) -> None:
+def prune(api: InternalClient, history: list[Json], live: Collection[str], limit: int) -> None:
     unused = sorted((each for each in history if name_of(each) not in live), key=lambda each: each["revision"])
     for revision in unused[: max(len(unused) - limit, 0)] if limit >= 0 else ():
         api.delete("ControllerRevision", namespace_of(revision), name_of(revision))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.ownership import update_metadata
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core import storage

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.volumes.binder import PROVISIONER
 from playground.machinery.core import storage
@@ -18,7 +18,7 @@ CONFIG = "local-path-config"
 FOLDER = "/var/local-path-provisioner"
 
 
-def install_local_path(api: ApiServer) -> None:
+def install_local_path(api: InternalClient) -> None:
     config = json.dumps({"nodePathMap": [{"node": "DEFAULT_PATH_FOR_NON_LISTED_NODES", "paths": [FOLDER]}]})
     metadata = {"name": CONFIG, "namespace": "kube-system"}
     api.create({"kind": "ConfigMap", "metadata": metadata, "data": {"config.json": config}})

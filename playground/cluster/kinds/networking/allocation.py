@@ -18,7 +18,7 @@ from playground.machinery.field import Errors, FieldError, invalid, items
 from playground.machinery.objects import Json
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 NODE_PORTS = range(30000, 32768)
 # The start of each range is left to those who choose for themselves.
@@ -26,7 +26,7 @@ _STATIC_PORTS = 86
 _STATIC_ADDRESSES = 256
 
 
-def allocate(api: "ApiServer", service: Json, old: Json | None, *, dry_run: bool) -> None:
+def allocate(api: "Reader", service: Json, old: Json | None, *, dry_run: bool) -> None:
     spec, before = service["spec"], old["spec"] if old else {}
     others = [each["spec"] for each in api.store.of_kind("Service").values()]
     if "clusterIP" in spec:
@@ -100,7 +100,7 @@ def _check_address(spec: Json, taken: set[str], dry_run: bool) -> Errors:
         yield invalid("spec.clusterIPs", [address], f"{failure}: provided IP is already allocated")
 
 
-def _free_address(api: "ApiServer", taken: set[str]) -> str:
+def _free_address(api: "Reader", taken: set[str]) -> str:
     while True:
         offset = _STATIC_ADDRESSES + 1 + api.dice.below(SERVICE_RANGE.num_addresses - _STATIC_ADDRESSES - 2)
         if (address := str(SERVICE_RANGE[offset])) not in taken:
@@ -108,7 +108,7 @@ def _free_address(api: "ApiServer", taken: set[str]) -> str:
 
 
 class _NodePorts:
-    def __init__(self, api: "ApiServer", specs: list[Json], dry_run: bool) -> None:
+    def __init__(self, api: "Reader", specs: list[Json], dry_run: bool) -> None:
         self._dice = api.dice
         self._dry_run = dry_run
         self._taken = {number for spec in specs for number in (*node_ports(spec), spec.get("healthCheckNodePort", 0))}

@@ -11,7 +11,7 @@ from playground.machinery.field import Errors, each_invalid, forbidden, invalid,
 from playground.machinery.objects import Json, annotations_of, name_of
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 _CLASS_ANNOTATION = "kubernetes.io/ingress.class"
 _IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
@@ -30,7 +30,7 @@ class Ingress(Kind):
         address, ports = ",".join(load_balancer_addresses(obj)), "80, 443" if "tls" in spec else "80"
         return [name_of(obj), spec.get("ingressClassName", NONE), hosts, address, ports, age_of(obj, now_ms)]
 
-    def assign(self, api: "ApiServer", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
         """A new Ingress without a class gets the newest of the default ones."""
         defaults = [each for each in api.list("IngressClass") if annotations_of(each).get(_IS_DEFAULT) == "true"]
         if defaults and not old and _CLASS_ANNOTATION not in annotations_of(obj):

@@ -12,7 +12,7 @@ from playground.machinery.objects import Json, annotations_of, dig, name_of
 from playground.machinery.selectors import format_selector
 
 if TYPE_CHECKING:
-    from playground.cluster.apiserver.server import ApiServer
+    from playground.cluster.apiserver.reader import Reader
 
 _AFFINITY_SECONDS = 10800
 _IGNORED_IF_HEADLESS = ("loadBalancerIP", "externalIPs")
@@ -55,7 +55,7 @@ class Service(Kind):
                 if "ip" in point:
                     point.setdefault("ipMode", "VIP")
 
-    def assign(self, api: "ApiServer", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
         if old:
             service_updates.keep_allocated(obj["spec"], old["spec"])
         allocation.allocate(api, obj, old, dry_run=dry_run)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.cluster.control_loop.manager import Controller
+from playground.cluster.control_loop.controller import Controller
 from playground.cluster.node import heartbeats
 from playground.cluster.node.faults import FAULTS, SYMPTOMS
 from playground.cluster.node.kubelet.node_status import new_node, node_status
@@ -29,12 +29,12 @@ class Kubelet(Controller):
     name = "kubelet"
     watches = ("Pod", "Node", "Lease", *WATCHES)
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
         self.simulated: SimulatedRuntime | None = None
-        api.on_read["Node"] = partial(heartbeats.reported_node, api.store)
-        api.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
+        api.server.on_read["Node"] = partial(heartbeats.reported_node, api.store)
+        api.server.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 
     @property
     def _machines(self) -> dict[str, Machine]:

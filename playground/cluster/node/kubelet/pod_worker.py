@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.faults import NETWORK_PLUGIN_ERROR
 from playground.cluster.node.kubelet.pod_status import creating_status, started_status
 from playground.cluster.node.machine import Machine
@@ -20,7 +20,7 @@ ADDRESSES_PER_SUBNET = 250
 
 @dataclass
 class PodWorker:
-    api: ApiServer
+    api: InternalClient
     runtime: Runtime
     memory: Json
     """`due_ms`: by pod, when the step under way ends, and whether it is the last; counts of `syncs` and `addresses`."""

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.node.kubelet.node_status import CAPACITY
 from playground.machinery.clock import format_timestamp
@@ -32,7 +32,7 @@ def hostname_of(pod: Json) -> str:
     return str(spec["nodeName"] if spec.get("hostNetwork") else spec.get("hostname") or name_of(pod)[:63].rstrip("-."))
 
 
-def declared(api: ApiServer, pod: Json, container: Json) -> dict[str, str]:
+def declared(api: Reader, pod: Json, container: Json) -> dict[str, str]:
     """What the spec asks for, as it is now. Raises `ConfigError`."""
     env: dict[str, str] = {}
     size = 0
@@ -68,7 +68,7 @@ def _check_size(size: int) -> None:
         raise ConfigError(f"exceeded the playground's limit of {MAX_BYTES} bytes of environment for one container")
 
 
-def complete(api: ApiServer, pod: Json, image: Json, run: Json, *, is_root: bool) -> dict[str, str]:
+def complete(api: Reader, pod: Json, image: Json, run: Json, *, is_root: bool) -> dict[str, str]:
     """The Services' variables are worked out again each time, which keeps a saved pod small."""
     env = {"PATH": PATH, "HOSTNAME": hostname_of(pod)}
     env |= {name: value.replace("{version}", image["version"]) for name, value in image["env"].items()}
@@ -76,7 +76,7 @@ def complete(api: ApiServer, pod: Json, image: Json, run: Json, *, is_root: bool
     return env | dict(run.get("env", {}))
 
 
-def service_variables(api: ApiServer, pod: Json, started_ms: int) -> dict[str, str]:
+def service_variables(api: Reader, pod: Json, started_ms: int) -> dict[str, str]:
     services = api.list("Service", namespace_of(pod)) if pod["spec"].get("enableServiceLinks", True) else []
     started = format_timestamp(started_ms)
     env: dict[str, str] = {}
@@ -96,7 +96,7 @@ def service_variables(api: ApiServer, pod: Json, started_ms: int) -> dict[str, s
     return env
 
 
-def data_of(api: ApiServer, pod: Json, kind: str, reference: Json, *, binary: bool = True) -> dict[str, bytes] | None:
+def data_of(api: Reader, pod: Json, kind: str, reference: Json, *, binary: bool = True) -> dict[str, bytes] | None:
     """The data of a ConfigMap or Secret; None if it is missing and optional."""
     name = reference.get("name") or reference.get("secretName", "")
     obj = api.find(kind, namespace_of(pod), name)
@@ -128,7 +128,7 @@ def resource_value(pod: Json, container: Json, reference: Json) -> str:
     return str(math.ceil(parse_quantity(amount) / (parse_quantity(reference.get("divisor", 1)) or 1)))
 
 
-def _value_from(api: ApiServer, pod: Json, container: Json, source: Json) -> str | None:
+def _value_from(api: Reader, pod: Json, container: Json, source: Json) -> str | None:
     if "fieldRef" in source:
         return field_value(pod, source["fieldRef"]["fieldPath"])
     if "resourceFieldRef" in source:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.runtime import volumes
 from playground.cluster.node.runtime.environment import ConfigError
 from playground.machinery.core.pod_spec import all_containers
@@ -10,7 +10,7 @@ from playground.machinery.objects import Json, dig, key_of
 
 
 class Mounter(NamedTuple):
-    api: ApiServer
+    api: InternalClient
     disks: Json
     """By name, each with its `files` and its `users`, the keys of pods."""
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.runtime import probes, servers, volumes
@@ -49,7 +49,7 @@ def new_memory(images: Sequence[Json]) -> Json:
 
 
 class SimulatedRuntime:
-    def __init__(self, api: ApiServer, shell: ContainerShell, memory: Json, wake: Callable[[str], None]) -> None:
+    def __init__(self, api: InternalClient, shell: ContainerShell, memory: Json, wake: Callable[[str], None]) -> None:
         self.api, self.shell, self.memory, self._wake = api, shell, memory, wake
         self.disks: Json = memory["disks"]
         self.catalogue = Catalogue(memory["images"])
@@ -64,7 +64,11 @@ class SimulatedRuntime:
             self.disks.pop(volumes.LASTING + uid_of(change.obj), None)
         if change.kind == "Pod":
             old, new, key = change.old, change.new, key_of(change.obj)
-            if "readinessGates" in change.obj["spec"] and key in self._pods and self.api.store.actor != "kubelet":
+            if (
+                "readinessGates" in change.obj["spec"]
+                and key in self._pods
+                and change.request.field_manager != "kubelet"
+            ):
                 self._pods[key]["news"] = True
             shown = ("labels", "annotations")
             if old and new and any(old["metadata"].get(field) != new["metadata"].get(field) for field in shown):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from playground.cluster.admission.admission import TOKEN_VOLUME_PREFIX
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
@@ -77,7 +77,7 @@ def sources_of(volume: Json) -> Iterator[tuple[str, str]]:
                 yield kind, source[field].get("name") or source[field].get("secretName", "")
 
 
-def set_up(api: ApiServer, pod: Json, volume: Json) -> tuple[str, str, Disk]:
+def set_up(api: InternalClient, pod: Json, volume: Json) -> tuple[str, str, Disk]:
     """The volume's disk, its folder there, and the files of a new disk. Raises `ConfigError`."""
     if is_projection(volume):
         files = _project(api, pod, volume)
@@ -108,7 +108,7 @@ def mounts_of(pod: Json, container: Json, volumes: Json, run: Json) -> list[Moun
     return sorted(mounts)
 
 
-def token_files(api: ApiServer, pod: Json) -> Disk:
+def token_files(api: InternalClient, pod: Json) -> Disk:
     authority = dig(api.find("ConfigMap", namespace_of(pod), "kube-root-ca.crt"), "data", "ca.crt", default="")
     contents = {"/ca.crt": authority.encode(), "/namespace": namespace_of(pod).encode(), "/token": _token(pod)}
     return {path: file_entry(content) for path, content in contents.items()}
@@ -121,7 +121,7 @@ def _token(pod: Json) -> bytes:
     return b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts)
 
 
-def _project(api: ApiServer, pod: Json, volume: Json) -> Disk:
+def _project(api: InternalClient, pod: Json, volume: Json) -> Disk:
     mode = next(volume[field] for field in _PROJECTIONS if field in volume).get("defaultMode", 0o644)
     files = {}
     for source in dig(volume, "projected", "sources", default=[volume] * ("projected" not in volume)):
@@ -130,7 +130,7 @@ def _project(api: ApiServer, pod: Json, volume: Json) -> Disk:
     return with_folders(files)
 
 
-def _items(api: ApiServer, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
+def _items(api: InternalClient, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
     if "serviceAccountToken" in source:
         yield source["serviceAccountToken"], _token(pod)
     for item in dig(source, "downwardAPI", "items", default=()):

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Store
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
 from playground.cluster.scheduler.pod_info import PodInfo
@@ -56,7 +56,7 @@ class VolumeBinding(Plugin):
 
         return check if claims else None
 
-    def reserve(self, pod: PodInfo, node: NodeInfo, api: ApiServer) -> None:
+    def reserve(self, pod: PodInfo, node: NodeInfo, api: InternalClient) -> None:
         for claim, volume in _match(_offers(api.store, _claims(api.store, pod)), node):
             if volume:
                 api.update(storage.kept_for(volume, claim))

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache
 
-from playground.cluster.apiserver.store import SETUP
+from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import Cluster
 from playground.course.format.lesson import Lesson
 from playground.course.format.spec import Step

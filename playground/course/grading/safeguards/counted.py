@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
-from playground.cluster.apiserver.store import SETUP, Write
+from playground.cluster.apiserver.request import SETUP
+from playground.cluster.apiserver.store import Write
 from playground.cluster.cluster import Cluster
 from playground.course.format.spec import Step
 from playground.course.goals import Condition, picked

@@ -1,6 +1,8 @@
 import pytest
 
 from playground.cluster.apiserver.client import Client
+from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store
 from playground.limits import Limits
@@ -11,11 +13,11 @@ from playground.machinery.dice import Dice
 @pytest.fixture
 def api():
     """A server with the default namespace and no controllers."""
-    api = ApiServer(Store(Clock(1_767_225_600_000)), Dice(0), Limits(pods=3, objects=8))
+    api = InternalClient(ApiServer(Store(Clock(1_767_225_600_000)), Dice(0), Limits(pods=3, objects=8)), "test")
     api.create({"kind": "Namespace", "metadata": {"name": "default"}})
     return api
 
 
 @pytest.fixture
 def client(api):
-    return Client(api, settle=lambda: None)
+    return Client(api.server, lambda: None, Request("test"))

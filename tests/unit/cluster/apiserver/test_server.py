@@ -41,7 +41,7 @@ def test_a_stale_update_conflicts(api):
 
 def test_a_client_gets_copies_with_computed_fields(api, client):
     stored = clone(create_pod(api))
-    api.on_read["Pod"] = lambda pod: pod | {"status": {"phase": "Computed"}}
+    api.server.on_read["Pod"] = lambda pod: pod | {"status": {"phase": "Computed"}}
     seen = client.get("Pod", "default", "a")
     seen["spec"].clear()
     assert seen["status"] == {"phase": "Computed"}
@@ -85,9 +85,12 @@ def test_each_eviction_uses_up_the_budget(api):
     for name in "ab":
         api.update_status(create_pod(api, name), RUNNING)
     create_budget(api, allowed=1)
-    assert condition_of(api.evict("default", "a"), "DisruptionTarget")["reason"] == "EvictionByEvictionAPI"
+    assert (
+        condition_of(api.server.evict(api.request, "default", "a"), "DisruptionTarget")["reason"]
+        == "EvictionByEvictionAPI"
+    )
     with pytest.raises(TooManyRequests):
-        api.evict("default", "b")
+        api.server.evict(api.request, "default", "b")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +104,7 @@ def test_each_eviction_uses_up_the_budget(api):
 def test_an_unready_pod_is_evicted_despite_its_budget_when(api, phase, budget):
     api.update_status(create_pod(api), {"phase": phase})
     create_budget(api, allowed=0, **budget)
-    assert "deletionTimestamp" in api.evict("default", "a")["metadata"]
+    assert "deletionTimestamp" in api.server.evict(api.request, "default", "a")["metadata"]
 
 
 def test_a_pod_under_two_budgets_cannot_be_evicted(api):
@@ -109,7 +112,7 @@ def test_a_pod_under_two_budgets_cannot_be_evicted(api):
     for name in "xy":
         create_budget(api, name, allowed=1)
     with pytest.raises(StatusError, match="more than one PodDisruptionBudget"):
-        api.evict("default", "a")
+        api.server.evict(api.request, "default", "a")
 
 
 def test_a_limit_is_refused_as_a_quota_that_names_it(api):

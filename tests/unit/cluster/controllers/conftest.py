@@ -39,7 +39,6 @@ class World:
         self.cluster.client().delete(kind, self._namespace(kind), name, **options)
 
     def fault(self, verb, *arguments):
-        self.cluster.store.actor = "kubelet"
         getattr(self.cluster.kubelet, verb)(*arguments)
         self.cluster.manager.settle()
 
