@@ -1,6 +1,8 @@
 BIN := .venv/bin
+# A process for each core. Each takes a run of neighbouring tests, which share their servers and their browser.
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 
-.PHONY: run test bench test-postgresql install lint messages schema screenshot always
+.PHONY: run test test-quick bench test-postgresql install lint messages schema screenshot always
 
 run: .venv/installed
 	$(BIN)/kube-playground serve $(ARGS)
@@ -8,10 +10,13 @@ run: .venv/installed
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-quick: .venv/installed-dev
+	$(PYTEST) tests/unit tests/conformance $(ARGS)
 
 test-postgresql: .venv/installed-dev
-	$(BIN)/pytest --ds tests.support.settings_postgresql -k django_db $(ARGS)
+	$(PYTEST) --ds tests.support.settings_postgresql -k django_db $(ARGS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tools.bench $(ARGS)

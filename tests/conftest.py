@@ -1,16 +1,32 @@
-import os
 from uuid import uuid4
 
 import pytest
 
 from tests.support.people import Visitor
 from tests.support.server import Server
+from tests.support.services import Postgres, Redis
 from tests.support.speed import stretch_default_limits
+
+pytest_plugins = ["tests.support.no_skips"]
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("data")) as running:
+    """Tests share it, so each has learners and names of its own."""
+    running = Server(tmp_path_factory.mktemp("data")).start(PLAYGROUND_WORKERS="2")
+    yield running
+    running.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with Redis() as running:
         yield running
 
 
@@ -35,10 +51,3 @@ def pytest_itemcollected(item):
     """So that `-k django_db` also picks the tests that ask for the database by a fixture."""
     if {"db", "transactional_db"} & set(item.fixturenames):
         item.extra_keyword_matches.add("django_db")
-
-
-def pytest_sessionfinish(session):
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") and reporter.stats.get("skipped"):
-        reporter.write_line("\nA skipped test fails in CI.", red=True)
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -5,8 +5,8 @@ from tests.support.browser import CHROMIUM, Workspace, launch
 from tests.support.complaints import UNREACHABLE, Complaints
 
 
-# Playwright keeps an event loop running, under which Django refuses the database, so it ends with each module.
-@pytest.fixture(scope="module")
+# Playwright keeps an event loop running, under which Django refuses the database, so it ends with this folder.
+@pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:
         pytest.skip("the browser tests need Chromium on the PATH")

@@ -25,7 +25,7 @@ def repository(tmp_path):
     """A git repository of the files as they are now, committed or not."""
     folder = tmp_path / "repository"
     for name in ("playground", "lessons", "static", "templates"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     run("git", "init", cwd=folder)
@@ -52,7 +52,7 @@ def test_an_installed_playground_serves_lessons_styles_and_translations(source, 
     run(home / "bin/kube-playground", "new-lesson", "web", cwd=tmp_path)
     assert "1 lesson, 0 problems" in run(home / "bin/kube-playground", "check-lessons", "web", cwd=tmp_path)
 
-    with Server(tmp_path / "data", home / "bin/kube-playground") as server:
+    with Server(tmp_path / "data", home / "bin/kube-playground", is_prepared=False) as server:
         with urlopen(f"{server.url}/ja/lessons/deployment-labels/") as response:
             page = response.read().decode()
         assert "ターミナル" in page

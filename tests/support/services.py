@@ -7,12 +7,15 @@ import socket
 import subprocess
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
 import psycopg
 import pytest
 import redis
+
+from tests.support.server import migrate, prepared_folder
 
 PASSWORD = "not-for-the-log"
 
@@ -105,10 +108,23 @@ class Postgres(Service):
 
     def new_database(self, encoding="UTF8"):
         """The URL of an empty database."""
+        return self.url(self._create(f"TEMPLATE template0 ENCODING {encoding}"))
+
+    def migrated_database(self):
+        """The URL of a new database that has its tables."""
+        return self.url(self._create(f"TEMPLATE {self._migrated_template}"))
+
+    @cached_property
+    def _migrated_template(self):
+        name = self._create("TEMPLATE template0")
+        migrate(prepared_folder(), DATABASE_URL=self.url(name))
+        return name
+
+    def _create(self, options):
         name = f"playground_{uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING {encoding}")
-        return self.url(name)
+            connection.execute(f"CREATE DATABASE {name} {options}")
+        return name
 
 
 class Redis(Service):

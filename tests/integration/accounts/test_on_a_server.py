@@ -15,7 +15,6 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from tests.support.paths import ROOT
 from tests.support.people import PASSWORD, Visitor
 from tests.support.server import Server
-from tests.support.services import Postgres
 from tests.support.sockets import run, socket
 
 NEW = {"new_password1": "eight loud nodes", "new_password2": "eight loud nodes"}
@@ -24,10 +23,8 @@ NEW = {"new_password1": "eight loud nodes", "new_password2": "eight loud nodes"}
 @pytest.fixture(scope="module", params=["SQLite", "PostgreSQL"])
 def environment(request):
     if request.param == "SQLite":
-        yield {}
-    else:
-        with Postgres() as postgres:
-            yield {"DATABASE_URL": postgres.new_database()}
+        return {}
+    return {"DATABASE_URL": request.getfixturevalue("postgres").migrated_database()}
 
 
 @pytest.fixture(scope="module")

@@ -3,25 +3,12 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.server import Server
-from tests.support.services import Postgres, Redis
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with Postgres() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def redis():
-    with Redis() as running:
-        yield running
 
 
 @pytest.fixture
 def shared(postgres, redis):
     """The settings of servers that share a new database."""
-    return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url(), "PLAYGROUND_WORKERS": "1"}
+    return {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url()}
 
 
 @pytest.fixture

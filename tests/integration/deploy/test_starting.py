@@ -29,14 +29,14 @@ def assert_one_session_serves_both(servers):
         assert server.log == ""
 
 
-def test_servers_that_start_together_on_an_empty_postgresql_share_a_generated_key(servers, shared):
-    start_together(servers, **shared)
+def test_servers_that_start_together_on_an_empty_postgresql_share_a_generated_key(servers, postgres, redis):
+    start_together(servers, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url())
     assert_one_session_serves_both(servers)
     assert not (servers[0].data_dir / "playground.sqlite3").exists()
 
 
 def test_servers_that_start_together_in_an_empty_data_folder_both_serve(servers, tmp_path):
-    start_together(servers, PLAYGROUND_DATA_DIR=str(tmp_path / "common"), PLAYGROUND_WORKERS="1")
+    start_together(servers, PLAYGROUND_DATA_DIR=str(tmp_path / "common"))
     assert_one_session_serves_both(servers)
 
 
@@ -80,7 +80,7 @@ def test_the_printed_address_answers_and_an_instructors_link_leads_there(own_ser
         except OSError:
             pytest.skip("this test needs IPv6")
     command = [own_server.program, "--host", host, "--port", "0"]
-    environment = own_server.environment(PLAYGROUND_WORKERS="1")
+    environment = own_server.environment()
     own_server.process = Popen(command, env=environment, stdout=PIPE, text=True, start_new_session=True)
     address = re.search(r"http://\S+", own_server.process.stdout.readline())[0]
     assert address.startswith(f"http://{shown}:")

@@ -18,7 +18,7 @@ LESSON = "taints-and-tolerations"
 
 @pytest.fixture(scope="module")
 def pair(postgres, redis, tmp_path_factory):
-    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url(), "PLAYGROUND_WORKERS": "1"}
+    settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url()}
     first, second = (Server(tmp_path_factory.mktemp("data")) for _ in range(2))
     try:
         yield SimpleNamespace(first=first.start(**settings), second=second.start(**settings), settings=settings)
