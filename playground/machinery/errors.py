@@ -74,6 +74,10 @@ class MethodNotAllowed(StatusError):
     reason, code = "MethodNotAllowed", 405
 
 
+class Expired(StatusError):
+    reason, code = "Expired", 410
+
+
 class RequestEntityTooLarge(StatusError):
     reason, code = "RequestEntityTooLarge", 413
 

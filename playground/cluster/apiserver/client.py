@@ -2,30 +2,24 @@
 
 import builtins
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from playground.cluster.apiserver import bodies, scale
+from playground.cluster.apiserver.list_options import ListOptions
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer, kind_named
-from playground.cluster.apiserver.strategy import Column
+from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.rules import Permission
 from playground.cluster.auth.users import ADMIN, User
 from playground.machinery.discovery import Resource, resource_of
-from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, NotSimulated
+from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
-from playground.machinery.objects import Json, clone, labels_of, uid_of
+from playground.machinery.objects import Json, clone, namespace_of, uid_of
 from playground.machinery.patching.patches import PatchType
-from playground.machinery.selectors import SelectorError, matches, parse_field_selector, parse_selector
-
-__all__ = ["Client", "Column", "Table"]
+from playground.machinery.responses import Row, Table, WatchEvent
 
 _SCALE = Resource("Scale", "scales", "autoscaling")
-
-
-class Table(NamedTuple):
-    columns: list[Column]
-    rows: list[list[str]]
 
 
 class Client:
@@ -46,6 +40,11 @@ class Client:
     @property
     def now_ms(self) -> int:
         return self._api.clock.now_ms
+
+    @property
+    def resource_version(self) -> str:
+        """That of a list made now, from which a watch goes on."""
+        return str(self._api.store.revision)
 
     def take_warnings(self) -> builtins.list[str]:
         warnings, self._warnings = self._warnings, []
@@ -86,30 +85,52 @@ class Client:
         _, namespace = self._resolve("get", kind, namespace, name, subresource)
         return self._read(kind, namespace, name, subresource)
 
+    def get_table(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Table:
+        obj = self.get(kind, namespace, name, subresource=subresource)
+        return scale.table_of(obj, self.now_ms) if subresource == "scale" else self._table(kind, [obj], self.now_ms)
+
     def list(
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
     ) -> builtins.list[Json]:
-        try:
-            labels, fields = parse_selector(label_selector), parse_field_selector(field_selector)
-        except SelectorError as error:
-            raise BadRequest(str(error)) from None
-        name = next((each.value for each in fields if each.field == "metadata.name" and each.equal), "")
+        options = ListOptions.parse(label_selector, field_selector)
         if resource_of(kind).vacant:
-            self.authorize("list", kind, namespace or "", name)
+            self.authorize("list", kind, namespace or "", options.name)
             return []
-        _, namespace = self._resolve("list", kind, namespace or "", name)
-        strategy = kind_named(kind)
-        readers = [(strategy.field_reader(each.field), each) for each in fields]
-        return [
-            self._copy(obj)
-            for obj in self._api.list(kind, namespace)
-            if matches(labels, labels_of(obj))
-            and all((read(obj) == each.value) == each.equal for read, each in readers)
-        ]
+        _, namespace = self._resolve("list", kind, namespace or "", options.name)
+        selects = options.predicate(kind_named(kind))
+        return [self._copy(obj) for obj in self._api.list(kind, namespace) if selects(obj)]
 
-    def table(self, kind: str, objects: Iterable[Json]) -> Table:
-        strategy = kind_named(kind)
-        return Table(list(strategy.columns), [strategy.row(obj, self.now_ms) for obj in objects])
+    def list_table(
+        self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
+    ) -> Table:
+        objects = self.list(kind, namespace, label_selector=label_selector, field_selector=field_selector)
+        return self._table(kind, objects, self.now_ms) if objects else Table((), [])
+
+    def watch(
+        self,
+        kind: str,
+        namespace: str | None,
+        resource_version: str,
+        *,
+        label_selector: str = "",
+        field_selector: str = "",
+        as_table: bool = False,
+    ) -> builtins.list[WatchEvent]:
+        """Every write from that version until now. Raises Expired if the change log no longer reaches back to it."""
+        options = ListOptions.parse(label_selector, field_selector)
+        self.authorize("watch", kind, namespace or "", options.name)
+        store, events = self._api.store, []
+        if not (changes := store.changes.after(int(resource_version), kind, store.revision)):
+            return []
+        selects = options.predicate(kind_named(kind))
+        for change in changes:
+            for event in events_of(change, selects):
+                if not namespace or namespace_of(event.obj) in ("", namespace):
+                    obj = self._copy(event.obj)
+                    events.append(
+                        WatchEvent(event.type, obj, self._table(kind, [obj], change.time_ms) if as_table else None)
+                    )
+        return events
 
     def create(
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
@@ -194,6 +215,10 @@ class Client:
     def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
         obj = self._api.get(kind, namespace, name)
         return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
+
+    def _table(self, kind: str, objects: Iterable[Json], time_ms: int) -> Table:
+        strategy = kind_named(kind)
+        return Table(strategy.columns, [Row(strategy.row(obj, time_ms), obj) for obj in objects])
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         bodies.check_address(obj, namespace, name)

@@ -2,7 +2,9 @@
 
 from playground.machinery import field
 from playground.machinery.errors import Invalid
+from playground.machinery.go.durations import age
 from playground.machinery.objects import Json, name_of
+from playground.machinery.responses import Column, Row, Table
 from playground.machinery.selectors import format_selector
 
 API_VERSION = "autoscaling/v1"
@@ -18,6 +20,12 @@ def scale_of(obj: Json) -> Json:
         "spec": {"replicas": replicas} if replicas else {},
         "status": {"replicas": obj["status"].get("replicas", 0), "selector": format_selector(obj["spec"]["selector"])},
     }
+
+
+def table_of(scale: Json, now_ms: int) -> Table:
+    counts = (str(scale[part].get("replicas", 0)) for part in ("spec", "status"))
+    cells = [name_of(scale), *counts, age(scale["metadata"]["creationTimestamp"], now_ms)]
+    return Table([*map(Column, ("NAME", "DESIRED", "AVAILABLE", "AGE"))], [Row(cells, scale)])
 
 
 def scaled(obj: Json, scale: Json) -> Json:

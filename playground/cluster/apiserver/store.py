@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from playground.cluster.apiserver.change_log import ChangeLog
 from playground.cluster.apiserver.request import Cause, Request
 from playground.machinery.clock import Clock
 from playground.machinery.objects import Json, key_of, owner_references, uid_of
@@ -51,6 +52,7 @@ class Store:
         self.clock = clock
         self.revision = 0
         self.writes: deque[Write] = deque(maxlen=WRITES_KEPT)
+        self.changes = ChangeLog()
         self.watchers: list[Callable[[Change], None]] = []
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
         self._by_owner: dict[str, set[tuple[str, str]]] = defaultdict(set)
@@ -141,6 +143,9 @@ class Store:
             self.writes.append(
                 Write(self.revision, self.clock.now_ms, actor, verb, change.kind, key, uid, request.cause, user)
             )
+        self.changes.append(
+            self.revision, self.clock.now_ms, change.kind, change.old, change.new, by_client=bool(change.request.user)
+        )
         for watcher in self.watchers:
             watcher(change)
 

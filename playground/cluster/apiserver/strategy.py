@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
 from playground.machinery.discovery import resource_of
 from playground.machinery.errors import BadRequest
@@ -13,17 +13,13 @@ from playground.machinery.names import dns_subdomain_errors
 from playground.machinery.objects import Json, dig
 from playground.machinery.openapi.go_types import zero_value
 from playground.machinery.openapi.schema import type_of
+from playground.machinery.responses import Column
 
 if TYPE_CHECKING:
     from playground.cluster.apiserver.reader import Reader
 
 NONE = "<none>"
 UNSET = "<unset>"
-
-
-class Column(NamedTuple):
-    name: str
-    wide: bool = False
 
 
 def columns(*names: str, wide: Iterable[str] = ()) -> tuple[Column, ...]:

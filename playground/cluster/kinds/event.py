@@ -1,11 +1,12 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import Column, Kind
+from playground.cluster.apiserver.strategy import Kind
 from playground.machinery.field import Errors, invalid
 from playground.machinery.go.durations import age
 from playground.machinery.names import path_segment_errors
 from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.responses import Column
 
 _REFERENCE_FIELDS = ("kind", "namespace", "name", "uid", "apiVersion", "resourceVersion", "fieldPath")
 

@@ -35,8 +35,8 @@ def run(call: KubectlCall) -> None:
     events = _list(call)
     printer = Printer(call)
     if call.flags["watch"]:
-        state: Json = {"seen": [], "printed": 0, "widths": []}
-        _report(call, state)
+        state = watching.open_watch(call) | {"printed": 0, "widths": []}
+        _print_each(call, state, sorted(events, key=lambda event: int(event["metadata"]["resourceVersion"])))
         watching.follow(call, state, _report)
     elif not events:
         everywhere = call.flags["all-namespaces"]
@@ -55,21 +55,31 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> None:
 
 
 def _report(call: KubectlCall, state: Json) -> None:
-    now = _list(call)
-    for change, event in watching.changes(state["seen"], now):
-        if change != "DELETED":
-            text = _render(call, _in_struct_order(event, _EVENT_FIELDS), state["printed"])
-            call.out(align_table(text, state["widths"]))
-            state["printed"] += 1
-    state["seen"] = now
+    fields = _subject_selector(call.flags["for"])
+    changes = watching.take_events(call, state, "Event", _namespace(call), field_selector=fields)
+    _print_each(call, state, _of_wanted_types(call, [change.obj for change in changes if change.type != "DELETED"]))
+
+
+def _print_each(call: KubectlCall, state: Json, events: list[Json]) -> None:
+    for event in events:
+        text = _render(call, _in_struct_order(event, _EVENT_FIELDS), state["printed"])
+        call.out(align_table(text, state["widths"]))
+        state["printed"] += 1
 
 
 def _list(call: KubectlCall) -> list[Json]:
     fields = _subject_selector(call.flags["for"])
-    types = {name.lower() for name in call.flags["types"]}
-    if types - {"normal", "warning"}:
+    if {name.lower() for name in call.flags["types"]} - {"normal", "warning"}:
         raise KubectlError("valid --types are Normal or Warning")
-    events = call.client.list("Event", None if call.flags["all-namespaces"] else call.namespace, field_selector=fields)
+    return _of_wanted_types(call, call.client.list("Event", _namespace(call), field_selector=fields))
+
+
+def _namespace(call: KubectlCall) -> str | None:
+    return None if call.flags["all-namespaces"] else call.namespace
+
+
+def _of_wanted_types(call: KubectlCall, events: list[Json]) -> list[Json]:
+    types = {name.lower() for name in call.flags["types"]}
     return [event for event in events if not types or event.get("type", "").lower() in types]
 
 

@@ -4,7 +4,8 @@ import re
 
 from playground.machinery.discovery import Resource
 from playground.machinery.go.durations import age
-from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
+from playground.machinery.objects import Json, labels_of, name_of, namespace_of
+from playground.machinery.responses import Column, Row, Table
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.printers.tabwriter import escape_terminal, format_table
 
@@ -24,11 +25,12 @@ class TablePrinter:
         self.printed = 0
         self.widths: list[int] = []
 
-    def print(self, objects: list[Json], watch_event: str = "") -> None:
-        if not objects:
+    def print(self, table: Table, watch_event: str = "") -> None:
+        if not table.rows:
             return
         flags = self._call.flags
-        headers, rows = self._server_table(objects)
+        shown = [at for at, column in enumerate(table.columns) if flags["output"] == "wide" or not column.wide]
+        headers = [table.columns[at].name.upper() for at in shown]
         lines = []
         if not self.printed and not flags["no-headers"]:
             lines.append(
@@ -38,7 +40,8 @@ class TablePrinter:
                 + [key.rpartition("/")[2].upper() for key in flags["label-columns"]]
                 + ["LABELS"] * flags["show-labels"]
             )
-        for obj, cells in zip(objects, rows, strict=True):
+        for all_cells, obj in table.rows:
+            cells = [all_cells[at] for at in shown]
             if "NAME" in headers:
                 cells[headers.index("NAME")] = self._name_prefix + cells[headers.index("NAME")]
             labels = labels_of(obj)
@@ -52,26 +55,11 @@ class TablePrinter:
         self.printed += 1
         self._call.out(format_table(lines, self.widths))
 
-    def _server_table(self, objects: list[Json]) -> tuple[list[str], list[list[str]]]:
-        call = self._call
 
-        def age_of(obj: Json) -> str:
-            return age(obj["metadata"].get("creationTimestamp"), call.client.now_ms)
-
-        if not call.flags["server-print"]:
-            return ["NAME", "AGE"], [[name_of(obj), age_of(obj)] for obj in objects]
-        if objects[0]["kind"] == "Scale":
-            return ["NAME", "DESIRED", "AVAILABLE", "AGE"], [
-                [
-                    name_of(obj),
-                    *(str(dig(obj, part, "replicas", default=0)) for part in ("spec", "status")),
-                    age_of(obj),
-                ]
-                for obj in objects
-            ]
-        table = call.client.table(self._resource.kind, objects)
-        shown = [at for at, column in enumerate(table.columns) if call.flags["output"] == "wide" or not column.wide]
-        return [table.columns[at].name.upper() for at in shown], [[cells[at] for at in shown] for cells in table.rows]
+def plain_table(objects: list[Json], now_ms: int) -> Table:
+    """What kubectl prints when the server is not asked for a table."""
+    rows = [Row([name_of(obj), age(obj["metadata"].get("creationTimestamp"), now_ms)], obj) for obj in objects]
+    return Table((Column("NAME"), Column("AGE")), rows)
 
 
 def _format_labels(labels: dict[str, str]) -> str:

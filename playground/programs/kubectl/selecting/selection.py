@@ -9,6 +9,7 @@ from playground.machinery.errors import BadRequest, Forbidden, NotFound
 from playground.machinery.go.golang import quote
 from playground.machinery.names import path_segment_errors
 from playground.machinery.objects import Json, labels_of, name_of, namespace_of
+from playground.machinery.responses import Table
 from playground.machinery.selectors import SelectorError, matches, parse_selector
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, raise_all
@@ -36,6 +37,8 @@ class Target:
     """The command's own copy, which it may change. Empty if it was named by arguments and not fetched."""
     source: str = ""
     """The file that it came from, or STDIN."""
+    table: Table | None = None
+    """The server's columns and this object's row, if it was fetched `as_table`."""
 
     @property
     def kind(self) -> str:
@@ -94,6 +97,7 @@ def select(
     single_type: bool = False,
     use_selector: bool = True,
     all_is_selector: bool = False,
+    as_table: bool = False,
 ) -> Selection:
     """The objects meant by `args` and by whichever shared flags the command has. A senseless request raises.
 
@@ -107,7 +111,9 @@ def select(
     fields, everything = flags.get("field-selector", "").strip(), all_is_selector and flags["all"]
     types, names, pairs = _split_args(args)
     if flags.get("filename"):
-        return _from_files(call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"))
+        return _from_files(
+            call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"), as_table=as_table
+        )
     if everything and (labels or fields):
         raise KubectlError("setting 'all' parameter but found a non empty selector. ")
     if flags.get("local") and args:
@@ -120,17 +126,26 @@ def select(
         if not types:
             raise KubectlError("at least one resource must be specified to use a selector")
         resources = _resources(call, types, single_type)
-        found = [each for resource in resources for each in _list(call, resource, labels, fields)]
+        found = [each for resource in resources for each in _list(call, resource, labels, fields, as_table)]
         return Selection(found, resources, by_name=False)
     if names and len(types) > 1:
         raise KubectlError("you must specify only one resource")
     if names and not types:
         raise KubectlError("you must provide a resource and a resource name together")
     if pairs := pairs or [(types[0], name) for name in names]:
-        return _by_name(call, pairs, fetch=fetch, single_type=single_type)
+        return _by_name(call, pairs, fetch=fetch, single_type=single_type, as_table=as_table)
     if _resources(call, types, single_type=False):
         raise KubectlError("resource(s) were provided, but no name was specified")
     raise KubectlError(_NOTHING_GIVEN)
+
+
+def load(call: KubectlCall, target: Target, *, as_table: bool, subresource: str = "") -> None:
+    """Give the target the cluster's object."""
+    if as_table:
+        target.table = call.client.get_table(target.kind, target.namespace, target.name, subresource=subresource)
+        target.obj = target.table.rows[0].obj
+    else:
+        target.obj = call.client.get(target.kind, target.namespace, target.name, subresource=subresource)
 
 
 def report_none_found(call: KubectlCall, *, namespaced: bool = True) -> None:
@@ -195,11 +210,21 @@ def _resources(call: KubectlCall, types: Sequence[str], single_type: bool) -> li
     return resources
 
 
-def _list(call: KubectlCall, resource: Resource, labels: str, fields: str) -> Sequence[Target | Exception]:
+def _list(
+    call: KubectlCall, resource: Resource, labels: str, fields: str, as_table: bool
+) -> Sequence[Target | Exception]:
     namespace = call.namespace if resource.namespaced and not call.flags.get("all-namespaces") else None
     if namespace and (errors := path_segment_errors(namespace)):
         return [Fatal(f"invalid namespace {quote(namespace)}: [{' '.join(errors)}]")]
     try:
+        if as_table:
+            columns, rows = call.client.list_table(
+                resource.kind, namespace, label_selector=labels, field_selector=fields
+            )
+            return [
+                Target(resource, namespace_of(row.obj), name_of(row.obj), row.obj, "", Table(columns, [row]))
+                for row in rows
+            ]
         objects = call.client.list(resource.kind, namespace, label_selector=labels, field_selector=fields)
     except BadRequest as error:
         subject = quote(f"{resource.group}/{resource.version}, Resource={resource.plural}")
@@ -210,7 +235,9 @@ def _list(call: KubectlCall, resource: Resource, labels: str, fields: str) -> Se
     return [Target(resource, namespace_of(obj), name_of(obj), obj) for obj in objects]
 
 
-def _by_name(call: KubectlCall, pairs: list[tuple[str, str]], *, fetch: bool, single_type: bool) -> Selection:
+def _by_name(
+    call: KubectlCall, pairs: list[tuple[str, str]], *, fetch: bool, single_type: bool, as_table: bool
+) -> Selection:
     resources = _resources(call, [type_name for type_name, _ in pairs], single_type)
     if call.flags.get("all-namespaces") and any(resource.namespaced for resource in resources):
         raise KubectlError("a resource cannot be retrieved by name across all namespaces")
@@ -218,18 +245,18 @@ def _by_name(call: KubectlCall, pairs: list[tuple[str, str]], *, fetch: bool, si
     for type_name, name in pairs:
         resource = resource_for(type_name)
         target = Target(resource, call.namespace if resource.namespaced else "", name, {})
-        found.append(_fetch(call, target) if fetch else target)
+        found.append(_fetch(call, target, as_table) if fetch else target)
     return Selection(found, resources, single=len(pairs) == 1)
 
 
-def _fetch(call: KubectlCall, target: Target) -> Target | Exception:
+def _fetch(call: KubectlCall, target: Target, as_table: bool) -> Target | Exception:
     if not target.name:
         return KubectlError("resource name may not be empty")
     if errors := path_segment_errors(target.name):
         return KubectlError(f"invalid resource name {quote(target.name)}: [{' '.join(errors)}]")
     try:
         try:
-            target.obj = call.client.get(target.kind, target.namespace, target.name)
+            load(call, target, as_table=as_table)
         except NotFound:
             if target.namespace not in ("", "default"):
                 with suppress(Forbidden):
@@ -240,7 +267,9 @@ def _fetch(call: KubectlCall, target: Target) -> Target | Exception:
     return target
 
 
-def _from_files(call: KubectlCall, has_types: bool, has_pairs: bool, labels: str, *, fetch: bool) -> Selection:
+def _from_files(
+    call: KubectlCall, has_types: bool, has_pairs: bool, labels: str, *, fetch: bool, as_table: bool
+) -> Selection:
     manifests, single = read_manifests(call)
     if has_types:
         raise KubectlError(
@@ -257,7 +286,7 @@ def _from_files(call: KubectlCall, has_types: bool, has_pairs: bool, labels: str
         for manifest in manifests:
             each = manifest if isinstance(manifest, Exception) else _place(call, *manifest)
             if fetch and isinstance(each, Target):
-                each = _fetch(call, each)
+                each = _fetch(call, each, as_table)
             if isinstance(each, Exception):
                 yield each
             elif matches(selector, labels_of(each.obj)):

@@ -7,10 +7,12 @@ with a new shell. The data is freshly parsed, and may be changed in place.
 
 from typing import Any
 
-from playground.sandbox.storage.format1 import cluster, events, files, shell
+from playground.sandbox.storage.format1 import cluster, events, files, shell, watches
 
 
 def migrate(name: str, data: Any, content: bytes) -> tuple[Any, bytes]:
     if name == "files":
         return files.migrate(data, content)
+    if name == "shell" and data["job_kind"] == "follow":
+        watches.migrate(data["job"])
     return {"cluster": cluster, "events": events, "shell": shell}[name].migrate(data), b""

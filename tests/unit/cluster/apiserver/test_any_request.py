@@ -87,5 +87,5 @@ def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
                 )
     assert len(accepted) > 1
     assert all(normalize(kind, obj) == obj for obj in accepted)
-    table = client.table(kind, accepted)
-    assert all(len(row) == len(table.columns) for row in table.rows)
+    strategy = KINDS[kind]
+    assert all(len(strategy.row(obj, client.now_ms)) == len(strategy.columns) for obj in accepted)

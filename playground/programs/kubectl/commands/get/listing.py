@@ -5,15 +5,15 @@ from itertools import groupby
 
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import NotFound
-from playground.machinery.objects import Json
+from playground.machinery.responses import Table
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.get.sorting import SortError, sort_objects, sort_rows
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all
 from playground.programs.kubectl.printers.custom_columns import COLUMN_FORMATS, CustomColumns
 from playground.programs.kubectl.printers.output import FORMATS, Printer, as_list, output_format
-from playground.programs.kubectl.printers.table import TablePrinter
+from playground.programs.kubectl.printers.table import TablePrinter, plain_table
 from playground.programs.kubectl.printers.templates import split_format
-from playground.programs.kubectl.selecting.selection import Selection, Target, report_none_found, select
+from playground.programs.kubectl.selecting.selection import Selection, Target, load, report_none_found, select
 
 GET_FORMATS = (*FORMATS, *COLUMN_FORMATS, "wide")
 
@@ -29,7 +29,7 @@ def show(call: KubectlCall) -> None:
 
 
 def find(call: KubectlCall, *, single_type: bool = False) -> Selection:
-    selection = select(call, call.args, bare_type_lists=True, single_type=single_type)
+    selection = select(call, call.args, bare_type_lists=True, single_type=single_type, as_table=asks_for_tables(call))
     if call.flags["subresource"]:
         if not selection.by_name:
             raise KubectlError("subresource cannot be used when bulk resources are specified")
@@ -43,6 +43,17 @@ def wants_table(call: KubectlCall) -> bool:
     return output_format(call) in ("", "wide")
 
 
+def asks_for_tables(call: KubectlCall) -> bool:
+    return wants_table(call) and call.flags["server-print"]
+
+
+def table_of(call: KubectlCall, targets: list[Target]) -> Table:
+    """Of objects of one type."""
+    if tables := [target.table for target in targets if target.table]:
+        return Table(tables[0].columns, [table.rows[0] for table in tables])
+    return plain_table([target.obj for target in targets], call.client.now_ms)
+
+
 def object_printer(call: KubectlCall) -> Printer | CustomColumns:
     if split_format(call, call.flags["output"])[0] in COLUMN_FORMATS:
         return CustomColumns(call)
@@ -51,7 +62,7 @@ def object_printer(call: KubectlCall) -> Printer | CustomColumns:
 
 def _subresource(call: KubectlCall, target: Target) -> Target | Exception:
     try:
-        target.obj = call.client.get(target.kind, target.namespace, target.name, subresource=call.flags["subresource"])
+        load(call, target, as_table=asks_for_tables(call), subresource=call.flags["subresource"])
     except FAILURES as error:
         return error
     return target
@@ -78,24 +89,21 @@ def _show_tables(call: KubectlCall, selection: Selection) -> None:
         sort_objects(call, [{"kind": "Table", "metadata": {}}])
     with_kind = flags["show-kind"] or len({resource for resource, _ in tables}) > 1
     with_namespace = printed = False
-    for resource, objects in tables:
+    for resource, targets in tables:
         # Once there, the column stays, even for a type without namespaces.
         with_namespace |= flags["all-namespaces"] and resource.namespaced
         # kubectl drops a table that it cannot sort, and the error with it.
         with suppress(SortError):
-            if rows := sort_rows(call, objects):
+            if (table := sort_rows(call, table_of(call, targets))).rows:
                 if printed and not flags["no-headers"]:
                     call.out("\n")
-                TablePrinter(call, resource, with_namespace=with_namespace, with_kind=with_kind).print(rows)
+                TablePrinter(call, resource, with_namespace=with_namespace, with_kind=with_kind).print(table)
                 printed = True
     if not printed and not flags["ignore-not-found"] and not selection.errors:
         report_none_found(call, namespaced=all(resource.namespaced for resource, _ in tables))
 
 
-def _tables(selection: Selection) -> list[tuple[Resource, list[Json]]]:
+def _tables(selection: Selection) -> list[tuple[Resource, list[Target]]]:
     """Neighbours of one type share a table. A type that was listed has one even if it is empty."""
-    runs = [
-        (resource, [target.obj for target in run])
-        for resource, run in groupby(selection.targets, lambda target: target.resource)
-    ]
+    runs = [(resource, list(run)) for resource, run in groupby(selection.targets, lambda target: target.resource)]
     return runs if selection.by_name else [(resource, dict(runs).get(resource, [])) for resource in selection.resources]

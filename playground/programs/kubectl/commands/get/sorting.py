@@ -7,6 +7,7 @@ from typing import Any
 from playground.machinery.go.golang import quote, type_name
 from playground.machinery.objects import Json
 from playground.machinery.quantity import QuantityError, parse_quantity
+from playground.machinery.responses import Table
 from playground.programs.kubectl import klog
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import Fatal, KubectlError
@@ -39,25 +40,26 @@ class _Key:
         return bool(self.value < other.value)
 
 
-def sort_rows(call: KubectlCall, objects: list[Json]) -> list[Json]:
-    """The objects of a table, in the order asked for, if any."""
-    if len(objects) < 2 or not call.flags["sort-by"]:
-        return objects
-    return _sort(call, objects, "sorter.go:375", "[][][]reflect.Value")
+def sort_rows(call: KubectlCall, table: Table) -> Table:
+    """In the order asked for, if any."""
+    if len(table.rows) < 2 or not call.flags["sort-by"]:
+        return table
+    order = _order(call, [row.obj for row in table.rows], "sorter.go:375", "[][][]reflect.Value")
+    return Table(table.columns, [table.rows[index] for index in order])
 
 
 def sort_objects(call: KubectlCall, objects: list[Json]) -> list[Json]:
-    return _sort(call, objects, "sorter.go:329", "*unstructured.Unstructured")
+    return [objects[index] for index in _order(call, objects, "sorter.go:329", "*unstructured.Unstructured")]
 
 
-def _sort(call: KubectlCall, objects: list[Json], log_place: str, go_type: str) -> list[Json]:
+def _order(call: KubectlCall, objects: list[Json], log_place: str, go_type: str) -> list[int]:
     try:
         template = relax(call.flags["sort-by"])
         path = JsonPath(template)
-        found = [(path.find(obj)[0], obj) for obj in objects]
+        found = [(path.find(obj)[0], index) for index, obj in enumerate(objects)]
     except JsonPathError as error:
         raise SortError(str(error)) from None
-    keyed = [(_Key(values[0]), obj) for values, obj in found if values]
+    keyed = [(_Key(values[0]), index) for values, index in found if values]
     if not keyed:
         raise SortError(f"couldn't find any field with path {quote(template)} in the list of objects")
     try:
@@ -66,4 +68,4 @@ def _sort(call: KubectlCall, objects: list[Json], log_place: str, go_type: str) 
         message = f"Field {template} in {go_type} is an unsortable type: interface, err: {error}"
         raise Fatal(klog.line("F", call.client.now_ms, log_place, message)) from None
     # kubectl ranks an object without the field before any other, even its like, which reverses those.
-    return [obj for values, obj in reversed(found) if not values] + [obj for _, obj in keyed]
+    return [index for values, index in reversed(found) if not values] + [index for _, index in keyed]

@@ -1,8 +1,11 @@
 """kubectl rollout status"""
 
-from playground.machinery.errors import NotFound
+from contextlib import suppress
+
+from playground.machinery.errors import Expired
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, condition_of, dig, name_of
+from playground.programs.kubectl import watching
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.errors import KubectlError
@@ -19,36 +22,45 @@ def run(call: KubectlCall) -> None:
 def _follow(call: KubectlCall, target: Target) -> None:
     if target.kind not in workloads.KINDS:
         raise KubectlError(f"no status viewer has been implemented for {workloads.group_kind(target)}")
-    seen_version = ""
+    fields = f"metadata.name={target.name}"
+    watch: Json = {}
+
+    def new_versions() -> list[Json | None]:
+        """None stands for a deletion. As an informer does, it lists first, and again if its watch has expired."""
+        if watch:
+            with suppress(Expired):
+                events = watching.take_events(call, watch, target.kind, target.namespace, field_selector=fields)
+                return [None if event.type == "DELETED" else event.obj for event in events]
+        watch.update(watching.open_watch(call))
+        return [next(iter(call.client.list(target.kind, target.namespace, field_selector=fields)), None)]
 
     def report() -> bool:
-        nonlocal seen_version
-        try:
-            obj = call.client.get(target.kind, target.namespace, target.name)
-        except NotFound:
-            raise KubectlError("object has been deleted") from None
-        if obj["metadata"]["resourceVersion"] == seen_version:
-            return False
-        seen_version = obj["metadata"]["resourceVersion"]
-        if target.kind == "StatefulSet":
-            line = _stateful_set_progress(obj)
-            call.out(f"{line}...\n")
-            return not line.lower().startswith("waiting") or not call.flags["watch"]
-        is_deployment = target.kind == "Deployment"
-        noun = "deployment" if is_deployment else "daemon set"
-        remaining = _deployment_remaining(obj, call.flags["revision"]) if is_deployment else _daemon_set_remaining(obj)
-        if not _is_observed(obj):
-            call.out(f"Waiting for {noun} spec update to be observed...\n")
-        elif remaining:
-            call.out(f"Waiting for {noun} {quote(target.name)} rollout to finish: {remaining}...\n")
-        else:
-            call.out(f"{noun} {quote(target.name)} successfully rolled out\n")
-            return True
-        return not call.flags["watch"]
+        return any(_report(call, target, obj) or not call.flags["watch"] for obj in new_versions())
 
     timeout_ms = max(call.flags["timeout"], 0) or None
     if not call.context.wait(report, timeout_ms=timeout_ms, what=f"the rollout of {target.ref} to finish"):
         raise KubectlError("timed out waiting for the condition")
+
+
+def _report(call: KubectlCall, target: Target, obj: Json | None) -> bool:
+    """Print the line for one version of the object, and return whether the rollout has finished."""
+    if obj is None:
+        raise KubectlError("object has been deleted")
+    if target.kind == "StatefulSet":
+        line = _stateful_set_progress(obj)
+        call.out(f"{line}...\n")
+        return not line.lower().startswith("waiting")
+    is_deployment = target.kind == "Deployment"
+    noun = "deployment" if is_deployment else "daemon set"
+    remaining = _deployment_remaining(obj, call.flags["revision"]) if is_deployment else _daemon_set_remaining(obj)
+    if not _is_observed(obj):
+        call.out(f"Waiting for {noun} spec update to be observed...\n")
+    elif remaining:
+        call.out(f"Waiting for {noun} {quote(target.name)} rollout to finish: {remaining}...\n")
+    else:
+        call.out(f"{noun} {quote(target.name)} successfully rolled out\n")
+        return True
+    return False
 
 
 def _is_observed(obj: Json) -> bool:
