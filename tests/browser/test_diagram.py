@@ -20,12 +20,14 @@ def test_system_pods_are_counted_until_their_namespace_is_chosen(sandbox):
     expect(sandbox.pods("controlplane")).to_have_count(7)
 
 
-def test_a_paused_clock_holds_a_starting_pod(sandbox):
+def test_a_paused_clock_holds_a_starting_pod(sandbox, visit):
     page = sandbox.page
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     sandbox.run("kubectl run slow --image=nginx")
-    page.wait_for_timeout(1500)
+    unpaused = visit()
+    unpaused.run("kubectl run later --image=nginx")
+    expect(unpaused.page.locator('[data-pod="later"]')).to_contain_text("Running")
     sandbox.open("/en/sandbox/")
     expect(page.locator('[data-pod="slow"]')).to_contain_text("ContainerCreating")
     page.get_by_role("button", name="Resume").click()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.editor import Editor
-from tests.support.services import wait_until
+from tests.support.waiting import wait_until
 
 SESSIONS = {
     "vi": "vi f<CR>ihello world!<BS><CR>two<Esc>:wq<CR>",

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
@@ -16,6 +15,7 @@ import pytest
 import redis
 
 from tests.support.server import migrate, prepared_folder
+from tests.support.waiting import wait_until
 
 PASSWORD = "not-for-the-log"
 
@@ -29,14 +29,6 @@ def program(name):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
-
-
-def wait_until(condition, what):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.1)
-    raise AssertionError(f"gave up waiting until {what}")
 
 
 class Service:

@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,21 +11,19 @@ from tests.support.people import PASSWORD
 
 
 def test_forms_take_turns_and_pages_do_not_wait_for_them(rf):
-    running, most = [], []
+    seen = []
 
     @hashing.in_turn
     def view(request):
-        running.append(request)
-        time.sleep(0.01)
-        most.append(len(running))
-        running.pop()
+        seen.append((request.method, hashing._turn.locked()))
         return HttpResponse()
 
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(view, [rf.post("/")] * 8))
-        with hashing._turn:
-            threads.submit(view, rf.get("/")).result(30)
-    assert most == [1] * 9
+    with ThreadPoolExecutor(8) as threads, hashing._turn:
+        for _ in range(7):
+            threads.submit(view, rf.post("/"))
+        threads.submit(view, rf.get("/")).result(60)
+        assert [method for method, _ in seen] == ["GET"]
+    assert seen[1:] == [("POST", True)] * 7
 
 
 @pytest.mark.django_db(transaction=True)

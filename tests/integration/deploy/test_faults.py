@@ -3,24 +3,23 @@
 import asyncio
 import os
 import signal
-import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 from uuid import uuid4
 
 import pytest
-from redis import Redis
+from redis import Redis as RedisClient
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.services import wait_until
+from tests.support.server import Server
+from tests.support.services import Redis
 from tests.support.sockets import new_session, read_until, run, socket
+from tests.support.waiting import await_until, wait_until
 from tools.bench.client import Page
 
 LEARNERS = 6
-PAUSE_SECONDS = 0.05
-SETTLING_SECONDS = 5  # In which each server finds what it missed, and has its pages connect again.
 
 
 class Typist:
@@ -32,33 +31,32 @@ class Typist:
             number = len(self.done) + len(self.stopped)
             answer = await self.page.run(f"echo {number} >> log; kubectl create configmap c{number} || echo 2x >> log")
             (self.stopped if "Stopped: " in answer else self.done).append(number)
-            await asyncio.sleep(PAUSE_SECONDS)
 
     async def assert_each_ran_once(self):
         answer = await self.page.run("echo log: $(cat log), maps: $(kubectl get cm -o name | grep -c '/c[0-9]').")
         assert f"log: {' '.join(map(str, self.done))}, maps: {len(self.done)}." in answer
 
 
+async def each_gets(count, typists):
+    goals = {typist: len(typist.done) + count for typist in typists}
+    await await_until(lambda: all(len(it.done) >= goal for it, goal in goals.items()), "commands run")
+
+
 def under_load(servers, fault):
     """Each learner gets some answers before the fault and some after it. `fault` is awaited with the typists."""
 
-    async def some_more(typists):
-        goals = [len(typist.done) + 3 for typist in typists]
-        while any(len(typist.done) < goal for typist, goal in zip(typists, goals, strict=True)):
-            await asyncio.sleep(PAUSE_SECONDS)
-
     async def play():
         urls, enough = [server.url for server in servers], asyncio.Event()
-        async with asyncio.timeout(180), AsyncExitStack() as stack:
+        async with asyncio.timeout(300), AsyncExitStack() as stack:
             pages = [await stack.enter_async_context(Page(*urls[:: (-1) ** number])) for number in range(LEARNERS)]
             await asyncio.gather(*(page.open() for page in pages))
             typists = [Typist(page) for page in pages]
             async with asyncio.TaskGroup() as tasks:
                 for typist in typists:
                     tasks.create_task(typist.type_until(enough))
-                await some_more(typists)
+                await each_gets(3, typists)
                 await fault(typists)
-                await some_more(typists)
+                await each_gets(3, typists)
                 enough.set()
             for typist in typists:
                 await typist.assert_each_ran_once()
@@ -72,6 +70,10 @@ def under_load(servers, fault):
 def children_of(server):
     lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
     return [int(pid) for children in lists for pid in children.read_text().split()]
+
+
+def workers_of(server):
+    return [pid for pid in children_of(server) if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
 
 
 def is_running(pid):
@@ -95,18 +97,31 @@ def pair(servers, shared):
     return [server.start(**shared) for server in servers]
 
 
+@pytest.fixture(scope="module")
+def lasting_pair(postgres, tmp_path_factory):
+    """For faults that leave no trace in a server. Its Redis is its own, which no test restarts."""
+    with Redis() as redis, ExitStack() as stack:
+        settings = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url()}
+        pair = [Server(tmp_path_factory.mktemp("data")) for _ in range(2)]
+        for server in pair:
+            stack.callback(server.start(**settings).stop)
+        yield pair
+
+
 def test_a_killed_worker_fails_only_the_command_that_it_was_running(own_server):
     own_server.start(PLAYGROUND_WORKERS="2")
-    workers = [pid for pid in children_of(own_server) if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+    workers = []
 
-    async def kill(_):
-        for how in (signal.SIGSTOP, signal.SIGKILL):  # Frozen first, so that each dies with a command in hand.
-            for pid in workers:
-                os.kill(pid, how)
-            await asyncio.sleep(1)
+    async def kill(typists):
+        """Again, in the rare case that all were idle."""
+        while not any(typist.stopped for typist in typists):
+            for pid in workers_of(own_server):
+                os.kill(pid, signal.SIGKILL)
+                workers.append(pid)
+            await each_gets(2, typists)
 
     typists = under_load([own_server], kill)
-    assert sum(len(typist.stopped) for typist in typists) <= len(workers)
+    assert 0 < sum(len(typist.stopped) for typist in typists) <= len(workers)
     assert not any(map(is_running, workers))
     assert [typist.page.connections for typist in typists] == [1] * LEARNERS
 
@@ -134,32 +149,32 @@ def test_a_killed_server_on_sqlite_goes_on_after_a_restart(own_server):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["shut down", "crashed"])
-def test_commands_wait_for_postgresql_to_restart(pair, postgres, how):
+def test_commands_wait_for_postgresql_to_restart(lasting_pair, postgres, how):
     def restart(typists):
         postgres.stop(how)
         try:
             wait_until(lambda: all(typist.page.troubles for typist in typists), "everybody is told")
-            assert [health(server) for server in pair] == [503, 503]
+            assert [health(server) for server in lasting_pair] == [503, 503]
         finally:
             postgres.start()
 
-    typists = under_load(pair, lambda typists: asyncio.to_thread(restart, typists))
+    typists = under_load(lasting_pair, lambda typists: asyncio.to_thread(restart, typists))
     assert all("cannot reach its database" in typist.page.troubles[0] and not typist.stopped for typist in typists)
-    assert [health(server) for server in pair] == [200, 200]
+    assert [health(server) for server in lasting_pair] == [200, 200]
 
 
 def test_commands_go_on_while_redis_restarts(pair, redis):
-    def restart(typists):
+    async def restart(typists):
         redis.stop(signal.SIGKILL)
         try:
-            wait_until(lambda: all("channel layer is away" in server.log for server in pair), "the servers notice")
-            before = [len(typist.done) for typist in typists]
-            wait_until(lambda: all(len(it.done) > n for it, n in zip(typists, before, strict=True)), "commands run")
+            await await_until(lambda: all("channel layer is away" in it.log for it in pair), "the servers notice")
+            await each_gets(1, typists)
         finally:
-            redis.start()
-        time.sleep(SETTLING_SECONDS)
+            await asyncio.to_thread(redis.start)
+        # Each server finds that it has missed something, and has its pages connect again.
+        await await_until(lambda: all(it.page.connections > 1 for it in typists), "all have connected again")
 
-    typists = under_load(pair, lambda typists: asyncio.to_thread(restart, typists))
+    typists = under_load(pair, restart)
     assert not any(typist.stopped or typist.page.troubles for typist in typists)
 
 
@@ -184,7 +199,7 @@ def test_a_tab_catches_up_on_what_it_missed_once_redis_is_back(pair, redis, is_k
             redis.start()
         with pytest.raises(ConnectionClosed, match="1012"):  # On which the page connects again.
             read_until(watching, "what never comes")
-    with Redis.from_url(redis.url()) as client:
+    with RedisClient.from_url(redis.url()) as client:
         group = "playground__group__servers"
         wait_until(lambda: client.pubsub_numsub(group)[0][1] == 2, "both servers have subscribed again")
 
@@ -198,11 +213,11 @@ def test_a_tab_catches_up_on_what_it_missed_once_redis_is_back(pair, redis, is_k
     wait_until(hears_again, "a tab hears of the other server's command")
 
 
-def test_dropped_sockets_lose_and_repeat_nothing(pair):
+def test_dropped_sockets_lose_and_repeat_nothing(lasting_pair):
     async def drop(typists):
         for _ in range(8):
             await asyncio.gather(*(typist.page.drop() for typist in typists))
-            await asyncio.sleep(0.4)
+            await each_gets(2, typists)
 
-    typists = under_load(pair, drop)
-    assert all(typist.page.connections > 2 and not typist.stopped for typist in typists)
+    typists = under_load(lasting_pair, drop)
+    assert all(typist.page.connections > 8 and not typist.stopped for typist in typists)

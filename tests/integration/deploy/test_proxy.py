@@ -14,8 +14,8 @@ from websockets.sync.client import connect
 
 from tests.support import manual
 from tests.support.people import add_instructor
-from tests.support.services import wait_until
 from tests.support.sockets import run
+from tests.support.waiting import wait_until
 
 FORM = "application/x-www-form-urlencoded"
 

@@ -8,10 +8,12 @@ from contextlib import suppress
 import pytest
 
 from playground.engine import pool as pools
+from playground.engine import worker as workers
 from playground.engine.pool import Pool
 from playground.engine.worker import DeadlinePassed, Worker, WorkerDied
 from playground.limits import MIB
 from playground.rates import Allowance
+from tests.support.waiting import await_until
 
 
 def learner(worker):
@@ -23,6 +25,13 @@ def learner(worker):
 def pool():
     with Pool(2, 512 * MIB, deadline_seconds=60) as pool:
         yield pool
+
+
+@pytest.fixture
+def pipe(tmp_path):
+    """A task that reads it lasts until the test writes to it."""
+    os.mkfifo(tmp_path / "pipe")
+    return tmp_path / "pipe"
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +46,7 @@ def no_standing_in(monkeypatch):
         ((os.abort,), WorkerDied),
         ((bytearray, 2048 * MIB), WorkerDied),
         ((sum, range(10**12)), DeadlinePassed),
-        ((time.sleep, 60), DeadlinePassed),
+        ((signal.pause,), DeadlinePassed),
     ],
     ids=["a crash", "too much memory", "too much computing", "a hang"],
 )
@@ -80,9 +89,7 @@ def test_a_worker_that_dies_while_it_answers_holds_nobody_up(pool):
     asyncio.run(scenario())
 
 
-def test_a_sandbox_returns_to_its_worker_unless_a_long_task_holds_that_up(pool, monkeypatch, tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-
+def test_a_sandbox_returns_to_its_worker_unless_a_long_task_holds_that_up(pool, monkeypatch, pipe):
     async def scenario():
         one, neighbour = learner(0), learner(0)
         usual = await pool.call(one, os.getpid)
@@ -97,14 +104,22 @@ def test_a_sandbox_returns_to_its_worker_unless_a_long_task_holds_that_up(pool, 
     asyncio.run(scenario())
 
 
-def test_one_learner_never_holds_two_workers(pool, monkeypatch):
+def test_one_learner_never_holds_two_workers(pool, monkeypatch, pipe):
     monkeypatch.setattr(pools, "PATIENCE_SECONDS", 0)
 
     async def scenario():
         one = learner(0)
         usual = await pool.call(one, os.getpid)
-        _, later = await asyncio.gather(pool.call(one, time.sleep, 0.3), pool.call(one, os.getpid))
-        assert later == usual
+        first, later, neighbour = (
+            asyncio.create_task(pool.call(*call))
+            for call in [(one, pipe.read_bytes), (one, os.getpid), (learner(0), os.getpid)]
+        )
+        # The other worker has stood in for one who asked last.
+        stand_in, has_overtaken = await neighbour, later.done()
+        await asyncio.to_thread(pipe.write_bytes, b"")
+        await first
+        assert stand_in != usual
+        assert (has_overtaken, await later) == (False, usual)
 
     asyncio.run(scenario())
 
@@ -122,14 +137,16 @@ def test_whoever_computes_more_than_a_fair_share_gets_the_lowest_priority(pool, 
     asyncio.run(scenario())
 
 
-def test_waiting_is_not_computing(pool):
-    assert asyncio.run(pool.call(learner(0), time.sleep, 1.2, deadline_seconds=1)) is None
+def test_waiting_is_not_computing(pool, monkeypatch):
+    """The task sleeps for longer than its deadline. A busy machine must not bring the wall clock's bound into it."""
+    monkeypatch.setattr(workers, "WALL_CLOCK_FACTOR", 1000)
+    assert asyncio.run(pool.call(learner(0), time.sleep, 0.2, deadline_seconds=0.1)) is None
 
 
 def test_the_time_that_a_worker_takes_to_start_is_not_its_first_tasks():
     async def scenario(worker):
         first = asyncio.create_task(worker.run(abs, (-1,), 10))
-        await asyncio.sleep(0)
+        await asyncio.sleep(0)  # No wait: it lets the task take its first step.
         loop = asyncio.get_running_loop()
         clock = loop.time
         loop.time = lambda: clock() + 60
@@ -139,13 +156,14 @@ def test_the_time_that_a_worker_takes_to_start_is_not_its_first_tasks():
         asyncio.run(scenario(worker))
 
 
-def test_a_worker_is_crowded_while_others_wait_for_it(pool):
+def test_a_worker_is_crowded_while_others_wait_for_it(pool, pipe):
     async def scenario():
-        calls = [asyncio.create_task(pool.call(learner(0), time.sleep, 0.02)) for _ in range(2)]
-        for _ in range(3):
-            await asyncio.sleep(0)
-        assert (pool.is_crowded(learner(0)), pool.is_crowded(learner(1))) == (True, False)
+        calls = [asyncio.create_task(pool.call(learner(0), task)) for task in (pipe.read_bytes, os.getpid)]
+        await await_until(lambda: pool.is_crowded(learner(0)), "the second task waits")
+        is_other_crowded = pool.is_crowded(learner(1))
+        await asyncio.to_thread(pipe.write_bytes, b"")
         await asyncio.gather(*calls)
+        assert not is_other_crowded
         assert not pool.is_crowded(learner(0))
 
     asyncio.run(scenario())

@@ -7,6 +7,7 @@ import pytest
 from channels.layers import InMemoryChannelLayer
 
 from playground.web.learn.service import presence
+from tests.support.waiting import await_until
 
 LEARNER, ATTEMPT = uuid.uuid4(), uuid.uuid4()
 
@@ -40,8 +41,7 @@ def test_news_from_another_server_arrives_or_is_made_up_for(monkeypatch, is_away
         layer, workspace = Layer(), Workspace()
         here, there = presence._Relay(layer), presence._Relay(layer)
         with presence.listening(LEARNER, workspace):
-            while not here._heard:
-                await asyncio.sleep(0.01)
+            await await_until(lambda: here._heard, "one has heard the other")
             layer.is_away = is_away
             there.post(LEARNER.hex, ATTEMPT.hex)
             return await asyncio.wait_for(workspace.heard.get(), 20)

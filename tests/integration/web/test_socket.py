@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.support.services import wait_until
 from tests.support.sockets import new_session, run, socket
+from tests.support.waiting import wait_until
 
 
 def query(server, sql):

@@ -3,14 +3,12 @@
 import os
 import re
 import subprocess
-import time
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-import pytest
-
 from playground import paths
 from tests.support.server import PROGRAM, Server
+from tests.support.waiting import wait_until
 
 GUIDE = (paths.PACKAGE.parent / "docs" / "authoring.md").read_text(encoding="utf-8")
 SECTION = GUIDE.partition("\n## In files\n")[2].partition("\n## ")[0]
@@ -35,14 +33,6 @@ def page(server, path):
     except HTTPError as error:
         with error:
             return error.code
-
-
-def eventually(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("The change was never seen.")
 
 
 def edit(path, old, new):
@@ -83,7 +73,8 @@ def test_a_served_folder_reloads_and_outlives_its_mistakes(tmp_path):
         assert '<h1 lang="en">Replace a web server</h1>' in page(server, address)
 
         edit(folder / "lesson.yaml", "minutes", "minute")
-        eventually(lambda: f'{folder}/lesson.yaml:5: Unknown field "minute". Did you mean "minutes"?' in server.log)
+        problem = f'{folder}/lesson.yaml:5: Unknown field "minute". Did you mean "minutes"?'
+        wait_until(lambda: problem in server.log, "the mistake is logged")
         assert "Replace a web server" in page(server, address)
 
         # Only in Japanese, with markup wherever an author can write.
@@ -94,13 +85,13 @@ def test_a_served_folder_reloads_and_outlives_its_mistakes(tmp_path):
         edit(folder / "lesson.yaml", "apply -f web.yaml", f"apply -f '{MARKUP}'")
         edit(folder / "lesson.yaml", "minute", "minutes")
         (folder / "en.md").rename(folder / "ja.md")
-        eventually(lambda: '<h1 lang="ja">演習&lt;script&gt;' in page(server, address))
+        wait_until(lambda: '<h1 lang="ja">演習&lt;script&gt;' in page(server, address), "the new text is served")
         for html in (page(server, address), page(server, "/ru/")):
             assert "演習&lt;script&gt;" in html
             assert not re.search(r"<script>alert|<img[ /]src=x", html)
 
         folder.rename(folder.with_name("renamed"))
-        eventually(lambda: "/lessons/renamed/" in page(server, "/en/"))
+        wait_until(lambda: "/lessons/renamed/" in page(server, "/en/"), "the new name is listed")
         assert page(server, address) == 404
     finally:
         server.stop()
