@@ -9,8 +9,6 @@ from channels.sessions import SessionMiddlewareStack
 from django.conf import settings
 from django.urls import re_path
 
-from playground.web.admission import bounding_bodies
-from playground.web.pages import Pages
 from playground.web.services import POSTGRESQL
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
@@ -20,6 +18,7 @@ django.setup(set_prefix=False)
 from playground.web.learn.course import current_course  # noqa: E402
 from playground.web.learn.sockets.consumer import WorkspaceConsumer  # noqa: E402
 from playground.web.origin import same_origin_only  # noqa: E402
+from playground.web.pages import pages  # noqa: E402
 from playground.web.static_files import serving_static_files  # noqa: E402
 from playground.web.teach import urls as teach_urls  # noqa: E402
 
@@ -29,7 +28,7 @@ REQUESTS_AT_ONCE = 16 if settings.DATABASES["default"]["ENGINE"] == POSTGRESQL e
 # Now, so that no first page waits for the lessons, and the host hears at once of one that is broken.
 current_course()
 
-pages = serving_static_files(bounding_bodies(Pages(REQUESTS_AT_ONCE)))
+http = serving_static_files(pages(REQUESTS_AT_ONCE))
 _LANGUAGE = "|".join(code for code, _ in settings.LANGUAGES)
 sockets = URLRouter(
     [
@@ -40,4 +39,4 @@ sockets = URLRouter(
         re_path("", WebsocketDenier.as_asgi()),
     ]
 )
-application = ProtocolTypeRouter({"http": pages, "websocket": same_origin_only(SessionMiddlewareStack(sockets))})
+application = ProtocolTypeRouter({"http": http, "websocket": same_origin_only(SessionMiddlewareStack(sockets))})

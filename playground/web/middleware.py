@@ -1,4 +1,4 @@
-"""Our own middleware. It is synchronous, so Django runs the whole chain in one hop to the request's thread."""
+"""Our own middleware."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,7 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+BODY_IS_TOO_LARGE = "playground.body_is_too_large"
 PROXY_NOT_TRUSTED = "This request came through a proxy at %s, which PLAYGROUND_TRUSTED_PROXIES does not list.\n"
 
 
@@ -40,9 +41,19 @@ def explain_untrusted_proxy(get_response: Handler) -> Handler:
     return middleware
 
 
+def read_as_utf8(get_response: Handler) -> Handler:
+    """Our pages send nothing else. Django would use any charset that a request names, and some give lone surrogates."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.encoding = "utf-8"
+        return get_response(request)
+
+    return middleware
+
+
 def refuse_large_bodies(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if getattr(request, "scope", {}).get("is_too_large"):
+        if request.META.get(BODY_IS_TOO_LARGE):
             text = gettext("You can send up to %(limit)s at once. Go back, and send less.")
             limit = filesizeformat(settings.MAX_REQUEST_BYTES)
             return trouble_page(gettext("That is too large"), text % {"limit": limit}, status=413)

@@ -11,7 +11,7 @@ from django.conf import settings
 
 from playground.engine.process import collect_garbage_seldom
 from playground.web.address import remember_url
-from playground.web.admission import BoundedHeaders
+from playground.web.header_limit import HeaderLimit
 from playground.web.hosting.startup import run_command
 from playground.web.services import check_redis
 from playground.web.workers import shared_pool
@@ -57,7 +57,7 @@ def _serve_on(listener: socket.socket, host: str) -> None:
         check_redis(settings.REDIS_URL)
     config = uvicorn.Config(
         "playground.web.asgi:application",
-        http=BoundedHeaders,
+        http=HeaderLimit,
         lifespan="off",
         log_level="warning",
         backlog=BACKLOG,

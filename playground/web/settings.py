@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "playground.web.hosting",
 ]
 MIDDLEWARE = [
+    "playground.web.middleware.read_as_utf8",
     "playground.web.middleware.content_security_policy",
     "playground.web.middleware.explain_untrusted_proxy",
     "django.middleware.security.SecurityMiddleware",

@@ -77,6 +77,18 @@ def test_headers_without_end_are_refused(server):
         assert b" 400 " in connection.recv(100)
 
 
+def test_the_limit_on_headers_counts_each_request_of_a_connection_alone(server):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        for _ in range(3):
+            connection.request("GET", "/healthz", headers={"Cookie": "x" * 40_000})
+            assert connection.getresponse().read() == b"ok\n"
+
+
+def test_a_path_is_read_as_utf8(server):
+    assert ask(server, "/en/sign-in/?next=/%E6%97%A5").status == 200
+    assert ask(server, "/%E6%97%A5/%FF").status == 404
+
+
 def test_slow_senders_keep_nobody_waiting(server):
     with ExitStack() as stack:
         for _ in range(100):
