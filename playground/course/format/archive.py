@@ -17,7 +17,7 @@ MAX_ZIP_BYTES = 3 * MIB
 MAX_ENTRIES = 1000
 MAX_PATH_LENGTH = 400
 
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _ODD_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 
@@ -40,10 +40,14 @@ def from_zip(content: bytes) -> tuple[str, Files]:
     if len(content) > MAX_ZIP_BYTES:
         raise _refusal(f"The zip is over {MAX_ZIP_BYTES // MIB} MiB. Zip only the lesson's folder.")
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        # macOS Finder writes names in UTF-8 without marking them so.
+        with zipfile.ZipFile(io.BytesIO(content), metadata_encoding="utf-8") as archive:
             name, entries = _lesson_in(archive.infolist())
             check_sizes({path: entry.file_size for path, entry in entries.items()})
             return name, {path: _unpack(archive, entry) for path, entry in sorted(entries.items())}
+    except UnicodeDecodeError as error:
+        shown = _ODD_CHARACTER.sub("?", error.object[:100].decode(errors="replace"))
+        raise _refusal(f'The name "{shown}" is not stored as UTF-8. Rename it in plain letters.') from None
     except _DAMAGE:
         raise _refusal("This is not a zip, or it is damaged. Zip the lesson's folder again.") from None
 
@@ -59,19 +63,16 @@ def _lesson_in(entries: list[zipfile.ZipInfo]) -> tuple[str, dict[str, zipfile.Z
         raise _refusal(f"There is no {LESSON_FILE} at the top of the zip. Zip the lesson's folder, and nothing else.")
     by_path: dict[str, zipfile.ZipInfo] = {}
     for parts, entry in kept:
-        try:
-            path = _decoded("/".join(parts[len(top) :]), entry, "strict")
-        except UnicodeDecodeError:
-            raise _refusal("This name is not stored as UTF-8. Rename the file in plain letters.", entry) from None
+        path = "/".join(parts[len(top) :])
         if any(_clash(path, other) for other in by_path):
             raise _refusal("This name stands twice in the zip. Keep one, or rename the other.", entry)
         by_path[path] = entry
-    return _decoded(top[-1], kept[0][1], "ignore") if top else "", by_path
+    return top[-1] if top else "", by_path
 
 
 def _file_path(entry: zipfile.ZipInfo) -> Parts:
     """Empty for a folder, and for litter."""
-    path = entry.orig_filename.replace("\\", "/")
+    path = unicodedata.normalize("NFC", entry.orig_filename).replace("\\", "/")
     parts = tuple(part for part in path.split("/") if part not in ("", "."))
     if path.startswith("/") or re.match(r"[A-Za-z]:", path) or ".." in parts:
         raise _refusal("This path leads out of the lesson's folder. Zip the folder again, from beside it.", entry)
@@ -87,12 +88,6 @@ def _file_path(entry: zipfile.ZipInfo) -> Parts:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise _refusal('The file is compressed in an unusual way. Zip the folder again, with "Deflate".', entry)
     return parts
-
-
-def _decoded(name: str, entry: zipfile.ZipInfo, errors: str) -> str:
-    """Finder writes decomposed UTF-8 without saying so, and zipfile then reads it as code page 437."""
-    text = name if entry.flag_bits & _UTF8_NAME else name.encode("cp437").decode("utf-8", errors)
-    return unicodedata.normalize("NFC", text)
 
 
 def _clash(one: str, other: str) -> bool:

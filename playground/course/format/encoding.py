@@ -1,6 +1,5 @@
-"""A lesson's file as bytes and as text, however an editor saved it."""
+"""Reading a lesson's file, and turning its bytes into text."""
 
-import codecs
 import io
 import re
 import unicodedata
@@ -30,12 +29,6 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def decode(content: bytes) -> str:
     """Without a byte-order mark, and with any line end as LF. Raises `UnicodeDecodeError`."""
     return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-
-
-def encode(text: str, *, like: bytes) -> bytes:
-    """With the byte-order mark and the line ends that the file was saved with."""
-    text = text.replace("\r\n", "\n").replace("\n", "\r\n" if b"\r\n" in like else "\n")
-    return text.encode("utf-8-sig" if like.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 def to_text(path: Path, content: bytes) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playground.course.format.bundle import TEXT_FILES, Files, check_bounds
-from playground.course.format.encoding import MAX_FILE_BYTES, decode, encode
+from playground.course.format.encoding import MAX_FILE_BYTES, decode
 from playground.course.format.markdown import TooLong, parse_blocks, to_plain
 from playground.course.format.spec import Goal
 from playground.course.problems import LessonError, Problem
@@ -105,7 +105,7 @@ def reword(files: Files, language: str, wording: Wording, minutes: int | None) -
         page.show_files(list(spec.files))
     except (TooLong, Unguided):
         raise LessonError(Problem(Path(name), 0, "This Markdown is too involved. Shorten or simplify it.")) from None
-    files[name] = encode(page.text, like=files.get(name, b""))
+    files[name] = page.text.encode()
     if minutes not in (None, spec.minutes):
         with editing(files) as data:
             put(data, "minutes", minutes)
@@ -113,7 +113,7 @@ def reword(files: Files, language: str, wording: Wording, minutes: int | None) -
 
 
 def write_file(files: Files, name: str, text: str) -> Files:
-    content = encode(text, like=files.get(name, b""))
+    content = text.replace("\r\n", "\n").encode()  # A browser sends a form's lines with CRLF.
     if len(content) > MAX_FILE_BYTES:
         raise LessonError(Problem(Path(name), 0, f"The file would be over {MAX_FILE_BYTES // 1024} KiB. Shorten it."))
     return files | {name: content}
@@ -138,4 +138,4 @@ def _change_pages(files: Files, change: Callable[[str, Page], None]) -> None:
     for name, language in TEXT_FILES.items():
         if page := page_in(files, name):
             change(language, page)
-            files[name] = encode(page.text, like=files[name])
+            files[name] = page.text.encode()

@@ -15,7 +15,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarStri
 
 from playground.course.format.bundle import LESSON_FILE, Files
 from playground.course.format.document import Document
-from playground.course.format.encoding import encode, to_text
+from playground.course.format.encoding import to_text
 from playground.course.format.lesson import Lesson, StepText, Text
 from playground.course.format.spec import FORMAT_VERSION, LessonSpec, Step
 from playground.course.problems import LessonError, Problem
@@ -79,7 +79,7 @@ def editing(files: Files) -> Iterator[Any]:
     yield data
     text = io.StringIO()
     yaml.dump(data, text)
-    files[LESSON_FILE] = encode(text.getvalue(), like=files[LESSON_FILE])
+    files[LESSON_FILE] = text.getvalue().encode()
     spec_of(files)
 
 

@@ -59,15 +59,15 @@ def test_a_zip_goes_in_and_out_byte_for_byte(handwritten):
     assert handwritten.slug.startswith("mine_")
 
 
-def test_guided_edits_keep_comments_line_ends_and_all_that_they_do_not_touch(handwritten):
+def test_guided_edits_keep_comments_and_all_that_they_do_not_touch(handwritten):
     before = handwritten.files
     handwritten.post("text/", **FORM)
-    assert handwritten.files == before
+    assert handwritten.files == before | {"en.md": TEXT.encode()}
     handwritten.mend("start", "kubectl create deployment web --image=nginx:1.10", "kubectl create ns no")
     handwritten.post("text/", **FORM | {"goal-three": "All three", "hints": "Look\r\n\r\nAgain"})
     assert handwritten.files == before | {
-        "lesson.yaml": windows(SPEC.replace("1.10\n\n", "1.10\n\n    - kubectl create ns no\n")),
-        "en.md": windows(TEXT.replace("three Three", "three All three") + "::hint Again\n"),
+        "lesson.yaml": SPEC.replace("1.10\n\n", "1.10\n\n    - kubectl create ns no\n").encode(),
+        "en.md": (TEXT.replace("three Three", "three All three") + "::hint Again\n").encode(),
     }
 
 
