@@ -49,6 +49,10 @@ def test_an_installed_playground_serves_lessons_styles_and_translations(source, 
     shutil.rmtree(repository)
     assert str(home) in run(home / "bin/python", "-c", "from playground import paths; print(paths.STATIC)", cwd=home)
 
+    notices = list(home.glob("lib/*/site-packages/playground/**/NOTICE"))
+    assert notices
+    assert all("Apache License" in notice.with_name("LICENSE").read_text() for notice in notices)
+
     run(home / "bin/kube-playground", "new-lesson", "web", cwd=tmp_path)
     assert "1 lesson, 0 problems" in run(home / "bin/kube-playground", "check-lessons", "web", cwd=tmp_path)
 
