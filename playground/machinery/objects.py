@@ -29,7 +29,7 @@ def clone(value: T) -> T:
 def to_json(data: Any) -> bytes:
     try:
         return orjson.dumps(data, default=list)
-    except TypeError:  # orjson refuses a lone surrogate and an integer past 64 bits, which a manifest can hold.
+    except TypeError:  # orjson refuses an integer past 64 bits, which a manifest can hold.
         return json.dumps(data, separators=(",", ":")).encode()
 
 

@@ -7,6 +7,7 @@ from typing import TextIO
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
+from playground.machinery.go.json_syntax import SURROGATE
 from playground.machinery.objects import Json
 from playground.sandbox.sandbox import Sandbox
 
@@ -44,6 +45,8 @@ def _parse_request(line: str) -> tuple[list[str], list[str]]:
     for key, value in ("nodes", nodes), ("commands", commands):
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise ValueError(f'"{key}" must be a list of strings')
+        if any(map(SURROGATE.search, value)):
+            raise ValueError(f'"{key}" has a \\u escape that names half a character')
     if not nodes:
         raise ValueError('"nodes" must name at least one node')
     return nodes, request["commands"]

@@ -118,13 +118,13 @@ def _bound_object(api: Reader, account: Json, reference: Json) -> Json:
 
 def _signed(api: Reader, claims: Json) -> str:
     header = {"alg": "RS256", "kid": _encoded(hashlib.sha256(ISSUER.encode()).digest())}
-    content = ".".join(_encoded(marshal(part).encode(errors="replace")) for part in (header, claims))
+    content = ".".join(_encoded(marshal(part).encode()) for part in (header, claims))
     return f"{content}.{_signature(api, content)}"
 
 
 def _signature(api: Reader, content: str) -> str:
     cluster_id = uid_of(api.get("Namespace", "", "kube-system"))
-    return _encoded(hashlib.shake_256((cluster_id + content).encode(errors="replace")).digest(256))
+    return _encoded(hashlib.shake_256((cluster_id + content).encode()).digest(256))
 
 
 def _encoded(content: bytes) -> str:

@@ -15,7 +15,7 @@ def contents_of(obj: Json) -> dict[str, bytes]:
     """What a ConfigMap or a Secret holds."""
     if obj["kind"] == "Secret":
         return {key: b64decode(value) for key, value in obj.get("data", {}).items()}
-    texts = {key: value.encode(errors="replace") for key, value in obj.get("data", {}).items()}
+    texts = {key: value.encode() for key, value in obj.get("data", {}).items()}
     return texts | {key: b64decode(value) for key, value in obj.get("binaryData", {}).items()}
 
 

@@ -46,7 +46,7 @@ def validate_labels(labels: Mapping[str, str] | None, path: str) -> Errors:
 def validate_annotations(annotations: Mapping[str, str], path: str) -> Errors:
     for key in annotations:
         yield from each_invalid(path, key, qualified_name_errors(key.lower()))
-    if sum(len((key + value).encode(errors="replace")) for key, value in annotations.items()) > _ANNOTATION_BYTES:
+    if sum(len((key + value).encode()) for key, value in annotations.items()) > _ANNOTATION_BYTES:
         yield field.too_long(path, _ANNOTATION_BYTES)
 
 

@@ -19,7 +19,7 @@ _JSON_KEYS = {"kubernetes.io/dockercfg": ".dockercfg", DOCKER_CONFIG_TYPE: ".doc
 
 
 def encoded(content: bytes | str) -> str:
-    return b64encode(content.encode(errors="replace") if isinstance(content, str) else content).decode()
+    return b64encode(content.encode() if isinstance(content, str) else content).decode()
 
 
 class Secret(Kind):

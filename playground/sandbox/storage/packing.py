@@ -42,7 +42,7 @@ def unpack(name: str, part: bytes) -> tuple[Any, bytes]:
     try:
         # This parser shares equal strings, also among sandboxes, which saves memory.
         data = pydantic_core.from_json(line)
-    except ValueError:  # It refuses a lone surrogate and very deep nesting.
+    except ValueError:  # It refuses very deep nesting, and the lone surrogates that format 1 could hold.
         data = json.loads(line)
     return format1.migrate(name, data, content) if version == 1 else (data, content)
 

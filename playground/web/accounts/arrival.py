@@ -85,7 +85,7 @@ def add_work(request: HttpRequest, visitor: Learner, owner: Learner) -> None:
 
 def _next_address(request: HttpRequest) -> str:
     """Where the visitor was heading, if that is a page of ours."""
-    address = iri_to_uri(request.GET.get("next", "").encode(errors="replace").decode())
+    address = iri_to_uri(request.GET.get("next", ""))
     return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else ""
 
 

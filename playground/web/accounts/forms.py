@@ -6,7 +6,6 @@ from django import forms
 from django.contrib.auth.forms import SetPasswordForm, SetPasswordMixin
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_http_methods
@@ -18,7 +17,6 @@ MAX_TYPED_LENGTH = 256
 PASSWORD_ADVICE = gettext_lazy("At least 8 characters, and not a common one. A few words make a good password.")
 
 form_view = require_http_methods(["GET", "HEAD", "POST"])
-_whole_characters = RegexValidator("[\ud800-\udfff]", inverse_match=True)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -31,7 +29,6 @@ def _name_field(help_text: Any = "") -> forms.CharField:
         label=gettext_lazy("User name"),
         help_text=help_text,
         max_length=MAX_TYPED_LENGTH,
-        validators=[_whole_characters],
         widget=forms.TextInput(hints),
     )
 
@@ -42,7 +39,6 @@ def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms
         help_text=help_text,
         strip=False,
         max_length=MAX_TYPED_LENGTH,
-        validators=[_whole_characters],
         widget=forms.PasswordInput({"autocomplete": autocomplete}),
     )
 
@@ -111,5 +107,4 @@ class InvitationForm(forms.Form):
         help_text=gettext_lazy("Optional. Only you see this."),
         required=False,
         max_length=100,
-        validators=[_whole_characters],
     )

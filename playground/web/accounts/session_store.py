@@ -11,7 +11,7 @@ STORED_KEY_LENGTH = 40  # All that Django's column holds.
 
 
 def stored_key(session_key: str) -> str:
-    return sha256(session_key.encode(errors="replace")).hexdigest()[:STORED_KEY_LENGTH]
+    return sha256(session_key.encode()).hexdigest()[:STORED_KEY_LENGTH]
 
 
 class SessionStore(db.SessionStore):

@@ -37,5 +37,5 @@ def distinct(name: str, others: Iterable[str]) -> str:
 
 
 def _is_invisible(character: str) -> bool:
-    is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    is_control = unicodedata.category(character) in ("Cc", "Cf")
     return character in _FILLERS or (is_control and character not in JOINERS)

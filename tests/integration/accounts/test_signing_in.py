@@ -80,13 +80,14 @@ def test_the_two_passwords_must_agree(client):
     assert "didn’t match" in sign_up(client, password2=NEW).text
 
 
-@pytest.mark.parametrize("path", ["/en/sign-in/", "/en/sign-up/"])
-def test_half_a_character_is_an_error_in_the_form(client, path):
-    fields = {"username": "Learner 1"} | dict.fromkeys(["password", "password1", "password2"], "seven +2AA- pods")
+def test_a_form_is_read_as_utf8_whatever_charset_it_names(client):
+    """In UTF-7, `+2AA-` is a lone surrogate."""
+    fields = {"username": "Learner 1"} | dict.fromkeys(["password1", "password2"], "seven +2AA- pods")
     parts = [f'--x\r\nContent-Disposition: form-data; name="{key}"\r\n\r\n{text}\r\n' for key, text in fields.items()]
     body = "".join([*parts, "--x--"])
-    response = client.generic("POST", f"{path}?next=/%2B2AA-", body, "multipart/form-data; boundary=x; charset=utf-7")
-    assert "Enter a valid value" in response.text
+    content_type = "multipart/form-data; boundary=x; charset=utf-7"
+    assert client.generic("POST", "/en/sign-up/?next=/%2B2AA-", body, content_type).url == "/+2AA-"
+    assert names.find_user("Learner 1").check_password("seven +2AA- pods")
 
 
 def test_a_name_taken_a_moment_ago_is_an_error_in_the_form(client, monkeypatch):

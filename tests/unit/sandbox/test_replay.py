@@ -38,6 +38,7 @@ BAD_REQUESTS = {
     "not an object": ("[]", "a request is an object"),
     "no commands": ('{"nodes": ["a"]}', '"commands" must be a list of strings'),
     "a node that is no string": ('{"nodes": [1], "commands": []}', '"nodes" must be a list of strings'),
+    "a lone surrogate": ('{"commands": ["echo \\ud800"]}', "half a character"),
     "no nodes": ('{"nodes": [], "commands": []}', "at least one node"),
     "a node's name is invalid": ('{"nodes": ["A_"], "commands": []}', "A_"),
 }

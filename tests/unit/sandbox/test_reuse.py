@@ -59,6 +59,6 @@ def test_warming_up_runs_into_no_error(caplog):
     assert caplog.records == []
 
 
-@pytest.mark.parametrize("value", ["\ud800", 2**70, "日本語", 0.1])
+@pytest.mark.parametrize("value", [2**70, "日本語", 0.1])
 def test_whatever_json_can_hold_is_stored_unchanged(value):
     assert unpack("files", pack({"value": value}, b"a\nb")) == ({"value": value}, b"a\nb")

@@ -137,7 +137,7 @@ def answer(box: Box, server: Json, request: Request, now_ms: int) -> Response:
     values |= {"status": status, "reason": _REASONS.get(status, "")}
     if status >= HTTPStatus.BAD_REQUEST and not body:
         body = fill(entry.get("error_page", "{status} {reason}\n"), box, now_ms, values=values)
-    values["size"] = size = len(body.encode(errors="replace"))
+    values["size"] = size = len(body.encode())
     if "access_log" in entry:
         box.log(Output(now_ms, "stdout", fill(entry["access_log"], box, now_ms, argv, values) + "\n"))
         box.rotate_log()

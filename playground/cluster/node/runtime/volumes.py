@@ -136,7 +136,7 @@ def _items(api: InternalClient, pod: Json, source: Json) -> Iterator[tuple[Json,
     for item in dig(source, "downwardAPI", "items", default=()):
         path = dig(item, "fieldRef", "fieldPath")
         text = field_value(pod, path) if path else resource_value(pod, {}, item["resourceFieldRef"])
-        yield item, text.encode(errors="replace")
+        yield item, text.encode()
     for field, kind in _KINDS.items():
         if field not in source:
             continue

@@ -10,12 +10,12 @@ from gotpl.runtime.gofmt import sprintf
 from gotpl.runtime.values import UNTYPED_NIL
 
 from playground.machinery.go.golang import format_value, type_name
+from playground.machinery.go.json_syntax import SURROGATE
 
 NOT_A_STRING = "invalid value; expected string"
 
 _LONGEST_TEXTS = 8
 _VERB_OPTIONS = re.compile(r"%[^a-zA-Z%]*")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _BASE64_DIGITS = re.compile(r"[A-Za-z0-9+/]{0,3}")
 
@@ -31,7 +31,7 @@ def template_functions(max_length: int) -> dict[str, Callable[..., object]]:
     def printf(layout: str, *values: Any) -> str:
         check(_padding(layout, values))
         text = sprintf(layout, *(UNTYPED_NIL if value is None else value for value in values))
-        text = _SURROGATE.sub("\ufffd", text)
+        text = SURROGATE.sub("\ufffd", text)  # As Go prints `%c` of one.
         # A whole number from JSON is an int64.
         return re.sub(r"(%![a-zA-Z]\(int)=", r"\g<1>64=", text)
 

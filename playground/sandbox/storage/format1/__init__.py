@@ -5,14 +5,23 @@ to what a sandbox dumps extends the part's module here. Each part is migrated al
 with a new shell. The data is freshly parsed, and may be changed in place.
 """
 
+import json
+import re
 from typing import Any
 
 from playground.sandbox.storage.format1 import cluster, events, files, shell, watches
 
 
 def migrate(name: str, data: Any, content: bytes) -> tuple[Any, bytes]:
+    data = _without_lone_surrogates(data)
     if name == "files":
         return files.migrate(data, content)
     if name == "shell" and data["job_kind"] == "follow":
         watches.migrate(data["job"])
     return {"cluster": cluster, "events": events, "shell": shell}[name].migrate(data), b""
+
+
+def _without_lone_surrogates(data: Any) -> Any:
+    """Format 1 could hold them. Today they are refused or replaced on entry, and nothing else expects one."""
+    text, count = re.subn("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False))
+    return json.loads(text) if count else data

@@ -36,10 +36,10 @@ def content(typed: dict[str, Any], output: list[Chunk]) -> dict[str, Any]:
 
 
 def storable(value: Any) -> Any:
-    """PostgreSQL takes neither NUL nor half a character."""
+    """PostgreSQL cannot store NUL in text."""
     if isinstance(value, dict):
         return {key: storable(item) for key, item in value.items()}
-    return value.replace("\0", "\ufffd").encode(errors="replace").decode() if isinstance(value, str) else value
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value
 
 
 def trim(attempt: Attempt, newest: JournalEntry) -> None:

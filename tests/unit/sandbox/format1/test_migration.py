@@ -1,4 +1,5 @@
 import re
+import zlib
 
 import pytest
 
@@ -88,3 +89,10 @@ def test_a_watch_goes_on(scene, news):
     do(sandbox, Aside("kubectl label configmap settings a=b; kubectl scale deployment web --replicas=7"))
     sandbox.advance_to(sandbox.cluster.now_ms + 10_000)
     assert sandbox.job.output.count(news) > before.count(news)
+
+
+def test_a_lone_surrogate_becomes_a_replacement_character():
+    parts = stored("idle")
+    old = zlib.decompress(parts["cluster"][2:]).replace(b'"labels":{', rb'"labels":{"half":"a\ud800\ud83d\ude00",')
+    sandbox = Sandbox.load(parts | {"cluster": parts["cluster"][:2] + zlib.compress(old)})
+    assert do(sandbox, Aside("kubectl get ns default -o jsonpath={.metadata.labels.half}")) == "a\ufffd😀"

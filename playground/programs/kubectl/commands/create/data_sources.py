@@ -34,7 +34,7 @@ def entries(call: KubectlCall) -> Entries:
         key, equals, value = literal.partition("=")
         if not key or not equals:
             raise KubectlError(f"invalid literal source {literal}, expected key=value")
-        yield key, value.encode(errors="replace")
+        yield key, value.encode()
     for path in flags["from-env-file"]:
         yield from _env_entries(call, path)
 
@@ -61,7 +61,7 @@ def name_by_content(call: KubectlCall, obj: Json) -> None:
         content["type"] = obj["type"]
     elif obj["binaryData"]:
         content["binaryData"] = obj["binaryData"]
-    digest = hashlib.sha256(marshal(content).encode(errors="replace")).hexdigest()
+    digest = hashlib.sha256(marshal(content).encode()).hexdigest()
     obj["metadata"]["name"] += "-" + digest[:10].translate(_HASH_LETTERS)
 
 
@@ -97,4 +97,4 @@ def _env_entries(call: KubectlCall, path: str) -> Entries:
         if line and not line.startswith("#"):
             key, equals, value = line.partition("=")
             check_variable_name(key)
-            yield key, (value if equals else call.context.env.get(key, "")).encode(errors="replace")
+            yield key, (value if equals else call.context.env.get(key, "")).encode()

@@ -47,7 +47,7 @@ def _docker_config(call: KubectlCall) -> bytes:
         )
     email = {"email": call.flags["docker-email"]} if call.flags["docker-email"] else {}
     entry = login | email | {"auth": encoded(":".join(login.values()))}
-    return marshal({"auths": {server: entry}}, sort_keys=False).encode(errors="replace")
+    return marshal({"auths": {server: entry}}, sort_keys=False).encode()
 
 
 def _read(call: KubectlCall, path: str) -> bytes:
