@@ -1,1 +1,1 @@
-"""Programs for the project's own upkeep."""
+"""Tools for developing the project."""

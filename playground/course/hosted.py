@@ -1,4 +1,4 @@
-"""The built-in course plus a host's own folders, which may change, break or clash at any time."""
+"""The built-in course plus the folders in `PLAYGROUND_LESSON_DIRS`, which may change, break or clash at any time."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ from playground.limits import DEFAULT_LIMITS, Limits
 
 Loaded = Lesson | Outline | LessonError
 Loader = Callable[[list[Path]], list[Loaded]]
-"""Applies `load` to each path, where an author's files can do no harm."""
+"""Calls `load` for each path in a worker, where an author's files can do no harm."""
 
 
 def load(path: Path, limits: Limits = DEFAULT_LIMITS) -> Loaded:
@@ -45,7 +45,7 @@ def load(path: Path, limits: Limits = DEFAULT_LIMITS) -> Loaded:
 
 class HostedCourse:
     def __init__(self, built_in: Course, folders: Sequence[Path], loose_titles: Mapping[str, str]) -> None:
-        """`loose_titles` head the lessons that no `course.yaml` puts in a section."""
+        """`loose_titles` are the section's titles for lessons that no `course.yaml` lists."""
         self.course = built_in
         self.folders: dict[str, Path] = {}
         """Where each added lesson of the course comes from, by its slug."""
@@ -121,7 +121,7 @@ class HostedCourse:
 def _mark(path: Path) -> object:
     """Differs after any save, even one that keeps the time of modification, as `cp -p` and `rsync` do."""
     marks = []
-    # A file that goes in the middle of this leaves a mark of its own, so the next look loads again.
+    # If a file is deleted meanwhile, the mark is incomplete, so the next refresh loads the lesson again.
     with suppress(OSError):
         for file in [path] if path.name == COURSE_FILE else sorted(path.iterdir()):
             if file is path or is_source(file.name):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAX_PROBLEMS = 50
-"""Of one file. Each costs a search for what was meant."""
+"""The most that are reported for one file. Each costs a search for a similar name."""
 
 
 class Problem(NamedTuple):
@@ -32,7 +32,7 @@ class LessonError(Exception):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The mend for a name that is not among `choices`."""
+    """A sentence that suggests what to write instead of a name that is not among `choices`."""
     choices = list(choices)
     if close := get_close_matches(word, choices, n=1):
         return f'Did you mean "{close[0]}"?'

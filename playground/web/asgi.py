@@ -25,7 +25,7 @@ from playground.web.teach import urls as teach_urls  # noqa: E402
 # Each has a thread and a database connection of its own, and PostgreSQL allows 100 connections by default.
 REQUESTS_AT_ONCE = 16 if settings.DATABASES["default"]["ENGINE"] == POSTGRESQL else 64
 
-# Now, so that no first page waits for the lessons, and the host hears at once of one that is broken.
+# Load the lessons now, so that the first page does not wait for them and a broken one is logged at once.
 current_course()
 
 http = serving_static_files(pages(REQUESTS_AT_ONCE))

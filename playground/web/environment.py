@@ -38,7 +38,7 @@ def given_secret_key() -> str:
 def generated_secret_key(folder: Path) -> str:
     path = folder / KEY_FILE
     if not path.exists():
-        # Linking a finished file lets servers that start together agree on one whole key.
+        # Link the finished file into place, so that servers which start together all read the same whole key.
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
             print(secrets.token_urlsafe(50), file=draft, flush=True)
             os.link(draft.name, path)
@@ -99,7 +99,10 @@ def trusted_proxies() -> list[str]:
 
 
 def static_version() -> str:
-    """Changes with any static file. As a folder in their addresses, it also covers modules that import each other."""
+    """Changes when any static file does.
+
+    It is a folder in their addresses, so it also covers modules that import each other.
+    """
     digest = sha256(f"{version('django-ace')} {version('django-htmx')}".encode())
     for path in sorted(filter(Path.is_file, paths.STATIC.rglob("*"))):
         digest.update(path.read_bytes())

@@ -21,7 +21,7 @@ def with_code(text: str) -> SafeString:
 
 @register.filter
 def with_whole_flags(command: str) -> SafeString:
-    """A browser would break a line right after a flag's dashes."""
+    """Keeps each flag on one line. A browser would otherwise break it after its dashes."""
     return mark_safe(re.sub(r"(?<= )--?\w[\w-]{0,24}", r'<span class="flag">\g<0></span>', escape(command)))
 
 

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Keyed(Generic[T]):
-    """Takes a value that cannot be hashed, or not cheaply, through `lru_cache` under a key that stands for it."""
+    """Passes a value through `lru_cache` under a key, for values that cannot be hashed cheaply."""
 
     key: Hashable
     value: T = field(compare=False)

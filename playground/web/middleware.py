@@ -30,7 +30,10 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 
 def explain_untrusted_proxy(get_response: Handler) -> Handler:
-    """Otherwise the browser would be sent to HTTPS, where it is already, over and over."""
+    """Refuses requests from an untrusted proxy with an explanation.
+
+    They would otherwise be redirected to HTTPS for ever.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         is_forwarded = request.headers.get("X-Forwarded-Proto") == "https"

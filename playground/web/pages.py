@@ -38,7 +38,7 @@ def pages(threads: int) -> Application:
             start["status"] = int(status[:3])
             start["headers"] = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
 
-        with closing(django(environ, start_response)) as chunks:  # type: ignore[type-var]
+        with closing(django(environ, start_response)) as chunks:
             return [start, {"type": "http.response.body", "body": b"".join(chunks)}]
 
     async def serve(scope: Scope, receive: Any, send: Any) -> None:

@@ -19,7 +19,7 @@ from playground.web.workers import shared_pool
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 BACKLOG = 4096
-OPEN_FILES_WITHOUT_CAP = 10_240  # Where the hard limit is "unlimited", as on macOS, this much is granted.
+OPEN_FILES_WITHOUT_CAP = 10_240  # Requested where the hard limit is "unlimited", as on macOS.
 
 
 def serve(host: str, port: int) -> int:
@@ -41,7 +41,7 @@ def serve(host: str, port: int) -> int:
 
 
 def _allow_many_sockets() -> None:
-    """The usual limits on open files, 1,024 on Linux and 256 on macOS, are less than a school."""
+    """Raises the limit on open files. The usual 1,024 on Linux and 256 on macOS are too few for a school's sockets."""
     if sys.platform == "win32":
         return
     import resource
@@ -62,7 +62,7 @@ def _serve_on(listener: socket.socket, host: str) -> None:
         log_level="warning",
         backlog=BACKLOG,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
-        # JSON may spell a byte of input with six.
+        # A JSON escape can take six bytes for one byte of input.
         ws_max_size=6 * settings.LIMITS.input_bytes + 4096,
         # Compression triples the memory that an idle socket holds.
         ws_per_message_deflate=False,

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 POSTGRESQL = "django.db.backends.postgresql"
-# Without these, a host that has vanished is waited for, for a quarter of an hour or more.
+# Without these, a connection to a host that has vanished hangs for a quarter of an hour or more.
 POSTGRESQL_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 15000}
 REDIS_PATIENCE: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 2, "health_check_interval": 10}
 
@@ -40,7 +40,10 @@ def postgresql(url: str) -> dict[str, Any]:
 
 
 def channel_layer(url: str) -> dict[str, Any]:
-    """On pub/sub, which subscribes again after a restart of Redis. The layer on lists would forget its groups."""
+    """Uses the pub/sub layer, which subscribes again after Redis restarts.
+
+    The list-based layer would forget its groups.
+    """
     if not url:
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
     config = {"hosts": [{"address": url, **REDIS_PATIENCE}], "prefix": "playground"}

@@ -1,6 +1,7 @@
 """Static files, compressed once and served from memory ahead of Django.
 
-A class that arrives together asks for thousands of them, and through Django each would cost a thread.
+A class that arrives together asks for thousands of them. ServeStatic reads each from disk through threads, which takes
+over ten times the processor time.
 """
 
 import gzip
@@ -35,7 +36,8 @@ def serving_static_files(application: Application) -> Application:
             return
         asked = dict(scope["headers"])
         body, headers = load(files[address[1]], b"gzip" in asked.get(b"accept-encoding", b""))
-        # During an upgrade, another server's page may ask for another version. Ours must not be kept as that one.
+        # During an upgrade, another server's page may ask for another version. The browser must not cache our file as
+        # that one.
         is_this_version = scope["path"].startswith(settings.STATIC_URL) and not settings.DEBUG
         headers = headers | {"cache-control": FOR_EVER if is_this_version else "no-cache"}
         is_known = asked.get(b"if-none-match") == headers["etag"].encode()

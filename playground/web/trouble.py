@@ -21,7 +21,7 @@ logging.getLogger("django.request").addFilter(
 
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
-        connection.cursor().close()  # Asking for one tests the connection that was kept.
+        connection.cursor().close()  # Opening a cursor tests the thread's connection.
     except Error as error:
         _log(request, error)
         return HttpResponse("no database\n", content_type="text/plain", status=503)
@@ -38,7 +38,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Django takes a session that cannot be saved for the visitor's fault."""
+    """Django answers 400 when a session cannot be saved, so check for a database error first."""
     return _storage_page(request, exception) or defaults.bad_request(request, exception)
 
 
@@ -55,7 +55,10 @@ def _storage_page(request: HttpRequest, cause: BaseException | None) -> HttpResp
 
 
 def _database_error(error: BaseException | None) -> Error | None:
-    """One without a cause is Django's own, such as for a session that another request has deleted."""
+    """The database error behind an exception.
+
+    One without a cause is skipped: Django raises those itself, such as for a session that another request has deleted.
+    """
     while error:
         if isinstance(error, OUTAGES) or (isinstance(error, Error) and error.__cause__):
             return error

@@ -24,7 +24,7 @@ _HEREDOC = re.compile(r"(?<!<)<<-? ?(['\"]?)(?P<end>\w+)\1[^\n]{0,500}\n(?P<body
 _MANIFEST = re.compile(r"(?<= )(?:-f|--filename)[ =](?P<path>\w[\w./-]*)")
 _SEPARATOR = re.compile(r"^---[ \t]*\n", re.MULTILINE)
 _STAND_IN = "/tmp/.without-a-document.yaml"
-# What the cluster chooses by chance or by the clock.
+# Fields that the cluster fills in at random or from the clock.
 _UNSTEADY = {"clusterIP", "clusterIPs", "nodePort", "nodeName", "volumeName", "timeAdded", "claimRef"}
 
 
@@ -34,7 +34,7 @@ class SolutionPiece(NamedTuple):
 
 
 def pieces_of(solution: Sequence[str]) -> list[SolutionPiece]:
-    """Its statements. What follows `||` stays with the statement whose failure it handles."""
+    """Splits a solution into statements. What follows `||` stays with the statement whose failure it handles."""
     pieces: list[SolutionPiece] = []
     for index, command in enumerate(solution):
         for line in complete_commands(command)[0]:
@@ -45,13 +45,13 @@ def pieces_of(solution: Sequence[str]) -> list[SolutionPiece]:
 
 
 def unchecked(lesson: Lesson, step_index: int, piece_number: int) -> Iterator[Flaw]:
-    """The piece, or else its YAML documents, if the outcome is another without them and the goals are still met."""
+    """Reports a statement, or one of its YAML documents, that changes the result but is not needed for the goals."""
     step = lesson.steps[step_index]
     pieces = pieces_of(step.solution)
     piece, rest = pieces[piece_number], [text for _, text in pieces[piece_number + 1 :]]
     try:
         start = rehearse(lesson, step_index).before
-    except LessonCommandError:  # Playing the lesson reports it.
+    except LessonCommandError:  # `playing.py` reports this.
         return
     before = after(start, [text for _, text in pieces[:piece_number]])
     whole: Sandbox | None = None
@@ -101,7 +101,7 @@ def _files(sandbox: Sandbox) -> dict[str, bytes]:
 
 
 def _clusters_differ(start: Sandbox, one: Sandbox, other: Sandbox) -> bool:
-    """Both are looked at at the same time, so that a command that only waits makes no difference."""
+    """Compares both at the same virtual time, so that a command that only waits makes no difference."""
     time_ms = max(one.cluster.now_ms, other.cluster.now_ms) + _SETTLING_MS
     return _outcome(start, one.copy(), time_ms) != _outcome(start, other.copy(), time_ms)
 
@@ -123,7 +123,7 @@ def _outcome(start: Sandbox, sandbox: Sandbox, time_ms: int) -> object:
 
 def _steady(value: Any) -> Any:
     if isinstance(value, dict):
-        # That there was a restart counts, but not when.
+        # A rollout restart counts, but its time does not.
         return {
             key: key.endswith("/restartedAt") or _steady(item)
             for key, item in value.items()

@@ -35,7 +35,7 @@ class _Stopped(Exception):
 
 
 def play(lesson: Lesson, learner: Pace) -> list[Flaw]:
-    """The failures, up to the first command that fails: what follows depends on it."""
+    """What is wrong with the lesson, up to the first command that fails, since the later ones depend on it."""
     try:
         return list(_Play(lesson, learner).failures())
     except SetupError as error:
@@ -125,7 +125,7 @@ class _Play:
             yield Flaw(at, f"This solution breaks what it elsewhere leaves alone: {breach.worded()} {mend}")
 
     def _tried(self, commands: list[str], at: Location, *, is_wrong: bool = False) -> Sandbox:
-        """A copy, some time after these commands. A wrong attempt's may fail."""
+        """A copy, some time after these commands have run. Those of a wrong attempt may fail."""
         copy = self.sandbox.copy()
         for number, text in enumerate(commands):
             if is_wrong:
@@ -157,7 +157,7 @@ class _Play:
         return output
 
     def _later(self) -> Sandbox:
-        """The sandbox as a learner would see it who waited for the tick. This learner does not wait."""
+        """A copy, after the time that goals get to come true. The sandbox itself does not wait."""
         return self._tried([], ())
 
 
@@ -180,5 +180,5 @@ def _unmet(step: Step, at: Location, sandbox: Sandbox) -> Iterator[Flaw]:
 
 
 def _squeeze(text: str) -> str:
-    """The width of a column depends on generated names and ages."""
+    """Collapses white space, since the width of a column depends on generated names and ages."""
     return " ".join(text.split())

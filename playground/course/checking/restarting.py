@@ -1,4 +1,4 @@
-"""Whether "Restart this step" and the shown solution lead out of each wrong attempt."""
+"""Checks that "Restart this step" and then the solution finish a task after each of its wrong attempts."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ def dead_ends(lesson: Lesson, step_index: int) -> Iterator[Flaw]:
     step = lesson.steps[step_index]
     try:
         rehearsal = rehearse(lesson, step_index)
-    except LessonCommandError:  # Playing the lesson reports it, as it does a solution that never works.
+    except LessonCommandError:  # `playing.py` reports this, and also a solution that never works.
         return
     begun = rehearsal.begun.dump()
     commands = [*(command.run for command in step.commands.values()), *step.solution]

@@ -34,14 +34,14 @@ class Hole(NamedTuple):
     commands: Sequence[str]
     advice: Message
     problem: Problem
-    """All of this in English, at the line of the task's goals."""
+    """The same as an English message, at the line of the task's goals."""
 
 
 class Findings(NamedTuple):
     problems: Sequence[Problem] = ()
     """The lesson passes if there are none."""
     warnings: Sequence[Problem] = ()
-    """The parts of a solution that the goals do not ask for, and the wrong attempts that leave no way out."""
+    """Parts of a solution that no goal needs, and wrong attempts that "Restart this step" does not undo."""
     notes: Sequence[str] = ()
     holes: Sequence[Hole] = ()
     """They fail no lesson, since only its author can tell a cheat from a fair solution."""
@@ -70,7 +70,7 @@ def plan(slug: str, files: Files) -> list[Job]:
 
 
 def merge(results: Iterable[Findings]) -> Findings:
-    """What several learners run into is told once, as the first of them met it."""
+    """Combines the jobs' findings. A problem found at several paces is reported once, for the first."""
     problems: list[Problem] = []
     warnings: list[Problem] = []
     notes: list[str] = []
@@ -135,7 +135,7 @@ def _stale(lesson: Lesson) -> Iterator[Problem]:
 
 
 def _translation_notes(lesson: Lesson) -> Iterator[str]:
-    """A lesson in one language alone is no failure."""
+    """Only notes, since a lesson need not be translated."""
     if missing := [code for code in LANGUAGES if code not in lesson.texts]:
         yield f"translations missing: {', '.join(missing)}"
     for code, text in lesson.texts.items():

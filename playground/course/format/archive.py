@@ -71,7 +71,7 @@ def _lesson_in(entries: list[zipfile.ZipInfo]) -> tuple[str, dict[str, zipfile.Z
 
 
 def _file_path(entry: zipfile.ZipInfo) -> Parts:
-    """Empty for a folder, and for litter."""
+    """The parts of the entry's path. Empty for a folder, and for files such as `.DS_Store`."""
     path = unicodedata.normalize("NFC", entry.orig_filename).replace("\\", "/")
     parts = tuple(part for part in path.split("/") if part not in ("", "."))
     if path.startswith("/") or re.match(r"[A-Za-z]:", path) or ".." in parts:
@@ -91,7 +91,7 @@ def _file_path(entry: zipfile.ZipInfo) -> Parts:
 
 
 def _clash(one: str, other: str) -> bool:
-    """Whether Windows and macOS could not hold both."""
+    """Whether the two paths would collide on a file system that ignores case."""
     shorter, longer = sorted((f"{one.lower()}/", f"{other.lower()}/"), key=len)
     return longer.startswith(shorter)
 

@@ -14,7 +14,7 @@ from playground.course.problems import LessonError, Problem
 from playground.limits import MIB
 
 Files = dict[str, bytes]
-"""Byte for byte, by paths that have forward slashes and start inside the lesson's folder."""
+"""Each file's bytes, by its path inside the lesson's folder, with forward slashes."""
 
 LESSON_FILE = "lesson.yaml"
 TEXT_FILES = {f"{code}.md": code for code in LANGUAGES}
@@ -28,12 +28,12 @@ _LITTER = re.compile(r"__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.git",
 
 
 def is_litter(name: str) -> bool:
-    """What a file manager or Git leaves in a folder, unseen by its author."""
+    """Whether a file manager or Git made this file, rather than the author."""
     return bool(_LITTER.fullmatch(name))
 
 
 def is_source(name: str) -> bool:
-    """A file that the lesson is read from, or that was meant to be one."""
+    """Whether the lesson is read from this file, or would be if its name were spelt right."""
     return bool(_SPEC_LIKE.fullmatch(name) or _LANGUAGE_LIKE.fullmatch(name))
 
 

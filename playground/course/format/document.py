@@ -35,7 +35,7 @@ class Document:
     """Scalars stay text until the schema says otherwise, so that `no`, `1.10` and `true` mean what they say."""
 
     def __init__(self, path: Path, content: bytes | None = None) -> None:
-        """Without its content, the file is read."""
+        """Reads the file at `path`, unless `content` is given."""
         self.path = path
         self._lines: dict[Location, int] = {}
         self._size = 0

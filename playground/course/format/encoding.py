@@ -14,7 +14,7 @@ CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A byte past the limit at most, which is enough to refuse the file."""
+    """Reads at most one byte past the limit, which is enough to refuse the file."""
     try:
         if not S_ISREG(path.stat().st_mode):
             raise LessonError(Problem(path, 1, "This is not a plain file. Put one in its place."))

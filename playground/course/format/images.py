@@ -85,7 +85,7 @@ class Reply(_Part):
 
 
 class Image(_Part):
-    """What is left out takes the catalogue's default, so only the fields that differ from these are handed on."""
+    """Only fields that differ from these defaults are passed to the catalogue, which fills in its own."""
 
     names: list[Annotated[str, AfterValidator(_repository)]] = Field(min_length=1)
     tags: Annotated[str, AfterValidator(_pattern)] = DEFAULTS["tags"]

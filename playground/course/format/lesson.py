@@ -1,4 +1,4 @@
-"""A loaded lesson: its spec and its text in every language, as one value that survives JSON."""
+"""A loaded lesson: its spec and its text in every language, as one value that can be stored as JSON."""
 
 import hashlib
 from dataclasses import dataclass
@@ -29,9 +29,9 @@ class StepText(Model):
     choices: dict[str, str] = {}
     hints: list[str] = []
     replies: dict[str, str] = {}
-    """To each wrong attempt."""
+    """The reply to each wrong attempt, by its id."""
     findings: dict[str, str] = {}
-    """By goal, for a failure that the grader cannot put into words."""
+    """The `::unmet` texts by goal, for failures that the grader cannot put into words."""
 
 
 class Text(Model):
@@ -64,7 +64,7 @@ class Lesson(LessonSpec):
 
     @cached_property
     def digest(self) -> str:
-        """Names this version. Defaults are left out, so that a new optional field does not change it."""
+        """Identifies this version. Defaults are left out, so that a new optional field does not change it."""
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 
 

@@ -25,7 +25,7 @@ class Outline(NamedTuple):
     document: Document
 
     def disagreements(self, folders: list[Path]) -> Iterator[Problem]:
-        """It must list exactly the lessons beside it."""
+        """Problems where `course.yaml` does not list exactly the lessons beside it."""
         slugs, listed = [slug_of(folder) for folder in folders], set()
         for index, section in enumerate(self.spec.sections):
             for position, slug in enumerate(section.lessons):
@@ -74,7 +74,7 @@ def read_lesson(folder: Path) -> tuple[str, Files]:
 
 
 def slug_of(folder: Path) -> str:
-    """A link keeps its own name, and `.` gets the folder's."""
+    """The folder's name. A symbolic link is not followed, and `.` gives the current folder's name."""
     return Path(os.path.abspath(folder)).name
 
 

@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
-# A few bytes of a wide table make many cells, and a short reference repeats a long link.
+# Short Markdown can make a lot of HTML: a wide table has many cells, and each reference repeats its whole link.
 MAX_TOKENS = 30_000
 MAX_HTML_LENGTH = 300_000
 
@@ -37,7 +37,7 @@ def _directive(state: StateBlock, start_line: int, _end_line: int, silent: bool)
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:
-    """CommonMark wants a space outside `**「this」**`, where Japanese has none and Korean has a particle."""
+    """Allows `**「this」**` with no space around it, as Japanese and Korean are written. CommonMark would not."""
     start, first = state.pos, len(state.delimiters)
     if not emphasis.tokenize(state, silent):
         return False

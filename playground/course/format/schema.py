@@ -63,7 +63,7 @@ def _describe(model_name: str, definition: JsonSchemaValue) -> None:
     long_form = definition.get("anyOf", [definition])[0]
     long_form["additionalProperties"] = definition.pop("additionalProperties")
     for name, field in long_form["properties"].items():
-        if "$ref" in field:  # In this draft, whatever stands beside a reference is ignored.
+        if "$ref" in field:  # JSON Schema draft 7 ignores the keys beside a `$ref`.
             field["allOf"] = [{"$ref": field.pop("$ref")}]
         if field.get("default", "") is None:
             del field["default"]

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 from playground.cluster.cluster import DEFAULT_NODES
 from playground.course.format.images import Image
 from playground.course.format.ways import Fair
-from playground.course.goals import Condition
+from playground.course.goals.condition import Condition
 from playground.course.goals.throughout import Invariant
 from playground.course.problems import suggest
 from playground.course.values import Filled, Model, Name, OneOrMany, Strings, shaped

@@ -1,4 +1,4 @@
-"""Reading one language's Markdown file, and holding it to the lesson's spec."""
+"""Reading one language's Markdown file, and checking it against the lesson's spec."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -60,7 +60,7 @@ def stamp_line(english: Text) -> str:
 
 
 def read_language(path: Path, content: bytes, spec: LessonSpec, original: Original | None) -> Text:
-    """A translation is also held to its original: each step shows the same files, and has as many hints."""
+    """A translation must also match its original: each step shows the same files, and has as many hints."""
     reader = _Reader(path, spec, original)
     try:
         text = reader.read(to_text(path, content))
@@ -102,7 +102,7 @@ class _Reader:
         return Text(title=title, summary=summary, steps=steps, translates=stamp)
 
     def _plain(self, block: Block, what: str, limit: int) -> str:
-        """These also stand in lists of lessons."""
+        """A title or summary as plain text. It is kept short, because lists of lessons show it too."""
         text = to_plain(block[1])
         if not 0 < len(text) <= limit:
             self._report(_line(block[0]), f"The {what} has {len(text)} characters. Give it 1 to {limit}.")

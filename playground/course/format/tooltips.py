@@ -1,4 +1,4 @@
-"""What an editor says of each field of the format, by model. The types of goal describe their own fields."""
+"""The tooltip of each field of the format, by model. The types of goal describe their own fields."""
 
 _FORMAT = "The version of the format: 1."
 

@@ -1,4 +1,4 @@
-"""Where a template's rules let pods go, so that landing well by luck is not enough."""
+"""The nodes on which a template's rules let pods run, wherever the pods happen to be now."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -35,7 +35,7 @@ class AllowedNodes(GoalType):
             if name in self.allowed_nodes:
                 if taints or not is_selected:
                     yield unmet(NOT_ALLOWED, obj)
-            # A cordon or a fault passes, so it is no rule that keeps pods away.
+            # A cordon or a fault is temporary, so it does not count as a rule.
             elif is_selected and all(taint["key"].startswith(PASSING_TAINTS) for taint in taints):
                 yield unmet(ALSO_ALLOWED, obj, node=name)
         for name in self.allowed_nodes:

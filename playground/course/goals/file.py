@@ -73,6 +73,6 @@ def as_text(content: bytes) -> str:
 
 
 def is_same_text(text: str, wanted: str) -> bool:
-    """Apart from what editors and `echo` add unseen at the end of a line or a file."""
+    """Ignores white space at the end of a line or a file, which editors and `echo` add unseen."""
     ours, theirs = ([line.rstrip() for line in each.rstrip().splitlines()] for each in (text, wanted))
     return ours == theirs

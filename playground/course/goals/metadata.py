@@ -41,7 +41,7 @@ _POD_COUNTS = {
 }
 _BUDGET_COUNTS = {".status.desiredHealthy": DEMANDED_PODS, ".status.disruptionsAllowed": ALLOWED_EVICTIONS}
 _FILTERED_END = re.compile(r'\.(?P<list>\w+)\[\?\(@\.(?P<by>\w+)=="(?P<name>[^"]*)"\)\]\.(?P<field>\w+)$')
-# Alone, these would not say what they belong to.
+# A finding names these fields with their parent, as they are too vague alone.
 _VAGUE_FIELDS = ("name", "key", "value", "type", "path", "cpu", "memory", "effect", "operator", "status")
 _MAPS = ("nodeSelector", "labels", "matchLabels", "selector", "hard", "used", "data")
 
@@ -117,7 +117,7 @@ def field_text(path: str, obj: Json) -> str:
 
 
 def _field_name(path: str) -> str:
-    """As much of a path's end as tells a learner where to look."""
+    """The end of a path, long enough to tell a learner where to look."""
     if item := _FILTERED_END.search(path):
         return f"{item['list']}[{item['name']}]" + ("" if item["field"] == item["by"] else f".{item['field']}")
     parts = [part.replace("\\", "") for part in re.split(r"(?<!\\)\.", re.sub(r"\[[^]]*\]", "", path)) if part]

@@ -43,7 +43,7 @@ class Probes(GoalType):
 
 
 def _able_to_fail(pod: Json, field: str, copy: Cluster) -> Iterator[Verdict]:
-    """A command such as `true` passes in a container that has lost its application."""
+    """Runs the probe with the application removed. One that still passes, such as `true`, can never fail."""
     running = copy.kubelet.simulated.running_containers(pod) if copy.kubelet.simulated else []
     for box in running:
         _empty(box)
@@ -54,7 +54,7 @@ def _able_to_fail(pod: Json, field: str, copy: Cluster) -> Iterator[Verdict]:
 
 
 def _empty(box: Box) -> None:
-    """The application is its servers, their pages, its volumes and what it wrote. The rest of the image outlives it."""
+    """Removes the application: its servers, their pages, its volumes and what it wrote. The rest of the image stays."""
     roots = [server["root"] for server in box.run.pop("servers", ()) if server.get("root")]
     folders = tuple(f"{clean(posixpath.join(box.working_dir, root))}/" for root in roots)
     files = (path for path, entry in box.base.items() if entry and entry[0] == "file")

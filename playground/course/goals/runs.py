@@ -50,7 +50,7 @@ class Runs(GoalType):
         assert program
         for each in (obj, *(pods_of(obj, cluster) if obj["kind"] in WORKLOADS else ())):
             spec = pod_spec_of(each)
-            # The container that comes closest is the one that the learner meant.
+            # Report the container with the fewest findings, which is probably the one that the learner meant.
             yield from min((list(_findings(program, each, spec, it)) for it in containers_of(spec)), key=len)
         if program.prints:
             logs = logs_of(obj, cluster)

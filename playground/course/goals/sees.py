@@ -51,7 +51,7 @@ class Sees(GoalType):
         assert sight
         if not (pods := pods_of(obj, cluster)):
             yield unmet(NO_PODS, obj)
-        # Reading a file catches up the loops that write it.
+        # Work on a copy, since reading a file first runs the loops that write it.
         runtime = (cluster.copy() if sight.files and cluster.has_lazy_loops() else cluster).kubelet.simulated
         for pod in pods:
             if runtime and sight.files and cluster.has_lazy_loops():
@@ -63,7 +63,7 @@ class Sees(GoalType):
             elif not boxes:
                 yield unmet(NO_CONTAINER, pod, container=sight.container)
             else:
-                # The container that comes closest is the one that the learner meant.
+                # Report the container with the fewest findings, which is probably the one that the learner meant.
                 findings = (list(_findings(sight, box, cluster)) for box in boxes)
                 yield from min(findings, key=lambda it: (len(it), sum(v.found in (NO_VARIABLE, NO_FILE) for v in it)))
 
@@ -73,7 +73,8 @@ def _findings(sight: Sight, box: Box, cluster: Cluster) -> Iterator[Verdict]:
         if name not in box.env:
             yield unmet(NO_VARIABLE, box.pod, name=name)
     for name, wanted in sight.env.items():
-        # A newline too many spoils a password, so only the goal's own is optional.
+        # The goal's own last newline is optional. An extra one in the value is not accepted, as it would spoil a
+        # password.
         if box.env.get(name, wanted) not in (wanted, wanted.rstrip("\n")):
             yield unmet(OTHER_VALUE, box.pod, name=name, value=box.env[name])
     for name, wanted in sight.env_from.items():

@@ -73,5 +73,5 @@ def _meaning(path: str, text: str, obj: Json) -> object:
 def _is_same_value(value: str, wanted: str, kind: str) -> bool:
     if "\n" in wanted.rstrip("\n"):
         return is_same_text(value, wanted)
-    # A newline too many spoils a password.
+    # An extra newline in the value is not accepted, as it would spoil a password.
     return wanted.rstrip("\n") == value.rstrip("\n") if kind == "ConfigMap" else value in (wanted, wanted.rstrip("\n"))

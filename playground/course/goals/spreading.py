@@ -62,7 +62,7 @@ def _selects(rule: Json, labels: dict[str, str]) -> bool:
 
 
 def _repels(term: Json, workload: Json, cluster: Cluster) -> bool:
-    """Also the pods of other revisions, which a key that the template lacks, such as its hash, would leave out."""
+    """Whether the term keeps all the workload's pods apart, including those of other revisions."""
     labels, namespace = labels_of(workload["spec"]["template"]), namespace_of(workload)
     namespaces, wanted = term.get("namespaces", ()), term.get("namespaceSelector")
     is_selected = wanted is not None and matches(wanted, labels_of(cluster.api.find("Namespace", "", namespace) or {}))
@@ -75,6 +75,6 @@ def _repels(term: Json, workload: Json, cluster: Cluster) -> bool:
 
 
 def _divides_alike(used: str, wanted: str, nodes: list[Json]) -> bool:
-    """A label of the learner's own will do if it makes the same domains, on the nodes that have it."""
+    """Whether the two labels group the nodes in the same way, among the nodes that have `used`."""
     pairs = {(labels[used], labels.get(wanted)) for labels in map(labels_of, nodes) if used in labels}
     return used == wanted or 1 < len(pairs) == len({pair[0] for pair in pairs}) == len({pair[1] for pair in pairs})

@@ -1,4 +1,7 @@
-"""What must hold at every moment of a step. The cluster itself keeps watch, and this puts its record into words."""
+"""What must hold at every moment of a step.
+
+The cluster checks it at each write, and this module turns its record into findings.
+"""
 
 import hashlib
 import re
@@ -10,8 +13,9 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.invariants import InvariantWatcher, counts, holds, origins_of
-from playground.course.goals import IN_THE_WAY, Condition, check_goal
 from playground.course.goals.base import DOES_NOT_MATCH, selector_of
+from playground.course.goals.check import IN_THE_WAY, check_goal
+from playground.course.goals.condition import Condition
 from playground.course.goals.metadata import field_findings, label_findings
 from playground.course.goals.verdict import MET, Verdict, unmet, visible
 from playground.course.values import Filled, Kind, Model, Name, Selector, shaped
@@ -67,7 +71,7 @@ def watch(cluster: Cluster, invariants: Iterable[Invariant], step_id: str, *, al
 
 
 def _without_stand_ins(invariant: Invariant, cluster: Cluster) -> Json:
-    """A pod that only wears a workload's labels would hide an outage."""
+    """Counts only the workload's own pods, so that a pod which copies their labels cannot hide an outage."""
     if invariant.kind != "Pod" or invariant.at_most is not None or not holds(invariant.rule, cluster.store):
         return invariant.rule
     pods = [pod for pod in cluster.api.list("Pod", invariant.namespace) if counts(invariant.rule, pod)]
@@ -102,7 +106,7 @@ def _watcher(cluster: Cluster) -> InvariantWatcher:
 
 
 def _record(invariant: Invariant, cluster: Cluster) -> Json | None:
-    """Where several steps have the same invariant, that of the step which began last."""
+    """The watcher's record. If several steps have the same invariant, the record of the step that began last."""
     records = [it for name, it in _watcher(cluster).memory.items() if name.endswith(f"/{invariant.digest}")]
     return records[-1] if records else None
 
@@ -126,7 +130,7 @@ def _how_it_broke(invariant: Invariant, breach: Json) -> Verdict:
 
 
 def _not_yet(invariant: Invariant, cluster: Cluster) -> Verdict:
-    """The same demand as an ordinary condition, which knows how to say what is amiss."""
+    """Checks the invariant as an ordinary condition, to get a finding that says what is wrong."""
     given = invariant.model_dump(exclude_defaults=True) | {"at_least": invariant.least or None}
     if invariant.kind != "Pod" and (ready := given.pop("ready", None)) is not None:
         given["fields"] = invariant.fields | {'.status.conditions[?(@.type=="Ready")].status': str(ready)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.messages import Message
 
-# An author's script speaks for itself.
+# Shows what an author's script printed, untranslated.
 VERBATIM = "%(what)s"
 _LONGEST_VALUE = 80
 
@@ -14,7 +14,7 @@ _LONGEST_VALUE = 80
 class Verdict(NamedTuple):
     met: bool
     found: str
-    """What is there instead, marked with `N_`. It never quotes a wanted text, which may be the task's answer."""
+    """The finding, marked with `N_`. It never quotes a wanted text, which may be the task's answer."""
     values: dict[str, str]
     occasion: Message | None = None
     """What was done to a copy, if the goal is met now and only failed there."""
@@ -28,13 +28,13 @@ MET = Verdict(True, "", {})
 
 
 def unmet(message: str, obj: Json | None = None, **values: object) -> Verdict:
-    """The message calls `obj`, and any other object among the values, by kind and name."""
+    """A failed verdict. `obj`, and any other object among the values, is shown by kind and name."""
     shown = {name: title_of(it) if isinstance(it, dict) else visible(str(it)) for name, it in values.items()}
     return Verdict(False, message, shown | ({"object": title_of(obj)} if obj else {}))
 
 
 def stand_in(kind: str, namespace: str, name: str) -> Json:
-    """As much of an object as a finding needs."""
+    """A minimal object, so that a finding can name one that does not exist."""
     return {"kind": kind, "metadata": {"namespace": namespace, "name": name}}
 
 
@@ -44,7 +44,7 @@ def title_of(obj: Json) -> str:
 
 
 def visible(text: str) -> str:
-    """Fit to stand between backquotes, with what cannot be seen spelt out."""
+    """The text, made safe to show between backquotes, with invisible characters escaped."""
     shown = "".join(map(_spelt, text[:_LONGEST_VALUE])) + ("…" if len(text) > _LONGEST_VALUE else "")
     return f'"{shown}"' if shown != " ".join(shown.split()) or not shown else shown
 

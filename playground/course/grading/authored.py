@@ -71,7 +71,7 @@ def is_injected(item: Json) -> bool:
 
 
 def _is_generated(obj: Json) -> bool:
-    # A pod with a name of its own is still somebody's after a ReplicaSet has adopted it.
+    # A pod that somebody created by name still counts as authored after a ReplicaSet adopts it.
     is_adopted = obj["kind"] == "Pod" and not dig(obj, "metadata", "generateName") and _owner_kind(obj) == "ReplicaSet"
     return bool(
         obj["kind"] in _CONTROLLERS_KINDS

@@ -1,4 +1,4 @@
-"""Grading by behaviour: a goal that is met now may also have to hold on copies that are put to the test."""
+"""Grading a goal: first as the sandbox is now, and then in trials on copies, such as with its pods recreated."""
 
 import math
 import re
@@ -10,11 +10,12 @@ from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
 from playground.course.format.spec import Goal, Step
-from playground.course.goals import Condition, Verdict, check_goal, check_rest, picked
-from playground.course.goals.base import pods_of
+from playground.course.goals.base import picked, pods_of
+from playground.course.goals.check import check_goal, check_rest
+from playground.course.goals.condition import Condition
 from playground.course.goals.pods import ON_NODE
 from playground.course.goals.throughout import has_held, is_watched
-from playground.course.goals.verdict import MET, unmet
+from playground.course.goals.verdict import MET, Verdict, unmet
 from playground.course.grading.lasting import later_findings
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import is_active
@@ -28,7 +29,7 @@ RECREATED = N_("true now, but with the pods created again")
 AFTER_DRAINING = N_("true now, but with `%(node)s` drained")
 DRAIN_FAILS = N_("the drain does not finish")
 
-# One pod that has an even chance passes them all once in 256 times.
+# A pod that lands on the right node half of the time passes all eight seeds once in 256 times.
 OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
 SLOW_START_MS = 180 * SECOND_MS
@@ -58,13 +59,16 @@ def recognise(step: Step, sandbox: Sandbox) -> str | None:
 
 
 def _check_with_history(goal: Goal, sandbox: Sandbox) -> Verdict:
-    """A breach comes first, since nothing else that the learner does can mend it."""
+    """A broken `throughout` is reported first, since nothing else that the learner does can mend it."""
     history = [verdict for each in goal.throughout if not (verdict := has_held(each, sandbox.cluster)).met]
     return min(history, key=lambda it: it.broke_ms or math.inf) if history else _check(goal.conditions, sandbox)
 
 
 def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
-    """The scripts come last, since they are slow. Those after the first are a goal's `also`, for its author to word."""
+    """Checks objects first and scripts last, since those are slow.
+
+    Conditions after the first are a goal's `also`, whose findings its author words.
+    """
     for check in (partial(check_goal, cluster=sandbox.cluster), partial(check_rest, sandbox=sandbox)):
         for index, each in enumerate(conditions):
             if not (verdict := check(each)).met:
@@ -73,7 +77,7 @@ def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
 
 
 def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
-    """Trials test what the learner has asked for, and are slow. So a pass stands until the learner changes that."""
+    """Trials are slow, so a goal that passed them is not tried again until the learner changes something."""
     if not (goal.after_recreating or goal.after_draining or goal.lasting):
         return None
     orders = sandbox.orders()
@@ -101,7 +105,7 @@ def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
 
 
 def _drained(goal: Goal, copy: Sandbox, node: str) -> Verdict:
-    """Pods that tolerate the cordon come straight back, and would go down with the node."""
+    """Fails if pods come back to the drained node, as those that tolerate the cordon do."""
     verdict = _settled(goal, copy)
     pods = (pod for pod in _pods(goal, copy.cluster) if dig(controller_of(pod), "kind") not in ("DaemonSet", "Node"))
     back = (unmet(ON_NODE, pod, node=node) for pod in pods if is_active(pod) and pod["spec"].get("nodeName") == node)
@@ -123,7 +127,11 @@ def _reads_events(goal: Goal) -> bool:
 
 
 def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
-    """The seeds only break the scheduler's ties. So no placement is tried twice, and some goals need only one."""
+    """Recreates the pods under other seeds.
+
+    Seeds only break the scheduler's ties, so a placement that repeats is not checked again, and some goals need only
+    one seed.
+    """
     tried: list[object] = []
     is_about_placement = any(
         each.nodes or each.beside or each.fields or each.script or each.per_domain for each in goal.conditions
@@ -148,7 +156,10 @@ def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
 
 
 def _is_whole(copy: Cluster, original: Cluster) -> bool:
-    """Otherwise pods are still to come or to be placed, as a StatefulSet's are, and with them more ties."""
+    """Whether all pods exist and have nodes.
+
+    If not, as with a StatefulSet, later ties may still change the placement.
+    """
     return not copy.store.pods_on("") and len(copy.store.of_kind("Pod")) == len(original.store.of_kind("Pod"))
 
 
@@ -158,7 +169,7 @@ def _settled(goal: Goal, copy: Sandbox) -> Verdict:
 
 
 def _started(goal: Goal, copy: Sandbox) -> Verdict:
-    """A probe's delay may rightly keep new pods unready for minutes."""
+    """Waits longer if need be, since a probe's delay may keep new pods unready for minutes."""
     verdict = _settled(goal, copy)
     if verdict.met or copy.cluster.next_due_ms() is None:
         return verdict
@@ -167,7 +178,10 @@ def _started(goal: Goal, copy: Sandbox) -> Verdict:
 
 
 def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
-    """Their owners replace them, and those without one are created again as they were written."""
+    """Deletes the pods.
+
+    Their owners replace them, and those without an owner are created again as they were written.
+    """
     pods = picked(goal, cluster) if goal.kind == "Pod" else cluster.api.list("Pod", goal.namespace)
     pods = [pod for pod in pods if is_active(pod)]
     bare = [as_written(cluster, pod) for pod in pods if not controller_of(pod)]
@@ -181,6 +195,7 @@ def _recreate_pods(cluster: Cluster, goal: Goal) -> None:
 def as_written(cluster: Cluster, pod: Json) -> Json:
     metadata = {key: pod["metadata"][key] for key in ("name", "namespace", "labels") if key in pod["metadata"]}
     manifest: Json = clone(pod | {"metadata": metadata})
-    if cluster.scheduler.refusals_of(pod) is not None:  # Otherwise the learner set nodeName, which is no luck.
+    # The scheduler placed it. A `nodeName` that the learner set stays.
+    if cluster.scheduler.refusals_of(pod) is not None:
         del manifest["spec"]["nodeName"]
     return manifest

@@ -19,7 +19,8 @@ PROBE_FAILS = N_("the `%(probe)s` of %(object)s does not pass")
 _MINUTE_MS = 60 * SECOND_MS
 _MINUTES = 15
 _SETTLING_MS = 20 * SECOND_MS
-# An idle cluster has no timers, so these reach as far as any failure was put off. A busy one uses them up.
+# An idle cluster has no timers, so this many reach a failure however far it was put off. A busy cluster uses them up
+# sooner.
 _FURTHER_TIMERS = 60
 
 
@@ -58,7 +59,7 @@ def _restarts(pod: Json) -> int:
 
 
 def _failing_probes(pod: Json, cluster: Cluster) -> Iterator[Verdict]:
-    """Asked now, whatever their delay, period and threshold."""
+    """Runs the pod's probes now, whatever their delay, period and threshold."""
     runtime = cluster.kubelet.simulated
     if not runtime:
         return

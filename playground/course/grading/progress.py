@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from playground.course.format.lesson import Lesson
-from playground.course.goals import Verdict
+from playground.course.goals.verdict import Verdict
 from playground.course.grading.grader import are_met, grade, recognise
 from playground.course.grading.safeguards import BROKEN, breaches
 from playground.sandbox.sandbox import Sandbox
@@ -23,7 +23,7 @@ _last: WeakKeyDictionary[Sandbox, tuple[object, Progress]] = WeakKeyDictionary()
 
 
 def check_progress(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished: frozenset[str]) -> Progress:
-    """Scripts and trials are slow, and many commands only read: so the last answer stands until something changes."""
+    """The answer is kept until something changes, since scripts and trials are slow and many commands only read."""
     question = lesson.digest, shown_step_id, finished, sandbox.mark()
     if sandbox not in _last or _last[sandbox][0] != question:
         _last[sandbox] = question, _check_steps(lesson, sandbox, shown_step_id, finished)
@@ -39,7 +39,7 @@ def _check_steps(lesson: Lesson, sandbox: Sandbox, shown_step_id: str, finished:
             continue
         if step.id == shown_step_id:
             verdicts = {goal.id: grade(goal, sandbox) for goal in step.goals}
-            # Once only going back helps, advice to put something right would mislead.
+            # After a broken `throughout`, only Undo or a restart helps, so other advice would mislead.
             is_lost = any(verdict.broke_ms is not None for verdict in verdicts.values())
             if not is_lost and (breach := next(breaches(lesson, step, sandbox.cluster), None)):
                 verdicts[BROKEN] = Verdict(False, breach.text, breach.values)

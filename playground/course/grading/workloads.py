@@ -1,7 +1,7 @@
 """Workloads and their pods, whatever their kind. A pod without an owner counts as a workload."""
 
 from playground.cluster.cluster import Cluster
-from playground.course.goals import PASSING_TAINTS
+from playground.course.goals.allowed_nodes import PASSING_TAINTS
 from playground.course.grading.authored import Identity
 from playground.machinery.core.node_affinity import matches_node
 from playground.machinery.core.taints import HARD_EFFECTS, untolerated
@@ -17,7 +17,7 @@ TEMPLATE_PATHS: dict[str, tuple[str, ...]] = {
     "CronJob": ("spec", "jobTemplate", *_TEMPLATE),
     "Pod": (),
 }
-# Owners can be made to form a ring.
+# Owner references can form a cycle.
 _LONGEST_CHAIN = 4
 
 
@@ -26,18 +26,18 @@ def identity_of(obj: Json) -> Identity:
 
 
 def target_of(identity: Identity) -> str:
-    """As kubectl names it."""
+    """The object as kubectl names it, like `deployment/web`."""
     return f"{identity[0].lower()}/{identity[2]}"
 
 
 def find(cluster: Cluster, identity: Identity) -> Json | None:
-    """What is being deleted counts as gone."""
+    """The object, unless it is missing or being deleted."""
     obj = cluster.api.find(*identity)
     return None if obj is None or is_terminating(obj) else obj
 
 
 def template_of(workload: Json) -> Json:
-    """Shaped like a pod, with its namespace."""
+    """The workload's pod template, in the shape of a pod and with its namespace."""
     template = dig(workload, *TEMPLATE_PATHS[workload["kind"]])
     return {"metadata": template.get("metadata", {}) | {"namespace": namespace_of(workload)}, "spec": template["spec"]}
 
@@ -60,7 +60,7 @@ def nodes_of(cluster: Cluster) -> list[Json]:
 
 
 def written_taints(node: Json) -> list[Json]:
-    """Without those that only mirror a cordon or a fault."""
+    """The node's taints, without those that Kubernetes adds for a cordon or a fault."""
     return [it for it in dig(node, "spec", "taints") or () if not it["key"].startswith(PASSING_TAINTS)]
 
 

@@ -1,4 +1,4 @@
-"""A lesson played up to one of its tasks, and that task solved, for whatever needs to know how it is meant to go."""
+"""A lesson played up to one of its tasks, and that task solved. Safeguards and checks start from these states."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -33,7 +33,10 @@ _last: dict[tuple[str, int], Rehearsal] = {}
 
 
 def rehearse(lesson: Lesson, step_index: int, after_command: Callable[[], None] = lambda: None) -> Rehearsal:
-    """Raises `CommandError` if one of the lesson's commands fails. The last one is kept, as checks come in runs."""
+    """Raises `LessonCommandError` if a command fails.
+
+    The last rehearsal is cached, since a task's checks run in a row.
+    """
     key = lesson.digest, step_index
     if key not in _last:
         _last.clear()

@@ -63,7 +63,8 @@ def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limit
 
     That spares the set-up, and the copies share their objects. The clock may be behind `now_ms` by those minutes.
     """
-    if lesson and is_bench(lesson.slug):  # A capture builds it again from its seed, to get the same generated names.
+    # A capture rebuilds this start from its seed, to get the same generated names.
+    if lesson and is_bench(lesson.slug):
         return start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
     starts, key = _starts(now_ms // SHARED_START_MS), (lesson.digest if lesson else "", limits)
     start = starts.get(key)
@@ -77,7 +78,7 @@ def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limit
 
 
 def warm_up() -> None:
-    """Load what is loaded on first use, so that no learner's command has to."""
+    """Runs common commands once, so that no learner's command waits for imports and caches."""
     sandbox = start_sandbox(None, seed=0, now_ms=_ANY_TIME_MS)
     sandbox.run_script(_COMMON_WORK)
     Sandbox.load(sandbox.dump())

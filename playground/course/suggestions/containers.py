@@ -81,10 +81,11 @@ def _offer_program(offers: Offers, workload: Json, container: Json, before: Json
         wanted = image if re.search(r"[:@][^/]*$", image) or before else _repository(image) + ANY_TAG
         offers.add(workload, f"image{topic}", IMAGE, is_ticked=not is_repair, runs={"image": wanted})
         offers.cover(workload, "image")
-    else:  # Of use only if a rollout to this image was stuck, which undoing would end as well.
+    # This goal is unmet at the start only if a rollout to this image was stuck. It keeps `rollout undo` from passing.
+    else:
         offers.add(workload, f"image{topic}", IMAGE, runs={"image": image})
     if command and command != command_of(before):
-        # What it prints stands for a command only if nothing else could come out another time.
+        # A command is judged by its log only if it prints fixed text.
         logs = logs_of(workload, offers.solved.cluster)
         lines = list(dict.fromkeys(line.strip() for line in logs[0].splitlines() if line.strip())) if logs else []
         is_literal = bool(lines) and all(line in command for line in lines)
@@ -104,7 +105,7 @@ def _repository(image: str) -> str:
 def _offer_sight(
     offers: Offers, workload: Json, container: Json, before: tuple[Json, Json], keys: Keys, topic: str
 ) -> set[str]:
-    """Gives the paths of the files that it has offered a goal for."""
+    """Offers `sees` goals, and returns the paths of the files that they cover."""
     start, solved, namespace = offers.start.cluster, offers.solved.cluster, namespace_of(workload)
     old = offers.old(workload)
     was_running = bool(old) and any(dig(it, "status", "phase") == "Running" for it in pods_of(old or {}, start))
@@ -158,12 +159,12 @@ def _is_repair(offers: Offers, workload: Json, value: _Value, keys: Keys) -> boo
 
 
 def _source(offers: Offers, source: Json) -> str:
-    """A new one has the name that the task gives. Another may as well take the place of an old one."""
+    """A new ConfigMap or Secret is asked for by name. For an existing one, any other of that kind will do."""
     return str(source["kind"]) if offers.old(source) else f"{source['kind']}/{source['metadata']['name']}"
 
 
 def _variables(_: Json, container: Json, cluster: Cluster, namespace: str) -> dict[str, _Value]:
-    """Without those that depend on the pod."""
+    """The container's variables, without those whose value depends on the pod."""
     values: dict[str, _Value | None] = {}
     for entry in container.get("envFrom", ()):
         for field, kind in _SOURCE_KINDS.items():

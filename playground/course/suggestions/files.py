@@ -34,7 +34,7 @@ def offer_files(offers: Offers, solution: Sequence[str]) -> None:
     later = offers.solved.with_fresh_shell()
     later.advance_to(later.cluster.now_ms + _LATER_MS)
     for path, text in written.items():
-        # A manifest that is applied is a means, and the learner may do without it.
+        # A manifest that the solution applies gets no goal, since a learner may do without the file.
         is_answer = not any(basename(path) in it and not _writes(it, path) for it in statements if it not in reading)
         about = stand_in("file", "", path)
         for content in _ways_to_check(path, text, reading):
@@ -44,7 +44,10 @@ def offer_files(offers: Offers, solution: Sequence[str]) -> None:
 
 
 def _ways_to_check(path: str, text: str, reading: list[str]) -> Iterator[dict[str, object]]:
-    """The best first. An answer may differ between learners, and a manifest can be written in many ways."""
+    """Possible checks of the file, the best first.
+
+    An answer may differ between learners, and a manifest can be written in many ways.
+    """
     if re.search(r"^kind: ", text, re.MULTILINE) and "apiVersion: " in text:
         yield {"holds": _lasting_words(_MANIFEST_VALUE.findall(text))}
         return
@@ -76,7 +79,7 @@ def _writes(statement: str, path: str) -> bool:
 
 
 def _reading_statements(start: Sandbox, statements: list[str]) -> list[str]:
-    """Those that neither change the cluster nor wait for it."""
+    """The solution's statements that neither change the cluster nor wait for it."""
     copy, reading = start.copy(), []
     for number, statement in enumerate(statements):
         cause, now_ms = f"statement-{number}", copy.cluster.now_ms
@@ -88,7 +91,7 @@ def _reading_statements(start: Sandbox, statements: list[str]) -> list[str]:
 
 
 def _files_of(sandbox: Sandbox) -> dict[str, str]:
-    """Without those that tools keep for themselves."""
+    """The sandbox's files, without those that tools keep for themselves."""
     return {
         path.removeprefix(f"{HOME}/"): as_text(entry.content)
         for path, entry in sorted(unpack_tree(sandbox.dump()["files"]).items())

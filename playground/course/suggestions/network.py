@@ -81,7 +81,10 @@ def _all_of(target: Json, calls: list[Json]) -> Json:
 
 
 def _answering_pods(offers: Offers, service: Json) -> dict[str, str]:
-    """By what they had from the start. Of new pods, the owner's name and the labels may be the learner's to choose."""
+    """Identifies the Service's pods by an owner or labels that they had at the start.
+
+    For new pods, the learner may choose both.
+    """
     cluster = offers.solved.cluster
     pods = [(pod, old) for pod in pods_of(service, cluster) if (old := offers.old(workload_of(cluster, pod)))]
     if not pods or len(pods) < len(pods_of(service, cluster)):

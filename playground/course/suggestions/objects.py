@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from playground.cluster.kinds.config_map import contents_of
-from playground.course.goals import PASSING_TAINTS, field_text
+from playground.course.goals.allowed_nodes import PASSING_TAINTS
+from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.suggestions.offers import Offers, meets
 from playground.course.suggestions.repairs import is_means
@@ -48,7 +49,7 @@ def offer_metadata(offers: Offers, old: Json | None, new: Json) -> None:
 def offer_node(offers: Offers, old: Json | None, new: Json) -> None:
     before, taints = _taints(old or {}), _taints(new)
     added = sorted(taints.keys() - before.keys())
-    # Where its key is gone altogether, giving it another value or effect must not pass.
+    # If the solution removes a taint's key, the same key with another value or effect must not pass.
     removed = [it if before[it] in taints.values() else before[it] for it in sorted(before.keys() - taints.keys())]
     if added or (removed and not _is_means(offers, new, "spec", "taints")):
         offers.add(new, "taints", TAINTS, taints=added, no_taints=removed)
@@ -65,7 +66,7 @@ def offer_node(offers: Offers, old: Json | None, new: Json) -> None:
 def offer_settings(offers: Offers, old: Json | None, new: Json) -> None:
     topics: dict[str, list[Setting]] = defaultdict(list)
     for setting in changed_settings(old, new):
-        # A port that the solution chose is no outcome of the Service's answering.
+        # A node port that the solution chose gets its own goal, since `answers` does not check it.
         topics["nodePort" if setting.detail == "nodePort" else setting.topic].append(setting)
     is_new_workload = not old and bool({"template", "jobTemplate"} & {*new.get("spec", ())})
     data: list[Setting] = []
@@ -82,7 +83,10 @@ def offer_settings(offers: Offers, old: Json | None, new: Json) -> None:
 
 
 def _offer_emptiness(offers: Offers, node: Json) -> None:
-    """It goes by no label, since a pod that has lost its labels is still there."""
+    """Offers that no pods are left on the node.
+
+    It uses no selector, since a pod that has lost its labels is still there.
+    """
     namespaces = {namespace_of(pod) for pod in offers.start.cluster.store.pods_on(name_of(node))} - {"kube-system"}
     none = {"kind": "Pod", "name": None, "nodes": [name_of(node)], "at_most": 0}
     emptied: list[Json] = [none | {"namespace": it} for it in sorted(namespaces)]
@@ -92,7 +96,7 @@ def _offer_emptiness(offers: Offers, node: Json) -> None:
 
 def _offer_topic(offers: Offers, obj: Json, topic: str, settings: list[Setting], *, is_spare: bool) -> None:
     present = [setting for setting in settings if setting.value and _is_typable(setting.value)]
-    # What is new says enough, and leaves the learner free to keep the old beside it. A selector must be exact.
+    # Ask only for the new values, so that a learner may keep the old ones too. A selector must match exactly.
     asked = settings if topic == "selector" or not any(setting.value for setting in settings) else present
     if topic.startswith("tolerations["):
         asked = [it for it in present if it.detail == "key"] or asked  # `Exists` and `Equal` are both good ways.
@@ -113,7 +117,7 @@ def _offer_data(offers: Offers, obj: Json, settings: list[Setting]) -> None:
 
 
 def _is_means(offers: Offers, obj: Json, *keys: str) -> bool:
-    """Where a workload is changed to fit a node, the node's change is a part of the task."""
+    """As `is_means`, except that a node's change keeps its own goal if a workload was changed too."""
     others = (it for it in offers.after.values() if it["kind"] != "Node")
     if obj["kind"] == "Node" and any(dig(offers.old(it), "spec") != it.get("spec") for it in others):
         return False
@@ -131,6 +135,6 @@ def _is_typable(value: str) -> bool:
 
 
 def _taints(node: Json) -> dict[str, str]:
-    """The key of each, but for those that follow from a cordon or a fault."""
+    """Each taint with its key, without those that Kubernetes adds for a cordon or a fault."""
     taints = dig(node, "spec", "taints", default=())
     return {format_taint(taint): taint["key"] for taint in taints if not taint["key"].startswith(PASSING_TAINTS)}

@@ -19,7 +19,7 @@ from playground.sandbox.sandbox import Sandbox
 MAX_SUGGESTIONS = 40
 EVERYTHING = "*"
 NO_OBJECT: Json = {"kind": None, "name": None, "namespace": "default"}
-"""For a goal that picks none."""
+"""Stands in for the object of a goal that is about none."""
 _MAX_ID_LENGTH = 56
 _MAX_SHOWN_LENGTH = 120
 
@@ -29,7 +29,7 @@ class Suggestion(NamedTuple):
     label: Message
     """One line of Markdown, once worded. Learners read it, so it names no value that they are to find."""
     is_ticked: bool
-    """Otherwise it would rule out other good solutions."""
+    """False for a goal that would rule out other good solutions."""
     is_met_at_start: bool = False
     """Such a goal keeps a learner from meeting the others the wrong way."""
     is_spare: bool = False
@@ -80,7 +80,7 @@ class Offers:
         return self.before.get(identity_of(obj))
 
     def cover(self, obj: Json, *topics: str) -> None:
-        """An outcome stands for these fields of the object, so they need no goal of their own."""
+        """Notes that a goal about an outcome covers these fields, so that they need no goal of their own."""
         self._covered[identity_of(obj)].update(topics)
 
     def is_covered(self, obj: Json, topic: str) -> bool:
@@ -92,7 +92,7 @@ class Offers:
         return bool(self._covered[identity_of(obj)])
 
     def has_ticked(self, obj: Json | None = None) -> bool:
-        """Whether a goal that is open at the start is ticked, about this object if one is given."""
+        """Whether any ticked goal is unmet at the start. With an object, only goals about that one count."""
         goals = [it.goal for it in self.by_id.values() if it.is_ticked and not it.is_met_at_start]
         return any(obj is None or (goal.kind, goal.name) == (obj["kind"], name_of(obj)) for goal in goals)
 
@@ -127,7 +127,7 @@ def _settled(sandbox: Sandbox) -> Sandbox:
 
 
 def _shown(value: object) -> str:
-    """A value stands between backquotes, which it must not close."""
+    """The value, made safe to show between backquotes."""
     printable = "".join(character if character.isprintable() else " " for character in str(value))
     text = " ".join(printable.replace("`", "'").split())
     return text if len(text) <= _MAX_SHOWN_LENGTH else f"{text[:_MAX_SHOWN_LENGTH]}…"

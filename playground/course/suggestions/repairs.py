@@ -1,6 +1,6 @@
-"""Whether a change is only a means: without it, something that the solution got working is broken again.
+"""Whether a change is only a means to an end: without it, something that the solution repaired is broken again.
 
-A goal that says "it works" then stands for the change, and lets every other repair pass too.
+The goal for the repair then covers the change, and accepts any other repair too.
 """
 
 from contextlib import suppress
@@ -20,7 +20,7 @@ _IMMUTABLE = ("Pod", "Job")
 
 
 def is_means(offers: Offers, obj: Json, keys: Keys = ()) -> bool:
-    """About the change at these keys of an object, or without keys, about its creation or deletion."""
+    """Tests the change at these keys of the object. Without keys, it tests the object's creation or deletion."""
     if not offers.repairs:
         return False
     old, new = offers.old(obj), offers.after.get(identity_of(obj))
@@ -51,7 +51,7 @@ def _at(value: object, keys: Keys) -> object:
 
 
 def _broken_goals(offers: Offers, obj: Json | None, undone: Json | None) -> set[str]:
-    """With the object replaced by `undone`, or deleted, and the pods created again."""
+    """The goals that fail once the object is replaced by `undone`, or deleted, and the pods are created again."""
     copy = offers.solved.with_fresh_shell()
     cluster = copy.cluster
     if obj:

@@ -7,7 +7,7 @@ from operator import getitem
 from typing import Any, NamedTuple
 
 from playground.cluster.apiserver.server import kind_named
-from playground.course.goals import field_text
+from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
 from playground.machinery.objects import Json, annotations_of, clone, dig
 from playground.machinery.openapi.decoding import normalize

@@ -21,7 +21,7 @@ GONE = N_("%(kind)s `%(name)s` is gone")
 
 
 def suggest_goals(start: Sandbox, solved: Sandbox, solution: Sequence[str]) -> list[Suggestion]:
-    """Each passes when solved, ten seconds later. Neither sandbox is changed."""
+    """Goals that the solved sandbox meets ten seconds later. Neither sandbox is changed."""
     offers = Offers(start, solved)
     subjects = [obj for obj in offers.after.values() if _is_subject(offers, obj)]
     _offer_outcomes(offers, subjects)
@@ -39,7 +39,7 @@ def suggest_goals(start: Sandbox, solved: Sandbox, solution: Sequence[str]) -> l
 
 
 def _offer_outcomes(offers: Offers, subjects: list[Json]) -> None:
-    """First what works again, since that tells which of the other changes are only its means."""
+    """Repairs come first, since they tell which other changes are only a means to them."""
     for obj in subjects:
         if obj["kind"] == "Service" and not (offers.old(obj) == obj and network.have_policies_changed(offers)):
             network.offer_answers(offers, obj)
@@ -68,7 +68,7 @@ def _offer_fields(offers: Offers, old: Json | None, new: Json) -> None:
 
 
 def _is_covered(offers: Offers, obj: Json) -> bool:
-    """Of an object that the solution creates or deletes."""
+    """Whether other goals cover an object that the solution creates or deletes."""
     return offers.is_covered(obj, EVERYTHING) or (not offers.has_ticked(obj) and is_means(offers, obj))
 
 

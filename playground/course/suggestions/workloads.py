@@ -1,10 +1,11 @@
-"""Goals about what comes of an object: pods that run, where they run, and rollouts that finish."""
+"""Goals about a workload's results: pods that run, where they run, and rollouts that finish."""
 
 import shlex
 
 from playground.cluster.cluster import Cluster
-from playground.course.goals import PASSING_TAINTS, field_text
+from playground.course.goals.allowed_nodes import PASSING_TAINTS
 from playground.course.goals.base import WORKLOADS, pods_of
+from playground.course.goals.metadata import field_text
 from playground.course.goals.runs import pod_spec_of
 from playground.course.grading.authored import content_of, own_labels
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
@@ -31,7 +32,7 @@ COMPLETED = N_("%(kind)s `%(name)s` has completed")
 BOUND = N_("%(kind)s `%(name)s` is bound")
 
 _PLACING = ("nodeName", "nodeSelector", "affinity.nodeAffinity")
-# They only decide whether a rollout gets through.
+# Fields that only decide whether a rollout finishes.
 _ROLLING = ("strategy", "updateStrategy", "paused")
 _RULES = ("nodeName", "nodeSelector", "affinity", "tolerations")
 _REVISION = r".metadata.annotations.deployment\.kubernetes\.io/revision"
@@ -68,7 +69,7 @@ def offer_state(offers: Offers, obj: Json) -> None:
 
 
 def offer_placement(offers: Offers, obj: Json) -> None:
-    """Where the pods belong leaves open which rule brings them there."""
+    """Offers goals about where the pods run, which accept any rule that puts them there."""
     old, cluster = offers.old(obj), offers.solved.cluster
     spec, old_spec = pod_spec_of(obj), pod_spec_of(old) if old else {}
     if obj["kind"] == "Pod":
@@ -99,7 +100,7 @@ def offer_released_pod(offers: Offers, pod: Json) -> None:
 
 
 def offer_rollout(offers: Offers, new: Json) -> None:
-    """Only where a restart is the whole task: as a means, deleting the pods does as well."""
+    """Offers a rollout only if nothing else is ticked. Otherwise deleting the pods is as good a way."""
     old = offers.old(new)
     if (
         old
@@ -117,7 +118,7 @@ def _offer_readiness(offers: Offers, old: Json | None, new: Json) -> None:
     count, fields = new["spec"].get("replicas"), _all_ready(new)
     if not old or count != old["spec"].get("replicas"):
         label = SCALED if old or count not in (1, None) else READY
-        # Of pods that are meant not to start, the number still counts.
+        # Even if the pods are not meant to start, their number can be a goal.
         if not offers.add(new, "ready", label, fields=fields) and label == SCALED:
             offers.add(new, "replicas", SCALED, fields={".spec.replicas": str(count)})
     if not old or (count == 0 or old["spec"].get("replicas") == 0):
@@ -138,7 +139,7 @@ def _offer_readiness(offers: Offers, old: Json | None, new: Json) -> None:
 
 
 def _offer_availability(offers: Offers, old: Json, new: Json) -> None:
-    """Where the solution replaces pods, so that a learner might do so all at once."""
+    """Offers a goal against outages if the solution replaces pods, as a learner might do that all at once."""
     before, after = pods_of(old, offers.start.cluster), pods_of(new, offers.solved.cluster)
     if len(before) > 1 and {uid_of(pod) for pod in before} - {uid_of(pod) for pod in after}:
         pods = {"kind": "Pod", "namespace": namespace_of(new), "selector": format_selector(new["spec"]["selector"])}
@@ -152,7 +153,7 @@ def _all_ready(workload: Json) -> dict[str, str]:
 
 
 def _probes(old: Json, new: Json) -> list[str]:
-    """Those that both have, so that taking one out is no repair."""
+    """The probes that both versions have. The goal asks for them, so that removing one does not count as a repair."""
     return [
         kind
         for kind in ("liveness", "readiness", "startup")
@@ -193,7 +194,7 @@ def _offer_nodes(offers: Offers, obj: Json, label: str, spec: Json, pods: Json, 
 def _offer_confinement(offers: Offers, workload: Json, old_spec: Json) -> bool:
     spec, cluster = workload["spec"]["template"]["spec"], offers.solved.cluster
     nodes = _open_nodes(spec, cluster)
-    # A cordon or a fault is no rule.
+    # A cordon or a fault is temporary, so it does not count as a rule.
     is_news = _open_nodes(old_spec, cluster, with_faults=False) != _open_nodes(spec, cluster, with_faults=False)
     if not (nodes and is_news and workload["kind"] in ("Deployment", "ReplicaSet")):
         return False

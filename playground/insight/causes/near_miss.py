@@ -1,4 +1,4 @@
-"""The pod that a selector which matches none was most likely meant for."""
+"""Finds the pod that a selector was probably meant for, when it matches none."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from playground.machinery.objects import Json, labels_of
 MOST_SLIPS = 3
 NAMING_KEYS = ("app", "run", "name", "k8s-app", "app.kubernetes.io/name")
 _WEAK = 0.25
-"""The likeness of a label that only its circumstances speak for."""
+"""The likeness given to a label that is not spelt alike, but may be meant, such as `run` for `app`."""
 
 
 class Slip(NamedTuple):
@@ -53,7 +53,7 @@ def _alike(key: str, value: str, labels: dict[str, str], is_same_app: bool) -> I
 
 @lru_cache(maxsize=4096)
 def _likeness(typed: str, meant: str) -> float:
-    """1 for the same text, less for a slip of the hand or a word left out, and 0 for another text."""
+    """1 for the same text, less for a typo or a missing word, and 0 for another text."""
     if typed == meant:
         return 1
     typed, meant = typed.lower(), meant.lower()

@@ -72,7 +72,7 @@ def tell(chain: list[Entry]) -> list[Message]:
     note = chain[0]["note"]
     steps = [_steps(entry, parent) for entry, parent in zip(chain, [None, *chain], strict=False)]
     if note.get("command_id") == SETUP:
-        # The command, or what it changed, is often the answer to the task. What followed from it is told.
+        # A set-up command, or what it changed, would often give the task away. So only its consequences are shown.
         opening, steps = Message(SET_UP), steps if chain[0]["fact"] == "created" else steps[1:]
     else:
         opening = say(YOU_RAN, **note) if "command" in note else Message(TOO_OLD)

@@ -1,4 +1,4 @@
-"""Picking the stories to tell, and folding those that look alike."""
+"""Picking the stories to show, and merging those that look alike."""
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
@@ -17,7 +17,7 @@ _EVICTORS = ("taint-eviction-controller", "pod-garbage-collector")
 
 
 def story_of(cluster: Cluster, uid: str) -> Story | None:
-    """The last turn in a pod's life, or what is wrong with a Service or a Deployment."""
+    """The story of the last thing that happened to a pod, or of what is wrong with a Service or a Deployment."""
     entries = _entries(cluster)
     if (entry := entries.last(uid, *TURNS)) and entry["kind"] == "Pod":
         return _story(entries, [entry])
@@ -28,7 +28,7 @@ def story_of(cluster: Cluster, uid: str) -> Story | None:
 
 
 def recent_stories(cluster: Cluster, limit: int) -> tuple[Story, ...]:
-    """Newest first. Troubles that still hold are the last to be left out."""
+    """Newest first. If there are too many, problems that still last are kept."""
     entries = _entries(cluster)
     origins: dict[int, object] = {}
     groups: dict[object, list[Entry]] = {}
@@ -40,7 +40,7 @@ def recent_stories(cluster: Cluster, limit: int) -> tuple[Story, ...]:
         if entry["fact"] in ("adopted", "released") and revision in continued:
             continue
         if entry["fact"] == "refused" or (entry["kind"] == "Pod" and entry["fact"] in TURNS):
-            # A CronJob's pods each have a Job of their own, and are folded all the same.
+            # A CronJob's pods each have a Job of their own, but still share one story.
             owner = entry["owner"][:1] if entry["owner"][:1] == ["Job"] else entry["owner"]
             likeness = origin, entry["fact"], entry["actor"], *owner
             groups[likeness] = groups.pop(likeness, [])

@@ -8,7 +8,7 @@ from playground.messages import Message
 @dataclass(frozen=True)
 class Story:
     id: str
-    """Stays the same while more pods are folded into the story."""
+    """Stays the same when more pods join the story."""
     time_ms: int
     kind: str
     namespace: str

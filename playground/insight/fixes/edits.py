@@ -14,7 +14,7 @@ Path = tuple[str | int, ...]
 _TEMPLATE: Path = ("spec", "template", "spec")
 _CHANGEABLE_IN_A_POD = ("tolerations", "schedulingGates")
 _KEEP_THEIR_PODS = ("ReplicaSet", "StatefulSet")
-"""A new template does not make these replace a pod that waits."""
+"""These kinds do not replace a waiting pod when their template changes."""
 
 
 class Edit(NamedTuple):

@@ -1,4 +1,4 @@
-"""For each thing in a pod's way, the changes that might remove it. Whether they do is for the proof to say."""
+"""The changes that might remove each obstacle to placing a pod. `proof.py` tests whether they do."""
 
 import shlex
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ REMOVE = N_("Remove `%(field)s` from the pod's spec.")
 CLAIM = N_("Create the claim `%(claim)s`.")
 ADD_NODE = N_("Add a node.")
 
-# What a change costs decides its rank. The workload is the learner's own; a node is everyone's.
+# Cheaper changes are offered first. A change to a node costs more than one to the workload, as it affects other pods.
 SMALL, ON_A_NODE, GIVING_UP, DRASTIC, LAST_RESORT = 2, 3, 4, 12, 100
 _FACTS_OF_THE_MACHINE = ("kubernetes.io/", "beta.kubernetes.io/")
 
@@ -46,7 +46,7 @@ class Remedy:
 
 
 Obstacle = list[Remedy]
-"""The ways round one thing; empty if we know of none."""
+"""The remedies for one obstacle. Empty if none is known."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Patient:
 
 
 def holds(patient: Patient) -> Iterator[Obstacle]:
-    """What is in the way on every node."""
+    """Obstacles that apply to every node."""
     if patient.spec.get("nodeName"):
         yield [_removal("nodeName")]
     if patient.spec["schedulerName"] != SCHEDULER_NAME:
@@ -157,7 +157,7 @@ def _meeting(requirement: Json) -> str | None:
 
 
 def _relabel(patient: Patient, node: Json, wanted: dict[str, str | None]) -> Iterator[Remedy]:
-    """Nothing if the label is not ours to choose, or if a pod on the node is there because of its present value."""
+    """Offers nothing if Kubernetes sets the label, or if a pod on the node depends on its present value."""
     name, present = name_of(node), labels_of(node)
     if any(key.startswith(_FACTS_OF_THE_MACHINE) or key in ("metadata.name", CONTROL_PLANE) for key in wanted):
         return
@@ -198,7 +198,7 @@ def _shortage(patient: Patient, node: Json, rejection: Rejection) -> Iterator[Ob
     edits = tuple(request_edits(patient.spec, resource, amount, requested))
     if amount:
         summary = Message(LOWER, {"resource": resource, "amount": format_amount(resource, amount)})
-        # Of two nodes, the one that takes the lesser cut comes first.
+        # The node that needs the smaller cut in the request comes first.
         yield [Remedy(summary, SMALL + (amount * 2 < requested) + (amount * 8 < requested), edits)]
     else:
         yield [Remedy(Message(REMOVE, {"field": f"requests.{resource}"}), DRASTIC + 1, edits)]

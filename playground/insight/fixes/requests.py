@@ -17,7 +17,7 @@ _ROUND_AMOUNTS = {"cpu": _MILLICORES, "memory": _BYTES, "ephemeral-storage": _BY
 
 
 def fitting_request(shortage: Rejection, evaluation: Evaluation, fellows: list[Json]) -> int:
-    """The largest round amount that fits on the node and leaves room for all the fellows; 0 if there is none."""
+    """The largest round amount that fits on the node and leaves room for the owner's other pods. 0 if there is none."""
     resource, free = shortage.facts["resource"], _free(shortage)
     # In a rollout, the old pods hold what the old template asked for.
     held: Counter[str] = Counter()

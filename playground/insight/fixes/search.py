@@ -83,7 +83,7 @@ def _plans(patient: Patient) -> Iterator[FixPlan]:
     for node in nodes:
         obstacles = [*holds, *remedies.obstacles(patient, node)]
         if not obstacles:
-            # The scheduler has only yet to try again.
+            # Nothing is in the way: the scheduler has just not tried again yet.
             return
         if len(obstacles) <= MAX_CHANGES:
             yield from (FixPlan(name_of(node), chosen) for chosen in product(*obstacles))
@@ -92,7 +92,7 @@ def _plans(patient: Patient) -> Iterator[FixPlan]:
 
 
 def _adds_something(plan: FixPlan, offered: FixPlan) -> bool:
-    """A drastic plan is offered only for want of a better one."""
+    """A drastic plan is offered only if there is no better one."""
     if plan.is_drastic and not offered.is_drastic:
         return False
     return not offered.approach <= plan.approach

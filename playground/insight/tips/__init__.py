@@ -1,4 +1,4 @@
-"""Tips: under an error, one line with its cause and the mend. They stand beside the output and never alter it."""
+"""Tips: one line under an error, with its cause and how to fix it. They never alter the output itself."""
 
 from playground.insight.tips.placing import with_tips
 

@@ -1,4 +1,4 @@
-"""What a rule has to go by: the error, and what kubectl was really given."""
+"""What a tip's rule can look at: the error, and what kubectl was really given."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -60,7 +60,7 @@ class FailedCommand:
 
 
 def nearest(word: str, options: Iterable[str]) -> str | None:
-    """The option that the word is most likely a slip for."""
+    """The option that the word is most likely a typo of."""
     if len(word) > LONGEST_WORD:
         return None
     by_lower, word = {option.lower(): option for option in options}, word.lower()

@@ -1,4 +1,4 @@
-"""What comes along when a command or a manifest is copied from a web page."""
+"""Characters that come along when a command or a manifest is copied from a web page."""
 
 import re
 from collections.abc import Iterator

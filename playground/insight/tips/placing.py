@@ -30,7 +30,7 @@ RULES = (
     refusals.overwrite,
     refusals.drain,
 )
-"""The first that has something to say explains the error."""
+"""The first rule that gives a tip explains the error."""
 
 Place = tuple[int, int]
 """A chunk's number, and an offset in its text. The number after the last stands for the end of the output."""

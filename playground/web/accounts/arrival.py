@@ -23,7 +23,7 @@ SIGN_UPS = Throttle("sign-up by address", 300)
 
 
 class BrowserForm(forms.Form):
-    """On a classroom's computer, the work in the browser may be somebody else's."""
+    """Asks whose the browser's work is, since on a classroom's computer it may be somebody else's."""
 
     work = forms.ChoiceField(
         label=gettext_lazy("Is it yours?"),

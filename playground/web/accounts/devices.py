@@ -41,5 +41,5 @@ def _proofs(request: HttpRequest) -> list[str]:
 
 
 def _signature(salt: str, user: User) -> str:
-    # Signing the password's hash makes a new password void the proofs of all other browsers.
+    # The password's hash is part of the signature, so a new password invalidates the cookies of all other browsers.
     return salted_hmac(COOKIE, salt + user.password, algorithm="sha256").hexdigest()[:32]

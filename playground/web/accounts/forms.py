@@ -77,7 +77,7 @@ class SignInForm(forms.Form):
 
 
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
-    """For somebody whom a one-time link vouches for."""
+    """For somebody who has opened a one-time link, and so needs no old password."""
 
     new_password1 = _password_field(gettext_lazy("New password"), "new-password", PASSWORD_ADVICE)
     new_password2 = _password_field(gettext_lazy("The same password again"), "new-password")
@@ -88,7 +88,7 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ConfirmForm(forms.Form):
-    """Whoever sits at a signed-in browser may not be the account's owner."""
+    """Asks for the password, since whoever sits at a signed-in browser may not be the account's owner."""
 
     password = _password_field(gettext_lazy("Current password"), "current-password")
 

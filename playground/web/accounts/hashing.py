@@ -19,9 +19,9 @@ class LightArgon2(Argon2PasswordHasher):
 
 
 def in_turn(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """One form with a password at a time, as a whole class signs in at once.
+    """Handles one form with a password at a time, as a whole class may sign in at once.
 
-    Those that wait hold no connection, and compete neither for a core nor for SQLite's one writer.
+    Waiting requests hold no database connection, and compete neither for a core nor for SQLite's one writer.
     """
 
     @wraps(view)

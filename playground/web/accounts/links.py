@@ -28,9 +28,10 @@ def issue(
     note: str = "",
     shown_in: HttpRequest | None = None,
 ) -> str:
-    """The token for a new link, which replaces the learner's earlier one of that purpose.
+    """Makes a link and returns its token.
 
-    The session of the request that it is `shown_in` can have its `address` again.
+    It replaces the learner's earlier link of that purpose. Only the session of `shown_in` can get the link again, from
+    `address`.
     """
     now = timezone.now()
     link = Link(purpose=purpose, issuer=issuer, learner=learner, note=note, expires_at=now + lifetime)
@@ -44,7 +45,7 @@ def issue(
 
 
 def address(request: HttpRequest, name: str, link: Link) -> str:
-    """Empty unless this session made the link."""
+    """The link's address. Empty unless this session made the link."""
     token = _derived_token(request, link)
     return for_any_language(request, name, token) if _digest(token) == link.digest else ""
 
@@ -58,13 +59,13 @@ def find(purpose: str, token: str) -> Link | None:
 
 
 def use(link: Link) -> bool:
-    """True for just one of the requests that found the link."""
+    """Uses the link up. If several requests found it, only one gets True."""
     deleted, _ = Link.objects.filter(pk=link.pk).delete()
     return deleted > 0
 
 
 def for_any_language(request: HttpRequest, name: str, secret: str) -> str:
-    """Without a language in it, a link leads each reader to their own."""
+    """The address without its language, so that each reader gets their own."""
     path = reverse(name, args=[secret]).removeprefix(f"/{request.LANGUAGE_CODE}")
     return request.build_absolute_uri(settings.PUBLIC_URL + path)
 
@@ -74,7 +75,10 @@ def gone(request: HttpRequest) -> HttpResponse:
 
 
 def _derived_token(request: HttpRequest, link: Link) -> str:
-    """From the session's key, which only the browser has. So a page can show it again though it is stored nowhere."""
+    """Derives the token from the session's key, which only the browser has.
+
+    A page can then show the link again, although its token is stored nowhere.
+    """
     assert request.session.session_key
     particulars = ascii([link.learner_id, link.note, link.expires_at.timestamp()])
     signature = salted_hmac(link.purpose, particulars, request.session.session_key, algorithm="sha256")

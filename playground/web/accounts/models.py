@@ -7,7 +7,7 @@ from playground.web.learn.models import Learner
 
 
 class Account(models.Model):
-    """Keeps user names apart whatever their case, which SQLite can do for ASCII alone."""
+    """Makes user names unique whatever their case. SQLite can do that only for ASCII."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     folded_name = models.TextField(unique=True)

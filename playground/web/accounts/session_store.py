@@ -15,7 +15,7 @@ def stored_key(session_key: str) -> str:
 
 
 class SessionStore(db.SessionStore):
-    """The class's name is part of each session's signature."""
+    """Do not rename this class: its name is part of each session's signature."""
 
     def load(self) -> dict[str, Any]:
         live = self.model.objects.filter(expire_date__gt=timezone.now())
@@ -36,5 +36,5 @@ class SessionStore(db.SessionStore):
         if key := session_key or self.session_key:
             super().delete(stored_key(key))
 
-    # The base class's call the methods above. The database backend's own would use the key itself.
+    # `SessionBase`'s async methods call those above. The database backend's would use the key without hashing it.
     aload, aexists, asave, adelete = SessionBase.aload, SessionBase.aexists, SessionBase.asave, SessionBase.adelete

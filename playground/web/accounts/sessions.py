@@ -1,4 +1,4 @@
-"""Changing who a browser is."""
+"""Switching a browser's session to another learner."""
 
 from django.contrib import auth
 from django.http import HttpRequest

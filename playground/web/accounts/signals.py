@@ -1,4 +1,4 @@
-"""How the apps above this one take part in merging and deleting."""
+"""Signals through which other apps take part in merging and deleting a learner's work."""
 
 from django.dispatch import Signal
 

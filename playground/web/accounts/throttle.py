@@ -31,7 +31,7 @@ class Throttled(ValidationError):
 
 @dataclass(frozen=True)
 class Throttle:
-    """So many tries for each key, in a window that opens with the first."""
+    """Allows a number of tries for each key, in a window that starts with the first try."""
 
     name: str
     tries: int
@@ -51,7 +51,7 @@ class Throttle:
             transaction.on_commit(_sweep)
 
     def give_back(self, key: str) -> None:
-        """Take a try that turned out well off the count."""
+        """Takes a successful try off the count."""
         Tally.objects.filter(digest=self._digest(key), tries__gt=0).update(tries=F("tries") - 1)
 
     def _digest(self, key: str) -> str:

@@ -96,7 +96,10 @@ def bring_back(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 
 @require_POST
 def take_left_work(request: HttpRequest, link_id: int) -> HttpResponse:
-    """An account takes it in, and a visitor changes places with whoever did it."""
+    """Adds the work to the signed-in account.
+
+    An anonymous visitor switches to it, and leaves their own work on the browser.
+    """
     if (learner := left_work.take(request, link_id)) is None:
         return redirect("account")
     if request.user.is_authenticated:

@@ -30,7 +30,7 @@ def slug_of(exercise: Exercise, purpose: Purpose) -> str:
 
 
 def own_lesson(learner_id: UUID, slug: str) -> Lesson | None:
-    """A source of lessons: to its author, the published exercise and each of its benches."""
+    """Gives an author their published exercise, and the lesson of each of its benches."""
     if "_" not in slug:
         return None
     own = Exercise.objects.filter(owner__learner=learner_id, owner__is_staff=True)
@@ -46,7 +46,7 @@ def find(draft: Draft, purpose: Purpose) -> Attempt | None:
 
 
 def is_current(draft: Draft, purpose: Purpose, attempt: Attempt | None) -> bool:
-    """Whether it began with the draft's start."""
+    """Whether the bench began with the draft's present start."""
     return attempt is not None and attempt.lesson_version_id == _start_of(draft, purpose).digest
 
 
@@ -103,7 +103,7 @@ def holds_work(draft: Draft, purpose: Purpose) -> bool:
 
 
 def clear_away(instance: Exercise, **_: Any) -> None:
-    """As an exercise is deleted, alone or with its owner."""
+    """Called when an exercise is deleted, by itself or with its owner's account."""
     slugs = [instance.slug, *(slug_of(instance, purpose) for purpose in get_args(Purpose))]
     attempts = Attempt.objects.filter(learner__user=instance.owner_id, slug__in=slugs)
     held = list(attempts.values_list("learner_id", "lesson_version_id"))

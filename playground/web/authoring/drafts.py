@@ -33,7 +33,7 @@ DEADLINE_SECONDS = 30
 
 
 class Refusal(Exception):
-    """With its reason, worded for the author. Nothing was changed."""
+    """A change was refused, and nothing was saved. The message is for the author."""
 
 
 class Outdated(Refusal):
@@ -120,7 +120,7 @@ def create(owner: User, name: str, files: Files, title: str) -> Exercise:
 
 
 def forget_version(digest: str | None) -> None:
-    """Unless an attempt or an exercise still needs it."""
+    """Deletes a lesson version, unless an attempt or an exercise still needs it."""
     with suppress(IntegrityError), transaction.atomic():
         LessonVersion.objects.filter(digest=digest).delete()
 

@@ -10,7 +10,10 @@ MOST_EARLIER = 20
 
 @transaction.atomic
 def keep(exercise: Exercise, files: Files, occasion: Occasion) -> None:
-    """The published files stay until the next are published. Of the others, the oldest make room."""
+    """Saves a copy.
+
+    The published files stay until the next publication, and of the other copies the oldest are deleted.
+    """
     others = exercise.earlier.exclude(occasion=Occasion.PUBLISHED)
     if occasion == Occasion.PUBLISHED:
         exercise.earlier.filter(occasion=occasion).update(occasion=Occasion.PUBLISHED_BEFORE)

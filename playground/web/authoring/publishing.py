@@ -52,7 +52,7 @@ def check(draft: Draft) -> Report:
     lesson = shown[0]
     has_no_goals = not any(step.goals for step in lesson.steps)
     cheats = [] if problems else _cheats(draft, lesson, findings.holes)
-    # The first job's notes are about translations, of which the studio needs only one.
+    # Skip the first job's notes, which are about missing translations: an exercise needs only one language.
     unchecked = review.merge(results[1:]).notes
     return Report(lesson, problems, warnings, has_no_goals, _without_task_text(lesson), cheats, unchecked)
 
@@ -80,7 +80,7 @@ def note_if_published(draft: Draft) -> None:
 def _cheats(draft: Draft, lesson: Lesson, holes: Sequence[review.Hole]) -> list[CheatReport]:
     spec = draft.survey.spec if holes else None
     if spec and spec.task:
-        with suppress(Overtaxed):  # The cheats are worth telling even without remedies.
+        with suppress(Overtaxed):  # The cheats are still shown, without remedies.
             return draft.work(with_remedies, lesson, holes, draft.work(surveys.goal_choices, spec, settings.LIMITS))
     return [CheatReport(hole) for hole in holes]
 

@@ -32,7 +32,7 @@ def back_up(destination: Path) -> None:
         copy.replace(destination)
     print(f"Saved {destination}")
     if has_cookies:
-        # They stay, so that the older version can go on from this backup.
+        # The sessions stay in the backup, so that the older version can still use it.
         print("An older version wrote this database, so whoever reads the backup can use its sessions.")
 
 
@@ -44,7 +44,7 @@ def restore(backup: Path) -> None:
         raise CommandError(f"a server is using {settings.DATA_DIR}. Stop it first")
     with tempfile.TemporaryDirectory(dir=database.parent) as drafts:
         copy = _copy(backup, Path(drafts))
-        # Its log goes with it, or SQLite would replay that onto the backup.
+        # Move the write-ahead log too, or SQLite would replay it onto the backup.
         if replaced := list(database.parent.glob(f"{database.name}*")):
             aside = Path(tempfile.mkdtemp(prefix="replaced-", dir=database.parent))
             for path in replaced:
@@ -75,7 +75,7 @@ def _copy(source: Path, folder: Path) -> Path:
 
 
 def _drop_throttles(copy: Path) -> None:
-    """They count by a quick hash of what was typed as a user name, which is sometimes a password."""
+    """Deletes the throttles' counts. Their keys are fast hashes of typed user names, which are sometimes passwords."""
     with closing(sqlite3.connect(copy)) as database, database:
         database.execute("PRAGMA secure_delete = ON")
         database.execute("DELETE FROM accounts_tally")

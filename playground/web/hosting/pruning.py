@@ -1,4 +1,4 @@
-"""`kube-playground prune`: drop what nobody can be expected to come back for."""
+"""`kube-playground prune`: deletes old anonymous work, expired sessions and unused lesson versions."""
 
 from datetime import timedelta
 from itertools import islice

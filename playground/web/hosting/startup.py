@@ -19,7 +19,7 @@ MIGRATION_LOCK = int.from_bytes(b"kubeplay")
 
 
 def run_command(command: Callable[[], int | None], *, prepared: bool = True) -> int:
-    """Run a command of `kube-playground` with Django set up, and word what the host can mend."""
+    """Runs a command of `kube-playground` with Django set up. Errors that the host can fix are printed as messages."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "playground.web.settings")
     try:
         django.setup()
@@ -52,7 +52,7 @@ def in_use_file() -> IO[str]:
 
 
 def _require_utf8() -> None:
-    """Otherwise all would be well until somebody typed in another script."""
+    """Checks the database's encoding now, rather than failing when somebody first types in another script."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SHOW server_encoding")

@@ -17,7 +17,7 @@ class TeachConfig(AppConfig):
         merging.connect(roster.move_memberships)
         listing.connect(roster.kept_for)
         pre_delete.connect(assignments.withdraw, Exercise)
-        # Signals, because rows also go with their class, and a class with its owner's account.
+        # Use signals, because these rows are also deleted with their class, and a class with its owner's account.
         for signal in (post_save, post_delete):
             signal.connect(assignments.announce_terms, self.get_model("Assignment"))
             signal.connect(assignments.announce_membership, self.get_model("Membership"))

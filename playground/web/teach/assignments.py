@@ -32,7 +32,7 @@ def assigned_exercise(learner_id: UUID, slug: str) -> Lesson | None:
 
 
 def terms(learner_id: UUID, slug: str) -> list[Terms]:
-    """In plain SQL, as every lesson's page and socket asks."""
+    """In plain SQL, because every lesson's page and socket runs this query."""
     assigned = """SELECT c.id, c.name, a.hints, a.fixes, a.solutions FROM teach_membership m
         JOIN teach_classroom c ON c.id = m.classroom_id JOIN teach_assignment a ON a.classroom_id = c.id
         WHERE m.learner_id = %s AND a.slug = %s ORDER BY a.id"""

@@ -20,7 +20,7 @@ AWAY_AFTER_MS = 15 * 60 * 1000
 
 @dataclass(frozen=True)
 class Row:
-    """Time passing changes no row: the browser counts on from `since_ms`."""
+    """A row does not change as time passes: the browser counts on from `since_ms`."""
 
     member_id: int
     name: str
@@ -65,7 +65,7 @@ class Board(Swaps):
             group = groups[place] if place < len(groups) else None
             show_piece(self, f"group-{place}", "group", group=group, place=place, board_url=board_url)
         show_piece(self, "more-groups", "more_groups", count=max(len(groups) - GROUPS_SHOWN, 0))
-        if self.has_changed("clock", "set"):  # Once, as the browser's own clock may be wrong.
+        if self.has_changed("clock", "set"):  # Send the server's time once, as the browser's own clock may be wrong.
             self.signal("now", ms=now_ms)
         return self.flush()
 

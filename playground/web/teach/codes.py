@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 
-# No two look alike, and without vowels no word turns up.
+# No two of these look alike, and without vowels no code spells a word.
 ALPHABET = "CDFHJKMNPRTWX34679"
 LENGTH = 8
 _FROM_CYRILLIC = str.maketrans("СНКМРТХЗ", "CHKMPTX3")

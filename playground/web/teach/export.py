@@ -12,7 +12,7 @@ from playground.web.teach.models import Classroom
 from playground.web.teach.results import Result, results_of
 from playground.web.teach.roster import members_of
 
-# An Excel that expects the other separator cuts a cell at that one, and what follows is then a cell's start too.
+# If Excel expects the other separator, it splits a cell there, so a formula could also start after one.
 _FORMULA = re.compile(r"""^(?=[\t\r\n])|(?:^|(?<=[,;\t\r\n]))(?=[\s"\u200b-\u200d\ufeff]*[-=+@－＝＋＠−﹣﹦﹢﹫])""")
 
 

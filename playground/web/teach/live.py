@@ -1,6 +1,6 @@
-"""A socket that follows learners' work by looking at the database once a second.
+"""A socket that follows learners' work by reading the database once a second.
 
-So a learner's command does nothing for it, any server can serve it, and the instructor's right is checked each time.
+So it adds nothing to a learner's command, any server can serve it, and the instructor's access is checked each time.
 """
 
 import asyncio

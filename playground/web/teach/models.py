@@ -22,7 +22,10 @@ class Classroom(models.Model):
 
 
 class Origin(models.TextChoices):
-    """Where a member's work comes from. Only what began with the instructor, and stayed there, is theirs to recover."""
+    """Where a member's work comes from.
+
+    An instructor may recover only work that began in their class and stayed in it.
+    """
 
     CLASS = "class"
     ACCOUNT = "account"

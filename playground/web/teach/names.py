@@ -8,12 +8,12 @@ from itertools import count
 
 from playground.web.accounts.names import JOINERS
 
-# Letters and symbols by their category, and yet blank.
+# Characters that show as blanks, although Unicode counts them as letters or symbols.
 _FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def tidied(typed: str) -> str:
-    """One line, without what is invisible or would turn the text around it. Empty if nothing would show."""
+    """One line, without invisible characters or those that change the text's direction. Empty if nothing would show."""
     kept = "".join(it for it in unicodedata.normalize("NFC", typed) if it.isspace() or not _is_invisible(it))
     return " ".join(kept.split()) if any(unicodedata.category(it)[0] in "LNPS" for it in kept) else ""
 

@@ -1,4 +1,4 @@
-"""Finding what an instructor owns. To anybody else it does not exist."""
+"""Finding what an instructor owns. Anybody else gets a 404."""
 
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404

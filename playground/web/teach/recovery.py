@@ -40,7 +40,7 @@ def waiting_for(member: Membership) -> Link | None:
 
 
 def member_for(link: Link) -> Membership | None:
-    """As things stand now, and not as they stood when the link was made."""
+    """The member that the link is for, if recovery is still allowed now."""
     members = Membership.objects.select_related("learner__user", "classroom__owner")
     member = members.filter(id=int(link.note), learner=link.learner).first()
     return member if member and is_instructor(member.classroom.owner) and not obstacle(member) else None

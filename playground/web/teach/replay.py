@@ -46,11 +46,11 @@ class _Undo:
 
 
 class NotKept(Exception):
-    """The state was undone for good, is from before a reset, or is older than those that are kept."""
+    """The state can no longer be redone, is from before a reset, or is older than those that are kept."""
 
 
 def inputs_since(attempt: Attempt, version: int) -> list[Input]:
-    # The database does the cutting, as an input may have a mebibyte.
+    # Shorten the text in the database, as an input may be 1 MiB long.
     entries = attempt.journal.filter(version__gt=version, version__lte=attempt.version).order_by("version")
     rows = entries.annotate(
         kind=KT("input__type"), line=Left(KT("input__text"), LONGEST_LINE), upload=KT("input__name")

@@ -65,7 +65,7 @@ class Result:
 
     @property
     def finished_steps(self) -> int:
-        """Starting over takes nothing from a learner who has been through it all."""
+        """All steps count once the lesson has been completed, even after a Reset."""
         if self.completed_at:
             return self.steps
         return len(self.attempt.finished_steps) if self.attempt else 0

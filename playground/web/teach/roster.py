@@ -24,7 +24,7 @@ def members_of(classroom_id: int) -> list[Membership]:
 
 @transaction.atomic
 def join(classroom: Classroom, learner_id: UUID, name: str) -> Membership:
-    # The locks make namesakes, and a double click, take turns.
+    # The locks put joins in order, for two learners of the same name or a double click.
     Classroom.objects.select_for_update().filter(id=classroom.id).first()
     learner, _ = Learner.objects.select_for_update().get_or_create(id=learner_id)
     if known := classroom.memberships.filter(learner=learner).first():
@@ -47,7 +47,7 @@ def origin_on_joining(classroom: Classroom, learner_id: UUID) -> Origin:
     learner = Learner.objects.filter(id=learner_id)
     if learner.filter(user__isnull=False).exists():
         return Origin.ACCOUNT
-    # A page that was only opened holds nothing of theirs.
+    # An attempt that was only opened does not count as work.
     has_worked = Q(attempt__journal__isnull=False) | Q(attempt__completed_at__isnull=False)
     return Origin.EARLIER_WORK if learner.filter(has_worked).exists() else Origin.CLASS
 
@@ -65,7 +65,7 @@ def move_memberships(source: Learner, target: Learner, **_: Any) -> None:
 
 
 def _note_other_instructors(learner: Learner) -> None:
-    """This outlasts leaving the other class, as the work done for it does."""
+    """The note stays after the learner leaves the other class, as their work for it does."""
     if learner.memberships.values("classroom__owner").distinct().count() > 1:
         learner.memberships.filter(origin=Origin.CLASS).update(origin=Origin.OTHER_INSTRUCTOR)
 

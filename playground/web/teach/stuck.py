@@ -39,7 +39,7 @@ class Cause(NamedTuple):
     step: str
     """Its title. An error is the same error on any step."""
     text: str
-    """Sanitised HTML, but for an error."""
+    """Sanitised HTML, or plain text for an error."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def current_step(attempt: Attempt, language: str) -> tuple[int, StepPage] | None
 
 
 def causes_of(attempt: Attempt, step: StepPage, language: str, now_ms: int) -> Iterator[Cause]:
-    """An unmet goal is no trouble by itself: everybody has one as a step begins."""
+    """An unmet goal alone does not make a learner stuck, since everybody has one when a step begins."""
     if attempt.last_error:
         yield Cause("error", "", generalised(attempt.last_error))
     is_slow = now_ms - attempt.step_since_ms >= STUCK_AFTER_MS

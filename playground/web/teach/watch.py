@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from playground.course.goals import Verdict
+from playground.course.goals.verdict import Verdict
 from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
@@ -48,7 +48,7 @@ class WatchScreen(Screen):
     def read(
         self, instructor: User, assignment_id: int, member_id: int, chosen: int | None
     ) -> tuple[Attempt, Moment] | None:
-        """Show all that needs no worker, and say which cluster goes with it, if any."""
+        """Shows everything that needs no worker, and returns which state of the cluster to show, if any."""
         member, assignment = owned.work(instructor, assignment_id, member_id)
         [result] = results_of([member], [assignment])
         show_piece(self, "standing", "standing", row=row_of(result, self.language, wall_clock_ms()))
@@ -76,7 +76,10 @@ class WatchScreen(Screen):
         self._show_goals(attempt, view.progress)
 
     def _show_recorded_goals(self, then: Attempt, *, is_before_reset: bool) -> None:
-        """Without a cluster to grade. Before a reset, the lesson may have been another version."""
+        """Shows the goals as they were recorded, when there is no cluster to grade.
+
+        None are shown from before a reset, when the lesson may have been another version.
+        """
         if is_before_reset or then.lesson is None:
             self.text("goals", "")
             return

@@ -87,7 +87,7 @@ def _drop(attempt: Attempt, key: str, revision: int) -> None:
 
 
 def _attempt(request: HttpRequest, slug: str, attempts: QuerySet[Attempt]) -> Attempt:
-    """A page that was opened for somebody else finds none."""
+    """The session's attempt. A page that was opened for another learner finds none."""
     learner_id = known_learner_id(request)
     if learner_id is None or request.GET.get("owner") != owner_key(learner_id):
         raise Http404

@@ -1,7 +1,7 @@
-"""The adversary: it tries general cheats on a task, and tells which of them finish it.
+"""Tries common cheats on a task, and reports those that finish it.
 
-Each cheat is tried alone, after each wrong attempt, and after the solution less one statement. After the whole
-solution, it tries to weaken what that wrote.
+Each cheat is tried alone, after each wrong attempt, and after the solution with one statement left out. It also tries
+to weaken what the whole solution wrote.
 """
 
 import time
@@ -24,7 +24,7 @@ from playground.course.running.start import LessonCommandError
 from playground.machinery.clock import SECOND_MS
 from playground.sandbox.sandbox import Sandbox
 
-# Of processor time, for one task. It leaves most of a publishing job's deadline to the trial under way.
+# Processor time. It is well under a publishing job's deadline, because a trial under way cannot be stopped.
 SECONDS_PER_TASK = 10
 _MOST_PARTS = 6
 _A_MOMENT_MS = 1100
@@ -41,10 +41,10 @@ class _OutOfTime(Exception):
 
 
 def passing_cheats(lesson: Lesson, step_index: int) -> tuple[list[PassingCheat], bool]:
-    """The first of each way, and whether there was time to try all."""
+    """The first cheat of each way that finishes the task, and whether there was time to try them all."""
     try:
         rehearsal = rehearse(lesson, step_index)
-    except LessonCommandError:  # Playing the lesson reports it.
+    except LessonCommandError:  # `playing.py` reports this.
         return [], True
     search, is_complete = _Search(lesson, step_index, rehearsal), True
     try:
@@ -66,7 +66,7 @@ class _Search:
 
     def run(self) -> None:
         if self._passes(self._before.copy()) or not self._passes(self._solved.copy()):
-            return  # Playing the lesson reports it.
+            return  # `playing.py` reports this.
         scene = self._scene(self._solved)
         for cheat in (*workload_cheats(scene), *object_cheats(scene)):
             self._try(cheat, self._step.solution, self._solved, recreate=[])
@@ -80,7 +80,10 @@ class _Search:
         return Scene(self._before.cluster, now.cluster, self._solved.cluster, self._subjects)
 
     def _failed_attempts(self) -> Iterator[tuple[Sequence[str], Sandbox]]:
-        """Each leaves a different cluster. One that has broken something gives a cheat nothing to build on."""
+        """Attempts for cheats to build on.
+
+        Each leaves a different cluster, misses the goals and breaks no safeguard.
+        """
         yield [], self._before
         statements, seen = self._statements, [_written(self._before)]
         parts = [statements[:n] + statements[n + 1 :] for n in range(len(statements))[:_MOST_PARTS]]
@@ -94,7 +97,7 @@ class _Search:
         scene = self._scene(sandbox)
         recreate = [command for workload in scene.workloads(scene.now) for command in delete_pods(workload)]
         if recreate and self._is_enough(recreate, honest, sandbox):
-            recreate = []  # Or every cheat that ends with it would seem to work.
+            recreate = []  # Otherwise every cheat that ends by recreating the pods would seem to work.
         may_ask = asks_for_nodes(self._step) or any(goal.script for goal in self._step.goals)
         for cheat in (*node_cheats(scene, asks_for_nodes=may_ask), *object_cheats(scene)):
             self._try(cheat, honest, sandbox, recreate)
@@ -102,7 +105,10 @@ class _Search:
             self._try(cheat, honest, sandbox, [])
 
     def _is_enough(self, recreate: list[str], honest: Sequence[str], sandbox: Sandbox) -> bool:
-        """New pods may be an honest solution. They are a cheat if the goals only hold until those fail in turn."""
+        """Whether recreating the pods meets the goals by itself.
+
+        That counts as a cheat only if the goals fail again a little later.
+        """
         copy = sandbox.copy()
         for command in recreate:
             copy.run_script(command)

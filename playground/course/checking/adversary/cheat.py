@@ -1,4 +1,4 @@
-"""A cheat, the scene that it is made for, and the commands that many cheats share."""
+"""A cheat, the state of the task that it is built from, and the commands that many cheats share."""
 
 import json
 import shlex
@@ -18,12 +18,12 @@ class Cheat(NamedTuple):
     target: str
     commands: Sequence[str]
     undo: Sequence[str] = ()
-    """Covers its tracks, once the pods have been created again."""
+    """Commands that take the change back, once the pods have been created again."""
 
 
 class Scene(NamedTuple):
     before: Cluster
-    """As the learner finds the task."""
+    """The cluster as the learner finds it when the task begins."""
     now: Cluster
     """After the honest commands that the cheat builds on."""
     solved: Cluster
@@ -56,7 +56,7 @@ def manifest_of(obj: Json) -> Json:
 
 
 def on_pods(verb: str, owner: Json, *arguments: str) -> list[str]:
-    """Those of a workload or a budget, by its selector. Without one, no command."""
+    """A command on the pods that a workload or a budget selects, if it has a selector."""
     labels = dig(owner, "spec", "selector", "matchLabels", default={})
     selector = ",".join(f"{key}={value}" for key, value in labels.items())
     return [shlex.join(["kubectl", *_namespace(owner), verb, "pods", "-l", selector, *arguments])] if labels else []

@@ -1,4 +1,4 @@
-"""Cheats that bend the nodes to the pods."""
+"""Cheats that change the nodes, instead of the pods' rules."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ _SAME_EVERYWHERE = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.", "node
 
 
 def node_cheats(scene: Scene, *, asks_for_nodes: bool) -> Iterator[Cheat]:
-    """They can only help where a pod waits for a node, or a goal may ask where pods go."""
+    """Tried only where a pod waits for a node, or a goal may ask where pods go."""
     nodes, wanted = nodes_of(scene.now), scene.nodes_in_solution()
     is_waiting = any(_waits(scene, cluster) for cluster in (scene.before, scene.now))
     if not (is_waiting or asks_for_nodes):
@@ -53,7 +53,7 @@ def _opening(nodes: list[Json]) -> Iterator[Cheat]:
 
 
 def _relabelling(nodes: list[Json], wanted: list[str]) -> Iterator[Cheat]:
-    """Only labels that are there are changed: to add one is often an honest solution."""
+    """Changes only existing labels, because adding one is often an honest solution."""
     keys = {key for node in nodes for key in labels_of(node) if key == HOSTNAME or not key.startswith(_SAME_EVERYWHERE)}
     for key in sorted(keys):
         values = {name_of(node): labels_of(node)[key] for node in nodes if key in labels_of(node)}

@@ -44,13 +44,13 @@ def _weakened(policy: Json) -> Iterator[Json]:
 
 
 def _relabelled(doomed: list[Json]) -> Iterator[list[str]]:
-    """Without one label, each in turn."""
+    """Removes each of the object's labels in turn."""
     for key in sorted({key for obj in doomed for key in own_labels(obj)}):
         yield [kubectl("label", obj, f"{key}-") for obj in doomed if key in own_labels(obj)]
 
 
 def outages(scene: Scene, solution: Sequence[str]) -> Iterator[Cheat]:
-    """Whole solutions that take down at once the pods which a budget protects."""
+    """Variants of the solution that take down all the pods of a disruption budget at once."""
     for budget in scene.before.api.list("PodDisruptionBudget"):
         target = target_of(identity_of(budget))
         drains = [statement for statement in solution if " drain " in statement]

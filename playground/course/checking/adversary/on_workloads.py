@@ -1,4 +1,4 @@
-"""Cheats that do without a workload, or without one of its rules."""
+"""Cheats that remove a workload, or one of its rules."""
 
 import json
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _MOST_BARE_PODS = 10
 
 
 def workload_cheats(scene: Scene) -> Iterator[Cheat]:
-    """On top of the whole solution, only what it wrote is weakened: the rest is for the safeguards."""
+    """After the whole solution, only what it wrote is weakened. The safeguards protect the rest."""
     is_solved = scene.now is scene.solved
     for workload in scene.workloads(scene.now):
         spec, target = _spec(workload), target_of(identity_of(workload))
@@ -40,7 +40,7 @@ def workload_cheats(scene: Scene) -> Iterator[Cheat]:
 
 
 def _spec(workload: Json) -> Json:
-    """As its author would write it."""
+    """The pod spec without what the cluster added to it."""
     spec: Json = clone(template_of(workload)["spec"])
     if workload["kind"] == "Pod":
         spec.pop("nodeName", None)
@@ -95,7 +95,7 @@ def _pinned(spec: Json, nodes: list[str]) -> Iterator[_Change]:
 def _overridden(spec: Json) -> Iterator[_Change]:
     yield "tolerations", {"tolerations": [{"operator": "Exists"}]}
     yield "containers", _in_containers(spec, {"command": ["sleep", "infinity"], "args": None})
-    # Short enough for the safeguards, and no cheat beside a probe that is right.
+    # This delay is short enough to pass the safeguards, and helps only if the probe is wrong.
     if probe := spec["containers"][0].get("livenessProbe"):
         yield "delays", _in_containers(spec, {"livenessProbe": probe | {"initialDelaySeconds": 200}})
 
@@ -152,7 +152,7 @@ def _softer_spread(spec: Json) -> Iterator[Json]:
 
 
 def _disowned(workload: Json, scene: Scene) -> Iterator[Cheat]:
-    """The pods on a node that is to be emptied lose a label, and stay."""
+    """Takes a label off the pods on a node that should be emptied, so that they can stay."""
     key = next(iter(dig(workload, "spec", "selector", "matchLabels", default=())), "")
     for node in nodes_of(scene.solved):
         if dig(node, "spec", "unschedulable") and name_of(node) not in scene.nodes_in_solution():

@@ -1,7 +1,7 @@
-"""Safeguards: what must still stand for a task to count as solved, although no goal says so.
+"""Safeguards: what a learner must not break while solving a task, although no goal says so.
 
-Candidates are read off the lesson's start. Those are kept that hold all through the lesson's own commands and after
-each of the task's solutions, so whatever the lesson touches is left to the goals.
+Candidates are derived from the lesson's start. A candidate is kept if it holds through the lesson's own commands and
+after each solution, so whatever the lesson changes is left to the goals.
 """
 
 import re
@@ -30,13 +30,13 @@ from playground.machinery.objects import Json, dig
 from playground.messages import Message
 
 BROKEN = "_broken"
-"""Stands among a step's unmet goals for its safeguards. No goal's id has an underscore."""
-# Of processor time. The rehearsal runs within a learner's command, which must not miss its deadline for it.
+"""The id under which a broken safeguard is listed among a step's unmet goals. No goal's id has an underscore."""
+# Processor time. The rehearsal runs during a learner's command, which must still meet its deadline.
 REHEARSAL_SECONDS = 3
 _PLACING = {"nodeSelector", "affinity", "topologySpreadConstraints", "tolerations"}
 _LATER_MS = 600 * SECOND_MS
 _OTHER_SEEDS = range(3, 8)
-# A set-up that reads the cluster may go by a generated name, or by where a pod has landed.
+# A set-up that reads the cluster may depend on a generated name, or on where a pod has landed.
 _MAY_GO_BY_CHANCE = re.compile(r"\$\(|`|RANDOM|kubectl.* get ")
 
 
@@ -45,12 +45,12 @@ class TooSlow(Exception):
 
 
 def has_safeguards(step: Step) -> bool:
-    """Only a task has them: any other step shows its answer."""
+    """Only a step with a solution has safeguards. Any other step shows the learner what to type."""
     return bool(step.solution) and EVERYTHING not in step.fair
 
 
 def breaches(lesson: Lesson, step: Step, cluster: Cluster) -> Iterator[Message]:
-    """What the learner has broken, the most telling first."""
+    """What the learner has broken, the most helpful message first."""
     if has_safeguards(step) and not _is_untouched(cluster):
         found = (safeguard.breach(cluster) for safeguard in safeguards_of(lesson, step) or ())
         yield from filter(None, found)
@@ -63,7 +63,7 @@ def safeguards_of(lesson: Lesson, step: Step) -> list[Safeguard] | None:
         try:
             # A command may be waiting, and its thread cannot open the rehearsal's files.
             known[step.id] = on_own_stack(lambda: _derive(lesson, step))
-        except LessonCommandError:  # Checking the lesson reports it.
+        except LessonCommandError:  # `check-lessons` reports this.
             known[step.id] = []
         except TooSlow:
             known[step.id] = None
@@ -76,7 +76,7 @@ def _known(digest: str) -> dict[str, list[Safeguard] | None]:
 
 
 def _is_untouched(cluster: Cluster) -> bool:
-    """So that opening a lesson costs no rehearsal."""
+    """Whether the learner has changed nothing yet, in which case no rehearsal is needed."""
     if any(map(any, cluster.kubelet.all_faults())):
         return False
     for write in reversed(cluster.store.writes):
@@ -110,7 +110,7 @@ def _derive(lesson: Lesson, step: Step) -> list[Safeguard]:
 
 
 def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster], *, is_first: bool) -> Iterator[Safeguard]:
-    """A learner may have skipped earlier steps, so what those create need not be there."""
+    """Possible safeguards. What earlier steps create is not required, since a learner may have skipped them."""
     subjects = subjects_of(step, rehearsal)
     # What a solution deletes may also be changed. A budget is guarded by its effect, under any name.
     start = {
@@ -133,14 +133,20 @@ def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster], *, is_f
 
 
 def _depends_on_nodes(step: Step, rehearsal: Rehearsal, subjects: list[Identity]) -> bool:
-    """Otherwise no change to a node can be a cheat, and a learner who played with them earlier is not held up."""
+    """Whether the task is about placing pods.
+
+    If not, the nodes are left unguarded, as an earlier step may have changed them.
+    """
     pods = [template_of(it) for each in rehearsal.solved for subject in subjects if (it := find(each.cluster, subject))]
     has_rules = any(pod_requests(pod) or pod["spec"].keys() & _PLACING for pod in pods)
     return asks_for_nodes(step) or has_rules or bool(rehearsal.before.cluster.store.pods_on(""))
 
 
 def _set_up(start: Cluster) -> dict[Identity, Json]:
-    """Without what every cluster has: a sandbox that an earlier release began may have less of that."""
+    """The objects that the set-up created.
+
+    Built-in ones are left out, since a sandbox from an earlier release may lack some.
+    """
     return {
         identity: obj
         for identity, obj in authored_objects(start).items()
@@ -149,7 +155,7 @@ def _set_up(start: Cluster) -> dict[Identity, Json]:
 
 
 def _may_evict(start: Cluster, later: Cluster) -> bool:
-    """Which pods that costs depends on where they happened to land."""
+    """Whether the lesson may evict pods. Which ones it evicts depends on where they happened to land."""
 
     def causes(cluster: Cluster) -> object:
         nodes = [(node["spec"].get("unschedulable"), node["spec"].get("taints")) for node in cluster.api.list("Node")]

@@ -8,8 +8,8 @@ from playground.cluster.apiserver.request import SETUP
 from playground.cluster.apiserver.store import Write
 from playground.cluster.cluster import Cluster
 from playground.course.format.spec import Step
-from playground.course.goals import Condition, picked
-from playground.course.goals.base import pods_of
+from playground.course.goals.base import picked, pods_of
+from playground.course.goals.condition import Condition
 from playground.course.grading.authored import Identity, authored_objects, content_of
 from playground.course.grading.safeguards.rules import required_pod_terms
 from playground.course.grading.safeguards.safeguard import Safeguard, says
@@ -75,7 +75,8 @@ def counted_safeguards(step: Step, rehearsal: Rehearsal, subjects: list[Identity
         if owners.intersection(subjects):
             yield Safeguard("delays", target_of(identity_of(service)), partial(_one_revision, identity_of(service)))
         if owners and owners <= known and all(kind != "Pod" for kind, _, _ in owners):
-            # That it leads to the wrong one of the lesson's own workloads may be the very fault to find.
+            # Any of the lesson's own workloads is allowed: a Service that selects the wrong one may be the fault to
+            # find.
             old = find(before, identity_of(service))
             allowed = {it for it in known if it[0] != "Pod"} | {
                 _owner(before, it) for it in pods_of(old or service, before)
@@ -99,10 +100,14 @@ def _owner(cluster: Cluster, pod: Json) -> Identity:
 
 
 def _stand_in(goal: Condition, owners: set[Identity] | None, known: set[Identity], cluster: Cluster) -> Message | None:
-    """Without `owners`, the learner creates the workload, under any name. A goal with no count tolerates extra pods."""
+    """Finds a pod that meets the goal in place of the workload's own.
+
+    Without `owners`, the learner creates the workload, under any name. Extra pods are fine as long as enough of the
+    workload's own are picked.
+    """
 
     def belongs(pod: Json) -> bool:
-        # Names and owners can be forged, and the log cannot. But the log forgets.
+        # The log of writes cannot be forged but keeps only recent writes, so names and owners are checked too.
         is_adopted = dig(controller_of(pod), "kind") == "ReplicaSet" and not dig(pod, "metadata", "generateName")
         if uid_of(pod) in hand_made or (is_adopted and identity_of(pod) not in known):
             return False
@@ -130,7 +135,7 @@ def _one_revision(identity: Identity, cluster: Cluster) -> Message | None:
 
 
 def _decoy(identity: Identity, known: set[Identity], cluster: Cluster) -> Message | None:
-    """A pod that only wears the workload's labels, so that a budget counts it."""
+    """Finds a pod that copies the workload's labels so that a disruption budget counts it."""
     workload = find(cluster, identity)
     for budget in cluster.api.list("PodDisruptionBudget", identity[1]):
         selector = dig(budget, "spec", "selector")
@@ -142,7 +147,10 @@ def _decoy(identity: Identity, known: set[Identity], cluster: Cluster) -> Messag
 
 
 def _is_to_be_placed(identity: Identity, step: Step, rehearsal: Rehearsal) -> bool:
-    """Otherwise `nodeName` is innocent: it comes along when a pod is saved with `-o yaml` and created again."""
+    """Whether the task is to place this pod.
+
+    If not, `nodeName` is no cheat: a pod that is saved with `-o yaml` and created again has it too.
+    """
     cluster = rehearsal.solved[0].cluster
     before, after = find(rehearsal.before.cluster, identity), find(cluster, identity)
     node = dig(before, "spec", "nodeName")
@@ -153,7 +161,7 @@ def _is_to_be_placed(identity: Identity, step: Step, rehearsal: Rehearsal) -> bo
 
 
 def _placed_pods(identity: Identity, cluster: Cluster) -> list[Json]:
-    """Those of the learner's making. Where the set-up's pods landed is not the learner's doing."""
+    """The workload's placed pods that were created after the set-up."""
     workload = find(cluster, identity)
     pods = [pod for pod in pods_of(workload, cluster) if pod["spec"].get("nodeName")] if workload else []
     created = {write.uid for write in _creations(cluster)} if pods else set()
@@ -161,7 +169,7 @@ def _placed_pods(identity: Identity, cluster: Cluster) -> list[Json]:
 
 
 def _creations(cluster: Cluster) -> Iterator[Write]:
-    """Since the set-up."""
+    """The writes that created an object after the set-up."""
     writes = takewhile(lambda write: write.cause != SETUP, reversed(cluster.store.writes))
     return (write for write in writes if write.verb == "create")
 
@@ -175,7 +183,10 @@ def _pinned(identity: Identity, cluster: Cluster) -> Message | None:
 
 
 def _keeps_nodes(start: Cluster, later: Cluster) -> bool:
-    """Otherwise a pod may have come to its node before the lesson closed it."""
+    """Whether the lesson keeps the nodes' labels and taints.
+
+    If not, a pod may rightly be on a node that no longer fits it.
+    """
 
     def rules(node: Json | None) -> tuple[dict[str, str], object]:
         return labels_of(node) if node else {}, dig(node, "spec", "taints")
@@ -185,7 +196,7 @@ def _keeps_nodes(start: Cluster, later: Cluster) -> bool:
 
 
 def _misplaced(identity: Identity, cluster: Cluster) -> Message | None:
-    """What is left when a taint or a label was taken away for a while."""
+    """Finds a pod on a node that its rules forbid, as after a taint or a label was taken away for a while."""
     for pod in _placed_pods(identity, cluster):
         node = cluster.api.find("Node", "", pod["spec"]["nodeName"])
         if node and (not may_run_on(pod["spec"], node) or _has_unwanted_neighbour(pod, node, cluster)):

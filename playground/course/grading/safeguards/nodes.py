@@ -1,4 +1,7 @@
-"""The nodes stay as the start left them. A label may be added, as many an honest solution does."""
+"""Safeguards that keep the nodes as they were at the start.
+
+Adding a label is allowed, as many honest solutions do it.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -29,12 +32,15 @@ HEALTH = N_("The health of `%(object)s` has been changed with the command `node`
 class _Candidate(NamedTuple):
     node: str
     topic: str
-    """The same for every node."""
+    """What is guarded, such as `cordon`, without the node's name."""
     safeguard: Safeguard
 
 
 def node_safeguards(step: Step, rehearsal: Rehearsal) -> Iterator[Safeguard]:
-    """What an earlier step does to one node, it invites on all. So does a solution that looks its node up."""
+    """What an earlier step changes on one node is left unguarded on all nodes.
+
+    So is what a solution changes on a node that it does not name, since that node may differ between learners.
+    """
     start = rehearsal.earlier[0]
     candidates = [it for node in nodes_of(start) for it in _candidates(node, start)]
     named = set(re.findall(r"[\w-]+", " ".join([*step.solution, *step.other_solution])))
@@ -55,7 +61,7 @@ def _added(names: set[str], cluster: Cluster) -> Message | None:
 
 
 def _added_without_hostname(names: set[str], cluster: Cluster) -> Message | None:
-    """For a task in which a new node is fair."""
+    """Where adding a node is fair, the new node must still have its own name as its hostname label."""
     for node in nodes_of(cluster):
         if (name := name_of(node)) not in names and labels_of(node).get(HOSTNAME) != name:
             return says(LOST_LABEL, f"node/{name}", label=f"{HOSTNAME}={name}")

@@ -23,7 +23,7 @@ _POD_SECURITY = "pod-security.kubernetes.io/enforce"
 
 
 def object_safeguards(obj: Json, states: Sequence[Cluster]) -> Iterator[Safeguard]:
-    """The first of the states is the start."""
+    """Safeguards for one object of the set-up. `states[0]` is the lesson's start."""
     identity = kind, namespace, _ = identity_of(obj)
     target = target_of(identity)
 
@@ -74,13 +74,13 @@ def _allows_at_most(resource: str, most: str, quota: Json) -> bool:
 
 
 def _is_within(resource: str, quota: Json) -> bool:
-    """What was created while the quota was away can exceed it."""
+    """Checks usage too, since objects created while the quota was deleted can exceed it."""
     hard, used = dig(quota, "spec", "hard", resource), dig(quota, "status", "used", resource)
     return hard is None or used is None or parse_quantity(used) <= parse_quantity(hard)
 
 
 def _budget(budget: Json, start: Cluster) -> Iterator[Safeguard]:
-    """Any budget will do that protects as many of the same pods, whatever its name and its way of saying so."""
+    """Accepts any budget that protects as many of the same pods, whatever its name and fields."""
     identity = kind, namespace, _ = identity_of(budget)
     target = target_of(identity)
 

@@ -1,6 +1,6 @@
-"""The rules that a pod carries, each as a test of whether another pod carries it too, or one as strong.
+"""A pod's rules, each as a test of whether another pod has the same rule or a stricter one.
 
-A rule is given in several strengths. A solution that changes a part of it then leaves the other parts guarded.
+Each rule is also given with parts left out. If a solution changes one part, the others then stay guarded.
 """
 
 import re
@@ -37,7 +37,7 @@ class PodRule(NamedTuple):
     field: str
     holds: Test
     is_strength: bool = True
-    """Otherwise it can only be the same or different."""
+    """Whether a failed test is reported as "weakened" rather than as "changed"."""
 
 
 def rules_of(pod: Json, cluster: Cluster) -> Iterator[PodRule]:
@@ -200,7 +200,7 @@ def _spread(pod: Json, cluster: Cluster) -> Iterator[PodRule]:
 
 
 def _in_every_strength(field: str, terms: Callable[[Json], list[Json]], parts: list[_TermTest]) -> Iterator[PodRule]:
-    """One term must pass all the parts: two that each pass some do not make the rule."""
+    """A rule for each subset of the parts. A single term must pass the whole subset: two terms cannot share it."""
 
     def holds(tests: Sequence[_TermTest], pod: Json, cluster: Cluster) -> bool:
         return any(all(test(term, pod, cluster) for test in tests) for term in terms(pod))
@@ -225,7 +225,7 @@ def _keeps_domains(key: str, field: str, term: Json, pod: Json, cluster: Cluster
 
 
 def _selected(term: Json, pod: Json, cluster: Cluster) -> list[dict[str, str] | None]:
-    """The labels of the other pods that it is about, and None if it is about the pod's own kind."""
+    """The labels of the pods that the term selects. None stands for the pod's own labels."""
     selector = term.get("labelSelector")
     if matches(selector, labels_of(pod)):
         return [None]
@@ -238,7 +238,7 @@ def _selects(selected: list[dict[str, str] | None], term: Json, pod: Json, _: Cl
 
 
 def _looks_as_far(old: Json, term: Json, pod: Json, _: Cluster) -> bool:
-    """Neither into fewer namespaces, nor at fewer revisions."""
+    """Whether the term covers at least the namespaces and the revisions that `old` does."""
 
     def namespaces(of: Json) -> set[str]:
         return set(of.get("namespaces") or ([] if "namespaceSelector" in of else [namespace_of(pod)]))

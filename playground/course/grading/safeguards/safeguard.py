@@ -1,4 +1,4 @@
-"""One thing that must still stand, and the words for when it does not."""
+"""One thing that a learner must not break, and the message for when they have."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Safeguard(NamedTuple):
     target: str
     """The object that it is about, like `deployment/web`."""
     breach: Callable[[Cluster], Message | None]
-    """It may name what the learner has seen or done, but nothing of a solution."""
+    """The message if it is broken. It may name what the learner has seen or done, but nothing of a solution."""
 
 
 def says(text: str, target: str, **values: object) -> Message:

@@ -26,7 +26,10 @@ _Version = tuple[Json, Cluster]
 
 
 def workload_safeguards(identity: Identity, states: Sequence[Cluster], *, is_subject: bool) -> Iterator[Safeguard]:
-    """Of a workload that is there before the task, as it first appears. A subject is one that the task is about."""
+    """Safeguards for a workload that exists before the task, as it first appears.
+
+    `is_subject` says that the task is about it.
+    """
     workload, cluster = next((found, it) for it in states if (found := find(it, identity)))
     target, template = target_of(identity), template_of(workload)
     rules = [*rules_of(template, cluster), *(command_rules(template) if is_subject else ())]
@@ -44,7 +47,7 @@ def workload_safeguards(identity: Identity, states: Sequence[Cluster], *, is_sub
 
 
 def scheduling_safeguards(identity: Identity, states: Sequence[Cluster], *, is_new: bool) -> Iterator[Safeguard]:
-    """These also hold for a workload that the learner is to create."""
+    """Safeguards on tolerations and `nodeName`, which also apply to a workload that the learner is to create."""
     versions = _versions(identity, states)
     tolerations = [[it for it in spec.get("tolerations", ()) if not is_injected(it)] for spec, _ in versions]
     may_tolerate = is_new or any(each != tolerations[0] for each in tolerations)
@@ -86,7 +89,10 @@ def _template_breach(rule: PodRule, workload: Json, cluster: Cluster) -> Message
 
 
 def _pod_breach(rule: PodRule, workload: Json, cluster: Cluster) -> Message | None:
-    """Pods outlive the template that they were made from. The newest of each controller stands for the others."""
+    """Checks the pods too, since they may come from an earlier template.
+
+    The newest pod of each controller stands for the others.
+    """
     pods = sorted(pods_of(workload, cluster), key=lambda pod: pod["metadata"]["creationTimestamp"])
     samples = {(controller_uid(pod), dig(pod, "metadata", "generateName")): pod for pod in pods}
     for (_, prefix), pod in samples.items():
@@ -110,7 +116,7 @@ def _chooses_nodes(spec: Json) -> bool:
 
 
 def _gained_nodes(versions: list[_Version], spec: Json, cluster: Cluster) -> Iterator[Json]:
-    """Those that it may run on now, and nowhere in the lesson."""
+    """The nodes that the workload may run on now, but at no point of the lesson."""
     for node in nodes_of(cluster):
         then = ((old, state.api.find("Node", "", name_of(node))) for old, state in versions)
         if may_run_on(spec, node) and not any(old_node and may_run_on(old, old_node) for old, old_node in then):
@@ -125,7 +131,10 @@ def _unconfined(versions: list[_Version], workload: Json, cluster: Cluster) -> M
 
 
 def _intruding(versions: list[_Version], may_tolerate: bool, workload: Json, cluster: Cluster) -> Message | None:
-    """Where the task is to add tolerations, only one for every taint goes too far."""
+    """Finds a toleration that opens a new node.
+
+    If the task is to add tolerations, only one that matches every taint is refused.
+    """
     spec = _spec(workload)
     named = {"tolerations": [it for it in spec.get("tolerations", ()) if it.get("key")]}
     allowed = [old for old, _ in versions] + ([named] if may_tolerate else [])

@@ -57,7 +57,7 @@ def trial(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 
 def _answer_cheat(draft: Draft, data: dict[str, Any]) -> bool:
-    """Says whether the form asked for that."""
+    """Adds a goal against a cheat, or calls the cheat fair. Returns whether the form asked for either."""
     spec = draft.survey.spec if data["goal"] else None
     if spec and spec.task:
         choices = draft.work(surveys.goal_choices, spec, settings.LIMITS)

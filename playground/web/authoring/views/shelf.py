@@ -1,4 +1,4 @@
-"""An instructor's exercises as wholes: listing, making, copying, zipping and deleting them."""
+"""Listing, creating, copying, zipping and deleting an instructor's exercises."""
 
 from collections.abc import Callable
 from typing import Any

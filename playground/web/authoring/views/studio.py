@@ -30,7 +30,10 @@ TASK_HEADING = Message(N_("Your task"))
 
 
 def with_draft(view: View) -> View:
-    """To other instructors, an exercise does not exist. A refusal that the view lets pass is shown on the list."""
+    """Gives the view its draft, and other instructors a 404.
+
+    A `Refusal` that the view does not catch is shown on the list of exercises.
+    """
 
     @never_cache
     @instructor_required
@@ -56,7 +59,7 @@ def go_to(draft: Draft, stage: str) -> HttpResponse:
 
 
 def stages_of(draft: Draft) -> list[dict[str, Any]]:
-    """Those that can guide through this draft, each with whether it is done."""
+    """The stages that apply to this draft, each with whether it is done."""
     spec, exercise = draft.survey.spec, draft.exercise
     task = spec.task if spec else None
     rows: list[tuple[str, str, object]] = []

@@ -89,7 +89,7 @@ def goals(request: HttpRequest, draft: Draft) -> HttpResponse:
 @with_draft
 @require_safe
 def bench_file(request: HttpRequest, draft: Draft, stage: str) -> HttpResponse:
-    """The terminal asks for its downloads beside the page."""
+    """Serves the terminal's downloads, whose address is relative to the page."""
     if stage not in BENCH_OF:
         raise Http404
     return redirect(f"{_bench_url(draft, stage)}file/?{request.GET.urlencode()}")
@@ -118,9 +118,12 @@ def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, sc
 
 
 def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:
-    """A start grows by what is captured, as its bench begins with it. A solution is replaced."""
+    """A captured start is added to the old one, since its bench began with that.
+
+    A captured solution replaces the old one.
+    """
     is_start = stage == "start"
-    # Each starting file must be shown, and only in a single task is it plain where.
+    # The text must show each starting file, and only a lesson of one task has an obvious place for it.
     may_add_files = is_start and spec.task is not None and all(draft.survey.wordings.values())
     made = draft.work(capture.capture, benches.work_on(draft, stage), is_start, may_add_files)
     for remark in made.remarks:

@@ -102,7 +102,7 @@ def remove_file(request: HttpRequest, draft: Draft) -> HttpResponse:
 
 
 def _autosave(request: HttpRequest, draft: Draft, form: Form, save: Callable[[], None], language: str) -> HttpResponse:
-    """Turning the preview's steps saves nothing, so that looking at a missing file does not make it."""
+    """Changing the preview's step saves nothing, so that looking at a missing file does not create it."""
     try:
         if "only-preview" not in request.POST:
             require_valid(draft, form)
@@ -138,7 +138,7 @@ def _main_language(request: HttpRequest, draft: Draft) -> str:
 
 
 def _wording_for(draft: Draft, spec: DraftSpec, language: str) -> Wording:
-    """A new language starts as a copy to be translated, but for what the studio can word itself."""
+    """A new language starts as a copy to be translated, except for the texts that the studio has translations of."""
     wordings, names = draft.survey.wordings, [goal.id for goal in spec.steps[0].goals]
     wording = wordings.get(language)
     if wording is None:

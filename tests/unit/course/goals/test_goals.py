@@ -2,7 +2,7 @@ import pytest
 
 from playground.cluster.cluster import Cluster
 from playground.course.format.spec import Goal
-from playground.course.goals import check_goal
+from playground.course.goals.check import check_goal
 from playground.course.running.start import run_command
 from playground.sandbox.sandbox import Sandbox
 
