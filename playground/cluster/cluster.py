@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
+from playground.cluster.admission import CHAIN
 from playground.cluster.apiserver.client import Client
 from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.apiserver.registry import Registry
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store, Write
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.install import bootstrap
+from playground.cluster.kinds import BUILT_IN
 from playground.cluster.node.images.catalogue import InvalidImageName
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.cluster.node.runtime.container import ContainerShell
@@ -27,11 +30,12 @@ _KUBECTL = Request("kubectl")
 
 
 class Cluster:
-    def __init__(self, clock: Clock, dice: Dice, limits: Limits) -> None:
+    def __init__(self, clock: Clock, dice: Dice, limits: Limits, registry: Registry = BUILT_IN) -> None:
+        self.registry = registry.copy()
         self.clock = clock
         self.dice = dice
         self.store = Store(clock)
-        self.server = server = ApiServer(self.store, dice, limits)
+        self.server = server = ApiServer(self.store, self.registry, CHAIN, dice, limits)
         self.api = InternalClient(server, "kube-apiserver")
         self.scheduler = Scheduler(InternalClient(server, Scheduler.name))
         self.kubelet = Kubelet(InternalClient(server, Kubelet.name))
@@ -119,7 +123,7 @@ class Cluster:
 
     def copy(self) -> Self:
         work, runtime = self.manager.dump(), self.kubelet.simulated
-        copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits)
+        copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits, self.registry)
         copy.store.fill_from(self.store)
         copy._resume(work, runtime.shell if runtime else None)
         return copy

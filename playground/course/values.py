@@ -6,13 +6,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
+from playground.cluster.kinds import BUILT_IN
 from playground.course.problems import suggest
-from playground.machinery.discovery import RESOURCES
 from playground.machinery.selectors import parse_selector
 
 NAME = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 NAME_RULE = "Use up to 63 lower-case letters, digits and inner hyphens."
-_KINDS = [resource.kind for resource in RESOURCES if resource.simulated]
+_KINDS = [resource.kind for resource in BUILT_IN.resources if resource.simulated]
 
 
 def shaped(pattern: str | re.Pattern[str], mend: str) -> AfterValidator:

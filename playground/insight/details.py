@@ -20,6 +20,7 @@ from playground.machinery.objects import (
     controller_of,
     dig,
     key_of,
+    kind_id,
     labels_of,
     name_of,
     namespace_of,
@@ -60,7 +61,7 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
     obj = next((it for it in objects if (_address_of(it) == address if address else uid_of(it) == uid)), None)
     if obj is None:
         return _gone(story_of(cluster, uid), uid, address)
-    kind, uid = obj["kind"], uid_of(obj)
+    kind, uid = kind_id(obj), uid_of(obj)
     story = story_of(cluster, uid)
     annotations = {key: value for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
     facts = [

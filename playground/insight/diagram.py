@@ -12,6 +12,7 @@ from playground.cluster.controllers.endpoints import api_service
 from playground.cluster.kinds.pod import pod_status
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
+from playground.machinery.core.services import service_selects
 from playground.machinery.core.taints import format_taint
 from playground.machinery.objects import (
     Json,
@@ -132,7 +133,7 @@ def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
     cards, selected = [], defaultdict(list)
     loads: dict[str, list[dict[str, int]]] = defaultdict(list)
     for pod, requests, controller, card in sketches:
-        selecting = [service for service in services if _selects(service, pod)]
+        selecting = [service for service in services if service_selects(service, pod)]
         cards.append(
             card._replace(
                 node=card.node if card.node in nodes else "",
@@ -201,11 +202,6 @@ def _sketch(pod: Json) -> _Sketch:
         services=(),
     )
     return _Sketch(pod, {} if has_ended(pod) else pod_requests(pod), controller_of(pod), card)
-
-
-def _selects(service: Json, pod: Json) -> bool:
-    selector = service["spec"].get("selector")
-    return bool(selector) and namespace_of(pod) == namespace_of(service) and selector.items() <= labels_of(pod).items()
 
 
 def service_ports(service: Json) -> list[str]:

@@ -8,6 +8,7 @@ from playground.cluster.scheduler.pod_info import PodInfo
 from playground.insight.placement.sentences import format_requirements, format_term_selector
 from playground.machinery.core.node_affinity import PREFERRED, matches_term, required_terms
 from playground.machinery.core.pod_spec import pod_template_of
+from playground.machinery.core.services import service_selects
 from playground.machinery.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector, matches, parse_selector
 
@@ -49,7 +50,7 @@ def _claimants(cluster: Cluster, pod: Json) -> Iterator[Json]:
     ):
         yield owner
     for service in cluster.api.list("Service", namespace_of(pod)):
-        if matches(_selector_of(service), labels_of(pod)):
+        if service_selects(service, pod):
             yield service
 
 

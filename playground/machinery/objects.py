@@ -11,6 +11,13 @@ T = TypeVar("T")
 REQUEST_BYTES = 3 * 2**20
 """The largest body that the API server reads."""
 
+_BUILT_IN_GROUPS = frozenset((
+    "", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps",
+    "authentication.k8s.io", "authorization.k8s.io", "autoscaling", "batch", "certificates.k8s.io",
+    "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io", "networking.k8s.io",
+    "node.k8s.io", "policy", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io",
+))  # fmt: skip
+
 
 def clone(value: T) -> T:
     """A deep copy of JSON data, several times faster than `copy.deepcopy`."""
@@ -38,6 +45,16 @@ def dig(value: Any, *path: str, default: Any = None) -> Any:
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return default if value is None else value
+
+
+def kind_id(obj: Json) -> str:
+    """What the store, the registry and the verbs call the kind of an object or of an owner reference.
+
+    It is `Deployment` in Kubernetes' own groups, and `Widget.example.com` in any other.
+    """
+    kind: str = obj["kind"]
+    group = obj.get("apiVersion", "").rpartition("/")[0]
+    return kind if group in _BUILT_IN_GROUPS else f"{kind}.{group}"
 
 
 def name_of(obj: Json) -> str:

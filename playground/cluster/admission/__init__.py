@@ -1,1 +1,23 @@
-"""The admission plugins."""
+"""The admission plugins, in Kubernetes' order. To add one, write it in a module here and add a line to `PLUGINS`."""
+
+from pkgutil import resolve_name
+
+from playground.cluster.apiserver.admission import Chain
+
+PLUGINS = (
+    "namespace_lifecycle:NamespaceLifecycle",
+    "limit_ranger:LimitRanger",
+    "service_account:ServiceAccount",
+    "taint_nodes_by_condition:TaintNodesByCondition",
+    "pod_security:PodSecurity",
+    "priority:Priority",
+    "default_toleration_seconds:DefaultTolerationSeconds",
+    "default_storage_class:DefaultStorageClass",
+    "storage_object_in_use_protection:StorageObjectInUseProtection",
+    "persistent_volume_claim_resize:PersistentVolumeClaimResize",
+    "runtime_class:RuntimeClass",
+    "default_ingress_class:DefaultIngressClass",
+    "resource_quota:ResourceQuota",
+)
+
+CHAIN = Chain([resolve_name(f"{__name__}.{path}")() for path in PLUGINS])

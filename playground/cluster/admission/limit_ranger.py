@@ -1,11 +1,13 @@
-"""The LimitRanger admission plugin."""
+"""A namespace's LimitRanges give pods default resources, and bound pods and claims."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
 from playground.cluster.admission.usage import Usage, pod_amounts
+from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.reader import Reader
 from playground.machinery.errors import aggregate
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, is_terminating, namespace_of
 from playground.machinery.quantity import parse_quantity
 
 ANNOTATION = "kubernetes.io/limit-ranger"
@@ -13,7 +15,22 @@ _CONTAINERS = {"containers": "container", "initContainers": "init container"}
 _DEFAULTS = {"requests": "defaultRequest", "limits": "default"}
 
 
-def set_defaults(pod: Json, limit_range: Json) -> None:
+class LimitRanger(Plugin):
+    on_create = ("Pod", "PersistentVolumeClaim")
+    on_update = ("PersistentVolumeClaim",)
+
+    def mutate(self, api: Reader, write: Attributes) -> None:
+        if write.resource.kind_id == "Pod":
+            for limit_range in api.list("LimitRange", namespace_of(write.obj)):
+                _set_defaults(write.obj, limit_range)
+
+    def validate(self, api: Reader, write: Attributes) -> None:
+        for limit_range in () if is_terminating(write.obj) else api.list("LimitRange", namespace_of(write.obj)):
+            if why := _refusal(write.obj, limit_range):
+                raise write.forbidden(why)
+
+
+def _set_defaults(pod: Json, limit_range: Json) -> None:
     notes = []
     for limit in (each for each in limit_range["spec"]["limits"] or () if each["type"] == "Container"):
         for key, title in _CONTAINERS.items():
@@ -27,7 +44,7 @@ def set_defaults(pod: Json, limit_range: Json) -> None:
         pod["metadata"].setdefault("annotations", {})[ANNOTATION] = f"LimitRanger plugin set: {'; '.join(notes)}"
 
 
-def refusal(obj: Json, limit_range: Json) -> str:
+def _refusal(obj: Json, limit_range: Json) -> str:
     """Why a pod or a PersistentVolumeClaim is out of range."""
     errors = [
         error

@@ -1,4 +1,4 @@
-"""Pod Security admission: a namespace's labels say which standard its pods must, or should, meet."""
+"""A namespace's labels say which Pod Security Standard its pods must, or should, meet."""
 
 import re
 from collections import defaultdict
@@ -6,11 +6,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from playground.cluster.admission.pod_security_checks import LEVELS, Violation, violations
+from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.reader import Reader
+from playground.machinery.core.pod_spec import all_containers, pod_template_of
+from playground.machinery.errors import Invalid
 from playground.machinery.field import Errors, invalid
-from playground.machinery.objects import Json, labels_of, name_of
+from playground.machinery.objects import Json, labels_of, name_of, namespace_of
 
 _PREFIX = "pod-security.kubernetes.io/"
 _MODES = ("enforce", "audit", "warn")
+_KINDS = ("Namespace", "Pod", "CronJob", "DaemonSet", "Deployment", "Job", "ReplicaSet", "StatefulSet")
 
 
 class Policy(NamedTuple):
@@ -21,7 +26,34 @@ class Policy(NamedTuple):
         return f'"{self.level}:{self.version}"'
 
 
-def validate_labels(namespace: Json) -> Errors:
+class PodSecurity(Plugin):
+    on_create = _KINDS
+    on_update = _KINDS
+
+    def validate(self, api: Reader, write: Attributes) -> None:
+        warnings = list(_check(api, write))
+        if write.warn:
+            write.warn(warnings)
+
+
+def _check(api: Reader, write: Attributes) -> Iterator[str]:
+    """Raises for a refusal, and yields the warnings."""
+    obj, old = write.obj, write.old
+    if obj["kind"] == "Namespace":
+        if errors := list(_validate_labels(obj)):
+            raise Invalid.of("Namespace", "", name_of(obj), errors)
+        if old:
+            yield from _existing_pod_warnings(obj, old, api.list("Pod", name_of(obj)))
+    elif obj["kind"] == "Pod" and (old is None or _images(obj) != _images(old)):
+        namespace = api.get("Namespace", "", namespace_of(obj))
+        if why := _refusal(namespace, obj["spec"]):
+            raise write.forbidden(why)
+        yield from _spec_warnings(namespace, obj["spec"])
+    elif spec := pod_template_of(obj).get("spec"):
+        yield from _spec_warnings(api.get("Namespace", "", namespace_of(obj)), spec)
+
+
+def _validate_labels(namespace: Json) -> Errors:
     labels = labels_of(namespace)
     for key in (_PREFIX + mode for mode in _MODES):
         if (level := labels.get(key, "privileged")) not in LEVELS:
@@ -30,20 +62,20 @@ def validate_labels(namespace: Json) -> Errors:
             yield invalid(f"metadata.labels[{key}-version]", version, 'must be "latest" or "v1.x"')
 
 
-def refusal(namespace: Json, spec: Json) -> str:
+def _refusal(namespace: Json, spec: Json) -> str:
     """Why a pod may not run in the namespace; empty if it may."""
     policy = _policy(namespace, "enforce")
     found = violations(policy.level, spec)
     return f"violates PodSecurity {policy}: {_describe(found)}" if found else ""
 
 
-def spec_warnings(namespace: Json, spec: Json) -> Iterator[str]:
+def _spec_warnings(namespace: Json, spec: Json) -> Iterator[str]:
     policy = _policy(namespace, "warn" if f"{_PREFIX}warn" in labels_of(namespace) else "enforce")
     if found := violations(policy.level, spec):
         yield f"would violate PodSecurity {policy}: {_describe(found)}"
 
 
-def existing_pod_warnings(namespace: Json, old: Json, pods: Iterable[Json]) -> Iterator[str]:
+def _existing_pod_warnings(namespace: Json, old: Json, pods: Iterable[Json]) -> Iterator[str]:
     policy, before = _policy(namespace, "enforce"), _policy(old, "enforce")
     if policy.version == before.version and LEVELS.index(policy.level) <= LEVELS.index(before.level):
         return
@@ -67,3 +99,7 @@ def _describe(found: list[Violation]) -> str:
 
 def _others(count: int) -> str:
     return f" (and {count} other pod{'s' if count > 1 else ''})" if count else ""
+
+
+def _images(pod: Json) -> list[str]:
+    return [container["image"] for container in all_containers(pod["spec"])]

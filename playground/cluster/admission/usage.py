@@ -7,8 +7,8 @@ from playground.cluster.kinds.podspec.resources import qos_class
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import pod_limits, pod_requests
 from playground.machinery.core.pod_spec import all_containers
-from playground.machinery.discovery import resource_of
-from playground.machinery.objects import Json, dig
+from playground.machinery.discovery import Resource
+from playground.machinery.objects import Json, dig, kind_id
 from playground.machinery.quantity import format_quantity, parse_quantity
 from playground.machinery.selectors import matches_requirement
 
@@ -32,10 +32,10 @@ def total(usages: Iterable[Mapping[str, str]], start: Mapping[str, str]) -> Usag
     return sums
 
 
-def kind_using(name: str, kinds: Iterable[str]) -> str | None:
+def kind_using(name: str, resources: Iterable[Resource]) -> str | None:
     """The kind whose objects use one of a quota's resources, or None if nothing tracks it."""
-    for kind in kinds:
-        resource = resource_of(kind)
+    for resource in resources:
+        kind = resource.kind_id
         if name == f"count/{resource.qualified_plural}" or (kind in _COUNTED_BY_PLURAL and name == resource.plural):
             return kind if resource.namespaced and kind != "Event" else None
     if name.startswith("services."):
@@ -47,8 +47,8 @@ def kind_using(name: str, kinds: Iterable[str]) -> str | None:
     return "Pod" if "/" not in name or name.startswith("requests.") else None
 
 
-def usage_of(obj: Json) -> Usage:
-    kind, resource = obj["kind"], resource_of(obj["kind"])
+def usage_of(resource: Resource, obj: Json) -> Usage:
+    kind = resource.kind_id
     usage = {f"count/{resource.qualified_plural}": "1"} | ({resource.plural: "1"} if kind in _COUNTED_BY_PLURAL else {})
     if kind == "Pod" and not has_ended(obj):
         return usage | _pod_usage(obj)
@@ -96,7 +96,7 @@ def _service_usage(spec: Json) -> Usage:
 
 def _meets(requirement: Json, obj: Json) -> bool:
     scope, spec = requirement["scopeName"], obj.get("spec", {})
-    if obj["kind"] != ("PersistentVolumeClaim" if scope == "VolumeAttributesClass" else "Pod"):
+    if kind_id(obj) != ("PersistentVolumeClaim" if scope == "VolumeAttributesClass" else "Pod"):
         return False
     if scope.endswith("Class"):
         name = spec.get("priorityClassName") or spec.get("volumeAttributesClassName")

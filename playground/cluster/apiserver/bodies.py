@@ -3,24 +3,25 @@
 import re
 from typing import Any
 
+from playground.cluster.apiserver.admission import Warn
 from playground.cluster.apiserver.capacity import check_request
-from playground.cluster.apiserver.server import Warn
+from playground.cluster.apiserver.registry import Kind, Registry
 from playground.machinery import field
-from playground.machinery.discovery import RESOURCES, Resource
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest, Invalid
 from playground.machinery.go.golang import format_value, marshal
 from playground.machinery.objects import Json
 from playground.machinery.openapi.decoding import DecodingError, decode
-from playground.machinery.openapi.schema import type_of
 from playground.machinery.patching.patches import PatchType, apply_patch, spent_patch
 
 _GO_TYPES = {str: "string", bool: "bool", int: "int64", float: "float64", list: "slice", dict: "map"}
 
 
-def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Json:
+def read_body(registry: Registry, kind: Kind, body: Json, validation: str, warn: Warn) -> Json:
     check_request(body)
+    resource = kind.resource
     try:
-        return _read(resource, body, validation, warn)
+        return _read(registry, kind, body, validation, warn)
     except DecodingError as error:
         version = str(body.get("apiVersion") or resource.version).rpartition("/")[2]
         subject = f'{body.get("kind") or resource.kind} in version "{version}"'
@@ -28,18 +29,19 @@ def read_body(resource: Resource, body: Json, validation: str, warn: Warn) -> Js
 
 
 def read_patched(
-    resource: Resource, current: Json, patch: Any, patch_type: PatchType, validation: str, warn: Warn
+    registry: Registry, kind: Kind, current: Json, patch: Any, patch_type: PatchType, validation: str, warn: Warn
 ) -> Json:
     check_request(patch)
-    patched = apply_patch(resource.kind, current, patch, patch_type)
+    resource = kind.resource
+    patched = apply_patch(kind.schema, current, patch, patch_type)
     if patch_type == "strategic":
         # Its result is converted to the stored type, whatever type it claims to have.
         patched = patched | {"apiVersion": resource.api_version, "kind": resource.kind}
     try:
-        return _read(resource, patched, validation, warn)
+        return _read(registry, kind, patched, validation, warn)
     except DecodingError as error:
         if patch_type == "strategic":
-            shown = format_value(spent_patch(resource.kind, current, patch))
+            shown = format_value(spent_patch(kind.schema, current, patch))
             problem = field.invalid("patch", shown, _conversion_error(error))
         else:
             problem = field.invalid("patch", marshal(patched), error.message)
@@ -59,10 +61,11 @@ def check_address(obj: Json, namespace: str, name: str | None) -> None:
         raise BadRequest("the namespace of the provided object does not match the namespace sent on the request")
 
 
-def _read(resource: Resource, body: Any, validation: str, warn: Warn) -> Json:
+def _read(registry: Registry, kind: Kind, body: Any, validation: str, warn: Warn) -> Json:
+    resource = kind.resource
     if isinstance(body, dict):
-        _check_type(resource, body)
-    obj, unknown = decode(type_of(resource.kind, resource.api_version), body)
+        _check_type(registry, resource, body)
+    obj, unknown = decode(kind.schema, body)
     if unknown and validation == "Strict":
         raise DecodingError("strict decoding error: " + ", ".join(unknown))
     if validation == "Warn":
@@ -70,11 +73,11 @@ def _read(resource: Resource, body: Any, validation: str, warn: Warn) -> Json:
     return {**obj, "apiVersion": resource.api_version, "kind": resource.kind}
 
 
-def _check_type(resource: Resource, body: Json) -> None:
+def _check_type(registry: Registry, resource: Resource, body: Json) -> None:
     kind, api_version = body.get("kind") or resource.kind, body.get("apiVersion") or resource.api_version
     if (kind, api_version) == (resource.kind, resource.api_version):
         return
-    if any((kind, api_version) == (other.kind, other.api_version) for other in RESOURCES):
+    if isinstance(api_version, str) and isinstance(kind, str) and registry.find(api_version, kind):
         raise BadRequest(
             f"the API version in the data ({api_version}) does not match the expected API version "
             f"({resource.api_version})"

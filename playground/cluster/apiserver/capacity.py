@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from playground.cluster.apiserver.store import EVENTS_KEPT, Change, Store
 from playground.limits import MIB, Limits
 from playground.machinery.core.pod_spec import all_containers
-from playground.machinery.discovery import resource_of
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import Forbidden, RequestEntityTooLarge, StatusError
-from playground.machinery.objects import REQUEST_BYTES, Json, key_of, to_json
+from playground.machinery.objects import REQUEST_BYTES, Json, key_of, kind_id, to_json
 
 CONTAINERS_IN_A_POD = 50
 _GRPC_BYTES = 2 * MIB
@@ -52,23 +52,23 @@ class Capacity:
         self._unweighed: dict[tuple[str, str], Json | None] | None = None
         store.watchers.append(self._notice)
 
-    def check(self, obj: Json, old: Json | None = None) -> None:
+    def check(self, resource: Resource, obj: Json, old: Json | None = None) -> None:
         """Raises unless there is room for a new object, or for what one has grown by."""
-        for what, requested, used, limit in self._demands(obj, old):
+        for what, requested, used, limit in self._demands(resource, obj, old):
             if requested > 0 and used + requested > limit:
                 amounts = f"requested: {what}={requested}, used: {what}={used}, limited: {what}={limit}"
                 name = obj["metadata"]["name"]
-                raise Forbidden.of(resource_of(obj["kind"]), name, f"exceeded quota: playground-limits, {amounts}")
+                raise Forbidden.of(resource, name, f"exceeded quota: playground-limits, {amounts}")
 
-    def _demands(self, obj: Json, old: Json | None) -> Iterator[_Demand]:
-        kind, limits, store = obj["kind"], self._limits, self._store
+    def _demands(self, resource: Resource, obj: Json, old: Json | None) -> Iterator[_Demand]:
+        kind, limits, store = resource.kind_id, self._limits, self._store
         if kind == "Event":
             # Their ring buffer bounds their number.
             yield _Demand("bytes-per-event", _weigh(obj).bytes, 0, limits.cluster_bytes // EVENTS_KEPT)
             return
         if old is None:
             if limit := {"Pod": limits.pods, "Node": limits.nodes}.get(kind):
-                yield _Demand(resource_of(kind).plural, 1, len(store.of_kind(kind)), limit)
+                yield _Demand(resource.plural, 1, len(store.of_kind(kind)), limit)
             yield _Demand("objects", 1, store.count(), limits.objects)
         after, before = _weigh(obj), _weigh(old)
         yield _Demand("containers-per-pod", after.containers, 0, CONTAINERS_IN_A_POD)
@@ -81,7 +81,7 @@ class Capacity:
 
     def _used(self) -> _Weight:
         if self._unweighed is None:
-            self._unweighed = {(obj["kind"], key_of(obj)): obj for obj in self._store.everything()}
+            self._unweighed = {(kind_id(obj), key_of(obj)): obj for obj in self._store.everything()}
         while self._unweighed:
             key, obj = self._unweighed.popitem()
             total, before, after = self._total, self._weights.pop(key, _Weight()), _weigh(obj)
@@ -96,4 +96,4 @@ class Capacity:
 def _weigh(obj: Json | None) -> _Weight:
     if obj is None:
         return _Weight()
-    return _Weight(len(to_json(obj)), len(list(all_containers(obj["spec"]))) if obj["kind"] == "Pod" else 0)
+    return _Weight(len(to_json(obj)), len(list(all_containers(obj["spec"]))) if kind_id(obj) == "Pod" else 0)

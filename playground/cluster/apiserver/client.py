@@ -6,25 +6,27 @@ from typing import Any
 
 from playground.cluster.apiserver import bodies, scale
 from playground.cluster.apiserver.list_options import ListOptions
+from playground.cluster.apiserver.registry import NO_SUCH_RESOURCE, Kind
 from playground.cluster.apiserver.request import Request
-from playground.cluster.apiserver.server import ApiServer, kind_named
+from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.rules import Permission
 from playground.cluster.auth.users import ADMIN, User
-from playground.machinery.discovery import Resource, resource_of
+from playground.machinery.discovery import Discovery
 from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
-from playground.machinery.objects import Json, clone, namespace_of, uid_of
+from playground.machinery.objects import Json, clone, kind_id, namespace_of, uid_of
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.responses import Row, Table, WatchEvent
 
-_SCALE = Resource("Scale", "scales", "autoscaling")
-
 
 class Client:
+    """A `kind` is a kind id: `Pod`, or `Widget.example.com` outside Kubernetes' own groups."""
+
     def __init__(self, api: ApiServer, settle: Callable[[], None], request: Request) -> None:
         self._api = api
+        self._registry = api.registry
         self._settle = settle
         self._warnings: list[str] = []
         self.request = request._replace(user=request.user or ADMIN)
@@ -36,6 +38,10 @@ class Client:
     def user(self) -> User:
         assert self.request.user
         return self.request.user
+
+    @property
+    def discovery(self) -> Discovery:
+        return self._registry
 
     @property
     def now_ms(self) -> int:
@@ -61,7 +67,7 @@ class Client:
 
     def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
         """Raises unless the user may do this, and the resource allows it."""
-        resource = resource_of(kind)
+        resource = self._registry.resource_of(kind)
         # A namespace counts as lying inside itself.
         namespace = name if kind == "Namespace" else namespace if resource.namespaced else ""
         path = f"{resource.plural}/{subresource}" if subresource else resource.plural
@@ -93,12 +99,12 @@ class Client:
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
     ) -> builtins.list[Json]:
         options = ListOptions.parse(label_selector, field_selector)
-        if resource_of(kind).vacant:
+        if self._registry.resource_of(kind).vacant:
             self.authorize("list", kind, namespace or "", options.name)
             return []
         _, namespace = self._resolve("list", kind, namespace or "", options.name)
-        selects = options.predicate(kind_named(kind))
-        return [self._copy(obj) for obj in self._api.list(kind, namespace) if selects(obj)]
+        selects = options.predicate(self._registry.get(kind).strategy)
+        return [self._copy(kind, obj) for obj in self._api.list(kind, namespace) if selects(obj)]
 
     def list_table(
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
@@ -122,11 +128,11 @@ class Client:
         store, events = self._api.store, []
         if not (changes := store.changes.after(int(resource_version), kind, store.revision)):
             return []
-        selects = options.predicate(kind_named(kind))
+        selects = options.predicate(self._registry.get(kind).strategy)
         for change in changes:
             for event in events_of(change, selects):
                 if not namespace or namespace_of(event.obj) in ("", namespace):
-                    obj = self._copy(event.obj)
+                    obj = self._copy(kind, event.obj)
                     events.append(
                         WatchEvent(event.type, obj, self._table(kind, [obj], change.time_ms) if as_table else None)
                     )
@@ -135,10 +141,10 @@ class Client:
     def create(
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
     ) -> Json:
-        resource, namespace = self._resolve("create", kind, namespace)
-        obj = bodies.read_body(resource, obj, validation, self._warn)
+        body_kind, namespace = self._resolve("create", kind, namespace)
+        obj = bodies.read_body(self._registry, body_kind, obj, validation, self._warn)
         bodies.check_address(obj, namespace, None)
-        rbac.prevent_escalation(self._api, self.user, obj)
+        rbac.prevent_escalation(self._api, self.user, body_kind.resource, obj)
         return self._written(self._api.create(self._writing(dry_run), obj, self._warn))
 
     def update(
@@ -152,8 +158,8 @@ class Client:
         dry_run: bool = False,
         validation: str = "Strict",
     ) -> Json:
-        resource, namespace = self._resolve("update", kind, namespace, name, subresource)
-        obj = bodies.read_body(resource, obj, validation, self._warn)
+        body_kind, namespace = self._resolve("update", kind, namespace, name, subresource)
+        obj = bodies.read_body(self._registry, body_kind, obj, validation, self._warn)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
     def patch(
@@ -168,12 +174,12 @@ class Client:
         dry_run: bool = False,
         validation: str = "Warn",
     ) -> Json:
-        resource, namespace = self._resolve("patch", kind, namespace, name, subresource)
+        body_kind, namespace = self._resolve("patch", kind, namespace, name, subresource)
         current = self._read(kind, namespace, name, subresource)
-        obj = bodies.read_patched(resource, current, patch, patch_type, validation, self._warn)
+        obj = bodies.read_patched(self._registry, body_kind, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
-            raise Invalid.of(resource.kind, resource.group, name, errors)
+            raise Invalid.of(body_kind.resource.kind, body_kind.resource.group, name, errors)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
     def delete(
@@ -194,30 +200,26 @@ class Client:
         self.authorize("create", "Pod", namespace, name, "eviction")
         return self._written(self._api.evict(self._writing(dry_run), namespace, name, grace_seconds))
 
-    def _resolve(
-        self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = ""
-    ) -> tuple[Resource, str]:
-        """What every request passes first. Returns the resource of its body, and the namespace that counts."""
+    def _resolve(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> tuple[Kind, str]:
+        """What every request passes first. Returns the kind of its body, and the namespace that counts."""
         self.authorize(verb, kind, namespace, name, subresource)
-        if resource_of(kind).vacant and verb != "create":
-            raise NotFound.of(resource_of(kind), name)
-        strategy = kind_named(kind)
+        entry = self._registry.get(kind)
+        if entry.resource.vacant and verb != "create":
+            raise NotFound.of(entry.resource, name)
+        strategy = entry.strategy
         self._warn(strategy.request_warnings)
         if subresource in strategy.unsimulated_subresources:
             raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
         if subresource and subresource not in strategy.subresources:
-            raise NotFound("the server could not find the requested resource")
-        return (
-            _SCALE if subresource == "scale" else strategy.resource,
-            namespace if strategy.resource.namespaced else "",
-        )
+            raise NotFound(NO_SUCH_RESOURCE)
+        return (scale.SCALE if subresource == "scale" else entry, namespace if entry.resource.namespaced else "")
 
     def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
         obj = self._api.get(kind, namespace, name)
-        return scale.scale_of(obj) if subresource == "scale" else self._copy(obj)
+        return scale.scale_of(obj) if subresource == "scale" else self._copy(kind, obj)
 
     def _table(self, kind: str, objects: Iterable[Json], time_ms: int) -> Table:
-        strategy = kind_named(kind)
+        strategy = self._registry.get(kind).strategy
         return Table(strategy.columns, [Row(strategy.row(obj, time_ms), obj) for obj in objects])
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
@@ -227,7 +229,7 @@ class Client:
         if subresource == "scale":
             obj = scale.scaled(self._api.get(kind, namespace, name), obj)
             return self._written(scale.scale_of(self._api.update(self._writing(dry_run), obj)))
-        rbac.prevent_escalation(self._api, self.user, obj)
+        rbac.prevent_escalation(self._api, self.user, self._registry.resource_of(kind), obj)
         return self._written(self._api.update(self._writing(dry_run), obj, self._warn))
 
     def _writing(self, dry_run: bool) -> Request:
@@ -238,9 +240,9 @@ class Client:
 
     def _written(self, obj: Json) -> Json:
         self._settle()
-        return self._copy(obj)
+        return self._copy(kind_id(obj), obj)
 
-    def _copy(self, obj: Json) -> Json:
-        complete = self._api.on_read.get(obj["kind"])
+    def _copy(self, kind: str, obj: Json) -> Json:
+        complete = self._api.on_read.get(kind)
         obj = complete(obj) if complete else obj
         return clone(obj) if self.needs_copies else obj

@@ -2,7 +2,7 @@
 
 from playground.machinery.clock import SECOND_MS, format_timestamp, parse_timestamp
 from playground.machinery.core.conditions import has_ended
-from playground.machinery.objects import Json, is_terminating
+from playground.machinery.objects import Json, is_terminating, kind_id
 
 PROPAGATION_FINALIZERS = {"Foreground": "foregroundDeletion", "Background": "", "Orphan": "orphan"}
 # Keeps a deletion time within the years that a timestamp can hold.
@@ -24,7 +24,7 @@ def mark_deleted(obj: Json, now_ms: int, grace_seconds: int | None, propagation:
     if not is_terminating(obj):
         period = _grace_period(obj, grace_seconds)
         metadata["deletionTimestamp"] = format_timestamp(now_ms + period * SECOND_MS)
-        if obj["kind"] == "Namespace":
+        if kind_id(obj) == "Namespace":
             return obj | {"metadata": metadata, "status": obj["status"] | {"phase": "Terminating"}}
         metadata["deletionGracePeriodSeconds"] = period
         if "generation" in metadata:
@@ -41,13 +41,13 @@ def is_due_for_removal(obj: Json) -> bool:
     return is_terminating(obj) and not (
         metadata.get("finalizers")
         or metadata.get("deletionGracePeriodSeconds")
-        or (obj["kind"] == "Namespace" and obj["spec"].get("finalizers"))
+        or (kind_id(obj) == "Namespace" and obj["spec"].get("finalizers"))
     )
 
 
 def _grace_period(obj: Json, asked: int | None) -> int:
     """Only a pod that a kubelet may be running gets one."""
-    if obj["kind"] != "Pod" or "nodeName" not in obj["spec"] or has_ended(obj):
+    if kind_id(obj) != "Pod" or "nodeName" not in obj["spec"] or has_ended(obj):
         return 0
     period: int = obj["spec"]["terminationGracePeriodSeconds"] if asked is None else asked
     return min(period, _LONGEST_GRACE_SECONDS)

@@ -14,7 +14,7 @@ class InternalClient(Reader):
     """Each controller has one of its own, whose `request` names the work in hand as the cause of its writes."""
 
     def __init__(self, server: ApiServer, field_manager: str) -> None:
-        super().__init__(server.store, server.dice, server.limits)
+        super().__init__(server.store, server.registry, server.dice, server.limits)
         self.server = server
         self.request = Request(field_manager)
 

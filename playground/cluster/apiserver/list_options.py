@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from playground.cluster.apiserver.strategy import Kind
+from playground.cluster.apiserver.strategy import Strategy
 from playground.machinery.errors import BadRequest
 from playground.machinery.objects import Json, labels_of
 from playground.machinery.selectors import (
@@ -31,7 +31,7 @@ class ListOptions(NamedTuple):
         """The one name that is selected, if any. RBAC then takes the request to be for that object."""
         return next((each.value for each in self.fields if each.field == "metadata.name" and each.equal), "")
 
-    def predicate(self, strategy: Kind) -> Callable[[Json], bool]:
+    def predicate(self, strategy: Strategy) -> Callable[[Json], bool]:
         labels, readers = self.labels, [(strategy.field_reader(each.field), each) for each in self.fields]
         return lambda obj: (
             matches(labels, labels_of(obj)) and all((read(obj) == each.value) == each.equal for read, each in readers)

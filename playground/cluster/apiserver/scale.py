@@ -1,20 +1,22 @@
 """The scale subresource."""
 
+from playground.cluster.apiserver.registry import Kind
 from playground.machinery import field
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import Invalid
 from playground.machinery.go.durations import age
 from playground.machinery.objects import Json, name_of
 from playground.machinery.responses import Column, Row, Table
 from playground.machinery.selectors import format_selector
 
-API_VERSION = "autoscaling/v1"
+SCALE = Kind.of(Resource("Scale", "scales", "autoscaling"))
 
 
 def scale_of(obj: Json) -> Json:
     replicas = obj["spec"]["replicas"]
     kept = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
     return {
-        "apiVersion": API_VERSION,
+        "apiVersion": SCALE.resource.api_version,
         "kind": "Scale",
         "metadata": {key: obj["metadata"][key] for key in kept},
         "spec": {"replicas": replicas} if replicas else {},

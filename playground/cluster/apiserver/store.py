@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playground.cluster.apiserver.change_log import ChangeLog
 from playground.cluster.apiserver.request import Cause, Request
 from playground.machinery.clock import Clock
-from playground.machinery.objects import Json, key_of, owner_references, uid_of
+from playground.machinery.objects import Json, key_of, kind_id, owner_references, uid_of
 
 EVENTS_KEPT = 1000
 WRITES_KEPT = 2000
@@ -46,7 +46,7 @@ class Change:
 
 
 class Store:
-    """Objects by kind and key. Events are a ring buffer, and stay out of the log of writes."""
+    """Objects by kind id and key. Events are a ring buffer, and stay out of the log of writes."""
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
@@ -96,7 +96,7 @@ class Store:
         self.revision += 1
         obj = obj | {"metadata": obj["metadata"] | {"resourceVersion": str(self.revision)}}
         old = self.restore(obj)
-        self._announce("update" if old else "create", Change(obj["kind"], old, obj, self.revision, request))
+        self._announce("update" if old else "create", Change(kind_id(obj), old, obj, self.revision, request))
         events = self._objects["Event"]
         if len(events) > EVENTS_KEPT:
             self._unindex(events.pop(next(iter(events))))
@@ -104,13 +104,13 @@ class Store:
 
     def remove(self, obj: Json, request: Request) -> None:
         self.revision += 1
-        old = self._objects[obj["kind"]].pop(key_of(obj))
+        old = self._objects[kind_id(obj)].pop(key_of(obj))
         self._unindex(old)
-        self._announce("delete", Change(obj["kind"], old, None, self.revision, request))
+        self._announce("delete", Change(kind_id(obj), old, None, self.revision, request))
 
     def restore(self, obj: Json) -> Json | None:
         """Hold an object without counting a write, and return the one that it replaces."""
-        kind, key = obj["kind"], key_of(obj)
+        kind, key = kind_id(obj), key_of(obj)
         if old := self._objects[kind].get(key):
             self._unindex(old)
         self._objects[kind][key] = obj
@@ -124,7 +124,7 @@ class Store:
         return old
 
     def _unindex(self, obj: Json) -> None:
-        kind, key = obj["kind"], key_of(obj)
+        kind, key = kind_id(obj), key_of(obj)
         for owner in owner_references(obj):
             self._by_owner[owner["uid"]].discard((kind, key))
             if not self._by_owner[owner["uid"]]:

@@ -1,22 +1,19 @@
-"""What the API server needs to know of a kind."""
+"""What is particular to a kind: its defaults, validation and table."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from playground.machinery.discovery import resource_of
+from playground.cluster.apiserver.store import Store
+from playground.machinery.dice import Dice
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest
 from playground.machinery.field import FieldError, non_negative
 from playground.machinery.go.durations import age
 from playground.machinery.go.golang import format_value, quote
 from playground.machinery.names import dns_subdomain_errors
 from playground.machinery.objects import Json, dig
-from playground.machinery.openapi.go_types import zero_value
-from playground.machinery.openapi.schema import type_of
 from playground.machinery.responses import Column
-
-if TYPE_CHECKING:
-    from playground.cluster.apiserver.reader import Reader
 
 NONE = "<none>"
 UNSET = "<unset>"
@@ -30,8 +27,8 @@ def age_of(obj: Json, now_ms: int) -> str:
     return age(obj["metadata"].get("creationTimestamp"), now_ms)
 
 
-class Kind(ABC):
-    """A subclass is named as its kind is. The objects that it is given are normalized, and its own to change."""
+class Strategy(ABC):
+    """A built-in one is named as its kind is. The objects that it is given are normalized, and its own to change."""
 
     columns: ClassVar[tuple[Column, ...]]
     subresources: ClassVar[tuple[str, ...]] = ()
@@ -39,13 +36,13 @@ class Kind(ABC):
     selectable_fields: ClassVar[Mapping[str, str]] = {}
     """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
     metadata_written_with_status: ClassVar[tuple[str, ...]] = ("labels", "annotations")
+    keeps_status_on_create: ClassVar[bool] = False
     has_generation: ClassVar[bool] = False
     request_warnings: ClassVar[tuple[str, ...]] = ()
     """What the server warns of on every request for this kind."""
 
-    def __init__(self) -> None:
-        self.name = type(self).__name__
-        self.resource = resource_of(self.name)
+    def __init__(self, resource: Resource) -> None:
+        self.resource = resource
 
     @abstractmethod
     def row(self, obj: Json, now_ms: int) -> list[str]:
@@ -57,13 +54,11 @@ class Kind(ABC):
     def set_defaults(self, obj: Json) -> None:
         return
 
-    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+    def assign(self, store: Store, dice: Dice, obj: Json, old: Json | None, *, dry_run: bool) -> None:
         """Fill in, before validation, what depends on the cluster's other objects."""
         return
 
     def prepare_for_create(self, obj: Json) -> None:
-        if "status" in obj:
-            obj["status"] = zero_value(type_of(self.name).fields["status"].type)
         if self.has_generation:
             obj["metadata"]["generation"] = 1
 
@@ -88,6 +83,14 @@ class Kind(ABC):
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         return ()
+
+    def shared_objects(self, store: Store) -> Mapping[str, Json]:
+        """By key, the objects that every cluster has without storing them."""
+        return {}
+
+    def unshare(self, store: Store, obj: Json) -> None:
+        """An object is about to be changed or removed: if it is a shared one, move it into the store."""
+        return
 
     def field_reader(self, path: str) -> Callable[[Json], str]:
         """How a field selector reads a path."""

@@ -6,28 +6,23 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from playground.cluster.apiserver.store import Store
+from playground.machinery.listers import Lister
 from playground.machinery.objects import Json, key_of, uid_of
 
-KINDS = ("ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
 _TAKEN = "TakenBuiltIn"
 """The kind of a note in the store, which no client sees, that a built-in object is the store's now, or gone."""
 
 
-def untouched(store: Store, kind: str) -> Mapping[str, Json]:
+def untouched(store: Lister, kind: str) -> Mapping[str, Json]:
     """By key, the built-in objects of a kind that are still as they started."""
-    if kind not in KINDS:
-        return {}
     born = store.of_kind("Namespace")["/default"]["metadata"]["creationTimestamp"]
     objects, taken = _stamped(kind, born), store.of_kind(_TAKEN)
     return {key: obj for key, obj in objects.items() if f"/{uid_of(obj)}" not in taken} if taken else objects
 
 
-def take(store: Store, obj: Json) -> None:
-    """Move an object that is about to be written into the store, if it is a built-in one."""
-    if key_of(obj) in untouched(store, obj["kind"]):
-        store.restore({"kind": _TAKEN, "metadata": {"name": uid_of(obj), "uid": uid_of(obj)}})
-        store.restore(obj)
+def taken_note(obj: Json) -> Json:
+    """What the store must hold for a built-in object to be no longer among the untouched ones."""
+    return {"kind": _TAKEN, "metadata": {"name": uid_of(obj), "uid": uid_of(obj)}}
 
 
 @lru_cache(maxsize=64)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.cluster.apiserver.reader import Reader
 from playground.cluster.auth import users
 from playground.cluster.auth.rules import Permission, allows, compact, format_rule, format_strings, not_covered
 from playground.cluster.auth.users import MASTERS, User
-from playground.cluster.kinds.rbac import GROUP
-from playground.machinery.discovery import Resource, resource_of
+from playground.machinery.core.well_known import RBAC_GROUP
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import Forbidden, NotFound, NotSimulated, aggregate
 from playground.machinery.go.golang import quote
+from playground.machinery.listers import ObjectReader
 from playground.machinery.objects import Json, namespace_of
 
 _EVERYTHING = [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]}, {"verbs": ["*"], "nonResourceURLs": ["*"]}]
@@ -27,7 +27,7 @@ class Decision(NamedTuple):
     reason: str = ""
 
 
-def grants_of(api: Reader, user: User, namespace: str) -> Grants:
+def grants_of(api: ObjectReader, user: User, namespace: str) -> Grants:
     """What a user holds in a namespace; for the empty one, in the whole cluster."""
     grants = Grants([], [])
     for binding in (*api.list("ClusterRoleBinding"), *(api.list("RoleBinding", namespace) if namespace else ())):
@@ -36,11 +36,11 @@ def grants_of(api: Reader, user: User, namespace: str) -> Grants:
             if role := _role_of(api, binding):
                 grants.rules.extend(role["rules"] or ())
             else:
-                grants.errors.append(f"{reference['kind'].lower()}.{GROUP} {quote(reference['name'])} not found")
+                grants.errors.append(f"{reference['kind'].lower()}.{RBAC_GROUP} {quote(reference['name'])} not found")
     return grants
 
 
-def decide(api: Reader, user: User, namespace: str, wanted: Permission) -> Decision:
+def decide(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> Decision:
     if MASTERS in user.groups:
         return Decision(True)
     rules, errors = grants_of(api, user, namespace)
@@ -49,7 +49,7 @@ def decide(api: Reader, user: User, namespace: str, wanted: Permission) -> Decis
     return Decision(False, f"RBAC: {aggregate(errors)}" if errors else "")
 
 
-def require(api: Reader, user: User, namespace: str, wanted: Permission) -> None:
+def require(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> None:
     allowed, reason = decide(api, user, namespace, wanted)
     if not allowed:
         scope = f"in the namespace {quote(namespace)}" if namespace else "at the cluster scope"
@@ -61,7 +61,7 @@ def require(api: Reader, user: User, namespace: str, wanted: Permission) -> None
         raise Forbidden.of(resource, wanted.name, f"{why}: {reason}" if reason else why)
 
 
-def impersonate(api: Reader, user: User, name: str, groups: Sequence[str], uid: str) -> User:
+def impersonate(api: ObjectReader, user: User, name: str, groups: Sequence[str], uid: str) -> User:
     if account := users.account_of(name):
         require(api, user, account[0], Permission("impersonate", "", "serviceaccounts", account[1]))
     else:
@@ -75,15 +75,15 @@ def impersonate(api: Reader, user: User, name: str, groups: Sequence[str], uid: 
     return User(name, users.groups_of(name, groups), uid)
 
 
-def prevent_escalation(api: Reader, user: User, obj: Json) -> None:
+def prevent_escalation(api: ObjectReader, user: User, resource: Resource, obj: Json) -> None:
     """Refuse a role or a binding that gives more than its writer holds."""
-    resource, namespace, name = resource_of(obj["kind"]), namespace_of(obj), obj["metadata"].get("name", "")
-    if resource.group != GROUP or MASTERS in user.groups:
+    namespace, name = namespace_of(obj), obj["metadata"].get("name", "")
+    if resource.group != RBAC_GROUP or MASTERS in user.groups:
         return
     if reference := obj.get("roleRef"):
-        right = Permission("bind", GROUP, f"{reference['kind'].lower()}s", reference["name"])
+        right = Permission("bind", RBAC_GROUP, f"{reference['kind'].lower()}s", reference["name"])
     else:
-        right = Permission("escalate", GROUP, resource.plural, name)
+        right = Permission("escalate", RBAC_GROUP, resource.plural, name)
     if decide(api, user, namespace, right).allowed:
         return
     role = _role_of(api, obj) if reference else obj
@@ -100,7 +100,7 @@ def prevent_escalation(api: Reader, user: User, obj: Json) -> None:
         raise Forbidden.of(resource, name, "must have cluster-admin privileges to use the aggregationRule")
 
 
-def _role_of(api: Reader, binding: Json) -> Json | None:
+def _role_of(api: ObjectReader, binding: Json) -> Json | None:
     kind, name = binding["roleRef"]["kind"], binding["roleRef"]["name"]
     return api.find(kind, namespace_of(binding) if kind == "Role" else "", name) if kind.endswith("Role") else None
 

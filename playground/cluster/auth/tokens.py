@@ -5,13 +5,13 @@ import json
 import uuid
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from playground.cluster.apiserver.reader import Reader
 from playground.cluster.auth.users import User, account_username, groups_of
 from playground.machinery import field
 from playground.machinery.clock import SECOND_MS, format_timestamp
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest, Conflict, Invalid
 from playground.machinery.go.golang import marshal
+from playground.machinery.listers import ObjectReader
 from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_of
 
 ISSUER = "https://kubernetes.default.svc.cluster.local"
@@ -21,7 +21,7 @@ _SECRET_CLAIM = "kubernetes.io/serviceaccount/"
 _KINDS = {"serviceaccount": "ServiceAccount", "pod": "Pod", "secret": "Secret", "node": "Node"}
 
 
-def secret_token(api: Reader, account: Json, secret: Json) -> str:
+def secret_token(api: ObjectReader, account: Json, secret: Json) -> str:
     """The token of a Secret, which holds for as long as that exists."""
     claims = {
         "namespace": namespace_of(account),
@@ -33,7 +33,7 @@ def secret_token(api: Reader, account: Json, secret: Json) -> str:
     return _signed(api, common | {_SECRET_CLAIM + key: value for key, value in claims.items()})
 
 
-def request_token(api: Reader, account: Json, spec: Json) -> Json:
+def request_token(api: ObjectReader, account: Json, spec: Json) -> Json:
     """The answer to a TokenRequest."""
     namespace, name = namespace_of(account), name_of(account)
     seconds, audiences = spec.get("expirationSeconds") or _DEFAULT_SECONDS, spec.get("audiences") or [ISSUER]
@@ -64,7 +64,7 @@ def request_token(api: Reader, account: Json, spec: Json) -> Json:
     }
 
 
-def authenticate(api: Reader, token: str) -> User | None:
+def authenticate(api: ObjectReader, token: str) -> User | None:
     content, _, signature = token.rpartition(".")
     if signature != _signature(api, content):
         return None
@@ -75,7 +75,7 @@ def authenticate(api: Reader, token: str) -> User | None:
         return None
 
 
-def _requester(api: Reader, claims: Json) -> User | None:
+def _requester(api: ObjectReader, claims: Json) -> User | None:
     subjects = dict(claims["kubernetes.io"])
     namespace = subjects.pop("namespace")
     if ISSUER not in claims["aud"] or claims["exp"] * SECOND_MS < api.clock.now_ms:
@@ -90,7 +90,7 @@ def _requester(api: Reader, claims: Json) -> User | None:
     return User(claims["sub"], groups_of(claims["sub"]), subjects["serviceaccount"]["uid"], extra)
 
 
-def _secret_holder(api: Reader, claims: Json) -> User | None:
+def _secret_holder(api: ObjectReader, claims: Json) -> User | None:
     namespace = claims[f"{_SECRET_CLAIM}namespace"]
     secret = api.find("Secret", namespace, claims[f"{_SECRET_CLAIM}secret.name"])
     account = api.find("ServiceAccount", namespace, claims[f"{_SECRET_CLAIM}service-account.name"])
@@ -99,7 +99,7 @@ def _secret_holder(api: Reader, claims: Json) -> User | None:
     return None
 
 
-def _bound_object(api: Reader, account: Json, reference: Json) -> Json:
+def _bound_object(api: ObjectReader, account: Json, reference: Json) -> Json:
     kind, name = reference["kind"], reference["name"]
     obj = api.get(kind, "" if kind == "Node" else namespace_of(account), name)
     if kind == "Pod" and dig(obj, "spec", "serviceAccountName") != name_of(account):
@@ -116,13 +116,13 @@ def _bound_object(api: Reader, account: Json, reference: Json) -> Json:
     return obj
 
 
-def _signed(api: Reader, claims: Json) -> str:
+def _signed(api: ObjectReader, claims: Json) -> str:
     header = {"alg": "RS256", "kid": _encoded(hashlib.sha256(ISSUER.encode()).digest())}
     content = ".".join(_encoded(marshal(part).encode()) for part in (header, claims))
     return f"{content}.{_signature(api, content)}"
 
 
-def _signature(api: Reader, content: str) -> str:
+def _signature(api: ObjectReader, content: str) -> str:
     cluster_id = uid_of(api.get("Namespace", "", "kube-system"))
     return _encoded(hashlib.shake_256((cluster_id + content).encode()).digest(256))
 

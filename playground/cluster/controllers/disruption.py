@@ -10,7 +10,6 @@ from playground.cluster.controllers.census import Census
 from playground.cluster.controllers.ownership import find_controller, selects
 from playground.cluster.controllers.percentages import LARGEST_COUNT, scaled
 from playground.machinery.core.conditions import status_with
-from playground.machinery.discovery import resource_of
 from playground.machinery.objects import (
     Json,
     controller_of,
@@ -121,7 +120,8 @@ class DisruptionController(Controller):
             return stateful_set
         for kind in ("DaemonSet", "Job", "Node"):
             if dig(controller_of(pod), "kind") == kind:
-                raise UnknownScale(f"{resource_of(kind).qualified_plural} does not implement the scale subresource")
+                plural = self.api.registry.resource_of(kind).qualified_plural
+                raise UnknownScale(f"{plural} does not implement the scale subresource")
         raise UnknownScale(f'found no controllers for pod "{name_of(pod)}"')
 
 

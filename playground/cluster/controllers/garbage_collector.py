@@ -6,17 +6,24 @@ from contextlib import suppress
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.ownership import disown, drop_finalizer, update_metadata
-from playground.machinery.discovery import RESOURCES
 from playground.machinery.errors import StatusError
-from playground.machinery.objects import Json, is_terminating, key_of, name_of, namespace_of, owner_references, uid_of
+from playground.machinery.objects import (
+    Json,
+    is_terminating,
+    key_of,
+    kind_id,
+    name_of,
+    namespace_of,
+    owner_references,
+    uid_of,
+)
 
 ORPHAN = "orphan"
 FOREGROUND = "foregroundDeletion"
-OWNER_RESOURCES = {(resource.api_version, resource.kind): resource for resource in RESOURCES}
 
 
 class GarbageCollector(Controller):
-    """A key is `Kind:namespace/name`."""
+    """A key is a kind id, a colon and `namespace/name`."""
 
     name = "garbage-collector"
     watches = ("*",)
@@ -74,27 +81,27 @@ class GarbageCollector(Controller):
                 "Orphan" if ORPHAN in finalizers else "Foreground" if FOREGROUND in finalizers else "Background"
             )
         with suppress(StatusError):  # Some objects, such as the default namespace, may not be deleted.
-            self.api.delete(obj["kind"], namespace_of(obj), name_of(obj), propagation=propagation)
+            self.api.delete(kind_id(obj), namespace_of(obj), name_of(obj), propagation=propagation)
 
     def _is_solid(self, obj: Json, reference: Json) -> bool:
         """An owner that cannot be looked up counts as present."""
-        resource = OWNER_RESOURCES.get((reference["apiVersion"], reference["kind"]))
-        if not resource or (resource.namespaced and not namespace_of(obj)):
+        kind = self.api.registry.find(reference["apiVersion"], reference["kind"])
+        if not kind or (kind.resource.namespaced and not namespace_of(obj)):
             return True
         owner = self._find_owner(obj, reference)
         return owner is not None and not _waits_on(owner, FOREGROUND)
 
     def _find_owner(self, obj: Json, reference: Json) -> Json | None:
-        resource = OWNER_RESOURCES.get((reference["apiVersion"], reference["kind"]))
-        if not resource:
+        kind = self.api.registry.find(reference["apiVersion"], reference["kind"])
+        if not kind:
             return None
-        namespace = namespace_of(obj) if resource.namespaced else ""
-        owner = self.api.find(resource.kind, namespace, reference["name"])
+        namespace = namespace_of(obj) if kind.resource.namespaced else ""
+        owner = self.api.find(kind.resource.kind_id, namespace, reference["name"])
         return owner if owner and uid_of(owner) == reference["uid"] else None
 
 
 def _key(obj: Json) -> str:
-    return f"{obj['kind']}:{key_of(obj)}"
+    return f"{kind_id(obj)}:{key_of(obj)}"
 
 
 def _waits_on(obj: Json, finalizer: str) -> bool:

@@ -6,13 +6,11 @@ from contextlib import suppress
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
-from playground.cluster.kinds import KINDS
 from playground.cluster.node.heartbeats import LEASE_NAMESPACE
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import status_with
-from playground.machinery.discovery import resource_of
 from playground.machinery.errors import Forbidden
-from playground.machinery.objects import Json, dig, is_terminating, name_of, namespace_of
+from playground.machinery.objects import Json, dig, is_terminating, kind_id, name_of, namespace_of
 
 DELAY_MS = 5 * SECOND_MS
 ALL_CLEAR = {
@@ -61,7 +59,7 @@ class NamespaceController(Controller):
             # While it waits for pods, the real controller reports nothing as remaining.
             self._report(namespace, [])
             return
-        kinds = (kind for kind in KINDS if resource_of(kind).namespaced)
+        kinds = (kind for kind, strategy in self.api.registry.strategies.items() if strategy.resource.namespaced)
         remaining = [obj for kind in kinds for obj in self._delete_all(kind, name)]
         self._report(namespace, remaining)
         if not remaining:
@@ -77,7 +75,8 @@ class NamespaceController(Controller):
     def _report(self, namespace: Json, remaining: list[Json]) -> None:
         found = {}
         if remaining:
-            resources = Counter(f"{each.plural}.{each.group}" for each in (resource_of(o["kind"]) for o in remaining))
+            of_each = (self.api.registry.resource_of(kind_id(obj)) for obj in remaining)
+            resources = Counter(f"{each.plural}.{each.group}" for each in of_each)
             message = f"Some resources are remaining: {_tally(resources, 'has')}"
             found["NamespaceContentRemaining"] = ("SomeResourcesRemain", message)
         if finalizers := Counter(each for obj in remaining for each in obj["metadata"].get("finalizers", ())):

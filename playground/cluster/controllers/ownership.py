@@ -13,6 +13,7 @@ from playground.machinery.objects import (
     controller_uid,
     is_terminating,
     key_of,
+    kind_id,
     labels_of,
     name_of,
     namespace_of,
@@ -41,7 +42,7 @@ def controlled_by(api: InternalClient, owner: Json, kind: str) -> list[Json]:
     return [
         obj
         for obj in api.store.dependents(uid)
-        if obj["kind"] == kind and controller_uid(obj) == uid and namespace_of(obj) == namespace
+        if kind_id(obj) == kind and controller_uid(obj) == uid and namespace_of(obj) == namespace
     ]
 
 
@@ -63,7 +64,7 @@ def update_metadata(api: InternalClient, obj: Json, **fields: object) -> Json:
 
 
 def drop_finalizer(api: InternalClient, obj: Json, finalizer: str) -> None:
-    obj = api.get(obj["kind"], namespace_of(obj), name_of(obj))
+    obj = api.get(kind_id(obj), namespace_of(obj), name_of(obj))
     if finalizer in (finalizers := obj["metadata"].get("finalizers", ())):
         update_metadata(api, obj, finalizers=[each for each in finalizers if each != finalizer])
 

@@ -26,6 +26,7 @@ from playground.machinery.objects import (
     has_condition,
     is_terminating,
     key_of,
+    kind_id,
     labels_of,
     namespace_of,
     uid_of,
@@ -107,7 +108,7 @@ class ReplicaSetController(Controller):
         return Counter(
             pod["spec"].get("nodeName", "")
             for sibling in self.api.store.dependents(owner_uid)
-            if sibling["kind"] == "ReplicaSet" and controller_uid(sibling) == owner_uid
+            if kind_id(sibling) == "ReplicaSet" and controller_uid(sibling) == owner_uid
             for pod in self._census(sibling).pods("active")
         )
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from playground.cluster.admission.usage import in_scope, kind_using, total, usage_of
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
-from playground.cluster.kinds import KINDS
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import key_of, namespace_of
 
@@ -30,7 +29,14 @@ class ResourceQuotaController(Controller):
         if not (quota := self.api.store.of_kind("ResourceQuota").get(key)):
             return
         hard = quota["spec"].get("hard", {})
-        kinds = {name: kind for name in hard if (kind := kind_using(name, KINDS))}
-        objects = (obj for kind in sorted(set(kinds.values())) for obj in self.api.list(kind, namespace_of(quota)))
-        used = total((usage_of(obj) for obj in objects if in_scope(quota, obj)), dict.fromkeys(kinds, "0"))
+        registry = self.api.registry
+        resources = [strategy.resource for strategy in registry.strategies.values()]
+        kinds = {name: kind for name in hard if (kind := kind_using(name, resources))}
+        usages = (
+            usage_of(registry.resource_of(kind), obj)
+            for kind in sorted(set(kinds.values()))
+            for obj in self.api.list(kind, namespace_of(quota))
+            if in_scope(quota, obj)
+        )
+        used = total(usages, dict.fromkeys(kinds, "0"))
         self.api.update_status(quota, {"hard": hard, "used": used})

@@ -1,72 +1,55 @@
-"""The simulated kinds."""
+"""The built-in kinds. To simulate one more, write its strategy in a module here and add a line to `STRATEGIES`."""
 
-from playground.cluster.apiserver.strategy import Kind
-from playground.cluster.kinds.component_status import ComponentStatus
-from playground.cluster.kinds.config_map import ConfigMap
-from playground.cluster.kinds.controller_revision import ControllerRevision
-from playground.cluster.kinds.cron_job import CronJob
-from playground.cluster.kinds.daemon_set import DaemonSet
-from playground.cluster.kinds.deployment import Deployment
-from playground.cluster.kinds.event import Event
-from playground.cluster.kinds.job.job import Job
-from playground.cluster.kinds.lease import Lease
-from playground.cluster.kinds.limit_range import LimitRange
-from playground.cluster.kinds.namespace import Namespace
-from playground.cluster.kinds.networking.endpoints import Endpoints, EndpointSlice
-from playground.cluster.kinds.networking.ingress import Ingress, IngressClass
-from playground.cluster.kinds.networking.network_policy import NetworkPolicy
-from playground.cluster.kinds.networking.service import Service
-from playground.cluster.kinds.node import Node
-from playground.cluster.kinds.persistent_volume import PersistentVolume
-from playground.cluster.kinds.persistent_volume_claim import PersistentVolumeClaim
-from playground.cluster.kinds.pod import Pod
-from playground.cluster.kinds.pod_disruption_budget import PodDisruptionBudget
-from playground.cluster.kinds.priority_class import PriorityClass
-from playground.cluster.kinds.rbac import ClusterRole, ClusterRoleBinding, Role, RoleBinding
-from playground.cluster.kinds.replica_set import ReplicaSet
-from playground.cluster.kinds.resource_quota import ResourceQuota
-from playground.cluster.kinds.secret import Secret
-from playground.cluster.kinds.service_account import ServiceAccount
-from playground.cluster.kinds.stateful_set import StatefulSet
-from playground.cluster.kinds.storage_class import StorageClass
+from pkgutil import resolve_name
 
-__all__ = ["KINDS", "Kind"]
+from playground.cluster.apiserver.registry import Kind, Registry
+from playground.cluster.kinds.resources import RESOURCES
 
-KINDS: dict[str, Kind] = {
-    kind.name: kind
-    for kind in (
-        ClusterRole(),
-        ClusterRoleBinding(),
-        ComponentStatus(),
-        ConfigMap(),
-        ControllerRevision(),
-        CronJob(),
-        DaemonSet(),
-        Deployment(),
-        EndpointSlice(),
-        Endpoints(),
-        Event(),
-        Ingress(),
-        IngressClass(),
-        Job(),
-        Lease(),
-        LimitRange(),
-        Namespace(),
-        NetworkPolicy(),
-        Node(),
-        PersistentVolume(),
-        PersistentVolumeClaim(),
-        Pod(),
-        PodDisruptionBudget(),
-        PriorityClass(),
-        ReplicaSet(),
-        ResourceQuota(),
-        Role(),
-        RoleBinding(),
-        Secret(),
-        Service(),
-        ServiceAccount(),
-        StatefulSet(),
-        StorageClass(),
-    )
-}
+STRATEGIES = (
+    "component_status:ComponentStatus",
+    "config_map:ConfigMap",
+    "controller_revision:ControllerRevision",
+    "cron_job:CronJob",
+    "daemon_set:DaemonSet",
+    "deployment:Deployment",
+    "event:Event",
+    "job.job:Job",
+    "lease:Lease",
+    "limit_range:LimitRange",
+    "namespace:Namespace",
+    "networking.endpoints:EndpointSlice",
+    "networking.endpoints:Endpoints",
+    "networking.ingress:Ingress",
+    "networking.ingress:IngressClass",
+    "networking.network_policy:NetworkPolicy",
+    "networking.service:Service",
+    "node:Node",
+    "persistent_volume:PersistentVolume",
+    "persistent_volume_claim:PersistentVolumeClaim",
+    "pod:Pod",
+    "pod_disruption_budget:PodDisruptionBudget",
+    "priority_class:PriorityClass",
+    "rbac:ClusterRole",
+    "rbac:ClusterRoleBinding",
+    "rbac:Role",
+    "rbac:RoleBinding",
+    "replica_set:ReplicaSet",
+    "resource_quota:ResourceQuota",
+    "secret:Secret",
+    "service_account:ServiceAccount",
+    "stateful_set:StatefulSet",
+    "storage_class:StorageClass",
+)
+
+
+def _built_in() -> Registry:
+    unused = {path.partition(":")[2]: resolve_name(f"{__name__}.{path}") for path in STRATEGIES}
+    # Of the two resources named Event, the first gets the strategy.
+    registry = Registry(Kind.of(resource, unused.pop(resource.kind, None)) for resource in RESOURCES)
+    if unused:
+        raise LookupError(f"kinds/resources.py lists no resource for {', '.join(unused)}")
+    return registry
+
+
+BUILT_IN = _built_in()
+"""Each cluster starts with a copy, which shares the entries."""

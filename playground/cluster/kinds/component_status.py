@@ -1,7 +1,10 @@
-from playground.cluster.apiserver.strategy import Kind, columns
+from collections.abc import Mapping
+
+from playground.cluster.apiserver.store import Store
+from playground.cluster.apiserver.strategy import Strategy, columns
 from playground.machinery.objects import Json, name_of
 
-COMPONENTS: dict[str, Json] = {
+_COMPONENTS: dict[str, Json] = {
     f"/{name}": {
         "apiVersion": "v1",
         "kind": "ComponentStatus",
@@ -13,9 +16,12 @@ COMPONENTS: dict[str, Json] = {
 """By key. They are never stored, and always healthy: nothing stops the simulated control plane."""
 
 
-class ComponentStatus(Kind):
+class ComponentStatus(Strategy):
     columns = columns("NAME", "STATUS", "MESSAGE", "ERROR")
     request_warnings = ("v1 ComponentStatus is deprecated in v1.19+",)
+
+    def shared_objects(self, store: Store) -> Mapping[str, Json]:
+        return _COMPONENTS
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         (condition,) = obj["conditions"]

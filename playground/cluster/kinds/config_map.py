@@ -2,7 +2,7 @@
 
 from base64 import b64decode
 
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid
 from playground.machinery.names import config_key_errors
@@ -36,7 +36,7 @@ def validate_immutability(obj: Json, old: Json) -> Errors:
                 yield field.forbidden(key, "field is immutable when `immutable` is set")
 
 
-class ConfigMap(Kind):
+class ConfigMap(Strategy):
     columns = columns("NAME", "DATA", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

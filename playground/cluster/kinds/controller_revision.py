@@ -1,10 +1,10 @@
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors
 from playground.machinery.objects import Json, controller_of, name_of
 
 
-class ControllerRevision(Kind):
+class ControllerRevision(Strategy):
     columns = columns("NAME", "CONTROLLER", "REVISION", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

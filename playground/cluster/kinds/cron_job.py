@@ -1,22 +1,22 @@
 import re
 from collections.abc import Iterable
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.job.validation import set_template_defaults, validate_job_spec
-from playground.cluster.kinds.metadata import name_warnings, shown_selector
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.cluster.kinds.workload import TEMPLATE_COLUMNS, template_cells
 from playground.machinery import field
 from playground.machinery.cron import ScheduleError, find_zone, parse_schedule
 from playground.machinery.field import Errors, invalid, non_negative
 from playground.machinery.go.durations import age
+from playground.machinery.metadata import name_warnings, shown_selector
 from playground.machinery.objects import Json, name_of
 
 _LONGEST_NAME = 52
 _ZONE_PART = re.compile(r"(?!\.\.?$|-)[A-Za-z.\-_0-9+]{1,14}")
 
 
-class CronJob(Kind):
+class CronJob(Strategy):
     columns = columns(
         "NAME", "SCHEDULE", "TIMEZONE", "SUSPEND", "ACTIVE", "LAST SCHEDULE", "AGE", wide=TEMPLATE_COLUMNS
     )

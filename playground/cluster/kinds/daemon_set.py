@@ -1,5 +1,4 @@
 from playground.cluster.apiserver.strategy import NONE, age_of, columns
-from playground.cluster.kinds.metadata import validate_label_selector
 from playground.cluster.kinds.workload import (
     SELECTOR_MISMATCH,
     TEMPLATE_COLUMNS,
@@ -14,6 +13,7 @@ from playground.cluster.kinds.workload import (
 from playground.machinery import field
 from playground.machinery.core.well_known import TEMPLATE_GENERATION
 from playground.machinery.field import Errors, invalid, non_negative
+from playground.machinery.metadata import validate_label_selector
 from playground.machinery.objects import Json, annotations_of, labels_of, name_of
 from playground.machinery.selectors import format_selector, matches
 
@@ -63,7 +63,7 @@ class DaemonSet(Workload):
             yield invalid("spec.template.metadata.labels", labels or None, SELECTOR_MISMATCH)
         if selector == {}:
             yield invalid("spec.selector", selector, "empty selector is invalid for daemonset")
-        yield from validate_template(spec["template"], self.name)
+        yield from validate_template(spec["template"], self.resource.kind)
         yield from non_negative("spec.minReadySeconds", spec.get("minReadySeconds"))
         yield from _validate_strategy(spec["updateStrategy"])
         yield from non_negative("spec.revisionHistoryLimit", spec["revisionHistoryLimit"])

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import Kind
+from playground.cluster.apiserver.strategy import Strategy
 from playground.machinery.field import Errors, invalid
 from playground.machinery.go.durations import age
 from playground.machinery.names import path_segment_errors
@@ -11,7 +11,7 @@ from playground.machinery.responses import Column
 _REFERENCE_FIELDS = ("kind", "namespace", "name", "uid", "apiVersion", "resourceVersion", "fieldPath")
 
 
-class Event(Kind):
+class Event(Strategy):
     columns = tuple(
         Column(name, wide=name not in ("LAST SEEN", "TYPE", "REASON", "OBJECT", "MESSAGE"))
         for name in (

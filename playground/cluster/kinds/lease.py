@@ -1,9 +1,9 @@
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery.field import Errors, invalid, non_negative
 from playground.machinery.objects import Json, name_of
 
 
-class Lease(Kind):
+class Lease(Strategy):
     columns = columns("NAME", "HOLDER", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

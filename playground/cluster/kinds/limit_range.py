@@ -1,4 +1,4 @@
-from playground.cluster.apiserver.strategy import Kind, columns
+from playground.cluster.apiserver.strategy import Strategy, columns
 from playground.cluster.kinds.resource_quota import validate_resource_name
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, invalid
@@ -20,7 +20,7 @@ _ORDER = (
 )
 
 
-class LimitRange(Kind):
+class LimitRange(Strategy):
     columns = columns("NAME", "CREATED AT")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

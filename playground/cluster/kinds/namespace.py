@@ -1,13 +1,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery.field import Errors, invalid
 from playground.machinery.names import dns_label_errors
 from playground.machinery.objects import Json, is_terminating, name_of
 
 
-class Namespace(Kind):
+class Namespace(Strategy):
     columns = columns("NAME", "STATUS", "AGE")
     subresources = ("status",)
     selectable_fields: ClassVar[Mapping[str, str]] = {"status.phase": ""}

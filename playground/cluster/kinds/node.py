@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.networking.syntax import validate_cidr
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.machinery import field
@@ -13,12 +13,14 @@ from playground.machinery.objects import Json, condition_of, dig, labels_of, nam
 _ROLE_PREFIX = "node-role.kubernetes.io/"
 
 
-class Node(Kind):
+class Node(Strategy):
     columns = columns(
         *("NAME", "STATUS", "ROLES", "AGE", "VERSION"),
         wide=("INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"),
     )
     subresources = ("status",)
+    keeps_status_on_create = True
+    """A node registers itself with its status."""
     selectable_fields: ClassVar[Mapping[str, str]] = {"spec.unschedulable": "false"}
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
@@ -42,9 +44,6 @@ class Node(Kind):
             spec.setdefault("podCIDR", spec["podCIDRs"][0])
         if "podCIDR" in spec and spec["podCIDR"] != spec.get("podCIDRs", [""])[0]:
             spec["podCIDRs"] = [spec["podCIDR"]]
-
-    def prepare_for_create(self, obj: Json) -> None:
-        """A node registers itself with its status, which is kept."""
 
     def validate(self, obj: Json) -> Errors:
         seen = set()

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from posixpath import normpath
 
-from playground.cluster.apiserver.strategy import UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import UNSET, Strategy, age_of, columns
 from playground.cluster.kinds.persistent_volume_claim import legacy_class_warning
 from playground.cluster.kinds.podspec.claims import validate_access_modes, validate_class_and_mode
 from playground.cluster.kinds.podspec.defaults import set_source_defaults
@@ -21,7 +21,7 @@ SOURCES = (
 )
 
 
-class PersistentVolume(Kind):
+class PersistentVolume(Strategy):
     columns = columns(
         *("NAME", "CAPACITY", "ACCESS MODES", "RECLAIM POLICY", "STATUS", "CLAIM", "STORAGECLASS"),
         *("VOLUMEATTRIBUTESCLASS", "REASON", "AGE"),

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from playground.cluster.apiserver.strategy import UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import UNSET, Strategy, age_of, columns
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
 from playground.cluster.kinds.podspec.warnings import fractional_bytes
@@ -13,7 +13,7 @@ from playground.machinery.quantity import parse_quantity
 _IMMUTABLE = "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims"
 
 
-class PersistentVolumeClaim(Kind):
+class PersistentVolumeClaim(Strategy):
     columns = columns(
         *("NAME", "STATUS", "VOLUME", "CAPACITY", "ACCESS MODES", "STORAGECLASS", "VOLUMEATTRIBUTESCLASS", "AGE"),
         wide=["VOLUMEMODE"],

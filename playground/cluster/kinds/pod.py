@@ -1,8 +1,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
-from playground.cluster.kinds.metadata import name_warnings
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.pod_summary import summarize
 from playground.cluster.kinds.podspec.defaults import merge_label_keys, set_pod_defaults
 from playground.cluster.kinds.podspec.resources import qos_class
@@ -12,10 +11,11 @@ from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.machinery import field
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
 from playground.machinery.field import Errors, items
+from playground.machinery.metadata import name_warnings
 from playground.machinery.objects import Json, annotations_of, has_condition, labels_of, name_of
 
 
-class Pod(Kind):
+class Pod(Strategy):
     columns = columns(
         "NAME", "READY", "STATUS", "RESTARTS", "AGE", wide=("IP", "NODE", "NOMINATED NODE", "READINESS GATES")
     )

@@ -1,14 +1,14 @@
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
-from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.cluster.kinds.workload import validate_count_or_percent
 from playground.machinery.field import Errors, invalid, one_of
+from playground.machinery.metadata import shown_selector, validate_label_selector
 from playground.machinery.names import path_segment_errors
 from playground.machinery.objects import Json, name_of
 
 _BOUNDS = ("minAvailable", "maxUnavailable")
 
 
-class PodDisruptionBudget(Kind):
+class PodDisruptionBudget(Strategy):
     columns = columns("NAME", "MIN AVAILABLE", "MAX UNAVAILABLE", "ALLOWED DISRUPTIONS", "AGE")
     subresources = ("status",)
     has_generation = True

@@ -1,4 +1,4 @@
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery import field
 from playground.machinery.field import Errors, forbidden
 from playground.machinery.go.golang import format_value
@@ -8,7 +8,7 @@ SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-crit
 _HIGHEST_USER_PRIORITY = 1_000_000_000
 
 
-class PriorityClass(Kind):
+class PriorityClass(Strategy):
     columns = columns("NAME", "VALUE", "GLOBAL-DEFAULT", "AGE", "PREEMPTIONPOLICY")
     has_generation = True
 

@@ -1,17 +1,31 @@
 """Roles and their bindings."""
 
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
-from playground.cluster.kinds.metadata import validate_label_selector
+from collections.abc import Mapping
+
+from playground.cluster.apiserver.store import Store
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
+from playground.cluster.auth import built_in
 from playground.machinery import field
+from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.field import Errors, each_invalid, invalid, items, required, unsupported
+from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import dns_subdomain_errors, path_segment_errors
-from playground.machinery.objects import Json, name_of
+from playground.machinery.objects import Json, key_of, name_of
 
-GROUP = "rbac.authorization.k8s.io"
-_SUBJECT_GROUPS = {"ServiceAccount": "", "User": GROUP, "Group": GROUP}
+_SUBJECT_GROUPS = {"ServiceAccount": "", "User": RBAC_GROUP, "Group": RBAC_GROUP}
 
 
-class Role(Kind):
+class _WithBuiltIns(Strategy):
+    def shared_objects(self, store: Store) -> Mapping[str, Json]:
+        return built_in.untouched(store, self.resource.kind)
+
+    def unshare(self, store: Store, obj: Json) -> None:
+        if key_of(obj) in self.shared_objects(store):
+            store.restore(built_in.taken_note(obj))
+            store.restore(obj)
+
+
+class Role(_WithBuiltIns):
     columns = columns("NAME", "CREATED AT")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
@@ -54,7 +68,7 @@ class ClusterRole(Role):
             yield from validate_label_selector(selector, at)
 
 
-class RoleBinding(Kind):
+class RoleBinding(_WithBuiltIns):
     columns = columns("NAME", "ROLE", "AGE", wide=("USERS", "GROUPS", "SERVICEACCOUNTS"))
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
@@ -69,7 +83,7 @@ class RoleBinding(Kind):
         return path_segment_errors(name)
 
     def set_defaults(self, obj: Json) -> None:
-        obj["roleRef"]["apiGroup"] = obj["roleRef"].get("apiGroup") or GROUP
+        obj["roleRef"]["apiGroup"] = obj["roleRef"].get("apiGroup") or RBAC_GROUP
         for subject in obj.get("subjects", ()):
             if not subject.get("apiGroup"):
                 subject.pop("apiGroup", None)
@@ -78,7 +92,7 @@ class RoleBinding(Kind):
 
     def validate(self, obj: Json) -> Errors:
         reference = obj["roleRef"]
-        yield from field.one_of("roleRef.apiGroup", reference["apiGroup"], [GROUP])
+        yield from field.one_of("roleRef.apiGroup", reference["apiGroup"], [RBAC_GROUP])
         kinds = ["Role", "ClusterRole"] if self.resource.namespaced else ["ClusterRole"]
         yield from field.one_of("roleRef.kind", reference["kind"], kinds)
         if not reference["name"]:

@@ -1,4 +1,4 @@
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, invalid
@@ -31,7 +31,7 @@ def validate_resource_name(name: str, path: str) -> Errors:
         yield invalid(path, name, "must be a standard resource type or fully qualified")
 
 
-class ResourceQuota(Kind):
+class ResourceQuota(Strategy):
     columns = columns("NAME", "REQUEST", "LIMIT", "AGE")
     subresources = ("status",)
 

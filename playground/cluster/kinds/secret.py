@@ -2,7 +2,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.cluster.kinds.config_map import contents_of, validate_contents, validate_immutability
 from playground.cluster.kinds.key_pairs import key_pair_error
 from playground.machinery import field
@@ -22,7 +22,7 @@ def encoded(content: bytes | str) -> str:
     return b64encode(content.encode() if isinstance(content, str) else content).decode()
 
 
-class Secret(Kind):
+class Secret(Strategy):
     columns = columns("NAME", "TYPE", "DATA", "AGE")
     selectable_fields: ClassVar[Mapping[str, str]] = {"type": ""}
 

@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
 from playground.cluster.apiserver.strategy import age_of, columns
-from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.persistent_volume_claim import set_claim_defaults
 from playground.cluster.kinds.podspec.claims import validate_claim_spec
 from playground.cluster.kinds.workload import (
@@ -13,6 +12,7 @@ from playground.cluster.kinds.workload import (
 )
 from playground.machinery import field
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, non_negative
+from playground.machinery.metadata import shown_selector, validate_label_selector
 from playground.machinery.names import dns_label_errors
 from playground.machinery.objects import Json, dig, labels_of, name_of
 from playground.machinery.selectors import matches
@@ -70,7 +70,7 @@ class StatefulSet(Workload):
         if name := spec["serviceName"]:
             yield from each_invalid("spec.serviceName", name, dns_label_errors(name))
         yield from _validate_selector(spec["selector"], labels_of(spec["template"]))
-        yield from validate_template(_with_claim_volumes(spec), self.name)
+        yield from validate_template(_with_claim_volumes(spec), self.resource.kind)
 
     def validate_update(self, obj: Json, old: Json) -> Errors:
         yield from self.validate(obj)

@@ -1,4 +1,4 @@
-from playground.cluster.apiserver.strategy import Kind, age_of, columns
+from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery import field
 from playground.machinery.core import storage
 from playground.machinery.field import Errors, each_invalid, forbidden, items, required
@@ -7,7 +7,7 @@ from playground.machinery.names import qualified_name_errors
 from playground.machinery.objects import Json, name_of
 
 
-class StorageClass(Kind):
+class StorageClass(Strategy):
     columns = columns("NAME", "PROVISIONER", "RECLAIMPOLICY", "VOLUMEBINDINGMODE", "ALLOWVOLUMEEXPANSION", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import NONE, Kind
-from playground.cluster.kinds.metadata import (
+from playground.cluster.apiserver.strategy import NONE, Strategy
+from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
+from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
+from playground.cluster.kinds.podspec.warnings import pod_warnings
+from playground.machinery import field
+from playground.machinery.field import Errors, each_invalid, invalid
+from playground.machinery.metadata import (
     name_warnings,
     shown_selector,
     validate_annotations,
     validate_label_selector,
     validate_labels,
 )
-from playground.cluster.kinds.podspec.defaults import set_pod_spec_defaults
-from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
-from playground.cluster.kinds.podspec.warnings import pod_warnings
-from playground.machinery import field
-from playground.machinery.field import Errors, each_invalid, invalid
 from playground.machinery.names import percent_errors
 from playground.machinery.objects import Json, annotations_of, labels_of
 from playground.machinery.selectors import format_selector, matches
@@ -24,7 +24,7 @@ TEMPLATE_COLUMNS = ("CONTAINERS", "IMAGES", "SELECTOR")
 SELECTOR_MISMATCH = "`selector` does not match template `labels`"
 
 
-class Workload(Kind):
+class Workload(Strategy):
     has_generation = True
     warns_of_name: ClassVar[bool] = True
     """Whether a new object gets a warning if its name is no DNS label."""

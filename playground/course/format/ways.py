@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
+from playground.cluster.kinds import BUILT_IN
 from playground.course.problems import suggest
-from playground.machinery.discovery import RESOURCES
 
 Way = Literal[
     "nodes",
@@ -29,7 +29,7 @@ Way = Literal[
 ]
 WAYS: tuple[Way, ...] = get_args(Way)
 EVERYTHING = "everything"
-_KINDS = [resource.kind.lower() for resource in RESOURCES if resource.simulated]
+_KINDS = [resource.kind.lower() for resource in BUILT_IN.resources if resource.simulated]
 
 
 def _known(entry: str) -> str:

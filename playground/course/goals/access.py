@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from playground.cluster.auth import rbac, users
 from playground.cluster.auth.rules import Permission
+from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.base import NOT_FOUND, GoalType, Kinds
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, OneOrMany, parsed_by
@@ -40,7 +41,7 @@ def _parse(action: str) -> tuple[Permission, str | None]:
     if text == "*":
         return Permission(verb, "*", "*", name), options.get("-n")
     try:
-        resource = find_resource(text.lower())
+        resource = find_resource(BUILT_IN, text.lower())
     except KubectlError:
         raise ValueError(f'"{text}" is not a resource') from None
     path = "/".join(filter(None, (resource.plural, options.get("--subresource"))))

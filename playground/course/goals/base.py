@@ -7,11 +7,12 @@ from typing import ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Kind, Model, Name, Selector
 from playground.machinery.core.conditions import is_active
-from playground.machinery.discovery import resource_of
-from playground.machinery.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.core.services import service_selects
+from playground.machinery.objects import Json, is_terminating, kind_id, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import matches, parse_selector
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
@@ -78,22 +79,21 @@ def picked(goal: Picking, cluster: Cluster) -> list[Json]:
 
 def pods_of(obj: Json, cluster: Cluster) -> list[Json]:
     """A pod itself, those that a Service selects, or those that a workload runs."""
-    if obj["kind"] == "Pod":
+    if kind_id(obj) == "Pod":
         return [obj]
-    if obj["kind"] == "Service":
-        wanted = obj["spec"].get("selector")
-        pods = cluster.api.list("Pod", namespace_of(obj)) if wanted else []
-        return [pod for pod in pods if is_active(pod) and wanted.items() <= labels_of(pod).items()]
+    if kind_id(obj) == "Service":
+        pods = cluster.api.list("Pod", namespace_of(obj))
+        return [pod for pod in pods if is_active(pod) and service_selects(obj, pod)]
     owned = cluster.store.dependents(uid_of(obj))
-    replica_sets = (each for each in owned if each["kind"] == "ReplicaSet")
+    replica_sets = (each for each in owned if kind_id(each) == "ReplicaSet")
     owned += [pod for each in replica_sets for pod in cluster.store.dependents(uid_of(each))]
-    return [each for each in owned if each["kind"] == "Pod" and is_active(each)]
+    return [each for each in owned if kind_id(each) == "Pod" and is_active(each)]
 
 
 def none_picked(goal: Picking, cluster: Cluster) -> Verdict:
     assert goal.kind
     if goal.name:
-        namespace = goal.namespace if resource_of(goal.kind).namespaced else ""
+        namespace = goal.namespace if cluster.registry.resource_of(goal.kind).namespaced else ""
         obj = cluster.api.find(goal.kind, namespace, goal.name)
         if obj and not is_terminating(obj):
             return unmet(DOES_NOT_MATCH, obj, selector=goal.selector)
@@ -113,6 +113,6 @@ def miscounted(goal: Picking, count: int, wanted: int) -> Verdict:
 def plural_of(goal: Picking) -> str:
     """Such as NetworkPolicies, with the namespace unless that is the default."""
     assert goal.kind
-    resource, stem = resource_of(goal.kind), len(goal.kind) - 1
+    resource, stem = BUILT_IN.resource_of(goal.kind), len(goal.kind) - 1
     plural = goal.kind[:stem] + resource.plural[stem:]
     return f"{plural} ({goal.namespace})" if resource.namespaced and goal.namespace != "default" else plural

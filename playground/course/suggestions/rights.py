@@ -6,11 +6,12 @@ from typing import NamedTuple
 from playground.cluster.auth import rbac, users
 from playground.cluster.auth.rules import Permission
 from playground.cluster.cluster import Cluster
+from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.verdict import stand_in
 from playground.course.grading.authored import Identity, content_of
 from playground.course.grading.workloads import identity_of
 from playground.course.suggestions.offers import EVERYTHING, NO_OBJECT, Offers, meets
-from playground.machinery.discovery import RESOURCES, Resource
+from playground.machinery.discovery import Resource
 from playground.machinery.objects import Json, namespace_of
 from playground.messages import N_
 
@@ -141,7 +142,7 @@ def _actions(role: Json, namespace: str) -> Iterator[_Action]:
 
 
 def _resources(plurals: tuple[str, ...], groups: tuple[str, ...]) -> list[Resource]:
-    return [it for it in RESOURCES if it.plural in plurals and (it.group in groups or "*" in groups)]
+    return [it for it in BUILT_IN.resources if it.plural in plurals and (it.group in groups or "*" in groups)]
 
 
 def _role_of(binding: Json) -> Identity:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
-from playground.cluster.apiserver.server import kind_named
+from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
 from playground.machinery.objects import Json, annotations_of, clone, dig
@@ -119,8 +119,9 @@ def _is_default(obj: Json, leaf: _Leaf) -> bool:
     without = clone(obj)
     del _at(without, leaf.keys[:-1])[leaf.keys[-1]]
     _at(without, leaf.keys[:-1]).pop(_ALIASES.get(leaf.keys[-1]), None)
-    without = normalize(obj["kind"], without)
-    kind_named(obj["kind"]).set_defaults(without)
+    kind = BUILT_IN.get(obj["kind"])
+    without = normalize(kind.schema, without)
+    kind.strategy.set_defaults(without)
     return field_text(leaf.path, without) == field_text(leaf.path, obj)
 
 

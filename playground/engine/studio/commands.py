@@ -8,6 +8,7 @@ from typing import Any
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster
+from playground.cluster.kinds import BUILT_IN
 from playground.course.format.encoding import to_text
 from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.problems import LessonError
@@ -38,7 +39,9 @@ def patching(change: Change) -> str:
     """What `kubectl edit` sent."""
     assert change.old
     assert change.new
-    patch = _without_order(two_way_patch(change.kind, _editable(change.old), _editable(change.new)))
+    patch = _without_order(
+        two_way_patch(BUILT_IN.get(change.kind).schema, _editable(change.old), _editable(change.new))
+    )
     target = f"{change.kind.lower()} {name_of(change.new)}{_namespace_flag(change.new)}"
     return f"kubectl patch {target} -p {shlex.quote(json.dumps(patch, ensure_ascii=False))}"
 

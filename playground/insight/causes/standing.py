@@ -15,12 +15,13 @@ from playground.insight.causes.story import Story
 from playground.insight.wording import say
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.core.conditions import is_active
+from playground.machinery.core.services import service_selects
 from playground.machinery.objects import (
     Json,
     condition_of,
     dig,
     has_condition,
-    labels_of,
+    kind_id,
     name_of,
     namespace_of,
     uid_of,
@@ -56,7 +57,7 @@ def standing_stories(cluster: Cluster, entries: Entries, uid: str | None = None)
 
 
 def _cause(entries: Entries, obj: Json) -> Entry | None:
-    if obj["kind"] == "Deployment":
+    if kind_id(obj) == "Deployment":
         return entries.last(uid_of(obj), "created", "new template")
     return entries.last(uid_of(obj), "emptied", *ORDERS)
 
@@ -112,7 +113,7 @@ def _no_endpoints(cluster: Cluster, service: Json) -> list[Message]:
         return []
     text = ",".join(f"{key}={value}" for key, value in selector.items())
     pods = [pod for pod in cluster.store.of_kind("Pod").values() if namespace_of(pod) == namespace and is_active(pod)]
-    matching = [pod for pod in pods if selector.items() <= labels_of(pod).items()]
+    matching = [pod for pod in pods if service_selects(service, pod)]
     if not matching:
         steps = [say(NO_MATCH, namespace=namespace, selector=text), *_near_miss(selector, pods)]
     elif not any(has_condition(pod, "Ready") for pod in matching):

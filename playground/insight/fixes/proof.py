@@ -6,7 +6,7 @@ from playground.cluster.cluster import Cluster
 from playground.insight.fixes.remedies import Patient
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import is_active
-from playground.machinery.objects import Json, key_of, uid_of
+from playground.machinery.objects import Json, key_of, kind_id, uid_of
 from playground.sandbox.inputs import Aside
 from playground.sandbox.sandbox import Sandbox
 
@@ -38,13 +38,13 @@ def try_out(sandbox: Sandbox, patient: Patient, command: str, max_writes: int) -
 def live_pods_under(cluster: Cluster, obj: Json) -> list[Json]:
     """A pod itself, or all that an owner has, at any depth."""
     found: dict[str, Json] = {}
-    current = cluster.store.of_kind(obj["kind"]).get(key_of(obj))
+    current = cluster.store.of_kind(kind_id(obj)).get(key_of(obj))
     queue = [current] if current else []
     for each in queue:
         if uid_of(each) not in found:
             found[uid_of(each)] = each
             queue += cluster.store.dependents(uid_of(each))
-    return [each for each in found.values() if each["kind"] == "Pod" and is_active(each)]
+    return [each for each in found.values() if kind_id(each) == "Pod" and is_active(each)]
 
 
 def _landing(cluster: Cluster, patient: Patient) -> str:

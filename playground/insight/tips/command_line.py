@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
-from playground.machinery.discovery import RESOURCES
 from playground.messages import N_, Message
 from playground.programs.kubectl import dispatch
 from playground.programs.kubectl.verbs import VERBS
@@ -19,7 +18,10 @@ TAINT = N_(
 )
 NO_SUCH_TAINT = N_("That taint is not on the node. `kubectl describe node` lists the taints that are.")
 
-_TYPES = [name for each in RESOURCES for name in (each.plural, each.singular, *each.short_names)]
+
+def _types(failure: FailedCommand) -> list[str]:
+    resources = failure.sandbox.cluster.registry.resources
+    return [name for each in resources for name in (each.plural, each.singular, *each.short_names)]
 
 
 def verb(failure: FailedCommand) -> Iterator[Message]:
@@ -29,7 +31,7 @@ def verb(failure: FailedCommand) -> Iterator[Message]:
     if not known or (index := dispatch.first_argument(found)) is None:
         return
     typed = found.words[index]
-    if is_root and index == 0 and typed in _TYPES:
+    if is_root and index == 0 and typed in _types(failure):
         yield say(VERB_FIRST, type=typed)
     elif (meant := nearest(typed, known)) and meant != typed:
         yield say(MISSPELT, typed=typed, meant=meant)
@@ -43,14 +45,14 @@ def flag(failure: FailedCommand) -> Iterator[Message]:
 
 def resource_type(failure: FailedCommand) -> Iterator[Message]:
     match = re.search('the server doesn\'t have a resource type "(.+)"', failure.error)
-    if not match or match[1].lower() in _TYPES:
+    if not match or match[1].lower() in _types(failure):
         return
     typed, api = match[1], failure.sandbox.cluster.api
     for kind in ("Deployment", "Pod", "Service", "Node"):
         if api.find(kind, "" if kind == "Node" else failure.invocation.namespace, typed):
             yield say(TYPE_FIRST, type=kind.lower(), name=typed)
             return
-    if meant := nearest(typed, _TYPES):
+    if meant := nearest(typed, _types(failure)):
         yield say(MISSPELT, typed=typed, meant=meant)
 
 

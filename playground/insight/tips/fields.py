@@ -9,12 +9,12 @@ from playground.insight.tips.command_line import MISSPELT
 from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.tips.homes import Spot, home_of
 from playground.insight.wording import say
-from playground.machinery.discovery import RESOURCES
-from playground.machinery.openapi.schema import Type, type_of
+from playground.machinery.discovery import Discovery
+from playground.machinery.openapi.schema import Type
 from playground.messages import N_, Message
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value
-from playground.programs.kubectl.selecting.resource_types import find_resource, resource_of
+from playground.programs.kubectl.selecting.resource_types import find_resource, resource_for_manifest
 
 VERSION = N_("This cluster has no %(kind)s in `%(typed)s`. Write `apiVersion: %(meant)s`.")
 NEEDS_QUOTES = N_("`%(path)s` must be text, but without quotes it is read as a number or a boolean. Put it in quotes.")
@@ -40,10 +40,11 @@ def kind_and_version(failure: FailedCommand) -> Iterator[Message]:
     group = version.rpartition("/")[0]
     if "." in group and not group.endswith(".k8s.io"):
         return  # A custom resource.
-    if resource := next((each for each in RESOURCES if each.kind == kind), None):
+    resources = failure.sandbox.cluster.registry.resources
+    if resource := next((each for each in resources if each.kind == kind), None):
         if resource.api_version != version:
             yield say(VERSION, kind=kind, typed=version, meant=resource.api_version)
-    elif meant := nearest(kind, (each.kind for each in RESOURCES)):
+    elif meant := nearest(kind, (each.kind for each in resources)):
         yield say(MISSPELT, typed=kind, meant=meant)
 
 
@@ -59,27 +60,35 @@ def against_schema(failure: FailedCommand) -> Iterator[Message]:
                 return
 
 
-def fits_schema(document: object) -> bool:
-    root = _root(document)
+def fits_schema(discovery: Discovery, document: object) -> bool:
+    root = _root(discovery, document)
     return root is not None and not any(_problems(root))
 
 
-def _root(document: object) -> Spot | None:
+def _root(discovery: Discovery, document: object) -> Spot | None:
     if not isinstance(document, dict):
         return None
-    resource = resource_of(str(document.get("apiVersion")), str(document.get("kind")))
-    return Spot(document, type_of(resource.kind), resource.singular) if resource and resource.simulated else None
+    resource = resource_for_manifest(discovery, str(document.get("apiVersion")), str(document.get("kind")))
+    return (
+        Spot(document, discovery.schema_of(resource.api_version, resource.kind), resource.singular)
+        if resource and resource.simulated
+        else None
+    )
 
 
 def _roots(failure: FailedCommand) -> Iterator[Spot]:
+    discovery = failure.sandbox.cluster.registry
     flags, words = failure.parsed
     if not flags.get("patch"):
-        yield from filter(None, map(_root, failure.documents))
+        yield from filter(None, (_root(discovery, each) for each in failure.documents))
     elif words and not flags.get("subresource"):
         with suppress(KubectlError, ManifestSyntaxError):
-            resource, patch = find_resource(words[0].partition("/")[0]), load_value(flags["patch"], failure.limits)
+            resource, patch = (
+                find_resource(discovery, words[0].partition("/")[0]),
+                load_value(flags["patch"], failure.limits),
+            )
             if isinstance(patch, dict) and resource.simulated:
-                yield Spot(patch, type_of(resource.kind), resource.singular)
+                yield Spot(patch, discovery.schema_of(resource.api_version, resource.kind), resource.singular)
 
 
 def _problems(spot: Spot) -> Iterator[tuple[str, Message]]:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from playground.host.users import HOME
 from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.wording import say
-from playground.machinery.discovery import RESOURCES
 from playground.machinery.objects import split_key
 from playground.messages import N_, Message
 
@@ -41,10 +40,13 @@ def _stem(path: str) -> str:
 
 def missing_object(failure: FailedCommand) -> Iterator[Message]:
     match = re.search(r'\(NotFound\): (?:.*: )?([a-z0-9.]+) "([^"]+)" not found', failure.error)
-    resource = next((each for each in RESOURCES if match and each.qualified_plural == match[1]), None)
+    resource = next(
+        (each for each in failure.sandbox.cluster.registry.resources if match and each.qualified_plural == match[1]),
+        None,
+    )
     if not match or not resource:
         return
-    typed, kind = match[2], resource.kind
+    typed, kind = match[2], resource.kind_id
     here = failure.invocation.namespace if resource.namespaced else ""
     keys = [split_key(key) for key in failure.sandbox.cluster.store.of_kind(kind)]
     names = [name for namespace, name in keys if namespace == here]

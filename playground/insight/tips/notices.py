@@ -7,7 +7,7 @@ from playground.cluster.cluster import Cluster, is_plain_server
 from playground.host.processes.launching import is_common_program
 from playground.insight.wording import say
 from playground.machinery.core.pod_spec import pod_template_of
-from playground.machinery.objects import Json, dig
+from playground.machinery.objects import Json, dig, kind_id
 from playground.messages import N_, Message
 
 NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
@@ -40,11 +40,11 @@ def notices(cluster: Cluster, changes: list[Change]) -> Iterator[Message]:
 
 
 def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
-    if obj["kind"] == "Ingress":
+    if kind_id(obj) == "Ingress":
         yield Message(NO_INGRESS)
-    elif obj["kind"] == "Service" and obj["spec"].get("type") == "LoadBalancer":
+    elif kind_id(obj) == "Service" and obj["spec"].get("type") == "LoadBalancer":
         yield Message(NO_LOAD_BALANCER)
-    spec = obj["spec"] if obj["kind"] == "Pod" else dig(pod_template_of(obj), "spec", default={})
+    spec = obj["spec"] if kind_id(obj) == "Pod" else dig(pod_template_of(obj), "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
     for container in containers:
         # A program that we have is run instead of the server.

@@ -39,7 +39,7 @@ def broken_structure(failure: FailedCommand) -> Iterator[Message]:
     lines = text.split("\n") if len(text) <= LONGEST_MENDED else []
     for index, line, message in _mends(lines, _first_broken(failure, lines)):
         documents = _read(failure, "\n".join([*lines[:index], line, *lines[index + 1 :]]))
-        if documents and all(map(fits_schema, documents)):
+        if documents and all(fits_schema(failure.sandbox.cluster.registry, each) for each in documents):
             yield message
             return
     yield Message(BROKEN)

@@ -1,6 +1,8 @@
 """The labels and annotations that several parts of Kubernetes must agree on. The taints are in `taints`."""
 
 HOSTNAME = "kubernetes.io/hostname"
+RBAC_GROUP = "rbac.authorization.k8s.io"
+TOKEN_VOLUME_PREFIX = "kube-api-access-"
 ZONE = "topology.kubernetes.io/zone"
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 POD_TEMPLATE_HASH = "pod-template-hash"

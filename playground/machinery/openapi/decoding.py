@@ -10,7 +10,7 @@ from playground.machinery.errors import BadRequest
 from playground.machinery.go.golang import json_type, quote
 from playground.machinery.objects import Json, clone
 from playground.machinery.openapi.go_types import always_written, go_fields, type_name, zero_value
-from playground.machinery.openapi.schema import Type, type_of
+from playground.machinery.openapi.schema import Type
 from playground.machinery.quantity import QuantityError, canonical
 
 _INTEGER_BOUNDS = {"int32": 2**31, "int64": 2**63}
@@ -31,9 +31,9 @@ class DecodingError(BadRequest):
         self.value = value
 
 
-def normalize(kind: str, obj: Json) -> Json:
+def normalize(type_: Type, obj: Json) -> Json:
     """A copy without unknown fields and empty values, and with what Go always writes. No defaults are set."""
-    normalized: Json = decode(type_of(kind), obj)[0]
+    normalized: Json = decode(type_, obj)[0]
     return normalized
 
 

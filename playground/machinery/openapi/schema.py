@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from playground.machinery.discovery import resource_of
 from playground.machinery.objects import Json
 
 Form = Literal[
@@ -69,9 +68,8 @@ class Field:
     """Of `merge`, `replace` and `retainKeys`."""
 
 
-def type_of(kind: str, api_version: str = "") -> Type:
-    """The type of a kind, by default in its preferred version. Raises KeyError if there is no definition."""
-    api_version = api_version or ("autoscaling/v1" if kind == "Scale" else resource_of(kind).api_version)
+def published_type(api_version: str, kind: str) -> Type:
+    """The type of a kind in Kubernetes' published definitions. Raises KeyError if they have none."""
     return named_type(_kinds()[api_version, kind])
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from playground.machinery.errors import BadRequest
 from playground.machinery.go.golang import json_type
 from playground.machinery.objects import Json, clone
-from playground.machinery.openapi.schema import type_of
+from playground.machinery.openapi.schema import Type
 from playground.machinery.patching.json_patch import apply_operations
 from playground.machinery.patching.strategic import merge_struct
 
@@ -14,20 +14,20 @@ PatchType = Literal["strategic", "merge", "json"]
 _DECODING = "error decoding patch: "
 
 
-def apply_patch(kind: str, obj: Json, patch: Any, patch_type: PatchType) -> Json:
+def apply_patch(schema: Type, obj: Json, patch: Any, patch_type: PatchType) -> Json:
     """A patched copy, not yet decoded or validated."""
     obj, patch = clone(obj), clone(patch)
     if patch_type == "json":
         return _json_patch(obj, patch)
     if not isinstance(patch, dict | None):
         raise _undecodable(patch, "map[string]interface {}", prefix=_DECODING if patch_type == "merge" else "")
-    return merge_struct(obj, patch or {}, type_of(kind)) if patch_type == "strategic" else _merge(obj, patch or {})
+    return merge_struct(obj, patch or {}, schema) if patch_type == "strategic" else _merge(obj, patch or {})
 
 
-def spent_patch(kind: str, obj: Json, patch: Json) -> Json:
+def spent_patch(schema: Type, obj: Json, patch: Json) -> Json:
     """A strategic patch as merging leaves it, without the directives that were acted on. Errors show it so."""
     patch = clone(patch)
-    merge_struct(clone(obj), patch, type_of(kind))
+    merge_struct(clone(obj), patch, schema)
     return patch
 
 

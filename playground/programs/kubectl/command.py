@@ -10,6 +10,7 @@ from typing import Literal
 
 from playground.cluster.apiserver.client import Client
 from playground.machinery.core.well_known import CHANGE_CAUSE
+from playground.machinery.discovery import Discovery
 from playground.machinery.go.golang import quote
 from playground.machinery.go.strconv import parse_bool
 from playground.machinery.objects import Json, annotations_of
@@ -101,6 +102,11 @@ class KubectlCall:
         """The cluster, if the kubeconfig leads to it."""
         self.config.require_cluster()
         return self.context.client
+
+    @property
+    def discovery(self) -> Discovery:
+        """Unlike `client`, it is there without a cluster, for the commands that work locally."""
+        return self.context.client.discovery
 
     @property
     def namespace(self) -> str:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from playground.machinery.discovery import RESOURCES
 from playground.machinery.objects import name_of
-from playground.machinery.openapi.schema import type_of
 from playground.programs.kubectl import dispatch, kubeconfig, verbs
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.context import Context
@@ -68,7 +66,7 @@ def _arguments(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterab
         case "pods" if not call.args:
             return _objects(call, command, typed) if "/" in typed else _names(call, "pods")
         case "types" if not call.args:
-            return _fields(typed) if "." in typed else [each.plural for each in RESOURCES]
+            return _fields(call, typed) if "." in typed else [each.plural for each in call.discovery.resources]
         case "clusters" | "contexts" | "users" if not call.args:
             return _entries(call, command.completes)
     return []
@@ -80,20 +78,21 @@ def _objects(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterable
     type_name, slash, _ = typed.partition("/")
     if slash:
         return [ref for name in _names(call, type_name) if (ref := f"{type_name}/{name}") not in call.args]
-    types = command.types or [each.plural for each in RESOURCES if each.simulated]
+    types = command.types or [each.plural for each in call.discovery.resources if each.simulated]
     head, comma, _ = typed.rpartition(",")
     return [f"{head}{comma}{each}{'/' if call.args else ''}" for each in types]
 
 
 def _names(call: KubectlCall, type_name: str) -> list[str]:
-    resource = resource_for(type_name)
-    return [name_of(obj) for obj in call.client.list(resource.kind, call.namespace if resource.namespaced else None)]
+    resource = resource_for(call.discovery, type_name)
+    return [name_of(obj) for obj in call.client.list(resource.kind_id, call.namespace if resource.namespaced else None)]
 
 
-def _fields(typed: str) -> list[str]:
+def _fields(call: KubectlCall, typed: str) -> list[str]:
     parent = typed.rpartition(".")[0]
     type_name, *path = parent.split(".")
-    struct = type_below(type_of(find_resource(type_name).kind), path)
+    resource = find_resource(call.discovery, type_name)
+    struct = type_below(call.discovery.schema_of(resource.api_version, resource.kind), path)
     return [f"{parent}.{name}" for name in struct.fields] if struct else []
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
+from playground.cluster.kinds import BUILT_IN
 from playground.limits import DEFAULT_LIMITS
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import clone
@@ -93,6 +94,7 @@ def test_printed_yaml_and_json_are_read_back(document):
         assert list(load_documents(text.encode(), DEFAULT_LIMITS)) == [document]
 
 
+POD_SCHEMA = BUILT_IN.get("Pod").schema
 POD = {
     "metadata": {"finalizers": ["a", "b"], "labels": {"a": "b"}},
     "spec": {"containers": [{"name": "a", "args": ["a"]}, {"name": "b", "env": [{"name": "a"}]}]},
@@ -122,15 +124,15 @@ PATCHES = st.one_of(
 def test_a_patch_gives_an_object_or_a_status_and_changes_neither_of_its_inputs(typed):
     pod, patch = clone(POD), clone(typed[1])
     with suppress(StatusError):
-        assert isinstance(apply_patch("Pod", pod, patch, typed[0]), dict)
+        assert isinstance(apply_patch(POD_SCHEMA, pod, patch, typed[0]), dict)
     assert (pod, patch) == (POD, typed[1])
 
 
 @fuzzed()
 @given(st.dictionaries(st.sampled_from(FIELDS), json_values(st.sampled_from(FIELDS), LEAVES)))
 def test_a_merge_patch_applied_twice_does_no_more(patch):
-    once = apply_patch("Pod", POD, patch, "merge")
-    assert apply_patch("Pod", once, patch, "merge") == once
+    once = apply_patch(POD_SCHEMA, POD, patch, "merge")
+    assert apply_patch(POD_SCHEMA, once, patch, "merge") == once
 
 
 @fuzzed()
@@ -139,17 +141,17 @@ def test_a_strategic_patch_merges_containers_by_name_and_keeps_its_own_order(nam
     named = [name for name in named if name not in deleted]
     items = [{"name": name, "image": "x"} for name in named] + [{"name": name, "$patch": "delete"} for name in deleted]
     patch = {"spec": {"containers": items}}
-    once = apply_patch("Pod", POD, patch, "strategic")
+    once = apply_patch(POD_SCHEMA, POD, patch, "strategic")
     assert sorted(each["name"] for each in once["spec"]["containers"]) == sorted({"a", "b", *named} - deleted)
     assert [each["name"] for each in once["spec"]["containers"] if "image" in each] == named
-    assert apply_patch("Pod", once, patch, "strategic") == once
+    assert apply_patch(POD_SCHEMA, once, patch, "strategic") == once
 
 
 @fuzzed()
 @given(st.sampled_from(["/metadata/labels/x~1y", "/spec/containers/0", "/metadata/finalizers/-1"]), ANYTHING)
 def test_what_a_json_patch_adds_it_can_test_and_remove(path, value):
     operations = [{"op": name, "path": path, "value": value} for name in ("add", "test", "remove")]
-    assert apply_patch("Pod", POD, operations, "json") == POD
+    assert apply_patch(POD_SCHEMA, POD, operations, "json") == POD
 
 
 COMMANDS = ["a", "a ';' \"&&\"", "a \\; é", "a | b", "(a; b)", "{ a && b; }", "a $(b || c)", "if a; then b; fi", "a=1"]

@@ -10,7 +10,7 @@ from playground.cluster.controllers.chronicle.facts import WORKLOADS, fact_of
 from playground.cluster.controllers.chronicle.parents import parent_of
 from playground.cluster.controllers.daemon_set.template import target_node
 from playground.cluster.controllers.pod_gc import PodGarbageCollector
-from playground.machinery.objects import Json, controller_of, dig, key_of, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, controller_of, dig, key_of, kind_id, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
 
 
@@ -64,11 +64,11 @@ class Chronicler(Controller):
             time_ms=self.api.clock.now_ms,
             actor=request.field_manager,
             fact=fact,
-            kind=obj["kind"],
+            kind=kind_id(obj),
             key=key_of(obj),
             uid=uid_of(obj),
             owner=[owner["kind"], owner["name"], owner["uid"]] if owner else [],
-            note=note | dict(request.note) | (self._about_pod(obj, fact) if obj["kind"] == "Pod" else {}),
+            note=note | dict(request.note) | (self._about_pod(obj, fact) if kind_id(obj) == "Pod" else {}),
             parent=0,
         )
         if request.command:

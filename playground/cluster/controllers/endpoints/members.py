@@ -10,6 +10,7 @@ from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.network.addresses import pod_address, port_number
+from playground.machinery.core.services import service_selects
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (
     Json,
@@ -98,7 +99,7 @@ class MembersController(Controller):
         self._members.clear()
 
     def _listed(self, service: Json, pod: Json | None) -> Member | None:
-        return self.member(service, pod) if pod and pod_address(pod) and _selects(service, pod) else None
+        return self.member(service, pod) if pod and pod_address(pod) and _leads_to(service, pod) else None
 
     def _note_service(self, change: Change) -> None:
         key = key_of(change.obj)
@@ -107,7 +108,7 @@ class MembersController(Controller):
             self._trigger(key, change.obj["metadata"]["creationTimestamp"])
         elif change.new and _selector(change.new) != _selector(change.old):
             for pod in self.api.store.of_kind("Pod").values():
-                if _selects(change.new, pod) and not _selects(change.old, pod):
+                if _leads_to(change.new, pod) and not _leads_to(change.old, pod):
                     self._trigger(key, _readiness_time(pod))
 
     def _note_pod(self, key: str, service: Json, change: Change) -> bool:
@@ -161,9 +162,8 @@ def _selector(service: Json) -> Json:
     return {} if service["spec"]["type"] == "ExternalName" else service["spec"].get("selector", {})
 
 
-def _selects(service: Json, pod: Json) -> bool:
-    selector = _selector(service)
-    return bool(selector) and selector.items() <= labels_of(pod).items() and namespace_of(service) == namespace_of(pod)
+def _leads_to(service: Json, pod: Json) -> bool:
+    return service_selects(service, pod) and service["spec"]["type"] != "ExternalName"
 
 
 def _readiness_time(pod: Json | None) -> str | None:

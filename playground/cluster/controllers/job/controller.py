@@ -12,7 +12,7 @@ from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.job.job import outcome_of
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import has_ended
-from playground.machinery.objects import Json, controller_uid, key_of, namespace_of, uid_of
+from playground.machinery.objects import Json, controller_uid, key_of, kind_id, namespace_of, uid_of
 
 BATCH_MS = SECOND_MS
 OWN_NAME = "kubernetes.io/job-controller"
@@ -80,7 +80,7 @@ class JobController(Controller):
         self._claims.adopt(job)
         pods = []
         for pod in self.api.store.dependents(uid_of(job)):
-            if pod["kind"] != "Pod" or (has_ended(pod) and not is_tracked(pod)) or controller_uid(pod) != uid_of(job):
+            if kind_id(pod) != "Pod" or (has_ended(pod) and not is_tracked(pod)) or controller_uid(pod) != uid_of(job):
                 continue
             if selects(job, pod):
                 pods.append(pod)

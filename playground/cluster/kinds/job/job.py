@@ -2,7 +2,6 @@ from collections.abc import Callable
 
 from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.job import validation
-from playground.cluster.kinds.metadata import shown_selector, validate_label_selector
 from playground.cluster.kinds.podspec.internal import internal_pod_spec
 from playground.cluster.kinds.workload import (
     SELECTOR_MISMATCH,
@@ -16,6 +15,7 @@ from playground.machinery.errors import BadRequest
 from playground.machinery.field import Errors, invalid
 from playground.machinery.go.durations import human_duration
 from playground.machinery.go.golang import quote
+from playground.machinery.metadata import shown_selector, validate_label_selector
 from playground.machinery.names import dns_label_errors, label_value_errors
 from playground.machinery.objects import Json, clone, has_condition, is_terminating, labels_of, name_of, uid_of
 from playground.machinery.selectors import matches

@@ -1,8 +1,8 @@
 """Giving a Service its IP family, cluster IP and node ports. What is taken is read from the stored Services."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from playground.cluster.apiserver.store import Store
 from playground.cluster.kinds.networking.service_types import (
     is_headless,
     needs_cluster_ip,
@@ -13,12 +13,10 @@ from playground.cluster.kinds.networking.service_types import (
 from playground.cluster.kinds.networking.service_validation import validate_cluster_ips
 from playground.cluster.kinds.networking.syntax import family_of
 from playground.cluster.network.addresses import SERVICE_RANGE, is_within
+from playground.machinery.dice import Dice
 from playground.machinery.errors import InternalError, Invalid
 from playground.machinery.field import Errors, FieldError, invalid, items
 from playground.machinery.objects import Json
-
-if TYPE_CHECKING:
-    from playground.cluster.apiserver.reader import Reader
 
 NODE_PORTS = range(30000, 32768)
 # The start of each range is left to those who choose for themselves.
@@ -26,9 +24,9 @@ _STATIC_PORTS = 86
 _STATIC_ADDRESSES = 256
 
 
-def allocate(api: "Reader", service: Json, old: Json | None, *, dry_run: bool) -> None:
+def allocate(store: Store, dice: Dice, service: Json, old: Json | None, *, dry_run: bool) -> None:
     spec, before = service["spec"], old["spec"] if old else {}
-    others = [each["spec"] for each in api.store.of_kind("Service").values()]
+    others = [each["spec"] for each in store.of_kind("Service").values()]
     if "clusterIP" in spec:
         spec.setdefault("clusterIPs", [spec["clusterIP"]])
     if needs_cluster_ip(spec):
@@ -36,10 +34,10 @@ def allocate(api: "Reader", service: Json, old: Json | None, *, dry_run: bool) -
         if "clusterIP" not in before and not is_headless(spec):
             taken = set() if dry_run else {each.get("clusterIP", "") for each in others}
             _refuse(service, _check_address(spec, taken, dry_run))
-            address = spec.get("clusterIP") or (str(SERVICE_RANGE[0]) if dry_run else _free_address(api, taken))
+            address = spec.get("clusterIP") or (str(SERVICE_RANGE[0]) if dry_run else _free_address(dice, taken))
             spec |= {"clusterIP": address, "clusterIPs": [address]}
     if needs_node_ports(spec):
-        ports = _NodePorts(api, others, dry_run)
+        ports = _NodePorts(dice, others, dry_run)
         _refuse(service, ports.assign(spec, node_ports(before)))
         if needs_health_check(spec) and "healthCheckNodePort" not in before:
             ports.assign_health_check(spec)
@@ -100,16 +98,16 @@ def _check_address(spec: Json, taken: set[str], dry_run: bool) -> Errors:
         yield invalid("spec.clusterIPs", [address], f"{failure}: provided IP is already allocated")
 
 
-def _free_address(api: "Reader", taken: set[str]) -> str:
+def _free_address(dice: Dice, taken: set[str]) -> str:
     while True:
-        offset = _STATIC_ADDRESSES + 1 + api.dice.below(SERVICE_RANGE.num_addresses - _STATIC_ADDRESSES - 2)
+        offset = _STATIC_ADDRESSES + 1 + dice.below(SERVICE_RANGE.num_addresses - _STATIC_ADDRESSES - 2)
         if (address := str(SERVICE_RANGE[offset])) not in taken:
             return address
 
 
 class _NodePorts:
-    def __init__(self, api: "Reader", specs: list[Json], dry_run: bool) -> None:
-        self._dice = api.dice
+    def __init__(self, dice: Dice, specs: list[Json], dry_run: bool) -> None:
+        self._dice = dice
         self._dry_run = dry_run
         self._taken = {number for spec in specs for number in (*node_ports(spec), spec.get("healthCheckNodePort", 0))}
 

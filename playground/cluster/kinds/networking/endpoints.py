@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from playground.cluster.apiserver.strategy import NONE, UNSET, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, UNSET, Strategy, age_of, columns
 from playground.cluster.kinds.networking import syntax
 from playground.machinery import field
 from playground.machinery.field import Errors, duplicate, each_invalid, invalid, items, required
@@ -12,7 +12,7 @@ from playground.machinery.objects import Json, labels_of, name_of
 _SHOWN = 3
 
 
-class Endpoints(Kind):
+class Endpoints(Strategy):
     columns = columns("NAME", "ENDPOINTS", "AGE")
     request_warnings = ("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice",)
 
@@ -52,7 +52,7 @@ class Endpoints(Kind):
                 yield from syntax.validate_app_protocol(port, at)
 
 
-class EndpointSlice(Kind):
+class EndpointSlice(Strategy):
     columns = columns("NAME", "ADDRESSTYPE", "PORTS", "ENDPOINTS", "AGE")
     has_generation = True
 

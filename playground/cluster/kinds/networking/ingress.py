@@ -1,25 +1,21 @@
 """Ingresses and their classes. No controller serves them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
 from playground.machinery import field, names
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.machinery.objects import Json, annotations_of, name_of
 
-if TYPE_CHECKING:
-    from playground.cluster.apiserver.reader import Reader
-
-_CLASS_ANNOTATION = "kubernetes.io/ingress.class"
-_IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
+CLASS_ANNOTATION = "kubernetes.io/ingress.class"
+IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
 _HOSTS_SHOWN = 3
 _PATH_TYPES = ("Exact", "ImplementationSpecific", "Prefix")
 
 
-class Ingress(Kind):
+class Ingress(Strategy):
     columns = columns("NAME", "CLASS", "HOSTS", "ADDRESS", "PORTS", "AGE")
     subresources = ("status",)
     has_generation = True
@@ -30,19 +26,12 @@ class Ingress(Kind):
         address, ports = ",".join(load_balancer_addresses(obj)), "80, 443" if "tls" in spec else "80"
         return [name_of(obj), spec.get("ingressClassName", NONE), hosts, address, ports, age_of(obj, now_ms)]
 
-    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
-        """A new Ingress without a class gets the newest of the default ones."""
-        defaults = [each for each in api.list("IngressClass") if annotations_of(each).get(_IS_DEFAULT) == "true"]
-        if defaults and not old and _CLASS_ANNOTATION not in annotations_of(obj):
-            newest = max(defaults, key=lambda each: each["metadata"]["creationTimestamp"])
-            obj["spec"].setdefault("ingressClassName", name_of(newest))
-
     def validate(self, obj: Json) -> Errors:
         yield from _validate_spec(obj["spec"])
-        annotated = annotations_of(obj).get(_CLASS_ANNOTATION)
+        annotated = annotations_of(obj).get(CLASS_ANNOTATION)
         if annotated is not None and obj["spec"].get("ingressClassName", annotated) != annotated:
             why = "must match `ingressClassName` when both are specified"
-            yield invalid(f"annotations.{_CLASS_ANNOTATION}", annotated, why)
+            yield invalid(f"annotations.{CLASS_ANNOTATION}", annotated, why)
 
     def validate_update(self, obj: Json, old: Json) -> Errors:
         return _validate_spec(obj["spec"])
@@ -51,11 +40,11 @@ class Ingress(Kind):
         return validate_load_balancer(obj)
 
     def warnings(self, obj: Json, old: Json | None) -> Iterator[str]:
-        if not old and _CLASS_ANNOTATION in annotations_of(obj) and "ingressClassName" not in obj["spec"]:
-            yield f"annotation \"{_CLASS_ANNOTATION}\" is deprecated, please use 'spec.ingressClassName' instead"
+        if not old and CLASS_ANNOTATION in annotations_of(obj) and "ingressClassName" not in obj["spec"]:
+            yield f"annotation \"{CLASS_ANNOTATION}\" is deprecated, please use 'spec.ingressClassName' instead"
 
 
-class IngressClass(Kind):
+class IngressClass(Strategy):
     columns = columns("NAME", "CONTROLLER", "PARAMETERS", "AGE")
     has_generation = True
 

@@ -1,16 +1,16 @@
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
-from playground.cluster.kinds.metadata import validate_label_selector
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.network.addresses import parse_cidr
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, one_of, required
+from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import port_errors
 from playground.machinery.objects import Json, dig, name_of
 from playground.machinery.selectors import format_selector
 
 
-class NetworkPolicy(Kind):
+class NetworkPolicy(Strategy):
     columns = columns("NAME", "POD-SELECTOR", "AGE")
     has_generation = True
 

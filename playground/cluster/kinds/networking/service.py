@@ -1,25 +1,24 @@
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import NONE, Kind, age_of, columns
+from playground.cluster.apiserver.store import Store
+from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.networking import allocation, service_updates
 from playground.cluster.kinds.networking.service_types import is_externally_accessible, is_headless
 from playground.cluster.kinds.networking.service_validation import validate_service
 from playground.cluster.kinds.networking.syntax import cidr_warnings, validate_ip
+from playground.machinery.dice import Dice
 from playground.machinery.field import Errors, forbidden, items
 from playground.machinery.names import dns_1035_label_errors
 from playground.machinery.objects import Json, annotations_of, dig, name_of
 from playground.machinery.selectors import format_selector
-
-if TYPE_CHECKING:
-    from playground.cluster.apiserver.reader import Reader
 
 _AFFINITY_SECONDS = 10800
 _IGNORED_IF_HEADLESS = ("loadBalancerIP", "externalIPs")
 _OLD_TOPOLOGY_ANNOTATION = "service.kubernetes.io/topology-aware-hints"
 
 
-class Service(Kind):
+class Service(Strategy):
     columns = columns("NAME", "TYPE", "CLUSTER-IP", "EXTERNAL-IP", "PORT(S)", "AGE", wide=("SELECTOR",))
     subresources = ("status",)
     selectable_fields: ClassVar[Mapping[str, str]] = {"spec.clusterIP": "", "spec.type": ""}
@@ -55,10 +54,10 @@ class Service(Kind):
                 if "ip" in point:
                     point.setdefault("ipMode", "VIP")
 
-    def assign(self, api: "Reader", obj: Json, old: Json | None, *, dry_run: bool) -> None:
+    def assign(self, store: Store, dice: Dice, obj: Json, old: Json | None, *, dry_run: bool) -> None:
         if old:
             service_updates.keep_allocated(obj["spec"], old["spec"])
-        allocation.allocate(api, obj, old, dry_run=dry_run)
+        allocation.allocate(store, dice, obj, old, dry_run=dry_run)
 
     def prepare_for_update(self, obj: Json, old: Json) -> None:
         service_updates.drop_unneeded(obj["spec"], old["spec"])

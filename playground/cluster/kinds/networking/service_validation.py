@@ -1,6 +1,5 @@
 """Validation of a Service's spec."""
 
-from playground.cluster.kinds.metadata import validate_labels
 from playground.cluster.kinds.networking import syntax
 from playground.cluster.kinds.networking.service_types import (
     is_externally_accessible,
@@ -9,6 +8,7 @@ from playground.cluster.kinds.networking.service_types import (
     needs_node_ports,
 )
 from playground.machinery.field import Errors, duplicate, each_invalid, forbidden, invalid, items, one_of, required
+from playground.machinery.metadata import validate_labels
 from playground.machinery.names import dns_label_errors, dns_subdomain_errors, port_errors, qualified_name_errors
 from playground.machinery.objects import Json, dig
 

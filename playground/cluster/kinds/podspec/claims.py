@@ -1,9 +1,9 @@
 """Validation of a claim's spec, which pods and StatefulSets hold as a template too."""
 
-from playground.cluster.kinds.metadata import validate_label_selector
 from playground.machinery import field
 from playground.machinery.core import storage
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, required
+from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import dns_subdomain_errors
 from playground.machinery.objects import Json, dig
 from playground.machinery.quantity import parse_quantity

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from playground.cluster.kinds.metadata import shown_selector
 from playground.machinery.go.golang import marshal
+from playground.machinery.metadata import shown_selector
 from playground.machinery.objects import Json
 from playground.machinery.openapi.go_types import GoField, go_fields, zero_value
 from playground.machinery.openapi.schema import Type, named_type

@@ -1,11 +1,11 @@
 """Validation of what steers the scheduler: tolerations, affinity, spreading and gates."""
 
-from playground.cluster.kinds.metadata import validate_label_selector, validate_set_operator
 from playground.cluster.kinds.podspec.defaults import POD_AFFINITIES
 from playground.machinery import field
 from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
 from playground.machinery.core.taints import TAINT_EFFECTS
 from playground.machinery.field import Errors, each_invalid, invalid, items, required
+from playground.machinery.metadata import validate_label_selector, validate_set_operator
 from playground.machinery.names import dns_label_errors, dns_subdomain_errors, label_value_errors, qualified_name_errors
 from playground.machinery.objects import Json
 

@@ -2,7 +2,6 @@
 
 import re
 
-from playground.cluster.kinds.metadata import validate_labels
 from playground.cluster.kinds.networking.syntax import validate_ip
 from playground.cluster.kinds.podspec import scheduling
 from playground.cluster.kinds.podspec.containers import validate_containers
@@ -12,6 +11,7 @@ from playground.cluster.kinds.podspec.volumes import validate_volumes
 from playground.machinery import field
 from playground.machinery.core.well_known import DELETION_COST
 from playground.machinery.field import Errors, each_invalid, invalid, items, required
+from playground.machinery.metadata import validate_labels
 from playground.machinery.names import dns_label_errors, dns_subdomain_errors, range_errors, search_domain_errors
 from playground.machinery.objects import Json, annotations_of
 

@@ -7,12 +7,12 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from playground.cluster.admission.admission import TOKEN_VOLUME_PREFIX
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, volume_behind
+from playground.machinery.core.well_known import TOKEN_VOLUME_PREFIX
 from playground.machinery.objects import Json, annotations_of, dig, namespace_of, uid_of
 
 Disk = dict[str, Any]

@@ -6,9 +6,10 @@ from playground.cluster.scheduler.plugin import MAX_SCORE, Filter, Plugin, Rejec
 from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
 from playground.machinery.core.node_affinity import matches_node
+from playground.machinery.core.services import service_selects
 from playground.machinery.core.taints import HARD_EFFECTS, untolerated
 from playground.machinery.core.well_known import HOSTNAME, ZONE
-from playground.machinery.objects import Json, controller_of, dig, namespace_of
+from playground.machinery.objects import Json, controller_of, dig
 from playground.machinery.selectors import matches
 
 DEFAULT_MAX_SKEWS = {HOSTNAME: 3, ZONE: 5}
@@ -116,9 +117,8 @@ def _system_defaults(pod: PodInfo, snapshot: Snapshot) -> list[Json]:
         found = snapshot.store.of_kind(owner["kind"]).get(f"{pod.namespace}/{owner['name']}")
         selector = dig(found, "spec", "selector", default={})
     for service in snapshot.store.of_kind("Service").values():
-        wanted = dig(service, "spec", "selector")
-        if wanted and namespace_of(service) == pod.namespace and wanted.items() <= pod.labels.items():
-            selector = _narrow(selector, wanted)
+        if service_selects(service, pod.pod):
+            selector = _narrow(selector, service["spec"]["selector"])
     if not selector:
         return []
     return [{"topologyKey": key, "maxSkew": skew, "labelSelector": selector} for key, skew in DEFAULT_MAX_SKEWS.items()]

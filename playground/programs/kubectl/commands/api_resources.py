@@ -1,6 +1,6 @@
 """`kubectl api-resources`."""
 
-from playground.machinery.discovery import RESOURCES, Resource
+from playground.machinery.discovery import Resource
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
@@ -26,7 +26,7 @@ def run(call: KubectlCall) -> None:
         raise KubectlError("--sort-by accepts only name or kind")
     call.config.require_cluster()
     resources = sorted(
-        (each for each in RESOURCES if _is_wanted(each, call.flags)),
+        (each for each in call.discovery.resources if _is_wanted(each, call.flags)),
         key=lambda each: ({"": each.group, "name": "", "kind": each.kind}[order], each.plural),
     )
     if output == "name":

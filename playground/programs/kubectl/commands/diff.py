@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from playground.machinery.objects import Json, dig
+from playground.machinery.objects import Json, dig, kind_id
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
@@ -56,12 +56,12 @@ def _versions(call: KubectlCall) -> dict[str, tuple[Json | None, Json | None]]:
 
 
 def _file_name(target: Target) -> str:
-    return f"{target.resource.api_version.replace('/', '.')}.{target.kind}.{target.namespace}.{target.name}"
+    return f"{target.resource.api_version.replace('/', '.')}.{target.resource.kind}.{target.namespace}.{target.name}"
 
 
 def _masked(obj: Json | None, other: Json | None, side: str) -> Json | None:
     """A Secret's values are hidden, but not whether they differ."""
-    if not obj or obj["kind"] != "Secret" or "data" not in obj:
+    if not obj or kind_id(obj) != "Secret" or "data" not in obj:
         return obj
     others = dig(other, "data", default={})
     return obj | {"data": {k: "***" if others.get(k, v) == v else f"*** ({side})" for k, v in obj["data"].items()}}

@@ -7,6 +7,7 @@ from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
+from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
@@ -40,7 +41,7 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> int:
         if edited == original:
             printer.print(edited, "skipped")
             return
-        patch = two_way_patch(original["kind"], original, edited)
+        patch = two_way_patch(schema_for(call.discovery, original), original, edited)
         if {"apiVersion", "kind"} & patch.keys() or target.name != name_of(original):
             raise KubectlError("At least one of apiVersion, kind and name was changed")
         if call.flags["output-patch"]:

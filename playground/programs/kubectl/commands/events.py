@@ -55,7 +55,7 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> None:
 
 
 def _report(call: KubectlCall, state: Json) -> None:
-    fields = _subject_selector(call.flags["for"])
+    fields = _subject_selector(call, call.flags["for"])
     changes = watching.take_events(call, state, "Event", _namespace(call), field_selector=fields)
     _print_each(call, state, _of_wanted_types(call, [change.obj for change in changes if change.type != "DELETED"]))
 
@@ -68,7 +68,7 @@ def _print_each(call: KubectlCall, state: Json, events: list[Json]) -> None:
 
 
 def _list(call: KubectlCall) -> list[Json]:
-    fields = _subject_selector(call.flags["for"])
+    fields = _subject_selector(call, call.flags["for"])
     if {name.lower() for name in call.flags["types"]} - {"normal", "warning"}:
         raise KubectlError("valid --types are Normal or Warning")
     return _of_wanted_types(call, call.client.list("Event", _namespace(call), field_selector=fields))
@@ -83,7 +83,7 @@ def _of_wanted_types(call: KubectlCall, events: list[Json]) -> list[Json]:
     return [event for event in events if not types or event.get("type", "").lower() in types]
 
 
-def _subject_selector(subject: str) -> str:
+def _subject_selector(call: KubectlCall, subject: str) -> str:
     if not subject:
         return ""
     type_name, slash, name = subject.partition("/")
@@ -91,7 +91,7 @@ def _subject_selector(subject: str) -> str:
         raise KubectlError("--for must be in resource/name form")
     if "/" in name:
         raise KubectlError("arguments in resource/name form may not have more than one slash")
-    resource = find_resource_or_exit(type_name)
+    resource = find_resource_or_exit(call.discovery, type_name)
     wanted = {"kind": resource.kind, "apiVersion": resource.api_version, "name": name}
     return ",".join(f"involvedObject.{field}={value}" for field, value in wanted.items()) if name else ""
 

@@ -14,7 +14,7 @@ from playground.programs.kubectl.writing.generating import (
     parse_port,
     port_or_name,
 )
-from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_typed_last_applied
 from playground.programs.kubectl.writing.typed import as_typed
 
 _EXPOSABLE = ("Deployment", "Pod", "ReplicaSet", "Service")
@@ -28,7 +28,7 @@ def run(call: KubectlCall) -> None:
     shared: Json = {}
 
     def expose(target: Target) -> None:
-        service = overridden(call, as_typed(_service(call, target, shared)))
+        service = overridden(call, as_typed(call.discovery, _service(call, target, shared)))
         call.record(service)
         printer.print(_create(call, service), "exposed", typed=True)
 
@@ -44,16 +44,16 @@ def expose_new_pod(call: KubectlCall, printer: Printer, service: Json) -> None:
 
 def _create(call: KubectlCall, service: Json) -> Json:
     if call.dry_run != "client":
-        service = with_last_applied(service, typed=True) if call.flags["save-config"] else service
+        service = with_typed_last_applied(call, service) if call.flags["save-config"] else service
         service = call.client.create("Service", call.namespace, service, dry_run=bool(call.dry_run), validation="Warn")
-    return as_typed(service)
+    return as_typed(call.discovery, service)
 
 
 def _service(call: KubectlCall, target: Target, shared: Json) -> Json:
     flags, group = call.flags, target.resource.group
     if target.kind not in _EXPOSABLE:
-        raise KubectlError(f"cannot expose a {target.kind}{f'.{group}' if group else ''}")
-    obj = as_typed(target.obj)
+        raise KubectlError(f"cannot expose a {target.resource.kind}{f'.{group}' if group else ''}")
+    obj = as_typed(call.discovery, target.obj)
     selector = shared.get("selector") or parse_labels(flags["selector"]) or _selector_of(obj)
     if not selector:
         raise KubectlError("selector must be specified")

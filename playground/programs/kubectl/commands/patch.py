@@ -33,7 +33,7 @@ def run(call: KubectlCall) -> None:
         before = target.obj
         if flags["subresource"] and not flags["local"]:
             before = call.client.get(target.kind, target.namespace, target.name, subresource=flags["subresource"])
-        after = patch_locally(before, patch, patch_type) if local else _send(call, target, patch, patch_type)
+        after = patch_locally(call, before, patch, patch_type) if local else _send(call, target, patch, patch_type)
         unchanged = after == before
         if not local and not call.dry_run:
             after = record_afterwards(call, target) or after

@@ -1,7 +1,7 @@
 """kubectl port-forward"""
 
 from playground.cluster.network.addresses import container_ports, port_number
-from playground.machinery.objects import Json, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, kind_id, name_of, namespace_of, uid_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice
 from playground.programs.kubectl.context import Suspend
@@ -46,7 +46,7 @@ def _ports(obj: Json, pod: Json, text: str) -> tuple[int, int]:
     """The local port, 0 for any, and the pod's."""
     local, colon, remote = text.partition(":")
     remote = remote if colon else local
-    if obj["kind"] == "Service":
+    if kind_id(obj) == "Service":
         service_port = _service_port(obj, remote)
         is_headless = obj["spec"].get("clusterIP") == "None"
         asked = service_port["port"]

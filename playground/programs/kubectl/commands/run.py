@@ -14,7 +14,7 @@ from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.writing import deletion
 from playground.programs.kubectl.writing.generating import OVERRIDE_FLAGS, overridden, parse_labels, parse_port
-from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_typed_last_applied
 from playground.programs.kubectl.writing.typed import as_typed
 from playground.programs.kubectl.writing.variable_names import VARIABLE_NAME
 
@@ -35,17 +35,17 @@ def run(call: KubectlCall) -> None:
     _check(call)
     pod = _pod(call)
     call.record(pod)
-    pod = overridden(call, as_typed(pod))
+    pod = overridden(call, as_typed(call.discovery, pod))
     service = _service(call, pod) if call.flags["expose"] else None
     if call.dry_run != "client":
-        pod = with_last_applied(pod, typed=True) if call.flags["save-config"] else pod
+        pod = with_typed_last_applied(call, pod) if call.flags["save-config"] else pod
         pod = call.client.create("Pod", call.namespace, pod, dry_run=bool(call.dry_run), validation="Warn")
     try:
         if service:
             expose_new_pod(call, printer, service)
     finally:
         if not _attaches(call):
-            printer.print(as_typed(pod), "created", typed=True)
+            printer.print(as_typed(call.discovery, pod), "created", typed=True)
     if _attaches(call):
         attached_run.begin(call, pod)
 
@@ -114,7 +114,7 @@ def _service(call: KubectlCall, pod: Json) -> Json:
     }
     number = parse_port(call.flags["port"])
     spec = {"ports": [{"port": number, "protocol": "TCP", "targetPort": number}], "selector": labels_of(pod)}
-    return as_typed({"kind": "Service", "apiVersion": "v1", "metadata": metadata, "spec": spec})
+    return as_typed(call.discovery, {"kind": "Service", "apiVersion": "v1", "metadata": metadata, "spec": spec})
 
 
 def _annotations(pairs: list[str]) -> dict[str, str]:

@@ -91,7 +91,10 @@ def _parse_taint(text: str) -> tuple[str, str, str]:
 
 
 def _check_request(call: KubectlCall, args: list[str], added: list[Json], removed: list[Json]) -> None:
-    if args[0].lower() not in ("no", "node", "nodes") and find_resource_or_exit(args[0]).kind != "Node":
+    if (
+        args[0].lower() not in ("no", "node", "nodes")
+        and find_resource_or_exit(call.discovery, args[0]).kind_id != "Node"
+    ):
         raise KubectlError(f"invalid resource type {args[0]}, only node types are supported")
     if both := [f"{old['key']}={old['effect']}" for new in added for old in removed if _covers(old, new)]:
         raise KubectlError(

@@ -104,7 +104,7 @@ def _remove(call: KubectlCall) -> None:
     grace_seconds = 0 if call.flags["force"] and call.flags["grace-period"] < 0 else call.flags["grace-period"]
     deleter = deletion.Deleter(call, deletion.propagation(call), grace_seconds)
     for type_name in ("pods", "services") if call.flags["expose"] else ("pods",):
-        target = Target(resource_for(type_name), call.namespace, call.args[0], {})
+        target = Target(resource_for(call.discovery, type_name), call.namespace, call.args[0], {})
         with suppress(NotFound):
             deleter.delete(target)
             if not call.flags["quiet"]:

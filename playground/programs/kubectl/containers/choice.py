@@ -7,7 +7,7 @@ from playground.cluster.node.runtime.simulated import SimulatedRuntime
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.errors import BadRequest, NotFound
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, annotations_of, condition_of, dig, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, annotations_of, condition_of, dig, kind_id, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
@@ -44,7 +44,7 @@ def named(call: KubectlCall, words: Sequence[str]) -> Json:
 
 def pods_behind(call: KubectlCall, obj: Json, doing: str = "attach to") -> list[Json]:
     """A pod itself, or those that the object selects, the healthiest and oldest first."""
-    kind = obj["kind"]
+    kind = kind_id(obj)
     if kind == "Pod":
         return [obj]
     failure = f"cannot {doing} *v1.{kind}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, kind_id
 from playground.programs.kubectl.describe import (
     config,
     daemon_set,
@@ -67,7 +67,7 @@ _WITHOUT_EVENTS = (
 
 
 def describe(obj: Json, surroundings: Surroundings, *, show_events: bool = True) -> str:
-    lines = list(DESCRIBERS.get(obj["kind"], generic.describe)(obj, surroundings))
-    if show_events and obj["kind"] not in _WITHOUT_EVENTS:
+    lines = list(DESCRIBERS.get(kind_id(obj), generic.describe)(obj, surroundings))
+    if show_events and kind_id(obj) not in _WITHOUT_EVENTS:
         lines += describe_events(surroundings.events_about(obj), surroundings.now_ms)
     return align(escape_terminal("\n".join(lines)) + "\n")

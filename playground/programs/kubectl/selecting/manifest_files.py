@@ -5,19 +5,18 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from playground.machinery.discovery import Resource
+from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.errors import aggregate
 from playground.machinery.go.golang import json_type, marshal, quote
 from playground.machinery.objects import Json
 from playground.machinery.openapi.decoding import DecodingError, decode
-from playground.machinery.openapi.schema import type_of
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Files
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.validation import schema_problems
 from playground.programs.kubectl.manifests.yaml import load_documents
-from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_of
+from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")
@@ -73,13 +72,13 @@ def decode_manifests(
     """The objects in a file, with Lists taken apart. Bad syntax or a failed validation ends the file."""
     try:
         for document in load_documents(content, call.context.limits):
-            if validate and (problem := type_problem(document, strict=call.validation == "Strict")):
+            if validate and (problem := type_problem(call.discovery, document, strict=call.validation == "Strict")):
                 yield KubectlError(
                     f"error validating {quote(source)}: error validating data: {problem}; "
                     "if you choose to ignore these errors, turn validation off with --validate=false"
                 )
                 return
-            yield from _decode(document, source)
+            yield from _decode(call.discovery, document, source)
     except ManifestSyntaxError as error:
         yield KubectlError(f"error parsing {source}: {error}")
 
@@ -109,7 +108,7 @@ def _walk(files: Files, path: str, recursive: bool) -> Iterator[str]:
             yield from _walk(files, child, recursive)
 
 
-def type_problem(document: Any, *, strict: bool = True) -> str:
+def type_problem(discovery: Discovery, document: Any, *, strict: bool = True) -> str:
     """Why kubectl's own validation refuses a document, if it does."""
     problems = list(_type_problems(document))
     # The server cannot validate a List, so kubectl checks its items itself.
@@ -118,7 +117,7 @@ def type_problem(document: Any, *, strict: bool = True) -> str:
         if not isinstance(items, list):
             return "invalid object to validate"
         for item in items:
-            problems += list(_type_problems(item)) or _schema_problems(item)
+            problems += list(_type_problems(item)) or _schema_problems(discovery, item)
     return aggregate(problems) if problems else ""
 
 
@@ -134,13 +133,17 @@ def _type_problems(document: Any) -> Iterator[str]:
             yield f"unexpected GroupVersion string: {value}"
 
 
-def _schema_problems(item: Json) -> Iterable[str]:
-    resource = resource_of(item["apiVersion"], item["kind"])
-    return schema_problems(item, type_of(resource.kind), resource.kind) if resource and resource.simulated else ()
+def _schema_problems(discovery: Discovery, item: Json) -> Iterable[str]:
+    resource = resource_for_manifest(discovery, item["apiVersion"], item["kind"])
+    return (
+        schema_problems(item, discovery.schema_of(resource.api_version, resource.kind), resource.kind)
+        if resource and resource.simulated
+        else ()
+    )
 
 
-def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
-    if problem := _decoding_problem(document):
+def _decode(discovery: Discovery, document: Any, source: str) -> Iterator[Manifest | Exception]:
+    if problem := _decoding_problem(discovery, document):
         yield KubectlError(f"unable to decode {quote(source)}: {problem}")
         return
     api_version, kind = document.get("apiVersion") or "", document["kind"]
@@ -148,11 +151,11 @@ def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
         implied = {"apiVersion": api_version, "kind": kind.removesuffix("List")}
         for item in document["items"] or ():
             untyped = isinstance(item, dict) and not item.get("kind") and not item.get("apiVersion")
-            yield from _decode(item | implied if untyped else item, source)
+            yield from _decode(discovery, item | implied if untyped else item, source)
         return
     if document.get("metadata") is None:
         document["metadata"] = {}
-    resource = resource_of(api_version, kind)
+    resource = resource_for_manifest(discovery, api_version, kind)
     if resource is None:
         name, namespace = (quote(str(document["metadata"].get(key) or "")) for key in ("name", "namespace"))
         yield KubectlError(
@@ -166,7 +169,7 @@ def _decode(document: Any, source: str) -> Iterator[Manifest | Exception]:
         yield error
 
 
-def _decoding_problem(document: Any) -> str:
+def _decoding_problem(discovery: Discovery, document: Any) -> str:
     def mismatch(value: Any, place: str) -> str:
         return f"json: cannot unmarshal {json_type(value)} into Go {place}"
 
@@ -185,7 +188,7 @@ def _decoding_problem(document: Any) -> str:
         return mismatch(metadata, "struct field metadataOnlyObject.metadata of type v1.ObjectMeta")
     try:
         # Every kind has the same metadata, so any one's type will do.
-        decode(type_of("Pod"), {"metadata": metadata})
+        decode(discovery.schema_of("v1", "Pod"), {"metadata": metadata})
     except DecodingError as error:
         return str(error)
     return ""

@@ -1,23 +1,29 @@
 """From a type as the learner writes it, or a manifest's apiVersion and kind, to the server's resource."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
-from playground.machinery.discovery import RESOURCES, Resource
+from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Type
 from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
 
-# Discovery lists each resource in its preferred version alone.
-API_VERSIONS = tuple(sorted({"autoscaling/v1", *(each.api_version for each in RESOURCES)}))
+
+def api_versions(discovery: Discovery) -> list[str]:
+    # Discovery lists each resource in its preferred version alone.
+    return sorted({"autoscaling/v1", *(each.api_version for each in discovery.resources)})
 
 
-@lru_cache(maxsize=128)
-def find_resource(text: str) -> Resource:
+def find_resource(discovery: Discovery, text: str) -> Resource:
     """The real resource, simulated or not, for `po`, `Pod`, `deployments.apps`, `deployment.v1.apps` and the like."""
     name, _, qualifier = text.partition(".")
     version, _, group = qualifier.partition(".")
-    named = [each for each in RESOURCES if name.lower() in (each.plural, each.singular) or name in each.short_names]
+    # Only a short name must be in lower case.
+    named = [
+        each
+        for each in discovery.resources_named(name.lower())
+        if name.islower() or name.lower() not in each.short_names
+    ]
     for candidates in (
         (each for each in named if "." in qualifier and (each.version, each.group) == (version, group)),
         (each for each in named if each.group == qualifier),
@@ -28,23 +34,31 @@ def find_resource(text: str) -> Resource:
     raise KubectlError(f"the server doesn't have a resource type {quote(name)}")
 
 
-def find_resource_or_exit(text: str) -> Resource:
+def find_resource_or_exit(discovery: Discovery, text: str) -> Resource:
     """For the verbs that report an unknown type without `error:`."""
     try:
-        return find_resource(text)
+        return find_resource(discovery, text)
     except KubectlError as error:
         raise Fatal(str(error)) from None
 
 
-def resource_for(text: str) -> Resource:
-    resource = find_resource(text)
+def resource_for(discovery: Discovery, text: str) -> Resource:
+    resource = find_resource(discovery, text)
     return resource if resource.vacant else require_simulated(resource)
 
 
-def resource_of(api_version: str, kind: str) -> Resource | None:
+def resource_for_manifest(discovery: Discovery, api_version: str, kind: str) -> Resource | None:
     """kubectl also knows a kind in lower case, and leaves it to the server to object."""
-    wanted = api_version or "v1"
-    return next((each for each in RESOURCES if each.api_version == wanted and kind in (each.kind, each.singular)), None)
+    named, wanted = discovery.resources_named(kind.lower()), api_version or "v1"
+    return next((each for each in named if each.api_version == wanted and kind in (each.kind, each.singular)), None)
+
+
+def schema_for(discovery: Discovery, obj: Json) -> Type:
+    api_version, kind = obj.get("apiVersion") or "v1", obj["kind"]
+    try:
+        return discovery.schema_of(api_version, kind)
+    except KeyError:
+        raise KubectlError(f"no kind {quote(kind)} is registered for version {quote(api_version)}") from None
 
 
 def require_simulated(resource: Resource) -> Resource:
@@ -53,11 +67,11 @@ def require_simulated(resource: Resource) -> Resource:
     return resource
 
 
-def expand_categories(types: Iterable[str]) -> list[str]:
+def expand_categories(discovery: Discovery, types: Iterable[str]) -> list[str]:
     """Replace a category such as `all` by its types."""
     expanded = []
     for text in types:
-        expanded += [each.qualified_plural for each in RESOURCES if text in each.categories] or [text]
+        expanded += [each.qualified_plural for each in discovery.resources if text in each.categories] or [text]
     return expanded
 
 

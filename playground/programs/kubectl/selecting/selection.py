@@ -42,7 +42,8 @@ class Target:
 
     @property
     def kind(self) -> str:
-        return self.resource.kind
+        """The kind's id, which the client's verbs take."""
+        return self.resource.kind_id
 
     @property
     def ref(self) -> str:
@@ -109,7 +110,7 @@ def select(
     flags = call.flags
     labels = flags.get("selector", "").strip() if use_selector else ""
     fields, everything = flags.get("field-selector", "").strip(), all_is_selector and flags["all"]
-    types, names, pairs = _split_args(args)
+    types, names, pairs = _split_args(call, args)
     if flags.get("filename"):
         return _from_files(
             call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"), as_table=as_table
@@ -178,12 +179,12 @@ def _split_types(text: str) -> list[str]:
     return list(dict.fromkeys(text.split(",")))
 
 
-def _split_args(args: Sequence[str]) -> tuple[list[str], list[str], list[tuple[str, str]]]:
+def _split_args(call: KubectlCall, args: Sequence[str]) -> tuple[list[str], list[str], list[tuple[str, str]]]:
     """Types and names, or else pairs of a type and a name."""
     if len(args) > 1 and len(types := _split_types(args[0])) > 1:
         args = [f"{each}/{name}" for each in types for name in args[1:]]
     if not any("/" in arg for arg in args):
-        return (expand_categories(_split_types(args[0])) if args else []), list(args[1:]), []
+        return (expand_categories(call.discovery, _split_types(args[0])) if args else []), list(args[1:]), []
     if not all("/" in arg for arg in args):
         raise KubectlError(
             "there is no need to specify a resource type as a separate argument when passing arguments in "
@@ -204,7 +205,7 @@ def _split_args(args: Sequence[str]) -> tuple[list[str], list[str], list[tuple[s
 def _resources(call: KubectlCall, types: Sequence[str], single_type: bool) -> list[Resource]:
     if types:
         call.config.require_cluster()
-    resources = list(dict.fromkeys(resource_for(each) for each in types))
+    resources = list(dict.fromkeys(resource_for(call.discovery, each) for each in types))
     if single_type and len(resources) > 1:
         raise KubectlError("you may only specify a single resource type")
     return resources
@@ -219,13 +220,13 @@ def _list(
     try:
         if as_table:
             columns, rows = call.client.list_table(
-                resource.kind, namespace, label_selector=labels, field_selector=fields
+                resource.kind_id, namespace, label_selector=labels, field_selector=fields
             )
             return [
                 Target(resource, namespace_of(row.obj), name_of(row.obj), row.obj, "", Table(columns, [row]))
                 for row in rows
             ]
-        objects = call.client.list(resource.kind, namespace, label_selector=labels, field_selector=fields)
+        objects = call.client.list(resource.kind_id, namespace, label_selector=labels, field_selector=fields)
     except BadRequest as error:
         subject = quote(f"{resource.group}/{resource.version}, Resource={resource.plural}")
         wanted = f"label selector {quote(labels)}, field selector {quote(fields)}"
@@ -243,7 +244,7 @@ def _by_name(
         raise KubectlError("a resource cannot be retrieved by name across all namespaces")
     found: list[Target | Exception] = []
     for type_name, name in pairs:
-        resource = resource_for(type_name)
+        resource = resource_for(call.discovery, type_name)
         target = Target(resource, call.namespace if resource.namespaced else "", name, {})
         found.append(_fetch(call, target, as_table) if fetch else target)
     return Selection(found, resources, single=len(pairs) == 1)

@@ -8,6 +8,7 @@ from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
+from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.last_applied import last_applied
 from playground.programs.kubectl.writing.patch_maker import PatchError, three_way_patch
@@ -22,7 +23,8 @@ FLAGS = (
 def describe(target: Target) -> str:
     version = f"{target.resource.group}/{target.resource.version}"
     return (
-        f'Resource: "{version}, Resource={target.resource.plural}", GroupVersionKind: "{version}, Kind={target.kind}"\n'
+        f'Resource: "{version}, Resource={target.resource.plural}", '
+        f'GroupVersionKind: "{version}, Kind={target.resource.kind}"\n'
         f"Name: {quote(target.name)}, Namespace: {quote(target.namespace)}"
     )
 
@@ -44,7 +46,9 @@ def patch_live(call: KubectlCall, target: Target, live: Json, wanted: Json, *, d
     """The object afterwards, and whether there was anything to send."""
     try:
         remembered = last_applied(call, live)
-        patch = three_way_patch(target.kind, remembered, wanted, live, overwrite=call.flags.get("overwrite", True))
+        patch = three_way_patch(
+            schema_for(call.discovery, live), remembered, wanted, live, overwrite=call.flags.get("overwrite", True)
+        )
     except PatchError as error:
         call.err(f"warning: error calculating patch from openapi v3 spec: {error}\n")
         call.err(f"warning: error calculating patch from openapi spec: {error}\n")

@@ -18,7 +18,7 @@ from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS
 from playground.programs.kubectl.selecting.manifest_files import Manifest, decode_manifests, type_problem
-from playground.programs.kubectl.selecting.resource_types import resource_of
+from playground.programs.kubectl.selecting.resource_types import resource_for_manifest
 from playground.programs.kubectl.selecting.selection import Target, namespace_mismatch
 from playground.programs.kubectl.writing.scratch import scratch_number
 
@@ -67,7 +67,7 @@ def resume(call: KubectlCall, state: Json, text: str | None, save: Save) -> int:
         raise _keeping_file(call, edit, text, KubectlError("Edit cancelled, no valid changes were saved."))
     if call.validation != "Ignore" and (problem := _validation_problem(call, text)):
         cause = f'<nil>: Invalid value: "The edited file failed validation": {problem}'
-        _reopen(call, edit, text, [_report_invalid(call, _subject(edit.originals[0]), [cause])])
+        _reopen(call, edit, text, [_report_invalid(call, _subject(call, edit.originals[0]), [cause])])
     if content == _document(edit.originals) or not _without_comments(text).strip():
         call.context.files.remove(edit.file_name)
         call.err(
@@ -125,7 +125,7 @@ def _content(call: KubectlCall, text: str) -> Any:
 
 def _validation_problem(call: KubectlCall, text: str) -> str:
     try:
-        return type_problem(load_value(_without_comments(text), call.context.limits))
+        return type_problem(call.discovery, load_value(_without_comments(text), call.context.limits))
     except ManifestSyntaxError as error:
         return str(error)
 
@@ -140,8 +140,8 @@ def _target(call: KubectlCall, manifest: Manifest) -> Target:
     return Target(resource, namespace, obj["metadata"].get("name") or "", obj, source)
 
 
-def _subject(obj: Json) -> str:
-    resource = resource_of(str(obj.get("apiVersion")), str(obj.get("kind")))
+def _subject(call: KubectlCall, obj: Json) -> str:
+    resource = resource_for_manifest(call.discovery, str(obj.get("apiVersion")), str(obj.get("kind")))
     return f"{resource.qualified_plural if resource else ''} {quote(str(dig(obj, 'metadata', 'name', default='')))}"
 
 
@@ -155,7 +155,7 @@ def _save_all(call: KubectlCall, edit: _Edit, text: str, targets: list[Target], 
     reasons: list[str] = []
     retry = missing = False
     for target in targets:
-        subject = _subject(target.obj)
+        subject = _subject(call, target.obj)
         try:
             save(target, edit.originals)
         except Invalid as error:

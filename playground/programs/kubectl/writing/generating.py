@@ -81,11 +81,11 @@ def overridden(call: KubectlCall, obj: Json) -> Json:
         patch = load_json(call.flags["overrides"], call.context.limits)
     except ManifestSyntaxError as error:
         patch = error
-    patched = patch_locally(obj, patch, patch_type)
+    patched = patch_locally(call, obj, patch, patch_type)
     api_version, kind = patched.get("apiVersion"), patched.get("kind")
     if (api_version, kind) != ("v1", obj["kind"]):
         raise KubectlError(
             f"no kind {quote(str(kind))} is registered for version {quote(str(api_version))} "
             'in scheme "pkg/scheme/scheme.go:28"'
         )
-    return as_typed(patched)
+    return as_typed(call.discovery, patched)

@@ -22,10 +22,19 @@ def without_last_applied(obj: Json) -> Json:
     return with_annotations(obj, kept)
 
 
-def with_last_applied(obj: Json, *, typed: bool = False) -> Json:
-    """The object with itself in the annotation. One that kubectl generated is written in its Go type's order."""
+def with_last_applied(obj: Json) -> Json:
+    """The object with itself in the annotation."""
     bare = without_last_applied(obj)
-    text = marshal(as_typed(bare), sort_keys=False) if typed else marshal(bare)
+    return _annotated(bare, marshal(bare))
+
+
+def with_typed_last_applied(call: KubectlCall, obj: Json) -> Json:
+    """The same for an object that kubectl generated, which is written in its Go type's order."""
+    bare = without_last_applied(obj)
+    return _annotated(bare, marshal(as_typed(call.discovery, bare), sort_keys=False))
+
+
+def _annotated(bare: Json, text: str) -> Json:
     return with_annotations(bare, annotations_of(bare) | {LAST_APPLIED: text + "\n"})
 
 

@@ -7,20 +7,24 @@ from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.machinery.patching.json_patch import Misfit, locate
 from playground.machinery.patching.patches import PatchType, apply_patch
+from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
+from playground.programs.kubectl.selecting.resource_types import schema_for
+from playground.programs.kubectl.writing.patch_maker import UNTYPED
 
 UNREADABLE = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}
 
 
-def patch_locally(obj: Json, patch: Any, patch_type: PatchType) -> Json:
+def patch_locally(call: KubectlCall, obj: Json, patch: Any, patch_type: PatchType) -> Json:
     """In the place of a patch that could not be read stands its syntax error."""
     if patch_type in UNREADABLE and not isinstance(patch, dict):
         raise KubectlError(UNREADABLE[patch_type])
     if isinstance(patch, ManifestSyntaxError):
         raise KubectlError(str(patch))
+    schema = schema_for(call.discovery, obj) if patch_type == "strategic" else UNTYPED
     try:
-        patched = apply_patch(obj["kind"], obj, patch, patch_type)
+        patched = apply_patch(schema, obj, patch, patch_type)
     except Misfit as misfit:
         raise KubectlError(_misfit(misfit.details["object"], misfit.details["operation"])) from None
     except StatusError as error:

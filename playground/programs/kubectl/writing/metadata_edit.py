@@ -92,7 +92,7 @@ def edit_each(call: KubectlCall, args: Sequence[str], field: str, edit: Callable
 
 def _print_list(call: KubectlCall, target: Target, field: str, *, alone: bool) -> None:
     if not alone:
-        call.out(f"Listing {field} for {target.kind}.{target.resource.group}/{target.name}:\n")
+        call.out(f"Listing {field} for {target.resource.kind}.{target.resource.group}/{target.name}:\n")
     margin = "" if alone else " "
     call.out("".join(f"{margin}{key}={value}\n" for key, value in sorted(target.obj["metadata"][field].items())))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json
-from playground.machinery.openapi.schema import Field, Type, type_of
+from playground.machinery.openapi.schema import Field, Type
 from playground.machinery.patching.strategic import DELETE_VALUES, SET_ORDER
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.manifests.dumping import to_yaml
@@ -18,13 +18,12 @@ class PatchError(KubectlError):
     pass
 
 
-def two_way_patch(kind: str, before: Json, after: Json) -> Json:
-    return _Diff().maps(before, after, type_of(kind))
+def two_way_patch(schema: Type, before: Json, after: Json) -> Json:
+    return _Diff().maps(before, after, schema)
 
 
-def three_way_patch(kind: str, last_applied: Json, wanted: Json, live: Json, *, overwrite: bool = True) -> Json:
+def three_way_patch(schema: Type, last_applied: Json, wanted: Json, live: Json, *, overwrite: bool = True) -> Json:
     """Sets what `wanted` has, and removes only what `last_applied` had and `wanted` has not."""
-    schema = type_of(kind)
     changes = _Diff(deletions=False).maps(live, wanted, schema)
     deletions = _Diff(changes=False).maps(last_applied, wanted, schema)
     patch = _combine(deletions, changes, schema)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.machinery.core.well_known import LAST_APPLIED
-from playground.machinery.discovery import RESOURCES, Resource
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, dig, name_of, namespace_of
@@ -11,7 +11,7 @@ from playground.programs.kubectl import klog
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_of
+from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
 from playground.programs.kubectl.selecting.selection import Target
 
 FLAGS = (
@@ -33,15 +33,17 @@ DEFAULTS_NOTICE = (
 def prunable_resources(call: KubectlCall) -> list[Resource]:
     if not call.flags["prune"]:
         return []
-    defaults = [each for kind in DEFAULT_KINDS for each in RESOURCES if each.kind == kind and each.simulated]
-    return [_resource(text) for text in call.flags["prune-allowlist"]] or defaults
+    defaults = [
+        each for kind in DEFAULT_KINDS for each in call.discovery.resources if each.kind_id == kind and each.simulated
+    ]
+    return [_resource(call, text) for text in call.flags["prune-allowlist"]] or defaults
 
 
-def _resource(text: str) -> Resource:
+def _resource(call: KubectlCall, text: str) -> Resource:
     if text.count("/") != 2:
         raise KubectlError(f"invalid GroupVersionKind format: {text}, please follow <group/version/kind>")
     api_version, _, kind = text.removeprefix("core/").removeprefix("/").rpartition("/")
-    if resource := resource_of(api_version, kind):
+    if resource := resource_for_manifest(call.discovery, api_version, kind):
         return require_simulated(resource)
     raise KubectlError(f"no matches for kind {quote(kind)} in version {quote(api_version)}")
 
@@ -55,7 +57,7 @@ def leftovers(call: KubectlCall, resources: list[Resource], applied: list[Json])
     places = [(each, namespace) for namespace in namespaces for each in resources if each.namespaced]
     for resource, namespace in places + [(each, "") for each in resources if not each.namespaced]:
         try:
-            objects = call.client.list(resource.kind, namespace or None, label_selector=call.flags["selector"])
+            objects = call.client.list(resource.kind_id, namespace or None, label_selector=call.flags["selector"])
         except StatusError as error:
             raise KubectlError(f"error pruning {resource.qualified_plural}: {error.message}") from None
         for obj in objects:

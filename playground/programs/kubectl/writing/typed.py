@@ -3,10 +3,12 @@
 from functools import cache
 from typing import Any
 
+from playground.machinery.discovery import Discovery
 from playground.machinery.objects import Json
 from playground.machinery.openapi.decoding import DecodingError, normalize
-from playground.machinery.openapi.schema import Type, type_of
+from playground.machinery.openapi.schema import Type
 from playground.programs.kubectl.errors import KubectlError
+from playground.programs.kubectl.selecting.resource_types import schema_for
 
 # JSON follows the order in which a struct declares its fields, which the OpenAPI definitions do not keep.
 CONDITION = "type observedGeneration status lastProbeTime lastUpdateTime lastTransitionTime reason message"
@@ -87,10 +89,11 @@ FIELD_ORDER = {
 }
 
 
-def as_typed(obj: Json) -> Json:
+def as_typed(discovery: Discovery, obj: Json) -> Json:
     """A copy without unknown and empty fields, with those that Go always writes, and in Go's order."""
+    schema = schema_for(discovery, obj)
     try:
-        typed: Json = _ordered(normalize(obj["kind"], obj), type_of(obj["kind"]))
+        typed: Json = _ordered(normalize(schema, obj), schema)
     except DecodingError as error:
         raise KubectlError(error.message) from None
     return typed

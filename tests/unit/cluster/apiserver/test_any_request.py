@@ -5,10 +5,9 @@ import random
 
 import pytest
 
-from playground.cluster.kinds import KINDS
+from playground.cluster.kinds import BUILT_IN
 from playground.machinery.errors import StatusError
 from playground.machinery.openapi.decoding import normalize
-from playground.machinery.openapi.schema import type_of
 from playground.machinery.patching.patches import apply_patch
 
 POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
@@ -70,15 +69,17 @@ def draw(dice, type_):
     return dice.choice(SAMPLES[type_.form])
 
 
-@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if "create" in kind.resource.verbs])
+@pytest.mark.parametrize(
+    "kind", [name for name, kind in BUILT_IN.strategies.items() if "create" in kind.resource.verbs]
+)
 def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
-    dice, type_ = random.Random(kind), type_of(kind)
+    dice, type_ = random.Random(kind), BUILT_IN.get(kind).schema
     valid = VALID.get(kind, {}) | {"metadata": {"name": "b"}}
     accepted = [client.create(kind, "default", valid | {"metadata": {"name": "a"}})]
     for _ in range(100):
         body = draw(dice, type_)
         with contextlib.suppress(StatusError):
-            accepted.append(client.create(kind, "default", apply_patch(kind, valid, body, "strategic"), dry_run=True))
+            accepted.append(client.create(kind, "default", apply_patch(type_, valid, body, "strategic"), dry_run=True))
         for patch in (body, {"metadata": draw(dice, type_.fields["metadata"].type)}):
             patch_type, subresource = dice.choice(["strategic", "merge"]), dice.choice(["", "", "", "status"])
             with contextlib.suppress(StatusError):
@@ -86,6 +87,6 @@ def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
                     client.patch(kind, "default", "a", patch, patch_type, subresource=subresource, dry_run=True)
                 )
     assert len(accepted) > 1
-    assert all(normalize(kind, obj) == obj for obj in accepted)
-    strategy = KINDS[kind]
+    assert all(normalize(type_, obj) == obj for obj in accepted)
+    strategy = BUILT_IN.strategies[kind]
     assert all(len(strategy.row(obj, client.now_ms)) == len(strategy.columns) for obj in accepted)

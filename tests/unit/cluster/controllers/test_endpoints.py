@@ -1,5 +1,6 @@
 import pytest
 
+from playground.cluster.kinds import BUILT_IN
 from playground.limits import Limits
 from playground.machinery.openapi.decoding import normalize
 
@@ -42,7 +43,7 @@ def test_what_the_controllers_store_is_normalized_and_survives_saving(make_world
         world.wait(5)
     stored = [[*world.all("Endpoints"), *world.all("EndpointSlice")] for world in worlds]
     assert stored[0] == stored[1]
-    assert [normalize(each["kind"], each) for each in stored[0]] == stored[0]
+    assert [normalize(BUILT_IN.get(each["kind"]).schema, each) for each in stored[0]] == stored[0]
 
 
 def test_the_pods_of_a_silent_node_stop_being_ready_endpoints(world):

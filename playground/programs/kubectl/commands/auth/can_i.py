@@ -45,7 +45,7 @@ def _on_resource(call: KubectlCall, verb: str, subject: str) -> Permission:
     text, _, name = subject.partition("/")
     plural, group = text, ""
     try:
-        resource = find_resource(text.lower())
+        resource = find_resource(call.discovery, text.lower())
     except KubectlError:
         stem, _, qualifier = text.lower().partition(".")
         if text != "*" and text.lower() not in ("users", "groups"):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from playground.cluster.auth.rules import as_rule, not_covered
-from playground.cluster.kinds.rbac import GROUP
+from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.errors import AlreadyExists, Forbidden, NotFound
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
@@ -39,9 +39,9 @@ def run(call: KubectlCall) -> None:
     for manifest in read_manifests(call)[0]:
         if isinstance(manifest, Exception):
             errors.append(manifest)
-        elif manifest.resource.group == GROUP:
+        elif manifest.resource.group == RBAC_GROUP:
             try:
-                _reconcile(call, printer, as_typed(manifest.obj))
+                _reconcile(call, printer, as_typed(call.discovery, manifest.obj))
             except FAILURES as error:
                 errors.append(error)
     raise_all(errors)
@@ -68,7 +68,7 @@ def _reconcile(call: KubectlCall, printer: Printer, wanted: Json) -> None:
     is_protected = dig(found, "metadata", "annotations", _AUTO_UPDATE) == "false"
     if operation and not is_protected and not call.dry_run:
         result = _write(call, operation, result)
-    printer.print(as_typed(result), "reconciled", typed=True)
+    printer.print(as_typed(call.discovery, result), "reconciled", typed=True)
     if operation:
         call.err(f"\treconciliation {'opted out, but is required' if is_protected else 'required'} {operation}\n")
         _report(call, f"missing {field} added", missing)

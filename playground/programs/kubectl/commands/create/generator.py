@@ -1,13 +1,12 @@
 """What the generators share: one name in, one object out."""
 
-from playground.machinery.discovery import resource_of
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
-from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
+from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_typed_last_applied
 from playground.programs.kubectl.writing.typed import as_typed
 
 GENERATOR_FLAGS = (
@@ -30,7 +29,7 @@ def new_object(call: KubectlCall, kind: str) -> Json:
         raise call.usage_error(f"exactly one NAME is required, got {count}")
     if not call.args[0] and kind in _NAME_CHECKED:
         raise KubectlError("name must be specified")
-    resource = resource_of(kind)
+    resource = call.discovery.resource_of(kind)
     metadata = {"name": call.args[0]}
     if resource.namespaced and call.flags["namespace"]:
         metadata["namespace"] = call.namespace
@@ -42,13 +41,15 @@ def submit(
 ) -> None:
     """Create and print the object. `failure` goes before the server's message, which then counts as kubectl's."""
     printer, validation = Printer(call), call.validation
-    obj = as_typed(with_last_applied(obj, typed=True) if call.flags["save-config"] and may_save_config else obj)
+    obj = as_typed(
+        call.discovery, with_typed_last_applied(call, obj) if call.flags["save-config"] and may_save_config else obj
+    )
     if call.dry_run != "client":
-        namespace = call.namespace if resource_of(obj["kind"]).namespaced else ""
+        namespace = call.namespace if call.discovery.resource_of(obj["kind"]).namespaced else ""
         try:
             obj = call.client.create(obj["kind"], namespace, obj, dry_run=bool(call.dry_run), validation=validation)
         except StatusError as error:
             if not failure:
                 raise
             raise KubectlError(f"{failure}{separator}{error.message}") from None
-    printer.print(as_typed(obj), "created", typed=True)
+    printer.print(as_typed(call.discovery, obj), "created", typed=True)

@@ -1,6 +1,6 @@
 """kubectl create role, and clusterrole"""
 
-from playground.cluster.kinds.rbac import GROUP
+from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
@@ -14,7 +14,7 @@ RESOURCE_VERBS = (
     "escalate", "impersonate",
 )  # fmt: skip
 URL_VERBS = ("*", "get", "post", "put", "delete", "patch", "head", "options")
-_ROLES = ((GROUP, "roles"), (GROUP, "clusterroles"))
+_ROLES = ((RBAC_GROUP, "roles"), (RBAC_GROUP, "clusterroles"))
 _SPECIAL_VERBS = {
     "use": (("policy", "podsecuritypolicies"), ("extensions", "podsecuritypolicies")),
     "bind": _ROLES,
@@ -61,7 +61,7 @@ def _resource_rules(call: KubectlCall, verbs: list[str]) -> list[Json]:
     by_group: dict[str, dict[str, None]] = {}
     for text in call.flags["resource"]:
         base, slash, subresource = text.partition("/")
-        group, plural = _resolve(base, verbs)
+        group, plural = _resolve(call, base, verbs)
         by_group.setdefault(group, {})[plural + slash + subresource] = None
     names = list(dict.fromkeys(call.flags["resource-name"]))
     return [
@@ -70,7 +70,7 @@ def _resource_rules(call: KubectlCall, verbs: list[str]) -> list[Json]:
     ]
 
 
-def _resolve(text: str, verbs: list[str]) -> tuple[str, str]:
+def _resolve(call: KubectlCall, text: str, verbs: list[str]) -> tuple[str, str]:
     """The group and the plural. A few verbs go with resources that the server does not list, such as `users`."""
     plural, _, group = text.partition(".")
     if not plural:
@@ -79,7 +79,7 @@ def _resolve(text: str, verbs: list[str]) -> tuple[str, str]:
         return group, plural
     special = [verb for verb in verbs if verb in _SPECIAL_VERBS]
     try:
-        resource = find_resource(text)
+        resource = find_resource(call.discovery, text)
     except KubectlError:
         resource = None
     if resource and resource.group.startswith(group):

@@ -1,6 +1,6 @@
 """kubectl create rolebinding, and clusterrolebinding"""
 
-from playground.cluster.kinds.rbac import GROUP
+from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
@@ -17,7 +17,7 @@ _CLUSTER_ROLE = Flag("clusterrole", "The ClusterRole to grant.")
 
 def subjects_of(call: KubectlCall, default_namespace: str = "") -> list[Json]:
     people = (("User", call.flags["user"]), ("Group", call.flags["group"]))
-    subjects = [{"kind": kind, "apiGroup": GROUP, "name": name} for kind, names in people for name in names]
+    subjects = [{"kind": kind, "apiGroup": RBAC_GROUP, "name": name} for kind, names in people for name in names]
     for text in call.flags["serviceaccount"]:
         namespace, _, name = text.partition(":")
         if not name or ":" in name or not (namespace or default_namespace):
@@ -39,7 +39,7 @@ def cluster_role_binding(call: KubectlCall) -> None:
 
 
 def _create(call: KubectlCall, obj: Json, role_kind: str) -> None:
-    reference = {"apiGroup": GROUP, "kind": role_kind, "name": call.flags[role_kind.lower()]}
+    reference = {"apiGroup": RBAC_GROUP, "kind": role_kind, "name": call.flags[role_kind.lower()]}
     obj |= {"subjects": subjects_of(call), "roleRef": reference}
     submit(call, obj, failure=f"failed to create {obj['kind'].lower()}")
 

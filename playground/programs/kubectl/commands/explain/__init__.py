@@ -2,12 +2,11 @@
 
 from playground.machinery.discovery import Resource
 from playground.machinery.go.golang import quote
-from playground.machinery.openapi.schema import type_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.explain.page import explain_field, explain_kind
 from playground.programs.kubectl.errors import KubectlError, Unsimulated
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.selecting.resource_types import API_VERSIONS, find_resource_or_exit, type_below
+from playground.programs.kubectl.selecting.resource_types import api_versions, find_resource_or_exit, type_below
 
 
 def run(call: KubectlCall) -> None:
@@ -19,17 +18,17 @@ def run(call: KubectlCall) -> None:
     if len(call.args) > 1:
         raise KubectlError("We accept only this format: explain RESOURCE")
     call.config.require_cluster()
-    resource, path = _parse(call.args[0])
+    resource, path = _parse(call, call.args[0])
     if call.flags["output"] == "plaintext-openapiv2":
         raise Unsimulated("the output format plaintext-openapiv2")
     api_version = call.flags["api-version"] or resource.api_version
-    _check_served(resource, api_version)
+    _check_served(call, resource, api_version)
     if call.flags["output"] != "plaintext":
         raise KubectlError(f"unrecognized format: {call.flags['output']}")
 
     group, _, version = api_version.rpartition("/")
     call.out((f"GROUP:      {group}\n" if group else "") + f"KIND:       {resource.kind}\nVERSION:    {version}\n\n")
-    root = type_of(resource.kind, api_version)
+    root = call.discovery.schema_of(api_version, resource.kind)
     if not path:
         call.out(explain_kind(root, recursive=call.flags["recursive"]))
     elif (parent := type_below(root, path[:-1])) and path[-1] in parent.fields:
@@ -38,26 +37,26 @@ def run(call: KubectlCall) -> None:
         raise KubectlError(f"field {quote(path[-1])} does not exist")
 
 
-def _parse(text: str) -> tuple[Resource, list[str]]:
+def _parse(call: KubectlCall, text: str) -> tuple[Resource, list[str]]:
     if "[" in text:
         raise KubectlError("invalid jsonpath syntax, first node must be field node")
     name, *path = text.strip(".").split(".")
     if not name:
         raise KubectlError("a resource must be present, got: /, Resource=")
-    resource = find_resource_or_exit(name)
+    resource = find_resource_or_exit(call.discovery, name)
     qualified = resource.qualified_plural.split(".")
     return resource, path[len(qualified) - 1 :] if [name, *path][: len(qualified)] == qualified else path
 
 
-def _check_served(resource: Resource, api_version: str) -> None:
+def _check_served(call: KubectlCall, resource: Resource, api_version: str) -> None:
     if api_version.count("/") > 1:
         raise KubectlError(f"unexpected GroupVersion string: {api_version}")
     group, _, version = api_version.rpartition("/")
     subject = f"{group}/{version}, Resource={resource.plural}"
-    if api_version not in API_VERSIONS:
+    if api_version not in api_versions(call.discovery):
         raise KubectlError(f"couldn't find resource for {quote(subject)}")
     try:
-        type_of(resource.kind, api_version)
+        call.discovery.schema_of(api_version, resource.kind)
     except KeyError:
         raise KubectlError(f"GVR ({subject}) not found in OpenAPI schema") from None
 

@@ -68,7 +68,7 @@ def _report(call: KubectlCall, state: Json) -> None:
     events = watching.take_events(
         call,
         state,
-        resource_for(state["resource"]).kind,
+        resource_for(call.discovery, state["resource"]).kind_id,
         state["namespace"],
         label_selector=state["labels"],
         field_selector=state["fields"],
@@ -80,7 +80,7 @@ def _report(call: KubectlCall, state: Json) -> None:
 
 def _print(call: KubectlCall, state: Json, batches: list[_Batch]) -> None:
     """The printer takes up where the last one stopped."""
-    printer = _printer(call, resource_for(state["resource"]))
+    printer = _printer(call, resource_for(call.discovery, state["resource"]))
     printer.printed = state["printed"]
     if not isinstance(printer, Printer):
         printer.widths = state["widths"]

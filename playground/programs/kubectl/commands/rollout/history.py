@@ -27,10 +27,10 @@ def run(call: KubectlCall) -> None:
         revisions = workloads.revisions(call, target)
         if not call.flags["output"]:
             heading = f"with revision #{number}" if number else ""
-            printer.print(target.obj, f"{heading}\n{_text(target, revisions, number)}")
+            printer.print(target.obj, f"{heading}\n{_text(call, target, revisions, number)}")
             return
         for revision in [_numbered(revisions, number)] if number else revisions.values():
-            printer.print(as_typed(workloads.at_revision(target, revision)), typed=True)
+            printer.print(as_typed(call.discovery, workloads.at_revision(call, target, revision)), typed=True)
 
     workloads.select_workloads(call, report_none=False).visit(show)
 
@@ -41,14 +41,14 @@ def _numbered(revisions: dict[int, Json], number: int) -> Json:
     return revisions[number]
 
 
-def _text(target: Target, revisions: dict[int, Json], number: int) -> str:
+def _text(call: KubectlCall, target: Target, revisions: dict[int, Json], number: int) -> str:
     if not revisions:
         return "No rollout history found."
     if not number:
         rows = (f"{key}\t{annotations_of(each).get(CHANGE_CAUSE) or '<none>'}\n" for key, each in revisions.items())
         return align("REVISION\tCHANGE-CAUSE\n" + "".join(rows))
     revision = _numbered(revisions, number)
-    template = workloads.at_revision(target, revision)["spec"]["template"]
+    template = workloads.at_revision(call, target, revision)["spec"]["template"]
     if target.kind == "Deployment" and (cause := annotations_of(revision).get(CHANGE_CAUSE)):
         template = with_annotations(template, annotations_of(template) | {CHANGE_CAUSE: cause})
     return describe_pod_template(template)

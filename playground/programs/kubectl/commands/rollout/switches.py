@@ -72,7 +72,7 @@ def _patch_all(call: KubectlCall, operation: str, change: Callable[[Target], Jso
             )
         except StatusError as error:
             raise KubectlError(f"failed to patch: {error.message}") from None
-        printer.print(as_typed(result), operation, typed=True)
+        printer.print(as_typed(call.discovery, result), operation, typed=True)
 
     workloads.select_workloads(call).visit(patch)
 

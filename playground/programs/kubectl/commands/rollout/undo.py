@@ -38,7 +38,7 @@ def run(call: KubectlCall) -> None:
     def undo(target: Target) -> None:
         if target.kind not in workloads.KINDS:
             raise KubectlError(f"no rollbacker has been implemented for {quote(workloads.group_kind(target))}")
-        printer.print(as_typed(target.obj), _roll_back(call, target), typed=True)
+        printer.print(as_typed(call.discovery, target.obj), _roll_back(call, target), typed=True)
 
     workloads.select_workloads(call, report_none=False).visit(undo)
 
@@ -47,7 +47,7 @@ def _roll_back(call: KubectlCall, target: Target) -> str:
     """Returns the words for what happened."""
     number = call.flags["to-revision"]
     revision = _wanted_revision(call, target, number)
-    template = clone(workloads.at_revision(target, revision)["spec"]["template"])
+    template = clone(workloads.at_revision(call, target, revision)["spec"]["template"])
     is_deployment = target.kind == "Deployment"
     if call.dry_run == "client":
         return ("" if is_deployment else "will roll back to ") + describe_pod_template(template)

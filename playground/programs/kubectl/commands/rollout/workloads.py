@@ -8,6 +8,7 @@ from playground.machinery.selectors import format_selector
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
+from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Selection, Target, report_none_found, select
 
 FLAGS = (*shared_flags.FILE_FLAGS, shared_flags.SELECTOR)
@@ -26,7 +27,7 @@ def select_workloads(call: KubectlCall, *, report_none: bool = True) -> Selectio
 
 
 def group_kind(target: Target) -> str:
-    return f"{target.kind}.{target.resource.group}".removesuffix(".")
+    return f"{target.resource.kind}.{target.resource.group}".removesuffix(".")
 
 
 def revision_of(obj: Json) -> int:
@@ -53,11 +54,13 @@ def revisions(call: KubectlCall, target: Target) -> dict[int, Json]:
     return dict(sorted(numbered.items()))
 
 
-def at_revision(target: Target, revision: Json) -> Json:
+def at_revision(call: KubectlCall, target: Target, revision: Json) -> Json:
     """An object that has the revision's pod template: the ReplicaSet itself, or the workload as it would be."""
     if target.kind == "Deployment":
         return revision
-    obj = clone(apply_patch(target.kind, target.obj, revision.get("data") or {}, "strategic"))
+    obj = clone(
+        apply_patch(schema_for(call.discovery, target.obj), target.obj, revision.get("data") or {}, "strategic")
+    )
     # kubectl fetches it as protobuf, which carries no kind for a nested object.
     for claim in obj["spec"].get("volumeClaimTemplates", ()):
         del claim["apiVersion"], claim["kind"]

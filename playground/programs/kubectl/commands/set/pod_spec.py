@@ -7,11 +7,12 @@ from fnmatch import fnmatchcase
 from playground.machinery.core.pod_spec import pod_template_of
 from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, clone, dig
+from playground.machinery.objects import Json, clone, dig, kind_id
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, prefixed, raise_all
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
@@ -38,7 +39,7 @@ def check_flags(call: KubectlCall) -> None:
 
 
 def pod_spec_of(obj: Json) -> Json:
-    spec: Json | None = obj["spec"] if obj["kind"] == "Pod" else dig(pod_template_of(obj), "spec")
+    spec: Json | None = obj["spec"] if kind_id(obj) == "Pod" else dig(pod_template_of(obj), "spec")
     if spec is None:
         raise KubectlError(f"the object is not a pod or does not have a pod template: *v1.{obj['kind']}")
     return spec
@@ -62,7 +63,7 @@ def change_all(
     errors: list[Exception] = []
     for target in targets:
         try:
-            before = as_typed(target.obj)
+            before = as_typed(call.discovery, target.obj)
         except KubectlError as error:
             raise prefixed(f"unable to decode {quote(target.source)}: ", error) from None
         after = clone(before)
@@ -73,8 +74,8 @@ def change_all(
             continue
         if "record" in call.flags.declared:
             call.record(after)
-        after = as_typed(after)
-        patch = two_way_patch(target.kind, before, after)
+        after = as_typed(call.discovery, after)
+        patch = two_way_patch(schema_for(call.discovery, before), before, after)
         if not patch and not report_unchanged:
             continue
         if not call.flags["local"] and call.dry_run != "client":
@@ -84,5 +85,5 @@ def change_all(
             except StatusError as error:
                 errors.append(KubectlError(f"{failure} {error.message}"))
                 continue
-        printer.print(as_typed(after), operation, typed=True)
+        printer.print(as_typed(call.discovery, after), operation, typed=True)
     raise_all(errors)

@@ -7,6 +7,7 @@ from playground.programs.kubectl.commands.set import pod_spec
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
+from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.generating import parse_label_selector
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
@@ -24,19 +25,19 @@ def run(call: KubectlCall) -> None:
     def update(target: Target) -> None:
         if target.kind != "Service":
             raise KubectlError("setting a selector is only supported for Services")
-        before = as_typed(target.obj)
+        before = as_typed(call.discovery, target.obj)
         after = clone(before)
         after["spec"]["selector"] = _labels(selector)
         call.record(after)
         if version := call.flags["resource-version"]:
             before["metadata"].pop("resourceVersion", None)
             after["metadata"]["resourceVersion"] = version
-        after = as_typed(after)
+        after = as_typed(call.discovery, after)
         if not call.flags["local"] and call.dry_run != "client":
-            patch = two_way_patch("Service", before, after)
+            patch = two_way_patch(schema_for(call.discovery, before), before, after)
             address = "Service", target.namespace, target.name
             after = call.client.patch(*address, patch, "strategic", dry_run=bool(call.dry_run))
-        printer.print(as_typed(after), "selector updated", typed=True)
+        printer.print(as_typed(call.discovery, after), "selector updated", typed=True)
 
     select(call, args).visit(update)
 

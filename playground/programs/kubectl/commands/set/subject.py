@@ -29,7 +29,7 @@ def run(call: KubectlCall) -> None:
         if "roleRef" not in target.obj:
             why = "setting subjects is only supported for RoleBinding/ClusterRoleBinding"
             raise KubectlError(f"error: {target.resource.plural}/{target.name} {why}\n")
-        binding = as_typed(target.obj)
+        binding = as_typed(call.discovery, target.obj)
         subjects = binding.setdefault("subjects", [])
         count = len(subjects)
         subjects.extend(each for each in wanted if each not in subjects)
@@ -41,7 +41,7 @@ def run(call: KubectlCall) -> None:
                 binding = call.client.patch(*address, patch, "strategic", dry_run=bool(call.dry_run))
             except StatusError as error:
                 raise KubectlError(f"failed to patch subjects to rolebinding: {error.message}") from None
-        printer.print(as_typed(binding), "subjects updated", typed=True)
+        printer.print(as_typed(call.discovery, binding), "subjects updated", typed=True)
 
     selection.visit(add)
 

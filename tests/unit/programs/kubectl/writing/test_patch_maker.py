@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground.cluster.kinds import BUILT_IN
 from playground.machinery.patching.patches import apply_patch
 from playground.programs.kubectl.writing.patch_maker import PatchError, three_way_patch, two_way_patch
+
+POD = BUILT_IN.get("Pod").schema
 
 
 def pod(*containers, **metadata):
@@ -66,20 +69,20 @@ THREE_WAY = {
 
 @pytest.mark.parametrize(("kind", "last_applied", "wanted", "live", "patch"), THREE_WAY.values(), ids=THREE_WAY)
 def test_three_way_patch(kind, last_applied, wanted, live, patch):
-    assert three_way_patch(kind, last_applied, wanted, live) == patch
+    assert three_way_patch(BUILT_IN.get(kind).schema, last_applied, wanted, live) == patch
 
 
 def test_without_overwrite_only_a_field_that_both_changed_conflicts():
     last_applied, live = pod(labels={"a": "1", "b": "1"}), pod(labels={"a": "1", "b": "2"})
     wanted = pod(labels={"a": "3", "b": "2"})
-    assert three_way_patch("Pod", last_applied, wanted, live, overwrite=False) == {"metadata": {"labels": {"a": "3"}}}
+    assert three_way_patch(POD, last_applied, wanted, live, overwrite=False) == {"metadata": {"labels": {"a": "3"}}}
     with pytest.raises(PatchError, match="conflicts with changes made from original to current"):
-        three_way_patch("Pod", last_applied, pod(labels={"a": "1", "b": "3"}), live, overwrite=False)
+        three_way_patch(POD, last_applied, pod(labels={"a": "1", "b": "3"}), live, overwrite=False)
 
 
 def test_an_item_needs_its_merge_key():
     with pytest.raises(PatchError, match=r"map: map\[image:x\] does not contain declared merge key: name"):
-        two_way_patch("Pod", pod({"name": "a"}), pod({"image": "x"}))
+        two_way_patch(POD, pod({"name": "a"}), pod({"image": "x"}))
 
 
 def named(**optional):
@@ -95,5 +98,5 @@ PODS = CONTAINERS.map(lambda containers: pod(*containers))
 @settings(derandomize=True, deadline=None)
 @given(PODS, PODS)
 def test_the_server_turns_each_patch_into_the_wanted_object(before, after):
-    assert apply_patch("Pod", before, two_way_patch("Pod", before, after), "strategic") == after
-    assert apply_patch("Pod", before, three_way_patch("Pod", before, after, before), "strategic") == after
+    assert apply_patch(POD, before, two_way_patch(POD, before, after), "strategic") == after
+    assert apply_patch(POD, before, three_way_patch(POD, before, after, before), "strategic") == after

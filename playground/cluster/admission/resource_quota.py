@@ -1,27 +1,41 @@
-"""The ResourceQuota admission plugin."""
+"""An object is refused if it would exceed a quota of its namespace."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from playground.cluster.admission.usage import Usage, add, in_scope, total, usage_of
+from playground.cluster.apiserver.admission import ANY_KIND, Attributes, Plugin
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.resource_quota import COMPUTE
 from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.discovery import Resource
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.quantity import parse_quantity
 
-if TYPE_CHECKING:
-    from playground.cluster.apiserver.reader import Reader
+
+class ResourceQuota(Plugin):
+    on_create = (ANY_KIND,)
+    on_update = ("Service", "PersistentVolumeClaim")
+
+    def validate(self, api: Reader, write: Attributes) -> None:
+        if why := _refusal(api, write.resource, write.obj, write.old):
+            raise write.forbidden(why)
+
+    def status_updates(self, api: Reader, write: Attributes) -> Iterator[tuple[Json, Json]]:
+        """Count a new object at once, so that the next one is judged with it."""
+        for quota in _quotas_over(api, write.obj):
+            used = total([usage_of(write.resource, write.obj)], quota["status"].get("used", {}))
+            yield quota, quota["status"] | {"used": used}
 
 
-def refusal(api: "Reader", obj: Json, old: Json | None) -> str:
-    if not (quotas := _quotas_over(api, obj)) or (old and obj["kind"] not in ("Service", "PersistentVolumeClaim")):
+def _refusal(api: Reader, resource: Resource, obj: Json, old: Json | None) -> str:
+    if not (quotas := _quotas_over(api, obj)):
         return ""
-    for quota in quotas if obj["kind"] == "Pod" else ():
+    for quota in quotas if resource.kind_id == "Pod" else ():
         if unstated := "; ".join(_unstated(obj["spec"], quota["status"]["hard"])):
             return f"failed quota: {name_of(quota)}: must specify {unstated}"
-    before = usage_of(old) if old else {}
-    growth = {name: add(amount, before.get(name, "0"), -1) for name, amount in usage_of(obj).items()}
+    before = usage_of(resource, old) if old else {}
+    growth = {name: add(amount, before.get(name, "0"), -1) for name, amount in usage_of(resource, obj).items()}
     for quota in quotas:
         hard, used = quota["status"]["hard"], quota["status"].get("used", {})
         if exceeded := [
@@ -34,13 +48,7 @@ def refusal(api: "Reader", obj: Json, old: Json | None) -> str:
     return ""
 
 
-def charges(api: "Reader", obj: Json) -> Iterator[tuple[Json, Json]]:
-    """Count a new object at once, so that the next one is judged with it."""
-    for quota in _quotas_over(api, obj):
-        yield quota, quota["status"] | {"used": total([usage_of(obj)], quota["status"].get("used", {}))}
-
-
-def _quotas_over(api: "Reader", obj: Json) -> list[Json]:
+def _quotas_over(api: Reader, obj: Json) -> list[Json]:
     quotas = api.list("ResourceQuota", namespace_of(obj)) if namespace_of(obj) else []
     return [quota for quota in quotas if "hard" in quota["status"] and in_scope(quota, obj)]
 

@@ -1,0 +1,16 @@
+"""A new Ingress without a class gets the newest of the default ones."""
+
+from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.reader import Reader
+from playground.cluster.kinds.networking.ingress import CLASS_ANNOTATION, IS_DEFAULT
+from playground.machinery.objects import annotations_of, name_of
+
+
+class DefaultIngressClass(Plugin):
+    on_create = ("Ingress",)
+
+    def mutate(self, api: Reader, write: Attributes) -> None:
+        defaults = [each for each in api.list("IngressClass") if annotations_of(each).get(IS_DEFAULT) == "true"]
+        if defaults and CLASS_ANNOTATION not in annotations_of(write.obj):
+            newest = max(defaults, key=lambda each: each["metadata"]["creationTimestamp"])
+            write.obj["spec"].setdefault("ingressClassName", name_of(newest))

@@ -1,0 +1,20 @@
+"""A pod stays five minutes on a node that is not ready or unreachable, unless it says otherwise."""
+
+from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.reader import Reader
+from playground.machinery.core.taints import NOT_READY, UNREACHABLE
+
+_SECONDS = 300
+
+
+class DefaultTolerationSeconds(Plugin):
+    on_create = ("Pod",)
+    on_update = ("Pod",)
+
+    def mutate(self, api: Reader, write: Attributes) -> None:
+        tolerations = write.obj["spec"].setdefault("tolerations", [])
+        for key in (NOT_READY, UNREACHABLE):
+            if not any(t.get("key", key) == key and t.get("effect", "NoExecute") == "NoExecute" for t in tolerations):
+                tolerations.append(
+                    {"effect": "NoExecute", "key": key, "operator": "Exists", "tolerationSeconds": _SECONDS}
+                )

@@ -1,0 +1,67 @@
+"""What an admission plugin is, and how a list of them is run. The plugins are in `cluster.admission`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, Literal, NamedTuple, get_args
+
+from playground.cluster.apiserver.reader import Reader
+from playground.cluster.apiserver.request import Request
+from playground.machinery.discovery import Resource
+from playground.machinery.errors import Forbidden
+from playground.machinery.objects import Json
+
+Operation = Literal["create", "update", "delete"]
+Warn = Callable[[Iterable[str]], None]
+ANY_KIND = "*"
+
+
+class Attributes(NamedTuple):
+    """One write, as admission sees it."""
+
+    request: Request
+    operation: Operation
+    resource: Resource
+    obj: Json
+    """For a deletion, the stored object, which must not be changed."""
+    old: Json | None
+    """The stored object that an update replaces."""
+    warn: Warn | None
+    """Takes warnings to a client. A controller reads none."""
+
+    def forbidden(self, why: str) -> Forbidden:
+        metadata = self.obj["metadata"]
+        return Forbidden.of(self.resource, metadata.get("name") or metadata.get("generateName") or "Unknown", why)
+
+
+class Plugin:
+    """It refuses a write by raising. All clusters share one instance, so it keeps no state."""
+
+    on_create: ClassVar[tuple[str, ...]] = ()
+    """The ids of the kinds whose creation it is asked about."""
+    on_update: ClassVar[tuple[str, ...]] = ()
+    on_delete: ClassVar[tuple[str, ...]] = ()
+
+    def mutate(self, api: Reader, write: Attributes) -> None:
+        """Change `write.obj`, which has its defaults but has not been validated."""
+
+    def validate(self, api: Reader, write: Attributes) -> None:
+        """Judge an object that every plugin has mutated, and that has passed its kind's own validation."""
+
+    def status_updates(self, api: Reader, write: Attributes) -> Iterable[tuple[Json, Json]]:
+        """Other objects, each with the status that it gets once a new object is sure to be stored."""
+        return ()
+
+
+class Chain:
+    """Plugins in order, sorted beforehand by what they handle."""
+
+    def __init__(self, plugins: Sequence[Plugin]) -> None:
+        self._plugins: dict[tuple[Operation, str], list[Plugin]] = {}
+        for operation in get_args(Operation):
+            handled = {plugin: getattr(plugin, f"on_{operation}") for plugin in plugins}
+            for kind in {ANY_KIND}.union(*handled.values()):
+                self._plugins[operation, kind] = [
+                    it for it in plugins if kind in handled[it] or ANY_KIND in handled[it]
+                ]
+
+    def plugins_for(self, operation: Operation, kind: str) -> Sequence[Plugin]:
+        return self._plugins.get((operation, kind)) or self._plugins[operation, ANY_KIND]
