@@ -43,7 +43,7 @@ def _known_kind(kind: str) -> str:
 
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Name = Annotated[str, shaped(NAME, NAME_RULE), Field(json_schema_extra={"pattern": f"^{NAME}$"})]
-Kind = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
+KindName = Annotated[str, AfterValidator(_known_kind), WithJsonSchema({"enum": _KINDS})]
 Filled = Annotated[str, AfterValidator(str.strip), Field(min_length=1)]
 Strings = Annotated[list[Filled], OneOrMany]
 Selector = Annotated[Filled, parsed_by(parse_selector, "app=web,tier!=db")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from playground.host.bash.syntax import Head
 from playground.host.files import Files
-from playground.host.output import Chunk, Printed, Stream, valid_text
+from playground.host.output import Chunk, Printed, Stream
 from playground.host.stops import LimitReached, format_size
 from playground.limits import MIB
 from playground.messages import N_
@@ -31,7 +31,7 @@ class ShellCall:
     stdout_length: int = 0
 
     def emit(self, stream: Stream, text: str) -> None:
-        self.printed.append(Printed(self.context.cluster.now_ms, Chunk(stream, valid_text(text))))
+        self.printed.append(Printed(self.context.cluster.now_ms, Chunk(stream, text)))
 
     def out(self, text: str) -> None:
         """A command prints as it goes, so this is also where a long one is stopped."""

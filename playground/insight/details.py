@@ -56,7 +56,10 @@ class Details:
 
 
 def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
-    """`address` is `Kind/namespace/name`. It counts before the uid, which a replaced object does not keep."""
+    """`address` is `Kind/namespace/name`.
+
+    It takes precedence over the uid, which changes when an object is replaced.
+    """
     objects = cluster.store.everything()
     obj = next((it for it in objects if (_address_of(it) == address if address else uid_of(it) == uid)), None)
     if obj is None:

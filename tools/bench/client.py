@@ -43,7 +43,7 @@ class Page:
         await self._http.close()
 
     async def open(self, assets: Sequence[str] = ()) -> None:
-        """Until there is a prompt."""
+        """Loads the page and its assets, and waits for the prompt."""
         await self._fetch(self._path)
         await asyncio.gather(*map(self._fetch, assets))
         prompt = self.expect(PROMPT)

@@ -1,4 +1,4 @@
-"""A thousand learners at work, alone and beside one who does their worst."""
+"""Many learners at work, with and without one who runs the costliest commands in a loop."""
 
 import asyncio
 import random
@@ -21,7 +21,7 @@ from tools.serving import Served, serving
 PACE_SECONDS = 10
 PATIENCE_SECONDS = 60
 OPENING_AT_ONCE = 10
-# What costs a worker or the web process most, short of a limit or up to one.
+# The commands that cost a worker or the web process most. Some of them run into a limit.
 WORST = [
     "while :; do seq 100000 >/dev/null; done",
     "while :; do seq 100000; done",

@@ -1,4 +1,4 @@
-"""A first visit to a lesson: what it transfers in Chromium, and a whole hall of them at once."""
+"""A first visit to a lesson: what it transfers in Chromium, and 200 such visits at once."""
 
 import asyncio
 import shutil

@@ -10,7 +10,7 @@ from playground.course.checking.adversary.advice import ADVICE
 from playground.course.checking.omissions import pieces_of, unchecked
 from playground.course.checking.playing import Flaw, Pace, play
 from playground.course.checking.restarting import dead_ends
-from playground.course.format.bundle import LESSON_FILE, Files, load_files
+from playground.course.format.bundle import LESSON_FILE, LessonFiles, load_files
 from playground.course.format.document import Document
 from playground.course.format.lesson import Lesson
 from playground.course.format.spec import LANGUAGES
@@ -47,10 +47,10 @@ class Findings(NamedTuple):
     """They fail no lesson, since only its author can tell a cheat from a fair solution."""
 
 
-Job = Callable[[], Findings]
+CheckJob = Callable[[], Findings]
 
 
-def plan(slug: str, files: Files) -> list[Job]:
+def plan(slug: str, files: LessonFiles) -> list[CheckJob]:
     """The jobs, which can be pickled and run in any order. Raises `LessonError` if the lesson does not load."""
     lesson, spec = load_files(slug, files), files[LESSON_FILE]
     pieces = [(index, n) for index, step in enumerate(lesson.steps) for n in range(len(pieces_of(step.solution)))]
@@ -60,7 +60,7 @@ def plan(slug: str, files: Files) -> list[Job]:
     tasks = [index for index, step in enumerate(lesson.steps) if step.solution]
     if len(tasks) > MAX_TASKS:
         notes.append(f"cheats were tried only on the first {MAX_TASKS} tasks")
-    jobs: list[Job] = [partial(Findings, list(_stale(lesson)), (), notes)]
+    jobs: list[CheckJob] = [partial(Findings, list(_stale(lesson)), (), notes)]
     jobs += [partial(_play, lesson, spec, learner) for learner in PACES]
     for task in tasks:  # A task's jobs stand together, to share its rehearsal.
         jobs += [partial(_omit, lesson, spec, *piece) for piece in pieces[:MAX_OMISSIONS] if piece[0] == task]
@@ -84,7 +84,7 @@ def merge(results: Iterable[Findings]) -> Findings:
     return Findings(sorted(problems), warnings, notes, holes)
 
 
-def review(slug: str, files: Files) -> Findings:
+def review(slug: str, files: LessonFiles) -> Findings:
     """All the jobs, in this process."""
     return merge(job() for job in plan(slug, files))
 

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from playground.course.format.bundle import LESSON_FILE, Files, check_sizes, is_litter, is_source
+from playground.course.format.bundle import LESSON_FILE, LessonFiles, check_sizes, is_litter, is_source
 from playground.course.problems import LessonError, Problem
 from playground.limits import MIB
 
@@ -21,10 +21,10 @@ _ENCRYPTED = 0x1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _ODD_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 
-Parts = tuple[str, ...]
+PathParts = tuple[str, ...]
 
 
-def to_zip(name: str, files: Files) -> bytes:
+def to_zip(name: str, files: LessonFiles) -> bytes:
     """The same files give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -35,7 +35,7 @@ def to_zip(name: str, files: Files) -> bytes:
     return content.getvalue()
 
 
-def from_zip(content: bytes) -> tuple[str, Files]:
+def from_zip(content: bytes) -> tuple[str, LessonFiles]:
     """The name of the folder around the files, which is empty if there is none, and the files. Raises `LessonError`."""
     if len(content) > MAX_ZIP_BYTES:
         raise _refusal(f"The zip is over {MAX_ZIP_BYTES // MIB} MiB. Zip only the lesson's folder.")
@@ -70,7 +70,7 @@ def _lesson_in(entries: list[zipfile.ZipInfo]) -> tuple[str, dict[str, zipfile.Z
     return top[-1] if top else "", by_path
 
 
-def _file_path(entry: zipfile.ZipInfo) -> Parts:
+def _file_path(entry: zipfile.ZipInfo) -> PathParts:
     """The parts of the entry's path. Empty for a folder, and for files such as `.DS_Store`."""
     path = unicodedata.normalize("NFC", entry.orig_filename).replace("\\", "/")
     parts = tuple(part for part in path.split("/") if part not in ("", "."))

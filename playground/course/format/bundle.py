@@ -13,7 +13,7 @@ from playground.course.format.texts import Original, read_language
 from playground.course.problems import LessonError, Problem
 from playground.limits import MIB
 
-Files = dict[str, bytes]
+LessonFiles = dict[str, bytes]
 """Each file's bytes, by its path inside the lesson's folder, with forward slashes."""
 
 LESSON_FILE = "lesson.yaml"
@@ -37,13 +37,13 @@ def is_source(name: str) -> bool:
     return bool(_SPEC_LIKE.fullmatch(name) or _LANGUAGE_LIKE.fullmatch(name))
 
 
-def example_files() -> Files:
+def example_files() -> LessonFiles:
     return read_folder(_EXAMPLE)
 
 
-def read_folder(folder: Path) -> Files:
+def read_folder(folder: Path) -> LessonFiles:
     """Everything in it, notes and subfolders too. Links are left out, as they may lead to any file of the host."""
-    files: Files = {}
+    files: LessonFiles = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_litter(name))
         for path in (Path(parent, name) for name in sorted(names) if not is_litter(name)):
@@ -54,7 +54,7 @@ def read_folder(folder: Path) -> Files:
     return files
 
 
-def check_bounds(files: Files) -> None:
+def check_bounds(files: LessonFiles) -> None:
     check_sizes({name: len(content) for name, content in files.items()})
 
 
@@ -67,7 +67,7 @@ def check_sizes(sizes: dict[str, int]) -> None:
         raise LessonError(Problem(Path(max(sizes, key=sizes.__getitem__)), 0, message))
 
 
-def load_files(slug: str, files: Files) -> Lesson:
+def load_files(slug: str, files: LessonFiles) -> Lesson:
     """Raises `LessonError`, with paths that start inside the lesson's folder."""
     if LESSON_FILE not in files:
         misnamed = next(filter(_SPEC_LIKE.fullmatch, files), None)

@@ -30,8 +30,8 @@ def _tool(name: str) -> str:
     return name
 
 
-Port = Annotated[int, Field(ge=1, le=65535)]
-Path = Annotated[str, Field(pattern=r"^(/[\w.-]*\w)+/?$")]
+PortNumber = Annotated[int, Field(ge=1, le=65535)]
+AbsolutePath = Annotated[str, Field(pattern=r"^(/[\w.-]*\w)+/?$")]
 Words = Annotated[str, Field(pattern=r"^[\w.-]+( \S+)*$")]
 
 
@@ -52,13 +52,13 @@ class Requirement(_Part):
 
 
 class StartupWrite(_Part):
-    path: Path
+    path: AbsolutePath
     log: str
 
 
 class Server(_Part):
     run: Words
-    ports: list[Port]
+    ports: list[PortNumber]
     protocol: Literal["http", "tcp"] = "http"
     log: str = ""
     requires: Requirement | None = None
@@ -79,7 +79,7 @@ class Server(_Part):
 class Reply(_Part):
     run: Words
     prints: str = ""
-    port: Port | None = None
+    port: PortNumber | None = None
     refused: str = ""
     reloads: bool = False
 
@@ -96,7 +96,7 @@ class Image(_Part):
     working_dir: str = DEFAULTS["working_dir"]
     version: str = ""
     tools: list[Annotated[str, AfterValidator(_tool)]] = []
-    files: dict[Path, str] = {}
+    files: dict[AbsolutePath, str] = {}
     servers: list[Server] = []
     replies: list[Reply] = []
     size_mb: int = Field(default=DEFAULTS["size_mb"], ge=0)

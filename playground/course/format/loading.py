@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from playground import paths
-from playground.course.format.bundle import LESSON_FILE, TEXT_FILES, Files, is_source, load_files
+from playground.course.format.bundle import LESSON_FILE, TEXT_FILES, LessonFiles, is_source, load_files
 from playground.course.format.document import Document
 from playground.course.format.encoding import read_bytes
 from playground.course.format.lesson import Course, Lesson, Section
@@ -64,7 +64,7 @@ def load_lesson(folder: Path) -> Lesson:
         raise LessonError(*(problem.inside(folder) for problem in error.problems)) from None
 
 
-def read_lesson(folder: Path) -> tuple[str, Files]:
+def read_lesson(folder: Path) -> tuple[str, LessonFiles]:
     """Its slug, and only the files that it is loaded from."""
     files = {path.name: read_bytes(path) for path in _children(folder) if is_source(path.name)}
     slug = slug_of(folder)

@@ -33,7 +33,7 @@ def _refuse_repeats(names: Iterable[str], what: str) -> None:
 
 
 Version = Annotated[int, AfterValidator(_supported), WithJsonSchema({"enum": [FORMAT_VERSION, str(FORMAT_VERSION)]})]
-Link = Annotated[
+DocsLink = Annotated[
     str,
     shaped(r"https://\S{1,2000}", "Give an address that starts with https://"),
     WithJsonSchema({"type": "string", "pattern": "^https://"}),
@@ -135,7 +135,7 @@ class ClusterSpec(Model):
 class LessonSpec(Model):
     format: Version
     minutes: int = Field(ge=1, le=10_000)
-    docs: Link | None = None
+    docs: DocsLink | None = None
     challenge: bool = False
     fixes: bool = True
     """Whether the learner is shown what would get a Pending pod placed."""

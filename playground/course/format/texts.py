@@ -13,7 +13,7 @@ from playground.course.format.markdown import MAX_HTML_LENGTH, TooLong, parse_bl
 from playground.course.format.spec import LessonSpec, Step
 from playground.course.problems import MAX_PROBLEMS, LessonError, Problem, suggest
 
-Block = list[Token]
+TokenBlock = list[Token]
 Mention = tuple[str, int]
 """A name, and the line that it stands on."""
 
@@ -81,7 +81,7 @@ class _Reader:
         self.html_length = 0
 
     def read(self, source: str) -> Text:
-        head: list[Block] = []
+        head: list[TokenBlock] = []
         chapters = [head]
         for block in parse_blocks(_STAMP.sub("", source)):
             if block[0].tag == "h2":
@@ -101,14 +101,14 @@ class _Reader:
         title, summary = self._plain(head[0], "title", MAX_TITLE), self._plain(head[1], "summary", MAX_SUMMARY)
         return Text(title=title, summary=summary, steps=steps, translates=stamp)
 
-    def _plain(self, block: Block, what: str, limit: int) -> str:
+    def _plain(self, block: TokenBlock, what: str, limit: int) -> str:
         """A title or summary as plain text. It is kept short, because lists of lessons show it too."""
         text = to_plain(block[1])
         if not 0 < len(text) <= limit:
             self._report(_line(block[0]), f"The {what} has {len(text)} characters. Give it 1 to {limit}.")
         return text
 
-    def _read_steps(self, chapters: Sequence[list[Block]]) -> dict[str, StepText]:
+    def _read_steps(self, chapters: Sequence[list[TokenBlock]]) -> dict[str, StepText]:
         steps = {step.id: step for step in self.spec.steps}
         texts: dict[str, StepText] = {}
         mentions: list[Mention] = []
@@ -123,7 +123,7 @@ class _Reader:
         self._compare("step", mentions, steps, 1, "## Title {{#{}}}")
         return texts
 
-    def _read_step(self, step: Step, title: str, blocks: Iterable[Block], heading_line: int) -> StepText:
+    def _read_step(self, step: Step, title: str, blocks: Iterable[TokenBlock], heading_line: int) -> StepText:
         parts: list[TextPart] = []
         lines: dict[str, list[_Line]] = {verb: [] for verb in _FORMS}
         for block in blocks:

@@ -45,5 +45,5 @@ Fair = Annotated[str, AfterValidator(_known), Field(examples=[*WAYS, EVERYTHING,
 
 
 def is_fair(fair: list[str], way: Way, target: str) -> bool:
-    """By a step's `fair`. The target is written like `deployment/web`."""
+    """Whether a step's `fair` allows this way or this target, which is written like `deployment/web`."""
     return any(entry.lower() in (EVERYTHING, way, target) for entry in fair)

@@ -1,4 +1,4 @@
-"""What every type of goal is built on: picking objects, and the two ways to be checked."""
+"""The base of every type of goal, and how a goal picks its objects."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,7 +9,7 @@ from pydantic import Field
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.verdict import Verdict, stand_in, unmet
-from playground.course.values import Filled, Kind, Model, Name, Selector
+from playground.course.values import Filled, KindName, Model, Name, Selector
 from playground.machinery.core.conditions import is_active
 from playground.machinery.core.services import service_selects
 from playground.machinery.objects import Json, is_terminating, kind_id, labels_of, name_of, namespace_of, uid_of
@@ -34,7 +34,7 @@ selector_of = lru_cache(maxsize=256)(parse_selector)
 
 
 class Picking(Model):
-    kind: Kind | None = Field(default=None, description="The kind of the objects to pick.")
+    kind: KindName | None = Field(default=None, description="The kind of the objects to pick.")
     namespace: Name = Field(default="default", description="The namespace to pick from.")
     name: Filled | None = Field(default=None, description="Pick the object of this name.")
     selector: Selector | None = Field(
@@ -46,7 +46,10 @@ class Picking(Model):
 
 
 class GoalType(Model):
-    """Some fields of a goal, and their check. It runs only if one of them is given. Descriptions become tooltips."""
+    """Some fields of a goal, and their check, which runs only if one of them is given.
+
+    A field's description becomes its tooltip in editors.
+    """
 
     kinds: ClassVar[Kinds] = None
     """The kinds that it applies to. None is any kind, and with an empty tuple it needs no object."""
@@ -63,7 +66,7 @@ class GoalType(Model):
 
 
 def select(cluster: Cluster, kind: str, namespace: str, selector: str | None) -> list[Json]:
-    """What is being deleted counts as gone: on a silent node it would stay for ever."""
+    """An object that is being deleted counts as gone, because on a stopped node it would stay for ever."""
     wanted = selector_of(selector or "")
     return [
         obj

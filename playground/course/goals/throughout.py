@@ -18,7 +18,7 @@ from playground.course.goals.check import IN_THE_WAY, check_goal
 from playground.course.goals.condition import Condition
 from playground.course.goals.metadata import field_findings, label_findings
 from playground.course.goals.verdict import MET, Verdict, unmet, visible
-from playground.course.values import Filled, Kind, Model, Name, Selector, shaped
+from playground.course.values import Filled, KindName, Model, Name, Selector, shaped
 from playground.machinery.objects import Json, controller_of, has_condition
 from playground.messages import N_, Message
 
@@ -34,7 +34,7 @@ PlainPath = Annotated[str, shaped(f"({_STEP.pattern})+", "Here a path has only n
 
 
 class Invariant(Model):
-    kind: Kind = Field(description="The kind of the objects to pick.")
+    kind: KindName = Field(description="The kind of the objects to pick.")
     namespace: Name = Field(default="default", description="The namespace to pick from.")
     name: Filled | None = Field(default=None, description="Pick the object of this name.")
     selector: Selector | None = Field(default=None, description="Pick by a label selector.")

@@ -15,7 +15,7 @@ from playground.course.goals.runs import ANY_TAG, command_of, containers_of, log
 from playground.course.grading.workloads import TEMPLATE_PATHS
 from playground.course.suggestions.offers import Offers, meets, picking
 from playground.course.suggestions.repairs import is_means
-from playground.course.suggestions.settings import Keys
+from playground.course.suggestions.settings import FieldKeys
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.messages import N_
 
@@ -64,13 +64,13 @@ def offer_containers(offers: Offers, workload: Json) -> None:
             offers.cover(workload, "volumes", *(f"volumeMounts[{path}]" for path, _ in mounts))
 
 
-def _containers(workload: Json) -> Iterator[tuple[Json, Keys]]:
+def _containers(workload: Json) -> Iterator[tuple[Json, FieldKeys]]:
     at = (*TEMPLATE_PATHS[workload["kind"]], "spec")
     for field in ("containers", "initContainers"):
         yield from ((it, (*at, field, index)) for index, it in enumerate(dig(workload, *at, field, default=())))
 
 
-def _offer_program(offers: Offers, workload: Json, container: Json, before: Json, keys: Keys, topic: str) -> None:
+def _offer_program(offers: Offers, workload: Json, container: Json, before: Json, keys: FieldKeys, topic: str) -> None:
     image, command = container["image"], command_of(container)
     if image != before.get("image"):
         is_repair = bool(before) and is_means(offers, workload, (*keys, "image"))
@@ -103,7 +103,7 @@ def _repository(image: str) -> str:
 
 
 def _offer_sight(
-    offers: Offers, workload: Json, container: Json, before: tuple[Json, Json], keys: Keys, topic: str
+    offers: Offers, workload: Json, container: Json, before: tuple[Json, Json], keys: FieldKeys, topic: str
 ) -> set[str]:
     """Offers `sees` goals, and returns the paths of the files that they cover."""
     start, solved, namespace = offers.start.cluster, offers.solved.cluster, namespace_of(workload)
@@ -152,7 +152,7 @@ def _origin(value: _Value) -> tuple[str, str]:
     return value.text, dig(value.source, "kind", default="")
 
 
-def _is_repair(offers: Offers, workload: Json, value: _Value, keys: Keys) -> bool:
+def _is_repair(offers: Offers, workload: Json, value: _Value, keys: FieldKeys) -> bool:
     if value.source and offers.old(value.source):
         return is_means(offers, value.source, ("data", value.key))
     return bool(keys) and is_means(offers, workload, keys)

@@ -9,7 +9,7 @@ from playground.cluster.cluster import Cluster
 from playground.course.grading.grader import as_written, grade
 from playground.course.grading.workloads import identity_of
 from playground.course.suggestions.offers import Offers
-from playground.course.suggestions.settings import Keys
+from playground.course.suggestions.settings import FieldKeys
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import is_active
 from playground.machinery.errors import StatusError
@@ -19,7 +19,7 @@ _SETTLING_MS = 30 * SECOND_MS
 _IMMUTABLE = ("Pod", "Job")
 
 
-def is_means(offers: Offers, obj: Json, keys: Keys = ()) -> bool:
+def is_means(offers: Offers, obj: Json, keys: FieldKeys = ()) -> bool:
     """Tests the change at these keys of the object. Without keys, it tests the object's creation or deletion."""
     if not offers.repairs:
         return False
@@ -33,7 +33,7 @@ def is_means(offers: Offers, obj: Json, keys: Keys = ()) -> bool:
     return bool(broken and broken - _broken_goals(offers, None, None))
 
 
-def _with_part_of(old: Json, new: Json, keys: Keys) -> Json:
+def _with_part_of(old: Json, new: Json, keys: FieldKeys) -> Json:
     undone: Json = clone(new)
     parent, part = _at(undone, keys[:-1]), _at(old, keys)
     if isinstance(parent, dict):
@@ -43,7 +43,7 @@ def _with_part_of(old: Json, new: Json, keys: Keys) -> Json:
     return _with_part_of(old, new, keys[:-1])
 
 
-def _at(value: object, keys: Keys) -> object:
+def _at(value: object, keys: FieldKeys) -> object:
     for key in keys:
         is_item = isinstance(value, list) and isinstance(key, int) and key < len(value)
         value = value[key] if is_item else value.get(key) if isinstance(value, dict) else None  # type: ignore[index]

@@ -20,7 +20,7 @@ NO_MORE_RIGHTS = N_("%(kind)s `%(name)s` has no rights that it should not have")
 
 _READING = ("get", "list", "watch")
 _VERBS = (*_READING, "create", "update", "patch", "delete")
-# They stand for a role that names many resources, and are what too broad a role gives away.
+# Resources to test when a role names too many, and to detect a role that grants too much.
 _SAMPLES = ("pods", "secrets", "deployments", "services", "configmaps", "rolebindings", "nodes")
 _MOST_RESOURCES = 6
 
@@ -109,7 +109,7 @@ def _offer(offers: Offers, subject: _Subject, actions: list[_Action]) -> bool:
 
 
 def _beyond(may: list[_Action]) -> Iterator[_Action]:
-    """What a learner grants who grants too much. One more way to read the same thing does no harm."""
+    """Actions that only too broad a role would allow. Another way to read the same resource is not among them."""
     for action in may:
         if not action.subresource:
             yield from (action._replace(verb=verb) for verb in ("create", "patch", "delete"))
@@ -122,7 +122,7 @@ def _beyond(may: list[_Action]) -> Iterator[_Action]:
 
 
 def _bystander(subject: _Subject) -> _Subject:
-    """One who gains rights too if they are given to a whole group."""
+    """Another subject, who would gain the rights too if they were granted to a whole group."""
     if subject.namespace and subject.name != "default":
         return subject._replace(name="default")
     return _Subject("Group", "", users.AUTHENTICATED)

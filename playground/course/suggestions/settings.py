@@ -12,7 +12,7 @@ from playground.course.grading.authored import GENERATED_LABELS, LAST_APPLIED, c
 from playground.machinery.objects import Json, annotations_of, clone, dig
 from playground.machinery.openapi.decoding import normalize
 
-Keys = tuple[str | int, ...]
+FieldKeys = tuple[str | int, ...]
 
 _MAX_FIELDS = 300
 _NAMED_BY = {
@@ -30,7 +30,7 @@ _TWO_DEEP = ("resources", "affinity", "metadata", "data", "binaryData", "hard", 
 # The cluster fills these in, unless a manifest names them.
 _ASSIGNED = {"clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort", "ipFamilies", "ipFamilyPolicy", "nodeName"}
 _ASSIGNED |= {"priority", "preemptionPolicy", "serviceAccount", "volumeName", "claimRef", "storageClassName"}
-# These come from admission, or depend on another field being absent too.
+# Defaults that admission sets, or that apply only if another field is absent too.
 _LATE_DEFAULTS = {("serviceAccountName", "default"), ("completions", "1")}
 _ALIASES: dict[str | int, str] = {"serviceAccountName": "serviceAccount"}
 _NEVER = {*GENERATED_LABELS, "kubectl.kubernetes.io/restartedAt", "finalizers"}
@@ -45,12 +45,12 @@ class Setting(NamedTuple):
     """The end of the path, within the topic."""
     value: str
     """Empty if the field was removed."""
-    keys: Keys
-    """Where the whole that it is a part of stands in the object, such as a probe or the list of tolerations."""
+    keys: FieldKeys
+    """The keys of the enclosing value, such as a probe or the list of tolerations."""
 
 
 class _Leaf(NamedTuple):
-    keys: Keys
+    keys: FieldKeys
     path: str
     words: tuple[str, ...]
 
@@ -108,7 +108,7 @@ def _address(list_name: str, item: Json, length: int) -> tuple[str, str]:
 
 
 def _is_arbitrary(leaf: _Leaf, obj: Json) -> bool:
-    """A name that only ties parts of a manifest together, or one that the cluster gave."""
+    """Whether this is a name that only links parts of a manifest, or one that the cluster gave."""
     if leaf.keys[-1] == "name":
         return any(key in _FREELY_NAMED for key in leaf.keys[-3:-2]) or leaf.keys[-2:-1] == ("metadata",)
     return (leaf.keys[-1], field_text(leaf.path, obj)) in _LATE_DEFAULTS
@@ -125,7 +125,7 @@ def _is_default(obj: Json, leaf: _Leaf) -> bool:
     return field_text(leaf.path, without) == field_text(leaf.path, obj)
 
 
-def _at(obj: Json, keys: Keys) -> Any:
+def _at(obj: Json, keys: FieldKeys) -> Any:
     value: Any = obj
     return reduce(getitem, keys, value)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playground.course.format.bundle import TEXT_FILES, Files, check_bounds
+from playground.course.format.bundle import TEXT_FILES, LessonFiles, check_bounds
 from playground.course.format.encoding import MAX_FILE_BYTES, decode
 from playground.course.format.markdown import TooLong, parse_blocks, to_plain
 from playground.course.format.spec import Goal
@@ -19,7 +19,7 @@ _TITLE_LINE = 1000
 _STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")
 
 
-def titled(language: str, edit: Callable[..., Files], *arguments: Any) -> tuple[Files, str]:
+def titled(language: str, edit: Callable[..., LessonFiles], *arguments: Any) -> tuple[LessonFiles, str]:
     """The edit's result within its bounds, and its title: in that language if it has one, and empty if it has none."""
     files = edit(*arguments)
     check_bounds(files)
@@ -30,11 +30,11 @@ def titled(language: str, edit: Callable[..., Files], *arguments: Any) -> tuple[
     return files, ""
 
 
-def new(language: str, wording: Wording) -> Files:
+def new(language: str, wording: Wording) -> LessonFiles:
     return reword({"lesson.yaml": NEW_SPEC}, language, wording, None)
 
 
-def copied(files: Files) -> Files:
+def copied(files: LessonFiles) -> LessonFiles:
     """Without the lines that tie translations to the English text, which would refuse any change to that."""
     return {name: _STAMP.sub(b"", content) if name in TEXT_FILES else content for name, content in files.items()}
 
@@ -52,7 +52,7 @@ def split_script(script: str) -> list[str]:
     return [*commands, comments.strip()] if comments else commands
 
 
-def set_start(files: Files, setup: list[str], starting_files: dict[str, str]) -> Files:
+def set_start(files: LessonFiles, setup: list[str], starting_files: dict[str, str]) -> LessonFiles:
     files, had_files = dict(files), list(spec_of(files).files)
     with editing(files) as data:
         if "cluster" in data:
@@ -64,14 +64,14 @@ def set_start(files: Files, setup: list[str], starting_files: dict[str, str]) ->
     return files
 
 
-def set_solution(files: Files, solution: list[str]) -> Files:
+def set_solution(files: LessonFiles, solution: list[str]) -> LessonFiles:
     files = dict(files)
     with editing(files) as data:
         put(data["steps"][0], "solution", solution)
     return files
 
 
-def set_goals(files: Files, kept_ids: list[str], added: list[tuple[Goal, dict[str, str]]]) -> Files:
+def set_goals(files: LessonFiles, kept_ids: list[str], added: list[tuple[Goal, dict[str, str]]]) -> LessonFiles:
     """Each added goal comes with its label in every language."""
     files = dict(files)
     with editing(files) as data:
@@ -88,7 +88,7 @@ def set_goals(files: Files, kept_ids: list[str], added: list[tuple[Goal, dict[st
     return files
 
 
-def allow(files: Files, step_index: int, way: str) -> Files:
+def allow(files: LessonFiles, step_index: int, way: str) -> LessonFiles:
     files, steps = dict(files), spec_of(files).steps
     with editing(files) as data:
         for step, written in list(zip(steps, data["steps"], strict=True))[step_index : step_index + 1]:
@@ -96,7 +96,7 @@ def allow(files: Files, step_index: int, way: str) -> Files:
     return files
 
 
-def reword(files: Files, language: str, wording: Wording, minutes: int | None) -> Files:
+def reword(files: LessonFiles, language: str, wording: Wording, minutes: int | None) -> LessonFiles:
     files, spec, name = dict(files), spec_of(files), f"{language}.md"
     step_id = spec.steps[0].id
     page = page_in(files, name) or Page.new(step_id, is_challenge=spec.challenge)
@@ -112,29 +112,29 @@ def reword(files: Files, language: str, wording: Wording, minutes: int | None) -
     return files
 
 
-def write_file(files: Files, name: str, text: str) -> Files:
+def write_file(files: LessonFiles, name: str, text: str) -> LessonFiles:
     content = text.replace("\r\n", "\n").encode()  # A browser sends a form's lines with CRLF.
     if len(content) > MAX_FILE_BYTES:
         raise LessonError(Problem(Path(name), 0, f"The file would be over {MAX_FILE_BYTES // 1024} KiB. Shorten it."))
     return files | {name: content}
 
 
-def remove_file(files: Files, name: str) -> Files:
+def remove_file(files: LessonFiles, name: str) -> LessonFiles:
     return {other: content for other, content in files.items() if other != name}
 
 
-def replace_all(_: Files, others: Files) -> Files:
+def replace_all(_: LessonFiles, others: LessonFiles) -> LessonFiles:
     return others
 
 
-def page_in(files: Files, name: str) -> Page | None:
+def page_in(files: LessonFiles, name: str) -> Page | None:
     """None if the file is missing, or has no shape that the studio's form could show."""
     with suppress(KeyError, UnicodeDecodeError, Unguided, TooLong):
         return Page(decode(files[name]))
     return None
 
 
-def _change_pages(files: Files, change: Callable[[str, Page], None]) -> None:
+def _change_pages(files: LessonFiles, change: Callable[[str, Page], None]) -> None:
     for name, language in TEXT_FILES.items():
         if page := page_in(files, name):
             change(language, page)

@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
-from playground.course.format.bundle import LESSON_FILE, Files
+from playground.course.format.bundle import LESSON_FILE, LessonFiles
 from playground.course.format.document import Document
 from playground.course.format.encoding import to_text
 from playground.course.format.lesson import Lesson, StepText, Text
@@ -56,17 +56,17 @@ class _AllText(VersionedResolver):
         return {}
 
 
-def document_of(files: Files) -> Document:
+def document_of(files: LessonFiles) -> Document:
     return Document(Path(LESSON_FILE), files.get(LESSON_FILE, b""))
 
 
-def spec_of(files: Files) -> DraftSpec:
+def spec_of(files: LessonFiles) -> DraftSpec:
     """Raises `LessonError`."""
     return document_of(files).validate(DraftSpec)
 
 
 @contextmanager
-def editing(files: Files) -> Iterator[Any]:
+def editing(files: LessonFiles) -> Iterator[Any]:
     """Gives the file's data, and puts it back into `files`. Raises `LessonError` unless it loads before and after."""
     spec_of(files)
     yaml = YAML()

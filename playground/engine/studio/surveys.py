@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from playground.course.format.bundle import LESSON_FILE, TEXT_FILES, Files, load_files
+from playground.course.format.bundle import LESSON_FILE, TEXT_FILES, LessonFiles, load_files
 from playground.course.format.document import Location
 from playground.course.format.lesson import Lesson
 from playground.course.format.rendering import LessonPage, render
@@ -62,7 +62,7 @@ class DraftPreview(NamedTuple):
     problems: list[Placed]
 
 
-def survey(files: Files) -> Survey:
+def survey(files: LessonFiles) -> Survey:
     try:
         spec = spec_of(files)
     except LessonError:
@@ -101,7 +101,7 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
     return choices
 
 
-def preview(slug: str, files: Files, language: str) -> DraftPreview:
+def preview(slug: str, files: LessonFiles, language: str) -> DraftPreview:
     """A fault in another language does not hide this one."""
     problems: list[Placed] = []
     alone = {name: content for name, content in files.items() if name in (LESSON_FILE, f"{language}.md")}
@@ -114,7 +114,7 @@ def preview(slug: str, files: Files, language: str) -> DraftPreview:
     return DraftPreview(None, problems)
 
 
-def placed(files: Files, problems: Iterable[Problem]) -> list[Placed]:
+def placed(files: LessonFiles, problems: Iterable[Problem]) -> list[Placed]:
     places: dict[tuple[str, int], tuple[str, str]] = {}
     guided: set[str] = set()
     with suppress(LessonError):

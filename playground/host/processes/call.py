@@ -9,7 +9,6 @@ from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import Box
 from playground.cluster.node.runtime.simulated import SimulatedRuntime
 from playground.host.files import Files
-from playground.host.output import valid_text
 from playground.machinery.objects import Json, uid_of
 
 
@@ -45,10 +44,10 @@ class ContainerCall:
         return self.box.image
 
     def out(self, text: str) -> None:
-        self.stdout.append(valid_text(text))
+        self.stdout.append(text)
 
     def err(self, text: str) -> None:
-        self.stderr.append(valid_text(text))
+        self.stderr.append(text)
 
     def pause(self, duration_ms: int | None) -> None:
         """The command takes this long; with None, it never returns."""

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 
 from playground.cluster.node.runtime import image_programs as programs
 from playground.cluster.node.runtime.container import Output, Running, StartError
-from playground.host.output import valid_text
 from playground.host.processes.compiler import Step, compile_script
 from playground.host.processes.launching import Script, program_name, script_for
 from playground.host.processes.task_shell import Result, TaskShell
@@ -43,7 +42,7 @@ def new_task(process: Json, script: Script, now_ms: int, shell: Json | None = No
     if script.arguments:
         shell["declarations"] = [shlex.join(["set", "--", *script.arguments])]
     process["count"] = process.get("count", 0) + 1
-    text = valid_text(script.text or "").replace("\0", "")
+    text = (script.text or "").replace("\0", "")
     task = {"id": process["count"], "script": text, "at": 0, "status": 0, "wake_ms": now_ms, "shell": shell}
     process["tasks"].append(task)
     return task

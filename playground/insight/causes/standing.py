@@ -1,4 +1,4 @@
-"""Troubles that are told for as long as they hold: a stuck rollout, and a Service that leads nowhere."""
+"""Problems that are shown for as long as they last: a stuck rollout, and a Service without endpoints."""
 
 from collections.abc import Iterator
 
@@ -46,7 +46,7 @@ NO_ENDPOINTS = N_("So Service `%(name)s` has no endpoints, and requests to it fa
 
 
 def standing_stories(cluster: Cluster, entries: Entries, uid: str | None = None) -> Iterator[Story]:
-    """Of every object, or of the one with this uid."""
+    """The stories of all objects, or of the one with this uid."""
     for kind, trouble_of in (("Deployment", _stuck_rollout), ("Service", _no_endpoints)):
         for obj in cluster.store.of_kind(kind).values():
             if uid in (None, uid_of(obj)) and (steps := trouble_of(cluster, obj)):

@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 from playground.cluster.cluster import Cluster
 from playground.machinery.objects import Json, clone, controller_of, name_of, namespace_of
 
-Path = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
-_TEMPLATE: Path = ("spec", "template", "spec")
+_TEMPLATE: FieldPath = ("spec", "template", "spec")
 _CHANGEABLE_IN_A_POD = ("tolerations", "schedulingGates")
 _KEEP_THEIR_PODS = ("ReplicaSet", "StatefulSet")
 """These kinds do not replace a waiting pod when their template changes."""
@@ -19,7 +19,7 @@ _KEEP_THEIR_PODS = ("ReplicaSet", "StatefulSet")
 
 class Edit(NamedTuple):
     verb: Literal["set", "append", "remove"]
-    path: Path
+    path: FieldPath
     value: Any = None
 
 
@@ -61,7 +61,7 @@ def compact(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _under(prefix: Path, edits: list[Edit]) -> list[Edit]:
+def _under(prefix: FieldPath, edits: list[Edit]) -> list[Edit]:
     return [edit._replace(path=prefix + edit.path) for edit in edits]
 
 

@@ -1,4 +1,4 @@
-"""Running a fix on a copy, to see that the pod gets a node and nobody else pays for it."""
+"""Running a fix on a copy, to check that the pod gets a node and that no other pod loses one."""
 
 from typing import NamedTuple
 
@@ -67,7 +67,10 @@ def _node_of(cluster: Cluster, pod: Json) -> str:
 
 
 def _harms_others(cluster: Cluster, patient: Patient) -> bool:
-    """Pods also end, and are left waiting, without our doing; so in doubt, compare with leaving things alone."""
+    """Whether the fix evicts other pods or leaves them waiting.
+
+    That can also happen by itself, so in doubt this compares with a copy that has no fix.
+    """
     if not _is_worse(cluster, patient.cluster, patient):
         return False
     untouched = patient.cluster.copy()
@@ -82,7 +85,7 @@ def _is_worse(cluster: Cluster, other: Cluster, patient: Patient) -> bool:
 
 
 def _bystanders(cluster: Cluster, patient: Patient) -> tuple[set[str], int]:
-    """Of the pods that are not the patient's fellows, the placed ones and the number that wait."""
+    """Among the pods of other owners: those that have a node, and the number that wait."""
     own = {uid_of(pod) for pod in live_pods_under(cluster, (patient.owners or [patient.pod])[-1])}
     others = [pod for pod in cluster.store.of_kind("Pod").values() if uid_of(pod) not in own and is_active(pod)]
     placed = {uid_of(pod) for pod in others if pod["spec"].get("nodeName")}

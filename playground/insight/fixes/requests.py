@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playground.cluster.scheduler.cycle import Evaluation
 from playground.cluster.scheduler.plugin import Rejection
-from playground.insight.fixes.edits import Edit, Path
+from playground.insight.fixes.edits import Edit, FieldPath
 from playground.insight.wording import format_amount
 from playground.limits import MIB
 from playground.machinery.core.pod_resources import amounts, pod_requests
@@ -50,7 +50,7 @@ def fitting_everywhere(shortage: Rejection, evaluation: Evaluation) -> int:
 
 def request_edits(spec: Json, resource: str, amount: int, requested: int) -> Iterator[Edit]:
     """Every container gives up the same share."""
-    holders: list[tuple[Path, Json]] = [((), spec)]
+    holders: list[tuple[FieldPath, Json]] = [((), spec)]
     for group in ("initContainers", "containers"):
         holders += [((group, index), container) for index, container in enumerate(spec.get(group, ()))]
     unit = 1 if resource == "cpu" else MIB

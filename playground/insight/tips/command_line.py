@@ -1,4 +1,4 @@
-"""Slips in kubectl's own words: verbs, flags, types and taints."""
+"""Mistakes on kubectl's command line: verbs, flags, types and taints."""
 
 import re
 from collections.abc import Iterator

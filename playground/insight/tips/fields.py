@@ -143,7 +143,7 @@ def _unknown(spot: Spot, key: str, value: Any) -> Message:
     home = home_of(spot, key, value)
     if key in _COMMON and (fuller := _fuller_name(spot, key)):
         return say(MISSPELT, typed=key, meant=fuller)
-    # `resource` for `resources` is a slip, though a field of that name exists further off.
+    # `resource` is taken as a typo of `resources`, though a field of that name exists elsewhere.
     if meant and (home is None or abs(len(meant) - len(key)) <= 1):
         return say(MISSPELT, typed=key, meant=meant)
     if home is not None:
@@ -156,7 +156,7 @@ def _unknown(spot: Spot, key: str, value: Any) -> Message:
 def _fuller_name(spot: Spot, key: str) -> str | None:
     """`secretName` for `name`, or `containerPort` for `port`."""
     if spot.type.name in ("PodSpec", "Container"):
-        return None  # Their `nodeName` and `terminationMessagePath` are not what a stray field means.
+        return None  # A stray `name` or `path` there does not mean `nodeName` or `terminationMessagePath`.
     unset = [field for name, field in spot.type.fields.items() if name.endswith(key.title()) and name not in spot.value]
     fields = [field for field in unset if field.required] or unset
     return fields[0].name if len(fields) == 1 else None

@@ -25,7 +25,7 @@ def missing_file(failure: FailedCommand) -> Iterator[Message]:
     if not typed.startswith("/"):
         paths = [posixpath.relpath(path, failure.invocation.cwd) for path in paths]
     namesakes = [path for path in paths if _stem(path) == _stem(typed)]
-    # By stem, or the shared `.yaml` would make all short names look alike.
+    # Compare without the extension, or a shared `.yaml` would make all short names look alike.
     by_stem = {_stem(path): path for path in paths}
     meant = (
         nearest(typed, namesakes) or next(iter(namesakes), None) or by_stem.get(nearest(_stem(typed), by_stem) or "")

@@ -1,4 +1,4 @@
-"""What a command stored without complaint, though the playground does less with it than a real cluster would."""
+"""Tips about what a command stored, where the playground does less with it than a real cluster would."""
 
 from collections.abc import Iterator
 
@@ -47,7 +47,7 @@ def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
     spec = obj["spec"] if kind_id(obj) == "Pod" else dig(pod_template_of(obj), "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]
     for container in containers:
-        # A program that we have is run instead of the server.
+        # If the command is a simulated program, it runs in place of the plain server.
         argv = container.get("command") or container.get("args")
         image = None if argv and is_common_program(argv[0]) else container.get("image")
         if image and is_plain_server(cluster, image):

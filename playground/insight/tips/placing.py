@@ -32,7 +32,7 @@ RULES = (
 )
 """The first rule that gives a tip explains the error."""
 
-Place = tuple[int, int]
+OutputPlace = tuple[int, int]
 """A chunk's number, and an offset in its text. The number after the last stands for the end of the output."""
 
 
@@ -50,7 +50,7 @@ def with_tips(sandbox: Sandbox, outcome: Outcome) -> Outcome:
     return replace(outcome, frames=frames, invocations=[])
 
 
-def _of_kubectl(sandbox: Sandbox, outcome: Outcome, chunks: list[Chunk]) -> Iterator[tuple[Place, Message]]:
+def _of_kubectl(sandbox: Sandbox, outcome: Outcome, chunks: list[Chunk]) -> Iterator[tuple[OutputPlace, Message]]:
     cursor = (0, 0)
     for invocation in outcome.invocations:
         # An error that was sent elsewhere is not on the screen, and gets no tip.
@@ -64,13 +64,13 @@ def _of_kubectl(sandbox: Sandbox, outcome: Outcome, chunks: list[Chunk]) -> Iter
             yield from ((place, message) for message in messages)
 
 
-def _of_shell(chunks: list[Chunk]) -> Iterator[tuple[Place, Message]]:
+def _of_shell(chunks: list[Chunk]) -> Iterator[tuple[OutputPlace, Message]]:
     for number, chunk in enumerate(chunks):
         if chunk.stream == "stderr":
             yield from (((number, end), message) for end, message in pasting.in_unknown_commands(chunk.text))
 
 
-def _after(printed: str, chunks: list[Chunk], cursor: Place) -> Place | None:
+def _after(printed: str, chunks: list[Chunk], cursor: OutputPlace) -> OutputPlace | None:
     """Where the last line of what a command printed ends."""
     if not printed.strip():
         return None

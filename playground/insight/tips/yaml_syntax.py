@@ -19,7 +19,7 @@ BROKEN = N_(
 )
 
 LONGEST_MENDED = 5000
-"""Each try at a mend reads the manifest again."""
+"""Each attempted repair parses the manifest again."""
 _STRUCTURE = "mapping values are not allowed|did not find expected (key|'-')|could not find expected ':'"
 
 
@@ -32,7 +32,7 @@ def tab(failure: FailedCommand) -> Iterator[Message]:
 
 
 def broken_structure(failure: FailedCommand) -> Iterator[Message]:
-    """Names a mend only if the manifest, so mended, is read and fits its schema."""
+    """Suggests a repair only if the repaired manifest parses and fits its schema."""
     if not failure.texts or not re.search(f"error parsing .{{0,400}}({_STRUCTURE})", failure.error):
         return
     text = next((text for text in failure.texts if _read(failure, text) is None), "")

@@ -17,7 +17,7 @@ from django.utils.crypto import get_random_string
 from django.utils.text import slugify
 from django.utils.translation import get_language, gettext
 
-from playground.course.format.bundle import Files
+from playground.course.format.bundle import LessonFiles
 from playground.course.problems import LessonError
 from playground.engine.studio import edits, surveys
 from playground.engine.worker import WorkerError
@@ -62,7 +62,7 @@ class Draft:
 
     exercise: Exercise
     learner_id: UUID
-    files: Files
+    files: LessonFiles
 
     @classmethod
     def of(cls, exercise: Exercise, learner_id: UUID) -> "Draft":
@@ -82,7 +82,7 @@ class Draft:
         if revision != self.exercise.revision:
             raise Outdated
 
-    def edit(self, edit: Callable[..., Files], *arguments: Any, keep: Occasion | None = None) -> None:
+    def edit(self, edit: Callable[..., LessonFiles], *arguments: Any, keep: Occasion | None = None) -> None:
         """Save what `edit` makes of the files, unless another request has saved meanwhile.
 
         With `keep`, the files as they were become an earlier draft.
@@ -107,7 +107,7 @@ class Draft:
 
 
 @transaction.atomic
-def create(owner: User, name: str, files: Files, title: str) -> Exercise:
+def create(owner: User, name: str, files: LessonFiles, title: str) -> Exercise:
     User.objects.select_for_update().get(id=owner.id)
     if owner.exercises.count() >= MOST_EXERCISES:
         message = gettext("You have %(count)s exercises, which is the most. Delete one to make room.")
@@ -125,7 +125,7 @@ def forget_version(digest: str | None) -> None:
         LessonVersion.objects.filter(digest=digest).delete()
 
 
-def _store(exercise: Exercise, files: Files) -> None:
+def _store(exercise: Exercise, files: LessonFiles) -> None:
     DraftFile.objects.bulk_create(DraftFile(exercise=exercise, name=name, content=it) for name, it in files.items())
 
 

@@ -2,14 +2,14 @@
 
 from django.db import transaction
 
-from playground.course.format.bundle import Files
+from playground.course.format.bundle import LessonFiles
 from playground.web.authoring.models import EarlierDraft, EarlierFile, Exercise, Occasion
 
 MOST_EARLIER = 20
 
 
 @transaction.atomic
-def keep(exercise: Exercise, files: Files, occasion: Occasion) -> None:
+def keep(exercise: Exercise, files: LessonFiles, occasion: Occasion) -> None:
     """Saves a copy.
 
     The published files stay until the next publication, and of the other copies the oldest are deleted.
@@ -28,5 +28,5 @@ def published(exercise: Exercise) -> EarlierDraft | None:
     return exercise.earlier.filter(occasion=Occasion.PUBLISHED).first()
 
 
-def files_of(kept: EarlierDraft) -> Files:
+def files_of(kept: EarlierDraft) -> LessonFiles:
     return {name: bytes(content) for name, content in kept.files.order_by("name").values_list("name", "content")}

@@ -12,7 +12,7 @@ from playground.web.learn.panes.swaps import Swaps
 from playground.web.learn.stored.database import in_database
 from playground.web.teach import owned, roster, stuck
 from playground.web.teach.live import LiveSocket, show_piece
-from playground.web.teach.results import Result, State, results_of
+from playground.web.teach.results import AssignmentResult, State, results_of
 
 GROUPS_SHOWN = 9
 AWAY_AFTER_MS = 15 * 60 * 1000
@@ -36,7 +36,7 @@ class Row:
     stuck_on: tuple[stuck.Cause, ...] = ()
 
 
-def row_of(result: Result, language: str, now_ms: int) -> Row:
+def row_of(result: AssignmentResult, language: str, now_ms: int) -> Row:
     member, attempt = result.member, result.attempt
     counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used
     if attempt is None or attempt.completed_at or not (shown := stuck.current_step(attempt, language)):

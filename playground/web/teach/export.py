@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from playground.web.teach.assignments import title_of
 from playground.web.teach.models import Classroom
-from playground.web.teach.results import Result, results_of
+from playground.web.teach.results import AssignmentResult, results_of
 from playground.web.teach.roster import members_of
 
 # If Excel expects the other separator, it splits a cell there, so a formula could also start after one.
@@ -56,7 +56,7 @@ def results_csv(classroom: Classroom, separator: str, zone: tzinfo) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _version(result: Result) -> str:
+def _version(result: AssignmentResult) -> str:
     if result.older_version:
         return gettext("Older version %(version)s") % {"version": result.older_version}
     return gettext("Newest") if result.attempt and result.newest else ""

@@ -26,7 +26,7 @@ class State(Enum):
 
 
 @dataclass(frozen=True)
-class Result:
+class AssignmentResult:
     member: Membership
     assignment: Assignment
     attempt: Attempt | None
@@ -75,7 +75,7 @@ class Result:
         return self.attempt.hints_used if self.attempt else 0
 
 
-def results_of(members: Sequence[Membership], assignments: Sequence[Assignment]) -> list[Result]:
+def results_of(members: Sequence[Membership], assignments: Sequence[Assignment]) -> list[AssignmentResult]:
     """Member by member, in one query and one more for each exercise."""
     attempts = Attempt.objects.filter(
         learner__memberships__in=[it.id for it in members], slug__in=[it.slug for it in assignments]
@@ -83,7 +83,7 @@ def results_of(members: Sequence[Membership], assignments: Sequence[Assignment])
     found = {(it.learner_id, it.slug): it for it in attempts}
     newest = {it.slug: assigned_lesson(it) for it in assignments}
     return [
-        Result(member, it, found.get((member.learner_id, it.slug)), newest[it.slug])
+        AssignmentResult(member, it, found.get((member.learner_id, it.slug)), newest[it.slug])
         for member in members
         for it in assignments
     ]

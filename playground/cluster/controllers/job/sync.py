@@ -5,7 +5,7 @@ from itertools import islice, repeat
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.backoff import earliest
-from playground.cluster.controllers.job.tally import COMPLETION_INDEX, Tally, Verdict, index_of
+from playground.cluster.controllers.job.tally import COMPLETION_INDEX, JobVerdict, Tally, index_of
 from playground.cluster.controllers.ownership import drop_finalizer
 from playground.cluster.controllers.pods import create_pods, delete_pods
 from playground.cluster.controllers.template_hash import with_labels
@@ -50,7 +50,7 @@ class Sync:
         elif not is_terminating(self._job):
             self._manage()
             if not self._active and not self._created and self._tally.succeeded >= self._spec.get("completions", 1):
-                verdict = Verdict(True, "CompletionsReached", "Reached expected number of succeeded pods")
+                verdict = JobVerdict(True, "CompletionsReached", "Reached expected number of succeeded pods")
             else:
                 self._note_suspension()
                 self.again_ms = earliest(self.again_ms, self._deadline_ms())
@@ -69,21 +69,21 @@ class Sync:
             return None
         return parse_timestamp(self._status["startTime"]) + int(self._spec["activeDeadlineSeconds"]) * SECOND_MS
 
-    def _verdict(self) -> Verdict | None:
+    def _verdict(self) -> JobVerdict | None:
         for name, succeeded in (("SuccessCriteriaMet", True), ("FailureTarget", False)):
             if (earlier := condition_of(self._job, name)) and earlier["status"] == "True":
-                return Verdict(succeeded, earlier.get("reason", ""), earlier.get("message", ""))
+                return JobVerdict(succeeded, earlier.get("reason", ""), earlier.get("message", ""))
         if failure := self._tally.failure([*self._active, *self._terminating]):
             return failure
         deadline_ms = self._deadline_ms()
         if deadline_ms is not None and deadline_ms <= self._api.clock.now_ms and not self._is_resuming():
-            return Verdict(False, "DeadlineExceeded", "Job was active longer than specified deadline")
+            return JobVerdict(False, "DeadlineExceeded", "Job was active longer than specified deadline")
         return self._tally.verdict_of_indexes()
 
     def _is_resuming(self) -> bool:
         return not self._spec["suspend"] and has_condition(self._job, "Suspended")
 
-    def _abandon(self, verdict: Verdict) -> None:
+    def _abandon(self, verdict: JobVerdict) -> None:
         if not verdict.succeeded:
             self._tally.failed += sum(map(is_tracked, self._active))
         self._stop(self._active)
@@ -168,7 +168,7 @@ class Sync:
             self._api.record_event(self._job, "Normal", "Resumed", "Job resumed", COMPONENT)
             self._status["startTime"] = self._api.clock.timestamp()
 
-    def _finish(self, verdict: Verdict) -> None:
+    def _finish(self, verdict: JobVerdict) -> None:
         """The outcome is announced at once, and becomes final when the last pod has stopped."""
         succeeded, reason, message = verdict
         interim = "SuccessCriteriaMet" if succeeded else "FailureTarget"

@@ -14,7 +14,7 @@ FIRST_DELAY_MS = 10 * SECOND_MS
 LONGEST_DELAY_MS = 600 * SECOND_MS
 
 
-class Verdict(NamedTuple):
+class JobVerdict(NamedTuple):
     succeeded: bool
     reason: str
     message: str
@@ -60,28 +60,28 @@ class Tally:
             return 0
         return int(streak["last_ms"] + min(FIRST_DELAY_MS << min(streak["failures"] - 1, 10), LONGEST_DELAY_MS))
 
-    def failure(self, pods: list[Json]) -> Verdict | None:
+    def failure(self, pods: list[Json]) -> JobVerdict | None:
         if self._fatal:
-            return Verdict(False, "PodFailurePolicy", self._fatal)
+            return JobVerdict(False, "PodFailurePolicy", self._fatal)
         limit = self._spec["backoffLimit"]
         restarts = sum(status["restartCount"] for pod in pods for status in _statuses(pod))
         restarts_in_place = self._spec["template"]["spec"]["restartPolicy"] == "OnFailure"
         if self.failed > limit or (restarts_in_place and restarts >= max(limit, 1)):
-            return Verdict(False, "BackoffLimitExceeded", "Job has reached the specified backoff limit")
+            return JobVerdict(False, "BackoffLimitExceeded", "Job has reached the specified backoff limit")
         return None
 
-    def verdict_of_indexes(self) -> Verdict | None:
+    def verdict_of_indexes(self) -> JobVerdict | None:
         lost, done = len(self.failed_indexes), self.completed_indexes
         if lost > self._spec.get("maxFailedIndexes", lost):
             message = "Job has exceeded the specified maximal number of failed indexes"
-            return Verdict(False, "MaxFailedIndexesExceeded", message)
+            return JobVerdict(False, "MaxFailedIndexesExceeded", message)
         if lost and lost + len(done) >= self._spec["completions"]:
-            return Verdict(False, "FailedIndexes", "Job has failed indexes")
+            return JobVerdict(False, "FailedIndexes", "Job has failed indexes")
         for number, rule in enumerate(dig(self._spec, "successPolicy", "rules", default=()) if done else ()):
             spans = parse_indexes(rule.get("succeededIndexes", ""), self._spec["completions"])
             hits = sum(any(index in span for span in spans) for index in done) if spans else len(done)
             if hits >= rule.get("succeededCount", sum(map(len, spans))):
-                return Verdict(True, "SuccessPolicy", f"Matched rules at index {number}")
+                return JobVerdict(True, "SuccessPolicy", f"Matched rules at index {number}")
         return None
 
     def status(self) -> Json:

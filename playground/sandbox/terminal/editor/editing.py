@@ -7,7 +7,6 @@ from functools import partial
 
 from playground.host.bash import oversized
 from playground.host.bash.syntax import Statement
-from playground.host.output import valid_text
 from playground.host.shell import GIVEN, Shell
 from playground.host.stops import Stop
 from playground.messages import N_
@@ -46,7 +45,7 @@ class Editing:
 
     def _save(self, editor: Editor, save: EditorSave) -> Editor:
         own_path = self._files.absolute(editor.current_name)
-        path = self._files.absolute(valid_text(save.path)) if save.path else own_path
+        path = self._files.absolute(save.path) if save.path else own_path
         # The editor's own folder may have been undone, and is then made again.
         if path != own_path and not self._files.is_dir(posixpath.dirname(path)):
             raise Stop(1, f"{path}: No such file or directory\n")
@@ -58,10 +57,10 @@ class Editing:
 
     def _save_late(self, save: EditorSave) -> Editor | None:
         """A second `:wq`, typed before the first was answered, replaces what the first wrote and nothing else."""
-        job, path = self._terminal.job, self._files.absolute(valid_text(save.path))
+        job, path = self._terminal.job, self._files.absolute(save.path)
         is_open_again = isinstance(job, Editor) and self._files.absolute(job.current_name) == path
         present = self._text_of(path) if save.follows_close and not is_open_again else None
-        expected = save.base, file_text.checksum(valid_text(save.text))
+        expected = save.base, file_text.checksum(save.text)
         if present is None or file_text.checksum(file_text.shown(present)) not in expected:
             raise Refused("closed", NO_EDITOR, path)
         if self._write(path, save, like=present) != present:
@@ -69,7 +68,7 @@ class Editing:
         return None
 
     def _write(self, path: str, save: EditorSave, like: str) -> str:
-        text = file_text.with_last_newline(valid_text(save.text).replace("\r\n", "\n"))
+        text = file_text.with_last_newline(save.text.replace("\r\n", "\n"))
         oversized.check_size(text, self._limits)
         present = self._text_of(path)
         if present is not None and not save.replaces:

@@ -2,7 +2,6 @@
 
 import posixpath
 
-from playground.host.output import valid_text
 from playground.host.shell import Shell
 from playground.messages import N_
 from playground.sandbox.inputs import Upload
@@ -14,7 +13,7 @@ UPLOADED = N_("The file is now at `%(path)s`.")
 
 def upload(action: Upload, shell: Shell, recorder: FrameRecorder) -> None:
     files = shell.files()
-    path = files.absolute(valid_text(posixpath.join(action.folder, posixpath.basename(action.name))))
+    path = files.absolute(posixpath.join(action.folder, posixpath.basename(action.name)))
     with replying(shell, recorder):
         if not action.replaces and files.content_of(path) not in (None, action.content):
             raise Refused("exists", EXISTS, path)

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from playground.course.format import archive, bundle
-from playground.course.format.bundle import Files
+from playground.course.format.bundle import LessonFiles
 from playground.engine.studio import edits, surveys
 from playground.engine.studio.wording import Wording
 from playground.web.accounts.forms import form_view
@@ -98,13 +98,15 @@ def delete(request: HttpRequest, draft: Draft) -> HttpResponse:
     return redirect("exercises")
 
 
-def _require_loading(draft: Draft, files: Files) -> None:
+def _require_loading(draft: Draft, files: LessonFiles) -> None:
     if problems := draft.work(surveys.preview, draft.exercise.slug, files, "en").problems:
         advice = gettext("The zip's lesson has errors. Mend them, or upload it as a new exercise and mend them there.")
         raise Refusal(" ".join([advice, *(str(it.problem) for it in problems[:MOST_PROBLEMS_TOLD])]))
 
 
-def _origin(request: HttpRequest, action: str, data: dict[str, Any]) -> tuple[str, Callable[..., Files], list[Any]]:
+def _origin(
+    request: HttpRequest, action: str, data: dict[str, Any]
+) -> tuple[str, Callable[..., LessonFiles], list[Any]]:
     """A new exercise's name, and how a worker gets its files."""
     if action == "new":
         wording = Wording(data["title"], worded_in(data["language"], TASK_HEADING))

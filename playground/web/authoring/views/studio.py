@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from playground.course.format import archive
-from playground.course.format.bundle import Files
+from playground.course.format.bundle import LessonFiles
 from playground.course.format.spec import LANGUAGES
 from playground.engine.studio import edits
 from playground.engine.studio.surveys import Choice
@@ -87,7 +87,7 @@ def require_valid(draft: Draft, form: Form) -> None:
         earlier.keep(draft.exercise, draft.files, Occasion.OVERWRITING)
 
 
-def zip_response(draft: Draft, files: Files) -> HttpResponse:
+def zip_response(draft: Draft, files: LessonFiles) -> HttpResponse:
     name = draft.exercise.slug.partition("_")[0]
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=f"{name}.zip")}
     return HttpResponse(draft.work(archive.to_zip, name, files), content_type="application/zip", headers=headers)

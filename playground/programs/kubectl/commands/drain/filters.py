@@ -11,7 +11,7 @@ from playground.machinery.objects import Json, annotations_of, controller_of, is
 from playground.programs.kubectl.command import KubectlCall
 
 
-class Verdict(NamedTuple):
+class DrainVerdict(NamedTuple):
     pods: list[Json]
     warnings: list[str]
     refusals: list[str]
@@ -23,7 +23,7 @@ class _Ruling(NamedTuple):
     refusal: str = ""
 
 
-def sort_out_pods(call: KubectlCall, node: str) -> Verdict:
+def sort_out_pods(call: KubectlCall, node: str) -> DrainVerdict:
     pods = []
     warnings: dict[str, list[str]] = defaultdict(list)
     refusals: dict[str, list[str]] = defaultdict(list)
@@ -36,7 +36,7 @@ def sort_out_pods(call: KubectlCall, node: str) -> Verdict:
             warnings[ruling.warning].append(key_of(pod))
         if ruling.refusal:
             refusals[ruling.refusal].append(key_of(pod))
-    return Verdict(pods, _summarize(warnings), _summarize(refusals))
+    return DrainVerdict(pods, _summarize(warnings), _summarize(refusals))
 
 
 def is_overdue(call: KubectlCall, pod: Json) -> bool:
