@@ -4,7 +4,7 @@ import gettext
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from uuid import UUID, uuid4
@@ -12,10 +12,11 @@ from weakref import WeakKeyDictionary
 
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import Progress, check_progress
-from playground.course.running.start import shared_start
+from playground.course.running.start import shared_start, start_sandbox
 from playground.course.running.watches import begin_step
 from playground.engine.cache import SandboxCache
 from playground.engine.protocol.messages import Focus
+from playground.engine.terms import Aid, Terms
 from playground.engine.view import View, view_of
 from playground.insight import preview as previews
 from playground.insight.fixes import Fix, fixes_for
@@ -67,7 +68,7 @@ class Viewpoint:
     focus: Focus
     language: str
     catalogues: Path
-    allows_fixes: bool = True
+    terms: Terms
 
     @property
     def lesson(self) -> Lesson | None:
@@ -78,7 +79,7 @@ class Viewpoint:
 
 
 @dataclass(frozen=True)
-class Result:
+class RunResult:
     outcome: Outcome
     started_ms: int
     changed_parts: dict[str, bytes]
@@ -91,10 +92,13 @@ _unsaved_seconds: WeakKeyDictionary[Sandbox, float] = WeakKeyDictionary()
 _parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
 
 
-def start(lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits) -> tuple[dict[str, bytes], int]:
+def start(
+    lesson_json: str | None, stamp: UUID, now_ms: int, limits: Limits, is_shared: bool
+) -> tuple[dict[str, bytes], int]:
     """A new sandbox's parts, and the time on its clock."""
     lesson = _parse_lesson(lesson_json) if lesson_json else None
-    sandbox = shared_start(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
+    build = shared_start if is_shared else start_sandbox
+    sandbox = build(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
     parts = sandbox.dump_changes()
     _cache.keep(stamp, sandbox)
     return parts, sandbox.cluster.now_ms
@@ -118,7 +122,7 @@ def run(
     command_id: str,
     new_stamp: UUID | None,
     interrupt_at_ms: int | None,
-) -> Result:
+) -> RunResult:
     with _opened(source, new_stamp) as sandbox:
         if lesson := viewpoint.lesson:
             begin_step(lesson, sandbox, viewpoint.step_id, viewpoint.finished)
@@ -133,7 +137,9 @@ def run(
             translate=viewpoint.translate,
         )
         changed_cluster = sandbox.cluster.fingerprint() != before
-        return Result(with_tips(sandbox, outcome), started_ms, _changes_to_save(sandbox), changed_cluster)
+        has_tips = viewpoint.terms.allows(Aid.TIPS)
+        outcome = with_tips(sandbox, outcome) if has_tips else replace(outcome, invocations=[])
+        return RunResult(outcome, started_ms, _changes_to_save(sandbox), changed_cluster)
 
 
 def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
@@ -205,8 +211,10 @@ def _changes_to_save(sandbox: Sandbox) -> dict[str, bytes]:
 
 
 def _offers_fixes(viewpoint: Viewpoint) -> bool:
-    return viewpoint.allows_fixes and (viewpoint.lesson is None or viewpoint.lesson.fixes)
+    return viewpoint.terms.allows(Aid.FIXES) and (viewpoint.lesson is None or viewpoint.lesson.fixes)
 
 
 def _commands(viewpoint: Viewpoint) -> dict[str, Extra]:
+    if not viewpoint.terms.allows(Aid.WHY):
+        return {}
     return {"why": why_command(viewpoint.translate, with_fixes=_offers_fixes(viewpoint))}

@@ -125,6 +125,6 @@ LOGGING = {
     "formatters": {"without_tokens": {"class": "playground.web.logs.WithoutTokens"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "without_tokens"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # While Redis is away, channels_redis logs a traceback each second. `presence` says it once.
+    # While Redis is away, channels_redis logs a traceback each second. `subscriptions` says it once.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "channels_redis": {"level": "CRITICAL"}},
 }

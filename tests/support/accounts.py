@@ -35,6 +35,7 @@ def attempt(learner, slug="annotations", *, steps=0, commands=1, **fields):
     fields.setdefault("finished_steps", {f"step-{number}": 1 for number in range(steps)})
     made = Attempt.objects.create(
         learner=learner,
+        purpose="lesson" if slug else "sandbox",
         slug=slug,
         lesson_version_id=store(current_course().lessons[slug]) if slug else None,
         stamp=uuid4(),

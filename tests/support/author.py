@@ -1,18 +1,16 @@
-"""An instructor at one exercise, through Django's test client. What they type goes straight to the driver."""
+"""An instructor at one exercise, through Django's test client. What they type goes straight to the service."""
 
 import html
 from base64 import b64encode
 from uuid import uuid4
 
-from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from playground.course.format.archive import from_zip, to_zip
-from playground.engine.protocol import messages
 from playground.engine.studio.specs import spec_of
 from playground.web.authoring.models import Exercise
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import driver
+from tests.support.attempts import apply
 
 SHELF = "/en/teach/exercises/"
 
@@ -27,11 +25,10 @@ def zipped(files, name="mine"):
 
 class Terminal:
     def __init__(self, attempt):
-        self.id = attempt.id
+        self.id, self.attempt = attempt.id, attempt
 
     def send(self, **message):
-        command = messages.MESSAGE.validate_python(message | {"id": uuid4().hex})
-        run = async_to_sync(driver.run)(self.id, command, messages.Focus(), "")
+        run = apply(self.attempt, **message).command
         self.output = "".join(chunk["text"] for chunk in run.entry.output if chunk["stream"] == "stdout")
         self.last_run, self.view = run, run.frames[-1].view
         return self
@@ -52,8 +49,9 @@ class Terminal:
         return self.send(type="upload", name=name, content=b64encode(content), **more)
 
     def go_back(self, **message):
-        message = messages.MESSAGE.validate_python(message | {"id": uuid4().hex})
-        assert async_to_sync(driver.go_back)(self.id, message, messages.Focus(), is_idle=True)
+        command_id = uuid4().hex
+        apply(self.attempt, id=command_id, **message)
+        assert self.attempt.journal.filter(command_id=command_id).exists(), "there was nowhere to go"
         return self
 
     def undo(self):

@@ -6,13 +6,14 @@ from uuid import uuid4
 
 from playground.engine import tasks
 from playground.engine.protocol.messages import Focus
+from playground.engine.terms import Terms
 from playground.engine.worker import Worker
 from playground.limits import MIB
 from playground.sandbox.inputs import Line
 from tests.support.speed import ample, unhurried_limits
 
 CAP_SECONDS = 4
-VIEWPOINT = tasks.Viewpoint(None, "", frozenset(), Focus(), "en", Path())
+VIEWPOINT = tasks.Viewpoint(None, "", frozenset(), Focus(), "en", Path(), Terms())
 
 
 def capped_worker():
@@ -28,7 +29,7 @@ class CappedLearner:
 
     def __init__(self, worker, **limits):
         self.worker, self.limits = worker, unhurried_limits(**limits)
-        self.parts, self.now_ms = call(worker, tasks.start, None, uuid4(), 1_767_225_600_000, self.limits)
+        self.parts, self.now_ms = call(worker, tasks.start, None, uuid4(), 1_767_225_600_000, self.limits, True)
 
     def do(self, action, seconds=CAP_SECONDS):
         action = Line(action) if isinstance(action, str) else action

@@ -5,14 +5,17 @@ import html
 import json
 import re
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from uuid import uuid4
 
 from playground.engine.protocol import messages
 from playground.web.learn import access
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import driver
+from playground.web.learn.service import starting, subscriptions
+from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.sockets import tab
 from playground.web.learn.stored.database import in_database
+from tests.support.attempts import offer_of
 
 _OUTPUT = re.compile(r'<span class="std(?:out|err)[^>]*>(.*?)</span>', re.DOTALL)
 _SIGNAL = re.compile(r'<data data-signal="([\w-]+)" value="([^"]*)">')
@@ -31,6 +34,13 @@ class Page:
         self.html += html.unescape(sent)
         self.signals += [(name, json.loads(html.unescape(value))) for name, value in _SIGNAL.findall(sent)]
         self._arrived.set()
+
+    async def serve(self):
+        with subscriptions.subscribed(self.tab.service.learner_id, self):
+            await self.tab.serve()
+
+    def attempt_changed(self, attempt_id):
+        self.tab.inbox.post(tab.Notice.CHANGED_ELSEWHERE)
 
     def all(self, name):
         return [values for kind, values in self.signals if kind == name]
@@ -54,7 +64,7 @@ class Page:
 
     def post(self, type, **fields):
         message = messages.MESSAGE.validate_python({"type": type, **fields})
-        self.tab.post(message)
+        self.tab.inbox.post(message)
         return message
 
     async def send(self, type, **fields):
@@ -72,11 +82,11 @@ class Page:
 
     async def look(self):
         seen = len(self.all("clock"))
-        self.tab.post(tab.Notice.CHANGED_ELSEWHERE)
+        self.tab.inbox.post(tab.Notice.CHANGED_ELSEWHERE)
         await self.until(lambda: len(self.all("clock")) > seen)
 
     async def close(self):
-        self.tab.post(tab.Notice.CLOSED)
+        self.tab.inbox.post(tab.Notice.CLOSED)
         await self.serving
 
 
@@ -90,14 +100,11 @@ class Sandbox:
         return await in_database(lambda: (attempt := Attempt.objects.get(id=self.id), attempt.lesson)[0] and attempt)
 
     async def open(self, language="en"):
-        def tell_others():
-            for other in self.pages:
-                if other is not page:
-                    other.tab.post(tab.Notice.CHANGED_ELSEWHERE)
-
         page, attempt = Page(), await self.row()
-        page.tab = tab.Tab(attempt, access.Offer(attempt.lesson), language, page.take, tell_others)
-        page.serving = asyncio.create_task(page.tab.serve())
+        offer = await in_database(access.offer, self.learner_id, attempt.slug)
+        service = AttemptService(attempt, replace(offer, lesson=attempt.lesson), page)
+        page.tab = tab.Tab(service, attempt, language, page.take)
+        page.serving = asyncio.create_task(page.serve())
         self.pages.append(page)
         await page.until(lambda: page.all("clock"))
         return page
@@ -105,7 +112,7 @@ class Sandbox:
 
 @asynccontextmanager
 async def new_sandbox(lesson=None):
-    sandbox = Sandbox(await driver.begin(uuid4(), lesson))
+    sandbox = Sandbox(await starting.start(uuid4(), offer_of(lesson)))
     try:
         yield sandbox
     finally:

@@ -11,11 +11,6 @@ from playground.course.values import Model
 TextPartKind = Literal["prose", "command", "file", "goals", "prediction", "reveal", "debrief"]
 
 
-def is_bench(slug: str) -> bool:
-    """An author's own sandbox for a draft. An exercise's slug has one underscore, and its benches add another."""
-    return slug.count("_") > 1
-
-
 class TextPart(Model):
     kind: TextPartKind
     value: str = ""

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
-from playground.course.format.lesson import Lesson, is_bench
+from playground.course.format.lesson import Lesson
 from playground.course.running.watches import begin_step
 from playground.host.processes.running import simulated
 from playground.insight.why_command import why_command
@@ -63,9 +63,6 @@ def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limit
 
     That spares the set-up, and the copies share their objects. The clock may be behind `now_ms` by those minutes.
     """
-    # A capture rebuilds this start from its seed, to get the same generated names.
-    if lesson and is_bench(lesson.slug):
-        return start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
     starts, key = _starts(now_ms // SHARED_START_MS), (lesson.digest if lesson else "", limits)
     start = starts.get(key)
     if start is None:

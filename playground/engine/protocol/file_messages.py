@@ -46,4 +46,4 @@ class Upload(RunsOnce):
         return inputs.Upload(self.name, self.content, self.replaces, self.folder)
 
 
-FileCommand = EditorSave | EditorClose | Upload
+FileMessage = EditorSave | EditorClose | Upload

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from playground.engine.protocol.file_messages import FileCommand
+from playground.engine.protocol.file_messages import FileMessage
 from playground.engine.protocol.once import CommandId, RunsOnce
 from playground.sandbox import inputs
 
@@ -146,7 +146,10 @@ class Reset(RunsOnce):
     type: Literal["reset"]
 
 
-Command = Line | EndOfInput | Aside | Interrupt | Skip | FileCommand
+SandboxMessage = Line | EndOfInput | Aside | Interrupt | Skip | FileMessage
+"""What the sandbox runs."""
 Control = Turn | Predict | Reveal | Hint | Pause
-Message = Command | Control | Undo | Redo | Restart | Reset | Preview | Complete | Focus
-MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+"""What changes the attempt's row alone."""
+ChangeMessage = SandboxMessage | Control | Undo | Redo | Restart | Reset
+ClientMessage = ChangeMessage | Preview | Complete | Focus
+MESSAGE: TypeAdapter[ClientMessage] = TypeAdapter(Annotated[ClientMessage, Field(discriminator="type")])

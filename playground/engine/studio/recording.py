@@ -119,7 +119,7 @@ class _Recorder:
         soon_ms = min(next_ms or entry.time_ms, entry.time_ms + SECOND_MS)
         self.interrupt_at_ms = soon_ms if entry.status == INTERRUPTED else None
         message = messages.MESSAGE.validate_python(entry.input | {"id": "replayed"})
-        assert isinstance(message, messages.Command)
+        assert isinstance(message, messages.SandboxMessage)
         action = message.as_input()
         # A journal from before uploads asked does not say that one replaced a file.
         self._input(

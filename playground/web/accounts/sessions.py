@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from playground.web.learn.identity import SESSION_KEY, learner_id
 from playground.web.learn.models import Learner
-from playground.web.learn.service.presence import reconnect
+from playground.web.learn.service.subscriptions import reconnect
 
 
 def enter(request: HttpRequest, learner: Learner) -> None:

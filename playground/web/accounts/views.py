@@ -20,7 +20,7 @@ from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.roles import user_of
 from playground.web.learn.identity import learner_id, learner_of
 from playground.web.learn.models import Learner
-from playground.web.learn.service.presence import reconnect
+from playground.web.learn.service.subscriptions import reconnect
 
 
 @in_turn

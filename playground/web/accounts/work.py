@@ -8,21 +8,20 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import get_language, gettext, ngettext
 
-from playground.course.format.lesson import is_bench
 from playground.web.accounts import signals
 from playground.web.accounts.models import Shelf
-from playground.web.learn.models import Attempt, Learner, stored_lesson
-from playground.web.learn.service.presence import reconnect
+from playground.web.learn.models import Attempt, Learner, Purpose, stored_lesson
+from playground.web.learn.service.subscriptions import reconnect
 from playground.web.learn.stored.lessons import page_of
 
 
 def listed(learner: Learner) -> list[str]:
-    slugs = {it.slug for it in learner.attempt_set.all() if not is_bench(it.slug) and _is_begun(it)}
+    begun = [it for it in learner.attempt_set.exclude(purpose=Purpose.BENCH) if _is_begun(it)]
     lines = []
-    if count := len(slugs - {""}):
+    if count := len({it.slug for it in begun if it.purpose == Purpose.LESSON}):
         text = ngettext("Progress in %(count)s lesson", "Progress in %(count)s lessons", count)
         lines.append(text % {"count": count})
-    if "" in slugs:
+    if any(it.purpose == Purpose.SANDBOX for it in begun):
         lines.append(gettext("The free sandbox"))
     return lines + [line for _, more in signals.listing.send(Learner, learner=learner) for line in more or ()]
 
@@ -39,10 +38,10 @@ def merge(source: Learner, target: Learner) -> list[Attempt]:
     _lock(source, target)
     if not Learner.objects.filter(pk=source.pk, user=None).exists():
         return []
-    own = {attempt.slug: attempt for attempt in target.attempt_set.all()}
+    own = {(attempt.slug, attempt.number): attempt for attempt in target.attempt_set.all()}
     aside = []
     for arriving in source.attempt_set.all():
-        if present := own.get(arriving.slug):
+        if present := own.get((arriving.slug, arriving.number)):
             behind, ahead = sorted([arriving, present], key=_advance)
             _carry_over(behind, ahead)
             if _is_begun(behind):
@@ -65,7 +64,7 @@ def bring_back(attempt: Attempt, learner: Learner) -> None:
     """Put an attempt that was set aside in use, and set aside the one that was."""
     _lock(learner)
     if Shelf.objects.filter(learner__attempt=attempt).exists():
-        if present := Attempt.objects.filter(learner=learner, slug=attempt.slug).first():
+        if present := Attempt.objects.filter(learner=learner, slug=attempt.slug, number=attempt.number).first():
             _carry_over(present, attempt)
             _shelve(present, learner)
         Attempt.objects.filter(pk=attempt.pk).update(learner=learner)

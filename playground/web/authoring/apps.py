@@ -11,6 +11,6 @@ class AuthoringConfig(AppConfig):
         from playground.web.authoring import benches, library
         from playground.web.learn import access
 
-        access.LESSON_SOURCES.append(benches.own_lesson)
+        access.OFFER_SOURCES.append(benches.own_offer)
         listing.connect(library.kept_for)
         pre_delete.connect(benches.clear_away, self.get_model("Exercise"))

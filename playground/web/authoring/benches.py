@@ -10,72 +10,75 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from playground.course.format.bundle import LESSON_FILE
-from playground.course.format.lesson import Lesson, is_bench
+from playground.course.format.lesson import Lesson
 from playground.course.running.start import SetupError
 from playground.engine.studio.capture import Bench, has_changes
 from playground.engine.studio.recording import Entry
 from playground.engine.worker import WorkerError
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal, forget_version
 from playground.web.authoring.models import Exercise
-from playground.web.learn.models import Attempt, stored_lesson
-from playground.web.learn.service import driver, presence
+from playground.web.learn.access import Offer
+from playground.web.learn.models import Attempt, Purpose, stored_lesson
+from playground.web.learn.service import starting, subscriptions
 from playground.web.learn.stored import storage
 
-Purpose = Literal["start", "solution", "trial"]
+BenchName = Literal["start", "solution", "trial"]
 MOST_INPUTS = 500
 
 
-def slug_of(exercise: Exercise, purpose: Purpose) -> str:
-    return f"{exercise.slug}_{purpose}"
+def slug_of(exercise: Exercise, bench: BenchName) -> str:
+    return f"{exercise.slug}_{bench}"
 
 
-def own_lesson(learner_id: UUID, slug: str) -> Lesson | None:
-    """Gives an author their published exercise, and the lesson of each of its benches."""
-    if "_" not in slug:
-        return None
-    own = Exercise.objects.filter(owner__learner=learner_id, owner__is_staff=True)
-    if not is_bench(slug):
-        digest = own.filter(slug=slug).values_list("published", flat=True).first()
-        return stored_lesson(digest) if digest else None
-    attempt = Attempt.objects.filter(learner_id=learner_id, slug=slug).first()
-    return attempt.lesson if attempt and own.filter(slug=slug.rpartition("_")[0]).exists() else None
+def own_offer(learner_id: UUID, slug: str) -> Offer | None:
+    """An author may open their published exercises, and each bench that has been set up."""
+    for exercise in Exercise.objects.filter(owner__learner=learner_id, owner__is_staff=True):
+        if slug == exercise.slug and exercise.published_id:
+            return Offer(Purpose.LESSON, stored_lesson(exercise.published_id))
+        if slug in _slugs_of_benches(exercise) and (attempt := storage.find(learner_id, slug)):
+            return Offer(Purpose.BENCH, attempt.lesson)
+    return None
 
 
-def find(draft: Draft, purpose: Purpose) -> Attempt | None:
-    return Attempt.objects.filter(learner_id=draft.learner_id, slug=slug_of(draft.exercise, purpose)).first()
+def _slugs_of_benches(exercise: Exercise) -> list[str]:
+    return [slug_of(exercise, bench) for bench in get_args(BenchName)]
 
 
-def is_current(draft: Draft, purpose: Purpose, attempt: Attempt | None) -> bool:
+def find(draft: Draft, bench: BenchName) -> Attempt | None:
+    return storage.find(draft.learner_id, slug_of(draft.exercise, bench))
+
+
+def is_current(draft: Draft, bench: BenchName, attempt: Attempt | None) -> bool:
     """Whether the bench began with the draft's present start."""
-    return attempt is not None and attempt.lesson_version_id == _start_of(draft, purpose).digest
+    return attempt is not None and attempt.lesson_version_id == _start_of(draft, bench).digest
 
 
-def prepare(draft: Draft, purpose: Purpose, *, afresh: bool = False) -> None:
+def prepare(draft: Draft, bench: BenchName, *, afresh: bool = False) -> None:
     """Bring a bench to the draft's start. One that has been worked on is left alone, unless `afresh`."""
-    attempt = find(draft, purpose)
+    attempt = find(draft, bench)
     is_used = attempt and attempt.version > attempt.start_version
-    if afresh or not (is_used or is_current(draft, purpose, attempt)):
-        begin(draft, _start_of(draft, purpose))
+    if afresh or not (is_used or is_current(draft, bench, attempt)):
+        begin(draft, _start_of(draft, bench))
 
 
 def begin(draft: Draft, lesson: Lesson) -> None:
-    before = Attempt.objects.filter(learner_id=draft.learner_id, slug=lesson.slug).first()
+    before = storage.find(draft.learner_id, lesson.slug)
     try:
-        async_to_sync(driver.begin)(draft.learner_id, lesson, afresh=True)
+        async_to_sync(starting.start)(draft.learner_id, Offer(Purpose.BENCH, lesson), afresh=True)
     except SetupError as error:
         advice = gettext("The start cannot be set up. Mend its commands.")
         raise Refusal(f"{advice} {error}") from None
     except WorkerError:
         raise Overtaxed from None
     if before:
-        presence.reconnect(draft.learner_id)
+        subscriptions.reconnect(draft.learner_id)
         forget_version(before.lesson_version_id)
 
 
-def work_on(draft: Draft, purpose: Purpose) -> Bench:
+def work_on(draft: Draft, bench: BenchName) -> Bench:
     """What a capture is made from."""
-    attempt = find(draft, purpose)
-    if not (attempt and is_current(draft, purpose, attempt)):
+    attempt = find(draft, bench)
+    if not (attempt and is_current(draft, bench, attempt)):
         raise Refusal(gettext("The start has changed since this terminal was set up."))
     entries = attempt.journal.filter(version__gt=attempt.start_version, version__lte=attempt.version)
     rows = entries.order_by("version").values_list("command_id", "time_ms", "status", "input")
@@ -86,34 +89,34 @@ def work_on(draft: Draft, purpose: Purpose) -> Bench:
         )
     try:
         parts = storage.current_parts(attempt)
-    except storage.Conflict:
+    except storage.StaleAttempt:
         raise Outdated from None
-    return Bench(_start_of(draft, purpose), attempt.start_ms, journal, parts, attempt.now_ms, settings.LIMITS)
+    return Bench(_start_of(draft, bench), attempt.start_ms, journal, parts, attempt.now_ms, settings.LIMITS)
 
 
-def holds_work(draft: Draft, purpose: Purpose) -> bool:
+def holds_work(draft: Draft, bench: BenchName) -> bool:
     """Whether anything but reading was done in the bench. In doubt, it was."""
-    attempt = find(draft, purpose)
+    attempt = find(draft, bench)
     if not attempt or attempt.version == attempt.start_version:
         return False
     try:
-        return draft.work(has_changes, work_on(draft, purpose))
+        return draft.work(has_changes, work_on(draft, bench))
     except Refusal:
         return True
 
 
 def clear_away(instance: Exercise, **_: Any) -> None:
     """Called when an exercise is deleted, by itself or with its owner's account."""
-    slugs = [instance.slug, *(slug_of(instance, purpose) for purpose in get_args(Purpose))]
+    slugs = [instance.slug, *_slugs_of_benches(instance)]
     attempts = Attempt.objects.filter(learner__user=instance.owner_id, slug__in=slugs)
     held = list(attempts.values_list("learner_id", "lesson_version_id"))
     attempts.delete()
-    presence.reconnect(*{learner_id for learner_id, _ in held})
+    subscriptions.reconnect(*{learner_id for learner_id, _ in held})
     for digest in {instance.published_id, *(digest for _, digest in held)}:
         transaction.on_commit(partial(forget_version, digest))
 
 
-def _start_of(draft: Draft, purpose: Purpose) -> Lesson:
+def _start_of(draft: Draft, bench: BenchName) -> Lesson:
     if draft.survey.spec is None:
         raise Refusal(gettext("%(name)s has errors. Mend them under “Files” first.") % {"name": LESSON_FILE})
-    return draft.survey.spec.bench(slug_of(draft.exercise, purpose))
+    return draft.survey.spec.bench(slug_of(draft.exercise, bench))

@@ -21,10 +21,10 @@ from playground.course.format.bundle import LessonFiles
 from playground.course.problems import LessonError
 from playground.engine.studio import edits, surveys
 from playground.engine.worker import WorkerError
+from playground.web import workers
 from playground.web.authoring import earlier
 from playground.web.authoring.models import LONGEST_TITLE, DraftFile, Exercise, Occasion
 from playground.web.learn.models import LessonVersion
-from playground.web.workers import shared_pool
 
 T = TypeVar("T")
 MOST_EXERCISES = 100
@@ -48,7 +48,9 @@ class Overtaxed(Refusal):
 
 def in_worker(learner_id: UUID, task: Callable[..., T], *arguments: Any) -> T:
     try:
-        result: T = async_to_sync(shared_pool().call)(learner_id, task, *arguments, deadline_seconds=DEADLINE_SECONDS)
+        result: T = async_to_sync(workers.shared_pool().call)(
+            learner_id, task, *arguments, deadline_seconds=DEADLINE_SECONDS
+        )
     except LessonError as error:
         raise Refusal(str(error)) from None
     except WorkerError:
@@ -114,7 +116,7 @@ def create(owner: User, name: str, files: LessonFiles, title: str) -> Exercise:
         raise Refusal(message % {"count": MOST_EXERCISES})
     name = slugify(name.replace("_", "-"))[:LONGEST_NAME].strip("-") or "exercise"
     slug = f"{name}_{get_random_string(8, string.ascii_lowercase + string.digits)}"
-    exercise = Exercise.objects.create(owner=owner, slug=slug, title=_storable(title) or name)
+    exercise = Exercise.objects.create(owner=owner, slug=slug, name=name, title=_storable(title) or name)
     _store(exercise, files)
     return exercise
 

@@ -12,6 +12,7 @@ LONGEST_TITLE = 200
 class Exercise(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exercises")
     slug = models.SlugField(max_length=100, unique=True, help_text="Has an underscore, as no folder's name does.")
+    name = models.CharField(max_length=100, help_text="Of the folder in its zip.")
     title = models.CharField(max_length=LONGEST_TITLE)
     revision = models.PositiveIntegerField(default=1, help_text="Rises with each save, for the optimistic check.")
     published = models.ForeignKey(LessonVersion, models.PROTECT, null=True, related_name="+")

@@ -17,7 +17,7 @@ from playground.web.authoring import earlier
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, forget_version
 from playground.web.authoring.models import Exercise, Occasion
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import presence
+from playground.web.learn.service import subscriptions
 from playground.web.learn.stored.lessons import store
 
 
@@ -66,7 +66,7 @@ def publish(draft: Draft, lesson: Lesson) -> None:
             raise Outdated
         earlier.keep(exercise, draft.files, Occasion.PUBLISHED)
     forget_version(exercise.published_id)
-    presence.reconnect(*Attempt.objects.filter(slug=exercise.slug).values_list("learner_id", flat=True))
+    subscriptions.reconnect(*Attempt.objects.filter(slug=exercise.slug).values_list("learner_id", flat=True))
 
 
 def note_if_published(draft: Draft) -> None:

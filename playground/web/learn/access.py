@@ -1,56 +1,57 @@
 """What a learner may open at an address, and on which terms. Other apps add their sources as they start."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from uuid import UUID
 
 from playground.course.format.lesson import Lesson
+from playground.engine.terms import Terms
 from playground.web.learn.course import current_course
+from playground.web.learn.models import Purpose
 
 
 @dataclass(frozen=True)
-class Aids:
-    hints: bool = True
-    fixes: bool = True
-    solutions: bool = True
-
-
-@dataclass(frozen=True)
-class Terms:
-    """On which a class has been given a lesson."""
+class AssignedBy:
+    """A class that has assigned the lesson."""
 
     class_name: str
     class_url: str
-    aids: Aids
+    terms: Terms
 
 
 @dataclass(frozen=True)
 class Offer:
-    lesson: Lesson | None
-    """None for the free sandbox."""
-    terms: tuple[Terms, ...] = ()
+    purpose: Purpose
+    lesson: Lesson | None = None
+    classes: tuple[AssignedBy, ...] = ()
+
+    @property
+    def slug(self) -> str:
+        return self.lesson.slug if self.lesson else ""
 
     @property
     def shows_lesson(self) -> bool:
-        """One without a title only sets up a cluster, for a page that has its own use for the lesson's pane."""
+        """A lesson without a title only sets up a cluster. The studio then uses the lesson's pane for its forms."""
         return self.lesson is not None and any(text.title for text in self.lesson.texts.values())
 
-    @property
-    def aids(self) -> Aids:
-        """Of several classes, the strictest decides."""
-        given = [terms.aids for terms in self.terms]
-        return Aids(all(it.hints for it in given), all(it.fixes for it in given), all(it.solutions for it in given))
+    @cached_property
+    def terms(self) -> Terms:
+        """What any of the classes forbids is forbidden."""
+        return Terms(frozenset(aid for it in self.classes for aid in it.terms.forbidden))
 
 
-LESSON_SOURCES: list[Callable[[UUID, str], Lesson | None]] = []
-TERM_SOURCES: list[Callable[[UUID, str], Iterable[Terms]]] = []
+FREE_SANDBOX = Offer(Purpose.SANDBOX)
+OFFER_SOURCES: list[Callable[[UUID, str], Offer | None]] = []
+TERM_SOURCES: list[Callable[[UUID, str], Iterable[AssignedBy]]] = []
 
 
 def offer(learner_id: UUID, slug: str) -> Offer | None:
+    """The free sandbox has the empty slug."""
     if not slug:
-        return Offer(None)
-    elsewhere = (source(learner_id, slug) for source in LESSON_SOURCES)
-    lesson = current_course().lessons.get(slug) or next(filter(None, elsewhere), None)
-    if lesson is None:
+        return FREE_SANDBOX
+    lesson, elsewhere = current_course().lessons.get(slug), (source(learner_id, slug) for source in OFFER_SOURCES)
+    found = Offer(Purpose.LESSON, lesson) if lesson else next(filter(None, elsewhere), None)
+    if found is None:
         return None
-    return Offer(lesson, tuple(terms for source in TERM_SOURCES for terms in source(learner_id, slug)))
+    return replace(found, classes=tuple(it for source in TERM_SOURCES for it in source(learner_id, slug)))

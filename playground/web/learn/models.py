@@ -3,6 +3,7 @@
 import time
 import uuid
 from functools import cached_property, lru_cache
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -36,12 +37,21 @@ def stored_lesson(digest: str) -> Lesson:
     return Lesson.model_validate_json(LessonVersion.objects.get(digest=digest).content)
 
 
+class Purpose(models.TextChoices):
+    LESSON = "lesson"
+    SANDBOX = "sandbox"
+    BENCH = "bench"
+    """An author's own sandbox for a draft."""
+
+
 class Attempt(models.Model):
-    """One learner's sandbox for one lesson, or, with an empty slug, their free sandbox."""
+    """One learner's sandbox, with its clock and their progress. `access.offer` gives its terms."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     learner = models.ForeignKey(Learner, models.CASCADE)
+    purpose = models.CharField(max_length=20, choices=Purpose)
     slug = models.SlugField(max_length=100, blank=True, db_index=False)
+    number = models.PositiveIntegerField(default=1, help_text="Of several attempts at one slug, the highest is in use.")
     lesson_version = models.ForeignKey(LessonVersion, models.PROTECT, null=True)
 
     version = models.PositiveBigIntegerField(default=0, help_text="Rises with each save, for the optimistic check.")
@@ -75,12 +85,17 @@ class Attempt(models.Model):
     last_error = models.CharField(max_length=300, blank=True, default="", help_text="If the last command failed.")
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=["learner", "slug"], name="one_attempt_for_a_lesson"),)
+        constraints = (models.UniqueConstraint(fields=["learner", "slug", "number"], name="one_attempt_of_a_number"),)
 
     @cached_property
     def lesson(self) -> Lesson | None:
         """The first use may need the database."""
         return stored_lesson(self.lesson_version_id) if self.lesson_version_id else None
+
+    def with_lesson(self) -> Self:
+        """Loads `lesson` now, so that the event loop can use it."""
+        _ = self.lesson
+        return self
 
     @property
     def is_asleep(self) -> bool:

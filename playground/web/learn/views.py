@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import aget_object_or_404, render
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -12,13 +12,14 @@ from django.views.decorators.http import require_safe
 from playground.course.grading.progress import Progress
 from playground.engine import tasks
 from playground.engine.protocol.messages import Focus
+from playground.engine.terms import Terms
 from playground.host.bash.joiners import JOINERS
 from playground.web.learn import access
 from playground.web.learn.course import current_course
 from playground.web.learn.identity import known_learner_id, learner_id
-from playground.web.learn.models import Attempt
+from playground.web.learn.models import Attempt, Purpose
 from playground.web.learn.panes.lesson_pane import LessonPane
-from playground.web.learn.service import driver
+from playground.web.learn.service.runner import Runner
 from playground.web.learn.stored import storage
 from playground.web.learn.stored.database import in_database
 from playground.web.learn.stored.lessons import number_of, page_of
@@ -28,8 +29,8 @@ from playground.web.learn.stored.lessons import number_of, page_of
 @never_cache
 def course(request: HttpRequest) -> HttpResponse:
     language, todays = request.LANGUAGE_CODE, current_course()
-    latest_first = Attempt.objects.filter(learner_id=learner_id(request)).order_by("-updated_at")
-    attempts = {attempt.slug: attempt for attempt in latest_first}
+    own = Attempt.objects.filter(learner_id=learner_id(request), purpose=Purpose.LESSON)
+    attempts = {attempt.slug: attempt for attempt in own.order_by("number", "-updated_at")}
     rows = {}
     for slug, lesson in todays.lessons.items():
         attempt = attempts.get(slug)
@@ -64,7 +65,7 @@ def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
     if (offer := access.offer(visitor_id, slug)) is None:
         raise Http404
     pane = None
-    if attempt := storage.find(visitor_id, offer.lesson):
+    if attempt := storage.find(visitor_id, slug):
         pane = LessonPane.of_attempt(attempt, request.LANGUAGE_CODE, offer)
     elif lesson := offer.lesson:
         pane = LessonPane(lesson, request.LANGUAGE_CODE, lesson.steps[0].id, Progress(frozenset(), {}), offer)
@@ -75,9 +76,11 @@ def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
 @require_safe
 @never_cache
 async def download(request: HttpRequest, slug: str = "") -> HttpResponse:
-    attempt = await aget_object_or_404(Attempt, learner_id=await in_database(known_learner_id, request), slug=slug)
+    visitor_id = await in_database(known_learner_id, request)
+    if visitor_id is None or (attempt := await in_database(storage.find, visitor_id, slug)) is None:
+        raise Http404
     path = request.GET.get("path", "")
-    content = await driver.ask(attempt.id, Focus(), tasks.read_file, path)
+    content = await Runner(attempt.id, Terms(), Focus()).ask(tasks.read_file, path)
     if content is None:
         raise Http404
     name = "".join(it for it in PurePosixPath(path).name if it.isprintable() or it in JOINERS)

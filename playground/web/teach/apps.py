@@ -12,8 +12,8 @@ class TeachConfig(AppConfig):
         from playground.web.learn import access
         from playground.web.teach import assignments, roster
 
-        access.LESSON_SOURCES.append(assignments.assigned_exercise)
-        access.TERM_SOURCES.append(assignments.terms)
+        access.OFFER_SOURCES.append(assignments.assigned_exercise)
+        access.TERM_SOURCES.append(assignments.assigned_by)
         merging.connect(roster.move_memberships)
         listing.connect(roster.kept_for)
         pre_delete.connect(assignments.withdraw, Exercise)

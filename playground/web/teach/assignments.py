@@ -7,11 +7,13 @@ from django.urls import reverse
 from django.utils.translation import get_language
 
 from playground.course.format.lesson import Lesson
+from playground.engine.terms import Aid, Terms
 from playground.web.authoring import library
 from playground.web.authoring.models import Exercise
-from playground.web.learn.access import Aids, Terms
+from playground.web.learn.access import AssignedBy, Offer
 from playground.web.learn.course import current_course
-from playground.web.learn.service import presence
+from playground.web.learn.models import Purpose
+from playground.web.learn.service import subscriptions
 from playground.web.learn.stored import rows
 from playground.web.learn.stored.lessons import page_of
 from playground.web.teach.models import Assignment, Membership
@@ -27,29 +29,35 @@ def title_of(assignment: Assignment) -> str:
     return page_of(lesson, get_language() or "en").title if lesson else assignment.slug
 
 
-def assigned_exercise(learner_id: UUID, slug: str) -> Lesson | None:
-    return library.published(slug) if terms(learner_id, slug) else None
+def assigned_exercise(learner_id: UUID, slug: str) -> Offer | None:
+    lesson = library.published(slug) if assigned_by(learner_id, slug) else None
+    return Offer(Purpose.LESSON, lesson) if lesson else None
 
 
-def terms(learner_id: UUID, slug: str) -> list[Terms]:
+def assigned_by(learner_id: UUID, slug: str) -> list[AssignedBy]:
     """In plain SQL, because every lesson's page and socket runs this query."""
     assigned = """SELECT c.id, c.name, a.hints, a.fixes, a.solutions FROM teach_membership m
         JOIN teach_classroom c ON c.id = m.classroom_id JOIN teach_assignment a ON a.classroom_id = c.id
         WHERE m.learner_id = %s AND a.slug = %s ORDER BY a.id"""
     return [
-        Terms(name, f"{reverse('classes')}#class-{class_id}", Aids(*map(bool, aids)))
+        AssignedBy(name, f"{reverse('classes')}#class-{class_id}", _terms(*aids))
         for class_id, name, *aids in rows.execute(assigned, learner_id, slug)
     ]
+
+
+def _terms(hints: bool, fixes: bool, solutions: bool) -> Terms:
+    allowed = {Aid.HINTS: hints, Aid.FIXES: fixes, Aid.SOLUTIONS: solutions}
+    return Terms(frozenset(aid for aid, is_allowed in allowed.items() if not is_allowed))
 
 
 def announce_terms(instance: Assignment, **_: Any) -> None:
     """Workspaces that are open on the lesson take up its new terms."""
     members = Membership.objects.filter(classroom_id=instance.classroom_id, learner__attempt__slug=instance.slug)
-    presence.reconnect(*members.values_list("learner_id", flat=True))
+    subscriptions.reconnect(*members.values_list("learner_id", flat=True))
 
 
 def announce_membership(instance: Membership, **_: Any) -> None:
-    presence.reconnect(instance.learner_id)
+    subscriptions.reconnect(instance.learner_id)
 
 
 def withdraw(instance: Exercise, **_: Any) -> None:

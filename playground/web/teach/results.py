@@ -80,7 +80,7 @@ def results_of(members: Sequence[Membership], assignments: Sequence[Assignment])
     attempts = Attempt.objects.filter(
         learner__memberships__in=[it.id for it in members], slug__in=[it.slug for it in assignments]
     )
-    found = {(it.learner_id, it.slug): it for it in attempts}
+    found = {(it.learner_id, it.slug): it for it in sorted(attempts, key=lambda it: it.number)}
     newest = {it.slug: assigned_lesson(it) for it in assignments}
     return [
         AssignmentResult(member, it, found.get((member.learner_id, it.slug)), newest[it.slug])

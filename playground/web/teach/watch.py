@@ -17,7 +17,7 @@ from playground.host.output import Chunk
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.panes.lesson_pane import LessonPane
 from playground.web.learn.panes.screen import Screen
-from playground.web.learn.service import driver
+from playground.web.learn.service.peeking import peek
 from playground.web.learn.stored import storage
 from playground.web.learn.stored.database import in_database
 from playground.web.teach import owned, replay
@@ -172,7 +172,7 @@ class WatchSocket(LiveSocket):
             return
         self._next_due_ms = None
         try:
-            view = await driver.peek(attempt, screen.focus, version=moment.version, time_ms=moment.time_ms)
+            view = await peek(attempt, screen.focus, version=moment.version, time_ms=moment.time_ms)
         except WorkerError:
             screen.signal("notice", text=gettext("This cluster needs too much time or memory to be shown."))
             return

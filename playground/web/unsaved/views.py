@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import BaseModel, Field, ValidationError
@@ -91,4 +90,6 @@ def _attempt(request: HttpRequest, slug: str, attempts: QuerySet[Attempt]) -> At
     learner_id = known_learner_id(request)
     if learner_id is None or request.GET.get("owner") != owner_key(learner_id):
         raise Http404
-    return get_object_or_404(attempts, learner_id=learner_id, slug=slug)
+    if (attempt := attempts.filter(learner_id=learner_id, slug=slug).order_by("number").last()) is None:
+        raise Http404
+    return attempt

@@ -2,8 +2,7 @@ import pickle
 
 import pytest
 
-from playground.web.authoring import drafts
-from playground.web.learn.service import driver
+from playground.web import workers
 from tests.support.author import Author
 from tests.support.people import instructor
 
@@ -19,8 +18,7 @@ class InProcess:
 @pytest.fixture
 def teacher(transactional_db, monkeypatch, settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    for module in (drafts, driver):
-        monkeypatch.setattr(module, "shared_pool", InProcess)
+    monkeypatch.setattr(workers, "shared_pool", InProcess)
     return instructor()
 
 

@@ -4,13 +4,11 @@ import re
 import shlex
 
 import pytest
-from asgiref.sync import async_to_sync
 
-from playground.engine.protocol import messages
 from playground.host.users import HOME
 from playground.web.authoring import benches
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import waits
+from tests.support.attempts import apply
 from tests.support.author import Terminal
 
 WEB = "kubectl create deployment web --image=nginx"
@@ -218,10 +216,10 @@ def test_a_wait_is_added_only_where_a_command_needs_it(author):
 def test_watching_and_an_interrupted_wait_are_left_out(author):
     terminal = author.terminal().type(WEB, "kubectl get pods -w").send(type="interrupt").type("sleep 600")
     entry = terminal.last_run.entry
-    moment = messages.Moment(id=entry.command_id, time_ms=entry.time_ms + 500)
-    assert async_to_sync(waits.cut_short)(terminal.id, moment, messages.Focus())
-    waits.note_interrupt(terminal.id, messages.Interrupt(type="interrupt", id="stop", typed="kubectl run half"), "$")
-    waits.cancel(terminal.id, [messages.Cancelled(id="late", text="kubectl run never --image=nginx")], "$")
+    late = {"id": "late", "text": "kubectl run never --image=nginx"}
+    moment = {"id": entry.command_id, "time_ms": entry.time_ms + 500}
+    apply(terminal.attempt, "interrupt", playing=moment, typed="kubectl run half", cancels=[late])
+    assert terminal.attempt.journal.get(id=entry.id).status == 130
     terminal.type("kubectl expose deployment web --port=80 --type=NodePort")
     assert captured(author) == [WEB, "kubectl expose deployment web --port=80 --type=NodePort"]
 

@@ -16,6 +16,7 @@ from playground.engine.studio.specs import spec_of
 from playground.engine.studio.wording import Wording
 from playground.engine.worker import DeadlinePassed
 from playground.paths import LESSONS
+from playground.web import workers
 from playground.web.authoring import drafts
 from playground.web.authoring.models import Exercise
 from playground.web.learn.models import Attempt
@@ -324,14 +325,14 @@ def test_the_number_of_exercises_is_bounded(author, monkeypatch):
 
 def test_a_start_that_overtaxes_its_worker_can_still_be_mended(author, monkeypatch):
     author.finish()
-    call = drafts.shared_pool.call
+    call = workers.shared_pool.call
 
     async def slow_replays(self, learner_id, task, *arguments, **options):
         if task.__name__ in ("failure_of", "goal_choices"):
             raise DeadlinePassed
         return await call(self, learner_id, task, *arguments, **options)
 
-    monkeypatch.setattr(drafts.shared_pool, "call", slow_replays)
+    monkeypatch.setattr(workers.shared_pool, "call", slow_replays)
     page = author.get("start/")
     assert "too much time or memory" in page
     assert "--image=nginx</textarea>" in page

@@ -1,13 +1,12 @@
 import re
 
-from asgiref.sync import async_to_sync
 from django.db.models import F
 
 from playground.course.format.bundle import load_files
 from playground.web.authoring import library, publishing
 from playground.web.authoring.models import DraftFile, Exercise
 from playground.web.learn.models import Attempt, LessonVersion
-from playground.web.learn.service import driver
+from tests.support.attempts import begin
 from tests.support.author import Author, Terminal, text_of
 from tests.support.people import stranger
 
@@ -149,7 +148,7 @@ def test_a_draft_can_be_tried_as_a_learner_before_it_is_published(author):
 def test_an_attempt_under_way_outlives_editing_republishing_and_deleting(author):
     author.finish().publish()
     first = library.published(author.slug)
-    attempt = async_to_sync(driver.begin)(stranger().learner.id, first)
+    attempt = begin(first, stranger().learner.id)
     author.mend("start", "kubectl create deployment web --image=httpd")
     author.write("lesson.yaml", author.files["lesson.yaml"].decode().replace("id: task", "id: other"))
     author.write("en.md", author.files["en.md"].decode().replace("#task", "#other"))

@@ -9,9 +9,11 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from playground.engine.protocol import messages
-from playground.web.learn.access import Offer
-from playground.web.learn.service import driver
+from playground.web import workers
+from playground.web.learn.access import FREE_SANDBOX
+from playground.web.learn.service import starting
 from playground.web.learn.sockets import tab
+from tests.support.attempts import service_of
 from tests.support.speed import stretched
 
 SPINS = "kubectl run a --image=busybox -- awk 'BEGIN { for (i = 0; i < 99999; i++) for (j = 0; j < 99999; j++) n++ }'"
@@ -25,7 +27,7 @@ def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, set
     settings.LIMITS = replace(settings.LIMITS, compute_seconds=1000, shell_seconds=1000)
     pool = SimpleNamespace(call=lambda _, task, *arguments, **options: worker.run(task, arguments, stretched(1)))
     pool.is_crowded = lambda _: False
-    monkeypatch.setattr(driver, "shared_pool", lambda: pool)
+    monkeypatch.setattr(workers, "shared_pool", lambda: pool)
     sent = asyncio.Queue()
 
     async def read_until(words):
@@ -34,18 +36,18 @@ def test_a_state_that_cannot_be_looked_at_has_a_way_out(worker, monkeypatch, set
 
     @async_to_sync
     async def visit():
-        attempt = await driver.begin(uuid4(), None)
-        await driver.run(attempt.id, messages.Line(type="line", id="1", text=SPINS), messages.Focus(), "")
-        opened = tab.Tab(attempt, Offer(None), "en", sent.put, lambda: None)
-        opened.post(messages.Skip(type="skip", seconds=5))
+        attempt = await starting.start(uuid4(), FREE_SANDBOX)
+        await service_of(attempt).apply(messages.Line(type="line", id="1", text=SPINS))
+        opened = tab.Tab(service_of(attempt), attempt, "en", sent.put)
+        opened.inbox.post(messages.Skip(type="skip", seconds=5))
         serving = asyncio.create_task(opened.serve())
         try:
             await read_until("press Undo or Reset")
-            opened.post(way_out)
-            opened.post(messages.Line(type="line", id="2", text="echo pods=$(kubectl get pods -o name | wc -l)"))
+            opened.inbox.post(way_out)
+            opened.inbox.post(messages.Line(type="line", id="2", text="echo pods=$(kubectl get pods -o name | wc -l)"))
             await read_until("pods=0")
         finally:
-            opened.post(tab.Notice.CLOSED)
+            opened.inbox.post(tab.Notice.CLOSED)
             await serving
 
     visit()

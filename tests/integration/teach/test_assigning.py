@@ -3,10 +3,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from playground.engine.terms import Aid
 from playground.web.authoring.models import Exercise
 from playground.web.learn import access
 from playground.web.learn.course import current_course
-from playground.web.learn.service import presence
+from playground.web.learn.service import subscriptions
 from playground.web.learn.stored.lessons import store
 from tests.support.people import stranger
 
@@ -91,11 +92,11 @@ def test_changed_terms_reach_the_learners_who_have_the_lesson_open(school, monke
     working, _ = school.admit(), school.admit("Learner 2")
     school.attempt(working.learner)
     told = []
-    monkeypatch.setattr(presence, "reconnect", lambda *ids: told.extend(ids))
+    monkeypatch.setattr(subscriptions, "reconnect", lambda *ids: told.extend(ids))
     school.teacher.post(f"/en/teach/assignments/{school.assignment.id}/terms/", {"fixes": "on"})
     assert told == [working.learner.id]
-    assert access.offer(working.learner.id, school.slug).aids == access.Aids(False, True, False)
-    assert access.offer(stranger().learner.id, school.slug).aids == access.Aids()
+    assert access.offer(working.learner.id, school.slug).terms.forbidden == {Aid.HINTS, Aid.SOLUTIONS}
+    assert access.offer(stranger().learner.id, school.slug).terms.forbidden == set()
 
 
 @pytest.mark.parametrize(

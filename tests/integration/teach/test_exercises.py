@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from playground.web.authoring import drafts
+from playground.web import workers
 from playground.web.authoring.library import published
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import driver, presence
+from playground.web.learn.service import subscriptions
 from playground.web.teach.board import Board
 from tests.integration.authoring.conftest import InProcess
 from tests.support.accounts import attempt
@@ -18,8 +18,7 @@ from tests.support.author import Author
 @pytest.fixture
 def author(transactional_db, school, monkeypatch):
     """With a published exercise and its `assignment`."""
-    monkeypatch.setattr(drafts, "shared_pool", InProcess)
-    monkeypatch.setattr(driver, "shared_pool", InProcess)
+    monkeypatch.setattr(workers, "shared_pool", InProcess)
     author = Author(school.teacher).finish()
     author.publish()
     author.assignment = school.classroom.assignments.create(slug=author.slug)
@@ -38,7 +37,7 @@ def test_after_a_republish_everybody_sees_who_is_on_which_version(school, author
     board, arguments = Board(), (school.teacher.user, author.assignment.id, "en")
     assert "lder version" not in board.news(*arguments)
     author.post("text/", body="Run three of them.")
-    monkeypatch.setattr(presence, "reconnect", lambda *ids: told.extend(ids))
+    monkeypatch.setattr(subscriptions, "reconnect", lambda *ids: told.extend(ids))
     author.publish()
     assert told == [early.learner.id]
     late = begin(school.admit("Late"), author)

@@ -8,8 +8,9 @@ from asgiref.sync import async_to_sync
 
 from playground.engine import tasks
 from playground.sandbox import sandbox
+from playground.web import workers
 from playground.web.learn import models
-from playground.web.learn.service import driver, playback
+from playground.web.learn.service import playback
 
 
 class InProcess:
@@ -23,7 +24,7 @@ class InProcess:
 
 @pytest.fixture
 def no_worker_processes(monkeypatch):
-    monkeypatch.setattr(driver, "shared_pool", InProcess)
+    monkeypatch.setattr(workers, "shared_pool", InProcess)
 
 
 @pytest.hookimpl(tryfirst=True)

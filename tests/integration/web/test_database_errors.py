@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import uuid
 from contextlib import closing
 
 import pytest
@@ -10,11 +9,10 @@ from asgiref.sync import async_to_sync
 from django.db import Error, OperationalError, ProgrammingError, connection
 from django.test.utils import CaptureQueriesContext
 
-from playground.engine.protocol import messages
 from playground.rates import Allowance
-from playground.web.learn.service import driver
 from playground.web.learn.stored import database, rows
 from playground.web.learn.stored.database import OUTAGES, in_database
+from tests.support.attempts import begin, run
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NEWER_THAN_SQLITE_3_31 = re.compile(
@@ -54,10 +52,9 @@ def test_a_sandbox_needs_nothing_that_the_oldest_sqlite_lacks(monkeypatch):
         monkeypatch.setattr(connection.features, "can_return_columns_from_insert", False)
         monkeypatch.setattr(type(connection.features), "can_return_rows_from_bulk_insert", False)
     with CaptureQueriesContext(connection) as queries:
-        attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+        attempt = begin()
         for name in "ab":
-            line = messages.Line(type="line", id=name, text=f"kubectl create namespace {name}")
-            async_to_sync(driver.run)(attempt.id, line, messages.Focus(), "")
+            run(attempt, f"kubectl create namespace {name}", id=name)
     statements = [re.sub("'[^']*'", "''", query["sql"]) for query in queries]
     joined = "SELECT command_id FROM learn_earlierstate JOIN learn_journalentry it ON it.id = entry_id ORDER BY it.id"
     assert rows.execute(joined) == [("a",), ("b",)]

@@ -7,6 +7,7 @@ from playground.course.format.loading import load_course
 from playground.web.learn import access
 from playground.web.learn.stored import parts
 from playground.web.learn.stored.database import in_database
+from tests.support.attempts import offer_of
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "quick_waits")]
@@ -156,7 +157,7 @@ async def test_reset_takes_the_newest_version_though_the_tab_is_older(monkeypatc
     newer = Lesson.model_validate(LESSON.model_dump() | {"minutes": 99})
     async with new_sandbox(LESSON) as sandbox:
         page = await sandbox.open()
-        monkeypatch.setattr(access, "offer", lambda *_: access.Offer(newer))
+        monkeypatch.setattr(access, "offer", lambda *_: offer_of(newer))
         await page.send("reset")
         assert (await sandbox.row()).lesson.minutes == 99
 

@@ -1,19 +1,16 @@
 """Over random commands: a preview equals what then happens, and undo restores the exact state."""
 
-import uuid
-
 import pytest
 from asgiref.sync import async_to_sync
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.insight.diagram import draw
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt
-from playground.web.learn.service import driver
-from playground.web.learn.stored import controls, history, parts
+from playground.web.learn.stored import history, parts
+from tests.support.attempts import apply, begin, message, run, service_of
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 
@@ -55,18 +52,18 @@ def exact_state(attempt_id):
 @settings(max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(commands, min_size=3, max_size=6))
 def test_previews_come_true_and_undo_restores_the_exact_state(texts):
-    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
-    controls.pause(attempt.id, True)
+    attempt = begin()
+    apply(attempt, "pause", paused=True)
     states_before = {}
     for number, text in enumerate(["kubectl create deployment web --image=nginx --replicas=3", *texts]):
         states_before[str(number)] = exact_state(attempt.id)
         pods_before = {pod.uid for pod in draw(stored(attempt.id).cluster).pods}
-        preview = async_to_sync(driver.ask)(attempt.id, messages.Focus(), tasks.preview, text, False)
+        preview = async_to_sync(service_of(attempt).preview)(
+            message("preview", text=text), messages.Focus(), is_aside=False
+        )
         assert exact_state(attempt.id) == states_before[str(number)]
 
-        async_to_sync(driver.run)(
-            attempt.id, messages.Line(type="line", id=str(number), text=text), messages.Focus(), ""
-        )
+        run(attempt, text, id=str(number))
         Attempt.objects.update(clock_ms=preview.until_ms)
         staying = {pod for pod in draw(stored(attempt.id).cluster).pods if pod.health != "leaving"}
         foreseen = [pod for pod in preview.diagram.pods if pod.change != "removed"]

@@ -10,21 +10,12 @@ from playground.engine.worker import DeadlinePassed, WorkerDied
 from playground.host.output import Chunk
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt, stored_lesson
-from playground.web.learn.service import driver, waits
+from playground.web.learn.service.peeking import peek
 from playground.web.learn.stored import controls, history, journal, parts, rows, storage
+from tests.support.attempts import apply, begin, run
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 LESSON = load_course().lessons["annotations"]
-
-
-def begin(lesson=None, learner_id=None, **options):
-    return async_to_sync(driver.begin)(learner_id or uuid.uuid4(), lesson, **options)
-
-
-def run(attempt, text):
-    return async_to_sync(driver.run)(
-        attempt.id, messages.Line(type="line", id=uuid.uuid4().hex, text=text), messages.Focus(), "$ "
-    )
 
 
 def cluster_at(attempt, version):
@@ -69,8 +60,8 @@ def test_the_states_before_the_last_changes_are_kept_and_no_others(monkeypatch):
 def test_a_save_on_a_stale_version_is_refused():
     attempt = begin()
     run(attempt, "true")
-    stale = storage.Command("late", {}, [], 0, attempt.clock_ms, attempt.clock_ms, uuid.uuid4())
-    with pytest.raises(storage.Conflict):
+    stale = storage.CommandRecord("late", {}, [], 0, attempt.clock_ms, attempt.clock_ms, uuid.uuid4())
+    with pytest.raises(storage.StaleAttempt):
         storage.save(attempt, stale)
 
 
@@ -99,7 +90,7 @@ def test_an_attempt_keeps_its_lesson_version_until_a_reset():
 def test_reading_on_does_not_finish_a_step_with_goals():
     attempt = begin(LESSON)
     for step in LESSON.steps:
-        controls.turn_to(attempt.id, "", step.id)
+        apply(attempt, "turn", step="", read=step.id)
     attempt.refresh_from_db()
     assert set(attempt.finished_steps) == {step.id for step in LESSON.steps if not step.goals}
     assert attempt.completed_at is None
@@ -109,14 +100,13 @@ def test_ctrl_c_takes_back_a_step_that_only_the_rest_of_the_command_finished():
     attempt = begin(load_course().lessons["taints-and-tolerations"])
     done = run(attempt, "sleep 60; kubectl taint node node01 app=fronend:NoSchedule")
     assert done.after.finished_steps
-    async_to_sync(waits.cut_short)(attempt.id, messages.Moment(id=done.command.id), messages.Focus())
+    apply(attempt, "interrupt", playing={"id": done.entry.command_id})
     attempt.refresh_from_db()
     assert attempt.finished_steps == {}
 
 
-def undo(attempt, before="", undo_id=None, is_idle=True):
-    message = messages.Undo(type="undo", id=undo_id or uuid.uuid4().hex, before=before)
-    async_to_sync(driver.go_back)(attempt.id, message, messages.Focus(), is_idle=is_idle)
+def undo(attempt, **fields):
+    apply(attempt, "undo", **fields)
     attempt.refresh_from_db()
 
 
@@ -138,7 +128,7 @@ def test_a_resent_undo_steps_back_once():
     run(attempt, "touch one")
     run(attempt, "touch two")
     for _ in range(2):
-        undo(attempt, undo_id="the-same-id")
+        undo(attempt, id="the-same-id")
     assert run(attempt, "ls").entry.output[-1]["text"] == "one\n"
 
 
@@ -153,7 +143,7 @@ def test_undo_leaves_a_usable_shell(then):
     attempt = begin()
     first = run(attempt, "mkdir folder; cd folder")
     run(attempt, then)
-    undo(attempt, first.command.id, is_idle=False)
+    undo(attempt, before=first.entry.command_id)
     assert run(attempt, "touch new; ls").entry.output[-1]["text"] == "new\n"
 
 
@@ -169,7 +159,7 @@ def test_a_command_from_before_a_reset_does_not_run_after_it():
     attempt = begin()
     done = run(attempt, "touch early")
     begin(None, attempt.learner_id, afresh=True)
-    assert async_to_sync(driver.run)(attempt.id, done.command, messages.Focus(), "") is None
+    assert run(attempt, "touch early", id=done.entry.command_id) is None
     assert run(attempt, "ls early").entry.status != 0
 
 
@@ -193,8 +183,8 @@ def test_an_onlooker_sees_earlier_states_and_changes_nothing():
     done = run(attempt, "kubectl create namespace seen")
     controls.rest(attempt.id)
     stored = list(Attempt.objects.values())
-    now = async_to_sync(driver.peek)(Attempt.objects.get(), messages.Focus())
-    earlier = async_to_sync(driver.peek)(done.after, messages.Focus(), version=done.before.version)
+    now = async_to_sync(peek)(Attempt.objects.get(), messages.Focus())
+    earlier = async_to_sync(peek)(done.after, messages.Focus(), version=done.before.version)
     assert set(now.diagram.namespaces) - set(earlier.diagram.namespaces) == {"seen"}
     assert list(Attempt.objects.values()) == stored
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import uuid
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -11,10 +10,10 @@ from django.db import OperationalError
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import DeadlinePassed, WorkerDied
-from playground.web.learn.access import Offer
-from playground.web.learn.service import driver
+from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.sockets import tab, viewer
 from playground.web.learn.stored import storage
+from tests.support.attempts import begin, run, service_of
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 
@@ -23,15 +22,15 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 async def page_until(words, attempt, *posted):
     """All that a new tab sends, up to these words."""
     sent, html = asyncio.Queue(), ""
-    opened = tab.Tab(attempt, Offer(None), "en", sent.put, lambda: None)
-    for message in posted:
-        opened.post(message)
+    opened = tab.Tab(service_of(attempt), attempt, "en", sent.put)
+    for item in posted:
+        opened.inbox.post(item)
     serving = asyncio.create_task(opened.serve())
     try:
         while words not in html:
             html += await asyncio.wait_for(sent.get(), 20)
     finally:
-        opened.post(tab.Notice.CLOSED)
+        opened.inbox.post(tab.Notice.CLOSED)
         await serving
     return html
 
@@ -45,7 +44,7 @@ def test_the_prompt_arrives_though_workers_die_during_a_look(monkeypatch, deaths
 
     real_look, looks = tasks.look, itertools.count()
     monkeypatch.setattr(tasks, "look", look)
-    assert ("That failed" in page_until("~ $", async_to_sync(driver.begin)(uuid.uuid4(), None))) == is_told
+    assert ("That failed" in page_until("~ $", begin())) == is_told
 
 
 def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
@@ -53,18 +52,17 @@ def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
         raise DeadlinePassed
 
     monkeypatch.setattr(tasks, "fixes", too_slow)
-    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
-    line = messages.Line(type="line", id="1", text="kubectl cordon node01 node02; kubectl run web --image=nginx")
-    done = async_to_sync(driver.run)(attempt.id, line, messages.Focus(), "")
+    attempt = begin()
+    done = run(attempt, "kubectl cordon node01 node02; kubectl run web --image=nginx")
     uid = next(pod.uid for pod in done.frames[-1].view.diagram.pods if pod.name == "web")
     assert "That failed" not in page_until("Pod <code>web</code>", attempt, messages.Focus(uid=uid))
 
 
 def test_undo_during_a_wait_closes_the_editor_that_was_to_follow():
-    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    attempt = begin()
     line = messages.Line(type="line", id="1", text="sleep 60; sleep 60; vi note")
     page_until("as they were before", attempt, line, messages.Undo(type="undo", id="2"))
-    _, view = async_to_sync(driver.look)(attempt.id, messages.Focus())
+    _, view = async_to_sync(service_of(attempt).look)(messages.Focus())
     assert view.is_idle
 
 
@@ -80,7 +78,7 @@ def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_save
         raise failures.pop()
 
     monkeypatch.setattr(storage, "save", save)
-    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    attempt = begin()
     texts = ["echo once >> note", "echo lines=$(wc -l < note) the' 'end"]
     html = page_until(
         "the end", attempt, *(messages.Line(type="line", id=str(n), text=it) for n, it in enumerate(texts))
@@ -91,8 +89,8 @@ def test_a_command_outlasts_a_database_outage_and_runs_once(monkeypatch, is_save
 
 def test_a_tick_gives_way_on_a_crowded_server_but_comes_in_the_end(monkeypatch):
     asked = []
-    monkeypatch.setattr(driver, "is_crowded", lambda attempt: asked.append(attempt) or True)
+    monkeypatch.setattr(AttemptService, "is_crowded", property(lambda service: asked.append(service) or True))
     monkeypatch.setattr(viewer, "YIELDING_SECONDS", 0)
-    attempt = async_to_sync(driver.begin)(uuid.uuid4(), None)
+    attempt = begin()
     page_until("Running", attempt, messages.Line(type="line", id="1", text="kubectl run web --image=nginx"))
     assert len(asked) >= viewer.MOST_YIELDS

@@ -88,7 +88,7 @@ def require_valid(draft: Draft, form: Form) -> None:
 
 
 def zip_response(draft: Draft, files: LessonFiles) -> HttpResponse:
-    name = draft.exercise.slug.partition("_")[0]
+    name = draft.exercise.name
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=f"{name}.zip")}
     return HttpResponse(draft.work(archive.to_zip, name, files), content_type="application/zip", headers=headers)
 

@@ -15,19 +15,19 @@ from playground.engine.studio import capture, edits, surveys
 from playground.engine.studio.specs import DraftSpec
 from playground.web.accounts.forms import form_view
 from playground.web.authoring import benches
-from playground.web.authoring.benches import Purpose
+from playground.web.authoring.benches import BenchName
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal
 from playground.web.authoring.forms import RevisionForm, ScriptForm
 from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import go_to, if_lost, page, require_valid, set_goals, with_draft
 from playground.web.filters import worded
 
-BENCH_OF: dict[str, Purpose] = {"start": "start", "solution": "solution", "goals": "solution"}
+BENCH_OF: dict[str, BenchName] = {"start": "start", "solution": "solution", "goals": "solution"}
 
 
 @with_draft
 @form_view
-def commands(request: HttpRequest, draft: Draft, stage: Purpose) -> HttpResponse:
+def commands(request: HttpRequest, draft: Draft, stage: BenchName) -> HttpResponse:
     """The start and the solution are each captured from a bench of their own, and then mended as text."""
     spec = draft.survey.spec
     if spec is None or (stage == "solution" and not spec.task):
@@ -95,7 +95,7 @@ def bench_file(request: HttpRequest, draft: Draft, stage: str) -> HttpResponse:
     return redirect(f"{_bench_url(draft, stage)}file/?{request.GET.urlencode()}")
 
 
-def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, script: str) -> None:
+def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: BenchName, script: str) -> None:
     action, files = request.POST.get("action"), spec.files
     if action == "reset":
         benches.prepare(draft, stage, afresh=True)
@@ -117,7 +117,7 @@ def _act(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose, sc
             benches.prepare(draft, "start", afresh=is_spent)
 
 
-def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose) -> tuple[list[str], dict[str, str]]:
+def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: BenchName) -> tuple[list[str], dict[str, str]]:
     """A captured start is added to the old one, since its bench began with that.
 
     A captured solution replaces the old one.
@@ -134,15 +134,13 @@ def _capture(request: HttpRequest, draft: Draft, spec: DraftSpec, stage: Purpose
 
 
 def _beside_bench(request: HttpRequest, draft: Draft, stage: str, **context: Any) -> HttpResponse:
-    purpose = BENCH_OF[stage]
+    bench = BENCH_OF[stage]
     with suppress(Refusal):  # The page says which command fails.
-        benches.prepare(draft, purpose)
-    attempt = benches.find(draft, purpose)
+        benches.prepare(draft, bench)
+    attempt = benches.find(draft, bench)
     if attempt is None:
-        benches.begin(
-            draft, capture.with_start(context["spec"].bench(benches.slug_of(draft.exercise, purpose)), [], {})
-        )
-    context |= {"is_outdated": not benches.is_current(draft, purpose, attempt), "limits": settings.LIMITS}
+        benches.begin(draft, capture.with_start(context["spec"].bench(benches.slug_of(draft.exercise, bench)), [], {}))
+    context |= {"is_outdated": not benches.is_current(draft, bench, attempt), "limits": settings.LIMITS}
     return page(request, draft, stage, path=_bench_url(draft, stage), **context)
 
 

@@ -30,6 +30,7 @@ from playground.web.authoring.forms import FileForm, RevisionForm, TextForm
 from playground.web.authoring.models import Occasion
 from playground.web.authoring.views.studio import TASK_HEADING, go_to, page, require_valid, with_draft, worded_in
 from playground.web.learn.access import Offer
+from playground.web.learn.models import Purpose
 from playground.web.learn.panes.lesson_pane import LessonPane
 
 
@@ -126,7 +127,7 @@ def _preview(request: HttpRequest, draft: Draft, language: str) -> dict[str, Any
         return {"preview": "", "problems": problems}
     lesson, rendered = shown
     step = next((it for it in rendered.steps if it.id == request.POST.get("step")), rendered.steps[0])
-    progress, offer = Progress(frozenset(), {}), Offer(lesson)
+    progress, offer = Progress(frozenset(), {}), Offer(Purpose.BENCH, lesson)
     pane = _PreviewPane(lesson, language, step.id, progress, offer, hints_shown=len(step.hints), rendered=rendered)
     with translation.override(language):
         return {"preview": render_to_string("authoring/preview.html", {"pane": pane}), "problems": problems}

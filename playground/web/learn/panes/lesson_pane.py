@@ -11,6 +11,7 @@ from playground.course.format.lesson import Lesson
 from playground.course.format.rendering import LessonPage, StepPage
 from playground.course.grading.progress import Progress
 from playground.course.grading.safeguards import BROKEN, has_safeguards
+from playground.engine.terms import Aid
 from playground.messages import Message
 from playground.web.filters import minutes_and_seconds, worded
 from playground.web.learn.access import Offer
@@ -49,7 +50,7 @@ class LessonPane:
         standing = self.step_id, self.finished, repr(self.progress.verdicts), self.progress.mistake
         clock = self.start_ms if any(verdict.broke_ms for verdict in self.progress.verdicts.values()) else 0
         opened = self.predicted, self.is_revealed, self.hints_shown
-        return self.lesson.digest, self.is_outdated, self.offer.terms, place, standing, clock, opened
+        return self.lesson.digest, self.is_outdated, self.offer.classes, place, standing, clock, opened
 
     @property
     def is_outdated(self) -> bool:
@@ -82,7 +83,7 @@ class LessonPane:
 
     @property
     def solution(self) -> list[str]:
-        return self.lesson.steps[self.index].solution if self.offer.aids.solutions else []
+        return self.lesson.steps[self.index].solution if self.offer.terms.allows(Aid.SOLUTIONS) else []
 
     @property
     def step_commands(self) -> list[str]:
@@ -95,12 +96,12 @@ class LessonPane:
 
     @property
     def has_hints(self) -> bool:
-        return self.offer.aids.hints and bool(self.page.steps[self.index].hints)
+        return self.offer.terms.allows(Aid.HINTS) and bool(self.page.steps[self.index].hints)
 
     @property
     def has_debrief(self) -> bool:
         """It gives the solution away, to be passed on to the class."""
-        return self.lesson.challenge and self.offer.aids.solutions
+        return self.lesson.challenge and self.offer.terms.allows(Aid.SOLUTIONS)
 
     @property
     def is_step_finished(self) -> bool:
@@ -142,11 +143,11 @@ class LessonPane:
     def reply(self) -> str:
         """To the wrong attempt that the cluster looks like. It is a hint."""
         mistake = self.progress.mistake
-        return self.page.steps[self.index].replies[mistake] if mistake and self.offer.aids.hints else ""
+        return self.page.steps[self.index].replies[mistake] if mistake and self.offer.terms.allows(Aid.HINTS) else ""
 
     @property
     def hints(self) -> list[str]:
-        return self.page.steps[self.index].hints[: self.hints_shown]
+        return self.page.steps[self.index].hints[: self.hints_shown] if self.has_hints else []
 
     @property
     def answer(self) -> dict[str, Any]:
@@ -167,5 +168,5 @@ class LessonPane:
     @property
     def next_lesson(self) -> tuple[str, str] | None:
         """In a class, the assignments say what is next."""
-        lesson = None if self.offer.terms else lesson_after(self.lesson.slug)
+        lesson = None if self.offer.classes else lesson_after(self.lesson.slug)
         return (lesson.slug, page_of(lesson, self.language).title) if lesson else None

@@ -12,22 +12,21 @@ from playground.insight.fixes import Fix
 from playground.insight.preview import CommandPreview
 from playground.messages import Message
 from playground.sandbox.outcome import Frame
-from playground.web.learn.access import Offer
+from playground.web.learn.access import FREE_SANDBOX, Offer
 from playground.web.learn.models import Attempt
 from playground.web.learn.panes.diagram_pane import DiagramPane
 from playground.web.learn.panes.lesson_pane import LessonPane
 from playground.web.learn.panes.swaps import Swaps, render_piece, render_shared
 from playground.web.learn.service.playback import Playback
-from playground.web.learn.stored.history import Change, History, in_own_language
+from playground.web.learn.stored.history import History, HistoryItem, in_own_language
 
 LONGEST_NOTICE = 300
-NO_TERMS = Offer(None)
 
 
 class Screen(Swaps):
     """Its methods need the page's language to be active."""
 
-    def __init__(self, language: str, offer: Offer = NO_TERMS) -> None:
+    def __init__(self, language: str, offer: Offer = FREE_SANDBOX) -> None:
         super().__init__()
         self.language = language
         self.offer = offer
@@ -99,7 +98,7 @@ class Screen(Swaps):
             self.piece("history", "history", changes=[_labelled(change) for change in history.changes])
         self.show_undo(history.changes[0] if history.changes else None, history.undone)
 
-    def show_undo(self, last: Change | None, undone: str) -> None:
+    def show_undo(self, last: HistoryItem | None, undone: str) -> None:
         self.piece("undo", "undo", last=last and _labelled(last), undone=in_own_language(undone))
 
     def _show_lesson(self, pane: LessonPane) -> None:
@@ -148,7 +147,7 @@ def _worded(chunk: Chunk) -> Chunk:
     return chunk._replace(text=Message(chunk.text, values).worded(gettext))
 
 
-def _labelled(change: Change) -> Change:
+def _labelled(change: HistoryItem) -> HistoryItem:
     return replace(change, label=in_own_language(change.label))
 
 

@@ -20,10 +20,10 @@ TOO_SLOW = N_("Stopped: a command may compute for %(seconds)s seconds. Nothing w
 CRASHED = N_("Stopped: the command crashed, or needed more than %(mib)s MiB. Nothing was changed.")
 
 
-def success(command: messages.Command, stamp: UUID, result: tasks.Result) -> storage.Command:
+def success(command: messages.SandboxMessage, stamp: UUID, result: tasks.RunResult) -> storage.CommandRecord:
     frames = result.outcome.frames
     is_change = result.changed_cluster or "files" in result.changed_parts or frames[-1].time_ms > result.started_ms
-    return storage.Command(
+    return storage.CommandRecord(
         id=command.id,
         input=_input(command),
         output=list(result.outcome.chunks),
@@ -38,11 +38,13 @@ def success(command: messages.Command, stamp: UUID, result: tasks.Result) -> sto
     )
 
 
-def failure(attempt: Attempt, command: messages.Command, prompt: str, error: WorkerError) -> storage.Command:
+def failure(
+    attempt: Attempt, command: messages.SandboxMessage, prompt: str, error: WorkerError
+) -> storage.CommandRecord:
     values = {"seconds": str(settings.LIMITS.compute_seconds), "mib": str(settings.WORKER_MEMORY_MIB)}
     tip = Chunk("tip", TOO_SLOW if isinstance(error, DeadlinePassed) else CRASHED, values=values)
     echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
-    return storage.Command(
+    return storage.CommandRecord(
         id=command.id,
         input=_input(command),
         output=[*echo, tip],
@@ -53,11 +55,11 @@ def failure(attempt: Attempt, command: messages.Command, prompt: str, error: Wor
     )
 
 
-def _input(command: messages.Command) -> dict[str, Any]:
+def _input(command: messages.SandboxMessage) -> dict[str, Any]:
     return command.model_dump(mode="json", exclude={"id"})
 
 
-def _label(command: messages.Command, result: tasks.Result) -> str:
+def _label(command: messages.SandboxMessage, result: tasks.RunResult) -> str:
     """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
     match command:
         case file_messages.Upload(name=name):

@@ -18,7 +18,8 @@ from playground.engine.worker import WorkerError
 from playground.rates import Allowance
 from playground.web.learn import access, identity
 from playground.web.learn.panes.swaps import Swaps
-from playground.web.learn.service import driver, presence
+from playground.web.learn.service import starting, subscriptions
+from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.sockets.base import PageSocket
 from playground.web.learn.sockets.inbox import Notice
 from playground.web.learn.sockets.tab import Tab
@@ -76,7 +77,7 @@ class WorkspaceConsumer(PageSocket):
         except ValidationError:
             await self._hang_up(POLICY_VIOLATION)
             return
-        if self.tab and self.is_open and not self.tab.post(message):
+        if self.tab and self.is_open and not self.tab.inbox.post(message):
             await self._hang_up(TRY_AGAIN_LATER)
 
     async def disconnect(self, code: int) -> None:
@@ -86,18 +87,18 @@ class WorkspaceConsumer(PageSocket):
             await self.serving
 
     def attempt_changed(self, attempt_id: str) -> None:
-        if self.tab and self.tab.attempt_id.hex == attempt_id:
-            self.tab.post(Notice.CHANGED_ELSEWHERE)
+        if self.tab and self.tab.service.attempt_id.hex == attempt_id:
+            self.tab.inbox.post(Notice.CHANGED_ELSEWHERE)
 
     def reconnect(self) -> None:
         self.is_over.set()
         if self.tab:
-            self.tab.post(Notice.CLOSED)
+            self.tab.inbox.post(Notice.CLOSED)
 
     async def _serve(self, learner_id: UUID, offer: access.Offer, language: str) -> None:
         try:
-            with presence.listening(learner_id, self) as tabs:
-                if tabs > MOST_TABS:
+            with subscriptions.subscribed(learner_id, self) as subscribers:
+                if sum(isinstance(it, WorkspaceConsumer) for it in subscribers) > MOST_TABS:
                     raise NotNow(gettext("You have too many tabs open. Close one, and this one goes on."))
                 self.tab = await self._open_tab(learner_id, offer, language)
                 self.is_ready.set()
@@ -116,18 +117,15 @@ class WorkspaceConsumer(PageSocket):
 
     async def _open_tab(self, learner_id: UUID, offer: access.Offer, language: str) -> Tab:
         try:
-            attempt = await in_database(storage.find, learner_id, offer.lesson)
+            attempt = await in_database(storage.find, learner_id, offer.slug)
             if attempt is None:
                 self._count_new_sandbox()
-                attempt = await driver.start(learner_id, offer.lesson, afresh=False)
+                attempt = await starting.start(learner_id, offer)
         except OUTAGES as error:
             raise NotNow(explain_outage(error)) from None
         except (WorkerError, SetupError, DatabaseError):
             raise NotNow(gettext("The cluster could not be set up. Trying again…")) from None
-        attempt_id = attempt.id
-        return Tab(
-            attempt, offer, language, self._send_html, lambda: presence.announce_change(learner_id, attempt_id, self)
-        )
+        return Tab(AttemptService(attempt, offer, self), attempt, language, self._send_html)
 
     def _count_new_sandbox(self) -> None:
         address, _ = self.scope.get("client") or ("", 0)

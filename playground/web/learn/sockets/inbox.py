@@ -21,14 +21,14 @@ class Notice(Enum):
     CLOSED = auto()
 
 
-Item = messages.Message | Notice
+Item = messages.ClientMessage | Notice
 
 
 class Inbox:
     def __init__(self) -> None:
         self._items: asyncio.Queue[Item] = asyncio.Queue()
         self._closed = asyncio.Event()
-        self.typed_ahead: deque[messages.Command] = deque()
+        self.typed_ahead: deque[messages.SandboxMessage] = deque()
         self.cancelled: set[str] = set()
         """The ids that a Ctrl-C has named. It overtakes them, though it waits its turn behind them."""
         self.is_behind = False

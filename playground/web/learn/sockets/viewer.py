@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
-from playground.engine import tasks
+from django.utils.translation import gettext
+
 from playground.engine.protocol import messages
+from playground.engine.protocol.once import RunsOnce
 from playground.engine.view import View
 from playground.engine.worker import WorkerError
 from playground.host.output import Chunk
 from playground.insight.fixes import Fix
 from playground.web.learn.models import Attempt
 from playground.web.learn.panes.screen import Screen
-from playground.web.learn.service import driver, waits
+from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.service.playback import Playback
+from playground.web.learn.service.runner import NOTE_CLOCK_EVERY_MS
+from playground.web.learn.service.sender import Applied, SavedCommand, Sender
 from playground.web.learn.sockets.inbox import Inbox
 from playground.web.learn.stored import history, storage
 from playground.web.learn.stored.database import in_database
@@ -24,14 +27,22 @@ MOST_YIELDS = 40
 
 
 class Viewer:
-    def __init__(self, attempt: Attempt, screen: Screen, inbox: Inbox, flush: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        service: AttemptService,
+        attempt: Attempt,
+        screen: Screen,
+        inbox: Inbox,
+        send: Callable[[str], Awaitable[None]],
+    ) -> None:
+        self._service = service
         self.attempt = attempt
         self.view: View | None = None
         self.playback: Playback | None = None
         self.wake_at: float | None = None
         self._screen = screen
         self._inbox = inbox
-        self._flush = flush
+        self._send = send
         self._fixes: tuple[object, tuple[Fix, ...]] = None, ()
         self._start_version = -1
         self._shown_version = 0
@@ -39,12 +50,25 @@ class Viewer:
         self._is_current = False
         self._times_yielded = 0
 
-    def take_known(self) -> Attempt | None:
-        """The attempt as last read or saved, if nothing has been heard to change it since. The caller is about to."""
+    async def flush(self) -> None:
+        if html := self._screen.flush():
+            await self._send(html)
+
+    def sender_of(self, message: messages.ChangeMessage) -> Sender:
+        def is_due(attempt: Attempt) -> bool:
+            is_cancelled = isinstance(message, RunsOnce) and message.id in self._inbox.cancelled
+            return not (is_cancelled or self._must_join(attempt))
+
+        playback, queued = self.playback, tuple(self._inbox.typed_ahead)
+        playing = messages.Moment(id=playback.entry.command_id, time_ms=playback.shown.time_ms) if playback else None
+        return Sender(self._screen.focus, self.view, playing, queued, self._take_known(), is_due)
+
+    def _take_known(self) -> Attempt | None:
+        """The attempt's row if it is up to date. It then counts as outdated, since the caller may change it."""
         is_known, self._is_current = self._is_current and not self._inbox.is_behind, False
         return self.attempt if is_known else None
 
-    def must_join(self, attempt: Attempt) -> bool:
+    def _must_join(self, attempt: Attempt) -> bool:
         """Whether a command is being played that this page has not seen."""
         return attempt.playing_id not in ("", self._played_id)
 
@@ -55,16 +79,16 @@ class Viewer:
         """On a busy server, others' commands go before a look that nobody has asked for."""
         if self.playback:
             await self._play(self.playback)
-        elif self._is_current and self._times_yielded < MOST_YIELDS and driver.is_crowded(self.attempt):
+        elif self._is_current and self._times_yielded < MOST_YIELDS and self._service.is_crowded:
             self._times_yielded += 1
             self.wake_in(YIELDING_SECONDS)
         else:
             self._times_yielded = 0
-            await self.refresh(self.take_known())
+            await self.refresh(self._take_known())
 
     async def refresh(self, known: Attempt | None = None) -> None:
         self._is_current = False
-        attempt, view = await driver.look(self.attempt.id, self._screen.focus, known=known)
+        attempt, view = await self._service.look(self._screen.focus, known)
         self.attempt = attempt
         if self.playback and attempt.wait and attempt.wait["id"] == self.playback.entry.command_id:
             self._screen.show(attempt, self.playback.shown.view, playing=self.playback)
@@ -73,32 +97,67 @@ class Viewer:
         self.playback = None
         if attempt.version != self._shown_version:
             self._screen.preview = None
-            if self.must_join(attempt) and await self._join(attempt):
+            if self._must_join(attempt) and await self._join(attempt):
                 return
             await self._show_journal(attempt.version)
-            await self.show_history()
+            await self._show_history()
         self._is_current, self._played_id = True, attempt.wait["id"] if attempt.wait else ""
         await self._show(view)
 
-    async def show_run(self, run: driver.Run) -> None:
+    async def show_applied(self, applied: Applied) -> None:
+        screen = self._screen
+        screen.preview, screen.offer = None, self._service.offer
+        if applied.was_reset:
+            screen.focus = screen.focus.model_copy(update={"uid": "", "address": ""})
+        if applied.notice:
+            screen.signal("notice", text=gettext(applied.notice))
+        if applied.command and applied.command.frames:
+            await self._show_command(applied.command)
+        else:
+            await self.refresh(applied.attempt)
+
+    async def show_focus(self, focus: messages.Focus) -> None:
+        self._screen.focus = focus
+        if focus.history:
+            await self._show_history()
+        await self.refresh()
+
+    async def show_completion(self, message: messages.Complete) -> None:
+        line, found = message.line, await self._service.complete(message, self._screen.focus)
+        self._screen.signal("completion", line=line, kept=line[: found.start], candidates=found.candidates)
+
+    async def show_preview(self, message: messages.Preview) -> None:
+        screen, view = self._screen, self.view
+        screen.preview = None
+        # Only a pod's shell and incomplete input would take a typed line. A fix is for the learner's own shell.
+        takes_line = view and view.editor is None and view.watch_output is None and not message.is_fix
+        is_aside = screen.is_preview_aside = not (view is None or view.is_idle or takes_line)
+        if message.text.strip():
+            try:
+                screen.preview = await self._service.preview(message, screen.focus, is_aside=is_aside)
+            except WorkerError:
+                screen.signal("notice", text=gettext("That command needs too much time or memory for a preview."))
+        await self.refresh()
+
+    async def _show_command(self, run: SavedCommand) -> None:
         is_caught_up = run.before.version == self._shown_version
         self.attempt, self._is_current = run.after, True
         await self._show_journal(run.before.version)
         if self._screen.focus.history or not is_caught_up:
-            await self.show_history()
+            await self._show_history()
         elif run.change is not None:
-            self._screen.show_undo(history.Change(run.entry.command_id, 0, run.change), "")
+            self._screen.show_undo(history.HistoryItem(run.entry.command_id, 0, run.change), "")
         await self._play(Playback(run.entry, run.frames))
 
-    async def show_history(self) -> None:
+    async def _show_history(self) -> None:
         is_new = self.attempt.version == self.attempt.start_version
         self._screen.show_history(history.History() if is_new else await in_database(history.history_of, self.attempt))
 
     async def _join(self, attempt: Attempt) -> bool:
-        playback = await waits.join(attempt, self._screen.focus, allows_fixes=self._screen.offer.aids.fixes)
+        playback = await self._service.join(attempt, self._screen.focus)
         if playback:
             await self._show_journal(playback.entry.version - 1)
-            await self.show_history()
+            await self._show_history()
             await self._play(playback)
         return playback is not None
 
@@ -135,19 +194,18 @@ class Viewer:
             # Time passing is no input, so a job that ended by itself needs one to give the prompt back.
             # Every tab sends the same id, and so it runs once.
             self._inbox.typed_ahead.appendleft(messages.Interrupt(type="interrupt", id=f"ended-{attempt.version}"))
-        seconds = driver.NOTE_CLOCK_EVERY_MS / 1000
+        seconds = NOTE_CLOCK_EVERY_MS / 1000
         if view.next_due_ms is not None and (view.next_due_ms <= attempt.now_ms or not attempt.paused):
             seconds = min(seconds, (view.next_due_ms - attempt.now_ms) / 1000)
         self.wake_in(max(seconds, TICK_SECONDS))
 
     async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
         """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
-        if not (view.details and view.details.is_waiting and self._screen.offer.aids.fixes):
+        if not (view.details and view.details.is_waiting):
             return ()
         occasion = self.attempt.timeline, view.revision, self._screen.focus
         if occasion != self._fixes[0]:
-            await self._flush()
+            await self.flush()
             self._fixes = occasion, ()
-            with suppress(WorkerError):  # The page does without them.
-                self._fixes = occasion, await driver.ask(self.attempt.id, self._screen.focus, tasks.fixes)
+            self._fixes = occasion, await self._service.fixes(self._screen.focus)
         return self._fixes[1]

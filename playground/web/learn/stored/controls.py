@@ -4,6 +4,7 @@ from uuid import UUID
 
 from playground.course.format.spec import Step
 from playground.course.grading.progress import Progress
+from playground.engine.protocol import messages
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored import rows
 from playground.web.learn.stored.storage import changing, finish_steps, note_progress
@@ -24,12 +25,6 @@ def rest(attempt_id: UUID) -> None:
         attempt.set_clock(attempt.now_ms, running=False)
 
 
-def pause(attempt_id: UUID, paused: bool) -> None:
-    with changing(attempt_id) as attempt:
-        attempt.paused = paused
-        attempt.set_clock(attempt.now_ms)
-
-
 def note_clock(seen: Attempt, time_ms: int) -> Attempt:
     """The cluster has been seen at this time, so the clock never counts from an earlier one."""
     with changing(seen.id) as attempt:
@@ -44,38 +39,50 @@ def record_progress(attempt: Attempt, progress: Progress) -> None:
             note_progress(current, progress)
 
 
-def turn_to(attempt_id: UUID, step_id: str, read_step_id: str) -> Attempt:
+def apply(attempt_id: UUID, message: messages.Control) -> Attempt:
+    with changing(attempt_id) as attempt:
+        match message:
+            case messages.Turn():
+                _turn_to(attempt, message.step, message.read)
+            case messages.Predict():
+                _predict(attempt, message.choice)
+            case messages.Reveal():
+                _reveal(attempt, message.step)
+            case messages.Hint():
+                _show_hint(attempt)
+            case messages.Pause():
+                attempt.paused = message.paused
+                attempt.set_clock(attempt.now_ms)
+    return attempt.with_lesson()
+
+
+def _turn_to(attempt: Attempt, step_id: str, read_step_id: str) -> None:
     """Show a step, or for an empty id the lesson's end. Reading finishes a step that has no goals."""
-    with changing(attempt_id) as attempt:
-        steps = _steps(attempt)
-        if step_id != attempt.step_id and (step_id in steps or not step_id):
-            attempt.turn_to(step_id)
-        if read_step_id in steps and not steps[read_step_id].goals:
-            finish_steps(attempt, [read_step_id])
-    return attempt
+    steps = _steps(attempt)
+    if step_id != attempt.step_id and (step_id in steps or not step_id):
+        attempt.turn_to(step_id)
+    if read_step_id in steps and not steps[read_step_id].goals:
+        finish_steps(attempt, [read_step_id])
 
 
-def predict(attempt_id: UUID, choice: str) -> None:
-    with changing(attempt_id) as attempt:
-        step = _steps(attempt).get(attempt.step_id)
-        if step and step.prediction and choice in step.prediction.choices and step.id not in attempt.revealed_steps:
-            attempt.predictions[step.id] = choice
+def _predict(attempt: Attempt, choice: str) -> None:
+    step = _steps(attempt).get(attempt.step_id)
+    if step and step.prediction and choice in step.prediction.choices and step.id not in attempt.revealed_steps:
+        attempt.predictions[step.id] = choice
 
 
-def reveal(attempt_id: UUID, step_id: str) -> None:
-    """The answer has been seen, which fixes the prediction."""
-    with changing(attempt_id) as attempt:
-        if step_id in _steps(attempt) and step_id not in attempt.revealed_steps:
-            attempt.revealed_steps.append(step_id)
+def _reveal(attempt: Attempt, step_id: str) -> None:
+    """Once the answer has been seen, the prediction cannot be changed."""
+    if step_id in _steps(attempt) and step_id not in attempt.revealed_steps:
+        attempt.revealed_steps.append(step_id)
 
 
-def show_hint(attempt_id: UUID) -> None:
-    with changing(attempt_id) as attempt:
-        lesson, step_id = attempt.lesson, attempt.step_id
-        shown = attempt.hints_shown.get(step_id, 0)
-        if lesson and step_id and any(shown < len(text.steps[step_id].hints) for text in lesson.texts.values()):
-            attempt.hints_shown[step_id] = shown + 1
-            attempt.hints_used += 1
+def _show_hint(attempt: Attempt) -> None:
+    lesson, step_id = attempt.lesson, attempt.step_id
+    shown = attempt.hints_shown.get(step_id, 0)
+    if lesson and step_id and any(shown < len(text.steps[step_id].hints) for text in lesson.texts.values()):
+        attempt.hints_shown[step_id] = shown + 1
+        attempt.hints_used += 1
 
 
 def _steps(attempt: Attempt) -> dict[str, Step]:

@@ -29,7 +29,7 @@ class Overtaken(Exception):
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryItem:
     command_id: str
     elapsed_ms: int
     label: str
@@ -37,7 +37,7 @@ class Change:
 
 @dataclass(frozen=True)
 class History:
-    changes: tuple[Change, ...] = ()
+    changes: tuple[HistoryItem, ...] = ()
     """Newest first."""
     undone: str = ""
     """The label of what Redo would bring back."""
@@ -58,7 +58,7 @@ def in_own_language(label: str) -> str:
 
 def history_of(attempt: Attempt) -> History:
     rows = _standing(attempt.id).values_list("entry__command_id", "entry__time_ms", "label")
-    changes = tuple(Change(command_id, time_ms - attempt.start_ms, label) for command_id, time_ms, label in rows)
+    changes = tuple(HistoryItem(command_id, time_ms - attempt.start_ms, label) for command_id, time_ms, label in rows)
     return History(changes, attempt.undonestate_set.order_by("version").values_list("label", flat=True).last() or "")
 
 

@@ -21,7 +21,7 @@ SCROLLBACK_ENTRIES = 300
 SCROLLBACK_CHARACTERS = 500_000
 
 
-class Conflict(Exception):
+class StaleAttempt(Exception):
     """Somebody else saved the attempt meanwhile."""
 
 
@@ -30,7 +30,7 @@ class AlreadyRun(Exception):
 
 
 @dataclass(frozen=True)
-class Command:
+class CommandRecord:
     """A command that has run, ready to be saved."""
 
     id: str
@@ -56,15 +56,16 @@ def changing(attempt_id: UUID) -> Iterator[Attempt]:
         rows.update(attempt)
 
 
-def find(learner_id: UUID, lesson: Lesson | None) -> Attempt | None:
-    own = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s"
-    found = rows.execute(own, learner_id, lesson.slug if lesson else "")
+def find(learner_id: UUID, slug: str) -> Attempt | None:
+    """The attempt that is in use."""
+    own = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s ORDER BY number DESC LIMIT 1"
+    found = rows.execute(own, learner_id, slug)
     return rows.fetch(Attempt, found[0][0]) if found else None
 
 
 @transaction.atomic
 def begin(
-    learner_id: UUID,
+    new: Attempt,
     lesson: Lesson | None,
     stamp: UUID,
     parts: dict[str, bytes],
@@ -73,15 +74,15 @@ def begin(
     afresh: bool,
     reset_id: str = "",
 ) -> Attempt:
-    """Store a new sandbox. One that exists already is kept, unless `afresh`."""
-    slug = lesson.slug if lesson else ""
-    rows.insert_unless_there(Learner(id=learner_id))
-    is_new = rows.insert_unless_there(Attempt(learner_id=learner_id, slug=slug, stamp=stamp, start_ms=0, clock_ms=0))
-    found = find(learner_id, lesson)
-    assert found
+    """Store a new sandbox. If there is an attempt with that learner, slug and number, it is kept, unless `afresh`."""
+    new.stamp = stamp
+    rows.insert_unless_there(Learner(id=new.learner_id))
+    is_new = rows.insert_unless_there(new)
+    same = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s AND number = %s"
+    attempt_id = new.id if is_new else rows.execute(same, new.learner_id, new.slug, new.number)[0][0]
     if not (is_new or afresh):
-        return found
-    with changing(found.id) as attempt:
+        return rows.fetch(Attempt, attempt_id)
+    with changing(attempt_id) as attempt:
         if reset_id:
             if journal.has_run(attempt.id, reset_id):
                 return attempt
@@ -110,7 +111,7 @@ def _start_over(attempt: Attempt, lesson: Lesson | None, stamp: UUID, clock_ms: 
 def current_parts(attempt: Attempt) -> dict[str, bytes]:
     parts = parts_at(attempt.id, attempt.version)
     if len(parts) < len(NAMES):
-        raise Conflict
+        raise StaleAttempt
     return parts
 
 
@@ -127,10 +128,10 @@ def save_checkpoint(base: Attempt, stamp: UUID, parts: dict[str, bytes], clock_m
 
 def _check_unchanged(attempt: Attempt, base: Attempt) -> None:
     if (attempt.version, attempt.stamp) != (base.version, base.stamp):
-        raise Conflict
+        raise StaleAttempt
 
 
-def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
+def save(base: Attempt, command: CommandRecord) -> tuple[Attempt, JournalEntry]:
     """Save a command that ran on `base`."""
     with changing(base.id) as attempt:
         _check_unchanged(attempt, base)
@@ -148,7 +149,7 @@ def save(base: Attempt, command: Command) -> tuple[Attempt, JournalEntry]:
     return attempt, entry
 
 
-def save_instead(attempt_id: UUID, command: Command) -> bool:
+def save_instead(attempt_id: UUID, command: CommandRecord) -> bool:
     """Save the last command again as Ctrl-C left it. Steps that only the rest of it finished were never earned."""
     with changing(attempt_id) as attempt:
         wait = attempt.wait
@@ -166,7 +167,7 @@ def save_instead(attempt_id: UUID, command: Command) -> bool:
     return True
 
 
-def _advance(attempt: Attempt, command: Command) -> None:
+def _advance(attempt: Attempt, command: CommandRecord) -> None:
     attempt.version += 1
     attempt.stamp, attempt.active_ms = command.stamp, wall_clock_ms()
     attempt.set_clock(command.ended_ms)
@@ -179,12 +180,12 @@ def _advance(attempt: Attempt, command: Command) -> None:
         note_progress(attempt, command.progress)
 
 
-def _wait(attempt: Attempt, command: Command) -> dict[str, Any]:
+def _wait(attempt: Attempt, command: CommandRecord) -> dict[str, Any]:
     before = {"finished": list(attempt.finished_steps), "was_complete": attempt.completed_at is not None}
     return {"id": command.id, "ends_ms": wall_clock_ms() + command.playing_ms} | before
 
 
-def _entry_fields(attempt: Attempt, command: Command) -> dict[str, Any]:
+def _entry_fields(attempt: Attempt, command: CommandRecord) -> dict[str, Any]:
     when = {"version": attempt.version, "time_ms": command.started_ms}
     how = {"status": command.status, "step_id": attempt.step_id, "unmet_goals": attempt.unmet_goals}
     return when | how | journal.content(command.input, command.output)

@@ -13,7 +13,7 @@ from playground.web.accounts.forms import NewPasswordForm, form_view, posted
 from playground.web.accounts.hashing import in_turn
 from playground.web.accounts.throttle import Throttle, Throttled, address_of
 from playground.web.learn.identity import learner_id
-from playground.web.learn.service.presence import reconnect
+from playground.web.learn.service.subscriptions import reconnect
 from playground.web.teach import codes, recovery, roster
 from playground.web.teach.assignments import assigned_lesson, title_of
 from playground.web.teach.forms import CodeForm, JoinForm

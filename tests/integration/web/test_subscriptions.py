@@ -6,7 +6,7 @@ import uuid
 import pytest
 from channels.layers import InMemoryChannelLayer
 
-from playground.web.learn.service import presence
+from playground.web.learn.service import subscriptions
 from tests.support.waiting import await_until
 
 LEARNER, ATTEMPT = uuid.uuid4(), uuid.uuid4()
@@ -35,12 +35,12 @@ class Workspace:
 
 @pytest.mark.parametrize(("is_away", "heard"), [(False, ATTEMPT.hex), (True, "reconnect")], ids=["sent", "lost"])
 def test_news_from_another_server_arrives_or_is_made_up_for(monkeypatch, is_away, heard):
-    monkeypatch.setattr(presence, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(subscriptions, "HEARTBEAT_SECONDS", 0.01)
 
     async def scenario():
         layer, workspace = Layer(), Workspace()
-        here, there = presence._Relay(layer), presence._Relay(layer)
-        with presence.listening(LEARNER, workspace):
+        here, there = subscriptions._Relay(layer), subscriptions._Relay(layer)
+        with subscriptions.subscribed(LEARNER, workspace):
             await await_until(lambda: here._heard, "one has heard the other")
             layer.is_away = is_away
             there.post(LEARNER.hex, ATTEMPT.hex)
@@ -51,7 +51,11 @@ def test_news_from_another_server_arrives_or_is_made_up_for(monkeypatch, is_away
 
 def test_a_change_reaches_the_learners_other_tabs_alone():
     own, other, strangers = Workspace(), Workspace(), Workspace()
-    with presence.listening(LEARNER, own), presence.listening(LEARNER, other), presence.listening(ATTEMPT, strangers):
-        presence.announce_change(LEARNER, ATTEMPT, own)
+    with (
+        subscriptions.subscribed(LEARNER, own),
+        subscriptions.subscribed(LEARNER, other),
+        subscriptions.subscribed(ATTEMPT, strangers),
+    ):
+        subscriptions.announce_change(LEARNER, ATTEMPT, own)
     assert [it.heard.qsize() for it in (own, other, strangers)] == [0, 1, 0]
-    assert not presence._listeners
+    assert not subscriptions._subscribers

@@ -1,4 +1,4 @@
-"""News for a learner's open workspaces, on this server and through the channel layer on the others.
+"""Tells subscribers of changes to a learner's attempts: on this server, and through the channel layer on others.
 
 A server has one channel, however many sockets it holds, so the layer can fail without taking a socket down.
 """
@@ -6,7 +6,7 @@ A server has one channel, however many sockets it holds, so the layer can fail w
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from contextvars import Context
 from functools import cache
@@ -24,29 +24,32 @@ EVERY_ATTEMPT = "reconnect"
 logger = logging.getLogger(__name__)
 
 
-class Listener(Protocol):
-    def attempt_changed(self, attempt_id: str) -> None: ...
-    def reconnect(self) -> None: ...
+class Subscriber(Protocol):
+    def attempt_changed(self, attempt_id: str) -> None:
+        """A change has been saved. The id is in hex."""
+
+    def reconnect(self) -> None:
+        """What it may open or use may have changed, or it has missed news."""
 
 
-_listeners: defaultdict[str, set[Listener]] = defaultdict(set)
+_subscribers: defaultdict[str, set[Subscriber]] = defaultdict(set)
 
 
 @contextmanager
-def listening(learner_id: UUID, listener: Listener) -> Iterator[int]:
-    """Yields how many of the learner's workspaces are open on this server."""
+def subscribed(learner_id: UUID, subscriber: Subscriber) -> Iterator[Set[Subscriber]]:
+    """Yields all of the learner's subscribers on this server."""
     _relay()
-    own = _listeners[learner_id.hex]
-    own.add(listener)
+    own = _subscribers[learner_id.hex]
+    own.add(subscriber)
     try:
-        yield len(own)
+        yield own
     finally:
-        own.remove(listener)
+        own.remove(subscriber)
         if not own:
-            del _listeners[learner_id.hex]
+            del _subscribers[learner_id.hex]
 
 
-def announce_change(learner_id: UUID, attempt_id: UUID, by: Listener) -> None:
+def announce_change(learner_id: UUID, attempt_id: UUID, by: Subscriber | None) -> None:
     _announce(learner_id.hex, attempt_id.hex, by)
 
 
@@ -60,18 +63,18 @@ def reconnect(*learner_ids: UUID) -> None:
     transaction.on_commit(lambda: async_to_sync(announce)())
 
 
-def _announce(learner_id: str, news: str, by: Listener | None = None) -> None:
+def _announce(learner_id: str, news: str, by: Subscriber | None = None) -> None:
     _deliver(learner_id, news, by)
     if relay := _relay():
         relay.post(learner_id, news)
 
 
-def _deliver(learner_id: str, news: str, by: Listener | None = None) -> None:
-    for listener in _listeners.get(learner_id, set()) - {by}:
+def _deliver(learner_id: str, news: str, by: Subscriber | None = None) -> None:
+    for subscriber in _subscribers.get(learner_id, set()) - {by}:
         if news == EVERY_ATTEMPT:
-            listener.reconnect()
+            subscriber.reconnect()
         else:
-            listener.attempt_changed(news)
+            subscriber.attempt_changed(news)
 
 
 class _Relay:
@@ -122,7 +125,7 @@ class _Relay:
 
 
 def _reconnect_everybody() -> None:
-    for learner_id in _listeners:
+    for learner_id in _subscribers:
         _deliver(learner_id, EVERY_ATTEMPT)
 
 
