@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 MIB = 1024 * 1024
+MOST_TERMINALS = 4
 
 
 @dataclass(frozen=True)

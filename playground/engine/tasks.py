@@ -170,7 +170,7 @@ def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
 def is_folder_gone(source: Source, viewpoint: Viewpoint) -> bool:
     """The working directory of a shell that could be told to leave it."""
     with _opened(source, source.stamp) as sandbox:
-        return sandbox.is_idle and sandbox.copy().run_script("test -d .").status != 0
+        return sandbox.terminal().is_idle and sandbox.copy().run_script("test -d .").status != 0
 
 
 class _Observer:

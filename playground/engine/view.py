@@ -44,7 +44,7 @@ class View:
 
 
 def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
-    cluster, job = sandbox.cluster, sandbox.job
+    cluster, job = sandbox.cluster, sandbox.terminal().foreground
     return View(
         now_ms=cluster.now_ms,
         next_due_ms=sandbox.next_due_ms(),
@@ -54,13 +54,13 @@ def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
         lens=_lens(cluster, focus.selector),
         stories=recent_stories(cluster, STORIES_SHOWN) if focus.events else (),
         progress=progress,
-        prompt=sandbox.prompt,
-        history=tuple(sandbox.history),
+        prompt=sandbox.terminal().prompt,
+        history=tuple(sandbox.terminal().history),
         files=tuple(sandbox.list_files()),
         editor=sandbox.open_file(),
         watch_output=job.output if isinstance(job, Watch) else None,
         is_watch_over=isinstance(job, Watch) and job.is_over,
-        is_idle=sandbox.is_idle,
+        is_idle=sandbox.terminal().is_idle,
     )
 
 

@@ -8,6 +8,7 @@ from playground.insight.why_command import why_command
 from playground.machinery.clock import SECOND_MS
 from playground.sandbox.inputs import Aside, Line
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.terminal.state import FIRST
 
 HORIZON_MS = 60 * SECOND_MS
 """Long enough for a silent node to be marked."""
@@ -29,16 +30,19 @@ class CommandPreview:
         return dict(Counter(pod.change for pod in self.diagram.pods))
 
 
-def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False) -> CommandPreview:
+def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False, terminal_id: str = FIRST) -> CommandPreview:
     """With `is_aside`, it runs beside whatever holds the terminal."""
     copy = sandbox.copy()
     action = Aside(command) if is_aside else Line(command, is_typed=True)
-    outcome = copy.run(copy.cluster.now_ms, action, "", commands={"why": why_command(with_fixes=False)})
+    outcome = copy.run(
+        copy.cluster.now_ms, action, "", terminal_id=terminal_id, commands={"why": why_command(with_fixes=False)}
+    )
     cluster = copy.cluster
     cluster.advance_to(cluster.now_ms + HORIZON_MS)
     after = draw(cluster)
     pods = _compared(draw(sandbox.cluster), after)
-    is_unfinished = not is_aside and (copy.job is not None or (sandbox.is_idle and not copy.is_idle))
+    before, left = sandbox.terminal(terminal_id), copy.terminal(terminal_id)
+    is_unfinished = not is_aside and (left.foreground is not None or (before.is_idle and not left.is_idle))
     return CommandPreview(
         command, outcome.stderr[:OUTPUT_SHOWN], cluster.now_ms, replace(after, pods=pods), is_unfinished
     )

@@ -80,6 +80,7 @@ class Follow(Watch):
     """Once kubectl has ended."""
     prompt: str | None = None
     """Once a command in a pod's shell has ended, that shell's."""
+    is_forward: bool = False
 
     @property
     def is_over(self) -> bool:
@@ -96,9 +97,10 @@ class PodShell:
 
 @dataclass(frozen=True)
 class Forward:
-    """A `kubectl port-forward` in the background."""
+    """A `kubectl port-forward`."""
 
     number: int
+    """As a job in the background, or 0."""
     command: str
     namespace: str
     pod: str

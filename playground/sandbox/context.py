@@ -28,6 +28,11 @@ class InputContext:
     """Set by the command that becomes the foreground job."""
     extras: "Extras" = field(default_factory=dict)
     forwards: list[Forward] = field(default_factory=list)
+    """This shell's own, in the background."""
+    forwards_elsewhere: list[Forward] = field(default_factory=list)
+    note_connection: Callable[[Forward, int, bool], None] = lambda forward, port, is_lost: None
+    """Tells the terminal of one of those."""
+    has_other_terminals: bool = False
     has_terminal: bool = False
     translate: Callable[[str], str] = str
     """For what the playground's own commands say of themselves. Real programs' output is never translated."""

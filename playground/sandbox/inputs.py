@@ -84,5 +84,15 @@ class Upload:
     folder: str = ""
 
 
+@dataclass(frozen=True)
+class OpenTerminal:
+    """With a fresh shell. The id of this input becomes the terminal's."""
+
+
+@dataclass(frozen=True)
+class CloseTerminal:
+    """Ends its job and its port-forwards. The first terminal stays open."""
+
+
 EditorInput = EditorSave | EditorClose
-Input = Line | EndOfInput | Aside | Interrupt | Skip | EditorInput | Upload
+Input = Line | EndOfInput | Aside | Interrupt | Skip | EditorInput | Upload | OpenTerminal | CloseTerminal

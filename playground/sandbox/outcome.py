@@ -22,6 +22,8 @@ class Outcome:
     """At least one. The last is the end of the run."""
     status: int
     invocations: list[Invocation] = field(default_factory=list, compare=False)
+    terminal: str = ""
+    """The id of the terminal that shows the output."""
 
     @property
     def chunks(self) -> list[Chunk]:

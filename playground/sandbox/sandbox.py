@@ -1,11 +1,11 @@
-"""A cluster, files and a shell as one value. No interpreter outlives a run, so what is saved is all there is."""
+"""A cluster, files and terminals as one value. No interpreter outlives a run, so what is saved is all there is."""
 
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, Self, cast
 
 from bashkit import FileSystem
@@ -27,19 +27,21 @@ from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
 from playground.machinery.objects import to_json
 from playground.messages import N_
-from playground.programs.jobs import Editor, Follow, PodShell, Repeat, Watch
+from playground.programs.jobs import Editor, Follow, PodShell, Repeat
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.sandbox.context import Extra, Extras, InputContext
-from playground.sandbox.inputs import Aside, Input, Line, Skip
+from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.storage.packing import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
+from playground.sandbox.terminal.forwarding import forwards_of, note_connection
 from playground.sandbox.terminal.handler import InputHandler
+from playground.sandbox.terminal.opening import NeedsItsTerminal, hand_back, open_terminal
 from playground.sandbox.terminal.recorder import FrameRecorder
-from playground.sandbox.terminal.state import Terminal
+from playground.sandbox.terminal.state import FIRST, Terminal, copy_terminals, dump_terminals, load_terminals
+from playground.sandbox.terminal.timekeeper import Timekeeper
 from playground.sandbox.terminal.waiting import Waiter
-from playground.sandbox.terminal.watching import Watcher
 
 logger = logging.getLogger(__name__)
 
@@ -48,10 +50,10 @@ SKIPPED_LESS = N_("The clock moved on by only %(seconds)s s, as this cluster tak
 
 
 class Sandbox:
-    def __init__(self, cluster: Cluster, tree: Tree, terminal: Terminal) -> None:
+    def __init__(self, cluster: Cluster, tree: Tree, terminals: dict[str, Terminal]) -> None:
         self.cluster = cluster
         self._tree = tree
-        self._terminal = terminal
+        self.terminals = terminals
         self._saved: dict[str, object] = {}
         self._saved_sizes: dict[str, int] = {}
         self._is_throwaway = False
@@ -62,46 +64,24 @@ class Sandbox:
         fs = open_tree({})
         for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
             Files(fs, HOME).write(path, text.encode())
-        return cls(cluster, tree_of(fs), Terminal())
+        return cls(cluster, tree_of(fs), {FIRST: Terminal()})
 
     @classmethod
     def around(cls, call: ShellCall) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.context.cluster, tree_of(call.files.fs), Terminal(state))
+        return cls(call.context.cluster, tree_of(call.files.fs), {FIRST: Terminal(state)})
 
-    @property
-    def prompt(self) -> str:
-        cwd = joiners.restored(self._terminal.shell.cwd)
-        if self._terminal.pending:
-            return "> "
-        if isinstance(job := self._terminal.job, PodShell | Follow) and job.prompt is not None:
-            return job.prompt
-        return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
+    def terminal(self, terminal_id: str = FIRST) -> Terminal:
+        """The first stands in for one that has been closed."""
+        return self.terminals.get(terminal_id) or self.terminals[FIRST]
 
-    @property
-    def history(self) -> list[str]:
-        return self._terminal.history
-
-    @history.setter
-    def history(self, commands: list[str]) -> None:
-        self._terminal.history = commands
-
-    @property
-    def job(self) -> Editor | Watch | None:
-        """What holds the terminal without a prompt."""
-        return None if isinstance(self._terminal.job, PodShell) else self._terminal.job
-
-    def open_file(self) -> OpenFile | None:
-        if not isinstance(job := self._terminal.job, Editor):
+    def open_file(self, terminal_id: str = FIRST) -> OpenFile | None:
+        terminal = self.terminal(terminal_id)
+        if not isinstance(job := terminal.job, Editor):
             return None
         with closing(Disk(self._tree)) as disk:
-            return open_file_of(job, Files(cast(FileSystem, disk), self._terminal.shell.cwd), self._limits.input_bytes)
-
-    @property
-    def is_idle(self) -> bool:
-        """There is no job, no shell in a pod and no incomplete input."""
-        return not (self._terminal.job or self._terminal.pending)
+            return open_file_of(job, Files(cast(FileSystem, disk), terminal.shell.cwd), self._limits.input_bytes)
 
     def run(
         self,
@@ -109,6 +89,7 @@ class Sandbox:
         action: Input,
         command_id: str,
         *,
+        terminal_id: str = FIRST,
         observe: Callable[["Sandbox"], Any] | None = None,
         interrupt_at_ms: int | None = None,
         commands: Mapping[str, Extra] = {},
@@ -117,33 +98,44 @@ class Sandbox:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
         self.advance_to(time_ms)
-        recorder = FrameRecorder(
-            self.cluster.clock, self._limits.output_bytes, lambda: observe(self) if observe else None
-        )
+        terminal, shown_in = self.terminal(terminal_id), terminal_id if terminal_id in self.terminals else FIRST
+        if isinstance(action, Aside):
+            terminal = Terminal(terminal.shell, rolls=terminal.rolls, number=terminal.number)
+
+        def view() -> Any:
+            self._timekeeper(terminal).catch_up()
+            return observe(self) if observe else None
+
+        recorder, status = FrameRecorder(self.cluster.clock, self._limits.output_bytes, view), 0
         if isinstance(action, Skip):
-            status = 0
             if not self.catch_up(time_ms + action.duration_ms, self._limits.compute_seconds):
                 values = {"seconds": str((self.cluster.now_ms - time_ms) // 1000)}
                 recorder.show(Printed(time_ms, Chunk("tip", SKIPPED_LESS, values=values)))
-        elif isinstance(action, Aside):
-            aside = Sandbox(self.cluster, self._tree, Terminal(self._terminal.shell, rolls=self._terminal.rolls))
-            line = Line(action.text)
-            status = on_own_stack(lambda: aside._run(line, command_id, recorder, interrupt_at_ms, False, commands))
-            self._tree = aside._tree
-            self.advance_to(self.cluster.now_ms)
+        elif isinstance(action, OpenTerminal):
+            shown_in, status = (command_id, 0) if open_terminal(self.terminals, command_id, recorder) else (shown_in, 1)
+        elif shown_in != terminal_id and isinstance(action, NeedsItsTerminal):
+            status = hand_back(action, recorder)
         else:
-            status = on_own_stack(
-                lambda: self._run(action, command_id, recorder, interrupt_at_ms, True, commands, translate)
-            )
-        return recorder.outcome(status)
+            context = self._context(terminal, command_id, recorder, interrupt_at_ms, commands)
+            context.has_terminal, context.translate = not isinstance(action, Aside), translate
+            taken = Line(action.text) if isinstance(action, Aside) else action
+            status = on_own_stack(lambda: self._run(terminal, taken, context, recorder))
+            if isinstance(action, CloseTerminal) and terminal_id != FIRST:
+                del self.terminals[terminal_id]
+        outcome = recorder.outcome(status, shown_in)
+        self.cluster.store.changes.clear()
+        return outcome
 
     def run_script(self, text: str, command_id: str = "", *, commands: Mapping[str, Extra] = {}) -> Outcome:
         """Run complete input now, with no terminal attached: nothing stays pending, and no job can start."""
         recorder = FrameRecorder(self.cluster.clock, self._limits.output_bytes)
-        self._terminal.shell = replace(self._terminal.shell, status=0)
-        return recorder.outcome(
-            on_own_stack(lambda: self._run(Line(text), command_id, recorder, None, False, commands))
-        )
+        terminal = self.terminal()
+        terminal.shell = replace(terminal.shell, status=0)
+        context = self._context(terminal, command_id, recorder, None, commands)
+        status = on_own_stack(lambda: self._run(terminal, Line(text), context, recorder))
+        self._timekeeper(terminal).catch_up()
+        self.cluster.store.changes.clear()
+        return recorder.outcome(status)
 
     def try_script(self, text: str) -> Outcome:
         """Run a check on a copy, in a fresh shell."""
@@ -152,11 +144,9 @@ class Sandbox:
         return copy.run_script(text)
 
     def advance_to(self, time_ms: int) -> None:
-        if isinstance(self._terminal.job, Repeat | Follow):
-            self._terminal.job = self._watcher().advance(self._terminal.job, time_ms)
-        self.cluster.advance_to(time_ms)
-        if isinstance(self._terminal.job, PodShell):
-            self._terminal.job = self._watcher().checked(self._terminal.job)
+        self._timekeeper().advance_to(time_ms)
+        # Every watch has looked, so nothing needs the old objects any more.
+        self.cluster.store.changes.clear()
 
     def catch_up(self, time_ms: int, seconds: float) -> bool:
         """Advance towards the time, for about that much computing. Returns whether it was reached."""
@@ -170,18 +160,17 @@ class Sandbox:
 
     def next_due_ms(self) -> int | None:
         """When `advance_to` would next change something that a page shows."""
-        job, due_ms = self._terminal.job, self.cluster.next_due_ms()
-        if isinstance(job, Repeat) and (due_ms is None or job.ran_ms + job.interval_ms < due_ms):
-            return job.ran_ms + job.interval_ms
-        if isinstance(job, Follow) and job.due_ms:
-            return min(job.due_ms, due_ms or job.due_ms)
-        return due_ms
+        jobs = [terminal.job for terminal in self.terminals.values()]
+        runs = [job.ran_ms + job.interval_ms for job in jobs if isinstance(job, Repeat)]
+        looks = [job.due_ms for job in jobs if isinstance(job, Follow)]
+        return min(filter(None, (self.cluster.next_due_ms(), *runs, *looks)), default=None)
 
-    def complete(self, line: str, *, commands: Mapping[str, Extra] = {}) -> Completion:
+    def complete(self, line: str, *, terminal_id: str = FIRST, commands: Mapping[str, Extra] = {}) -> Completion:
         """What Tab offers after this text."""
-        if isinstance(self._terminal.job, PodShell):
+        terminal = self.terminal(terminal_id)
+        if isinstance(terminal.job, PodShell):
             return Completion(len(line), [])
-        return complete(line, self.cluster, self._terminal.shell, self._files(self._terminal.shell.cwd), commands)
+        return complete(line, self.cluster, terminal.shell, self._files(terminal.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder. An observer may call this while a command waits."""
@@ -213,13 +202,13 @@ class Sandbox:
         data, events = (unpack(name, parts[name])[0] for name in ("cluster", "events"))
         cluster = Cluster.load(data, events, limits, ScriptShell())
         try:
-            terminal = Terminal.load(unpack("shell", parts["shell"])[0])
+            terminals = load_terminals(unpack("shell", parts["shell"])[0])
         except NewerFormat:
             raise
         except (ValueError, LookupError, TypeError):
             logger.exception("The shell's state is unreadable, so it starts afresh")
-            terminal = Terminal()
-        sandbox = cls(cluster, unpack_tree(parts["files"]), terminal)
+            terminals = {FIRST: Terminal()}
+        sandbox = cls(cluster, unpack_tree(parts["files"]), terminals)
         sandbox._saved, sandbox._saved_sizes = sandbox._marks(), sizes_of(parts)
         return sandbox
 
@@ -233,11 +222,11 @@ class Sandbox:
         return self.cluster.orders(), self._tree
 
     def copy(self) -> Self:
-        return type(self)(self.cluster.copy(), self._tree, self._terminal.copy())
+        return type(self)(self.cluster.copy(), self._tree, copy_terminals(self.terminals))
 
     def with_fresh_shell(self) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
-        return type(self)(self.cluster.copy(), self._tree, Terminal())
+        return type(self)(self.cluster.copy(), self._tree, {FIRST: Terminal()})
 
     @property
     def _limits(self) -> Limits:
@@ -246,41 +235,44 @@ class Sandbox:
     def _files(self, cwd: str) -> Files:
         return Files(open_tree(self._tree), cwd)
 
-    def _watcher(self) -> Watcher:
-        return Watcher(self.cluster, self._terminal.shell, self._tree, self._terminal.forwards)
+    def _timekeeper(self, busy: Terminal | None = None) -> Timekeeper:
+        return Timekeeper(self.cluster, self._tree, list(self.terminals.values()), busy)
 
-    def _run(
-        self,
-        action: Input,
-        command_id: str,
-        recorder: FrameRecorder,
-        interrupt_at_ms: int | None,
-        is_interactive: bool,
-        extras: Extras,
-        translate: Callable[[str], str] = str,
-    ) -> int:
-        terminal, cluster = self._terminal, self.cluster
-        dice = Dice(~cluster.dice.seed, terminal.rolls)
-        run = InputContext(
-            cluster, command_id, Waiter(cluster, recorder, interrupt_at_ms), dice, terminal.history, extras=extras
+    def _context(
+        self, terminal: Terminal, command_id: str, recorder: FrameRecorder, interrupt_at_ms: int | None, extras: Extras
+    ) -> InputContext:
+        others = [other for other in self.terminals.values() if other is not terminal]
+        return InputContext(
+            self.cluster,
+            command_id,
+            Waiter(self.cluster, self._timekeeper(terminal).advance_to, recorder, interrupt_at_ms),
+            Dice(~self.cluster.dice.seed, terminal.rolls),
+            terminal.history,
+            extras=extras,
+            forwards=terminal.forwards,
+            forwards_elsewhere=[forward for other in others for forward in forwards_of(other)],
+            note_connection=partial(note_connection, others),
+            has_other_terminals=len(self.terminals) > 1,
         )
-        run.translate = translate
-        run.forwards, run.has_terminal = terminal.forwards, is_interactive
+
+    def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
         with (
             closing(Disk(self._tree)) as disk,
-            closing(Shell(run, terminal.shell, disk, recorder.show, terminal=is_interactive)) as shell,
+            closing(Shell(context, terminal.shell, disk, recorder.show, terminal=context.has_terminal)) as shell,
         ):
             with _reporting_stop(shell, recorder):
-                InputHandler(terminal, shell, recorder).handle(action, self.prompt)
+                InputHandler(terminal, shell, recorder).handle(action)
             if self._is_throwaway:
                 return shell.status
             with _reporting_stop(shell, recorder):
                 self._keep_files(shell)
             with _reporting_stop(shell, recorder):
-                self._keep_state(shell)
-        terminal.rolls = dice.rolls
-        if run.job:
-            terminal.job = run.job if isinstance(run.job, Editor | PodShell) else self._watcher().start(run.job)
+                self._keep_state(terminal, shell)
+        terminal.rolls = context.dice.rolls
+        if isinstance(context.job, Repeat | Follow):
+            terminal.job = self._timekeeper().watcher(terminal).start(context.job)
+        elif context.job:
+            terminal.job = context.job
         return shell.status
 
     def _keep_files(self, shell: Shell) -> None:
@@ -289,12 +281,12 @@ class Sandbox:
             check_quota(tree, self._limits)
         self._tree = tree
 
-    def _keep_state(self, shell: Shell) -> None:
+    def _keep_state(self, terminal: Terminal, shell: Shell) -> None:
         state = shell.state()
         if state.size > self._limits.input_bytes:
             size = format_size(self._limits.input_bytes)
             raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
-        self._terminal.shell = state
+        terminal.shell = state
 
     def _marks(self) -> dict[str, object]:
         """For each part, a value that changes when the part does and is cheaper than its bytes."""
@@ -302,7 +294,7 @@ class Sandbox:
             "cluster": self._cluster_mark(),
             "events": list(self.cluster.store.of_kind("Event").values()),
             "files": list(self._tree.items()),
-            "shell": self._terminal.copy(),
+            "shell": copy_terminals(self.terminals),
         }
 
     def _cluster_mark(self) -> object:
@@ -314,7 +306,7 @@ class Sandbox:
             "cluster": lambda: pack(cluster()[0]),
             "events": lambda: pack(cluster()[1]),
             "files": lambda: pack_tree(self._tree),
-            "shell": lambda: pack(self._terminal.dump()),
+            "shell": lambda: pack(dump_terminals(self.terminals)),
         }
         return {name: make() for name, make in parts.items() if name in names}
 

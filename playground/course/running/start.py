@@ -52,7 +52,7 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
             except LessonCommandError as error:
                 raise SetupError(str(error), index) from None
         sandbox.advance_to(sandbox.cluster.now_ms + _SETTLING_MS)
-        sandbox.history.clear()
+        sandbox.terminal().history.clear()
     if lesson:
         begin_step(lesson, sandbox, lesson.steps[0].id)
     return sandbox
@@ -90,9 +90,9 @@ def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0
     """Run a command that must end by itself, with the given exit status."""
     commands = {"why": why_command(with_fixes=fixes)}
     outcome = sandbox.run(sandbox.cluster.now_ms, Line(command), command_id, commands=commands)
-    if sandbox.job:
+    if sandbox.terminal().foreground:
         raise LessonCommandError("The command waits for the learner. Use one that ends by itself.")
-    if sandbox.prompt == _CONTINUATION_PROMPT:
+    if sandbox.terminal().prompt == _CONTINUATION_PROMPT:
         raise LessonCommandError("The command is incomplete. Close its quotes, brackets and here-documents.")
     if outcome.status != status:
         raise LessonCommandError(f"The command exits with {outcome.status}, not {status}. {quote_output(outcome)}")

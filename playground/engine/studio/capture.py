@@ -18,9 +18,8 @@ from playground.host.users import HOME
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_, Message
-from playground.programs.jobs import Editor
+from playground.programs.jobs import Editor, Watch
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import unpack
 
 SEEDS = (1, 2)
 TIDYING_SECONDS = 3
@@ -74,7 +73,7 @@ class _Script:
 def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
     actual = Sandbox.load(bench.parts, bench.limits)
     actual.advance_to(max(bench.now_ms, actual.cluster.now_ms) + SETTLING_MS)
-    if isinstance(actual.job, Editor) or not (actual.is_idle or actual.job):
+    if not all(terminal.is_idle or isinstance(terminal.job, Watch) for terminal in actual.terminals.values()):
         return Capture([], bench.lesson.files, [Message(IS_BUSY)])
     recording = record(bench.lesson, actual.cluster.dice.seed, bench.start_ms, bench.journal, bench.limits)
     script = _Script(recording.actions, bench.lesson.files)
@@ -82,7 +81,7 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
         return Capture([], script.files, recording.remarks)
     if (wait_ms := changing_ms(actual, recording.ended_ms)) > SETTLING_MS:
         script.actions.append(Action("", frozenset(), wait_ms=wait_ms))
-    if is_start and unpack("shell", bench.parts["shell"])[0]["shell"]["cwd"] != HOME:
+    if is_start and actual.terminal().shell.cwd != HOME:
         script.actions.append(Action("cd", frozenset({"shell"})))
 
     def flaw(candidate: _Script) -> Message | None:
@@ -107,7 +106,8 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
 def has_changes(bench: Bench) -> bool:
     actual = Sandbox.load(bench.parts, bench.limits)
     recording = record(bench.lesson, actual.cluster.dice.seed, bench.start_ms, bench.journal, bench.limits)
-    return bool(recording.actions or recording.remarks) or isinstance(actual.job, Editor)
+    is_editing = any(isinstance(terminal.job, Editor) for terminal in actual.terminals.values())
+    return bool(recording.actions or recording.remarks) or is_editing
 
 
 def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS[0]) -> Replay:

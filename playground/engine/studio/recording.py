@@ -92,7 +92,7 @@ class _Recorder:
         self.earlier: dict[str, _State] = {}
         """From before each input."""
         self.undone: list[_State] = []
-        self.history = list(sandbox.history)
+        self.history = list(sandbox.terminal().history)
         """As it was typed. The sandbox's own has each statement singly."""
         self.pending = ""
         self.queued: deque[syntax.Statement] = deque()
@@ -125,7 +125,7 @@ class _Recorder:
         self._input(
             replace(action, replaces=True) if isinstance(action, inputs.Upload) and not entry.status else action
         )
-        while self.queued and self.sandbox.is_idle:
+        while self.queued and self.sandbox.terminal().is_idle:
             connector, text = self.queued.popleft()
             if connector != ("&&" if self.status else "||"):
                 self._statement(inputs.Line(text))
@@ -157,15 +157,15 @@ class _Recorder:
         self.sandbox.advance_to(max(time_ms, self.sandbox.cluster.now_ms))
 
     def _input(self, action: inputs.Input) -> None:
-        job = self.sandbox.job
+        job = self.sandbox.terminal().foreground
         if isinstance(job, Watch) and job.is_over and isinstance(action, inputs.Line):
             self._run(inputs.Interrupt())
         match action:
-            case inputs.Line(text, is_typed) if self.sandbox.is_idle:
+            case inputs.Line(text, is_typed) if self.sandbox.terminal().is_idle:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
                 for piece in pieces_of(text, self.pending) if is_typed else [Piece(text)]:
                     self._queue(piece)
-            case inputs.EndOfInput() if self.sandbox.is_idle:
+            case inputs.EndOfInput() if self.sandbox.terminal().is_idle:
                 for heredoc in quoting_after(self.pending).heredocs:
                     self._queue(Piece(heredoc.delimiter))
                 self.pending = ""
@@ -182,15 +182,15 @@ class _Recorder:
                 self.queued.clear()
                 self._run(action)
             case inputs.Line():
-                known = len(self.sandbox.history)
+                known = len(self.sandbox.terminal().history)
                 self._run(action)
-                self.history += self.sandbox.history[known:]
+                self.history += self.sandbox.terminal().history[known:]
             case _:
                 self._run(action)
 
     def _queue(self, piece: Piece) -> None:
         """With `!!` and its relatives written out, since a lesson's commands have no history."""
-        if NO_HISTORY_EXPANSION in unpack("shell", self.parts["shell"])[0]["shell"]["options"]:
+        if NO_HISTORY_EXPANSION in unpack("shell", self.parts["shell"])[0][""]["shell"]["options"]:
             piece = Piece(piece.text)
         with suppress(ExpansionError):
             text, _, is_run = expand(piece, self.history, self.sandbox.cluster.api.limits)
@@ -199,13 +199,16 @@ class _Recorder:
             self.queued += [statement for line in lines for statement in syntax.split(line) if is_run]
 
     def _statement(self, action: inputs.Line | inputs.Aside) -> None:
-        command, was_idle = commands.with_lookups(action.text.strip(), self.sandbox.cluster), self.sandbox.is_idle
+        command, was_idle = (
+            commands.with_lookups(action.text.strip(), self.sandbox.cluster),
+            self.sandbox.terminal().is_idle,
+        )
         # Both change a container's files, which is no write to the API.
         reaches_container = bool({"exec", "cp"} & set(command.split()))
         before, wait_ms = self._marks(reaches_container), self._wait_ms()
         outcome = self._run(action)
-        if was_idle and not self.sandbox.is_idle:
-            if self.sandbox.job is None:
+        if was_idle and not self.sandbox.terminal().is_idle:
+            if self.sandbox.terminal().foreground is None:
                 self.recording.remarks.append(Message(IN_CONTAINER, {"command": action.text.strip()}))
             return
         changes = {name for name, mark in self._marks(reaches_container).items() if mark != before[name]}
@@ -224,7 +227,7 @@ class _Recorder:
             if change.revision in own and change.old and change.new:
                 command = commands.with_lookups(commands.patching(change), self.sandbox.cluster)
                 self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
-        if self.sandbox.is_idle:
+        if self.sandbox.terminal().is_idle:
             before.pop(editor.file_name, None)  # A refused edit leaves its copy behind, saved or not.
         self._note_files(before)
 
@@ -287,7 +290,7 @@ class _Recorder:
 
     @property
     def _shell(self) -> dict[str, Any]:
-        shell: dict[str, Any] = unpack("shell", self.parts["shell"])[0]["shell"]
+        shell: dict[str, Any] = unpack("shell", self.parts["shell"])[0][""]["shell"]
         return shell
 
 

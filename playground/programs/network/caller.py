@@ -39,7 +39,7 @@ INSIDE_ONLY = N_(
     "Service names, cluster IPs and pod IPs work only inside the cluster. "
     "From this terminal, use a node port or `kubectl port-forward`."
 )
-NOT_FORWARDED = N_("Nothing listens on this local port. Start `kubectl port-forward` with `&` at the end of the line.")
+NOT_FORWARDED = N_("Nothing listens on this local port. Start `kubectl port-forward` in another terminal, or with `&`.")
 FORWARD_BROKE = N_("The pod has gone, or nothing in it listens on that port, so the port-forward has ended.")
 
 
@@ -114,6 +114,8 @@ class Caller:
     """None in the terminal."""
     tip: Callable[[str], None] = lambda text: None
     forwards: list[Forward] = field(default_factory=list)
+    forwards_elsewhere: list[Forward] = field(default_factory=list)
+    note_connection: Callable[[Forward, int, bool], None] = lambda forward, port, is_lost: None
 
     def address_of(self, host: str, limit_ms: int | None = None) -> str:
         if address := self._known_address(host):
@@ -187,13 +189,18 @@ class Caller:
             self.tip(INSIDE_ONLY if is_within(address, "10.0.0.0/8") else NO_NETWORK)
 
     def _through_forward(self, port: int) -> routing.Reached | None:
-        for forward in self.forwards:
+        for forward in (*self.forwards, *self.forwards_elsewhere):
             if remote := next((remote for local, remote in forward.ports if local == port), None):
                 pod = self.api.find("Pod", forward.namespace, forward.pod)
                 if pod and uid_of(pod) == forward.uid and self._listens(pod, remote):
+                    self.note_connection(forward, port, False)
                     return routing.Reached(pod, remote)
-                self.forwards.remove(forward)
-                self.err("error: lost connection to pod\n")
+                self.note_connection(forward, port, True)
+                if forward in self.forwards:
+                    self.forwards.remove(forward)
+                    self.err("error: lost connection to pod\n")
+                else:
+                    self.forwards_elsewhere.remove(forward)
                 self.tip(FORWARD_BROKE)
                 return None
         self.tip(NOT_FORWARDED)

@@ -26,6 +26,8 @@ def in_terminal(call: ShellCall) -> int:
         *(cluster.api, cluster.kubelet.simulated),
         tip=tips.append,
         forwards=run.forwards,
+        forwards_elsewhere=run.forwards_elsewhere,
+        note_connection=run.note_connection,
     )
     try:
         return TOOLS[call.name](caller)

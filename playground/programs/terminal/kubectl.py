@@ -26,7 +26,7 @@ MAX_FORWARDS = 20
 LONGEST_COMMAND = 160
 STREAM_PATIENCE_MS = 600 * SECOND_MS
 """A container that still prints after this long is taken never to end."""
-USE_BACKGROUND = N_("This keeps the terminal busy. Press Ctrl-C, and run it again with `&` at the end of the line.")
+USE_BACKGROUND = N_("This keeps the terminal busy. Open another with +, or press Ctrl-C and add `&` to the line.")
 
 
 def request_of(call: ShellCall, field_manager: str) -> Request:
@@ -44,7 +44,7 @@ def context_of(call: ShellCall) -> Context:
         kubelet=run.cluster.kubelet,
         settle=run.cluster.manager.settle,
         has_tty=run.has_terminal and not call.stdin,
-        local_ports=[local for forward in run.forwards for local, _ in forward.ports],
+        local_ports=[local for forward in (*run.forwards, *run.forwards_elsewhere) for local, _ in forward.ports],
     )
 
 
@@ -104,7 +104,8 @@ def _watch(call: ShellCall, suspend: Suspend) -> int:
     if suspend.job == "forward":
         if not call.foreground(call):
             return _forward_in_background(call, suspend)
-        call.tip(USE_BACKGROUND)
+        if not run.has_other_terminals:
+            call.tip(USE_BACKGROUND)
     head = call.take_terminal("--watch without `timeout`")
     command = shlex.join([call.name, *call.args]) + head.tail
     suspended, printed = Suspended(suspend.state, call.env, head.tail), text_of(call.printed, "stdout")
@@ -112,7 +113,7 @@ def _watch(call: ShellCall, suspend: Suspend) -> int:
         printed = ""
     else:
         call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
-    job = Follow(command, "", suspended, printed, run.cluster.store.revision)
+    job = Follow(command, "", suspended, printed, run.cluster.store.revision, is_forward=suspend.job == "forward")
     run.job = replace(job, due_ms=next_look_ms(suspend, run.cluster.now_ms), hears_interrupt=suspend.hears_interrupt)
     return 0
 

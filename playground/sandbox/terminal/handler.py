@@ -17,15 +17,17 @@ from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.programs.kubectl.context import CTRL_C
 from playground.programs.terminal.kubectl import resume_with
-from playground.sandbox.inputs import EditorInput, EndOfInput, Input, Interrupt, Line, Upload
+from playground.sandbox.inputs import CloseTerminal, EditorInput, EndOfInput, Input, Interrupt, Line, Upload
 from playground.sandbox.terminal.editor.editing import Editing
 from playground.sandbox.terminal.editor.uploading import upload
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
-WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it first.")
+WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it, or open another terminal with +.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
+USE_THE_CROSS = N_("This shell stays open. To close the terminal, use the × on its tab.")
+STOPPED_BY_GOING_BACK = N_("This was stopped, as the clock went back. The arrow keys bring the command back.")
 NO_KEYBOARD = N_("A command cannot read from the keyboard here. Use a heredoc or an editor.")
 QUOTE_THE_MARK = N_(
     "In bash, `!` recalls an earlier command, even in double quotes. For a plain `!`, use single quotes."
@@ -43,7 +45,8 @@ class InputHandler:
         self._limits = shell.context.cluster.api.limits
         self._needs_bash = True
 
-    def handle(self, action: Input, prompt: str) -> None:
+    def handle(self, action: Input) -> None:
+        prompt = self._terminal.prompt
         match action:
             case Line(text, is_typed):
                 self._line(text, prompt, is_typed)
@@ -51,10 +54,18 @@ class InputHandler:
                 self._end_of_input(prompt)
             case Interrupt(everything, typed):
                 self._interrupt(prompt, everything, valid_text(typed))
+            case CloseTerminal() if self._terminal.number == 1:
+                self._recorder.say("tip", NO_EXIT)
+            case CloseTerminal() if isinstance(job := self._terminal.job, Follow | Repeat):
+                self._show_output(job)
             case Upload():
                 upload(action, self._shell, self._recorder)
             case _ if isinstance(action, EditorInput):
                 Editing(self._terminal, self._shell, self._recorder, self._run).handle(action)
+
+    @property
+    def _no_exit(self) -> str:
+        return NO_EXIT if self._terminal.number == 1 else USE_THE_CROSS
 
     @property
     def _job(self) -> Job | None:
@@ -137,7 +148,7 @@ class InputHandler:
         elif job:
             self._tell(job, "exit")
         else:
-            self._recorder.say("tip", NO_EXIT)
+            self._recorder.say("tip", self._no_exit)
 
     def _run(self, statements: list[Statement]) -> bool:
         """Returns False where `set -e` ends the input."""
@@ -187,7 +198,7 @@ class InputHandler:
 
             shell.execute(f"{statement}\n{GIVEN} $?", survive)
             if not survived:
-                raise Stop(shell.status, tip=NO_EXIT)
+                raise Stop(shell.status, tip=self._no_exit)
         else:
             shell.execute(statement)
             if _READS_KEYBOARD.fullmatch(statement):
@@ -209,6 +220,8 @@ class InputHandler:
             self._tell(job, CTRL_C)
         else:
             terminal.queued, self._shell.status = [], 130
+        if everything and self._shell.context.has_other_terminals:
+            self._recorder.say("tip", STOPPED_BY_GOING_BACK)
 
     def _collect(self, job: Follow) -> None:
         self._terminal.job = None

@@ -55,14 +55,14 @@ class FrameRecorder:
             self._views.append((self._clock.now_ms, self._observe()))
             self._next_view += 1 + max(0, self._next_view - EVERY_INSTANT_UNTIL) // 2
 
-    def outcome(self, status: int) -> Outcome:
+    def outcome(self, status: int, terminal_id: str = "") -> Outcome:
         frames = []
         for time_ms, view in [*self._views, (self._clock.now_ms, self._observe())]:
             chunks = []
             while self._printed and self._printed[0].time_ms <= time_ms:
                 chunks.append(self._printed.popleft().chunk)
             frames.append(Frame(time_ms, _joined(chunks), view))
-        return Outcome(frames, status, list(self._invocations))
+        return Outcome(frames, status, list(self._invocations), terminal_id)
 
 
 def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:

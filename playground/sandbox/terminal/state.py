@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from playground.host.bash import joiners
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.syntax import Statement
+from playground.host.users import HOME
 from playground.machinery.objects import Json
-from playground.programs.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended
+from playground.programs.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended, Watch
 
+FIRST = ""
+"""The id of the terminal that is always open. That of any other is never used again."""
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000
 _JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow, "shell": PodShell}
@@ -24,6 +28,27 @@ class Terminal:
     """The input that waits behind the job."""
     rolls: int = 0
     forwards: list[Forward] = field(default_factory=list)
+    number: int = 1
+    """What the page calls it."""
+
+    @property
+    def prompt(self) -> str:
+        cwd = joiners.restored(self.shell.cwd)
+        if self.pending:
+            return "> "
+        if isinstance(self.job, PodShell | Follow) and self.job.prompt is not None:
+            return self.job.prompt
+        return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
+
+    @property
+    def foreground(self) -> Editor | Watch | None:
+        """The job, unless it is a shell in a pod, which has a prompt."""
+        return None if isinstance(self.job, PodShell) else self.job
+
+    @property
+    def is_idle(self) -> bool:
+        """There is no job, no shell in a pod and no incomplete input."""
+        return not (self.job or self.pending)
 
     def remember(self, commands: list[str]) -> None:
         self.history += [command for command in commands if command.strip() and len(command) < HISTORY_CHARACTERS]
@@ -57,4 +82,17 @@ class Terminal:
             [Statement(*statement) for statement in data["queued"]],
             data["rolls"],
             [Forward(**forward) for forward in data["forwards"]],
+            data["number"],
         )
+
+
+def copy_terminals(terminals: dict[str, Terminal]) -> dict[str, Terminal]:
+    return {terminal_id: terminal.copy() for terminal_id, terminal in terminals.items()}
+
+
+def dump_terminals(terminals: dict[str, Terminal]) -> Json:
+    return {terminal_id: terminal.dump() for terminal_id, terminal in terminals.items()}
+
+
+def load_terminals(data: Json) -> dict[str, Terminal]:
+    return {terminal_id: Terminal.load(data[terminal_id]) for terminal_id in dict.fromkeys((FIRST, *data))}

@@ -24,8 +24,15 @@ def for_ever(what: str) -> Stop:
 class Waiter:
     """The clock of one run."""
 
-    def __init__(self, cluster: Cluster, recorder: FrameRecorder, interrupt_at_ms: int | None = None) -> None:
+    def __init__(
+        self,
+        cluster: Cluster,
+        advance_to: Callable[[int], None],
+        recorder: FrameRecorder,
+        interrupt_at_ms: int | None = None,
+    ) -> None:
         self._cluster = cluster
+        self._advance_to = advance_to
         self._recorder = recorder
         self._interrupt_at_ms = NEVER_MS if interrupt_at_ms is None else interrupt_at_ms
         self._deadline_ms = NEVER_MS
@@ -66,6 +73,6 @@ class Waiter:
             raise LimitReached(f"{LONGEST_WAIT_DAYS} days of waiting for one command")
         if time_ms > self._cluster.now_ms:
             self._recorder.leave_instant()
-            self._cluster.advance_to(time_ms)
+            self._advance_to(time_ms)
         if time_ms < wanted_ms:
             raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else TimedOut(time_ms)

@@ -37,7 +37,7 @@ NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 
 
 class Watcher:
-    """Moves a cluster's clock on behalf of a watch, and changes nothing else."""
+    """Brings one terminal's job up to the present, and changes nothing else."""
 
     def __init__(self, cluster: Cluster, state: ShellState, tree: Tree, forwards: list[Forward]) -> None:
         self._cluster = cluster
@@ -46,42 +46,32 @@ class Watcher:
         self._forwards = forwards
 
     def start(self, job: Repeat | Follow) -> Repeat | Follow:
-        return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self._filtered(job)
+        return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self.filtered(job)
 
-    def advance(self, job: Repeat | Follow, time_ms: int) -> Repeat | Follow:
-        if isinstance(job, Follow):
-            return self._follow(job, time_ms)
-        # A run leaves no trace, so only the latest matters.
-        latest_ms = time_ms - (time_ms - job.ran_ms) % job.interval_ms
-        if latest_ms > job.ran_ms:
-            self._cluster.advance_to(latest_ms)
-            job = self._repeated(job, latest_ms)
+    def look(self, job: Repeat | Follow, until_ms: int) -> Repeat | Follow:
+        """If it is due, on the clock's way to that time. What a `Follow` has printed is yet to be `filtered`."""
+        now_ms = self._cluster.now_ms
+        if isinstance(job, Repeat):
+            latest_ms = _latest_run_ms(job, until_ms)
+            return self._repeated(job, latest_ms) if job.ran_ms < latest_ms <= now_ms else job
+        has_news = self._cluster.store.revision != job.revision or (job.due_ms and job.due_ms <= now_ms)
+        if has_news and job.ending is None:
+            job = self.resumed(job)
+        if job.due_ms and job.due_ms < until_ms - CAUGHT_UP_MS:
+            job = replace(job, due_ms=until_ms - CAUGHT_UP_MS)
         return job
 
     def checked(self, job: PodShell) -> PodShell | Follow:
         """The shell as it was, or its last words if its container has ended."""
-        looked = self._resumed(Follow("", "", job.kubectl, "", 0))
-        return job if looked.prompt is not None else self._filtered(looked)
+        looked = self.resumed(Follow("", "", job.kubectl, "", 0))
+        return job if looked.prompt is not None else self.filtered(looked)
 
     def _repeated(self, job: Repeat, time_ms: int) -> Repeat:
         output, changed = self._preview(job.script, ShellState(cwd=self._state.cwd, env=job.env), time_ms)
         title = f"Every {job.interval_ms / 1000:.1f}s: {job.script}    playground: {format_date(time_ms)}\n\n"
         return replace(job, output=title * job.titled + output + NOT_KEPT * changed, ran_ms=time_ms)
 
-    def _follow(self, job: Follow, time_ms: int) -> Follow:
-        cluster, before = self._cluster, job
-        while job.ending is None:
-            if cluster.store.revision != job.revision or (job.due_ms and job.due_ms <= cluster.now_ms):
-                job = self._resumed(job)
-            if job.due_ms and job.due_ms < time_ms - CAUGHT_UP_MS:
-                job = replace(job, due_ms=time_ms - CAUGHT_UP_MS)
-            due_ms = min(filter(None, (cluster.next_due_ms(), job.due_ms)), default=None)
-            if due_ms is None or due_ms > time_ms:
-                break
-            cluster.advance_to(due_ms)
-        return job if (job.printed, job.ending) == (before.printed, before.ending) else self._filtered(job)
-
-    def _resumed(self, job: Follow) -> Follow:
+    def resumed(self, job: Follow) -> Follow:
         cluster = self._cluster
         run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
         files = Files(open_tree(self._tree), self._state.cwd)
@@ -110,7 +100,7 @@ class Watcher:
         job = replace(job, printed=printed, revision=cluster.store.revision, compared_bytes=compared, ending=ending)
         return job if ending is None else replace(job, due_ms=None)
 
-    def _filtered(self, job: Follow) -> Follow:
+    def filtered(self, job: Follow) -> Follow:
         output = job.printed
         if job.kubectl.tail:
             output, _ = self._preview(GIVEN + job.kubectl.tail, self._state, len(output), output)
@@ -122,7 +112,7 @@ class Watcher:
         recorder = self._recorder(cluster)
 
         def execute() -> bool:
-            run = replace(_new_run(cluster, recorder, rolls), forwards=list(self._forwards))
+            run = replace(_new_run(cluster, recorder, rolls), forwards_elsewhere=list(self._forwards))
             with closing(Shell(run, state, open_tree(self._tree), recorder.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
@@ -140,5 +130,17 @@ class Watcher:
         return FrameRecorder(cluster.clock, cluster.api.limits.output_bytes)
 
 
+def next_look_at(job: Repeat | Follow, cluster: Cluster, until_ms: int) -> list[int]:
+    """The times that may have news for it, on the clock's way to that time."""
+    if isinstance(job, Repeat):
+        return [latest_ms] if (latest_ms := _latest_run_ms(job, until_ms)) > job.ran_ms else []
+    return [] if job.ending is not None else list(filter(None, (cluster.next_due_ms(), job.due_ms)))
+
+
+def _latest_run_ms(job: Repeat, until_ms: int) -> int:
+    """A run leaves no trace, so only the latest matters."""
+    return until_ms - (until_ms - job.ran_ms) % job.interval_ms
+
+
 def _new_run(cluster: Cluster, recorder: FrameRecorder, rolls: int) -> InputContext:
-    return InputContext(cluster, "", Waiter(cluster, recorder), Dice(~cluster.dice.seed, rolls), [])
+    return InputContext(cluster, "", Waiter(cluster, cluster.advance_to, recorder), Dice(~cluster.dice.seed, rolls), [])

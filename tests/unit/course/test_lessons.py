@@ -77,7 +77,7 @@ def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(course, slu
 def test_set_up_is_settled_and_leaves_no_history(course):
     sandbox = start_sandbox(course.lessons["relabel-a-pod"], seed=1, now_ms=NOW_MS)
     assert [pod["status"]["phase"] for pod in sandbox.cluster.api.list("Pod", "default")] == ["Running"] * 3
-    assert sandbox.history == []
+    assert sandbox.terminal().history == []
 
 
 def test_the_free_sandbox_has_the_default_nodes_and_system_pods():

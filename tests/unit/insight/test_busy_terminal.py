@@ -17,7 +17,7 @@ def sandbox_held_by(line):
     sandbox = Sandbox.new(Cluster.new(runtime=simulated()))
     for text in (pod(nodeSelector={"disk": "ssd"}), line):
         sandbox.run(sandbox.cluster.now_ms, Line(text), text)
-    assert not sandbox.is_idle
+    assert not sandbox.terminal().is_idle
     return sandbox
 
 

@@ -182,7 +182,9 @@ def test_a_standing_story_ends_with_its_trouble():
 def test_an_edit_is_put_down_to_its_command_line():
     sandbox = play(WEB, "kubectl edit deployment web")
     sandbox.run(
-        sandbox.cluster.now_ms, EditorSave(sandbox.job.text.replace("replicas: 2", "replicas: 3"), True), "save"
+        sandbox.cluster.now_ms,
+        EditorSave(sandbox.terminal().foreground.text.replace("replicas: 2", "replicas: 3"), True),
+        "save",
     )
     assert stories(sandbox)[0][0] == "You ran `kubectl edit deployment web`."
 

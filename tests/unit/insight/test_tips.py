@@ -210,7 +210,7 @@ def test_each_refusal_of_one_drain_gets_a_line():
 def test_an_edit_gets_tips_too():
     sandbox = Sandbox.new(Cluster.new())
     run(apply(DEPLOYMENT) + "kubectl edit deploy web", sandbox)
-    text = sandbox.job.text.replace("      dnsPolicy:", "      hostPID: true\n      dnsPolicy:")
+    text = sandbox.terminal().foreground.text.replace("      dnsPolicy:", "      hostPID: true\n      dnsPolicy:")
     outcome = sandbox.run(sandbox.cluster.now_ms, EditorSave(text, True), "save")
     assert "`hostPID` is stored" in tips_in(with_tips(sandbox, outcome))[0]
 
@@ -218,7 +218,7 @@ def test_an_edit_gets_tips_too():
 def test_a_notice_is_given_although_the_command_prints_nothing():
     sandbox = Sandbox.new(Cluster.new(["controlplane", "node01"]))
     run("kubectl create service clusterip shop --tcp=80; kubectl edit service shop >/dev/null", sandbox)
-    text = sandbox.job.text.replace("type: ClusterIP", "type: LoadBalancer")
+    text = sandbox.terminal().foreground.text.replace("type: ClusterIP", "type: LoadBalancer")
     outcome = sandbox.run(sandbox.cluster.now_ms, EditorSave(text, True), "save")
     assert "No cloud provider" in tips_in(with_tips(sandbox, outcome))[0]
 

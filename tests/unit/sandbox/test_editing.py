@@ -162,7 +162,7 @@ def test_a_name_with_a_joiner_works_everywhere(learner, name):
     )
     assert learner.out(f"sed -i s/sent/kept/ '{name}'; grep -c kept \"./{name}\"") == "1\n"
     learner.do(f"mkdir d{name} && mv {name} d{name}/ && cd d{name}")
-    assert learner.sandbox.prompt == f"~/d{name} $ "
+    assert learner.sandbox.terminal().prompt == f"~/d{name} $ "
     learner.do(f"vi {name}")
     assert "kept" in learner.sandbox.open_file().text
     assert learner.out(save(learner, "edited", close=True), f"cat {name}") == "edited\n"

@@ -68,13 +68,13 @@ def test_a_line_expands_as_in_bash(line, result):
 def test_a_line_that_cannot_be_expanded_does_not_run_and_is_not_remembered(learner, line, error):
     outcome = [learner.do(action) for action in typed("echo one", line)][-1]
     assert (outcome.stdout, outcome.stderr.endswith(f"{error}\n")) == ("", True)
-    assert learner.sandbox.history == ["echo one"]
+    assert learner.sandbox.terminal().history == ["echo one"]
 
 
 def test_the_expanded_line_is_shown_run_and_remembered(learner):
     assert learner.out(*typed("echo one", "!! two")) == "echo one two\none two\n"
     assert learner.out(*typed("^two^2^:p")) == "echo one 2\n"
-    assert learner.sandbox.history == ["echo one", "echo one two", "echo one 2"]
+    assert learner.sandbox.terminal().history == ["echo one", "echo one two", "echo one 2"]
 
 
 def test_an_event_that_is_not_found_leaves_the_status_and_gets_a_tip(learner):
@@ -123,7 +123,7 @@ def test_ctrl_d_leaves_a_pods_shell_and_the_rest_of_the_line_follows(new_learner
     learner.do("kubectl run a --image=nginx; sleep 5; kubectl exec -it a -- sh; echo left")
     assert learner.out(*typed("echo a!b")) == "a!b\n"
     assert learner.out(EndOfInput()) == "left\n"
-    assert (learner.sandbox.is_idle, learner.sandbox.history[-1]) == (True, "echo a!b")
+    assert (learner.sandbox.terminal().is_idle, learner.sandbox.terminal().history[-1]) == (True, "echo a!b")
 
 
 def test_ctrl_d_ends_a_heredoc_and_drops_other_incomplete_input(learner):
@@ -135,4 +135,4 @@ def test_ctrl_d_ends_a_heredoc_and_drops_other_incomplete_input(learner):
 def test_ctrl_d_ends_neither_the_shell_nor_a_watch(learner):
     assert "stays open" in learner.do(EndOfInput()).chunks[-1].text
     learner.out("kubectl get nodes -w", EndOfInput())
-    assert learner.sandbox.job
+    assert learner.sandbox.terminal().foreground

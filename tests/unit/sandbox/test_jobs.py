@@ -11,9 +11,9 @@ REPLICAS = "k get deployment web -o jsonpath={.spec.replicas}"
 @pytest.mark.parametrize("line", ["vi f; cat f", "vim f && cat f || echo no", "alias e=vi\ne f\ncat f"])
 def test_the_rest_of_the_input_waits_for_the_editor(learner, line):
     assert learner.out("echo old > f", line) == ""
-    assert (learner.sandbox.job.text, learner.sandbox.job.keys) == ("old\n", "vim")
+    assert (learner.sandbox.terminal().foreground.text, learner.sandbox.terminal().foreground.keys) == ("old\n", "vim")
     assert learner.out(EditorSave("new", close=True)) == "new\n"
-    assert learner.sandbox.job is None
+    assert learner.sandbox.terminal().foreground is None
 
 
 def test_closing_keeps_only_what_was_saved(learner):
@@ -36,14 +36,16 @@ def test_ctrl_c_drops_what_waited(learner):
 )
 def test_no_job_starts_below_the_top_level(learner, line):
     assert "not simulated here" in learner.out(line)
-    assert learner.sandbox.job is None
+    assert learner.sandbox.terminal().foreground is None
 
 
 def test_kubectl_edit_reopens_with_the_error(learner):
     learner.out(WEB, "k edit deployment web && echo next")
-    learner.do(EditorSave(learner.sandbox.job.text.replace("  replicas: 1", "  replicas: -1", 1), close=True))
-    assert "must be greater than or equal to 0" in learner.sandbox.job.text
-    mended = EditorSave(learner.sandbox.job.text.replace("replicas: -1", "replicas: 2"), close=True)
+    learner.do(
+        EditorSave(learner.sandbox.terminal().foreground.text.replace("  replicas: 1", "  replicas: -1", 1), close=True)
+    )
+    assert "must be greater than or equal to 0" in learner.sandbox.terminal().foreground.text
+    mended = EditorSave(learner.sandbox.terminal().foreground.text.replace("replicas: -1", "replicas: 2"), close=True)
     assert learner.out(mended) == "deployment.apps/web edited\nnext\n"
     assert learner.out(REPLICAS) == "2"
 
@@ -56,33 +58,33 @@ def test_kubectl_edit_runs_an_editor_that_is_not_ours(learner):
 
 def test_kubectl_edit_takes_the_keys_of_the_chosen_editor(learner):
     learner.out(WEB, "export EDITOR=/bin/nano", "k edit deployment web")
-    assert learner.sandbox.job.keys == "nano"
+    assert learner.sandbox.terminal().foreground.keys == "nano"
 
 
 def test_a_watch_goes_through_its_filter_and_ends_in_the_outcome(learner):
     learner.out(WEB, "state=Running", "k get pods -w | grep -o $state | tee f")
-    assert learner.sandbox.job.output == ""
+    assert learner.sandbox.terminal().foreground.output == ""
     learner.let_pass(5000)
-    assert learner.sandbox.job.output == "Running\n"
+    assert learner.sandbox.terminal().foreground.output == "Running\n"
     outcome = learner.do(Interrupt())
     assert (outcome.stdout, outcome.status, learner.out("cat f")) == ("Running\n", 130, "Running\n")
 
 
 def test_a_watch_shows_what_an_aside_did(learner):
     learner.out("k get namespaces -w -o name", Aside("k create namespace shop"))
-    assert learner.sandbox.job.output.endswith("namespace/shop\n")
+    assert learner.sandbox.terminal().foreground.output.endswith("namespace/shop\n")
 
 
 def test_watch_shows_its_latest_run(learner):
     learner.do("watch -t -n 5 'date +%T | cat'")
     assert learner.sandbox.next_due_ms() <= learner.now_ms + 5000
     learner.let_pass(12_000)
-    assert learner.sandbox.job.output == "00:00:10\n"
+    assert learner.sandbox.terminal().foreground.output == "00:00:10\n"
 
 
 def test_watch_says_that_it_keeps_no_change(learner):
     learner.do("watch k create namespace shop")
-    assert "not simulated here" in learner.sandbox.job.output
+    assert "not simulated here" in learner.sandbox.terminal().foreground.output
     assert "NotFound" in learner.out(Interrupt(), "k get namespace shop")
 
 
@@ -90,7 +92,7 @@ def test_a_watch_stops_at_the_output_limit(new_learner):
     learner = new_learner(output_bytes=400)
     learner.out(f"{WEB} --replicas=4", "k get pods -w")
     learner.let_pass(5000)
-    assert learner.sandbox.job.output.endswith("limit of 400 bytes of output for one command\n")
+    assert learner.sandbox.terminal().foreground.output.endswith("limit of 400 bytes of output for one command\n")
 
 
 @pytest.mark.parametrize("line", ["k get pods -w", "k get pods -w | grep -v Pending", "watch -n 0.7 k get pods"])
@@ -98,12 +100,12 @@ def test_the_steps_in_which_time_passes_make_no_difference(learner, line):
     learner.out(f"{WEB} --replicas=3; sleep 2; k set image deployment/web nginx=httpd", line)
     at_once = learner.sandbox.copy()
     at_once.advance_to(learner.now_ms + 6000)
-    first_output = learner.sandbox.job.output
+    first_output = learner.sandbox.terminal().foreground.output
     for step_ms in (1, 999, 450, 1550, 3000):
         learner.let_pass(step_ms)
         learner.parts = learner.sandbox.dump()
         learner.reopen()
-    assert learner.sandbox.job.output != first_output
+    assert learner.sandbox.terminal().foreground.output != first_output
     assert learner.sandbox.dump() == at_once.dump()
 
 
@@ -111,4 +113,4 @@ def test_a_watch_stops_when_it_has_compared_too_much(learner, monkeypatch):
     monkeypatch.setattr("playground.sandbox.terminal.watching.MAX_COMPARED_BYTES", 100)
     learner.out(WEB, "k get pods -w")
     learner.let_pass(5000)
-    assert learner.sandbox.job.output.endswith("press Ctrl-C and start it again\n")
+    assert learner.sandbox.terminal().foreground.output.endswith("press Ctrl-C and start it again\n")

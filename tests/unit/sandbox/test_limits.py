@@ -64,4 +64,4 @@ def test_files_past_the_quota_are_rolled_back(new_learner):
 def test_an_editor_stays_open_when_its_text_does_not_fit(new_learner):
     learner = new_learner(**SMALL)
     assert "of files" in learner.out("head -c 8000 /dev/zero > a; vi b", EditorSave("b" * 1900, close=True))
-    assert learner.sandbox.job.file_name == "b"
+    assert learner.sandbox.terminal().foreground.file_name == "b"

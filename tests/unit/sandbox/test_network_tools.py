@@ -142,7 +142,7 @@ def test_the_terminal_is_told_why_it_reaches_nothing_else(learner, command, stat
 
 def test_a_port_forward_in_the_foreground_holds_the_terminal(learner):
     learner.do("kubectl port-forward web 8080:80")
-    assert isinstance(learner.sandbox.job, Watch)
+    assert isinstance(learner.sandbox.terminal().foreground, Watch)
     assert learner.out(Interrupt()) == "Forwarding from 127.0.0.1:8080 -> 80\nForwarding from [::1]:8080 -> 80\n"
     assert learner.do("curl localhost:8080").status == 7
 

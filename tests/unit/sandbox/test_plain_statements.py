@@ -11,7 +11,7 @@ def play(lines):
     sandbox = start_sandbox(None, seed=1, now_ms=1_767_225_600_000)
     outcomes = [sandbox.run(sandbox.cluster.now_ms, Line(line), str(n)) for n, line in enumerate(lines)]
     shown = [([(frame.time_ms, frame.chunks) for frame in it.frames], it.status) for it in outcomes]
-    return shown, sandbox.history, sandbox.prompt, sandbox.list_files(), sandbox.dump()["cluster"]
+    return shown, sandbox.terminal().history, sandbox.terminal().prompt, sandbox.list_files(), sandbox.dump()["cluster"]
 
 
 @pytest.mark.parametrize(

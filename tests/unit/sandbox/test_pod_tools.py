@@ -83,7 +83,7 @@ def test_following_prints_lines_as_time_passes(learner):
     start(learner, "count", "busybox", f"-- {COUNTER}")
     assert learner.out("kubectl logs -f count") == "0\n"
     learner.let_pass(25_000)
-    assert learner.sandbox.job.output == "1\n2\n"
+    assert learner.sandbox.terminal().foreground.output == "1\n2\n"
     assert learner.out(Interrupt()) == "1\n2\n"
     outcome = learner.do("timeout 20 kubectl logs -f count --tail=0")
     assert (outcome.stdout, outcome.status) == ("3\n4\n", 124)
@@ -93,16 +93,16 @@ def test_following_catches_up_with_a_long_absence(learner):
     start(learner, "count", "busybox", f"-- {COUNTER}")
     learner.do("kubectl logs -f count")
     learner.let_pass(3_605_000)
-    assert learner.sandbox.job.output.split()[-100:] == [str(number) for number in range(261, 361)]
+    assert learner.sandbox.terminal().foreground.output.split()[-100:] == [str(number) for number in range(261, 361)]
 
 
 def test_following_ends_with_the_container(learner):
     start(learner, "once", "busybox", "--restart=Never -- sh -c 'sleep 20; echo done'")
     learner.do("kubectl logs -f once && echo next")
     learner.let_pass(30_000)
-    assert learner.sandbox.job.is_over
+    assert learner.sandbox.terminal().foreground.is_over
     assert learner.out(Interrupt()) == "done\nnext\n"
-    assert learner.sandbox.is_idle
+    assert learner.sandbox.terminal().is_idle
 
 
 def test_following_in_a_script_waits_for_the_end_or_gives_up(learner):
@@ -168,12 +168,16 @@ def test_reading_pods_does_not_allow_reaching_into_them(box, command, denied):
 
 def test_a_shell_has_its_own_prompt_folder_and_variables(box):
     box.do("kubectl exec -it box -- sh; echo back $?")
-    assert (box.sandbox.prompt, box.sandbox.job, box.sandbox.is_idle) == ("/ # ", None, False)
+    assert (box.sandbox.terminal().prompt, box.sandbox.terminal().foreground, box.sandbox.terminal().is_idle) == (
+        "/ # ",
+        None,
+        False,
+    )
     box.do("cd /tmp; word=hello")
     box.do("cat > note <<END")
-    assert box.sandbox.prompt == "> "
+    assert box.sandbox.terminal().prompt == "> "
     assert box.out("$word $MODE", "END", "cat note") == "hello test\n"
-    assert box.sandbox.prompt == "/tmp # "
+    assert box.sandbox.terminal().prompt == "/tmp # "
     assert box.out("exit 2") == "command terminated with exit code 2\nback 2\n"
     assert box.out("echo [$word]; kubectl exec box -- cat /tmp/note") == "[]\nhello test\n"
 
@@ -184,13 +188,13 @@ def test_pasted_lines_go_to_the_shell_that_the_first_opens(box):
 
 def test_ctrl_c_ends_a_command_and_not_the_shell(box):
     box.out("kubectl exec -it box -- sh", "sleep infinity")
-    assert isinstance(box.sandbox.job, Watch)
+    assert isinstance(box.sandbox.terminal().foreground, Watch)
     box.do(Interrupt())
     box.do(Interrupt())
     box.do("sleep 60", interrupt_at_ms=box.now_ms + 1000)
     assert box.out("hostname") == "box\n"
     box.do(Interrupt(everything=True))
-    assert box.sandbox.is_idle
+    assert box.sandbox.terminal().is_idle
 
 
 def test_a_long_command_gives_the_prompt_back_to_the_shell(box):
@@ -202,9 +206,9 @@ def test_a_long_command_gives_the_prompt_back_to_the_shell(box):
 def test_a_shell_ends_with_its_container(box):
     box.do("kubectl exec -it box -- sh")
     box.do(Aside("kubectl delete pod box --force"))
-    assert box.sandbox.job.is_over
+    assert box.sandbox.terminal().foreground.is_over
     assert box.out(Interrupt()) == "command terminated with exit code 137\n"
-    assert box.sandbox.prompt == "~ $ "
+    assert box.sandbox.terminal().prompt == "~ $ "
 
 
 def test_run_prints_the_output_and_removes_the_pod(learner):
@@ -222,7 +226,7 @@ def test_run_opens_a_shell_whose_exit_ends_the_pod(learner):
     )
     assert learner.out("hostname") == "tmp\n"
     assert learner.out("exit") == 'pod "tmp" deleted from default namespace\n'
-    assert learner.sandbox.is_idle
+    assert learner.sandbox.terminal().is_idle
 
 
 def test_a_kept_pod_restarts_and_can_be_attached_again(learner):
@@ -240,7 +244,7 @@ def test_run_takes_a_script_on_standard_input(learner):
 def test_ctrl_c_ends_an_attached_loop(learner):
     learner.do(f"kubectl run tmp --rm -it --image=busybox --restart=Never -- {COUNTER}")
     assert 'pod "tmp" deleted' in learner.out(Interrupt())
-    assert learner.sandbox.is_idle
+    assert learner.sandbox.terminal().is_idle
 
 
 def test_cp_copies_files_and_folders_both_ways(box):
@@ -263,4 +267,4 @@ def test_a_pod_with_a_long_name_goes_by_its_shortened_host_name(learner):
     start(learner, name, "nginx", """-l app=w --overrides='{"spec":{"containers":[{"name":"w","image":"nginx"}]}}'""")
     assert "Welcome to nginx" in learner.out(f"kubectl exec {name} -- sh -c 'curl -sS $(hostname)'")
     learner.do(f"kubectl exec -it {name} -- bash")
-    assert learner.sandbox.prompt == f"root@{name[:63]}:/# "
+    assert learner.sandbox.terminal().prompt == f"root@{name[:63]}:/# "

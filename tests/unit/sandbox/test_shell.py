@@ -47,8 +47,8 @@ CONTINUED = {
 @pytest.mark.parametrize(("lines", "expected"), CONTINUED.values(), ids=CONTINUED)
 def test_incomplete_input_is_continued(learner, lines, expected):
     for line in lines[:-1]:
-        assert (learner.out(line), learner.sandbox.prompt) == ("", "> ")
-    assert (learner.out(lines[-1]), learner.sandbox.prompt) == (expected, "~ $ ")
+        assert (learner.out(line), learner.sandbox.terminal().prompt) == ("", "> ")
+    assert (learner.out(lines[-1]), learner.sandbox.terminal().prompt) == (expected, "~ $ ")
 
 
 ANSWERS = {
@@ -110,7 +110,7 @@ def test_an_aside_leaves_the_shell_alone(learner):
     learner.do("echo $? \\")
     assert learner.out(Aside("node stop node01")) == "node/node01 stopped\n"
     assert learner.out("b") == "1 b\n"
-    assert learner.sandbox.history == ["false", "echo $? \\\nb"]
+    assert learner.sandbox.terminal().history == ["false", "echo $? \\\nb"]
     assert learner.sandbox.cluster.kubelet.faults_of("node01") == ["stopped"]
 
 

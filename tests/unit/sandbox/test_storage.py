@@ -57,7 +57,7 @@ def test_a_damaged_shell_starts_afresh(learner, caplog, damaged):
 def test_a_declaration_that_no_longer_parses_is_lost_alone(learner):
     learner.do("x=1")
     data, _ = unpack("shell", learner.parts["shell"])
-    data["shell"]["declarations"].insert(0, "if then (")
+    data[""]["shell"]["declarations"].insert(0, "if then (")
     learner.parts["shell"] = pack(data)
     learner.reopen()
     assert learner.out("echo $x") == "1\n"

@@ -63,4 +63,4 @@ def test_timeout(learner, line, expected, duration_ms):
 
 def test_timeout_follows_a_watch_without_a_job(learner):
     assert learner.out(WEB, "timeout 5 k get deployment web -w | awk 'END {print $2}'") == "1/1\n"
-    assert learner.sandbox.job is None
+    assert learner.sandbox.terminal().foreground is None

@@ -6,4 +6,6 @@ from typing import Any
 def migrate(kind: str, job: dict[str, Any]) -> dict[str, Any]:
     if kind == "editor":
         return job | {"id": "", "start_at": "", "has_saved": False, "saved_as": ""}
+    if kind == "follow":
+        job["is_forward"] = "ports" in job["kubectl"]["state"]["command"]
     return job

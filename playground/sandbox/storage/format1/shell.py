@@ -1,4 +1,7 @@
-"""The one terminal: `shell`, `history`, `pending`, `job`, `job_kind`, `queued`, `rolls` and `forwards`."""
+"""The one terminal: `shell`, `history`, `pending`, `job`, `job_kind`, `queued`, `rolls` and `forwards`.
+
+It becomes the first of several.
+"""
 
 from typing import Any
 
@@ -9,4 +12,4 @@ def migrate(data: dict[str, Any]) -> dict[str, Any]:
     data.setdefault("forwards", [])
     if data["job"]:
         data["job"] = jobs.migrate(data["job_kind"], data["job"])
-    return data
+    return {"": data | {"number": 1}}

@@ -12,7 +12,7 @@ def do(sandbox, action):
 
 
 def save(sandbox, old, new):
-    return do(sandbox, EditorSave(sandbox.job.text.replace(old, new, 1), close=True))
+    return do(sandbox, EditorSave(sandbox.terminal().foreground.text.replace(old, new, 1), close=True))
 
 
 def web(sandbox):
@@ -27,18 +27,21 @@ def editing():
 
 
 def test_a_refused_edit_reopens_with_the_reason_and_can_be_mended(editing):
-    path = editing.job.file_name
+    path = editing.terminal().foreground.file_name
     assert save(editing, "replicas: 1", "replicas: -1").stderr == 'error: deployments.apps "web" is invalid\n'
-    assert "# * spec.replicas: Invalid value: -1: must be greater than or equal to 0\n#\napiVersion" in editing.job.text
+    assert (
+        "# * spec.replicas: Invalid value: -1: must be greater than or equal to 0\n#\napiVersion"
+        in editing.terminal().foreground.text
+    )
     reloaded = Sandbox.load(editing.dump())
     assert save(reloaded, "replicas: -1", "replicas: 2").stdout == "deployment.apps/web edited\n"
-    assert (reloaded.job, web(reloaded)["spec"]["replicas"]) == (None, 2)
+    assert (reloaded.terminal().job, web(reloaded)["spec"]["replicas"]) == (None, 2)
     with pytest.raises(FileNotFoundError):
         reloaded.read_file(path)
 
 
 def test_giving_up_keeps_a_copy_of_the_changes(editing):
-    path = editing.job.file_name
+    path = editing.terminal().foreground.file_name
     save(editing, "replicas: 1", "replicas: -1")
     outcome = do(editing, EditorClose())
     assert outcome.status == 1
@@ -53,7 +56,7 @@ def test_what_changed_meanwhile_is_kept(editing):
 
 
 def test_edits_of_an_object_deleted_meanwhile_are_saved(editing):
-    path = editing.job.file_name
+    path = editing.terminal().foreground.file_name
     editing.cluster.client().delete("Deployment", "default", "web")
     outcome = save(editing, "replicas: 1", "replicas: 2")
     assert outcome.stderr == (

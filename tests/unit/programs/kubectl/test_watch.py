@@ -13,7 +13,7 @@ def watch(setup, command):
     sandbox.run(sandbox.cluster.now_ms, Line(f"{setup}; {command}"), "command")
     sandbox = Sandbox.load(sandbox.dump())
     sandbox.advance_to(sandbox.cluster.now_ms + 60_000)
-    return sandbox.job.output
+    return sandbox.terminal().foreground.output
 
 
 START = "kubectl run web --image=nginx"

@@ -85,10 +85,10 @@ def test_an_open_edit_is_applied():
 @pytest.mark.parametrize(("scene", "news"), [("watch", "/7"), ("get-watch", "settings"), ("logs-follow", "tick")])
 def test_a_watch_goes_on(scene, news):
     sandbox = Sandbox.load(stored(scene))
-    before = sandbox.job.output
+    before = sandbox.terminal().foreground.output
     do(sandbox, Aside("kubectl label configmap settings a=b; kubectl scale deployment web --replicas=7"))
     sandbox.advance_to(sandbox.cluster.now_ms + 10_000)
-    assert sandbox.job.output.count(news) > before.count(news)
+    assert sandbox.terminal().foreground.output.count(news) > before.count(news)
 
 
 def test_a_lone_surrogate_becomes_a_replacement_character():

@@ -1,0 +1,57 @@
+"""Moves the clock for the jobs of all terminals together, so that none of them misses an instant."""
+
+from playground.cluster.cluster import Cluster
+from playground.host.files import Tree
+from playground.programs.jobs import Follow, PodShell, Repeat
+from playground.sandbox.terminal.forwarding import forwards_of
+from playground.sandbox.terminal.state import Terminal
+from playground.sandbox.terminal.watching import Watcher, next_look_at
+
+
+class Timekeeper:
+    def __init__(self, cluster: Cluster, tree: Tree, terminals: list[Terminal], busy: Terminal | None = None) -> None:
+        """The `busy` terminal is taking an input, and so looks after its own job."""
+        self._cluster = cluster
+        self._tree = tree
+        self._terminals = terminals
+        self._is_input_running = busy is not None
+        self._with_jobs = [it for it in terminals if it is not busy and isinstance(it.job, Repeat | Follow | PodShell)]
+
+    def advance_to(self, time_ms: int) -> None:
+        cluster = self._cluster
+        before = [terminal.job for terminal in self._with_jobs]
+        for terminal in self._with_jobs if self._is_input_running else ():
+            # A request to a pod adds to its log, which no write tells of.
+            if isinstance(terminal.job, Follow) and terminal.job.ending is None:
+                terminal.job = self.watcher(terminal).resumed(terminal.job)
+        while due := self._let_watches_look(time_ms):
+            cluster.advance_to(min(due))
+        cluster.advance_to(time_ms)
+        for terminal in self._with_jobs:
+            if isinstance(terminal.job, PodShell):
+                terminal.job = self.watcher(terminal).checked(terminal.job)
+        # A job may write as it ends: `kubectl run --rm` deletes its pod.
+        self._let_watches_look(time_ms)
+        for terminal, earlier in zip(self._with_jobs, before, strict=True):
+            job = terminal.job
+            if isinstance(job, Follow) and isinstance(earlier, Follow):
+                is_same = (job.printed, job.ending) == (earlier.printed, earlier.ending)
+                terminal.job = job if is_same else self.watcher(terminal).filtered(job)
+
+    def catch_up(self) -> None:
+        """With what has happened in this instant."""
+        if self._with_jobs:
+            self.advance_to(self._cluster.now_ms)
+
+    def watcher(self, terminal: Terminal) -> Watcher:
+        forwards = [forward for each in self._terminals for forward in forwards_of(each)]
+        return Watcher(self._cluster, terminal.shell, self._tree, forwards)
+
+    def _let_watches_look(self, until_ms: int) -> list[int]:
+        """Returns when they must look again, if that is by then."""
+        due = []
+        for terminal in self._with_jobs:
+            if isinstance(terminal.job, Repeat | Follow):
+                terminal.job = self.watcher(terminal).look(terminal.job, until_ms)
+                due += next_look_at(terminal.job, self._cluster, until_ms)
+        return [due_ms for due_ms in due if due_ms <= until_ms]
