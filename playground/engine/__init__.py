@@ -1,1 +1,1 @@
-"""Learners' input runs in these processes alone. `tasks` is their side, and needs no Django."""
+"""The worker processes, in which all of learners' and authors' input runs. It needs no Django."""

@@ -1,4 +1,4 @@
-"""Who gets which worker, so that one learner's heavy work does not hold up the others."""
+"""Assigns tasks to workers, so that one learner's heavy work does not delay the others."""
 
 import asyncio
 from collections import deque
@@ -13,7 +13,7 @@ from playground.rates import Allowance
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.1
-# An ordinary command takes a few thousandths of this.
+# Seconds of computing in FAIR_SHARE_SECONDS. An ordinary command takes a few milliseconds.
 FAIR_SHARE = 2.0
 FAIR_SHARE_SECONDS = 40
 
@@ -21,7 +21,7 @@ FAIR_SHARE_SECONDS = 40
 class Pool:
     """A learner has one task at a time, on the worker that caches their sandboxes unless a long task holds that up.
 
-    One who has computed more than a fair share goes to a further worker, which gets only the time that is left over.
+    A learner who exceeds `FAIR_SHARE` is moved to the background worker, which runs at the lowest priority.
     """
 
     def __init__(self, size: int, memory_bytes: int, deadline_seconds: float) -> None:
@@ -49,7 +49,7 @@ class Pool:
         self, learner_id: UUID, task: Callable[..., T], *arguments: Any, deadline_seconds: float | None = None
     ) -> T:
         seconds = deadline_seconds or self._deadline_seconds
-        # A caller that is cancelled must not hand on a worker that is still at work.
+        # If the caller is cancelled, the worker stays taken until its task ends.
         return cast(T, result_of(await asyncio.shield(self._ask(learner_id, task, arguments, seconds))))
 
     async def _ask(
@@ -57,7 +57,7 @@ class Pool:
     ) -> bytearray:
         async with self._turns.setdefault(learner_id, asyncio.Lock()):
             worker = await self._get_worker(learner_id)
-            timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._give_up_on, worker)
+            timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._mark_held_up, worker)
             try:
                 return await worker.ask(task, arguments, seconds)
             finally:
@@ -81,13 +81,13 @@ class Pool:
         self._dispatch()
         return ticket
 
-    def _give_up_on(self, worker: Worker) -> None:
+    def _mark_held_up(self, worker: Worker) -> None:
         if worker is not self._background:
             self._held_up.add(worker)
             self._dispatch()
 
     def _dispatch(self) -> None:
-        """Standing in costs a load of the sandbox, so only a worker with nothing of its own to do stands in."""
+        """Only a worker whose own queue is empty takes a busy one's tasks, because it has to load their sandboxes."""
         for worker in list(self._idle):
             others = self._held_up if worker is not self._background else ()
             if queue := next(filter(None, (self._waiting[it] for it in (worker, *others))), None):

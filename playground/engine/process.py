@@ -1,4 +1,4 @@
-"""A worker's own side: it takes one task at a time, under a memory cap and a deadline."""
+"""A worker's main loop: it runs one task at a time, under a memory cap and a deadline."""
 
 import gc
 import multiprocessing
@@ -19,7 +19,7 @@ HEADER = struct.Struct("!Qd")
 """The length of the pickle that follows, and the seconds of computing that its task may take or has taken."""
 READY = b"\n"
 """What a worker sends once it has started, ahead of any answer."""
-# Every command passes through the web process several times, so that must never wait for a core.
+# Every command passes through the web process several times, so workers yield the cores to it.
 NICENESS = 5
 BACKGROUND_NICENESS = 19
 LONG_TASK_SECONDS = 2
@@ -62,12 +62,12 @@ def _set_timer(seconds: float) -> None:
 
 
 def _prepare(memory_bytes: int, is_background: bool) -> None:
-    # Ctrl-C in the server's terminal reaches its children too, and it is for the server to stop them.
+    # Ctrl-C in the server's terminal reaches its children too. The server stops them itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
-    # Only now, so that the background worker's imports have its priority.
+    # Imported after `nice`, so that the background worker imports at its low priority.
     from playground.course.running.start import warm_up
     from playground.host.bash.stack import ALL_STACKS_BYTES
 

@@ -1,4 +1,4 @@
-"""One expendable process, as the server sees it. `process` is its other side."""
+"""The server's handle on one worker process, which it replaces if it dies. `process` is what runs inside."""
 
 import asyncio
 import multiprocessing
@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, cast
 from playground.engine import process
 
 T = TypeVar("T")
-# The deadline counts computing, so that a busy machine fails no honest task. This bounds one that only waits.
+# The deadline is in processor time, so that a busy machine fails no task. This also ends a task that hangs.
 WALL_CLOCK_FACTOR = 5 if process.COUNTS_COMPUTING else 1
 STARTING_SECONDS = 120
 CHUNK_BYTES = 64 * 1024
@@ -56,7 +56,7 @@ class Worker:
         self._stop()
 
     def wait_until_ready(self) -> None:
-        """For before there is an event loop."""
+        """Blocks, so it is for use before the event loop starts."""
         self._socket.settimeout(STARTING_SECONDS)
         self._is_ready = self._socket.recv(len(process.READY)) == process.READY
         self._socket.setblocking(False)
@@ -67,12 +67,12 @@ class Worker:
         return cast(T, result_of(await self.ask(task, arguments, seconds)))
 
     async def ask(self, task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> bytearray:
-        """The answer, unread, so that the worker can be given its next task first."""
+        """Returns the answer still pickled, so that the worker can get its next task sooner."""
         if not self._process.is_alive():
             await asyncio.to_thread(self._replace)
         self.last_cost_seconds = 0
         try:
-            # Starting takes seconds on a busy machine, which are not the task's.
+            # Starting takes seconds on a busy machine, which must not count against the task.
             if not self._is_ready:
                 async with asyncio.timeout(STARTING_SECONDS):
                     await asyncio.get_running_loop().sock_recv(self._socket, len(process.READY))

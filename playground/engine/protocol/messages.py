@@ -34,7 +34,7 @@ class Aside(RunsOnce):
 
 
 class Moment(BaseModel):
-    """Within a command that waits, on the cluster's clock. By default, its start."""
+    """A time on the cluster's clock within a command that waits. By default, its start."""
 
     id: CommandId
     time_ms: Annotated[int, Field(ge=0, lt=2**63)] = 0

@@ -1,4 +1,4 @@
-"""From what an author did on a bench to commands that do it again, proved by a replay under other seeds."""
+"""Turns what an author did on a bench into commands, and checks them by a replay with other seeds."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from playground.course.running.rehearsal import START_MS
 from playground.course.running.start import LessonCommandError, run_command, start_sandbox
 from playground.engine.studio.commands import tolerating_failure
 from playground.engine.studio.likeness import differences, files_of
-from playground.engine.studio.recording import SETTLING_MS, Action, Entry, changing_ms, record
+from playground.engine.studio.recording import SETTLING_MS, Action, JournalInput, changing_ms, record
 from playground.host.users import HOME
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
@@ -32,11 +32,11 @@ _SHOWABLE = re.compile(r"(\w[\w.-]{0,99}/){0,8}\w[\w.-]{0,99}")
 
 @dataclass(frozen=True)
 class Bench:
-    """An author's sandbox: how it began, what was done in it, and how it stands."""
+    """An author's sandbox: its start, its journal and its present state."""
 
     lesson: Lesson
     start_ms: int
-    journal: list[Entry]
+    journal: list[JournalInput]
     parts: dict[str, bytes]
     now_ms: int
     limits: Limits
@@ -98,7 +98,7 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
             left = flaw(tidier)
             if left is None or (left == found and left.text == DIFFERS):
                 script, found = tidier, left
-    # A command that fails is named beside the commands, for as long as it does.
+    # A failing command needs no remark here: the page checks for one each time it is shown.
     difference = [found] if found and found.text == DIFFERS else []
     return Capture(script.commands, script.files, [*recording.remarks, *difference])
 
@@ -156,7 +156,7 @@ def _without(script: _Script, unwanted: str) -> _Script:
 
 
 def _with_files(script: _Script, bench: Bench, actual: Sandbox) -> _Script:
-    """The files as they ended up, in place of the commands that wrote them, so that the lesson can show them."""
+    """Replaces the commands that wrote files by the files themselves, so that the lesson can show them."""
     start = replay(bench.lesson, [], bench.limits).sandbox
     before = files_of(start) if start else {}
     files = {

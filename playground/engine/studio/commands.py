@@ -1,4 +1,4 @@
-"""Commands that do again what an author did by hand, or did to a pod whose name will be another next time."""
+"""Writes commands for an author's edits and uploads, and look-ups in place of generated pod names."""
 
 import json
 import re
@@ -51,7 +51,7 @@ def tolerating_failure(command: str) -> str:
 
 
 def with_lookups(command: str, cluster: Cluster) -> str:
-    """Each generated name of a pod is replaced by a substitution that finds its like in another cluster."""
+    """Replaces each generated pod name by a `$(…)` that finds the matching pod in another cluster."""
     pods = [pod for pod in cluster.api.list("Pod") if "generateName" in pod["metadata"]]
     for pod in pods:
         owner, labels = (controller_of(pod) or {}).get("kind"), own_labels(pod)

@@ -20,7 +20,7 @@ _STAMP = re.compile(rb"\n*<!-- translates en\.md \w+ -->")
 
 
 def titled(language: str, edit: Callable[..., LessonFiles], *arguments: Any) -> tuple[LessonFiles, str]:
-    """The edit's result within its bounds, and its title: in that language if it has one, and empty if it has none."""
+    """Applies an edit and checks the size limits. Also returns the title, preferably in that language."""
     files = edit(*arguments)
     check_bounds(files)
     for name in (name for name in (f"{language}.md", *TEXT_FILES) if name in files):
@@ -35,7 +35,7 @@ def new(language: str, wording: Wording) -> LessonFiles:
 
 
 def copied(files: LessonFiles) -> LessonFiles:
-    """Without the lines that tie translations to the English text, which would refuse any change to that."""
+    """Removes the translations' stamps, with which any change to the English text would be an error."""
     return {name: _STAMP.sub(b"", content) if name in TEXT_FILES else content for name, content in files.items()}
 
 

@@ -1,4 +1,4 @@
-"""Whether two sandboxes are alike, but for what any two runs differ in: generated names, addresses, times and ties."""
+"""Compares two sandboxes, ignoring what varies between runs: generated names, addresses, times and scheduling ties."""
 
 import json
 import re
@@ -34,7 +34,7 @@ def differences(one: Sandbox, other: Sandbox) -> list[str]:
 
 
 def files_of(sandbox: Sandbox) -> dict[str, File]:
-    """By their paths from the home folder. What is no text is left out, as are the leavings of `kubectl edit`."""
+    """By their paths from the home folder. Binary files and the copies of `kubectl edit` are left out."""
     return {
         path.removeprefix(f"{HOME}/"): File(entry.file_type, text, bool(entry.mode & 0o100))
         for path, entry in unpack_tree(sandbox.dump()["files"]).items()
@@ -57,7 +57,7 @@ def _outline(sandbox: Sandbox) -> Counter[tuple[str, str]]:
 
 
 def _steady(text: str, sandbox: Sandbox) -> str:
-    """Of a file that may hold kubectl's output."""
+    """Masks what varies between runs in a file that may hold kubectl's output."""
     for pod in sandbox.cluster.api.list("Pod"):
         text = text.replace(name_of(pod), pod["metadata"].get("generateName", name_of(pod)))
     return " ".join(_AGE.sub("", _GENERATED.sub("", text)).split())

@@ -37,7 +37,7 @@ IN_CONTAINER = N_(
 NOT_TEXT = N_("`%(name)s` cannot be captured: only plain UTF-8 text of up to 256 KiB can.")
 
 
-class Entry(NamedTuple):
+class JournalInput(NamedTuple):
     """A row of the journal."""
 
     command_id: str
@@ -66,7 +66,7 @@ class Recording:
     """When the last action ended."""
 
 
-def record(bench: Lesson, seed: int, start_ms: int, journal: list[Entry], limits: Limits) -> Recording:
+def record(bench: Lesson, seed: int, start_ms: int, journal: list[JournalInput], limits: Limits) -> Recording:
     # The same seed and times give the same generated names, which the author's commands may hold.
     sandbox = start_sandbox(bench, seed=seed, now_ms=start_ms, limits=limits)
     if setup_ms := sandbox.cluster.now_ms - start_ms:
@@ -93,14 +93,14 @@ class _Recorder:
         """From before each input."""
         self.undone: list[_State] = []
         self.history = list(sandbox.terminal().history)
-        """As it was typed. The sandbox's own has each statement singly."""
+        """Whole lines, as typed. The sandbox's own history has single statements here."""
         self.pending = ""
         self.queued: deque[syntax.Statement] = deque()
         self.status = 0
         self.interrupt_at_ms: int | None = None
         self.command_id, self.revision = "", 0
 
-    def take(self, entry: Entry, next_ms: int | None) -> None:
+    def take(self, entry: JournalInput, next_ms: int | None) -> None:
         kind, self.command_id = entry.input["type"], entry.command_id
         if kind == "undo":
             self.undone.append(self._state())
@@ -257,7 +257,7 @@ class _Recorder:
         self.recording.actions.append(action)
 
     def _run(self, action: inputs.Input) -> Outcome:
-        """Under the journal's id, by which later saves name the editor that it opens."""
+        """Uses the journal's command id, because later saves name an editor by the id of the command that opened it."""
         now_ms, self.revision = self.sandbox.cluster.now_ms, self.sandbox.cluster.store.revision
         outcome = self.sandbox.run(now_ms, action, self.command_id, interrupt_at_ms=self.interrupt_at_ms)
         self.parts = self.parts | self.sandbox.dump_changes()
@@ -267,7 +267,7 @@ class _Recorder:
         return outcome
 
     def _own_revisions(self) -> set[int]:
-        """The writes of the last run itself, without those that they set off."""
+        """The writes of the last command itself, without the controllers' reactions."""
         writes = self.sandbox.cluster.store.writes
         return {write.revision for write in writes if write.cause == self.command_id and write.revision > self.revision}
 

@@ -28,7 +28,7 @@ _NEVER_FOLDED = 2**20
 class _DraftStep(Step):
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        """A draft has its solution before it has goals."""
+        """Skips that check, since a draft gets its solution before its goals."""
         return self
 
 

@@ -44,7 +44,7 @@ class Choice(NamedTuple):
 
     @property
     def source(self) -> str:
-        """The label keeps the values from learners, so the author reads them here."""
+        """The goal as YAML, for the author. Its label hides the values from learners."""
         asked = self.goal.model_dump(exclude_defaults=True, exclude={"id"})
         return yaml.safe_dump(asked, allow_unicode=True, sort_keys=False)
 
@@ -102,7 +102,7 @@ def goal_choices(spec: DraftSpec, limits: Limits) -> list[Choice]:
 
 
 def preview(slug: str, files: LessonFiles, language: str) -> DraftPreview:
-    """A fault in another language does not hide this one."""
+    """An error in another language's file does not prevent this preview."""
     problems: list[Placed] = []
     alone = {name: content for name, content in files.items() if name in (LESSON_FILE, f"{language}.md")}
     for attempt in (files, alone):

@@ -138,14 +138,14 @@ def _one_line(text: str) -> str:
 
 
 def _as_paragraph(line: str) -> str:
-    """With a first character escaped that would make it a list or a heading."""
+    """Escapes a first character that would make the line a list or a heading."""
     if [block[0].tag for block in parse_blocks(line)] == ["p"]:
         return line
     return re.sub(r"^\d*", lambda digits: f"{digits[0]}\\", line)
 
 
 def _prose(text: str) -> list[str]:
-    """Such that it begins no step, swallows no goal in an open code block, and is taken for no other field."""
+    """Escapes the text, so that it cannot start a step, leave a code block open, or be read as another field."""
     lines = CONTROL_CHARACTER.sub("", text).split("\n")
     blocks = parse_blocks("\n".join([*lines, "", "::end"]))
     if blocks[-1][0].type == "fence":

@@ -13,7 +13,7 @@ from playground.course.format.bundle import LESSON_FILE
 from playground.course.format.lesson import Lesson
 from playground.course.running.start import SetupError
 from playground.engine.studio.capture import Bench, has_changes
-from playground.engine.studio.recording import Entry
+from playground.engine.studio.recording import JournalInput
 from playground.engine.worker import WorkerError
 from playground.web.authoring.drafts import Draft, Outdated, Overtaxed, Refusal, forget_version
 from playground.web.authoring.models import Exercise
@@ -82,7 +82,7 @@ def work_on(draft: Draft, bench: BenchName) -> Bench:
         raise Refusal(gettext("The start has changed since this terminal was set up."))
     entries = attempt.journal.filter(version__gt=attempt.start_version, version__lte=attempt.version)
     rows = entries.order_by("version").values_list("command_id", "time_ms", "status", "input")
-    journal = [Entry(*row) for row in rows[: MOST_INPUTS + 1]]
+    journal = [JournalInput(*row) for row in rows[: MOST_INPUTS + 1]]
     if len(journal) > MOST_INPUTS or any(entry.input["type"] == "dropped" for entry in journal):
         raise Refusal(
             gettext("Too much was done in this terminal to capture it. Press Reset, and do only what counts.")

@@ -21,7 +21,7 @@ from playground.web.learn.service import subscriptions
 from playground.web.learn.stored.lessons import store
 
 
-class Report(NamedTuple):
+class PublishingReport(NamedTuple):
     lesson: Lesson | None
     problems: list[Placed]
     warnings: Sequence[Placed] = ()
@@ -41,11 +41,11 @@ class Report(NamedTuple):
         return self.has_warnings or bool(self.cheats)
 
 
-def check(draft: Draft) -> Report:
+def check(draft: Draft) -> PublishingReport:
     slug, files = draft.exercise.slug, draft.files
     shown, problems = draft.work(surveys.preview, slug, files, "en")
     if problems or shown is None:
-        return Report(None, problems)
+        return PublishingReport(None, problems)
     results = [draft.work(job) for job in draft.work(review.plan, slug, files)]
     findings = review.merge(results)
     problems, warnings = (draft.work(surveys.placed, files, it) for it in (findings.problems, findings.warnings))
@@ -54,7 +54,7 @@ def check(draft: Draft) -> Report:
     cheats = [] if problems else _cheats(draft, lesson, findings.holes)
     # Skip the first job's notes, which are about missing translations: an exercise needs only one language.
     unchecked = review.merge(results[1:]).notes
-    return Report(lesson, problems, warnings, has_no_goals, _without_task_text(lesson), cheats, unchecked)
+    return PublishingReport(lesson, problems, warnings, has_no_goals, _without_task_text(lesson), cheats, unchecked)
 
 
 def publish(draft: Draft, lesson: Lesson) -> None:

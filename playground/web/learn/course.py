@@ -1,4 +1,4 @@
-"""Today's course. A thread looks after the folders of `PLAYGROUND_LESSON_DIRS`, so that a page never waits for them."""
+"""The current course. A thread watches the folders of `PLAYGROUND_LESSON_DIRS`, so that a page never waits for them."""
 
 import asyncio
 import logging
@@ -64,7 +64,7 @@ def _watch(shelf: HostedCourse, loaded: threading.Event) -> None:
 
 
 def _load_in_a_worker(changed: list[Path]) -> list[Loaded]:
-    """The worker lives only this long: lessons seldom change, and the learners' workers are left to them."""
+    """In a worker of its own, so that no learner waits. Lessons seldom change, so it is not kept."""
     with Worker(settings.WORKER_MEMORY_MIB * MIB) as worker, asyncio.Runner() as runner:
         return [runner.run(_load(worker, path)) for path in changed]
 

@@ -18,7 +18,7 @@ RENEWED_KEY = "renewed_on"
 
 
 def learner_id(request: HttpRequest) -> UUID:
-    """A newcomer gets an id. Its `Learner` is stored with their first sandbox, so that a crawler costs none."""
+    """A newcomer gets an id. Its `Learner` is stored with their first sandbox, so that a crawler adds no rows."""
     found = known_learner_id(request) or uuid4()
     # A write renews the cookie, so a returning learner never expires.
     held = {RENEWED_KEY: date.today().isoformat()} | (
@@ -31,7 +31,7 @@ def learner_id(request: HttpRequest) -> UUID:
 
 
 def owner_key(learner_id: UUID) -> str:
-    """A page carries it, to notice when the browser has become somebody else. It opens nothing."""
+    """A page carries it, to notice when the session has changed to another learner. It grants no access."""
     return sha256(learner_id.bytes).hexdigest()[:16]
 
 
@@ -43,7 +43,7 @@ def known_learner_id(request: HttpRequest) -> UUID | None:
     if isinstance(request.user, User):
         return learner_of(request.user).id
     held = request.session.get(SESSION_KEY)
-    # Once the work belongs to an account, the cookie alone is no longer a key to it.
+    # Once the work belongs to an account, the anonymous cookie no longer opens it.
     claimed = "SELECT 1 FROM learn_learner WHERE id = %s AND user_id IS NOT NULL"
     return UUID(held) if held and not rows.execute(claimed, UUID(held)) else None
 

@@ -11,6 +11,8 @@ from django.db import models
 from playground.course.format.lesson import Lesson
 
 MAX_CATCH_UP_MS = 60 * 60 * 1000
+NOTE_CLOCK_EVERY_MS = 10 * 60 * 1000
+"""Well below `MAX_CATCH_UP_MS`, so that the clock of an open page never meets that limit."""
 
 
 def wall_clock_ms() -> int:

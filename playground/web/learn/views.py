@@ -60,7 +60,7 @@ def course(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def workspace(request: HttpRequest, slug: str = "") -> HttpResponse:
-    """The sandbox itself is made when the page's socket opens, so that a crawler costs none."""
+    """The sandbox itself is made when the page's socket opens, so that a crawler makes none."""
     visitor_id = learner_id(request)
     if (offer := access.offer(visitor_id, slug)) is None:
         raise Http404

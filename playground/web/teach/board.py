@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
@@ -19,7 +20,7 @@ AWAY_AFTER_MS = 15 * 60 * 1000
 
 
 @dataclass(frozen=True)
-class Row:
+class BoardRow:
     """A row does not change as time passes: the browser counts on from `since_ms`."""
 
     member_id: int
@@ -36,22 +37,25 @@ class Row:
     stuck_on: tuple[stuck.Cause, ...] = ()
 
 
-def row_of(result: AssignmentResult, language: str, now_ms: int) -> Row:
+def row_of(result: AssignmentResult, language: str, now_ms: int) -> BoardRow:
     member, attempt = result.member, result.attempt
     counts = member.id, member.name, result.state, result.finished_steps, result.steps, result.hints_used
     if attempt is None or attempt.completed_at or not (shown := stuck.current_step(attempt, language)):
-        return Row(*counts, result.older_version)
+        return BoardRow(*counts, result.older_version)
     number, step = shown
     is_away = now_ms - max(attempt.active_ms, attempt.step_since_ms) >= AWAY_AFTER_MS
     causes = tuple(stuck.causes_of(attempt, step, language, now_ms))
-    return Row(*counts, result.older_version, number, step.title, attempt.step_since_ms, is_away, causes)
+    return BoardRow(*counts, result.older_version, number, step.title, attempt.step_since_ms, is_away, causes)
 
 
 class Board(Swaps):
+    learner_ids: frozenset[UUID] = frozenset()
+
     def news(self, instructor: User, assignment_id: int, language: str) -> str:
         """Three queries, or four for an exercise, however many learners there are."""
         assignment = owned.assignment(instructor, assignment_id)
         results, now_ms = results_of(roster.members_of(assignment.classroom_id), [assignment]), wall_clock_ms()
+        self.learner_ids = frozenset(it.member.learner_id for it in results)
         rows = [row_of(it, language, now_ms) for it in results]
         board_url = reverse("board", args=[assignment_id])
         self._show_rows(rows, board_url)
@@ -69,7 +73,7 @@ class Board(Swaps):
             self.signal("now", ms=now_ms)
         return self.flush()
 
-    def _show_rows(self, rows: list[Row], board_url: str) -> None:
+    def _show_rows(self, rows: list[BoardRow], board_url: str) -> None:
         changed = [row for row in rows if self.has_changed(f"row-{row.member_id}", row)]
         # Only joining and leaving need the whole table, for its order.
         if self.has_changed("roster", [row.member_id for row in rows]):
@@ -78,7 +82,7 @@ class Board(Swaps):
             self.replace(_render_rows(changed, board_url))
 
 
-def _render_rows(rows: list[Row], board_url: str) -> str:
+def _render_rows(rows: list[BoardRow], board_url: str) -> str:
     return render_to_string("teach/pieces/rows.html", {"rows": rows, "board_url": board_url})
 
 
@@ -86,6 +90,10 @@ class BoardSocket(LiveSocket):
     def __init__(self) -> None:
         super().__init__()
         self._board = Board()
+
+    @property
+    def learner_ids(self) -> frozenset[UUID]:
+        return self._board.learner_ids
 
     async def look(self, instructor: User) -> str:
         return await in_database(self._board.news, instructor, self.route["assignment_id"], self.route["language"])

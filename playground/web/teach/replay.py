@@ -18,7 +18,7 @@ SAVING_MS = 500
 
 
 @dataclass(frozen=True)
-class Input:
+class ListedInput:
     id: int
     version: int
     at: datetime | None
@@ -29,7 +29,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Moment:
+class StoredState:
     """A state to look at. Without a time it is the present, which moves on."""
 
     version: int
@@ -49,25 +49,25 @@ class NotKept(Exception):
     """The state can no longer be redone, is from before a reset, or is older than those that are kept."""
 
 
-def inputs_since(attempt: Attempt, version: int) -> list[Input]:
+def inputs_since(attempt: Attempt, version: int) -> list[ListedInput]:
     # Shorten the text in the database, as an input may be 1 MiB long.
     entries = attempt.journal.filter(version__gt=version, version__lte=attempt.version).order_by("version")
     rows = entries.annotate(
         kind=KT("input__type"), line=Left(KT("input__text"), LONGEST_LINE), upload=KT("input__name")
     ).values_list("id", "version", "created_at", "status", "kind", "line", "upload")
     return [
-        Input(entry_id, version, at, status != 0, kind, line or upload or "")
+        ListedInput(entry_id, version, at, status != 0, kind, line or upload or "")
         for entry_id, version, at, status, kind, line, upload in rows
         if kind != "reset" and (line or kind != "cancelled")
     ]
 
 
-def state_after(attempt: Attempt, version: int) -> Moment | None:
+def state_after(attempt: Attempt, version: int) -> StoredState | None:
     """The state before the learner's next change or Undo, or None if there has been none since."""
     if version < attempt.start_version:
         raise NotKept
     rows = attempt.earlierstate_set.values_list("entry__command_id", "version", "entry__time_ms")
-    before = {command_id: Moment(*state) for command_id, *state in rows}
+    before = {command_id: StoredState(*state) for command_id, *state in rows}
     undos = _undos(attempt)
     # Between an Undo and its Redo, the cluster was as before the change.
     if undo := next((it for it in undos[::-1] if it.version <= version < it.redone_at), None):
@@ -79,7 +79,7 @@ def state_after(attempt: Attempt, version: int) -> Moment | None:
     known_since = min((it.version for it in before.values()), default=attempt.version)
     if any(version in it for it in dropped) or (may_have_trimmed and version < known_since):
         raise NotKept
-    left = [Moment(*state) for state in attempt.undonestate_set.values_list("version", "time_ms")]
+    left = [StoredState(*state) for state in attempt.undonestate_set.values_list("version", "time_ms")]
     later = [it for it in (*before.values(), *left) if it.version >= version]
     return min(later, key=lambda it: it.version, default=None)
 

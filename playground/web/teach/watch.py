@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Annotated, Literal
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.template.loader import render_to_string
@@ -23,33 +24,35 @@ from playground.web.learn.stored.database import in_database
 from playground.web.teach import owned, replay
 from playground.web.teach.board import row_of
 from playground.web.teach.live import LiveSocket, show_piece
-from playground.web.teach.replay import Moment
+from playground.web.teach.replay import StoredState
 from playground.web.teach.results import results_of
 
 
-class Replay(BaseModel):
+class ShowInput(BaseModel):
     """Show the input with this version, or with none, follow the learner live."""
 
     type: Literal["replay"]
     version: Annotated[int, Field(ge=0, lt=2**63)] | None
 
 
-MESSAGE: TypeAdapter[Focus | Replay] = TypeAdapter(Annotated[Focus | Replay, Field(discriminator="type")])
+MESSAGE: TypeAdapter[Focus | ShowInput] = TypeAdapter(Annotated[Focus | ShowInput, Field(discriminator="type")])
 
 
 class WatchScreen(Screen):
     def __init__(self, language: str) -> None:
         super().__init__(language)
-        self._listed: dict[int, replay.Input] = {}
+        self.learner_ids: frozenset[UUID] = frozenset()
+        self._listed: dict[int, replay.ListedInput] = {}
         self._printed_version = 0
-        self._moment: Moment | None = None
+        self._moment: StoredState | None = None
         self._then: Attempt | None = None
 
     def read(
         self, instructor: User, assignment_id: int, member_id: int, chosen: int | None
-    ) -> tuple[Attempt, Moment] | None:
+    ) -> tuple[Attempt, StoredState] | None:
         """Shows everything that needs no worker, and returns which state of the cluster to show, if any."""
         member, assignment = owned.work(instructor, assignment_id, member_id)
+        self.learner_ids = frozenset([member.learner_id])
         [result] = results_of([member], [assignment])
         show_piece(self, "standing", "standing", row=row_of(result, self.language, wall_clock_ms()))
         attempt = result.attempt
@@ -104,7 +107,7 @@ class WatchScreen(Screen):
         )
         self._listed |= {it.id: it for it in added}
         if is_redrawn:
-            start = replay.Input(0, attempt.start_version, None, False, "start", "")
+            start = replay.ListedInput(0, attempt.start_version, None, False, "start", "")
             added = sorted([start, *self._listed.values()], key=lambda it: it.version)
         html = render_to_string("teach/pieces/inputs.html", {"inputs": added})
         self.swap("innerHTML" if is_redrawn else "beforeend", "inputs", html)
@@ -120,7 +123,7 @@ class WatchScreen(Screen):
                 self.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
             self._printed_version = attempt.version
 
-    def _find_moment(self, attempt: Attempt, chosen: int | None) -> Moment | None:
+    def _find_moment(self, attempt: Attempt, chosen: int | None) -> StoredState | None:
         try:
             state = None if chosen is None else replay.state_after(attempt, chosen)
         except replay.NotKept:
@@ -128,7 +131,7 @@ class WatchScreen(Screen):
             self.has_changed("view", None)  # Its goals are about to be replaced.
             return None
         show_piece(self, "moment", "moment", kind="live" if chosen is None else "earlier" if state else "latest")
-        return state or Moment(attempt.version)
+        return state or StoredState(attempt.version)
 
 
 def _with_saved_text(entry: JournalEntry) -> list[Chunk]:
@@ -155,6 +158,10 @@ class WatchSocket(LiveSocket):
             self._chosen = message.version
         self.look_now()
 
+    @property
+    def learner_ids(self) -> frozenset[UUID]:
+        return self._screen.learner_ids
+
     async def look(self, instructor: User) -> str:
         route = self.route
         if found := await in_database(
@@ -163,7 +170,7 @@ class WatchSocket(LiveSocket):
             await self._show_cluster(*found)
         return self._screen.flush()
 
-    async def _show_cluster(self, attempt: Attempt, moment: Moment) -> None:
+    async def _show_cluster(self, attempt: Attempt, moment: StoredState) -> None:
         screen, is_present = self._screen, moment.time_ms is None
         clock = (attempt.clock_ms, attempt.anchor_ms) if is_present else None
         is_due = is_present and self._next_due_ms is not None and self._next_due_ms <= attempt.now_ms

@@ -14,7 +14,7 @@ def test_a_change_is_kept_until_it_can_no_longer_be_redone(school):
     )
     attempt.earlierstate_set.create(entry=change, version=0, undone_at=3)
     attempt.undonestate_set.create(version=3, time_ms=9)
-    before, after = replay.Moment(0, 7), replay.Moment(3, 9)
+    before, after = replay.StoredState(0, 7), replay.StoredState(3, 9)
     assert [replay.state_after(attempt, version) for version in range(5)] == [before, after, before, after, None]
     attempt.earlierstate_set.all().delete()
     for version in (1, 2, 3):

@@ -3,8 +3,7 @@
 import pytest
 
 from playground.engine import tasks
-from playground.web.learn.models import MAX_CATCH_UP_MS, Attempt, JournalEntry
-from playground.web.learn.service import runner
+from playground.web.learn.models import MAX_CATCH_UP_MS, NOTE_CLOCK_EVERY_MS, Attempt, JournalEntry
 from playground.web.learn.stored.database import in_database
 from tests.support.tabs import new_sandbox
 
@@ -83,7 +82,7 @@ async def test_an_open_page_keeps_its_clock_for_hours_though_nothing_is_due(wall
         start_ms = page.clock_ms
         assert page.tab._viewer.wake_at is not None
         for _ in range(18):
-            wall_clock.seconds += runner.NOTE_CLOCK_EVERY_MS // 1000
+            wall_clock.seconds += NOTE_CLOCK_EVERY_MS // 1000
             await page.look()
         await page.run("true")
         assert page.clock_ms - start_ms == 180 * MINUTE_MS

@@ -10,6 +10,14 @@ def read_purposes_from_slugs(apps: Apps, schema_editor: BaseDatabaseSchemaEditor
     attempts.filter(slug__regex="_.*_").update(purpose="bench")
 
 
+def mark_uploads_as_replacing(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """Early uploads replaced a file without asking. The studio replays them from the journal."""
+    entries = apps.get_model("learn", "JournalEntry").objects.using(schema_editor.connection.alias)
+    early = entries.filter(attempt__purpose="bench", input__type="upload", status=0)
+    for entry in early.exclude(input__has_key="replaces"):
+        entries.filter(id=entry.id).update(input=entry.input | {"replaces": True})
+
+
 class Migration(migrations.Migration):
     dependencies = [("learn", "0004_step_starts")]
 
@@ -37,4 +45,5 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("learner", "slug", "number"), name="one_attempt_of_a_number"),
         ),
         migrations.RunPython(read_purposes_from_slugs, migrations.RunPython.noop),
+        migrations.RunPython(mark_uploads_as_replacing, migrations.RunPython.noop),
     ]

@@ -45,7 +45,7 @@ class LessonPane:
 
     @cached_property
     def key(self) -> Hashable:
-        """Two panes with one key read alike."""
+        """Two panes with the same key render the same HTML."""
         place = self.number, self.section_title, self.next_lesson
         standing = self.step_id, self.finished, repr(self.progress.verdicts), self.progress.mistake
         clock = self.start_ms if any(verdict.broke_ms for verdict in self.progress.verdicts.values()) else 0
@@ -87,7 +87,7 @@ class LessonPane:
 
     @property
     def step_commands(self) -> list[str]:
-        """Those that the step shows. Its solution builds on them."""
+        """The commands that the step shows. Its solution assumes that they have run."""
         return [command.run for command in self.lesson.steps[self.index].commands.values()]
 
     @property
@@ -100,7 +100,7 @@ class LessonPane:
 
     @property
     def has_debrief(self) -> bool:
-        """It gives the solution away, to be passed on to the class."""
+        """It gives the solution away, which a learner could pass on to the class."""
         return self.lesson.challenge and self.offer.terms.allows(Aid.SOLUTIONS)
 
     @property
@@ -141,7 +141,7 @@ class LessonPane:
 
     @property
     def reply(self) -> str:
-        """To the wrong attempt that the cluster looks like. It is a hint."""
+        """The lesson's reply to a known mistake that the cluster shows. It counts as a hint."""
         mistake = self.progress.mistake
         return self.page.steps[self.index].replies[mistake] if mistake and self.offer.terms.allows(Aid.HINTS) else ""
 

@@ -21,7 +21,7 @@ def render_piece(template: str, **context: Any) -> str:
 
 
 def render_shared(template: str, key: Hashable, **context: Any) -> str:
-    """For a piece that many learners see alike. The key must tell apart any two contexts that read differently."""
+    """For a piece that many learners see alike. Contexts that render differently must have different keys."""
     return _render_shared(template, get_language(), Keyed(key, context))
 
 

@@ -22,7 +22,7 @@ from playground.web.learn.stored.database import OUTAGES, in_database
 
 
 class AttemptService:
-    """One client's access to an attempt. It holds nothing that the database lacks, so any number can share one.
+    """One client's access to an attempt. All state is in the database, so any number of clients can share one.
 
     The terms are those of the offer. When they change, subscribers are told to reconnect.
     """

@@ -60,7 +60,7 @@ def _input(command: messages.SandboxMessage) -> dict[str, Any]:
 
 
 def _label(command: messages.SandboxMessage, result: tasks.RunResult) -> str:
-    """A change is named by its input, and a heredoc's last line or an editor's save by the command that began it."""
+    """The change's line in the history. For a heredoc or an editor's save, that is the command that began it."""
     match command:
         case file_messages.Upload(name=name):
             text = f"↑ {name}"

@@ -14,7 +14,7 @@ from playground.engine.terms import Terms
 from playground.engine.view import View
 from playground.engine.worker import WorkerError
 from playground.web import workers
-from playground.web.learn.models import Attempt
+from playground.web.learn.models import NOTE_CLOCK_EVERY_MS, Attempt
 from playground.web.learn.service import entries
 from playground.web.learn.service.retries import on_newest_state
 from playground.web.learn.service.sender import NotDue, SavedCommand, Sender
@@ -23,8 +23,6 @@ from playground.web.learn.stored.database import in_database
 from playground.web.learn.stored.lessons import for_worker
 
 T = TypeVar("T")
-NOTE_CLOCK_EVERY_MS = 10 * 60 * 1000
-"""Well below `MAX_CATCH_UP_MS`, so that the clock of an open page never meets that limit."""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def announce_change(learner_id: UUID, attempt_id: UUID, by: Subscriber | None) -
 
 
 def reconnect(*learner_ids: UUID) -> None:
-    """Their workspaces connect afresh, and so get new terms or are refused."""
+    """After the commit, these learners' clients reconnect, and so get new terms or are refused."""
 
     async def announce() -> None:
         for learner_id in learner_ids:

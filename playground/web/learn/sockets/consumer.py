@@ -34,7 +34,7 @@ RETRY_SECONDS = 5
 
 
 class NotNow(Exception):
-    """With the reason, for the learner. The page tries again by itself."""
+    """The workspace cannot open for now. The text is for the learner, and the page tries again by itself."""
 
 
 class WorkspaceConsumer(PageSocket):
@@ -148,5 +148,5 @@ class WorkspaceConsumer(PageSocket):
 
 @cache
 def _new_sandboxes() -> Allowance:
-    """By address, since a cookie is free. So it is large enough for a school behind one."""
+    """By address, since anybody can get a new cookie. The default suffices for a school behind one address."""
     return Allowance(settings.SANDBOXES_PER_HOUR, 60 * 60)

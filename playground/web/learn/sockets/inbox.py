@@ -1,4 +1,4 @@
-"""What a tab has yet to deal with, and the rate at which it may."""
+"""A tab's queue of messages, and their rate limit."""
 
 import asyncio
 from collections import deque
@@ -30,7 +30,7 @@ class Inbox:
         self._closed = asyncio.Event()
         self.typed_ahead: deque[messages.SandboxMessage] = deque()
         self.cancelled: set[str] = set()
-        """The ids that a Ctrl-C has named. It overtakes them, though it waits its turn behind them."""
+        """The lines that a queued Ctrl-C cancels. They are ahead of it in the queue, and must not run."""
         self.is_behind = False
         """Another tab has changed the attempt, and this one has not looked since."""
 
@@ -63,13 +63,13 @@ class Inbox:
             return Notice.TIME_IS_UP
 
     async def pause(self, seconds: float) -> None:
-        """Closing cuts it short."""
+        """Ends early if the socket closes."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._closed.wait(), seconds)
 
 
 def take_turn(learner_id: UUID) -> float:
-    """The seconds until it comes. Input past the rate waits, as dropping a command would change what the next does."""
+    """Returns the seconds to wait. Input over the limit is delayed, since a later command may depend on it."""
     seconds = _inputs().seconds_to_wait(learner_id)
     _inputs().spend(learner_id)
     return seconds

@@ -11,11 +11,10 @@ from playground.engine.view import View
 from playground.engine.worker import WorkerError
 from playground.host.output import Chunk
 from playground.insight.fixes import Fix
-from playground.web.learn.models import Attempt
+from playground.web.learn.models import NOTE_CLOCK_EVERY_MS, Attempt
 from playground.web.learn.panes.screen import Screen
 from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.service.playback import Playback
-from playground.web.learn.service.runner import NOTE_CLOCK_EVERY_MS
 from playground.web.learn.service.sender import Applied, SavedCommand, Sender
 from playground.web.learn.sockets.inbox import Inbox
 from playground.web.learn.stored import history, storage
@@ -76,7 +75,7 @@ class Viewer:
         self.wake_at = asyncio.get_running_loop().time() + seconds
 
     async def tick(self) -> None:
-        """On a busy server, others' commands go before a look that nobody has asked for."""
+        """On a busy server, a look that only the clock asks for lets other learners' commands go first."""
         if self.playback:
             await self._play(self.playback)
         elif self._is_current and self._times_yielded < MOST_YIELDS and self._service.is_crowded:
@@ -200,7 +199,7 @@ class Viewer:
         self.wake_in(max(seconds, TICK_SECONDS))
 
     async def _fixes_for(self, view: View) -> tuple[Fix, ...]:
-        """Proving them costs whole runs on copies, so it waits until the cluster or the pod is another."""
+        """Each fix is tested on a copy, so they are kept until the cluster or the selected pod changes."""
         if not (view.details and view.details.is_waiting):
             return ()
         occasion = self.attempt.timeline, view.revision, self._screen.focus

@@ -26,7 +26,7 @@ def rest(attempt_id: UUID) -> None:
 
 
 def note_clock(seen: Attempt, time_ms: int) -> Attempt:
-    """The cluster has been seen at this time, so the clock never counts from an earlier one."""
+    """Stores a time that a page has shown, so that the clock never falls behind it."""
     with changing(seen.id) as attempt:
         if attempt.timeline == seen.timeline and not attempt.is_asleep:
             attempt.set_clock(max(attempt.now_ms, time_ms))

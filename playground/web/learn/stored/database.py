@@ -54,7 +54,7 @@ def _call(function: Callable[..., Any], arguments: tuple[Any, ...], options: dic
 
 
 def is_outage(error: Exception) -> bool:
-    """The class does not tell: SQLite also calls a statement that it cannot parse an `OperationalError`."""
+    """The exception's class is not enough: SQLite also calls a statement that it cannot parse an `OperationalError`."""
     if isinstance(error.__cause__, sqlite3.Error):
         return _sqlite_code(error) in SQLITE_OUTAGES
     return isinstance(error, OUTAGES) and not _sqlstate(error).startswith(POSTGRESQL_STATEMENT_TOO_LARGE)

@@ -52,7 +52,7 @@ class _Target:
 
 
 def in_own_language(label: str) -> str:
-    """Most labels are commands. A button's is worded as the page words it."""
+    """Translates the label of a button. A typed command stays as it is."""
     return gettext(label) if label in (RESTART_LABEL, SKIP_LABEL) else label
 
 
@@ -63,7 +63,7 @@ def history_of(attempt: Attempt) -> History:
 
 
 def pinned(attempt_id: UUID, message: GoingBack) -> GoingBack | None:
-    """The message, with the change that it means now, or None if it would do nothing."""
+    """The message with its target filled in, so that a later change cannot shift it. None if it would do nothing."""
     target = _target(Attempt.objects.get(id=attempt_id), message)
     if target and isinstance(message, messages.Undo):
         return messages.Undo(type="undo", id=message.id, before=target.command_id)

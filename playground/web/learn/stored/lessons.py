@@ -1,4 +1,4 @@
-"""Today's course, and the stored versions that attempts are tied to."""
+"""The stored versions of lessons, and their cached forms for pages and workers."""
 
 from functools import lru_cache
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""When a step's explanation spoils nothing any more."""
+"""Opens a prediction's explanation once the learner has run the command that shows the answer."""
 
 from playground.course.format.rendering import CommandBlock
 from playground.web.learn.models import Attempt

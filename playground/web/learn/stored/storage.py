@@ -150,7 +150,7 @@ def save(base: Attempt, command: CommandRecord) -> tuple[Attempt, JournalEntry]:
 
 
 def save_instead(attempt_id: UUID, command: CommandRecord) -> bool:
-    """Save the last command again as Ctrl-C left it. Steps that only the rest of it finished were never earned."""
+    """Replace the last command by the part of it before Ctrl-C. Steps that only the rest finished are reopened."""
     with changing(attempt_id) as attempt:
         wait = attempt.wait
         if not (wait and wait["id"] == command.id):
