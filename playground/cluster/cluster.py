@@ -15,11 +15,10 @@ from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.install import bootstrap
 from playground.cluster.kinds import BUILT_IN
-from playground.cluster.node.images.catalogue import InvalidImageName
-from playground.cluster.node.kubelet.controller import Kubelet
-from playground.cluster.node.runtime.container import ContainerShell
-from playground.cluster.node.runtime.simulated import Simulation, new_memory
+from playground.cluster.node.kubelet.controller import Kubelet, Simulation
+from playground.cluster.node.queries import ContainerQueries
 from playground.cluster.scheduler.scheduler import Scheduler
+from playground.host.program import Programs
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import Clock
 from playground.machinery.dice import Dice
@@ -60,8 +59,7 @@ class Cluster:
         """
         cluster = cls(Clock(now_ms - bootstrap.DURATION_MS), Dice(seed), limits)
         if runtime:
-            cluster.kubelet.memory["runtime"] = new_memory(runtime.images)
-            cluster.kubelet.simulate(runtime.shell, cluster.manager.wake)
+            cluster.kubelet.simulate(runtime, cluster.manager.wake)
         with cluster.kubelet.api.using(cluster.api.request):
             bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
         cluster.advance_to(now_ms)
@@ -71,15 +69,15 @@ class Cluster:
     def now_ms(self) -> int:
         return self.clock.now_ms
 
+    @property
+    def containers(self) -> ContainerQueries:
+        return self.kubelet.queries
+
     def client(self, request: Request = _KUBECTL) -> Client:
         return Client(self.server, self.manager.settle, request)
 
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()
-
-    def has_lazy_loops(self) -> bool:
-        """Whether containers' logs or files grow with no timer to tell of it."""
-        return bool(self.kubelet.simulated and self.kubelet.simulated.has_lazy_loops())
 
     def advance_to(self, time_ms: int) -> None:
         self.manager.advance_to(time_ms)
@@ -104,42 +102,34 @@ class Cluster:
             "dice": [self.dice.seed, self.dice.rolls],
             "revision": self.store.revision,
             "objects": list(self.store.everything()),
+            "containers": self.kubelet.dump_containers(),
             "writes": list(map(list, self.store.writes)),
         }
         return data, list(self.store.of_kind("Event").values())
 
     @classmethod
     def load(
-        cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS, shell: ContainerShell | None = None
+        cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS, programs: Programs | None = None
     ) -> Self:
-        """A cluster with the simulated runtime needs its `shell` again."""
+        """A cluster with the simulated runtime needs the `programs` of its containers again."""
         cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
         cluster.store.revision = data["revision"]
         cluster.store.writes.extend(map(Write._make, data["writes"]))
         for obj in (*data["objects"], *events):
             cluster.store.restore(obj)
-        cluster._resume(data, shell)
+        cluster._resume(data, programs)
         return cluster
 
     def copy(self) -> Self:
-        work, runtime = self.manager.dump(), self.kubelet.simulated
+        work = self.manager.dump() | {"containers": self.kubelet.dump_containers()}
         copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits, self.registry)
         copy.store.fill_from(self.store)
-        copy._resume(work, runtime.shell if runtime else None)
+        copy._resume(work, self.kubelet.programs)
         return copy
 
-    def _resume(self, work: Json, shell: ContainerShell | None) -> None:
+    def _resume(self, work: Json, programs: Programs | None) -> None:
         self.manager.load(work | {"memory": clone(work["memory"])})
-        if "runtime" in self.kubelet.memory:
-            if shell is None:
-                raise ValueError("a cluster with the simulated runtime cannot be loaded without a shell")
-            self.kubelet.simulate(shell, self.manager.wake)
-
-
-def is_plain_server(cluster: Cluster, image: str) -> bool:
-    """Whether the image is not in the catalogue, and runs all the same."""
-    try:
-        entry = cluster.kubelet.simulated.catalogue.entry(image) if cluster.kubelet.simulated else {}
-    except InvalidImageName:
-        return False
-    return "is_plain" in entry and "pull_error" not in entry
+        if work["containers"]:
+            if programs is None:
+                raise ValueError("a cluster with the simulated runtime cannot be loaded without its programs")
+            self.kubelet.load_containers(work["containers"], programs, self.manager.wake)

@@ -1,69 +1,71 @@
-"""What a command of ours is handed."""
+"""What every program is handed, on any host."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import logging
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
-from playground.host.bash.syntax import Head
 from playground.host.files import Files
-from playground.host.output import Chunk, Printed, Stream
-from playground.host.stops import LimitReached, format_size
-from playground.limits import MIB
-from playground.messages import N_
-from playground.sandbox.context import InputContext
+from playground.host.host import Host
+from playground.host.program import Program, ProgramError
 
-PIPE_BYTES = 16 * MIB
-"""The limit on output is for the screen, and this one for what goes into a pipe or a file."""
-NEEDS_TERMINAL = N_("A command that holds the terminal must be typed at the prompt, first in its pipeline.")
+logger = logging.getLogger(__name__)
 
 
 @dataclass
-class ShellCall:
-    context: InputContext
+class ProgramCall(ABC):
     name: str
     args: list[str]
     stdin: str
     env: dict[str, str]
     files: Files
-    foreground: Callable[["ShellCall"], Head | None]
-    spawn: Callable[["ShellCall", str], int]
-    """Runs a script in a child shell, with this call's input, output, environment and files."""
-    printed: list[Printed] = field(default_factory=list)
-    stdout_length: int = 0
 
-    def emit(self, stream: Stream, text: str) -> None:
-        self.printed.append(Printed(self.context.cluster.now_ms, Chunk(stream, text)))
+    @property
+    def host(self) -> Host:
+        return self.files.fs.host
 
-    def out(self, text: str) -> None:
-        """A command prints as it goes, so this is also where a long one is stopped."""
-        self.context.meter.check()
-        self.stdout_length += len(text)
-        if self.stdout_length > PIPE_BYTES:
-            raise LimitReached(f"{format_size(PIPE_BYTES)} of output from one program")
-        self.emit("stdout", text)
+    @property
+    @abstractmethod
+    def now_ms(self) -> int: ...
 
-    def err(self, text: str) -> None:
-        self.emit("stderr", text)
+    @abstractmethod
+    def out(self, text: str) -> None: ...
 
+    @abstractmethod
+    def err(self, text: str) -> None: ...
+
+    @abstractmethod
     def tip(self, text: str) -> None:
-        self.emit("tip", text)
+        """Say something of the playground's own beside the output, if a learner is there to read it."""
 
-    def take_terminal(self, what: str) -> Head:
-        """Where this call stands in its statement, if it may become the foreground job."""
-        head = self.foreground(self)
-        if head is None:
-            self.tip(NEEDS_TERMINAL)
-            raise ProgramError(
-                f"{what} inside a loop, a script, another command or the background is not simulated here"
-            )
-        return head
+    @abstractmethod
+    def pause(self, duration_ms: int | None, what: str) -> None:
+        """The program takes this long, waiting for `what`. With None, it never returns."""
+
+    @abstractmethod
+    def roll(self) -> int:
+        """A random number that follows the seed."""
 
 
-class ProgramError(Exception):
-    """Printed after the command's name."""
+def exit_status_of(program: Program, call: ProgramCall) -> int:
+    """Run the program, and print whatever made it fail."""
+    try:
+        return program.run(call)
+    except ProgramError as error:
+        call.err(f"{call.name}: {error}\n")
+        return error.status
+    except OSError as error:
+        call.err(f"{call.name}: {error.filename}: {error.strerror}\n")
+    except Exception as error:
+        logger.exception("Unexpected error in %s", [call.name, *call.args])
+        call.err(f"{call.name}: internal error of the playground ({type(error).__name__})\n")
+    return 1
 
-    def __init__(self, message: str, status: int = 1) -> None:
-        super().__init__(message)
-        self.status = status
+
+def not_found(call: ProgramCall) -> int:
+    call.err(f"bash: {call.name}: command not found\n")
+    return 127
 
 
-Command = Callable[[ShellCall], int]
+def not_simulated(call: ProgramCall) -> int:
+    call.err(f"{call.name} is not simulated here\n")
+    return 127

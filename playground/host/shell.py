@@ -1,47 +1,44 @@
 """A running shell: made from a state and files, it executes statements and gives both back."""
 
-import logging
 import re
 import shlex
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from typing import cast
+from typing import Generic, TypeVar
 
-from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult, FileSystem
+from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult
 
 from playground.host.bash import joiners, oversized, shell_state, syntax
 from playground.host.bash.computing import BACKSTOP_SECONDS
 from playground.host.bash.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
-from playground.host.bash.interpreter import MAX_COMMANDS, Loan, tree_of
+from playground.host.bash.interpreter import MAX_COMMANDS, PooledInterpreter
+from playground.host.bash.prelude import prelude
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import MAX_CHILD_DEPTH, on_own_stack
 from playground.host.bash.wording import in_bash_words
-from playground.host.call import Command, ProgramError, ShellCall
-from playground.host.file_system import Disk
-from playground.host.files import Files, Tree
+from playground.host.call import ProgramCall, exit_status_of
+from playground.host.file_system import FileSystem
+from playground.host.files import Files
 from playground.host.output import OUTPUT, Chunk, Printed, Stream, text_of
+from playground.host.program import Program
+from playground.host.shell_call import ShellCall, ShellContext
 from playground.host.stops import LimitReached, Stop
-from playground.programs.table import COMMANDS, KUBECTL_NAMES
-from playground.sandbox.context import InputContext
+from playground.host.tree import Tree
 
-logger = logging.getLogger(__name__)
+ContextT = TypeVar("ContextT", bound=ShellContext)
 
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
-# Called by its path, a program would be bashkit's own: a `sleep` that really sleeps.
-_BY_PATH = [
-    f"{folder}/{name}" for folder in ("/bin", "/usr/bin") for name in ("sleep", "date", "timeout", "curl", "vi", "jq")
-]
-_PLAIN = re.compile(r"""(kubectl|k|sleep)(?: +(?:[-+\w./:=,@%]|'[^'\n]*'|"[^"$`\\!\n]*")+)* *""", re.ASCII)
+_PLAIN = re.compile(r"""([-\w]+)(?: +(?:[-+\w./:=,@%]|'[^'\n]*'|"[^"$`\\!\n]*")+)* *""", re.ASCII)
 
 
-class Shell:
+class Shell(Generic[ContextT]):
     def __init__(
         self,
-        context: InputContext,
+        context: ContextT,
         state: ShellState,
-        fs: FileSystem | Disk,
+        fs: FileSystem,
         show: Callable[[Printed], None],
         *,
         terminal: bool = False,
@@ -54,47 +51,52 @@ class Shell:
         self._fs = fs
         self._show = show
         self._depth = depth
-        self._commands = COMMANDS | {name: extra.command for name, extra in context.extras.items()}
-        self._commands[TOO_DEEP] = _stop_evals
+        self._host = fs.host
+        self._helpers = {TOO_DEEP: Program(_stop_evals), GIVEN: Program(_nothing)}
         self._statement = ""
         self._aliases = state.aliases
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
         self._first_state = state
         self._random_seed = context.dice.below(2**31)
-        self._loan: Loan | None = None
+        self._interpreter: PooledInterpreter | None = None
 
     @property
     def _bash(self) -> Bash:
         """Started on first use, which `execute_plainly` is not."""
-        if self._loan is None:
-            state, names = self._first_state, [*self._commands, *_BY_PATH, GIVEN]
-            self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS)
-            self._loan.mount("/", self._fs.open() if isinstance(self._fs, Disk) else self._fs)
-            shell_state.restore(self._loan.bash, state)
-            self._loan.bash.execute_sync(f"RANDOM={self._random_seed}")
-        return self._loan.bash
+        if self._interpreter is None:
+            state, programs = self._first_state, self._host.programs
+            by_path = [name for name, program in programs.items() if program.is_called_by_path]
+            names = [*programs, *self._helpers, *(f"{at}/{name}" for at in ("/bin", "/usr/bin") for name in by_path)]
+            started = PooledInterpreter(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, self._host.name)
+            self._interpreter = started
+            started.mount("/", self._fs.open())
+            shell_state.restore(started.bash, state)
+            started.bash.execute_sync(f"RANDOM={self._random_seed}")
+        return self._interpreter.bash
 
     def state(self) -> ShellState:
-        if self._loan is None:
+        if self._interpreter is None:
             return replace(self._first_state, status=self.status)
         return shell_state.capture(self._bash, self.status, self.options)
 
     def tree(self) -> Tree:
-        return self._fs.tree() if isinstance(self._fs, Disk) else tree_of(self._fs)
+        return self._fs.tree()
 
     def files(self) -> Files:
-        return Files(cast(FileSystem, self._fs), self._bash.shell_state().cwd if self._loan else self._first_state.cwd)
+        return Files(self._fs, self._bash.shell_state().cwd if self._interpreter else self._first_state.cwd)
 
     def close(self) -> None:
-        if self._loan:
-            self._loan.close()
-            self._loan = None
+        if self._interpreter:
+            self._interpreter.close()
+            self._interpreter = None
 
     def is_plain(self, statement: str) -> bool:
-        """Whether bash would only split it into words and call kubectl or sleep, as it does with most statements."""
+        """Whether bash would only split it into words and call a plain program, as with most statements."""
         plain = _PLAIN.fullmatch(statement)
-        if not plain or self._loan or self.options or plain[1] in self._aliases:
+        if not plain or self._interpreter or self.options or plain[1] in self._aliases:
+            return False
+        if not (program := self._host.programs.get(plain[1])) or not program.is_plain:
             return False
         return not any(f"{plain[1]} ()" in declaration for declaration in self._first_state.declarations)
 
@@ -102,7 +104,7 @@ class Shell:
         """Without an interpreter, which would cost more than the command."""
         self._statement, (name, *args) = statement, shlex.split(statement)
         env = self._first_state.env | {"PWD": self._first_state.cwd}
-        call = ShellCall(self.context, name, args, "", env, self.files(), self._foreground, self._spawn)
+        call = ShellCall(name, args, "", env, self.files(), self.context, self._foreground, self._spawn)
         self._unshown = call.printed
         try:
             status = self._answer(call)
@@ -110,18 +112,20 @@ class Shell:
             self._flush(*OUTPUT)
         self.status = 0 if self.context.job else status
 
-    def execute(self, statement: str, given: Command | None = None) -> int:
+    def execute(self, statement: str, given: Callable[[ShellCall[ContextT]], int] | None = None) -> int:
         """Run one statement, and raise `Stop` if nothing more should run."""
         self.context.meter.check()
         oversized.check_braces(statement)
         bash = self._bash
         if given:
-            self._commands[GIVEN] = given
+            self._helpers[GIVEN] = Program(given)
         self._statement = statement
+        interleaving = (name for name, program in self._host.programs.items() if program.interleaves)
         # A trace would show the mark.
-        marked = () if "-x" in self.options else (*KUBECTL_NAMES, *self._aliases)
+        marked = () if "-x" in self.options else (*interleaving, *self._aliases)
         for_bashkit = joiners.hidden_in_paths(statement, lambda path: self.files().exists(path))
-        script = self._prelude() + syntax.mark_merged_streams(for_bashkit, marked)
+        status = None if "PIPESTATUS" in statement else self.status
+        script = prelude(self.options, status) + syntax.mark_merged_streams(for_bashkit, marked)
         with bounded_evals(bash, "" if "-x" in self.options else statement):
             with self.context.meter.watching(bash):
                 result = bash.execute_sync(f"{script}\n", on_output=self._output)
@@ -139,13 +143,6 @@ class Shell:
             raise stop
         self.status = 0 if self.context.job else self._status(result)
         return self.status
-
-    def _prelude(self) -> str:
-        """bashkit starts each execution with `$?` and the options cleared."""
-        prelude = f"\\builtin set {' '.join(self.options)}; " if self.options else ""
-        if (self.status or prelude) and "PIPESTATUS" not in self._statement:
-            prelude += f"{{ (\\exit {self.status}) && :; }} 2>/dev/null; "
-        return prelude
 
     def _status(self, result: ExecResult) -> int:
         if not result.error:
@@ -166,9 +163,9 @@ class Shell:
             return BuiltinResult(exit_code=self._stop.status)
         env = context.env
         merged = env.pop(syntax.MERGED, None)
-        files, stdin = Files(context.fs, context.cwd), context.stdin or ""
+        files, stdin = Files(self._fs.through(context.fs), context.cwd), context.stdin or ""
         name = context.name.rpartition("/")[2]
-        call = ShellCall(self.context, name, context.argv, stdin, env, files, self._foreground, self._spawn)
+        call = ShellCall(name, context.argv, stdin, env, files, self.context, self._foreground, self._spawn)
         try:
             self._flush()
             self._unshown = call.printed
@@ -183,18 +180,10 @@ class Shell:
             self._bash.cancel()
         return BuiltinResult(text_of(call.printed, "stdout"), text_of(call.printed, "stderr"), status)
 
-    def _answer(self, call: ShellCall) -> int:
+    def _answer(self, call: ShellCall[ContextT]) -> int:
         self.context.meter.check()
-        try:
-            with self.context.meter.counting(as_shell=False):
-                return self._commands.get(call.name, _nothing)(call)
-        except ProgramError as error:
-            call.err(f"{call.name}: {error}\n")
-            return error.status
-        except Exception as error:
-            logger.exception("Unexpected error in %s", [call.name, *call.args])
-            call.err(f"{call.name}: internal error of the playground ({type(error).__name__})\n")
-            return 1
+        with self.context.meter.counting(as_shell=False):
+            return exit_status_of(self._helpers.get(call.name) or self._host.programs[call.name], call)
 
     def _output(self, stdout: str, stderr: str) -> None:
         """A callback can only return two strings. If they arrive here untouched, their order and times are known."""
@@ -219,15 +208,15 @@ class Shell:
                 self._show(printed)
 
     def _now(self, stream: Stream, text: str) -> Printed:
-        return Printed(self.context.cluster.now_ms, Chunk(stream, text))
+        return Printed(self.context.now_ms, Chunk(stream, text))
 
-    def _foreground(self, call: ShellCall) -> syntax.Head | None:
+    def _foreground(self, call: ShellCall[ContextT]) -> syntax.Head | None:
         head = syntax.head_of(self._statement, self._aliases) if self.terminal else None
         if head and (head.name.rpartition("/")[2] in (call.name, GIVEN, "env", "command") or "$" in head.name):
             return head
         return None
 
-    def _spawn(self, call: ShellCall, script: str) -> int:
+    def _spawn(self, call: ShellCall[ContextT], script: str) -> int:
         if self._depth == MAX_CHILD_DEPTH:
             raise LimitReached(f"{MAX_CHILD_DEPTH} commands such as timeout inside one another")
 
@@ -241,19 +230,19 @@ class Shell:
         return on_own_stack(execute)
 
 
-def printing(text: str) -> Command:
-    def command(call: ShellCall) -> int:
+def printing(text: str) -> Callable[[ProgramCall], int]:
+    def command(call: ProgramCall) -> int:
         call.out(text)
         return 0
 
     return command
 
 
-def _stop_evals(call: ShellCall) -> int:
+def _stop_evals(call: ProgramCall) -> int:
     raise LimitReached(f"{MAX_EVAL_DEPTH} evals inside one another")
 
 
-def _nothing(call: ShellCall) -> int:
+def _nothing(call: ProgramCall) -> int:
     return 0
 
 

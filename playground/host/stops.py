@@ -1,6 +1,9 @@
 """The ways in which a run ends before its input does."""
 
 from playground.limits import MIB
+from playground.messages import N_
+
+FOR_EVER = N_("Nothing that the cluster will do by itself ends this wait. On a real cluster you would press Ctrl-C.")
 
 
 class Stop(BaseException):
@@ -28,6 +31,10 @@ class LimitReached(Stop):
 class OutputLimitReached(LimitReached):
     def __init__(self, output_bytes: int) -> None:
         super().__init__(f"{format_size(output_bytes)} of output for one command")
+
+
+def for_ever(what: str) -> Stop:
+    return Stop(1, f"bash: this would wait for ever for {what}\n", FOR_EVER)
 
 
 def format_size(size_bytes: int) -> str:

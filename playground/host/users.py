@@ -1,3 +1,15 @@
-"""Who works on a host."""
+"""Who works on a host. Files record their owners, but no permission is enforced."""
 
+from typing import NamedTuple
+
+
+class User(NamedTuple):
+    uid: int
+    gid: int
+    groups: tuple[int, ...]
+
+
+ROOT_UID = 0
+LEARNER = User(1000, 1000, (1000,))
 HOME = "/home/learner"
+LEARNERS_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}

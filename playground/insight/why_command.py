@@ -4,7 +4,8 @@ import getopt
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.host.call import ProgramError, ShellCall
+from playground.host.program import ProgramError
+from playground.host.shell_call import ShellCall
 from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
@@ -12,7 +13,7 @@ from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
 from playground.programs.kubectl.client_config import current_namespace
 from playground.programs.terminal.kubectl import context_of
-from playground.sandbox.context import Extra
+from playground.sandbox.context import Extra, InputContext
 from playground.sandbox.sandbox import Sandbox
 
 USAGE = "why pod NAME [-n NAMESPACE]"
@@ -31,7 +32,7 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
     def say(message: Message) -> str:
         return message.worded(translate)
 
-    def why(call: ShellCall) -> int:
+    def why(call: ShellCall[InputContext]) -> int:
         name, namespace = _parse(call.args)
         if not name:
             call.out(f"{USAGE}\n\n{translate(ABOUT)}\n")

@@ -1,18 +1,13 @@
 """Options, as GNU's programs read them."""
 
 import getopt
-from typing import Protocol
 
-from playground.host.call import ProgramError
-
-
-class Invoked(Protocol):
-    @property
-    def args(self) -> list[str]: ...
+from playground.host.call import ProgramCall
+from playground.host.program import ProgramError
 
 
 def parse_options(
-    call: Invoked, short: str, long: dict[str, str], *, anywhere: bool = True
+    call: ProgramCall, short: str, long: dict[str, str], *, anywhere: bool = True
 ) -> tuple[dict[str, str], list[str]]:
     """The options by their short letter, and the operands. `long` gives each long option's letter."""
     parse = getopt.gnu_getopt if anywhere else getopt.getopt

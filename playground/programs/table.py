@@ -1,36 +1,100 @@
-"""The commands that we add to bashkit's, or put in their place."""
+"""What can be typed beside bashkit's own programs, or in their place. To add a program, add its line here."""
 
-from playground.host.call import Command
+from collections.abc import Callable
+from typing import NamedTuple
+
+from playground.host.call import ProgramCall, not_found, not_simulated
+from playground.host.processes.call import TaskCall
+from playground.host.program import Program, Programs
 from playground.programs import absent
-from playground.programs.network import tools as network
-from playground.programs.terminal import background, editor, files, kubectl, minikube, node, watch
-from playground.programs.terminal import help as terminal
+from playground.programs.network import busybox, curl
+from playground.programs.terminal import background, download, editor, help, kubectl, minikube, node, watch
+from playground.programs.terminal.context import TerminalCall
 from playground.programs.terminal.witness import witnessed
-from playground.programs.utilities import clock, mended
+from playground.programs.utilities import clock, identity, listing, mended, mktemp, processes, tail
 
 KUBECTL_NAMES = ("kubectl", "k")
 
-COMMANDS: dict[str, Command] = {
-    **absent.ABSENT,
-    **dict.fromkeys(KUBECTL_NAMES, witnessed(kubectl.kubectl)),
-    **dict.fromkeys(editor.KEYS, editor.edit),
-    **dict.fromkeys(network.TOOLS, network.in_terminal),
-    "_history": terminal.history,
-    "clear": terminal.clear,
-    "date": clock.date,
-    "download": files.download,
-    "help": terminal.show_help,
-    "jobs": background.jobs,
-    "jq": mended.jq,
-    "kill": background.kill,
-    "ls": mended.ls,
-    "minikube": minikube.minikube,
-    "mktemp": files.mktemp,
-    "node": node.node,
-    "reset": terminal.clear,
-    "sed": mended.sed,
-    "sleep": clock.sleep,
-    "tail": mended.tail,
-    "timeout": clock.timeout,
-    "watch": watch.watch,
+
+class Line(NamedTuple):
+    names: list[str]
+    program: Program
+    is_in_terminal: bool
+    is_in_containers: bool
+
+
+def everywhere(names: str, run: Callable[[ProgramCall], int], **traits: bool) -> Line:
+    """The names are separated by spaces, and the traits are those of a `Program`."""
+    return Line(names.split(), Program(run, **traits), True, True)
+
+
+def in_terminal(names: str, run: Callable[[TerminalCall], int], **traits: bool) -> Line:
+    return Line(names.split(), Program(run, **traits), True, False)
+
+
+def in_containers(names: str, run: Callable[[TaskCall], int], **traits: bool) -> Line:
+    return Line(names.split(), Program(run, **traits), False, True)
+
+
+_PRESENT = (
+    everywhere("curl", curl.curl, uses_network=True, is_called_by_path=True),
+    everywhere("nslookup", busybox.nslookup, uses_network=True),
+    everywhere("wget", busybox.wget, uses_network=True),
+    in_terminal(" ".join(KUBECTL_NAMES), witnessed(kubectl.kubectl), is_plain=True, interleaves=True),
+    in_terminal("_history", help.history),
+    in_terminal("clear reset", help.clear),
+    in_terminal("date", clock.date, is_called_by_path=True),
+    in_terminal("download", download.download),
+    in_terminal("help", help.show_help),
+    in_terminal("jobs", background.jobs),
+    in_terminal("jq", mended.jq, is_called_by_path=True),
+    in_terminal("kill", background.kill),
+    in_terminal("ls", listing.ls),
+    in_terminal("minikube", minikube.minikube),
+    in_terminal("mktemp", mktemp.mktemp),
+    in_terminal("nc", busybox.nc),
+    in_terminal("node", node.node),
+    in_terminal("sed", mended.sed),
+    in_terminal("sleep", clock.sleep, is_plain=True, is_called_by_path=True),
+    in_terminal("tail", tail.tail),
+    in_terminal("timeout", clock.timeout, is_called_by_path=True),
+    in_terminal("vi", editor.edit, is_called_by_path=True),
+    in_terminal("vim nano", editor.edit),
+    in_terminal("watch", watch.watch),
+    in_containers("date", clock.busybox_date),
+    in_containers("hostname", identity.hostname),
+    in_containers("id", identity.show_id),
+    in_containers("kill", processes.kill),
+    in_containers("ls", listing.busybox_ls),
+    in_containers("mktemp", mktemp.busybox_mktemp),
+    in_containers("nc", busybox.listening_nc, uses_network=True),
+    in_containers("ps", processes.ps),
+    in_containers("sleep", clock.busybox_sleep),
+    in_containers("tail", tail.following_tail),
+    in_containers("timeout", clock.misplaced_timeout),
+    in_containers("which", processes.which),
+    in_containers("whoami", identity.whoami),
+)
+# What a learner will try, and is not here. A line above takes precedence.
+_ABSENT = (
+    in_terminal("http ping telnet dig git apt apt-get yum dnf snap brew pip", absent.no_network),
+    in_terminal("ssh scp systemctl journalctl service crictl ctr kubelet", absent.no_machines),
+    in_terminal("ps top pgrep pkill free df uptime ip ss netstat iptables", absent.no_machines),
+    in_terminal("sudo su", absent.no_root),
+    in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
+    in_terminal("helm kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
+    in_terminal("openssl python python3 tmux man", absent.no_tools),
+    # bashkit's own inventions, which no real shell has.
+    in_terminal("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),
+    in_containers("ping dig", not_simulated, uses_network=True),
+    in_containers("apt apt-get apk yum vi top watch df free uptime", not_simulated),
+    in_containers("ip ifconfig netstat mount pgrep pkill", not_simulated),
+)
+
+TERMINAL_PROGRAMS: Programs = {name: it.program for it in _ABSENT + _PRESENT if it.is_in_terminal for name in it.names}
+CONTAINER_PROGRAMS: Programs = {
+    name: it.program for it in _ABSENT + _PRESENT if it.is_in_containers for name in it.names
 }
+ABSENT_FROM_TERMINAL = frozenset(
+    name for it in _ABSENT for name in it.names if TERMINAL_PROGRAMS.get(name) is it.program
+)

@@ -1,17 +1,25 @@
 """What the terminal's programs are handed of the sandbox."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from playground.cluster.apiserver.client import Client
+from playground.cluster.apiserver.request import Request
+from playground.cluster.auth.users import ADMIN
 from playground.cluster.cluster import Cluster
+from playground.cluster.node.faults import FAULTS
 from playground.host.bash.computing import Meter
+from playground.host.file_system import FileSystem
+from playground.host.program import Program
+from playground.host.shell_call import ShellCall
+from playground.host.tree import Tree
 from playground.machinery.dice import Dice
 from playground.programs.jobs import Forward, Job
+from playground.programs.table import TERMINAL_PROGRAMS
+from playground.programs.terminal.context import Machines
+from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.terminal.waiting import Waiter
-
-if TYPE_CHECKING:
-    from playground.host.call import Command
 
 
 @dataclass
@@ -41,12 +49,40 @@ class InputContext:
     def meter(self) -> Meter:
         return self.waiter.meter
 
+    @property
+    def now_ms(self) -> int:
+        return self.cluster.now_ms
+
+    def pause(self, duration_ms: int | None, what: str) -> None:
+        self.waiter.wait(lambda: False, timeout_ms=duration_ms, what=what)
+
+    @property
+    def faults(self) -> Sequence[str]:
+        return FAULTS
+
+    def client(self, field_manager: str, command: str) -> Client:
+        return self.cluster.client(self._request(field_manager, command))
+
+    @contextmanager
+    def machines(self, command: str) -> Iterator[Machines]:
+        with self.cluster.kubelet.api.using(self._request("node", command)):
+            yield self.cluster.kubelet
+        self.cluster.manager.settle()
+
+    def file_system(self, tree: Tree) -> FileSystem:
+        """For a shell on the learner's machine."""
+        programs = {**TERMINAL_PROGRAMS, **{name: Program(extra.command) for name, extra in self.extras.items()}}
+        return FileSystem(LearnersMachine(self.cluster, tree, programs, self))
+
+    def _request(self, field_manager: str, command: str) -> Request:
+        return Request(field_manager, self.command_id, ADMIN, command=command)
+
 
 @dataclass(frozen=True)
 class Extra:
     """A command that a layer above the sandbox brings along."""
 
-    command: "Command"
+    command: Callable[[ShellCall[InputContext]], int]
     usage: str
     summary: str
     """With the usage, its line in `help`."""

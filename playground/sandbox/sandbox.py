@@ -6,22 +6,19 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, Self, cast
-
-from bashkit import FileSystem
+from typing import Any, Self
 
 from playground.cluster.cluster import Cluster
 from playground.host.bash import joiners
-from playground.host.bash.interpreter import open_tree, tree_of
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import on_own_stack
-from playground.host.call import ShellCall
-from playground.host.file_system import Disk
-from playground.host.files import Files, Tree, check_quota
+from playground.host.file_system import FileSystem
+from playground.host.files import Files
 from playground.host.output import Chunk, Printed
-from playground.host.processes.running import ScriptShell
 from playground.host.shell import Shell
+from playground.host.shell_call import ShellCall
 from playground.host.stops import LimitReached, Stop, format_size
+from playground.host.tree import Tree, check_quota
 from playground.host.users import HOME
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
@@ -29,8 +26,10 @@ from playground.machinery.objects import to_json
 from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Repeat
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
+from playground.programs.table import CONTAINER_PROGRAMS
 from playground.sandbox.context import Extra, Extras, InputContext
 from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
+from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.storage.packing import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
 from playground.sandbox.terminal.completion import Completion, complete
@@ -61,16 +60,16 @@ class Sandbox:
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
         """The files' paths start at the home folder."""
-        fs = open_tree({})
-        for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
-            Files(fs, HOME).write(path, text.encode())
-        return cls(cluster, tree_of(fs), {FIRST: Terminal()})
+        with closing(FileSystem(LearnersMachine(cluster, {}))) as fs:
+            for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
+                Files(fs, HOME).write(path, text.encode())
+            return cls(cluster, fs.tree(), {FIRST: Terminal()})
 
     @classmethod
-    def around(cls, call: ShellCall) -> Self:
+    def around(cls, call: ShellCall[InputContext]) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.context.cluster, tree_of(call.files.fs), {FIRST: Terminal(state)})
+        return cls(call.context.cluster, call.files.fs.tree(), {FIRST: Terminal(state)})
 
     def terminal(self, terminal_id: str = FIRST) -> Terminal:
         """The first stands in for one that has been closed."""
@@ -80,8 +79,8 @@ class Sandbox:
         terminal = self.terminal(terminal_id)
         if not isinstance(job := terminal.job, Editor):
             return None
-        with closing(Disk(self._tree)) as disk:
-            return open_file_of(job, Files(cast(FileSystem, disk), terminal.shell.cwd), self._limits.input_bytes)
+        with closing(self._file_system()) as fs:
+            return open_file_of(job, Files(fs, terminal.shell.cwd), self._limits.input_bytes)
 
     def run(
         self,
@@ -170,11 +169,13 @@ class Sandbox:
         terminal = self.terminal(terminal_id)
         if isinstance(terminal.job, PodShell):
             return Completion(len(line), [])
-        return complete(line, self.cluster, terminal.shell, self._files(terminal.shell.cwd), commands)
+        with closing(self._file_system()) as fs:
+            return complete(line, self.cluster, terminal.shell, Files(fs, terminal.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder. An observer may call this while a command waits."""
-        return on_own_stack(lambda: self._files(HOME).read(path))
+        with closing(self._file_system()) as fs:
+            return on_own_stack(lambda: Files(fs, HOME).read(path))
 
     def list_files(self) -> list[str]:
         """The regular files under the home folder, outside dot-folders."""
@@ -200,7 +201,7 @@ class Sandbox:
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
         """Raises `storage.FormatError` for a damaged or newer format."""
         data, events = (unpack(name, parts[name])[0] for name in ("cluster", "events"))
-        cluster = Cluster.load(data, events, limits, ScriptShell())
+        cluster = Cluster.load(data, events, limits, CONTAINER_PROGRAMS)
         try:
             terminals = load_terminals(unpack("shell", parts["shell"])[0])
         except NewerFormat:
@@ -215,7 +216,11 @@ class Sandbox:
     def mark(self) -> object:
         """Equal while a script would find the same cluster and files. Ages grow, so it lasts a minute at most."""
         now_ms = self.cluster.now_ms
-        return self._cluster_mark(), self._tree, now_ms if self.cluster.has_lazy_loops() else now_ms // _MINUTE_MS
+        return (
+            self._cluster_mark(),
+            self._tree,
+            now_ms if self.cluster.containers.has_lazy_loops() else now_ms // _MINUTE_MS,
+        )
 
     def orders(self) -> object:
         """Equal until the learner changes the cluster or a file."""
@@ -232,8 +237,8 @@ class Sandbox:
     def _limits(self) -> Limits:
         return self.cluster.api.limits
 
-    def _files(self, cwd: str) -> Files:
-        return Files(open_tree(self._tree), cwd)
+    def _file_system(self) -> FileSystem:
+        return FileSystem(LearnersMachine(self.cluster, self._tree))
 
     def _timekeeper(self, busy: Terminal | None = None) -> Timekeeper:
         return Timekeeper(self.cluster, self._tree, list(self.terminals.values()), busy)
@@ -257,8 +262,8 @@ class Sandbox:
 
     def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
         with (
-            closing(Disk(self._tree)) as disk,
-            closing(Shell(context, terminal.shell, disk, recorder.show, terminal=context.has_terminal)) as shell,
+            closing(context.file_system(self._tree)) as fs,
+            closing(Shell(context, terminal.shell, fs, recorder.show, terminal=context.has_terminal)) as shell,
         ):
             with _reporting_stop(shell, recorder):
                 InputHandler(terminal, shell, recorder).handle(action)
@@ -275,13 +280,13 @@ class Sandbox:
             terminal.job = context.job
         return shell.status
 
-    def _keep_files(self, shell: Shell) -> None:
+    def _keep_files(self, shell: Shell[InputContext]) -> None:
         tree = shell.tree()
         if tree != self._tree:
             check_quota(tree, self._limits)
         self._tree = tree
 
-    def _keep_state(self, terminal: Terminal, shell: Shell) -> None:
+    def _keep_state(self, terminal: Terminal, shell: Shell[InputContext]) -> None:
         state = shell.state()
         if state.size > self._limits.input_bytes:
             size = format_size(self._limits.input_bytes)
@@ -298,7 +303,12 @@ class Sandbox:
         }
 
     def _cluster_mark(self) -> object:
-        return self.cluster.fingerprint(), self.cluster.dice.rolls, hash(to_json(self.cluster.manager.dump()))
+        return (
+            self.cluster.fingerprint(),
+            self.cluster.dice.rolls,
+            hash(to_json(self.cluster.manager.dump())),
+            self.cluster.kubelet.containers_revision,
+        )
 
     def _dump(self, names: set[str]) -> dict[str, bytes]:
         cluster = cache(self.cluster.dump)
@@ -312,7 +322,7 @@ class Sandbox:
 
 
 @contextmanager
-def _reporting_stop(shell: Shell, recorder: FrameRecorder) -> Iterator[None]:
+def _reporting_stop(shell: Shell[InputContext], recorder: FrameRecorder) -> Iterator[None]:
     try:
         yield
     except Stop as stop:

@@ -1,12 +1,12 @@
 """Cluster DNS, and how a pod's resolver asks it. No name outside the cluster exists."""
 
-from typing import NamedTuple
-
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network.addresses import DNS_ADDRESS, node_address, parse_ip
+from playground.cluster.network.addresses import DNS_ADDRESS
 from playground.cluster.network.backends import is_ready, slices_of
 from playground.cluster.network.policies import Peer, allows, peer_of
 from playground.cluster.network.routing import Reached, connect
+from playground.host.network import DnsAnswer
+from playground.machinery.addresses import node_address, parse_ip
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 DOMAIN = "cluster.local"
@@ -23,20 +23,12 @@ _UNSEEN_SERVER = Peer(
 )
 
 
-class Answer(NamedTuple):
-    name: str
-    """The full name that was found."""
-    addresses: list[str]
-    """Empty for an alias of a name outside the cluster."""
-    cname: str = ""
-
-
-def resolve(api: Reader, name: str, from_pod: Json | None) -> Answer | None:
+def resolve(api: Reader, name: str, from_pod: Json | None) -> DnsAnswer | None:
     """None is NXDOMAIN. The terminal knows the names of the nodes, and does not ask cluster DNS."""
     name = name.lower()
     if from_pod is None:
         node = api.find("Node", "", name)
-        return Answer(name, [node_address(node)]) if node and node_address(node) else None
+        return DnsAnswer(name, [node_address(node)]) if node and node_address(node) else None
     if not uses_cluster_dns(from_pod):
         return None
     return next(filter(None, (_look_up(api, candidate) for candidate in candidates(name, from_pod))), None)
@@ -82,29 +74,29 @@ def _ndots(pod: Json) -> int:
     return _NDOTS if _is_cluster_first(pod) else 1
 
 
-def _look_up(api: Reader, name: str, depth: int = 0) -> Answer | None:
+def _look_up(api: Reader, name: str, depth: int = 0) -> DnsAnswer | None:
     match name.split("."):
         case [dashed, namespace, "pod", "cluster", "local"]:
             address = dashed.replace("-", ".")
-            return Answer(name, [address]) if parse_ip(address) and api.find("Namespace", "", namespace) else None
+            return DnsAnswer(name, [address]) if parse_ip(address) and api.find("Namespace", "", namespace) else None
         case [host, service_name, namespace, "svc", "cluster", "local"]:
             service = api.find("Service", namespace, service_name)
             addresses = _endpoint_addresses(api, service, host) if service else []
-            return Answer(name, addresses) if addresses else None
+            return DnsAnswer(name, addresses) if addresses else None
         case [service_name, namespace, "svc", "cluster", "local"]:
             service = api.find("Service", namespace, service_name)
             return _service_answer(api, service, depth) if service else None
     return None
 
 
-def _service_answer(api: Reader, service: Json, depth: int) -> Answer | None:
+def _service_answer(api: Reader, service: Json, depth: int) -> DnsAnswer | None:
     name, spec = f"{name_of(service)}.{namespace_of(service)}.svc.{DOMAIN}", service["spec"]
     if spec["type"] == "ExternalName":
         alias = spec["externalName"].removesuffix(".")
         target = _look_up(api, alias, depth + 1) if depth < _LONGEST_CHAIN else None
-        return Answer(name, target.addresses if target else [], alias)
+        return DnsAnswer(name, target.addresses if target else [], alias)
     addresses = _endpoint_addresses(api, service) if spec["clusterIP"] == "None" else [spec["clusterIP"]]
-    return Answer(name, addresses) if addresses else None
+    return DnsAnswer(name, addresses) if addresses else None
 
 
 def _endpoint_addresses(api: Reader, service: Json, host: str | None = None) -> list[str]:

@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network.addresses import is_within, pod_address, port_number
+from playground.cluster.network.addresses import pod_address, port_number
+from playground.machinery.addresses import is_within
 from playground.machinery.objects import Json, labels_of, namespace_of
 from playground.machinery.selectors import matches
 

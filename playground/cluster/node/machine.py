@@ -6,6 +6,7 @@ from typing import TypedDict
 from playground.machinery.objects import Json
 
 FIRST_ADDRESS = IPv4Address("10.0.0.10")
+CAPACITY = {"cpu": "2", "memory": "4Gi", "ephemeral-storage": "20Gi", "pods": "110"}
 
 
 class Machine(TypedDict):

@@ -10,7 +10,6 @@ from playground.cluster.cluster import Cluster
 from playground.cluster.network import dns, routing
 from playground.cluster.network.addresses import pod_address
 from playground.cluster.network.backends import backends_of, usable
-from playground.cluster.node.runtime.servers import Request
 from playground.course.goals.base import (
     NO_PODS,
     NONE_MATCH,
@@ -25,6 +24,7 @@ from playground.course.goals.base import (
 from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
+from playground.host.network import HttpRequest
 from playground.machinery.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import matches
 from playground.messages import N_
@@ -126,9 +126,8 @@ def _call_pods(call: ServiceCall, caller: Json, workload: Json, cluster: Cluster
         yield unmet(NO_PODS, workload)
     yield from (why_not_ready(pod) for pod in pods if not pod_address(pod))
     outcomes = [routing.connect(cluster.api, caller, pod_address(pod), call.port or _HTTP_PORT, 0) for pod in pods]
-    live = cluster.kubelet.simulated
     if not call.blocked and any(
-        isinstance(it, routing.Reached) and not (live and live.listener(it.pod, it.port)) for it in outcomes
+        isinstance(it, routing.Reached) and not cluster.containers.listener(it.pod, it.port) for it in outcomes
     ):
         yield unmet(REFUSED, workload)
     yield from _judged(call, caller, workload, outcomes, cluster)
@@ -146,7 +145,6 @@ def _judged(
 def _answered(
     call: ServiceCall, caller: Json, service: Json, outcomes: list[routing.Outcome], cluster: Cluster
 ) -> Iterator[Verdict]:
-    live = cluster.kubelet.simulated
     kind, _, name = (call.owner or "").partition("/")
     owner = cluster.api.find(kind, namespace_of(service), name) if kind else None
     owned = {uid_of(pod) for pod in pods_of(owner, cluster)} if owner else set()
@@ -158,16 +156,15 @@ def _answered(
             yield unmet(OTHER_POD, service, pod=outcome.pod)
         elif call.owner and uid_of(outcome.pod) not in owned:
             yield unmet(FOREIGN_POD, service, pod=outcome.pod, owner=stand_in(kind, namespace_of(service), name))
-        elif not (live and live.listener(outcome.pod, outcome.port)):
+        elif not cluster.containers.listener(outcome.pod, outcome.port):
             yield unmet(CLOSED_PORT, service, pod=outcome.pod, port=outcome.port)
         else:
             reached[uid_of(outcome.pod)] = outcome
     # A request leaves a line in the server's log.
-    runtime = cluster.copy().kubelet.simulated
-    request = Request(call.path, host=name_of(service), client=pod_address(caller))
+    containers = cluster.copy().containers
+    request = HttpRequest(call.path, host=name_of(service), client=pod_address(caller))
     for each in reached.values():
-        assert runtime
-        response = runtime.http(each.pod, each.port, request)
+        response = containers.http(each.pod, each.port, request)
         if response and response.status >= HTTPStatus.BAD_REQUEST:
             yield unmet(ERROR_STATUS, service, pod=each.pod, status=response.status)
         elif call.holds and not (response and call.holds in response.body):

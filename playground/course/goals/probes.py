@@ -1,6 +1,5 @@
 """Running pods have probes that would notice a failure."""
 
-import posixpath
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
@@ -8,9 +7,6 @@ from pydantic import Field
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.node.runtime.container import Box
-from playground.cluster.node.runtime.probes import attempt
-from playground.cluster.node.runtime.volumes import clean
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.pods import HAS_STATUS
 from playground.course.goals.verdict import Verdict, unmet
@@ -44,21 +40,8 @@ class Probes(GoalType):
 
 def _able_to_fail(pod: Json, field: str, copy: Cluster) -> Iterator[Verdict]:
     """Runs the probe with the application removed. One that still passes, such as `true`, can never fail."""
-    running = copy.kubelet.simulated.running_containers(pod) if copy.kubelet.simulated else []
-    for box in running:
-        _empty(box)
-    if not (probed := [box for box in running if field in box.spec]):
+    passes = copy.containers.passes_when_emptied(pod, field)
+    if passes is None:
         yield unmet(HAS_STATUS, pod, status=pod_status(pod))
-    elif all(attempt(box, box.spec[field], copy.now_ms) is None for box in probed):
+    elif passes:
         yield unmet(ALWAYS_PASSES, pod, probe=field)
-
-
-def _empty(box: Box) -> None:
-    """Removes the application: its servers, their pages, its volumes and what it wrote. The rest of the image stays."""
-    roots = [server["root"] for server in box.run.pop("servers", ()) if server.get("root")]
-    folders = tuple(f"{clean(posixpath.join(box.working_dir, root))}/" for root in roots)
-    files = (path for path, entry in box.base.items() if entry and entry[0] == "file")
-    box.run["files"] = {path: None for path in files if path.startswith(folders)}
-    for mount in box.mounts:
-        if mount.disk in box.disks:
-            box.disks[mount.disk] = box.disks[mount.disk] | {"files": {}}

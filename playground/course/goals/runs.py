@@ -85,12 +85,8 @@ def mounts_of(pod_spec: Json, container: Json) -> dict[str, str]:
 def logs_of(obj: Json, cluster: Cluster) -> list[str]:
     """One for each pod, finished ones too."""
     pods = pods_of(obj, cluster) if obj["kind"] in ("Pod", *WORKLOADS) else cluster.store.dependents(uid_of(obj))
-    runtime, logs = cluster.kubelet.simulated, []
-    for pod in pods:
-        if runtime and pod["kind"] == "Pod" and not is_terminating(pod):
-            lines = [line for it in containers_of(pod["spec"]) for line in runtime.log(pod, it["name"]) or ()]
-            logs.append("\n".join(line.text.rstrip("\n") for line in lines))
-    return logs
+    living = (pod for pod in pods if pod["kind"] == "Pod" and not is_terminating(pod))
+    return ["\n".join(line.rstrip("\n") for line in cluster.containers.log(pod)) for pod in living]
 
 
 def _findings(program: Program, obj: Json, pod_spec: Json, container: Json) -> Iterator[Verdict]:

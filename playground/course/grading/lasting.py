@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.node.runtime import probes
 from playground.course.goals.pods import container_statuses
 from playground.course.goals.verdict import Verdict, unmet
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.objects import Json, dig, has_condition, uid_of
+from playground.machinery.objects import Json, dig, uid_of
 from playground.messages import N_, Message
 from playground.sandbox.sandbox import Sandbox
 
@@ -59,13 +58,4 @@ def _restarts(pod: Json) -> int:
 
 
 def _failing_probes(pod: Json, cluster: Cluster) -> Iterator[Verdict]:
-    """Runs the pod's probes now, whatever their delay, period and threshold."""
-    runtime = cluster.kubelet.simulated
-    if not runtime:
-        return
-    runtime.catch_up(pod)
-    for box in runtime.running_containers(pod):
-        kinds = ["liveness", *["startup"] * probes.is_starting(box), *["readiness"] * has_condition(pod, "Ready")]
-        for field in (f"{kind}Probe" for kind in kinds):
-            if field in box.spec and probes.attempt(box, box.spec[field], cluster.now_ms) is not None:
-                yield unmet(PROBE_FAILS, pod, probe=field)
+    return (unmet(PROBE_FAILS, pod, probe=field) for field in cluster.containers.failing_probes(pod))

@@ -6,12 +6,12 @@ from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.format.lesson import Lesson
 from playground.course.running.watches import begin_step
-from playground.host.processes.running import simulated
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import SECOND_MS
 from playground.sandbox.inputs import Line
 from playground.sandbox.outcome import Outcome
+from playground.sandbox.runtime import simulated
 from playground.sandbox.sandbox import Sandbox
 
 _SETTLING_MS = 10 * SECOND_MS

@@ -128,9 +128,9 @@ def _targets(offers: Offers, peers: list[Json]) -> Iterator[tuple[Json, int]]:
     for service in services:
         yield from ((service, it["port"]) for it in service["spec"].get("ports", ())[:1] if it["protocol"] == "TCP")
     for peer in peers:
-        pod, runtime = pods_of(peer, cluster)[0], cluster.kubelet.simulated
+        pod = pods_of(peer, cluster)[0]
         ports = [*(it["containerPort"] for it in container_ports(pod)), *_USUAL_PORTS]
-        port = next((it for it in ports if runtime and runtime.listener(pod, it)), None)
+        port = next((it for it in ports if cluster.containers.listener(pod, it)), None)
         if port and not any(_is_behind(peer, service, cluster) for service in services):
             yield peer, port
 

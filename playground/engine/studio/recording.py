@@ -16,10 +16,10 @@ from playground.host.bash.history.designators import ExpansionError
 from playground.host.bash.history.expansion import Piece, expand, pieces_of
 from playground.host.bash.history.quoting import quoting_after
 from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
-from playground.host.files import Tree
+from playground.host.tree import Tree
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.objects import clone, name_of
+from playground.machinery.objects import name_of
 from playground.messages import N_, Message
 from playground.programs.jobs import Editor, Watch
 from playground.sandbox import inputs
@@ -278,7 +278,7 @@ class _Recorder:
         cluster = self.sandbox.cluster
         faults = [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
         return {
-            "cluster": (faults, _lasting(cluster.kubelet.memory["runtime"]) if with_containers else None),
+            "cluster": (faults, cluster.containers.lasting_state() if with_containers else None),
             "files": dict(self._tree),
             "shell": self._shell | {"status": 0},
             "clock": cluster.now_ms,
@@ -292,14 +292,6 @@ class _Recorder:
     def _shell(self) -> dict[str, Any]:
         shell: dict[str, Any] = unpack("shell", self.parts["shell"])[0][""]["shell"]
         return shell
-
-
-def _lasting(memory: Any) -> list[Any]:
-    """The containers' files and exits, without their logs and counters, which a mere look changes."""
-    if not isinstance(memory, dict):
-        return []
-    own = [clone(memory[key]) for key in ("files", "volumes", "disks", "exit") if memory.get(key, {}) != {}]
-    return own + [found for item in memory.values() for found in _lasting(item)]
 
 
 def changing_ms(sandbox: Sandbox, since_ms: int) -> int:

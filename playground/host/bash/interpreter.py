@@ -1,19 +1,16 @@
 """Makes bashkit interpreters. They get no host folder, network or embedded Python, so they reach nothing outside."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile, FileSystem
 
-from playground.host.files import Files, Tree, read_tree, walk, write_tree
 from playground.host.users import HOME
 
 MAX_COMMANDS = 2000
 """For one statement. This also bounds recursion, which `stack.STACK_BYTES` must have room for."""
 MAX_LOOP_TURNS = 100_000
 """Reached only inside awk: a loop of the shell runs out of commands first."""
-_PROGRAMS = ("kubectl", "k", "vim")
 _SETUPS_KEPT = 64
 """An idle interpreter holds 90 KB and three file descriptors."""
 
@@ -42,13 +39,7 @@ def new_interpreter(
     )
 
 
-def interpreter_on(files: Files, env: Mapping[str, str], callbacks: Callbacks, timeout_seconds: float) -> Bash:
-    bash = new_interpreter(files.cwd, env, callbacks, timeout_seconds)
-    bash.mount("/", files.fs)
-    return bash
-
-
-class Loan:
+class PooledInterpreter:
     """An interpreter as good as new. Making one takes several times as long as resetting one with the same setup."""
 
     def __init__(
@@ -89,39 +80,3 @@ class Loan:
 @lru_cache(maxsize=_SETUPS_KEPT)
 def _idle_interpreters(setup: object) -> list[tuple[Bash, list[Callback]]]:
     return []
-
-
-def open_tree(tree: Tree) -> FileSystem:
-    """A file system with the system's files and these."""
-    return _furnished(new_interpreter().fs(), tree)
-
-
-@contextmanager
-def borrowed_tree(tree: Tree) -> Iterator[FileSystem]:
-    """The same at a fraction of the cost, for the length of the block."""
-    with closing(Loan(HOME, {}, (), str, 1)) as loan:
-        yield _furnished(loan.bash.fs(), tree)
-
-
-def tree_of(fs: FileSystem) -> Tree:
-    """What `open_tree` needs to make this file system again."""
-    untouched = [path for path, created in _PROGRAM_FOLDERS.items() if fs.stat(path)["created"] == created]
-    return read_tree(fs, BUILT_IN_PATHS, untouched)
-
-
-def _furnished(fs: FileSystem, tree: Tree) -> FileSystem:
-    fs.remove("/home/user")
-    fs.mkdir("/usr/local/bin", recursive=True)
-    # `which` and `type` look for a file.
-    for name in _PROGRAMS:
-        fs.write_file(f"/usr/local/bin/{name}", f'#!/bin/sh\n{name} "$@"\n'.encode())
-        fs.chmod(f"/usr/local/bin/{name}", 0o755)
-    write_tree(fs, tree)
-    return fs
-
-
-# Read on import: bashkit cannot open a file system while a command is running.
-BUILT_IN_PATHS = frozenset(path for path, _ in walk(open_tree({})))
-"""The system's files, which are not saved."""
-_PROGRAM_FOLDERS = {path: open_tree({}).stat(path)["created"] for path in ("/bin", "/usr/bin")}
-"""They are slow to list. All interpreters share them, until a first write makes a copy with a later time."""

@@ -10,14 +10,13 @@ from bashkit import ShellState as LiveState
 
 from playground.host.bash.interpreter import new_interpreter
 from playground.host.bash.stack import on_own_stack
-from playground.host.users import HOME
+from playground.host.users import HOME, LEARNERS_ENV
 
 NO_HISTORY_EXPANSION = "+H"
 """The one option that is on until `set` switches it off."""
 # bashkit lets no callback replace `history`, but a function can.
 _HISTORY = 'history () \n{ \n    _history "$@"\n}\n'
 _SET_BY_BASH = re.compile(r"declare -\S+ (?:BASH\w*|_|PIPESTATUS|SHELLOPTS|PWD|RANDOM|SECONDS|DIRSTACK)(?:=|$)")
-_FIRST_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}
 _ARRAY = re.compile(r"(declare -\w*[aA]\w* (\w+))=.*")
 # All but `-n`, which an interactive bash ignores: nothing could switch it off again.
 _SET_OPTION = re.compile(r"SHOPT_([a-mo-zA-Z]|pipefail)")
@@ -30,7 +29,7 @@ class ShellState:
     options: list[str] = field(default_factory=list)
     """What `set` has switched, as in `-e`, `-o pipefail` or `+H`."""
     aliases: dict[str, str] = field(default_factory=dict)
-    env: dict[str, str] = field(default_factory=_FIRST_ENV.copy)
+    env: dict[str, str] = field(default_factory=LEARNERS_ENV.copy)
     declarations: list[str] = field(default_factory=lambda: ["shopt -s expand_aliases"])
     """The commands that bring back variables, `shopt` options, the folder stack and functions."""
 

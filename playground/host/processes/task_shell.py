@@ -1,29 +1,26 @@
 """One task's running shell: it executes statements one at a time, and adds up the time that they take."""
 
-import logging
+import posixpath
 import re
 from typing import NamedTuple
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from playground.cluster.node.images.catalogue import TOOLS
-from playground.cluster.node.runtime import image_programs as programs
-from playground.cluster.node.runtime.container import Output, Running
-from playground.cluster.node.runtime.environment import hostname_of
 from playground.host.bash import shell_state
 from playground.host.bash.computing import BACKSTOP_SECONDS, Meter
-from playground.host.bash.interpreter import MAX_COMMANDS, Loan
+from playground.host.bash.interpreter import MAX_COMMANDS, PooledInterpreter
+from playground.host.bash.prelude import prelude
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.wording import in_bash_words
-from playground.host.call import ProgramError
+from playground.host.call import exit_status_of
+from playground.host.file_system import FileSystem
 from playground.host.files import Files
-from playground.host.processes.call import ContainerCall, ContainerCommand, seed_of
-from playground.host.processes.compiler import SHELLS, WORDS, may_write
-from playground.host.processes.workbench import ABSENT, Workbench
-from playground.machinery.objects import Json
-from playground.programs.container_table import COMMANDS
-
-logger = logging.getLogger(__name__)
+from playground.host.processes.call import TaskCall
+from playground.host.processes.compiler import WORDS, may_write
+from playground.host.processes.process_host import Running
+from playground.host.processes.state import Output, Task, TaskShellState
+from playground.host.processes.workbench import Workbench
+from playground.host.program import Program
 
 _DONE = "_done"
 _INPUT = "_input"
@@ -35,7 +32,7 @@ _IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.{0,200}\d{4}|\.\.\d{4}")
 """bashkit does not say how much a statement cost, and a clock would make the result depend on the host."""
 
 
-class Result(NamedTuple):
+class StatementResult(NamedTuple):
     status: int
     exited: bool
     takes_ms: int | None
@@ -47,63 +44,61 @@ class Result(NamedTuple):
 
 
 class TaskShell:
-    def __init__(self, running: Running, task: Json, bench: Workbench) -> None:
+    def __init__(self, running: Running, task: Task, bench: Workbench) -> None:
         self._running, self._task, self._bench = running, task, bench
-        box, image = running.box, running.box.image
-        lacking = [*ABSENT, *(tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))]
-        self._commands: dict[str, ContainerCommand] = COMMANDS | dict.fromkeys(lacking, programs.not_found)
-        self._commands |= dict.fromkeys(programs.names_in(image), programs.run_program)
-        self._commands[_INPUT] = self._give_input
-        state = ShellState(**({"cwd": box.working_dir, "env": box.env, "declarations": []} | task.get("shell", {})))
+        host, saved = running.host, task.shell
+        self._programs = {**host.programs, _INPUT: Program(_give_input)}
+        env = dict(host.env) if saved.env is None else saved.env
+        state = ShellState(saved.cwd or host.working_dir, 0, saved.options, saved.aliases, env, saved.declarations)
         self.options = state.options
-        names = [*self._commands, WORDS, _DONE]
-        self._loan = Loan(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, hostname_of(box.pod))
-        self._bash = self._loan.bash
-        bench.attach(self._loan, box)
+        names = [*self._programs, WORDS, _DONE]
+        self._interpreter = PooledInterpreter(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, host.name)
+        self._bash = self._interpreter.bash
+        bench.attach(self._interpreter, host)
         shell_state.restore(self._bash, state)
         if "USER" not in state.env:
             self._bash.execute_sync("unset USER")
-        if "bash" not in image["tools"]:
+        if "bash" not in host.installed:
             # A callback cannot take the place of bashkit's own shell, but a function can.
             self._bash.execute_sync("bash() { echo 'bash: bash: command not found' >&2; return 127; }")
         bench.effort += _EFFORT_TO_START
         self._now_ms = 0
-        self._result = Result(0, True, 0)
+        self._result = StatementResult(0, True, 0)
 
-    def execute(self, text: str, now_ms: int, *, is_test: bool) -> Result:
-        status, box = self._task["status"], self._running.box
+    def execute(self, text: str, now_ms: int, *, is_test: bool) -> StatementResult:
+        task, host, seed = self._task, self._running.host, None
         options = [option for option in self.options if not (is_test and option == "-e")]
-        script = f"\\builtin set {' '.join(options)}; " if options else ""
-        if "RANDOM" in self._task["script"]:
-            self._task["rolls"] = self._task.get("rolls", 0) + 1
-            script += f"RANDOM={seed_of(box, now_ms + self._task['rolls'])}; "
-        if status and ("$?" in text or "exit" in text):
-            script += f"{{ (\\exit {status}) && :; }}; "
-        if self._running.process.get("stdin") and _READS_INPUT.match(text):
+        if "RANDOM" in task.script:
+            task.rolls += 1
+            seed = host.seed(now_ms + task.rolls)
+        # Setting the status costs a subshell, so only a statement that reads it gets it.
+        script = prelude(options, task.status if task.status and ("$?" in text or "exit" in text) else None, seed)
+        if self._running.process.stdin and _READS_INPUT.match(text):
             text = f"{_INPUT} | {text}"
-        self._now_ms, self._result = now_ms, Result(0, True, 0)
-        self._bench.is_dirty |= may_write(text)
-        with Meter(box.runtime.api.limits).watching(self._bash):
+        self._now_ms, self._result = now_ms, StatementResult(0, True, 0)
+        if may_write(text):
+            self._bench.expect_writes(host)
+        with Meter(host.limits).watching(self._bash):
             executed = self._bash.execute_sync(f"{script}{text}\n{_DONE} $?", on_output=self._output)
         self._bash.clear_cancel()
-        # A command may have had the files saved halfway.
-        self._bench.is_dirty |= may_write(text)
+        if may_write(text):  # Again, as a program may have had the files saved halfway.
+            self._bench.expect_writes(host)
         self._bench.effort += MAX_COMMANDS if "resource limit" in executed.stderr else 1 + len(executed.stdout) // 1000
         self._bench.effort += _EFFORT_IN_BULK if _IN_BULK.search(text) else 0
         if "set " in text and not is_test:
             self.options = shell_state.set_options(self._bash)
         result = self._result
-        if path := self._bench.undo_forbidden_write(box):
+        if path := self._bench.undo_forbidden_write(host):
             self._output("", f"bash: {path}: filesystem is read-only\n")
             return result._replace(status=1)
         if result.takes_ms is None or not result.exited:
             return result._replace(exited=False)
         error = executed.error or ""
         if re.search("command count|iteration|time|cancel", error) and "parse error" not in error:
-            return Result(0, False, None, is_busy=not result.takes_ms)
+            return StatementResult(0, False, None, is_busy=not result.takes_ms)
         if error:
             self._output("", f"bash: {re.sub('^parse error[^:]*', 'syntax error', error)}\n")
-            return result._replace(status=2, exited="interactive" not in self._running.process)
+            return result._replace(status=2, exited=not self._running.process.interactive)
         return result._replace(status=executed.exit_code)
 
     def cwd(self) -> str:
@@ -115,11 +110,11 @@ class TaskShell:
         return sorted((name, value) for name, value in env.items() if own.get(name) != value and name.isidentifier())
 
     def has_command(self, name: str) -> bool:
-        return name in self._commands or self._bash.execute_sync(f"command -v {name}").success
+        return name in self._programs or self._bash.execute_sync(f"command -v {name}").success
 
     def size_of(self, path: str) -> int:
         try:
-            return len(Files(self._bash.fs(), "/").read(path))
+            return len(Files(FileSystem(self._running.host, self._bash.fs()), "/").read(path))
         except OSError:
             return 0
 
@@ -131,38 +126,35 @@ class TaskShell:
             if re.fullmatch("-?[0-9]{1,18}", value) and name != "_"
         }
 
-    def state(self) -> Json:
+    def state(self) -> TaskShellState:
         """Variables that have grown past all reason are not kept."""
         state = shell_state.capture(self._bash, 0, self.options)
-        return dict(vars(state)) if state.size <= _LARGEST_STATE else dict(self._task.get("shell", {}))
+        if state.size > _LARGEST_STATE:
+            return self._task.shell
+        return TaskShellState(state.cwd, state.env, state.options, state.aliases, state.declarations)
 
     def close(self) -> None:
-        self._loan.close()
+        self._interpreter.close()
         del self._bash
 
-    def _give_input(self, call: ContainerCall) -> int:
-        call.out(self._running.process.pop("stdin"))
-        return 0
-
     def _call(self, context: BuiltinContext) -> BuiltinResult:
-        result, (box, process, _) = self._result, self._running
+        result, running = self._result, self._running
         if context.name == _DONE:
             self._result = result._replace(status=int(context.argv[0]), exited=False)
         elif context.name == WORDS:
             self._result = result._replace(words=context.argv, env=context.env)
         if context.name in (_DONE, WORDS) or result.takes_ms is None:
             return BuiltinResult()
-        if context.name in TOOLS:
-            # The other end may be this very pod.
+        program = self._programs[context.name]
+        if program.uses_network:
+            # The other end may be this very host.
             self._bench.save()
             if not {"localhost", "127.0.0.1"} & set(re.split("[ /:]", " ".join(context.argv))):
-                box.runtime.watch(box.pod, "network")
-        files, stdin, name = Files(context.fs, context.cwd), context.stdin or "", context.name
-        call = ContainerCall(box, process, self._task, name, context.argv, stdin, context.env, files, self._time_ms)
-        command = self._commands[name]
-        if command is programs.run_program:
-            self._bench.save()
-        status = _answer(command, call)
+                running.host.watch_network()
+        files = Files(FileSystem(running.host, context.fs), context.cwd)
+        given = context.name, context.argv, context.stdin or "", context.env, files
+        call = TaskCall(*given, running, self._task, self._time_ms, self._bench.save)
+        status = exit_status_of(program, call)
         self._result = result._replace(takes_ms=None if call.takes_ms is None else result.takes_ms + call.takes_ms)
         if call.takes_ms is None and not call.stdout and not call.stderr:
             self._bash.cancel()
@@ -184,20 +176,13 @@ class TaskShell:
     def _in_own_words(self, text: str) -> str:
         text = re.sub(rf"^\++ (?:{_DONE} .*\n|.*builtin set.*\n)", "", in_bash_words(text), flags=re.MULTILINE)
         text = re.sub("(io error: )?filesystem is read-only", "Read-only file system", text)
-        if self._running.process.get("shell_name") == "bash":
+        if posixpath.basename(self._running.process.argv[0]) == "bash":
             return text
         return re.sub("^bash: ", "sh: ", text, flags=re.MULTILINE).replace(": command not found", ": not found")
 
 
-def _answer(command: ContainerCommand, call: ContainerCall) -> int:
-    try:
-        return command(call)
-    except ProgramError as error:
-        call.err(f"{call.name}: {error}\n")
-        return error.status
-    except OSError as error:
-        call.err(f"{call.name}: {error.filename}: {error.strerror}\n")
-    except Exception as error:
-        logger.exception("Unexpected error in %s", [call.name, *call.args])
-        call.err(f"{call.name}: internal error of the playground ({type(error).__name__})\n")
-    return 1
+def _give_input(call: TaskCall) -> int:
+    process = call.running.process
+    call.out(process.stdin)
+    process.stdin = ""
+    return 0

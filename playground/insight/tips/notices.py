@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
-from playground.cluster.cluster import Cluster, is_plain_server
-from playground.host.processes.launching import is_common_program
+from playground.cluster.cluster import Cluster
 from playground.insight.wording import say
 from playground.machinery.core.pod_spec import pod_template_of
 from playground.machinery.objects import Json, dig, kind_id
@@ -49,8 +48,8 @@ def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
     for container in containers:
         # If the command is a simulated program, it runs in place of the plain server.
         argv = container.get("command") or container.get("args")
-        image = None if argv and is_common_program(argv[0]) else container.get("image")
-        if image and is_plain_server(cluster, image):
+        image = None if argv and cluster.containers.is_common_program(argv[0]) else container.get("image")
+        if image and cluster.containers.is_stand_in(image):
             yield say(PLAIN_SERVER, image=image)
     for holder, paths in ((spec, POD_FIELDS), *((container, CONTAINER_FIELDS) for container in containers)):
         yield from (say(NO_EFFECT, field=path) for path in paths if dig(holder, *path.split(".")) is not None)

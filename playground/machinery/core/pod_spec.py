@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.machinery.objects import Json, dig
+from playground.machinery.objects import Json, dig, name_of
 
 
 def pod_template_of(obj: Json) -> Json:
@@ -22,3 +22,8 @@ def is_sidecar(init_container: Json) -> bool:
 
 def sidecars_of(spec: Json) -> list[Json]:
     return [container for container in spec.get("initContainers", ()) if is_sidecar(container)]
+
+
+def hostname_of(pod: Json) -> str:
+    spec = pod["spec"]
+    return str(spec["nodeName"] if spec.get("hostNetwork") else spec.get("hostname") or name_of(pod)[:63].rstrip("-."))

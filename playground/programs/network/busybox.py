@@ -2,13 +2,13 @@
 
 import posixpath
 
-from playground.cluster.network import dns
-from playground.cluster.network.addresses import DNS_ADDRESS, parse_ip
-from playground.cluster.node.runtime.servers import Request, Response
-from playground.host.call import ProgramError
+from playground.host.network import ConnectionTimedOut, HttpRequest, HttpResponse, Unreachable
+from playground.host.processes.call import TaskCall
+from playground.host.program import ProgramError
+from playground.machinery.addresses import parse_ip
 from playground.machinery.clock import SECOND_MS
 from playground.programs.network import caller as network
-from playground.programs.network.caller import Caller, Url
+from playground.programs.network.caller import Caller, Url, network_tool
 from playground.programs.options import parse_options
 
 NSLOOKUP_TIMEOUT_MS = 5 * SECOND_MS
@@ -27,8 +27,9 @@ _WGET_LONG = {
 }
 
 
+@network_tool
 def wget(caller: Caller) -> int:
-    options, urls = parse_options(caller, "qST:t:O:U:", _WGET_LONG)
+    options, urls = parse_options(caller.call, "qST:t:O:U:", _WGET_LONG)
     if not urls:
         caller.err("Usage: wget [-qS] [--spider] [-O FILE] [--header STR] [-T SEC] URL...\n")
         return 1
@@ -41,20 +42,20 @@ def wget(caller: Caller) -> int:
     return 0
 
 
-def _fetch(caller: Caller, options: dict[str, str], url: Url) -> Response:
+def _fetch(caller: Caller, options: dict[str, str], url: Url) -> HttpResponse:
     limit_ms = _limit_ms(options.get("T"))
     address = _address(caller, url.host, url.authority)
     if "q" not in options:
         caller.err(f"Connecting to {url.authority} ({address}:{url.port})\n")
     try:
         server = caller.connect(address, url.port, limit_ms)
-    except network.Unreachable as error:
-        if isinstance(error, network.TimedOut) and limit_ms and limit_ms < network.CONNECT_TIMEOUT_MS:
+    except Unreachable as error:
+        if isinstance(error, ConnectionTimedOut) and limit_ms and limit_ms < network.CONNECT_TIMEOUT_MS:
             raise ProgramError("download timed out") from None
         raise ProgramError(f"can't connect to remote host ({address}): {_strerror(error)}") from None
     method = "POST" if "d" in options else "GET"
     response = caller.ask(
-        server, url, Request(method=method, agent=options.get("U", "Wget"), body=options.get("d", ""))
+        server, url, HttpRequest(method=method, agent=options.get("U", "Wget"), body=options.get("d", ""))
     )
     if response is None:
         raise ProgramError("error getting response")
@@ -65,7 +66,7 @@ def _fetch(caller: Caller, options: dict[str, str], url: Url) -> Response:
     return response
 
 
-def _save(caller: Caller, options: dict[str, str], url: Url, response: Response) -> None:
+def _save(caller: Caller, options: dict[str, str], url: Url, response: HttpResponse) -> None:
     def say(line: str) -> None:
         caller.err("" if "q" in options else f"{line}\n")
 
@@ -87,22 +88,23 @@ def _save(caller: Caller, options: dict[str, str], url: Url, response: Response)
     say("written to stdout" if path == "-" else f"'{path}' saved")
 
 
-NC_OPTIONS = "zvnlkw:p:e:"
+_NC_OPTIONS = "zvnlkw:p:e:"
 
 
+@network_tool
 def nc(caller: Caller) -> int:
-    options, operands = parse_options(caller, NC_OPTIONS, {})
-    if "l" in options or "e" in options or (caller.stdin and "z" not in options):
+    options, operands = parse_options(caller.call, _NC_OPTIONS, {})
+    if "l" in options or "e" in options or (caller.call.stdin and "z" not in options):
         raise ProgramError("anything but trying a connection is not simulated here")
     if len(operands) != 2:
         caller.err("Usage: nc [-zv] [-w SEC] HOST PORT\n")
         return 1
-    host, port, limit_ms = operands[0], parse_port(operands[1]), _limit_ms(options.get("w"))
+    host, port, limit_ms = operands[0], _parse_port(operands[1]), _limit_ms(options.get("w"))
     address = _address(caller, host, host)
     peer = f"{host} ({address}:{port})"
     try:
         caller.connect(address, port, limit_ms)
-    except network.Unreachable as error:
+    except Unreachable as error:
         caller.err(f"nc: {peer}: {_strerror(error)}\n" if "v" in options else "")
         return 1
     caller.err(f"{peer} open\n" if "v" in options else "")
@@ -111,30 +113,45 @@ def nc(caller: Caller) -> int:
     return 0
 
 
-def parse_port(text: str) -> int:
+def listening_nc(call: TaskCall) -> int:
+    """`nc`, which can also listen where processes go on."""
+    options, operands = parse_options(call, _NC_OPTIONS, {})
+    if "l" not in options:
+        return nc(call)
+    call.host.listen(_parse_port(options.get("p") or (operands or [""])[-1]), call.now_ms)
+    call.pause(None, "a connection")
+    return 0
+
+
+def _parse_port(text: str) -> int:
     if not (text.isdecimal() and len(text) < 6 and int(text) < 2**16):
         raise ProgramError(f"bad port '{text}'")
     return int(text)
 
 
+@network_tool
 def nslookup(caller: Caller) -> int:
     if not caller.args:
         caller.err("Usage: nslookup HOST [DNS_SERVER]\n")
         return 1
     name, *server = caller.args
-    if any(arg.startswith("-") for arg in caller.args) or server not in ([], [DNS_ADDRESS]) or parse_ip(name):
+    if (
+        any(arg.startswith("-") for arg in caller.args)
+        or server not in ([], [caller.network.cluster_name_server])
+        or parse_ip(name)
+    ):
         raise ProgramError("anything but asking the usual server for a name's address is not simulated here")
-    if not dns.can_reach_dns(caller.api, caller.pod):
+    if not caller.network.can_reach_dns():
         caller.pause(NSLOOKUP_TIMEOUT_MS)
         caller.out(";; connection timed out; no servers could be reached\n\n")
         return 1
-    resolver = DNS_ADDRESS if caller.pod and dns.uses_cluster_dns(caller.pod) else "127.0.0.53"
+    resolver = caller.network.name_server
     caller.out(f"Server:\t\t{resolver}\nAddress:\t{resolver}:53\n\n")
-    answer = dns.resolve(caller.api, name, caller.pod)
+    answer = caller.network.resolve(name)
     if answer is None:
-        tried = dns.candidates(name, caller.pod) if caller.pod and "." not in name else [name]
+        tried = caller.network.names_to_try(name) if "." not in name else [name]
         caller.out("".join(f"** server can't find {each}: NXDOMAIN\n\n" for each in tried))
-        caller.explain_name(name)
+        caller.tips.append(caller.network.tip_for_unknown(name))
         return 1
     if answer.cname:
         caller.out(f"{answer.name}\tcanonical name = {answer.cname}\n")
@@ -145,7 +162,7 @@ def nslookup(caller: Caller) -> int:
 def _address(caller: Caller, host: str, as_written: str) -> str:
     try:
         return caller.address_of(host)
-    except network.Unreachable:
+    except Unreachable:
         raise ProgramError(f"bad address '{as_written}'") from None
 
 
@@ -156,5 +173,5 @@ def _limit_ms(text: str | None) -> int | None:
         raise ProgramError(f"invalid number '{text}'") from None
 
 
-def _strerror(error: network.Unreachable) -> str:
-    return "Connection timed out" if isinstance(error, network.TimedOut) else "Connection refused"
+def _strerror(error: Unreachable) -> str:
+    return "Connection timed out" if isinstance(error, ConnectionTimedOut) else "Connection refused"

@@ -3,10 +3,10 @@
 import posixpath
 import re
 
-from playground.cluster.node.runtime.servers import Request, Response
-from playground.host.call import ProgramError
+from playground.host.network import ConnectionRefused, ConnectionTimedOut, HttpRequest, HttpResponse
+from playground.host.program import ProgramError
 from playground.programs.network import caller as network
-from playground.programs.network.caller import Caller, Url
+from playground.programs.network.caller import Caller, Url, network_tool
 from playground.programs.options import parse_options
 
 AGENT = "curl/8.14.1"
@@ -41,8 +41,9 @@ class Failure(Exception):
         self.status = status
 
 
+@network_tool
 def curl(caller: Caller) -> int:
-    options, urls = parse_options(caller, _SHORT, _LONG)
+    options, urls = parse_options(caller.call, _SHORT, _LONG)
     if not urls:
         caller.err("curl: (2) no URL specified\n" * bool(options) + f"{_TRY_HELP}\n")
         return 2
@@ -82,7 +83,9 @@ def _url(text: str) -> Url:
     return url
 
 
-def _fetch(caller: Caller, options: dict[str, str], url: Url, limit_ms: int | None, facts: dict[str, str]) -> Response:
+def _fetch(
+    caller: Caller, options: dict[str, str], url: Url, limit_ms: int | None, facts: dict[str, str]
+) -> HttpResponse:
     def trace(text: str) -> None:
         caller.err(text if "v" in options else "")
 
@@ -95,9 +98,9 @@ def _fetch(caller: Caller, options: dict[str, str], url: Url, limit_ms: int | No
         raise Failure(6, f"Could not resolve host: {url.host}") from None
     except network.ResolvingTimedOut:
         raise Failure(28, f"Resolving timed out after {limit_ms} milliseconds") from None
-    except network.Refused:
+    except ConnectionRefused:
         raise Failure(7, failed.replace("%d ms", "1 ms")) from None
-    except network.TimedOut:
+    except ConnectionTimedOut:
         if limit_ms and limit_ms < network.CONNECT_TIMEOUT_MS:
             raise Failure(28, f"Connection timed out after {limit_ms + 1} milliseconds") from None
         raise Failure(28, failed.replace("%d ms", f"{network.CONNECT_TIMEOUT_MS} ms")) from None
@@ -106,18 +109,18 @@ def _fetch(caller: Caller, options: dict[str, str], url: Url, limit_ms: int | No
     agent = caller.header("User-Agent") or options.get("A", AGENT)
     trace(f"* Connected to {url.host} ({address}) port {url.port}\n> {method} {url.path} HTTP/1.1\n")
     trace(f"> Host: {caller.header('Host') or url.authority}\n> User-Agent: {agent}\n> Accept: */*\n>\n")
-    response = caller.ask(server, url, Request(method=method, agent=agent, body=options.get("d", "")))
+    response = caller.ask(server, url, HttpRequest(method=method, agent=agent, body=options.get("d", "")))
     if response is None:
         raise Failure(52, "Empty reply from server")
     trace("".join(f"< {line}\n" for line in _head(response).splitlines()))
     return response
 
 
-def _head(response: Response) -> str:
+def _head(response: HttpResponse) -> str:
     return "".join(f"{line}\n" for line in network.head_lines(response))
 
 
-def _deliver(caller: Caller, options: dict[str, str], url: Url, response: Response) -> None:
+def _deliver(caller: Caller, options: dict[str, str], url: Url, response: HttpResponse) -> None:
     if "f" in options and response.status >= 400:
         raise Failure(22, f"The requested URL returned error: {response.status}")
     text = _head(response) * ("I" in options or "i" in options) + response.body * ("I" not in options)

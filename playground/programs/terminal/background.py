@@ -1,7 +1,8 @@
 """`jobs` and `kill`. Only a port-forward outlives its `&`: any other command has ended by the next prompt."""
 
-from playground.host.call import ProgramError, ShellCall
+from playground.host.program import ProgramError
 from playground.programs.jobs import Forward
+from playground.programs.terminal.context import TerminalCall
 
 FIRST_PROCESS = 4100
 _ENDING_SIGNALS = ("-1", "-2", "-9", "-15", "-HUP", "-INT", "-KILL", "-TERM")
@@ -11,7 +12,7 @@ def process_of(forward: Forward) -> int:
     return FIRST_PROCESS + forward.number
 
 
-def jobs(call: ShellCall) -> int:
+def jobs(call: TerminalCall) -> int:
     if call.args not in ([], ["-l"], ["-p"]):
         raise ProgramError(f"{' '.join(call.args)} is not simulated here")
     for forward in call.context.forwards:
@@ -21,7 +22,7 @@ def jobs(call: ShellCall) -> int:
     return 0
 
 
-def kill(call: ShellCall) -> int:
+def kill(call: TerminalCall) -> int:
     targets = [arg for arg in call.args if arg.replace("-SIG", "-") not in _ENDING_SIGNALS]
     if not targets:
         raise ProgramError("usage: kill [-s sigspec | -n signum | -sigspec] pid | jobspec ... or kill -l [sigspec]", 2)
@@ -44,7 +45,7 @@ def _find(forwards: list[Forward], target: str) -> Forward | None:
     return named or (forwards[-1] if forwards and means_newest else None)
 
 
-def _label(call: ShellCall, forward: Forward) -> str:
+def _label(call: TerminalCall, forward: Forward) -> str:
     newest_first = (each.number for each in reversed(call.context.forwards))
     mark = dict(zip(newest_first, "+-", strict=False)).get(forward.number, " ")
     return f"[{forward.number}]{mark}"

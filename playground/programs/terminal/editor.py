@@ -3,15 +3,16 @@
 import posixpath
 import re
 
-from playground.host.call import ProgramError, ShellCall
+from playground.host.program import ProgramError
 from playground.host.stops import format_size
 from playground.programs.jobs import Editor, Keys
+from playground.programs.terminal.context import TerminalCall
 
 KEYS: dict[str, Keys] = {"vi": "vim", "vim": "vim", "nano": "nano"}
 _PLACES = {"vim": re.compile(r"\+(\d*|\$|/.+)"), "nano": re.compile(r"\+(\d+(?:,\d+)?|)")}
 
 
-def edit(call: ShellCall) -> int:
+def edit(call: TerminalCall) -> int:
     keys, names, start_at = KEYS[call.name], [], ""
     for arg in call.args:
         if place := _PLACES[keys].fullmatch(arg):
@@ -32,7 +33,7 @@ def edit(call: ShellCall) -> int:
         raise ProgramError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ProgramError(f"{path}: editing a file that is not UTF-8 text is not simulated here") from None
-    if len(content) > (limit := call.context.cluster.api.limits.input_bytes):
+    if len(content) > (limit := call.host.limits.input_bytes):
         raise ProgramError(f"{path}: larger than the editor's limit of {format_size(limit)}")
     call.take_terminal("an editor")
     call.context.job = Editor(path, text, keys, id=call.context.command_id, start_at=start_at)

@@ -1,7 +1,8 @@
 """`help`, `clear` and `history`."""
 
-from playground.host.call import ProgramError, ShellCall
+from playground.host.program import ProgramError
 from playground.messages import N_
+from playground.programs.terminal.context import TerminalCall
 
 INTRODUCTION = N_(
     "This is a bash shell beside a simulated Kubernetes 1.34 cluster. Nothing here reaches a real machine."
@@ -21,7 +22,7 @@ HABITS = N_("Pipes, heredocs, loops, variables, aliases and scripts work, as do 
 KEYS = N_("Tab completes, the arrow keys bring back earlier commands, and Ctrl-C stops a command.")
 
 
-def explain_usage(call: ShellCall, introduction: str, summaries: dict[str, str], *closing: str) -> int:
+def explain_usage(call: TerminalCall, introduction: str, summaries: dict[str, str], *closing: str) -> int:
     """Print the help of one of the playground's own commands, in the learner's language."""
     translate, width = call.context.translate, max(map(len, summaries)) + 2
     rows = [f"  {usage:{width}}{translate(summary)}" for usage, summary in summaries.items()]
@@ -29,17 +30,17 @@ def explain_usage(call: ShellCall, introduction: str, summaries: dict[str, str],
     return 0
 
 
-def show_help(call: ShellCall) -> int:
+def show_help(call: TerminalCall) -> int:
     extras = {extra.usage: extra.summary for extra in call.context.extras.values()}
     return explain_usage(call, INTRODUCTION, SUMMARIES | extras, HABITS, KEYS)
 
 
-def clear(call: ShellCall) -> int:
+def clear(call: TerminalCall) -> int:
     call.emit("clear", "")
     return 0
 
 
-def history(call: ShellCall) -> int:
+def history(call: TerminalCall) -> int:
     call.name = "bash: history"
     entries = list(enumerate(call.context.history, 1))
     match call.args:

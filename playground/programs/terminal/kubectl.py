@@ -8,9 +8,8 @@ from functools import partial
 
 from playground.cluster.apiserver.request import Request
 from playground.cluster.auth.users import ADMIN
-from playground.host.call import ShellCall
 from playground.host.output import text_of
-from playground.host.stops import LimitReached
+from playground.host.stops import LimitReached, for_ever
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import clone
 from playground.messages import N_
@@ -18,27 +17,24 @@ from playground.programs.jobs import Editor, Follow, Forward, PodShell, Suspende
 from playground.programs.kubectl import main
 from playground.programs.kubectl.context import Context, Suspend
 from playground.programs.terminal.background import process_of
+from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.editor import KEYS
-from playground.sandbox.terminal.waiting import for_ever
 
 MAX_SCRIPTED_EDITS = 10
 MAX_FORWARDS = 20
-LONGEST_COMMAND = 160
 STREAM_PATIENCE_MS = 600 * SECOND_MS
 """A container that still prints after this long is taken never to end."""
 USE_BACKGROUND = N_("This keeps the terminal busy. Open another with +, or press Ctrl-C and add `&` to the line.")
 
 
-def request_of(call: ShellCall, field_manager: str) -> Request:
+def request_of(call: TerminalCall, field_manager: str) -> Request:
     """The request that puts a program's writes down to the command line that ran it."""
-    text = " ".join(shlex.join([call.name, *call.args]).split())
-    shown = text if len(text) <= LONGEST_COMMAND else f"{text[: LONGEST_COMMAND - 1]}…"
-    return Request(field_manager, call.context.command_id, ADMIN, command=shown)
+    return Request(field_manager, call.context.command_id, ADMIN, command=command_line(call))
 
 
-def context_of(call: ShellCall) -> Context:
+def context_of(call: TerminalCall) -> Context:
     run = call.context
-    client, limits = run.cluster.client(request_of(call, "kubectl")), run.cluster.api.limits
+    client, limits = run.client("kubectl", command_line(call)), call.host.limits
     return Context(
         *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
         kubelet=run.cluster.kubelet,
@@ -53,16 +49,16 @@ def next_look_ms(suspend: Suspend, now_ms: int) -> int | None:
     return suspend.due_ms and max(suspend.due_ms, now_ms + SECOND_MS)
 
 
-def kubectl(call: ShellCall) -> int:
+def kubectl(call: TerminalCall) -> int:
     return _drive(call, partial(main.run, call.args))
 
 
-def resume_with(suspended: Suspended, text: str | None, call: ShellCall) -> int:
+def resume_with(suspended: Suspended, text: str | None, call: TerminalCall) -> int:
     call.env = suspended.env
     return _drive(call, partial(main.resume, clone(suspended.state), text))
 
 
-def _drive(call: ShellCall, step: Callable[[Context], int]) -> int:
+def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
     editor = call.env.get("KUBE_EDITOR", "").strip() or call.env.get("EDITOR", "").strip() or "vi"
     program = editor.split()[0]
     for _ in range(MAX_SCRIPTED_EDITS):
@@ -85,7 +81,7 @@ def _drive(call: ShellCall, step: Callable[[Context], int]) -> int:
     raise LimitReached(f"{MAX_SCRIPTED_EDITS} edits in a row that kubectl refused")
 
 
-def _edit_by_command(call: ShellCall, editor: str, path: str) -> str | None:
+def _edit_by_command(call: TerminalCall, editor: str, path: str) -> str | None:
     """The file's text afterwards, or None if the editor failed."""
     # kubectl hands the command to a shell only if it has quotes or backslashes.
     command = editor if any(mark in editor for mark in "\"'\\") else shlex.join(editor.split())
@@ -97,7 +93,7 @@ def _edit_by_command(call: ShellCall, editor: str, path: str) -> str | None:
     return None if status else text
 
 
-def _watch(call: ShellCall, suspend: Suspend) -> int:
+def _watch(call: TerminalCall, suspend: Suspend) -> int:
     run = call.context
     if run.waiter.has_deadline or (suspend.job == "stream" and not call.foreground(call)):
         return _watch_to_end(call, suspend)
@@ -118,7 +114,7 @@ def _watch(call: ShellCall, suspend: Suspend) -> int:
     return 0
 
 
-def _forward_in_background(call: ShellCall, suspend: Suspend) -> int:
+def _forward_in_background(call: TerminalCall, suspend: Suspend) -> int:
     forwards = call.context.forwards
     if len(forwards) == MAX_FORWARDS:
         raise LimitReached(f"{MAX_FORWARDS} port-forwards")
@@ -129,7 +125,7 @@ def _forward_in_background(call: ShellCall, suspend: Suspend) -> int:
     return 0
 
 
-def _watch_to_end(call: ShellCall, suspend: Suspend) -> int:
+def _watch_to_end(call: TerminalCall, suspend: Suspend) -> int:
     cluster, waiter, what = call.context.cluster, call.context.waiter, "the command to end"
     status, due_ms, give_up_ms = None, None, cluster.now_ms + STREAM_PATIENCE_MS
 

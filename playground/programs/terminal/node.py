@@ -1,13 +1,12 @@
-"""`node`: the playground's own command for what would happen to a machine."""
+"""`node`: make a simulated node fail or recover."""
 
-from playground.cluster.cluster import Cluster
-from playground.cluster.node.faults import FAULTS
-from playground.host.call import ProgramError, ShellCall
+from collections.abc import Sequence
+
+from playground.host.program import ProgramError
 from playground.machinery.errors import StatusError
-from playground.machinery.objects import name_of
 from playground.messages import N_
+from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.help import explain_usage
-from playground.programs.terminal.kubectl import request_of
 
 ACTIONS = ("stop", "start", "pressure", "add")
 INTRODUCTION = N_("node does to a simulated machine what only fate does to a real one. It is no part of Kubernetes.")
@@ -22,45 +21,43 @@ SUMMARIES = {
 CLOSING = N_("Follow what happens with: kubectl get nodes --watch")
 
 
-def node(call: ShellCall) -> int:
+def node(call: TerminalCall) -> int:
     if call.args in ([], ["help"], ["-h"], ["--help"]):
         return explain_usage(call, INTRODUCTION, SUMMARIES, CLOSING)
-    cluster = call.context.cluster
-    kubelet = cluster.kubelet
+    faults = call.context.faults
     try:
-        with kubelet.api.using(request_of(call, "node")):
+        with call.context.machines(command_line(call)) as machines:
             match call.args:
                 case ["stop", name]:
-                    kubelet.stop_node(name)
+                    machines.stop_node(name)
                     result = "stopped"
                 case ["start", name]:
-                    kubelet.start_node(name)
+                    machines.start_node(name)
                     result = "started"
                 case ["add", name]:
-                    kubelet.add_node(name)
+                    machines.add_node(name)
                     result = "added"
                 case ["pressure", name, *rest] if len(rest) <= 1:
                     fault = rest[0] if rest else "memory"
-                    if fault not in FAULTS:
-                        raise ProgramError(f'unknown fault "{fault}": choose one of {", ".join(FAULTS)}', 2)
-                    kubelet.set_fault(name, fault)
+                    if fault not in faults:
+                        raise ProgramError(f'unknown fault "{fault}": choose one of {", ".join(faults)}', 2)
+                    machines.set_fault(name, fault)
                     result = f"reports a fault: {fault}"
                 case _:
                     raise ProgramError(f"expected {'|'.join(ACTIONS)} and a node's name; `node` alone explains them", 2)
     except StatusError as error:
         raise ProgramError(error.message) from None
-    cluster.manager.settle()
     call.out(f"node/{name} {result}\n")
     return 0
 
 
-def node_candidates(words: list[str], cluster: Cluster) -> list[str]:
+def node_candidates(words: list[str], nodes: Sequence[str], faults: Sequence[str]) -> list[str]:
     """What can follow these words."""
     match words:
         case []:
             return list(ACTIONS)
         case ["stop" | "start" | "pressure"]:
-            return [name_of(node) for node in cluster.api.list("Node")]
+            return list(nodes)
         case ["pressure", _]:
-            return list(FAULTS)
+            return list(faults)
     return []

@@ -2,17 +2,18 @@
 
 import shlex
 
-from playground.host.call import ProgramError, ShellCall
+from playground.host.durations import parse_duration_ms
+from playground.host.program import ProgramError
 from playground.messages import N_
 from playground.programs.jobs import Repeat
 from playground.programs.options import parse_options
-from playground.programs.utilities.clock import parse_duration_ms
+from playground.programs.terminal.context import TerminalCall
 
 SHORTEST_INTERVAL_MS = 100
 NO_HIGHLIGHT = N_("watch does not highlight differences here.")
 
 
-def watch(call: ShellCall) -> int:
+def watch(call: TerminalCall) -> int:
     long = {"interval=": "n", "no-title": "t", "exec": "x", "differences": "d", "color": "c", "precise": "p"}
     options, words = parse_options(call, "n:txdcp", long, anywhere=False)
     if not words:
@@ -28,7 +29,5 @@ def watch(call: ShellCall) -> int:
         call.tip(NO_HIGHLIGHT)
     script = shlex.join(words) if "x" in options else " ".join(words)
     command, interval_ms = shlex.join(["watch", *call.args]), max(interval_ms, SHORTEST_INTERVAL_MS)
-    call.context.job = Repeat(
-        command, "", script, call.env, interval_ms, "t" not in options, call.context.cluster.now_ms
-    )
+    call.context.job = Repeat(command, "", script, call.env, interval_ms, "t" not in options, call.now_ms)
     return 0

@@ -1,10 +1,10 @@
 """Notes what a command was given and what it wrote, for the stories and tips that are told afterwards."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from playground.cluster.apiserver.store import Change
-from playground.host.call import Command, ShellCall
 from playground.host.files import Files
 from playground.host.output import Chunk, text_of
 from playground.programs.jobs import Suspended
@@ -13,6 +13,7 @@ from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import parse
+from playground.programs.terminal.context import TerminalCall
 from playground.programs.terminal.invocation import Invocation, Witnessed
 from playground.programs.terminal.kubectl import context_of, request_of, resume_with
 
@@ -31,10 +32,10 @@ class _WatchedFiles(Files):
         return self.contents[path]
 
 
-def witnessed(kubectl: Command) -> Command:
+def witnessed(kubectl: Callable[[TerminalCall], int]) -> Callable[[TerminalCall], int]:
     """kubectl, leaving an `Invocation` among its output."""
 
-    def run(call: ShellCall) -> int:
+    def run(call: TerminalCall) -> int:
         cluster, files = call.context.cluster, _WatchedFiles(call.files)
         changes: list[Change] = []
 
@@ -60,7 +61,7 @@ def witnessed(kubectl: Command) -> Command:
     return run
 
 
-def finish_witnessed_edit(suspended: Suspended, text: str | None, call: ShellCall) -> int:
+def finish_witnessed_edit(suspended: Suspended, text: str | None, call: TerminalCall) -> int:
     """The second half of `kubectl edit`, put down to the command line that began it."""
     call.name, call.args = "kubectl", suspended.state["argv"]
     return witnessed(partial(resume_with, suspended, text))(call)

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 
-from playground.host.files import Files
+from playground.host.call import ProgramCall
+from playground.host.processes.call import TaskCall
 from playground.machinery.clock import SECOND_MS
+from playground.programs.terminal.context import TerminalCall
+from playground.programs.utilities.built_in import run_built_in, run_built_in_for_task
 
 _ROW = re.compile(r"([-dl][-rwxsStT]{9}) +(\S+) \d{4}-\d\d-\d\d \d\d:\d\d (.*)")
 _LETTERS = re.compile(r"-\w+")
@@ -13,17 +17,26 @@ _BLOCK_KIB = 4
 _UNITS = {"K": 2**10, "M": 2**20}
 
 
-def built_in_ls(args: Sequence[str]) -> list[str]:
+def ls(call: TerminalCall) -> int:
+    return run_built_in(call, _built_in_words(call.args), partial(_mended, call, "learner"))
+
+
+def busybox_ls(call: TaskCall) -> int:
+    return run_built_in_for_task(call, _built_in_words(call.args), partial(_mended, call, "root"))
+
+
+def _built_in_words(args: Sequence[str]) -> list[str]:
     kept = [arg.replace("r", "") if _LETTERS.fullmatch(arg) else arg for arg in args if not arg.startswith("--color")]
     return ["ls", *(arg for arg in kept if arg != "-")]
 
 
-def mend_listing(args: Sequence[str], files: Files, owner: str, now_ms: int, listing: str) -> str:
+def _mended(call: ProgramCall, owner: str, listing: str) -> str:
     """Files keep no time, so all show the present one."""
+    args, files = call.args, call.files
     letters = "".join(filter(_LETTERS.fullmatch, args))
     operands = [arg for arg in args if not arg.startswith("-")] or ["."]
     is_one_folder = "d" not in letters and len(operands) == 1 and files.is_dir(operands[0])
-    now = datetime.fromtimestamp(now_ms // SECOND_MS, UTC)
+    now = datetime.fromtimestamp(call.now_ms // SECOND_MS, UTC)
     blocks = []
     for block in listing.split("\n\n"):
         lines = block.splitlines()

@@ -9,7 +9,7 @@ from typing import Any
 import pydantic_core
 from isal import isal_zlib
 
-from playground.host.files import Entry, Tree
+from playground.host.tree import Entry, Tree
 from playground.machinery.objects import to_json
 from playground.sandbox.storage import format1
 
@@ -57,11 +57,11 @@ def sizes_of(parts: Mapping[str, bytes]) -> dict[str, int]:
 
 
 def pack_tree(tree: Tree) -> bytes:
-    listing = [[path, entry.file_type, entry.mode, len(entry.content)] for path, entry in tree.items()]
+    listing = [[path, entry.file_type, entry.mode, len(entry.content), entry.owner] for path, entry in tree.items()]
     return pack(listing, b"".join(entry.content for entry in tree.values()))
 
 
 def unpack_tree(part: bytes) -> Tree:
     listing, content = unpack("files", part)
     reader = io.BytesIO(content)
-    return {path: Entry(file_type, mode, reader.read(size)) for path, file_type, mode, size in listing}
+    return {path: Entry(file_type, mode, reader.read(size), owner) for path, file_type, mode, size, owner in listing}

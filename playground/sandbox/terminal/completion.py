@@ -7,14 +7,15 @@ from functools import cache
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.host.bash.interpreter import BUILT_IN_PATHS
+from playground.cluster.node.faults import FAULTS
 from playground.host.bash.shell_state import ShellState
+from playground.host.file_system import BUILT_IN_PATHS
 from playground.host.files import Files
 from playground.host.users import HOME
-from playground.programs.absent import ABSENT
+from playground.machinery.objects import name_of
 from playground.programs.kubectl.client_config import current_namespace
 from playground.programs.kubectl.context import Context
-from playground.programs.table import COMMANDS, KUBECTL_NAMES
+from playground.programs.table import ABSENT_FROM_TERMINAL, KUBECTL_NAMES, TERMINAL_PROGRAMS
 from playground.programs.terminal.node import node_candidates
 from playground.sandbox.context import Extras
 
@@ -57,7 +58,9 @@ def _words_after(
     if words[0] in extras:
         namespace = current_namespace(_silent_context(cluster, state, files))
         return extras[words[0]].candidates(words[1:], cluster, namespace)
-    return node_candidates(words[1:], cluster) if words[0] == "node" else None
+    if words[0] == "node":
+        return node_candidates(words[1:], [name_of(node) for node in cluster.api.list("Node")], FAULTS)
+    return None
 
 
 def _last_command(line: str) -> tuple[int, list[str], bool]:
@@ -139,5 +142,5 @@ def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:
 @cache
 def _command_names() -> list[str]:
     programs = [path.rpartition("/")[2] for path in BUILT_IN_PATHS if path.startswith("/usr/bin/")]
-    names = {*programs, *COMMANDS, *_SHELL_BUILTINS} - ABSENT.keys()
+    names = {*programs, *TERMINAL_PROGRAMS, *_SHELL_BUILTINS} - ABSENT_FROM_TERMINAL
     return [name for name in names if name[0].isalpha()]

@@ -9,14 +9,15 @@ from playground.host.bash.history.expansion import Piece, expand, pieces_of
 from playground.host.bash.history.quoting import quoting_after
 from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
 from playground.host.bash.syntax import Statement
-from playground.host.call import ShellCall
 from playground.host.output import valid_text
 from playground.host.shell import GIVEN, Shell, printing
+from playground.host.shell_call import ShellCall
 from playground.host.stops import Stop
 from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
 from playground.programs.kubectl.context import CTRL_C
 from playground.programs.terminal.kubectl import resume_with
+from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import CloseTerminal, EditorInput, EndOfInput, Input, Interrupt, Line, Upload
 from playground.sandbox.terminal.editor.editing import Editing
 from playground.sandbox.terminal.editor.uploading import upload
@@ -38,7 +39,7 @@ _LOOKS_BACK = re.compile(r"\$\{?_|PIPESTATUS")
 
 
 class InputHandler:
-    def __init__(self, terminal: Terminal, shell: Shell, recorder: FrameRecorder) -> None:
+    def __init__(self, terminal: Terminal, shell: Shell[InputContext], recorder: FrameRecorder) -> None:
         self._terminal = terminal
         self._shell = shell
         self._recorder = recorder
@@ -192,7 +193,7 @@ class InputHandler:
         elif "exit" in statement and syntax.mentions_exit(statement):
             survived = []
 
-            def survive(call: ShellCall) -> int:
+            def survive(call: ShellCall[InputContext]) -> int:
                 survived.append(True)
                 return int(call.args[0])
 

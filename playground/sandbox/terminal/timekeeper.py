@@ -1,7 +1,7 @@
 """Moves the clock for the jobs of all terminals together, so that none of them misses an instant."""
 
 from playground.cluster.cluster import Cluster
-from playground.host.files import Tree
+from playground.host.tree import Tree
 from playground.programs.jobs import Follow, PodShell, Repeat
 from playground.sandbox.terminal.forwarding import forwards_of
 from playground.sandbox.terminal.state import Terminal

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from playground.cluster.cluster import Cluster
 from playground.host.bash.computing import Meter
-from playground.host.stops import LimitReached, Stop, TimedOut
-from playground.messages import N_
+from playground.host.stops import LimitReached, Stop, TimedOut, for_ever
 from playground.sandbox.terminal.recorder import FrameRecorder
 
 HOUR_MS = 3_600_000
@@ -14,11 +13,6 @@ PATIENCE_MS = HOUR_MS
 """A cluster that still retries something after this long is taken never to get there."""
 LONGEST_WAIT_DAYS = 30
 NEVER_MS = 2**63
-FOR_EVER = N_("Nothing that the cluster will do by itself ends this wait. On a real cluster you would press Ctrl-C.")
-
-
-def for_ever(what: str) -> Stop:
-    return Stop(1, f"bash: this would wait for ever for {what}\n", FOR_EVER)
 
 
 class Waiter:

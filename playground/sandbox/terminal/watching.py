@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from playground.cluster.cluster import Cluster
-from playground.host.bash.interpreter import open_tree
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import on_own_stack
-from playground.host.call import ShellCall
-from playground.host.files import Files, Tree
+from playground.host.files import Files
 from playground.host.output import OUTPUT, text_of
 from playground.host.shell import GIVEN, Shell, printing
+from playground.host.shell_call import ShellCall
 from playground.host.stops import LimitReached, OutputLimitReached, Stop
+from playground.host.tree import Tree
 from playground.limits import MIB
 from playground.machinery.dice import Dice
 from playground.programs.jobs import Follow, Forward, PodShell, Repeat
@@ -74,8 +74,8 @@ class Watcher:
     def resumed(self, job: Follow) -> Follow:
         cluster = self._cluster
         run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
-        files = Files(open_tree(self._tree), self._state.cwd)
-        call = ShellCall(run, "kubectl", [], "", job.kubectl.env, files, lambda call: None, lambda call, script: 1)
+        files = Files(run.file_system(self._tree), self._state.cwd)
+        call = ShellCall("kubectl", [], "", job.kubectl.env, files, run, lambda call: None, lambda call, script: 1)
         state, ending = json.dumps(job.kubectl.state), None
         compared = job.compared_bytes + max(len(state), LOOK_BYTES if job.due_ms else 0)
         try:
@@ -113,7 +113,7 @@ class Watcher:
 
         def execute() -> bool:
             run = replace(_new_run(cluster, recorder, rolls), forwards_elsewhere=list(self._forwards))
-            with closing(Shell(run, state, open_tree(self._tree), recorder.show)) as shell:
+            with closing(run.file_system(self._tree)) as fs, closing(Shell(run, state, fs, recorder.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
                 except Stop as stop:

@@ -11,13 +11,12 @@ from uuid import uuid4
 import pytest
 
 from playground import cli, paths
+from playground.cluster.cluster import Cluster
 from playground.course.format.lesson import Lesson
 from playground.engine.pool import Pool
 from playground.host.bash import stack
-from playground.host.bash.interpreter import open_tree
-from playground.host.files import Files
-from playground.host.users import HOME
 from playground.limits import MIB
+from playground.sandbox.sandbox import Sandbox
 from playground.web.learn import course
 
 
@@ -60,4 +59,4 @@ def test_replay_reads_utf_8_whatever_the_code_page(monkeypatch, capsys):
 def test_a_files_error_is_in_linuxs_words(monkeypatch):
     monkeypatch.setattr(os, "strerror", lambda number: "Unknown error")
     with pytest.raises(FileNotFoundError, match="No such file or directory"):
-        Files(open_tree({}), HOME).read("missing")
+        Sandbox.new(Cluster.new()).read_file("missing")

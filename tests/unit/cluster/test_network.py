@@ -3,9 +3,11 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.network.addresses import node_address, pod_address
-from playground.cluster.network.dns import Answer, can_reach_dns, resolve
+from playground.cluster.network.addresses import pod_address
+from playground.cluster.network.dns import can_reach_dns, resolve
 from playground.cluster.network.routing import Reached, Refused, TimedOut, connect
+from playground.host.network import DnsAnswer
+from playground.machinery.addresses import node_address
 
 
 class Network:
@@ -80,7 +82,7 @@ def net(template):
     ],
 )
 def test_a_service_is_found_through_the_search_list(net, name, source, is_found):
-    answer = Answer("web.default.svc.cluster.local", [net.add_service()["clusterIP"]])
+    answer = DnsAnswer("web.default.svc.cluster.local", [net.add_service()["clusterIP"]])
     assert net.resolve(name, source) == (answer if is_found else None)
 
 

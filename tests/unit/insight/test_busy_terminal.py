@@ -3,10 +3,10 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.host.processes.running import simulated
 from playground.insight.fixes import fixes_for
 from playground.insight.preview import preview
 from playground.sandbox.inputs import Line
+from playground.sandbox.runtime import simulated
 from playground.sandbox.sandbox import Sandbox
 from tests.support.placing import pod, waiting_pods
 

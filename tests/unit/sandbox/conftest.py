@@ -4,8 +4,8 @@ import logging
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.host.processes.running import simulated
 from playground.sandbox.inputs import Line
+from playground.sandbox.runtime import simulated
 from playground.sandbox.sandbox import Sandbox
 from tests.support.speed import unhurried_limits
 

@@ -12,7 +12,8 @@ from playground.cluster.kinds.networking.service_types import (
 )
 from playground.cluster.kinds.networking.service_validation import validate_cluster_ips
 from playground.cluster.kinds.networking.syntax import family_of
-from playground.cluster.network.addresses import SERVICE_RANGE, is_within
+from playground.cluster.network.addresses import SERVICE_RANGE
+from playground.machinery.addresses import is_within
 from playground.machinery.dice import Dice
 from playground.machinery.errors import InternalError, Invalid
 from playground.machinery.field import Errors, FieldError, invalid, items

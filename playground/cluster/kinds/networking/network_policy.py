@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.networking import syntax
-from playground.cluster.network.addresses import parse_cidr
+from playground.machinery.addresses import parse_cidr
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, one_of, required
 from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import port_errors

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.network.addresses import is_within, parse_cidr, parse_ip
+from playground.machinery.addresses import is_within, parse_cidr, parse_ip
 from playground.machinery.field import Errors, each_invalid, invalid, one_of
 from playground.machinery.go.golang import quote
 from playground.machinery.names import dns_subdomain_errors, qualified_name_errors

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
@@ -12,15 +13,26 @@ from playground.cluster.node.kubelet.node_status import new_node, node_status
 from playground.cluster.node.kubelet.pod_worker import PodWorker
 from playground.cluster.node.kubelet.static_pods import mirror_name, mirror_pod
 from playground.cluster.node.machine import Machine, new_machine
-from playground.cluster.node.runtime.container import ContainerShell
+from playground.cluster.node.queries import ContainerQueries
+from playground.cluster.node.runtime.access import ContainerAccess
 from playground.cluster.node.runtime.inert import InertRuntime
 from playground.cluster.node.runtime.interface import Runtime
+from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.simulated import WATCHES, SimulatedRuntime
+from playground.cluster.node.runtime.state import RuntimeState
+from playground.host.program import Programs
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import BadRequest, StatusError
 from playground.machinery.objects import Json, condition_of, dig, key_of, name_of, namespace_of, split_key
 
 RETRY_MS = 10 * SECOND_MS
+
+
+class Simulation(NamedTuple):
+    """Chooses the simulated runtime for a new cluster."""
+
+    programs: Programs
+    images: Sequence[Json] = ()
 
 
 class Kubelet(Controller):
@@ -32,7 +44,12 @@ class Kubelet(Controller):
     def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
-        self.simulated: SimulatedRuntime | None = None
+        self.programs: Programs | None = None
+        """Those of containers. None while containers are inert, as is `access`."""
+        self.access: ContainerAccess | None = None
+        self.queries = ContainerQueries(None)
+        self._state: RuntimeState | None = None
+        self._simulated: SimulatedRuntime | None = None
         api.server.on_read["Node"] = partial(heartbeats.reported_node, api.store)
         api.server.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 
@@ -43,15 +60,25 @@ class Kubelet(Controller):
 
     @property
     def _runtime(self) -> Runtime:
-        return self.simulated or InertRuntime()
+        return self._simulated or InertRuntime()
 
     @property
     def _pods(self) -> PodWorker:
         return PodWorker(self.api, self._runtime, self.memory["pods"])
 
-    def simulate(self, shell: ContainerShell, wake: Callable[[str, str], None]) -> None:
-        """Change to the simulated runtime, whose state is in `memory`."""
-        self.simulated = SimulatedRuntime(self.api, shell, self.memory["runtime"], partial(wake, self.name))
+    def simulate(self, simulation: Simulation, wake: Callable[[str, str], None]) -> None:
+        """Change to the simulated runtime."""
+        self._simulate(simulation.programs, RuntimeState.new(simulation.images), wake)
+
+    def dump_containers(self) -> Json | None:
+        return self._state.dump() if self._state else None
+
+    def load_containers(self, data: Json, programs: Programs, wake: Callable[[str, str], None]) -> None:
+        self._simulate(programs, RuntimeState.load(data), wake)
+
+    @property
+    def containers_revision(self) -> int:
+        return self._state.revision if self._state else 0
 
     def add_node(self, name: str) -> None:
         """Join a new machine, or the one whose Node was deleted."""
@@ -116,8 +143,8 @@ class Kubelet(Controller):
         return [(machine["stopped"], *machine["faults"]) for machine in self._machines.values()]
 
     def keys(self, change: Change) -> Iterator[str]:
-        if self.simulated and change.kind in ("Pod", *WATCHES):
-            yield from self.simulated.notice(change)
+        if self._simulated and change.kind in ("Pod", *WATCHES):
+            yield from self._simulated.notice(change)
         if change.kind == "Pod":
             if node_name := change.obj["spec"].get("nodeName"):
                 yield key_of(change.obj)
@@ -138,6 +165,11 @@ class Kubelet(Controller):
             self._runtime.remove(key)
             return None
         return None if machine["stopped"] else self._pods.sync(pod, machine)
+
+    def _simulate(self, programs: Programs, state: RuntimeState, wake: Callable[[str, str], None]) -> None:
+        pods = RunningPods(self.api, programs, state, partial(wake, self.name))
+        self.programs, self.access, self.queries = programs, ContainerAccess(pods), ContainerQueries(pods)
+        self._state, self._simulated = state, SimulatedRuntime(pods)
 
     def _machine(self, name: str) -> Machine:
         self.api.get("Node", "", name)

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from playground.cluster.node.faults import SYMPTOMS
+from playground.cluster.node.machine import CAPACITY
 from playground.machinery.core.conditions import status_with
 from playground.machinery.core.well_known import HOSTNAME
 from playground.machinery.objects import Json, condition_of, name_of
 
 VERSION = "v1.34.3"
-CAPACITY = {"cpu": "2", "memory": "4Gi", "ephemeral-storage": "20Gi", "pods": "110"}
 NODE_INFO = {
     "architecture": "amd64",
     "bootID": "",

@@ -1,164 +1,241 @@
-"""One run of a container, and what the runtime asks of the shell that executes its command."""
+"""One run of a container, as a `Host`."""
 
+import hashlib
 import posixpath
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Protocol
 
+from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.network.host_network import HostNetwork, PodServers
+from playground.cluster.node.images import contents
+from playground.cluster.node.images.catalogue import TOOLS, Catalogue
 from playground.cluster.node.runtime import environment, volumes
-from playground.cluster.node.runtime.system_files import image_files
-from playground.cluster.node.runtime.volumes import Disk, Mount
-from playground.machinery.objects import Json, dig
-
-if TYPE_CHECKING:
-    from playground.cluster.node.runtime.simulated import SimulatedRuntime
+from playground.cluster.node.runtime.state import ContainerRun, LogLine, PodState, Server, VolumeDisk
+from playground.cluster.node.runtime.system_files import standard_files
+from playground.host.host import Disk, Mount
+from playground.host.processes import running
+from playground.host.processes.compiler import SHELLS
+from playground.host.processes.process_host import ProcessHost
+from playground.host.processes.state import Output, Process
+from playground.host.program import Programs
+from playground.host.tree import Changes, Tree, clean
+from playground.host.users import ROOT_UID, User
+from playground.machinery.core.pod_spec import all_containers, hostname_of, is_sidecar
+from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
+from playground.machinery.records import Records
 
 LOG_LINES = 1000
 LOG_CHARACTERS = 64 * 1024
 LINE_CHARACTERS = 16 * 1024
-FILES_ON_A_DISK = 1000
+NETWORK_TOPIC = "network"
+_NAMED_USERS_UID = 100
+_PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
 
-class StartError(Exception):
-    """The program cannot be executed."""
+class Surroundings(PodServers, Protocol):
+    """What a container needs of the runtime around it."""
+
+    api: InternalClient
+    catalogue: Catalogue
+    common_programs: Programs
+
+    def programs_of(self, image: Json) -> Programs: ...
+    def has_room(self, before: Changes, after: Changes) -> bool: ...
+    def watch(self, pod: Json, topic: str) -> None: ...
+    def end(self, pod: Json, name: str, exit_code: int) -> None: ...
+    def execute(self, container: ProcessHost, process: Process, now_ms: int) -> list[Output]: ...
 
 
-class Output(NamedTuple):
-    time_ms: int
-    stream: Literal["stdout", "stderr"]
-    text: str
+class Container(ProcessHost):
+    def __init__(
+        self,
+        around: Surroundings,
+        pod: Json,
+        spec: Json,
+        state: PodState,
+        run: ContainerRun,
+        disks: Records[VolumeDisk],
+    ) -> None:
+        self.around, self.pod, self.spec, self.state, self.run, self.disks = around, pod, spec, state, run, disks
+        self.limits, self.disk = around.api.limits, run.disk
 
-
-@dataclass
-class Box:
-    runtime: "SimulatedRuntime"
-    pod: Json
-    spec: Json
-    """The container, as in the pod's spec."""
-    state: Json
-    """The pod's."""
-    run: Json
-    disks: Json
+    def in_same_pod(self) -> list["Container"]:
+        """The running ones, itself among them."""
+        return containers_of(self.around, self.pod, self.state, self.disks)
 
     @property
     def image(self) -> Json:
-        return self.runtime.catalogue.entry(self.run["image"])
-
-    @cached_property
-    def env(self) -> dict[str, str]:
-        return environment.complete(self.runtime.api, self.pod, self.image, self.run, is_root=self.user_id == 0)
+        return self.around.catalogue.entry(self.run.image)
 
     @property
-    def user_id(self) -> int:
-        chosen, user = security(self.pod, self.spec, "runAsUser"), self.image["user"] or "0"
-        return int(chosen if chosen is not None else user if user.isdecimal() else 100)
+    def name(self) -> str:
+        return hostname_of(self.pod)
+
+    @property
+    def full_name(self) -> str:
+        subdomain = self.pod["spec"].get("subdomain")
+        return f"{self.name}.{subdomain}.{namespace_of(self.pod)}.svc.cluster.local" if subdomain else self.name
+
+    @cached_property
+    def user(self) -> User:
+        chosen, named = security(self.pod, self.spec, "runAsUser"), self.image["user"] or "0"
+        uid = int(chosen if chosen is not None else named if named.isdecimal() else _NAMED_USERS_UID)
+        gid, shared = security(self.pod, self.spec, "runAsGroup") or 0, self.pod["spec"].get("securityContext", {})
+        return User(uid, gid, tuple(sorted({gid, shared.get("fsGroup", gid), *shared.get("supplementalGroups", ())})))
 
     @property
     def working_dir(self) -> str:
-        return volumes.clean(self.spec.get("workingDir") or self.image["working_dir"]) or "/"
+        return clean(self.spec.get("workingDir") or self.image["working_dir"]) or "/"
+
+    @cached_property
+    def env(self) -> dict[str, str]:
+        return environment.complete(self.around.api, self.pod, self.image, self.run, is_root=self.user.uid == ROOT_UID)
+
+    @cached_property
+    def standard_files(self) -> Tree:
+        return standard_files(self.pod, self.image, self.working_dir, [mount.path for mount in self.volume_mounts])
+
+    @cached_property
+    def volume_mounts(self) -> list[volumes.VolumeMount]:
+        """The mounts without their files."""
+        return volumes.mounts_of(self.pod, self.spec, self.state.volumes, self.run)
 
     @cached_property
     def mounts(self) -> list[Mount]:
-        """Outer ones first."""
-        return volumes.mounts_of(self.pod, self.spec, self.state["volumes"], self.run)
+        return [Mount(it.path, self._disk_named(it.disk), it.sub_path, it.read_only) for it in self.volume_mounts]
+
+    @property
+    def is_read_only(self) -> bool:
+        return bool(dig(self.spec, "securityContext", "readOnlyRootFilesystem"))
+
+    @property
+    def programs(self) -> Programs:
+        return self.around.programs_of(self.image)
 
     @cached_property
-    def base(self) -> Disk:
-        """The files that the container starts with."""
-        return image_files(self.pod, self.image, self.working_dir, [mount.path for mount in self.mounts])
+    def installed(self) -> frozenset[str]:
+        return contents.UTILITIES.union(self.image["tools"])
 
-    def own_files(self) -> Disk:
-        return {path: entry for path, entry in (self.base | self.run.get("files", {})).items() if entry}
+    @property
+    def own_programs(self) -> list[str]:
+        return contents.own_programs_of(self.image)
 
-    def mounted_files(self, mount: Mount) -> Disk:
-        """By their paths under the mount; a single mounted file has the empty path."""
-        if mount.disk:
-            return volumes.below(dig(self.disks, mount.disk, "files", default={}), mount.sub_path)
-        return volumes.below(volumes.token_files(self.runtime.api, self.pod), mount.sub_path)
+    @property
+    def stand_in(self) -> str:
+        return contents.STAND_IN if self.image.get("is_plain") else ""
 
-    def files(self) -> Disk:
-        """All that the container sees, by absolute path."""
-        seen = self.own_files()
-        for mount in self.mounts:
-            seen = {path: entry for path, entry in seen.items() if not path.startswith(f"{mount.path}/")}
-            seen |= {mount.path + path: entry for path, entry in self.mounted_files(mount).items()}
-        return seen
+    @property
+    def is_meant_to_end(self) -> bool:
+        """As an init container or a Job's is, so that a program which is not simulated should end too."""
+        if any(each["name"] == self.spec["name"] for each in self.pod["spec"].get("initContainers", ())):
+            return not is_sidecar(self.spec)
+        return bool(dig(controller_of(self.pod), "kind") == "Job")
 
-    def read(self, path: str) -> bytes | None:
-        return volumes.content_of(self.files().get(volumes.clean(posixpath.join(self.working_dir, path))))
+    @property
+    def main_command(self) -> Sequence[str]:
+        return self.run.process.argv if self.run.process else self.run.servers[0].argv or self.image["command"]
 
-    def write(self, path: str, content: bytes) -> bool:
-        path = volumes.clean(posixpath.join(self.working_dir, path))
-        mount = next((each for each in reversed(self.mounts) if f"{path}/".startswith(f"{each.path}/")), None)
-        if self.files().get(path, ["file"])[0] != "file" or not path:
-            return False
-        if mount.read_only if mount else dig(self.spec, "securityContext", "readOnlyRootFilesystem"):
-            return False
-        return self.save(mount, {path.removeprefix(mount.path if mount else ""): volumes.file_entry(content)})
+    @property
+    def handles_term(self) -> bool:
+        """Process 1 gets only the signals that it handles."""
+        return bool(self.run.servers or (self.run.process and self.run.process.handles_term))
 
-    def save(self, mount: Mount | None, changes: Disk) -> bool:
-        """Keep changes to a mount or to the container's own files, with None for what is gone, if there is room."""
-        if mount is None:
-            holder, files = self.run, self.run.get("files", {}) | changes
-            files = {path: entry for path, entry in files.items() if entry or path in self.base}
-        elif mount.disk in self.disks and not mount.disk.startswith(volumes.PROJECTED):
-            holder = self.disks[mount.disk]
-            files = holder["files"] | {mount.sub_path + path: entry for path, entry in changes.items()}
-            files = volumes.with_folders({path: entry for path, entry in files.items() if entry})
+    @property
+    def network(self) -> HostNetwork:
+        return HostNetwork(self.around.api, self.around, self.pod)
+
+    @property
+    def watches_network(self) -> bool:
+        return NETWORK_TOPIC in self.state.topics
+
+    def watch_network(self) -> None:
+        self.around.watch(self.pod, NETWORK_TOPIC)
+
+    def find_program(self, word: str) -> str | None:
+        folder, name = posixpath.split(word)
+        if name in self.own_programs:
+            return name
+        tools = self.image["tools"]
+        if name in TOOLS or name in SHELLS:
+            found = name in tools or (name in ("ash", "dash") and "sh" in tools)
         else:
-            return True
-        if len(files) > FILES_ON_A_DISK or not self.runtime.has_room(holder.get("files", {}), files):
-            return False
-        holder["files"] = files
-        return True
+            found = "sh" in tools and (name in contents.UTILITIES or name in self.around.common_programs)
+        return name if found and _PROGRAM_FOLDER.fullmatch(folder) else None
+
+    def spawn(self, argv: Sequence[str], stdin: str = "", *, interactive: bool = False) -> Process:
+        """Raises `StartError`, but an unknown image may well have its main program, which is taken for a server."""
+        is_main = not (self.run.process or self.run.servers)
+        return running.spawn(
+            self,
+            argv,
+            self.around.api.clock.now_ms,
+            stdin=stdin,
+            holds_input=is_main and bool(self.spec.get("stdin")),
+            interactive=interactive,
+            stand_in=self.stand_in if is_main and not interactive else "",
+        )
+
+    def listen(self, port: int, now_ms: int) -> None:
+        if not any(server.ports == [port] for server in self.run.servers):
+            self.run.servers.append(Server(now_ms, ports=[port]))
+
+    def terminate(self) -> None:
+        if self.handles_term:
+            self.around.end(self.pod, self.spec["name"], 0)
+
+    def seed(self, number: int) -> int:
+        text = f"{uid_of(self.pod)}/{self.spec['name']}/{self.run.started_ms}/{number}"
+        return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=4).digest()) // 2
+
+    def roll(self) -> int:
+        self.run.rolls += 1
+        return self.seed(self.run.rolls)
+
+    def has_room(self, before: Changes, after: Changes) -> bool:
+        return self.around.has_room(before, after)
 
     def log(self, output: Output) -> None:
-        lines = self.run.setdefault("log", [])
+        run = self.run
         *whole, rest = output.text[-LOG_CHARACTERS:].split("\n")
-        if self.run.pop("line_is_open", False) and lines:
-            begun = lines.pop()[1]
+        if run.line_is_open and run.log:
+            begun = run.log.pop().text
             whole, rest = ([begun + whole[0], *whole[1:]], rest) if whole else ([], begun + rest)
+        run.line_is_open = bool(rest)
         if rest:
             whole.append(rest)
-            self.run["line_is_open"] = True
-        lines += ([output.time_ms, line[:LINE_CHARACTERS]] for line in whole)
+        run.log += (LogLine(output.time_ms, line[:LINE_CHARACTERS]) for line in whole)
 
     def rotate_log(self) -> None:
-        lines, size, kept = self.run.get("log", []), 0, 0
+        lines, size, kept = self.run.log, 0, 0
         for _, text in reversed(lines[-LOG_LINES:]):
             size += len(text)
             if size > LOG_CHARACTERS:
                 break
             kept += 1
         if kept < len(lines):
-            self.run |= {"log": lines[-kept:], "rotated": True}
+            self.run.log, self.run.rotated = lines[-kept:], True
+
+    def clear_log(self) -> None:
+        self.run.log, self.run.rotated = [], True
+
+    def _disk_named(self, name: str) -> Disk:
+        """Writes to a projected volume, or to one that is gone, end up on a disk that nobody keeps."""
+        if not name:
+            return Disk(volumes.token_files(self.around.api, self.pod))
+        if name not in self.disks:
+            return Disk()
+        return Disk(self.disks[name].files) if name.startswith(volumes.PROJECTED) else self.disks[name]
 
 
-class Running(NamedTuple):
-    box: Box
-    process: Json
-    write: Callable[[Output], None]
+def containers_of(around: Surroundings, pod: Json, state: PodState, disks: Records[VolumeDisk]) -> list[Container]:
+    """The running ones."""
+    return [Container(around, pod, spec_of(pod, name), state, run, disks) for name, run in state.live_runs()]
 
 
-class ContainerShell(Protocol):
-    """A process is JSON data. Of it the runtime reads:
-
-    `exit`, its status once it has ended; `wake_ms`, when it next does anything; `due_ms`, when it next does
-    anything that cannot be worked out later; `restless`, whether files change until then; and `handles_term`.
-    """
-
-    def spawn(self, box: Box, argv: Sequence[str], stdin: str, *, interactive: bool) -> Json:
-        """Raises `StartError`."""
-
-    def feed(self, process: Json, line: str) -> None:
-        """Give an interactive shell a line, in the place of whatever it was doing."""
-
-    def hurry(self, process: Json, now_ms: int) -> None:
-        """The cluster has changed, so a loop that was slowed down goes back to its own pace."""
-
-    def run(self, processes: Sequence[Running], now_ms: int) -> None:
-        """Do all that is due up to this time."""
+def spec_of(pod: Json, name: str) -> Json:
+    return next(container for container in all_containers(pod["spec"]) if container["name"] == name)
 
 
 def security(pod: Json, container: Json, field: str) -> int | None:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.node.kubelet.node_status import CAPACITY
+from playground.cluster.node.machine import CAPACITY
+from playground.cluster.node.runtime.state import ContainerRun
 from playground.machinery.clock import format_timestamp
-from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.core.pod_spec import all_containers, hostname_of
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.quantity import parse_quantity
 
@@ -25,11 +26,6 @@ class ConfigError(Exception):
 def expand(text: str, env: Mapping[str, str]) -> str:
     """`$(NAME)` stays as it is unless the variable exists, and `$$` is one dollar."""
     return _REFERENCE.sub(lambda found: "$" if found[1] is None else env.get(found[1], found[0]), text)
-
-
-def hostname_of(pod: Json) -> str:
-    spec = pod["spec"]
-    return str(spec["nodeName"] if spec.get("hostNetwork") else spec.get("hostname") or name_of(pod)[:63].rstrip("-."))
 
 
 def declared(api: Reader, pod: Json, container: Json) -> dict[str, str]:
@@ -68,12 +64,12 @@ def _check_size(size: int) -> None:
         raise ConfigError(f"exceeded the playground's limit of {MAX_BYTES} bytes of environment for one container")
 
 
-def complete(api: Reader, pod: Json, image: Json, run: Json, *, is_root: bool) -> dict[str, str]:
+def complete(api: Reader, pod: Json, image: Json, run: ContainerRun, *, is_root: bool) -> dict[str, str]:
     """The Services' variables are worked out again each time, which keeps a saved pod small."""
     env = {"PATH": PATH, "HOSTNAME": hostname_of(pod)}
     env |= {name: value.replace("{version}", image["version"]) for name, value in image["env"].items()}
-    env |= {"HOME": "/root" if is_root else "/"} | service_variables(api, pod, run["started_ms"])
-    return env | dict(run.get("env", {}))
+    env |= {"HOME": "/root" if is_root else "/"} | service_variables(api, pod, run.started_ms)
+    return env | run.env
 
 
 def service_variables(api: Reader, pod: Json, started_ms: int) -> dict[str, str]:

@@ -1,71 +1,71 @@
-"""The programs that an image's entry in the catalogue describes."""
+"""A container's table of programs, with those that its image's entry in the catalogue describes."""
+
+from dataclasses import replace
 
 from playground.cluster.network import dns, routing
+from playground.cluster.node.images.catalogue import TOOLS
+from playground.cluster.node.images.contents import ABSENT, own_programs_of
 from playground.cluster.node.runtime import servers
-from playground.cluster.node.runtime.lifecycle import is_task
-from playground.host.processes.call import ContainerCall
+from playground.cluster.node.runtime.container import Container
+from playground.host.call import not_found, not_simulated
+from playground.host.processes.call import TaskCall
+from playground.host.processes.compiler import SHELLS
+from playground.host.program import Program, Programs
 from playground.machinery.objects import Json
 
-_NOT_SIMULATED = "ping dig apt apt-get apk yum vi top watch df free uptime ip ifconfig netstat mount pgrep pkill"
-NOT_SIMULATED = _NOT_SIMULATED.split()
-STAND_IN = "_server"
-"""Runs in the place of an unknown image's own program."""
+
+def programs_of(image: Json, common: Programs) -> Programs:
+    lacking = (tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))
+    return {
+        **common,
+        **dict.fromkeys(ABSENT, Program(not_found)),
+        **{tool: replace(common[tool], run=not_found) for tool in lacking},
+        **{name: Program(_run, uses_network=name in TOOLS) for name in own_programs_of(image)},
+    }
 
 
-def names_in(image: Json) -> list[str]:
-    return [(entry["run"] or STAND_IN).split()[0] for entry in (*image["servers"], *image["replies"])]
-
-
-def not_simulated(call: ContainerCall) -> int:
-    call.err(f"{call.name} is not simulated here\n")
-    return 127
-
-
-def not_found(call: ContainerCall) -> int:
-    call.err(f"bash: {call.name}: command not found\n")
-    return 127
-
-
-def run_program(call: ContainerCall) -> int:
-    argv, image = [call.name, *call.args], call.image
+def _run(call: TaskCall) -> int:
+    container, argv = call.host, [call.name, *call.args]
+    assert isinstance(container, Container)
+    image = container.image
+    call.save_files()
     try:
         if (index := servers.matching(image["replies"], argv)) is not None:
-            return _reply(call, image["replies"][index])
-        if (index := servers.matching(image["servers"], argv)) is None or (
-            "inside" in call.process and call.box.run.get("servers")
-        ):
+            return _reply(call, container, image["replies"][index])
+        index = servers.matching(image["servers"], argv)
+        if index is None or (call.running.process.guest_of and container.run.servers):
             call.err(f"{' '.join(argv)} is not simulated here\n")
             return 1
-        stays = servers.start(call.box, index, argv, call.now_ms)
+        stays = servers.start(container, index, argv, call.now_ms)
     except servers.ServerError as error:
         call.err(f"{str(error).rstrip()}\n")
         return 1
-    if stays and not (image.get("is_plain") and is_task(call.pod, call.box.spec)):
-        call.pause(None)
+    if stays:
+        call.pause(None, "the server to end")
     return 0
 
 
-def _reply(call: ContainerCall, reply: Json) -> int:
+def _reply(call: TaskCall, container: Container, reply: Json) -> int:
     if "prints" not in reply:
         return not_simulated(call)
     if reply.get("reloads"):
-        servers.reload(call.box)
+        servers.reload(container)
     host = servers.flag(call.args, "h") or servers.flag(call.args, "host") or "127.0.0.1"
     chosen = servers.flag(call.args, "p")
     port = int(chosen[:5]) if chosen.isdecimal() else reply.get("port", 0)
-    values = {"host": host, "port": port}
-    is_up = "port" not in reply or _listens(call, host, port)
-    text = servers.fill(reply["prints"] if is_up else reply.get("refused", ""), call.box, call.now_ms, values=values)
+    is_up = "port" not in reply or _listens(container, host, port)
+    template = reply["prints"] if is_up else reply.get("refused", "")
+    text = servers.fill(template, container, call.now_ms, values={"host": host, "port": port})
     (call.out if is_up else call.err)(f"{text}\n")
     return 0 if is_up else 1
 
 
-def _listens(call: ContainerCall, host: str, port: int) -> bool:
+def _listens(container: Container, host: str, port: int) -> bool:
+    around, pod = container.around, container.pod
     if host in ("127.0.0.1", "localhost"):
-        return call.runtime.listener(call.pod, port) is not None
-    call.runtime.watch(call.pod, "network")
-    answer = dns.resolve(call.api, host, call.pod)
-    end = routing.connect(
-        call.api, call.pod, answer.addresses[0] if answer and answer.addresses else host, port, call.roll()
-    )
-    return isinstance(end, routing.Reached) and call.runtime.listener(end.pod, end.port) is not None
+        return around.listener(pod, port) is not None
+    container.watch_network()
+    answer = dns.resolve(around.api, host, pod)
+    address = answer.addresses[0] if answer and answer.addresses else host
+    end = routing.connect(around.api, pod, address, port, container.roll())
+    return isinstance(end, routing.Reached) and around.listener(end.pod, end.port) is not None

@@ -1,20 +1,19 @@
 """The life of one container: pulled, started, probed, ended, and started again after a back-off."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from playground.cluster.node.images.catalogue import InvalidImageName
 from playground.cluster.node.runtime import environment, probes, servers
-from playground.cluster.node.runtime.container import Box, Output, StartError, security
+from playground.cluster.node.runtime.container import Container, security
+from playground.cluster.node.runtime.running_pods import RunningPods
+from playground.cluster.node.runtime.state import ContainerRun, ContainerState, Ending, PodState, PullBackOff, Waiting
+from playground.host.processes.state import KILLED, Output, StartError
 from playground.limits import MIB
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar
 from playground.machinery.go.durations import format_duration
-from playground.machinery.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_of
 from playground.machinery.quantity import parse_quantity
-
-if TYPE_CHECKING:
-    from playground.cluster.node.runtime.simulated import SimulatedRuntime
 
 STEP_MS = SECOND_MS
 """How long the kubelet takes to act on what it has just seen."""
@@ -22,7 +21,6 @@ FIRST_BACK_OFF_MS = 10 * SECOND_MS
 LONGEST_BACK_OFF_MS = 300 * SECOND_MS
 BACK_OFF_RESET_MS = 600 * SECOND_MS
 PULL_ERROR_SHOWN_MS = 4 * SECOND_MS
-KILLED = 137
 _START_FAILED = (
     "failed to create containerd task: failed to create shim task: OCI runtime create failed: runc create failed: "
     "unable to start container process: error during container init: {}"
@@ -30,22 +28,26 @@ _START_FAILED = (
 
 
 @dataclass
-class Container:
-    runtime: "SimulatedRuntime"
+class Lifecycle:
+    pods: RunningPods
     pod: Json
     spec: Json
-    state: Json
-    """The pod's."""
+    state: PodState
     is_init: bool
 
     def __post_init__(self) -> None:
-        self.now_ms = self.runtime.api.clock.now_ms
-        self.own: Json = self.state["containers"].setdefault(self.spec["name"], {})
-        """`run` and the `previous` one, `restarts`, why it is `waiting`, and when to look again: `due_ms`."""
+        self.now_ms = self.pods.now_ms
+        self.own = self.state.containers.setdefault(self.spec["name"], ContainerState())
 
     @property
-    def box(self) -> Box:
-        return Box(self.runtime, self.pod, self.spec, self.state, self.own["run"], self.runtime.disks)
+    def run(self) -> ContainerRun:
+        """The latest, once there is one."""
+        assert self.own.run
+        return self.own.run
+
+    @property
+    def container(self) -> Container:
+        return Container(self.pods, self.pod, self.spec, self.state, self.run, self.pods.state.disks)
 
     @property
     def is_sidecar(self) -> bool:
@@ -53,31 +55,31 @@ class Container:
 
     @property
     def is_running(self) -> bool:
-        return "run" in self.own and "ended" not in self.own["run"]
+        return self.own.run is not None and not self.own.run.ended
 
     @property
     def has_started(self) -> bool:
-        return self.is_running and not probes.is_starting(self.box)
+        return self.is_running and not probes.is_starting(self.container)
 
     @property
     def exit_code(self) -> int | None:
-        code: int | None = dig(self.own, "run", "ended", "exitCode")
-        return code
+        run = self.own.run
+        return run.ended.exit_code if run and run.ended else None
 
     @property
     def is_finished(self) -> bool:
         """It has ended, and will not be started again."""
         policy = self.pod["spec"]["restartPolicy"]
-        if self.exit_code is None or self.is_sidecar or self.own["run"].get("replaced"):
+        if self.exit_code is None or self.is_sidecar or self.run.replaced:
             return False
         return policy == "Never" or (self.exit_code == 0 and (policy == "OnFailure" or self.is_init))
 
     def due_ms(self) -> int | None:
         if not self.is_running:
-            return self.own.get("due_ms")
-        run = self.own["run"]
-        times = [run.get("kill_ms"), dig(run, "process", "due_ms")]
-        return min(filter(None, times + [probe["due_ms"] for probe in run.get("probes", {}).values()]), default=None)
+            return self.own.due_ms
+        run = self.run
+        times = [run.kill_ms, run.process.due_ms if run.process else None]
+        return min(filter(None, times + [probe.due_ms for probe in run.probes.values()]), default=None)
 
     def sync(self) -> None:
         if self.is_running:
@@ -87,81 +89,80 @@ class Container:
 
     def stop(self, message: str = "", grace_seconds: int = 0) -> None:
         """A server ends at once. A script, as process 1, ignores the signal until the grace period is over."""
-        run = self.own["run"]
         self.event("Normal", "Killing", message or f"Stopping container {self.spec['name']}")
         self._hook("preStop")
-        if run.get("servers") or dig(run, "process", "handles_term"):
+        if self.container.handles_term:
             self._end(0)
         elif grace_seconds:
-            run["kill_ms"] = self.now_ms + grace_seconds * SECOND_MS
+            self.run.kill_ms = self.now_ms + grace_seconds * SECOND_MS
         else:
             self._end(KILLED)
 
     def event(self, event_type: str, reason: str, message: str) -> None:
         path = f"spec.{'initContainers' if self.is_init else 'containers'}{{{self.spec['name']}}}"
         host = self.pod["spec"]["nodeName"]
-        self.runtime.api.record_event(self.pod, event_type, reason, message, "kubelet", host=host, field_path=path)
+        self.pods.api.record_event(self.pod, event_type, reason, message, "kubelet", host=host, field_path=path)
 
     @property
     def _pod_name(self) -> str:
         return f"{name_of(self.pod)}_{namespace_of(self.pod)}({uid_of(self.pod)})"
 
     def _watch(self) -> None:
-        run = self.own["run"]
-        if (code := run.get("exit", dig(run, "process", "exit"))) is not None:
+        run = self.run
+        if (code := run.process.exit if run.exit is None and run.process else run.exit) is not None:
             self._end(code)
-        elif run.get("kill_ms", self.now_ms + 1) <= self.now_ms:
+        elif run.kill_ms is not None and run.kill_ms <= self.now_ms:
             self._end(KILLED)
-        elif run["image"] != self.spec["image"]:
-            run["replaced"] = True
+        elif run.image != self.spec["image"]:
+            run.replaced = True
             self.stop(f"Container {self.spec['name']} definition changed, will be restarted")
             self._try_to_start()
         else:
             for kind in probes.KINDS:
-                if self.is_running and dig(run, "probes", kind, "due_ms", default=self.now_ms + 1) <= self.now_ms:
+                probe = run.probes.get(kind)
+                if self.is_running and probe and probe.due_ms is not None and probe.due_ms <= self.now_ms:
                     self._probe(kind)
 
     def _probe(self, kind: str) -> None:
-        run, spec = self.own["run"], self.spec[f"{kind}Probe"]
+        run, spec = self.run, self.spec[f"{kind}Probe"]
         if "exec" in spec or "httpGet" in spec:
-            self.runtime.catch_up(self.pod)
-        failure, has_failed = probes.take_turn(self.box, kind, self.now_ms)
+            self.pods.catch_up(self.pod)
+        failure, has_failed = probes.take_turn(self.container, kind, self.now_ms)
         if failure is not None:
             self.event("Warning", "Unhealthy", f"{kind.capitalize()} probe failed: {failure}")
-        if has_failed and kind != "readiness" and "kill_ms" not in run:
-            run["probes"][kind]["due_ms"] = None
+        if has_failed and kind != "readiness" and run.kill_ms is None:
+            run.probes[kind].due_ms = None
             message = f"Container {self.spec['name']} failed {kind} probe"
             if self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar:
                 message += ", will be restarted"
-                run["unhealthy"] = True
+                run.unhealthy = True
             grace = spec.get("terminationGracePeriodSeconds", self.pod["spec"].get("terminationGracePeriodSeconds", 0))
             self.stop(message, grace)
-            if self.is_finished and "unhealthy" in run:
-                run["replaced"] = True
-                self.own["due_ms"] = self.now_ms + STEP_MS
+            if self.is_finished and run.unhealthy:
+                run.replaced = True
+                self.own.due_ms = self.now_ms + STEP_MS
 
     def _try_to_start(self) -> None:
         own = self.own
-        if own.get("image") != self.spec["image"]:
-            for key in ("pull", "back_off_ms", "restart_ms", "due_ms"):
-                own.pop(key, None)
-            own["image"] = self.spec["image"]
-        if own.get("due_ms", 0) > self.now_ms:
+        if own.image != self.spec["image"]:
+            own.pull, own.back_off_ms, own.restart_ms, own.due_ms = PullBackOff(), 0, 0, None
+            own.image = self.spec["image"]
+        if (own.due_ms or 0) > self.now_ms:
             return
-        own.pop("due_ms", None)
-        if own.get("restart_ms", 0) > self.now_ms:
+        own.due_ms = None
+        if own.restart_ms > self.now_ms:
             self._back_off()
         elif self._pull() and (env := self._configure()) is not None:
             self._start(env)
 
     def _back_off(self) -> None:
-        name, delay = self.spec["name"], format_duration(self.own["back_off_ms"])
+        name, delay = self.spec["name"], format_duration(self.own.back_off_ms)
         self.event("Warning", "BackOff", f"Back-off restarting failed container {name} in pod {self._pod_name}")
         self._wait("CrashLoopBackOff", f"back-off {delay} restarting failed container={name} pod={self._pod_name}")
-        self.own["due_ms"] = self.own["restart_ms"]
+        self.own.due_ms = self.own.restart_ms
 
     def _wait(self, reason: str, message: str) -> None:
-        self.own["waiting"] = {"reason": reason, "message": message}
+        self.own.waiting = Waiting(reason, message)
 
     def _refuse(self, event_reason: str, reason: str, message: str, event_type: str = "Warning") -> bool:
         self.event(event_type, event_reason, message)
@@ -172,11 +173,12 @@ class Container:
     def _pull(self) -> bool:
         image, policy = self.spec["image"], self.spec["imagePullPolicy"]
         try:
-            entry = self.runtime.catalogue.entry(image)
+            entry = self.pods.catalogue.entry(image)
         except InvalidImageName as error:
             return self._refuse("InspectFailed", "InvalidImageName", str(error))
-        on_node = self.runtime.memory["pulled"].setdefault(self.pod["spec"]["nodeName"], {})
-        if entry["reference"] in on_node and policy != "Always":
+        pulled, node = self.pods.state.pulled, self.pod["spec"]["nodeName"]
+        is_present = entry["reference"] in pulled.get(node, ())
+        if is_present and policy != "Always":
             self.event("Normal", "Pulled", f'Container image "{image}" already present on machine')
             return True
         if policy == "Never":
@@ -185,42 +187,43 @@ class Container:
         if "pull_error" in entry:
             self._fail_to_pull(image, entry["pull_error"])
             return False
-        on_node[entry["reference"]] = 1
+        if not is_present:
+            pulled[node] = [*pulled.get(node, ()), entry["reference"]]
         self.event("Normal", "Pulling", f'Pulling image "{image}"')
         took = f"in 812ms (812ms including waiting). Image size: {entry['size_mb'] * MIB} bytes."
         self.event("Normal", "Pulled", f'Successfully pulled image "{image}" {took}')
         return True
 
     def _fail_to_pull(self, image: str, error: str) -> None:
-        pull = self.own.setdefault("pull", {"back_off_ms": 0, "again_ms": 0})
-        if self.now_ms < pull["again_ms"]:
+        pull = self.own.pull
+        if self.now_ms < pull.again_ms:
             message = f'Back-off pulling image "{image}"'
             self._refuse("BackOff", "ImagePullBackOff", message, "Normal")
             self._wait("ImagePullBackOff", f"{message}: ErrImagePull: {error}")
-            self.own["due_ms"] = pull["again_ms"]
+            self.own.due_ms = pull.again_ms
             return
         self.event("Normal", "Pulling", f'Pulling image "{image}"')
         self._refuse("Failed", "ErrImagePull", f'Failed to pull image "{image}": {error}')
         self._wait("ErrImagePull", error)
-        pull["back_off_ms"] = _doubled(pull["back_off_ms"])
-        pull["again_ms"] = self.now_ms + pull["back_off_ms"]
-        self.own["due_ms"] = self.now_ms + PULL_ERROR_SHOWN_MS
+        pull.back_off_ms = _doubled(pull.back_off_ms)
+        pull.again_ms = self.now_ms + pull.back_off_ms
+        self.own.due_ms = self.now_ms + PULL_ERROR_SHOWN_MS
 
     def _configure(self) -> dict[str, str] | None:
         try:
             self._check_user()
-            return environment.declared(self.runtime.api, self.pod, self.spec)
+            return environment.declared(self.pods.api, self.pod, self.spec)
         except environment.ConfigError as error:
             self.event("Warning", "Failed", f"Error: {error}")
             self._wait("CreateContainerConfigError", str(error))
-            self.runtime.watch(self.pod, "missing")
+            self.pods.watch_for_missing(self.pod)
             return None
 
     def _check_user(self) -> None:
         if not security(self.pod, self.spec, "runAsNonRoot"):
             return
         chosen = security(self.pod, self.spec, "runAsUser")
-        user = self.runtime.catalogue.entry(self.spec["image"])["user"]
+        user = self.pods.catalogue.entry(self.spec["image"])["user"]
         if chosen == 0:
             problem = "container's runAsUser breaks non-root policy"
         elif chosen is None and user in ("", "0"):
@@ -234,19 +237,18 @@ class Container:
         raise environment.ConfigError(f'{problem} (pod: "{self._pod_name}", container: {self.spec["name"]})')
 
     def _start(self, env: dict[str, str]) -> None:
-        own, name, volumes = self.own, self.spec["name"], self.state["volumes"]
-        self.runtime.catch_up(self.pod)
-        if "run" in own:
-            own |= {"previous": own["run"], "restarts": own.get("restarts", 0) + 1}
-            own["back_off_ms"] = 0 if own["run"]["image"] != self.spec["image"] else _doubled(own.get("back_off_ms", 0))
-        own.pop("waiting", None)
+        own, name, volumes = self.own, self.spec["name"], self.state.volumes
+        self.pods.catch_up(self.pod)
+        if own.run:
+            own.previous, own.restarts = own.run, own.restarts + 1
+            own.back_off_ms = 0 if own.run.image != self.spec["image"] else _doubled(own.back_off_ms)
+        own.waiting = None
         pinned = {
             mount["name"]: volumes[mount["name"]]
             for mount in self.spec.get("volumeMounts", ())
             if mount["name"] in volumes and ("subPath" in mount or "subPathExpr" in mount)
         }
-        run = {"image": self.spec["image"], "started_ms": self.now_ms, "env": env, "pinned": pinned}
-        own["run"] = {key: value for key, value in run.items() if value != {}}
+        own.run = ContainerRun(self.spec["image"], self.now_ms, env, pinned)
         self.event("Normal", "Created", f"Created container: {name}")
         try:
             self._execute()
@@ -255,38 +257,38 @@ class Container:
             self._end(128, "StartError", _START_FAILED.format(error))
             return
         self.event("Normal", "Started", f"Started container {name}")
-        limit, box = dig(self.spec, "resources", "limits", "memory"), self.box
-        if limit and box.run.get("servers") and 0 < parse_quantity(limit) < box.image["memory_mib"] * MIB:
+        limit, container = dig(self.spec, "resources", "limits", "memory"), self.container
+        if limit and container.run.servers and 0 < parse_quantity(limit) < container.image["memory_mib"] * MIB:
             self._end(KILLED, "OOMKilled")
         elif self._hook("postStart"):
-            self.runtime.stir(self.pod)
+            self.pods.rearm_probes(self.pod)
             self._watch()
         else:
             self.stop("FailedPostStartHook")
 
     def _execute(self) -> None:
-        box = self.box
-        argv, image = self._argv(box), box.image
+        container = self.container
+        argv, image = self._argv(container), container.image
         index = servers.matching(image["servers"], argv) if argv else None
         is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
-        if is_reply or (image.get("is_plain") and (self.spec.get("command") or self.spec.get("args"))):
+        if is_reply or (container.stand_in and (self.spec.get("command") or self.spec.get("args"))):
             index = None
         if index is None:
-            box.run["process"] = self.runtime.shell.spawn(box, argv, "", interactive=False)
-            self.runtime.catch_up(self.pod)
+            container.run.process = container.spawn(argv)
+            self.pods.catch_up(self.pod)
             return
         try:
-            if not servers.start(box, index, argv, self.now_ms) or (
-                image.get("is_plain") and is_task(self.pod, self.spec)
-            ):
-                box.run["exit"] = 0
+            if not servers.start(container, index, argv, self.now_ms):
+                container.run.exit = 0
         except servers.ServerError as error:
-            box.log(Output(self.now_ms, "stderr", f"{str(error).rstrip()}\n"))
-            box.run["exit"] = 1
+            container.log(Output(self.now_ms, "stderr", f"{str(error).rstrip()}\n"))
+            container.run.exit = 1
 
-    def _argv(self, box: Box) -> list[str]:
-        command, args = ([_expanded(word, box) for word in self.spec.get(field, ())] for field in ("command", "args"))
-        image = box.image
+    def _argv(self, container: Container) -> list[str]:
+        command, args = (
+            [_expanded(word, container) for word in self.spec.get(field, ())] for field in ("command", "args")
+        )
+        image = container.image
         if command:
             return command + args
         # The official images' entry scripts take flags for their own program.
@@ -296,43 +298,36 @@ class Container:
 
     def _hook(self, name: str) -> bool:
         action = dig(self.spec, "lifecycle", name)
-        failure = probes.attempt(self.box, action, self.now_ms) if action else None
+        failure = probes.attempt(self.container, action, self.now_ms) if action else None
         if failure is not None:
             title = name[0].upper() + name[1:]
             self.event("Warning", f"Failed{title}Hook", f"{title}Hook failed")
         return failure is None
 
     def _end(self, code: int, reason: str = "", message: str = "") -> None:
-        self.runtime.catch_up(self.pod)
-        own, box = self.own, self.box
-        if not message and "process" in box.run:
-            message = (box.read(self.spec["terminationMessagePath"]) or b"").decode(errors="replace")[:4096]
+        self.pods.catch_up(self.pod)
+        own, container = self.own, self.container
+        if not message and container.run.process:
+            message = (container.read(self.spec["terminationMessagePath"]) or b"").decode(errors="replace")[:4096]
         if code and not message and self.spec.get("terminationMessagePolicy") == "FallbackToLogsOnError":
-            message = "".join(f"{text}\n" for _, text in box.run.get("log", [])[-80:])[-2048:]
+            message = "".join(f"{text}\n" for _, text in container.run.log[-80:])[-2048:]
         reason = reason or ("Error" if code else "Completed")
-        box.run["ended"] = {"exitCode": code, "reason": reason, "message": message, "at_ms": self.now_ms}
-        for key in ("process", "files", "probes", "kill_ms", "pinned"):
-            box.run.pop(key, None)
-        if self.now_ms - box.run["started_ms"] > BACK_OFF_RESET_MS:
-            own["back_off_ms"] = 0
-        own["restart_ms"] = self.now_ms + own.get("back_off_ms", 0)
+        run = container.run
+        run.ended = Ending(code, reason, self.now_ms, message)
+        run.process, run.disk.files, run.probes, run.kill_ms, run.pinned = None, {}, {}, None, {}
+        if self.now_ms - container.run.started_ms > BACK_OFF_RESET_MS:
+            own.back_off_ms = 0
+        own.restart_ms = self.now_ms + own.back_off_ms
         if not self.is_finished:
-            own["due_ms"] = self.now_ms + STEP_MS
-        self.runtime.stir(self.pod)
+            own.due_ms = self.now_ms + STEP_MS
+        self.pods.rearm_probes(self.pod)
 
 
-def is_task(pod: Json, container: Json) -> bool:
-    """Whether the container is meant to end, so that a program which is not simulated should."""
-    if any(each["name"] == container["name"] for each in pod["spec"].get("initContainers", ())):
-        return not is_sidecar(container)
-    return bool(dig(controller_of(pod), "kind") == "Job")
-
-
-def _expanded(word: str, box: Box) -> str:
+def _expanded(word: str, container: Container) -> str:
     if "$" not in word:
         return word
-    known = environment.service_variables(box.runtime.api, box.pod, box.run["started_ms"])
-    return environment.expand(word, known | box.run.get("env", {}))
+    known = environment.service_variables(container.around.api, container.pod, container.run.started_ms)
+    return environment.expand(word, known | container.run.env)
 
 
 def _doubled(back_off_ms: int) -> int:

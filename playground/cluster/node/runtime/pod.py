@@ -1,24 +1,21 @@
 """The order in which a pod's containers run, and the phase that follows from them."""
 
-from typing import TYPE_CHECKING
-
 from playground.cluster.node.runtime.interface import Containers
-from playground.cluster.node.runtime.lifecycle import STEP_MS, Container
+from playground.cluster.node.runtime.lifecycle import STEP_MS, Lifecycle
+from playground.cluster.node.runtime.running_pods import RunningPods
+from playground.cluster.node.runtime.state import PodState
 from playground.cluster.node.runtime.statuses import container_status
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.objects import Json
-
-if TYPE_CHECKING:
-    from playground.cluster.node.runtime.simulated import SimulatedRuntime
 
 DEADLINE_MESSAGE = "Pod was active on the node longer than the specified deadline"
 
 
 class PodContainers:
-    def __init__(self, runtime: "SimulatedRuntime", pod: Json, state: Json) -> None:
-        self._api, self._pod, self._state = runtime.api, pod, state
-        self._init = [Container(runtime, pod, spec, state, True) for spec in pod["spec"].get("initContainers", ())]
-        self._main = [Container(runtime, pod, spec, state, False) for spec in pod["spec"]["containers"]]
+    def __init__(self, pods: RunningPods, pod: Json, state: PodState) -> None:
+        self._api, self._pod, self._state = pods.api, pod, state
+        self._init = [Lifecycle(pods, pod, spec, state, True) for spec in pod["spec"].get("initContainers", ())]
+        self._main = [Lifecycle(pods, pod, spec, state, False) for spec in pod["spec"]["containers"]]
 
     def sync(self, now_ms: int) -> Containers:
         deadline_ms = deadline_of(self._pod)
@@ -37,32 +34,32 @@ class PodContainers:
         for container in (*self._main, *reversed(self._init)):
             if container.is_running:
                 container.stop()
-            elif "run" in container.own:
-                container.own.pop("waiting", None)
+            elif container.own.run:
+                container.own.waiting = None
         return self._report("Succeeded" if all(container.exit_code == 0 for container in self._main) else "Failed")
 
     def _sync_in_order(self, now_ms: int) -> int | None:
-        """`passed` counts the init containers that have let the next one start, which it does at `gate_ms`."""
+        """Returns when the next init or main container may start, if it has to wait."""
         state = self._state
         for index, container in enumerate((*self._init, *self._main)):
-            passed = state.get("passed", 0)
+            passed = state.passed
             if min(index, len(self._init)) > passed:
                 break
-            if index >= passed and state.get("gate_ms", 0) > now_ms:
-                return int(state["gate_ms"])
+            if index >= passed and state.gate_ms > now_ms:
+                return state.gate_ms
             container.sync()
             if (
                 container.is_init
                 and index == passed
                 and (container.has_started if container.is_sidecar else container.exit_code == 0)
             ):
-                state |= {"passed": passed + 1, "gate_ms": now_ms + STEP_MS}
+                state.passed, state.gate_ms = passed + 1, now_ms + STEP_MS
         return None
 
     def _phase(self) -> str:
         if any(container.is_finished and container.exit_code for container in self._init):
             return "Failed"
-        if not all("run" in container.own for container in self._main):
+        if not all(container.own.run for container in self._main):
             return "Pending"
         if not all(container.is_finished for container in self._main):
             return "Running"
@@ -70,7 +67,7 @@ class PodContainers:
 
     def _report(self, phase: str) -> Containers:
         init, main = ([*map(container_status, containers)] for containers in (self._init, self._main))
-        return Containers(init, main, phase=phase, initialized=self._state.get("passed", 0))
+        return Containers(init, main, phase=phase, initialized=self._state.passed)
 
 
 def deadline_of(pod: Json) -> int | None:

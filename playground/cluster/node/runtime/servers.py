@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import NamedTuple
 
-from playground.cluster.node.runtime import nginx
-from playground.cluster.node.runtime.container import Box, Output
-from playground.cluster.node.runtime.environment import hostname_of
-from playground.cluster.node.runtime.volumes import clean, content_of
+from playground.cluster.node.images import nginx
+from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.state import LogLine, Server
+from playground.host.network import HttpRequest, HttpResponse
+from playground.host.processes.state import Output
+from playground.host.tree import clean, content_of
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, dig
 
@@ -20,36 +21,22 @@ _BARE: Json = {"routes": [{}]}
 _REASONS = {status.value: status.phrase for status in HTTPStatus}
 
 
-class Request(NamedTuple):
-    path: str = "/"
-    method: str = "GET"
-    host: str = ""
-    client: str = "10.0.0.1"
-    agent: str = "curl/8.14.1"
-    body: str = ""
-
-
-class Response(NamedTuple):
-    status: int
-    reason: str
-    headers: dict[str, str]
-    body: str
-
-
 class ServerError(Exception):
     """What a server prints when it cannot start."""
 
 
-def fill(text: str, box: Box, time_ms: int, argv: Sequence[str] = (), values: Mapping[str, object] = {}) -> str:
-    known = {"hostname": hostname_of(box.pod), "ip": dig(box.pod, "status", "podIP"), "image": box.run["image"]}
-    known |= {"tag": box.image["tag"], "version": box.image["version"], **values}
+def fill(
+    text: str, container: Container, time_ms: int, argv: Sequence[str] = (), values: Mapping[str, object] = {}
+) -> str:
+    known = {"hostname": container.name, "ip": dig(container.pod, "status", "podIP"), "image": container.run.image}
+    known |= {"tag": container.image["tag"], "version": container.image["version"], **values}
 
     def value(place: re.Match[str]) -> str:
         match place.groups():
             case "time", str(shape):
                 return datetime.fromtimestamp(time_ms / SECOND_MS, UTC).strftime(shape)
             case "env", str(name):
-                return box.env.get(name, "")
+                return container.env.get(name, "")
             case "flag", str(name):
                 return flag(argv, name)
         return str(known.get(place[1], place[0]))
@@ -74,137 +61,131 @@ def matching(entries: Sequence[Json], argv: Sequence[str]) -> int | None:
     return None
 
 
-def start(box: Box, index: int, argv: Sequence[str], now_ms: int) -> bool:
+def start(container: Container, index: int, argv: Sequence[str], now_ms: int) -> bool:
     """Start the image's server, and say whether it stays in the foreground. Raises `ServerError`."""
-    entry = box.image["servers"][index]
-    if (needs := entry.get("requires")) and not any(map(box.env.get, needs["one_of"])):
-        raise ServerError(fill(needs["log"], box, now_ms))
-    if (writes := entry.get("writes")) and (error := _write_error(box, writes["path"])):
-        raise ServerError(fill(writes["log"], box, now_ms, values={"error": error}))
-    server: Json = {"index": index, "since_ms": now_ms} | _settings(box, entry, argv)
-    if list(argv) != box.image["command"]:
-        server["argv"] = list(argv)
-    for port in server.get("ports", ()) if "ports" in entry else ():
-        if any(port in other.get("ports", ()) for other in _servers_of(box.state)):
-            raise ServerError(fill(entry.get("port_taken", _PORT_TAKEN), box, now_ms, values={"port": port}))
-    box.run.setdefault("servers", []).append(server)
-    return entry.get("foreground_with", "") in " ".join(argv)
+    entry = container.image["servers"][index]
+    if (needs := entry.get("requires")) and not any(map(container.env.get, needs["one_of"])):
+        raise ServerError(fill(needs["log"], container, now_ms))
+    if (writes := entry.get("writes")) and (error := _write_error(container, writes["path"])):
+        raise ServerError(fill(writes["log"], container, now_ms, values={"error": error}))
+    server = Server(now_ms, index, [] if list(argv) == container.image["command"] else list(argv))
+    _configure(container, server, argv)
+    taken = {port for _, run in container.state.live_runs() for other in run.servers for port in other.ports or ()}
+    for port in server.ports or () if "ports" in entry else ():
+        if port in taken:
+            raise ServerError(fill(entry.get("port_taken", _PORT_TAKEN), container, now_ms, values={"port": port}))
+    container.run.servers.append(server)
+    ends_at_once = container.stand_in and container.is_meant_to_end
+    return not ends_at_once and entry.get("foreground_with", "") in " ".join(argv)
 
 
-def listen(box: Box, ports: Sequence[int], root: str, now_ms: int) -> None:
-    """Open ports for a program that is not in the catalogue."""
-    servers = box.run.setdefault("servers", [])
-    if not any(server.get("ports") == list(ports) for server in servers):
-        servers.append({"since_ms": now_ms, "ports": list(ports), "root": root})
+def reload(container: Container) -> None:
+    for server in container.run.servers:
+        if server.index is not None:
+            _configure(container, server, server.argv)
 
 
-def reload(box: Box) -> None:
-    for server in box.run.get("servers", ()):
-        if "index" in server:
-            server |= _settings(box, _entry(box, server), server.get("argv", ()))
+def on_port(containers: Sequence[Container], port: int) -> tuple[Container, Server] | None:
+    found = ((container, server) for container in containers for server in container.run.servers)
+    return next(
+        ((container, server) for container, server in found if server.ports is None or port in server.ports), None
+    )
 
 
-def on_port(run: Json, port: int) -> Json | None:
-    """A plain server whose container declares no port listens on all."""
-    return next((server for server in run.get("servers", ()) if port in server.get("ports", [port])), None)
+def protocol_of(container: Container, server: Server) -> str:
+    return str(_entry(container, server).get("protocol", "http"))
 
 
-def protocol_of(box: Box, server: Json) -> str:
-    return str(_entry(box, server).get("protocol", "http"))
+def start_up_log(container: Container) -> Iterator[LogLine]:
+    for server in container.run.servers:
+        values = {"port": next(iter(server.ports or ()), "")}
+        text = fill(_entry(container, server).get("log", ""), container, server.since_ms, server.argv, values)
+        yield from (LogLine(server.since_ms, line) for line in text.splitlines())
 
 
-def start_up_log(box: Box) -> Iterator[tuple[int, str]]:
-    for server in box.run.get("servers", ()):
-        values = {"port": next(iter(server.get("ports", ())), "")}
-        text = fill(_entry(box, server).get("log", ""), box, server["since_ms"], server.get("argv", ()), values)
-        yield from ((server["since_ms"], line) for line in text.splitlines())
-
-
-def answer(box: Box, server: Json, request: Request, now_ms: int) -> Response:
-    entry, path = _entry(box, server), request.path.partition("?")[0] or "/"
-    age_ms, argv = now_ms - server["since_ms"], server.get("argv", ())
-    server["requests"] = server.get("requests", 0) + 1
-    values = request._asdict() | {"uptime": age_ms / SECOND_MS, "requests": server["requests"]}
-    for route in server.get("routes") or entry.get("routes", ()):
+def answer(container: Container, server: Server, request: HttpRequest, now_ms: int) -> HttpResponse:
+    entry, path = _entry(container, server), request.path.partition("?")[0] or "/"
+    age_ms, argv = now_ms - server.since_ms, server.argv
+    server.requests += 1
+    values = request._asdict() | {"uptime": age_ms / SECOND_MS, "requests": server.requests}
+    for route in server.routes or entry.get("routes", ()):
         if path.startswith(route.get("path", "/")) and age_ms >= route.get("after_seconds", 0) * SECOND_MS:
             if "root" in route:
-                status, body = _document(box, route["root"], path)
+                status, body = _document(container, route["root"], path)
             else:
-                status, body = route.get("status", 200), fill(route.get("body", ""), box, now_ms, argv, values)
+                status, body = route.get("status", 200), fill(route.get("body", ""), container, now_ms, argv, values)
             break
     else:
-        status, body = _document(box, server["root"], path) if server.get("root") else (404, "")
+        status, body = _document(container, server.root, path) if server.root else (404, "")
     values |= {"status": status, "reason": _REASONS.get(status, "")}
     if status >= HTTPStatus.BAD_REQUEST and not body:
-        body = fill(entry.get("error_page", "{status} {reason}\n"), box, now_ms, values=values)
+        body = fill(entry.get("error_page", "{status} {reason}\n"), container, now_ms, values=values)
     values["size"] = size = len(body.encode())
     if "access_log" in entry:
-        box.log(Output(now_ms, "stdout", fill(entry["access_log"], box, now_ms, argv, values) + "\n"))
-        box.rotate_log()
-    own = {name: fill(text, box, now_ms) for name, text in entry.get("headers", {}).items()}
-    headers = own | {"Date": fill("{time:%a, %d %b %Y %H:%M:%S} GMT", box, now_ms)}
+        container.log(Output(now_ms, "stdout", fill(entry["access_log"], container, now_ms, argv, values) + "\n"))
+        container.rotate_log()
+    own = {name: fill(text, container, now_ms) for name, text in entry.get("headers", {}).items()}
+    headers = own | {"Date": fill("{time:%a, %d %b %Y %H:%M:%S} GMT", container, now_ms)}
     headers |= {"Content-Type": own.get("Content-Type", "text/plain"), "Content-Length": str(size)}
-    return Response(status, values["reason"], headers, body)
+    return HttpResponse(status, _REASONS.get(status, ""), headers, body)
 
 
-def next_turn_ms(box: Box, now_ms: int) -> int | None:
+def next_turn_ms(container: Container, now_ms: int) -> int | None:
     """When a server next changes an answer by itself."""
     turns = [
-        server["since_ms"] + route.get("after_seconds", 0) * SECOND_MS
-        for server in box.run.get("servers", ())
-        for route in _entry(box, server).get("routes", ())
+        server.since_ms + route.get("after_seconds", 0) * SECOND_MS
+        for server in container.run.servers
+        for route in _entry(container, server).get("routes", ())
     ]
     return min((turn for turn in turns if turn > now_ms), default=None)
 
 
-def _entry(box: Box, server: Json) -> Json:
-    if "index" in server:
-        entry: Json = box.image["servers"][server["index"]]
-        return entry
-    return {} if server["root"] else _BARE
+def _entry(container: Container, server: Server) -> Json:
+    entry: Json = _BARE if server.index is None else container.image["servers"][server.index]
+    return entry
 
 
-def _servers_of(state: Json) -> Iterator[Json]:
-    for container in state["containers"].values():
-        if "run" in container and "ended" not in container["run"]:
-            yield from container["run"].get("servers", ())
-
-
-def _settings(box: Box, entry: Json, argv: Sequence[str]) -> Json:
-    settings: Json = {key: entry[key] for key in ("ports", "root") if key in entry}
-    if "ports" not in entry and "ports" in box.spec:
-        settings["ports"] = [port["containerPort"] for port in box.spec["ports"]]
-    chosen = flag(argv, entry.get("port_flag", "-")) or ("port_env" in entry and box.env.get(entry["port_env"])) or ""
-    if port := re.search(r"\b[0-9]{1,5}$", chosen):
-        settings["ports"] = [int(port[0])]
-    if root := flag(argv, entry.get("root_flag", "-")):
-        settings["root"] = root
-    if (config := entry.get("nginx_config")) and _may_differ(box, posixpath.dirname(config)):
+def _configure(container: Container, server: Server, argv: Sequence[str]) -> None:
+    """A configuration that is refused changes nothing."""
+    entry = _entry(container, server)
+    if (config := entry.get("nginx_config")) and _may_differ(container, posixpath.dirname(config)):
         try:
-            settings |= nginx.settings(box.files(), config)
+            server.ports, server.root, server.routes = nginx.settings(container.files(), config)
         except nginx.BadConfig as error:
             raise ServerError(f"nginx: [emerg] {error}") from None
-    return settings
+        return
+    chosen = (
+        flag(argv, entry.get("port_flag", "-")) or ("port_env" in entry and container.env.get(entry["port_env"])) or ""
+    )
+    if port := re.search(r"\b[0-9]{1,5}$", chosen):
+        server.ports = [int(port[0])]
+    elif "ports" in entry:
+        server.ports = list(entry["ports"])
+    elif "ports" in container.spec:
+        server.ports = [declared["containerPort"] for declared in container.spec["ports"]]
+    server.root = flag(argv, entry.get("root_flag", "-")) or entry.get("root", "")
 
 
-def _may_differ(box: Box, folder: str) -> bool:
+def _may_differ(container: Container, folder: str) -> bool:
     """Whether the folder may hold anything other than the image's files."""
-    mounts = (mount.path for mount in box.mounts)
-    return "files" in box.run or any(path.startswith(folder) or folder.startswith(path) for path in mounts)
+    mounts = (mount.path for mount in container.volume_mounts)
+    return bool(container.disk.files) or any(path.startswith(folder) or folder.startswith(path) for path in mounts)
 
 
-def _write_error(box: Box, path: str) -> str:
-    if dig(box.spec, "securityContext", "readOnlyRootFilesystem"):
+def _write_error(container: Container, path: str) -> str:
+    if container.is_read_only:
         error = "30: Read-only file system"
-    elif box.user_id:
+    elif container.user.uid:
         error = "13: Permission denied"
     else:
         return ""
-    return "" if any(path.startswith(mount.path) and not mount.read_only for mount in box.mounts) else error
+    return (
+        "" if any(path.startswith(mount.path) and not mount.read_only for mount in container.volume_mounts) else error
+    )
 
 
-def _document(box: Box, root: str, path: str) -> tuple[int, str]:
-    files, target = box.files(), clean(posixpath.join(box.working_dir, root)) + clean(path)
+def _document(container: Container, root: str, path: str) -> tuple[int, str]:
+    files, target = container.files(), container.absolute(root) + clean(path)
     for candidate in (target, f"{target}/index.html"):
         if (content := content_of(files.get(candidate))) is not None:
             return 200, content.decode(errors="replace")

@@ -3,21 +3,19 @@
 import base64
 import hashlib
 import json
-import posixpath
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
+from playground.cluster.node.runtime.state import ContainerRun, VolumePlace
+from playground.host.tree import Tree, clean, file_entry, with_folders
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, volume_behind
 from playground.machinery.core.well_known import TOKEN_VOLUME_PREFIX
 from playground.machinery.objects import Json, annotations_of, dig, namespace_of, uid_of
 
-Disk = dict[str, Any]
-"""By path, `[type, mode, content]`, the content's bytes as Latin-1. Replaced whole, never changed in place."""
-FOLDER = ["directory", 0o755, ""]
 PROJECTED = "projected:"
 """Begins the name of a read-only disk, which is named after its content, so that replicas share one."""
 LASTING = "lasting:"
@@ -26,39 +24,12 @@ _PROJECTIONS = ("configMap", "secret", "downwardAPI", "projected")
 _KINDS = {"configMap": "ConfigMap", "secret": "Secret"}
 
 
-class Mount(NamedTuple):
+class VolumeMount(NamedTuple):
     path: str
     disk: str
     """Empty for the service account's volume, which nearly every pod has and which is not stored."""
     sub_path: str
     read_only: bool
-
-
-def clean(path: str) -> str:
-    """Absolute, and empty for the root."""
-    return posixpath.normpath("/" + path.lstrip("/")).rstrip("/")
-
-
-def file_entry(content: bytes, mode: int = 0o644) -> list[Any]:
-    return ["file", mode, content.decode("latin-1")]
-
-
-def content_of(entry: list[Any] | None) -> bytes | None:
-    return entry[2].encode("latin-1") if entry and entry[0] == "file" else None
-
-
-def size_of(files: Disk) -> int:
-    return sum(len(entry[2]) for entry in files.values() if entry)
-
-
-def below(files: Disk, folder: str) -> Disk:
-    return {path.removeprefix(folder): entry for path, entry in files.items() if f"{path}/".startswith(f"{folder}/")}
-
-
-def with_folders(files: Disk) -> Disk:
-    """With the folders that the paths imply, and each before its content."""
-    parents = {path[:at] for path in files for at, letter in enumerate(path) if letter == "/" and at}
-    return dict(sorted((files | dict.fromkeys((each for each in parents if each not in files), FOLDER)).items()))
 
 
 def stored_volumes(pod: Json) -> list[Json]:
@@ -77,11 +48,11 @@ def sources_of(volume: Json) -> Iterator[tuple[str, str]]:
                 yield kind, source[field].get("name") or source[field].get("secretName", "")
 
 
-def set_up(api: InternalClient, pod: Json, volume: Json) -> tuple[str, str, Disk]:
+def set_up(api: Reader, pod: Json, volume: Json) -> tuple[str, str, Tree]:
     """The volume's disk, its folder there, and the files of a new disk. Raises `ConfigError`."""
     if is_projection(volume):
         files = _project(api, pod, volume)
-        return PROJECTED + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:20], "", files
+        return PROJECTED + hashlib.sha256(repr(files).encode()).hexdigest()[:20], "", files
     source = volume
     if name := claim_name(pod, volume):
         bound = volume_behind(api.store, pod, volume)
@@ -95,20 +66,20 @@ def set_up(api: InternalClient, pod: Json, volume: Json) -> tuple[str, str, Disk
     return f"{uid_of(pod)}/{volume['name']}", "", {}
 
 
-def mounts_of(pod: Json, container: Json, volumes: Json, run: Json) -> list[Mount]:
+def mounts_of(pod: Json, container: Json, volumes: dict[str, VolumePlace], run: ContainerRun) -> list[VolumeMount]:
     """A mount with a `subPath` keeps the disk that it started with, and so sees no update."""
     read_only = {each["name"] for each in stored_volumes(pod) if dig(each, "persistentVolumeClaim", "readOnly")}
     mounts = []
     for mount in container.get("volumeMounts", ()):
-        name, sub_path = mount["name"], mount.get("subPath") or expand(mount.get("subPathExpr", ""), run.get("env", {}))
-        disk, folder = (run.get("pinned", {}) if sub_path else volumes).get(name, ("", ""))
+        name, sub_path = mount["name"], mount.get("subPath") or expand(mount.get("subPathExpr", ""), run.env)
+        disk, folder = (run.pinned if sub_path else volumes).get(name, ("", ""))
         locked = mount.get("readOnly", False) or name in read_only or not disk or disk.startswith(PROJECTED)
         if path := clean(mount["mountPath"]):
-            mounts.append(Mount(path, disk, folder + clean(sub_path), locked))
+            mounts.append(VolumeMount(path, disk, folder + clean(sub_path), locked))
     return sorted(mounts)
 
 
-def token_files(api: InternalClient, pod: Json) -> Disk:
+def token_files(api: Reader, pod: Json) -> Tree:
     authority = dig(api.find("ConfigMap", namespace_of(pod), "kube-root-ca.crt"), "data", "ca.crt", default="")
     contents = {"/ca.crt": authority.encode(), "/namespace": namespace_of(pod).encode(), "/token": _token(pod)}
     return {path: file_entry(content) for path, content in contents.items()}
@@ -121,7 +92,7 @@ def _token(pod: Json) -> bytes:
     return b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts)
 
 
-def _project(api: InternalClient, pod: Json, volume: Json) -> Disk:
+def _project(api: Reader, pod: Json, volume: Json) -> Tree:
     mode = next(volume[field] for field in _PROJECTIONS if field in volume).get("defaultMode", 0o644)
     files = {}
     for source in dig(volume, "projected", "sources", default=[volume] * ("projected" not in volume)):
@@ -130,7 +101,7 @@ def _project(api: InternalClient, pod: Json, volume: Json) -> Disk:
     return with_folders(files)
 
 
-def _items(api: InternalClient, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
+def _items(api: Reader, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
     if "serviceAccountToken" in source:
         yield source["serviceAccountToken"], _token(pod)
     for item in dig(source, "downwardAPI", "items", default=()):

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.node.runtime.simulated import SimulatedRuntime
+from playground.cluster.node.runtime.access import ContainerAccess
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec
@@ -49,7 +49,7 @@ def _place(text: str) -> Place:
     return Place(namespace, pod, path)
 
 
-def _enter(call: KubectlCall, place: Place) -> tuple[SimulatedRuntime, Json, str, str]:
+def _enter(call: KubectlCall, place: Place) -> tuple[ContainerAccess, Json, str, str]:
     """The runtime, the pod, the container's name and the absolute path."""
     pod = call.client.get("Pod", place.namespace or call.namespace, place.pod)
     name = container_for_exec(call, pod)
@@ -79,7 +79,7 @@ def _upload(call: KubectlCall, source: str, target: Place) -> None:
     runtime, pod, name, path = _enter(call, target)
     probe = runtime.spawn(pod, name, ["test", "-d", path])
     runtime.resume(pod, name, probe)
-    if probe["exit"] == 0:
+    if probe.exit == 0:
         path = posixpath.join(path, posixpath.basename(posixpath.normpath(source)))
     for local, remote in _pairs(files, source, path):
         if not runtime.write_file(pod, name, posixpath.normpath(remote), files.read(local)):

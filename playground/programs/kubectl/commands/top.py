@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playground.cluster.node.runtime.simulated import SimulatedRuntime
+from playground.cluster.node.runtime.access import ContainerAccess
 from playground.limits import MIB
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.pod_resources import amounts
@@ -76,7 +76,7 @@ def top_node(call: KubectlCall) -> None:
     _print(call, ["NAME", "CPU(cores)", "CPU(%)", "MEMORY(bytes)", "MEMORY(%)"], rows)
 
 
-def _runtime(call: KubectlCall, noun: str, selector_word: str) -> SimulatedRuntime:
+def _runtime(call: KubectlCall, noun: str, selector_word: str) -> ContainerAccess:
     if len(call.args) > 1:
         raise call.usage_error(f"{noun} [NAME | -l label]")
     if call.flags["sort-by"] not in ("", "cpu", "memory"):
@@ -84,12 +84,12 @@ def _runtime(call: KubectlCall, noun: str, selector_word: str) -> SimulatedRunti
     if call.args and (call.flags["selector"] or call.flags.get("field-selector")):
         raise KubectlError(f"only one of NAME or {selector_word} can be provided")
     call.config.require_cluster()
-    if call.context.kubelet.simulated is None:
+    if call.context.kubelet.access is None:
         raise KubectlError("Metrics API not available")
-    return call.context.kubelet.simulated
+    return call.context.kubelet.access
 
 
-def _container_uses(runtime: SimulatedRuntime, pod: Json) -> list[Use]:
+def _container_uses(runtime: ContainerAccess, pod: Json) -> list[Use]:
     usages = ((name, runtime.usage(pod, name)) for name in sorted(containers_of(pod)) if is_running(pod, name))
     return [Use((name,), usage.cpu_millis, usage.memory_bytes) for name, usage in usages if usage]
 

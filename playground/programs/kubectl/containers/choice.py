@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.network.addresses import node_address
-from playground.cluster.node.runtime.simulated import SimulatedRuntime
+from playground.cluster.node.runtime.access import ContainerAccess
+from playground.machinery.addresses import node_address
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.errors import BadRequest, NotFound
 from playground.machinery.go.golang import quote
@@ -123,8 +123,8 @@ def still_runs(pod: Json | None, mark: Json) -> bool:
     return pod is not None and is_running(pod, mark["name"]) and mark_of(pod, mark["name"])["run"] == mark["run"]
 
 
-def runtime_of(call: KubectlCall) -> SimulatedRuntime:
-    runtime = call.context.kubelet.simulated
+def runtime_of(call: KubectlCall) -> ContainerAccess:
+    runtime = call.context.kubelet.access
     if runtime is None:
         raise Unsimulated("what goes on inside a container of this cluster")
     return runtime
@@ -137,7 +137,7 @@ def silent_kubelet(call: KubectlCall, pod: Json) -> str:
     return f"{node_address(node)}:{KUBELET_PORT}" if "stopped" in kubelet.faults_of(name) else ""
 
 
-def connect(call: KubectlCall, pod: Json, subresource: str, name: str = "") -> SimulatedRuntime:
+def connect(call: KubectlCall, pod: Json, subresource: str, name: str = "") -> ContainerAccess:
     """What the API server and the kubelet check before they open a stream to a pod, or to its named container."""
     call.client.authorize("create", "Pod", namespace_of(pod), name_of(pod), subresource)
     if name and name not in containers_of(pod):

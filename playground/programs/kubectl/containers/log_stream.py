@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.node.runtime.simulated import LogLine
+from playground.cluster.node.runtime.state import LogLine
 from playground.machinery.clock import SECOND_MS, format_timestamp
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall

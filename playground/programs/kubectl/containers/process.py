@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from hashlib import sha256
 
-from playground.cluster.node.runtime.container import StartError
-from playground.cluster.node.runtime.environment import hostname_of
-from playground.cluster.node.runtime.lifecycle import KILLED
+from playground.host.processes.running import feed
+from playground.host.processes.state import KILLED, Process, StartError
+from playground.machinery import records
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.pod_spec import hostname_of
 from playground.machinery.objects import Json, dig, uid_of
 from playground.messages import N_
 from playground.programs.kubectl.command import KubectlCall
@@ -63,35 +64,36 @@ def start(call: KubectlCall, pod: Json, name: str, argv: list[str], *, tty: bool
         suggest_tool(call, pod, name, str(error))
         raise Fatal from None
     shell = posixpath.basename(argv[0]) if interactive else ""
-    return mark_of(pod, name) | {"process": process, "tty": tty, "shell": shell, "is_main": is_main}
+    return mark_of(pod, name) | {"process": records.dump(process), "tty": tty, "shell": shell, "is_main": is_main}
 
 
 def take_input(call: KubectlCall, state: Json, text: str) -> None:
-    process = state["process"]
+    process = records.load(Process, state["process"])
     if state["shell"]:
-        runtime_of(call).feed(process, "" if text == CTRL_C else (text.strip() and text) or ":")
+        feed(process, "" if text == CTRL_C else (text.strip() and text) or ":")
     elif text == CTRL_C:
-        process["exit"] = 130
+        process.exit = 130
+    state["process"] = records.dump(process)
 
 
 def proceed(call: KubectlCall, state: Json, *, may_wait: bool) -> int:
     """Run the process to its end and return its status, or suspend."""
-    process, end_ms = state["process"], call.client.now_ms + LONGEST_WAIT_MS
+    process, end_ms = records.load(Process, state["process"]), call.client.now_ms + LONGEST_WAIT_MS
     for waits in range(MOST_WAITS + 1):
         pod = marked_pod(call, state)
         if pod is None or not still_runs(pod, state):
             return KILLED
-        if process["exit"] is None and not process["idle"]:
-            _resume(call, pod, state)
-        if process["exit"] is not None:
-            return int(process["exit"])
-        if state["shell"] and process["idle"]:
-            raise Suspend("shell", state, text=_prompt(call, pod, state) if state["tty"] else "")
-        if not may_wait or waits == MOST_WAITS or process["wake_ms"] is None or process["wake_ms"] > end_ms:
+        if process.exit is None and not process.idle:
+            _resume(call, pod, state, process)
+        if process.exit is not None:
+            return int(process.exit)
+        if state["shell"] and process.idle:
+            raise Suspend("shell", state, text=_prompt(call, pod, state, process.cwd) if state["tty"] else "")
+        if not may_wait or waits == MOST_WAITS or process.wake_ms is None or process.wake_ms > end_ms:
             break
-        sleep_until(call, state, process["wake_ms"])
+        sleep_until(call, state, process.wake_ms)
     # A `tail -f` has no time of its own: it prints when another process has written.
-    due_ms = process["wake_ms"] or (runtime_of(call).next_line_ms(pod, state["name"]) if pod else None)
+    due_ms = process.wake_ms or (runtime_of(call).next_line_ms(pod, state["name"]) if pod else None)
     raise Suspend("stream", state, due_ms=due_ms, hears_interrupt=state["tty"] or bool(state["shell"]))
 
 
@@ -110,9 +112,11 @@ def suggest_tool(call: KubectlCall, pod: Json, name: str, output: str) -> None:
         call.context.tip(tip if other in runtime_of(call).image(pod, name)["tools"] else USE_BUSYBOX)
 
 
-def _resume(call: KubectlCall, pod: Json, state: Json) -> None:
+def _resume(call: KubectlCall, pod: Json, state: Json, process: Process) -> None:
     runtime, name = runtime_of(call), state["name"]
-    for output in runtime.resume(pod, name, state["process"]):
+    outputs = runtime.resume(pod, name, process)
+    state["process"] = records.dump(process)
+    for output in outputs:
         (call.out if state["tty"] or output.stream == "stdout" else call.err)(output.text)
         if state["is_main"]:
             runtime.write_log(pod, name, output.text)
@@ -121,8 +125,8 @@ def _resume(call: KubectlCall, pod: Json, state: Json) -> None:
     call.context.settle()
 
 
-def _prompt(call: KubectlCall, pod: Json, state: Json) -> str:
-    spec, cwd = pod["spec"], re.sub(r"^/root(?=/|$)", "~", state["process"]["cwd"])
+def _prompt(call: KubectlCall, pod: Json, state: Json, cwd: str) -> str:
+    spec, cwd = pod["spec"], re.sub(r"^/root(?=/|$)", "~", cwd)
     user = dig(containers_of(pod)[state["name"]], "securityContext", "runAsUser")
     user = dig(spec, "securityContext", "runAsUser") if user is None else user
     sign = "$" if user else "#"

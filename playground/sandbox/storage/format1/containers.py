@@ -1,7 +1,64 @@
-"""The state of containers and volumes, which was the `runtime` of the kubelet's memory."""
+"""The state of containers and volumes, which was the `runtime` of the kubelet's memory.
+
+Its records now leave out every field that has its default. Files had no owners, and become root's.
+"""
 
 from typing import Any
 
+Data = dict[str, Any]
+_KEPT_EVEN_IF_EMPTY = ("exit", "exit_code", "index", "script", "on_exit")
 
-def migrate(cluster: dict[str, Any]) -> None:
-    """It is stored as it was."""
+
+def migrate(cluster: Data) -> None:
+    runtime = cluster["memory"]["kubelet"].pop("runtime", None)
+    cluster["containers"] = runtime and {
+        "images": runtime["images"],
+        "pods": {key: _pod(pod) for key, pod in runtime["pods"].items()},
+        "disks": {name: _disk(disk) for name, disk in runtime["disks"].items()},
+        "watchers": {topic: list(keys) for topic, keys in runtime["watchers"].items()},
+        "pulled": {node: list(images) for node, images in runtime["pulled"].items() if images},
+    }
+
+
+def migrate_process(process: Data) -> Data:
+    guest_of = "/".join(map(str, process.get("inside", ())))
+    new = process | {"tasks": list(map(_task, process["tasks"])), "guest_of": guest_of}
+    return _sparse({name: value for name, value in new.items() if name not in ("inside", "shell_name")})
+
+
+def _task(task: Data) -> Data:
+    shell = _sparse(task["shell"], "env")
+    return _sparse(task | {"shell": shell, "lap": _sparse(task.get("lap", {}))})
+
+
+def _pod(pod: Data) -> Data:
+    return _sparse(pod | {"containers": {name: _container(it) for name, it in pod["containers"].items()}})
+
+
+def _container(container: Data) -> Data:
+    runs = {name: _run(container[name]) for name in ("run", "previous") if name in container}
+    return _sparse(container | runs | {"pull": _sparse(container.get("pull", {}))})
+
+
+def _run(run: Data) -> Data:
+    new = {name: value for name, value in run.items() if name != "files"} | {
+        "disk": _disk({"files": run.get("files", {}), "users": ()}),
+        "servers": [_sparse(server, "ports") for server in run.get("servers", ())],
+        "probes": {kind: _sparse(probe, "passed") for kind, probe in run.get("probes", {}).items()},
+    }
+    if "process" in run:
+        new["process"] = migrate_process(run["process"])
+    if ended := run.get("ended"):
+        new["ended"] = _sparse({"exit_code" if name == "exitCode" else name: it for name, it in ended.items()})
+    return _sparse(new)
+
+
+def _disk(disk: Data) -> Data:
+    files = {path: entry and [*entry, 0] for path, entry in disk["files"].items()}
+    return _sparse({"files": files, "users": list(disk["users"])})
+
+
+def _sparse(record: Data, *kept: str) -> Data:
+    """Without its empty values, except in fields whose default is None or that have none."""
+    kept += _KEPT_EVEN_IF_EMPTY
+    return {name: value for name, value in record.items() if value or (name in kept and value is not None)}

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+_LEARNER = 1000
+"""The owner of them all."""
+
 
 def migrate(listing: list[list[Any]], content: bytes) -> tuple[Any, bytes]:
-    return listing, content
+    return [[*row, _LEARNER] for row in listing], content

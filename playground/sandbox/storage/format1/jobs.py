@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from playground.sandbox.storage.format1 import containers
+
 
 def migrate(kind: str, job: dict[str, Any]) -> dict[str, Any]:
     if kind == "editor":
         return job | {"id": "", "start_at": "", "has_saved": False, "saved_as": ""}
     if kind == "follow":
         job["is_forward"] = "ports" in job["kubectl"]["state"]["command"]
+    if job.get("kubectl") and "process" in (command := job["kubectl"]["state"]["command"]):
+        command["process"] = containers.migrate_process(command["process"])
     return job

@@ -12,6 +12,7 @@ from playground.host.stops import Stop
 from playground.messages import N_
 from playground.programs.jobs import Editor
 from playground.programs.terminal.witness import finish_witnessed_edit
+from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
 from playground.sandbox.terminal.editor import file_text
 from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
@@ -25,7 +26,11 @@ HAS_CHANGED = N_("`%(path)s` has changed outside this editor, so it was not save
 
 class Editing:
     def __init__(
-        self, terminal: Terminal, shell: Shell, recorder: FrameRecorder, run: Callable[[list[Statement]], object]
+        self,
+        terminal: Terminal,
+        shell: Shell[InputContext],
+        recorder: FrameRecorder,
+        run: Callable[[list[Statement]], object],
     ) -> None:
         self._terminal = terminal
         self._shell = shell

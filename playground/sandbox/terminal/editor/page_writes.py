@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from playground.host.files import Entry, check_quota
 from playground.host.output import Chunk
 from playground.host.shell import Shell
 from playground.host.stops import Stop
+from playground.host.tree import Entry, check_quota
 from playground.messages import N_
+from playground.sandbox.context import InputContext
 from playground.sandbox.terminal.recorder import FrameRecorder
 
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
@@ -25,7 +26,7 @@ class Refused(Stop):
 
 
 @contextmanager
-def replying(shell: Shell, recorder: FrameRecorder) -> Iterator[None]:
+def replying(shell: Shell[InputContext], recorder: FrameRecorder) -> Iterator[None]:
     """A reply is part of the output, so that a page which was away finds it in the scrollback."""
 
     def reply(result: str, **values: str) -> None:
@@ -47,7 +48,7 @@ def tell(recorder: FrameRecorder, text: str, path: str) -> None:
     recorder.note(Chunk("tip", text, values={"path": path}))
 
 
-def write_file(shell: Shell, path: str, content: bytes) -> None:
+def write_file(shell: Shell[InputContext], path: str, content: bytes) -> None:
     """Checked ahead, so that an editor whose text does not fit stays open."""
     files, tree = shell.files(), shell.tree()
     check_quota({**tree, files.stored_path(path): Entry("file", 0, content)}, shell.context.cluster.api.limits)

@@ -4,6 +4,7 @@ import posixpath
 
 from playground.host.shell import Shell
 from playground.messages import N_
+from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import Upload
 from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
 from playground.sandbox.terminal.recorder import FrameRecorder
@@ -11,7 +12,7 @@ from playground.sandbox.terminal.recorder import FrameRecorder
 UPLOADED = N_("The file is now at `%(path)s`.")
 
 
-def upload(action: Upload, shell: Shell, recorder: FrameRecorder) -> None:
+def upload(action: Upload, shell: Shell[InputContext], recorder: FrameRecorder) -> None:
     files = shell.files()
     path = files.absolute(posixpath.join(action.folder, posixpath.basename(action.name)))
     with replying(shell, recorder):

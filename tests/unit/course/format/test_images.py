@@ -4,7 +4,6 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from playground.cluster.cluster import is_plain_server
 from playground.course.format.images import Image
 from playground.course.format.lesson import Lesson
 from playground.course.running.start import start_sandbox
@@ -20,8 +19,8 @@ def test_a_lesson_adds_an_image():
     spec = {"format": 1, "minutes": 1, "docs": "https://kubernetes.io", "steps": [{"id": "a"}], "images": [image]}
     lesson = Lesson(slug="shop", texts={}, cluster={"setup": "kubectl run shop --image=acme/shop"}, **spec)
     cluster = start_sandbox(lesson, seed=0, now_ms=10**12).cluster
-    log = cluster.kubelet.simulated.log(cluster.api.get("Pod", "default", "shop"), "shop")
-    assert ([line.text for line in log], is_plain_server(cluster, "acme/shop")) == (["Open."], False)
+    log = cluster.kubelet.access.log(cluster.api.get("Pod", "default", "shop"), "shop")
+    assert ([line.text for line in log], cluster.containers.is_stand_in("acme/shop")) == (["Open."], False)
 
 
 @pytest.mark.parametrize("fields", [{"names": ["shop:v1"]}, {"names": ["Shop"]}, {"tags": "("}, {"tools": ["crul"]}])

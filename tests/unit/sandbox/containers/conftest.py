@@ -3,8 +3,8 @@ import yaml
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
-from playground.cluster.node.runtime.servers import Request
-from playground.host.processes.running import simulated
+from playground.host.network import HttpRequest
+from playground.sandbox.runtime import simulated
 from tests.support.speed import unhurried_limits
 
 
@@ -16,7 +16,7 @@ class World:
 
     @property
     def runtime(self):
-        return self.cluster.kubelet.simulated
+        return self.cluster.kubelet.access
 
     def create(self, kind, name, **fields):
         obj = {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}} | fields
@@ -62,7 +62,7 @@ class World:
         return "".join(output.text for output in outputs)
 
     def get(self, port=80, path="/"):
-        return self.runtime.http(self.pod(), port, Request(path))
+        return self.cluster.containers.http(self.pod(), port, HttpRequest(path))
 
     def timeline(self, seconds, read):
         """What `read` gives, each time that it changes, with the whole seconds since now."""

@@ -73,7 +73,7 @@ def test_an_update_reaches_a_volume_after_a_while_but_never_a_sub_path_or_the_en
     assert world.log() == ["red red red", "red red red", "blue red red"]
     assert world.exec("echo x > /etc/v/color; echo x > /etc/one").count("Read-only file system") == 2
     world.delete()
-    assert not world.runtime.disks
+    assert not world.cluster.kubelet.dump_containers()["disks"]
 
 
 def test_a_projected_volume_gathers_its_sources(world):

@@ -1,6 +1,5 @@
 import pytest
 
-from playground.cluster.cluster import is_plain_server
 from playground.machinery.objects import has_condition
 
 IMAGES = {
@@ -31,7 +30,7 @@ def test_an_image_starts_or_fails(world, image, status):
     assert world.status() == "ContainerCreating"
     world.wait(0.6)
     assert world.status() == status
-    assert is_plain_server(world.cluster, image) == (image in ("memcached:1.6", "mssql"))
+    assert world.cluster.containers.is_stand_in(image) == (image in ("memcached:1.6", "mssql"))
 
 
 def test_a_start_and_a_deletion_leave_events_and_no_state(world):
@@ -45,7 +44,7 @@ def test_a_start_and_a_deletion_leave_events_and_no_state(world):
         "Started",
         "Killing",
     ]
-    assert not world.runtime.memory["pods"]
+    assert not world.cluster.kubelet.dump_containers()["pods"]
 
 
 def test_a_failed_pull_backs_off_and_a_new_image_mends_it(world):
@@ -98,7 +97,7 @@ def test_mysql_says_why_it_fails_and_runs_with_a_password(world):
     world.run(image="mysql:8.4")
     assert "password option is not specified" in "".join(world.log())
     world.run(image="mysql:8.4", container="env: [{name: MYSQL_ROOT_PASSWORD, value: x}]", name="good")
-    assert world.runtime.listener(world.pod("good"), 3306) == "tcp"
+    assert world.cluster.containers.listener(world.pod("good"), 3306) == "tcp"
     assert world.exec("mysqladmin ping", name="good") == "mysqld is alive\n"
 
 

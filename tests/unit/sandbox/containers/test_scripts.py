@@ -3,7 +3,10 @@ import json
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.host.processes.running import ScriptShell
+from playground.host.processes.running import feed
+from playground.host.processes.state import Process
+from playground.machinery import records
+from playground.programs.table import CONTAINER_PROGRAMS
 
 NEVER = "restartPolicy: Never"
 SHARED = """
@@ -124,10 +127,10 @@ def test_an_interactive_shell_keeps_its_state_and_can_be_interrupted(world):
     runtime, pod = world.runtime, world.pod()
     process, printed = runtime.spawn(pod, "c", ["bash"], interactive=True), []
     for line in ("cd /tmp; x=1", "sleep 100; echo no", "", "echo $x; false", "exit"):
-        runtime.feed(process, line)
+        feed(process, line)
         printed += [output.text for output in runtime.resume(pod, "c", process)]
-        process = json.loads(json.dumps(process))
-    assert (printed, process["cwd"], process["exit"]) == (["1\n"], "/tmp", 1)
+        process = records.load(Process, json.loads(json.dumps(records.dump(process))))
+    assert (printed, process.cwd, process.exit) == (["1\n"], "/tmp", 1)
 
 
 def test_copying_saving_reading_and_smaller_steps_change_nothing(new_world):
@@ -142,7 +145,7 @@ def test_copying_saving_reading_and_smaller_steps_change_nothing(new_world):
         jumpy.wait(7)
         jumpy.log("side")
         saved = json.loads(json.dumps(jumpy.cluster.dump()))
-        jumpy.cluster = jumpy.cluster.copy() if turn % 2 else Cluster.load(*saved, shell=ScriptShell())
+        jumpy.cluster = jumpy.cluster.copy() if turn % 2 else Cluster.load(*saved, programs=CONTAINER_PROGRAMS)
     assert json.dumps(jumpy.cluster.dump()) == json.dumps(straight.cluster.dump())
     assert jumpy.log("side") == straight.log("side")
 

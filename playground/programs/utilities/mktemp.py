@@ -1,26 +1,16 @@
-"""`download`, and a `mktemp` that follows the seed."""
+"""`mktemp`, following the seed."""
 
 import posixpath
 import re
 import string
 
-from playground.host.call import ProgramError, ShellCall
+from playground.host.processes.call import TaskCall
+from playground.host.program import ProgramError
 from playground.programs.options import parse_options
+from playground.programs.terminal.context import TerminalCall
 
 
-def download(call: ShellCall) -> int:
-    if not call.args:
-        raise ProgramError("name a file, as in: download pod.yaml")
-    for path in call.args:
-        try:
-            call.files.read(path)
-        except OSError as error:
-            raise ProgramError(f"{path}: {error.strerror}") from None
-        call.emit("download", call.files.absolute(path))
-    return 0
-
-
-def mktemp(call: ShellCall) -> int:
+def mktemp(call: TerminalCall) -> int:
     long = {"directory": "d", "dry-run": "u", "quiet": "q", "tmpdir=": "p", "suffix=": "suffix"}
     options, operands = parse_options(call, "duqtp:", long)
     template = operands[0] if operands else "tmp.XXXXXXXXXX"
@@ -38,5 +28,12 @@ def mktemp(call: ShellCall) -> int:
             call.files.make_dir(path) if "d" in options else call.files.write(path, b"")
     except OSError as error:
         raise ProgramError(f"{path}: {error.strerror}") from None
+    call.out(f"{path}\n")
+    return 0
+
+
+def busybox_mktemp(call: TaskCall) -> int:
+    path = f"/tmp/tmp.{call.roll() % 16**6:06x}"
+    call.files.make_dir(path) if "-d" in call.args else call.files.write(path, b"")
     call.out(f"{path}\n")
     return 0

@@ -3,18 +3,25 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
-from playground.cluster.node.runtime.volumes import Disk, content_of
+from playground.host.tree import Tree, content_of
 from playground.machinery.objects import Json
 
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{};]|[^\s{};]+""")
+
+
+class Settings(NamedTuple):
+    ports: list[int]
+    root: str
+    routes: list[Json]
 
 
 class BadConfig(Exception):
     pass
 
 
-def settings(files: Disk, path: str) -> Json:
+def settings(files: Tree, path: str) -> Settings:
     """All `server` blocks count as one."""
     ports: list[int] = []
     routes: dict[str, Json] = {}
@@ -44,10 +51,10 @@ def settings(files: Disk, path: str) -> Json:
             routes[location or "/"] = route
     longest_first = sorted(routes.items(), key=lambda item: -len(item[0]))
     found = [(route or {"root": root}) | {"path": prefix} for prefix, route in longest_first]
-    return {"ports": list(dict.fromkeys(ports)) or [80] * bool(routes), "root": root, "routes": found}
+    return Settings(list(dict.fromkeys(ports)) or [80] * bool(routes), root, found)
 
 
-def _directives(files: Disk, path: str, *, may_include: bool) -> Iterator[tuple[list[str], str]]:
+def _directives(files: Tree, path: str, *, may_include: bool) -> Iterator[tuple[list[str], str]]:
     content = content_of(files.get(path))
     if content is None:
         raise BadConfig(f'open() "{path}" failed (2: No such file or directory)')

@@ -1,0 +1,118 @@
+"""The simulated runtime, as a node's server uses it: for logs, exec, files and metrics."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from playground.cluster.node.runtime import servers
+from playground.cluster.node.runtime.container import LOG_LINES, Container, spec_of
+from playground.cluster.node.runtime.running_pods import RunningPods
+from playground.cluster.node.runtime.state import LogLine
+from playground.host.processes.state import KILLED, Output, Process, StartError
+from playground.limits import MIB
+from playground.machinery.objects import Json, dig, uid_of
+from playground.machinery.quantity import milli
+
+_BUSY_CPU_MILLIS = 1000
+
+
+class Usage(NamedTuple):
+    cpu_millis: int
+    memory_bytes: int
+
+
+class ContainerAccess:
+    """Each method takes a pod and the name of one of its containers."""
+
+    def __init__(self, pods: RunningPods) -> None:
+        self._pods = pods
+
+    def catch_up(self, pod: Json) -> None:
+        self._pods.catch_up(pod)
+
+    def image(self, pod: Json, name: str) -> Json:
+        return self._pods.catalogue.entry(spec_of(pod, name)["image"])
+
+    def log(self, pod: Json, name: str, *, previous: bool = False) -> list[LogLine] | None:
+        """While a container waits to restart, its last run is both the current and the previous one."""
+        state = self._pods.foreseen(pod)
+        own = state.containers.get(name) if state else None
+        if not state or not own or not (run := own.previous if previous and not own.waiting else own.run):
+            return None
+        container = Container(self._pods, pod, spec_of(pod, name), state, run, self._pods.state.disks)
+        lines = [*(() if run.rotated else servers.start_up_log(container)), *run.log]
+        end_ms = run.ended.at_ms if run.ended else self._pods.now_ms
+        return sorted((line for line in lines if line.time_ms <= end_ms), key=lambda line: line.time_ms)[-LOG_LINES:]
+
+    def next_line_ms(self, pod: Json, name: str) -> int | None:
+        """Any of the pod's containers may write the file that this one follows."""
+        if not (state := self._pods.foreseen(pod)):
+            return None
+        times = [run.process.wake_ms for _, run in state.live_runs() if run.process]
+        if (own := state.containers.get(name)) and own.run:
+            times += [line.time_ms for line in own.run.log]
+        return min((time_ms for time_ms in times if time_ms and time_ms > self._pods.now_ms), default=None)
+
+    def write_log(self, pod: Json, name: str, text: str) -> None:
+        if container := self._pods.container(pod, name):
+            container.log(Output(self._pods.now_ms, "stdout", text))
+            container.rotate_log()
+
+    def end(self, pod: Json, name: str, exit_code: int) -> None:
+        self._pods.end(pod, name, exit_code)
+
+    def usage(self, pod: Json, name: str) -> Usage | None:
+        if not (container := self._pods.container(pod, name)):
+            return None
+        run, image = container.run, container.image
+        cpu = _BUSY_CPU_MILLIS if run.process and run.process.busy else image["cpu_millis"] * bool(run.servers)
+        limit = milli(dig(container.spec, "resources", "limits", "cpu", default=0))
+        return Usage(min(cpu, limit or cpu), image["memory_mib"] * MIB if run.servers else MIB // 2)
+
+    def spawn(
+        self, pod: Json, name: str, argv: Sequence[str], stdin: str = "", *, interactive: bool = False
+    ) -> Process:
+        """The caller keeps the process, and has it `resume`d. Raises `StartError`."""
+        if not (container := self._pods.container(pod, name)):
+            raise StartError("container is not running")
+        self._pods.catch_up(pod)
+        process = container.spawn(argv, stdin, interactive=interactive)
+        process.guest_of = _start_of(container)
+        return process
+
+    def resume(self, pod: Json, name: str, process: Process) -> list[Output]:
+        container = self._pods.container(pod, name)
+        if not container or process.guest_of != _start_of(container):
+            process.exit, process.wake_ms, process.idle = KILLED, None, False
+            return []
+        self._pods.catch_up(pod)
+        outputs = self._pods.execute(container, process, self._pods.now_ms)
+        self._after_writing(pod)
+        return outputs
+
+    def read_file(self, pod: Json, name: str, path: str) -> bytes | None:
+        self._pods.catch_up(pod)
+        return container.read(path) if (container := self._pods.container(pod, name)) else None
+
+    def list_files(self, pod: Json, name: str, folder: str) -> list[str]:
+        self._pods.catch_up(pod)
+        if not (container := self._pods.container(pod, name)):
+            return []
+        start = f"{container.absolute(folder)}/"
+        return sorted(
+            path for path, it in container.files().items() if path.startswith(start) and it.file_type == "file"
+        )
+
+    def write_file(self, pod: Json, name: str, path: str, content: bytes) -> bool:
+        self._pods.catch_up(pod)
+        container = self._pods.container(pod, name)
+        written = container is not None and container.write(path, content)
+        self._after_writing(pod)
+        return written
+
+    def _after_writing(self, pod: Json) -> None:
+        self._pods.catch_up(pod)
+        self._pods.touch(pod)
+
+
+def _start_of(container: Container) -> str:
+    return f"{uid_of(container.pod)}/{container.run.started_ms}"

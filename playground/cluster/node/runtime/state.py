@@ -1,0 +1,180 @@
+"""All that the simulated runtime remembers, with one dump and one load."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from playground.host.host import Disk
+from playground.host.processes.state import Process
+from playground.machinery.objects import Json
+from playground.machinery.records import Records
+
+
+class LogLine(NamedTuple):
+    time_ms: int
+    text: str
+
+
+class VolumePlace(NamedTuple):
+    disk: str
+    folder: str
+
+
+@dataclass(slots=True)
+class VolumeDisk(Disk):
+    users: list[str] = field(default_factory=list)
+    """The keys of pods."""
+
+
+@dataclass(slots=True)
+class Server:
+    since_ms: int
+    index: int | None = None
+    """Among the image's servers. None for a port that a program such as `nc -l` opened."""
+    argv: list[str] = field(default_factory=list)
+    """Empty for the image's own command."""
+    ports: list[int] | None = None
+    """None for a stand-in whose container declares no port: it listens on all."""
+    root: str = ""
+    routes: list[Json] = field(default_factory=list)
+    """From its configuration, in the place of the image's."""
+    requests: int = 0
+
+
+@dataclass(slots=True)
+class Probe:
+    ok: bool = False
+    """The result that counts, which changes once a streak reaches its threshold."""
+    passed: bool | None = None
+    """The last attempt's."""
+    streak: int = 0
+    turns: int = 0
+    """Attempts since something in the pod last changed."""
+    due_ms: int | None = None
+
+
+@dataclass(slots=True)
+class Ending:
+    exit_code: int
+    reason: str
+    at_ms: int
+    message: str = ""
+
+
+@dataclass(slots=True)
+class ContainerRun:
+    """A container from one start to its end."""
+
+    image: str
+    started_ms: int
+    env: dict[str, str] = field(default_factory=dict)
+    """What its spec declared, as of the start."""
+    pinned: dict[str, VolumePlace] = field(default_factory=dict)
+    """The volumes mounted with a `subPath`, which see no update."""
+    disk: Disk = field(default_factory=Disk)
+    process: Process | None = None
+    servers: list[Server] = field(default_factory=list)
+    probes: dict[str, Probe] = field(default_factory=dict)
+    log: list[LogLine] = field(default_factory=list)
+    """Without its servers' start-up lines, which are worked out when asked for."""
+    line_is_open: bool = False
+    rotated: bool = False
+    rolls: int = 0
+    exit: int | None = None
+    """Set from outside its process, for the kubelet to find."""
+    kill_ms: int | None = None
+    unhealthy: bool = False
+    replaced: bool = False
+    """It is started again whatever the restart policy."""
+    ended: Ending | None = None
+
+
+@dataclass(slots=True)
+class Waiting:
+    reason: str
+    message: str
+
+
+@dataclass(slots=True)
+class PullBackOff:
+    back_off_ms: int = 0
+    again_ms: int = 0
+
+
+@dataclass(slots=True)
+class ContainerState:
+    image: str = ""
+    """The one that the back-offs are for."""
+    run: ContainerRun | None = None
+    previous: ContainerRun | None = None
+    restarts: int = 0
+    waiting: Waiting | None = None
+    pull: PullBackOff = field(default_factory=PullBackOff)
+    back_off_ms: int = 0
+    restart_ms: int = 0
+    due_ms: int | None = None
+    """While it does not run, when to look again."""
+
+
+@dataclass(slots=True)
+class PodState:
+    uid: str
+    containers: dict[str, ContainerState] = field(default_factory=dict)
+    volumes: dict[str, VolumePlace] = field(default_factory=dict)
+    disks: list[str] = field(default_factory=list)
+    """Those that count it among their users."""
+    topics: list[str] = field(default_factory=list)
+    """What it watches."""
+    news: bool = False
+    """Something other than its spec calls for another look."""
+    refresh_ms: int | None = None
+    """When its volumes are brought up to date."""
+    passed: int = 0
+    """How many init containers have let the next one start, which it does at `gate_ms`."""
+    gate_ms: int = 0
+
+    def live_runs(self) -> Iterator[tuple[str, ContainerRun]]:
+        """By the names of the running containers."""
+        return ((name, it.run) for name, it in self.containers.items() if it.run and not it.run.ended)
+
+
+@dataclass
+class RuntimeState:
+    images: Sequence[Json]
+    """A lesson's additions to the catalogue."""
+    pods: Records[PodState]
+    disks: Records[VolumeDisk]
+    watchers: dict[str, Sequence[str]]
+    """By topic, the keys of the pods to look at when it changes. Each list is replaced whole."""
+    pulled: dict[str, Sequence[str]]
+    """By node, its images. Each list is replaced whole."""
+
+    @classmethod
+    def new(cls, images: Sequence[Json]) -> Self:
+        return cls(images, Records(PodState, {}), Records(VolumeDisk, {}), {}, {})
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change since the load. `watchers` and `pulled` change only along with a pod."""
+        return self.pods.revision() + self.disks.revision()
+
+    def dump(self) -> Json:
+        """A pod's or disk's data is the same object until it changes, and must not be changed."""
+        pods, disks, watchers, pulled = self.pods.dump(), self.disks.dump(), dict(self.watchers), dict(self.pulled)
+        return {"images": self.images, "pods": pods, "disks": disks, "watchers": watchers, "pulled": pulled}
+
+    @classmethod
+    def load(cls, data: Json) -> Self:
+        pods, disks = Records(PodState, data["pods"]), Records(VolumeDisk, data["disks"])
+        return cls(data["images"], pods, disks, dict(data["watchers"]), dict(data["pulled"]))
+
+    def watch(self, key: str, topic: str) -> None:
+        if topic not in (topics := self.pods[key].topics):
+            topics.append(topic)
+            self.watchers[topic] = [*self.watchers.get(topic, ()), key]
+
+    def forget(self, key: str) -> None:
+        for topic in self.pods.pop(key).topics:
+            self.watchers[topic] = [other for other in self.watchers[topic] if other != key]
+            if not self.watchers[topic]:
+                del self.watchers[topic]

@@ -1,0 +1,85 @@
+"""What the terminal's programs are handed, beside their host. They touch nothing else."""
+
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from playground.cluster.apiserver.client import Client
+from playground.cluster.cluster import Cluster
+from playground.host.shell_call import ShellCall, ShellContext
+from playground.programs.jobs import Forward, Job
+
+LONGEST_COMMAND = 160
+
+
+class Waiting(Protocol):
+    @property
+    def has_deadline(self) -> bool:
+        """Whether a `timeout` is running."""
+
+    def wait(self, done: Callable[[], bool], *, timeout_ms: int | None, what: str) -> bool:
+        """Move the virtual clock until `done()` holds, and return False if the timeout comes first."""
+
+    def timeout(self, duration_ms: int) -> AbstractContextManager[int]:
+        """Waits inside end with `TimedOut` at the deadline, which is yielded."""
+
+
+class Machines(Protocol):
+    """The switches of the machines behind the nodes. They fail with `StatusError`s."""
+
+    def add_node(self, name: str) -> None: ...
+    def stop_node(self, name: str) -> None: ...
+    def start_node(self, name: str) -> None: ...
+    def set_fault(self, name: str, fault: str) -> None: ...
+
+
+class HelpLine(Protocol):
+    @property
+    def usage(self) -> str: ...
+
+    @property
+    def summary(self) -> str: ...
+
+
+class TerminalContext(ShellContext, Protocol):
+    cluster: Cluster
+    command_id: str
+    history: list[str]
+    job: Job | None
+    """Set by the program that becomes the foreground job."""
+    forwards: list[Forward]
+    """This shell's own, in the background."""
+    forwards_elsewhere: list[Forward]
+    has_other_terminals: bool
+    has_terminal: bool
+
+    @property
+    def translate(self) -> Callable[[str], str]:
+        """For what the playground's own programs say of themselves. Real programs' output is never translated."""
+
+    @property
+    def waiter(self) -> Waiting: ...
+
+    @property
+    def extras(self) -> Mapping[str, HelpLine]:
+        """The programs that a layer above has brought along, by name."""
+
+    @property
+    def faults(self) -> Sequence[str]:
+        """Those that a node can report."""
+
+    def client(self, field_manager: str, command: str) -> Client:
+        """An administrator's client, whose writes are put down to this command line."""
+
+    def machines(self, command: str) -> AbstractContextManager[Machines]:
+        """What is switched inside the block is put down to this command line, and takes effect at its end."""
+
+
+TerminalCall = ShellCall[TerminalContext]
+
+
+def command_line(call: TerminalCall) -> str:
+    """As the log of writes shows it."""
+    text = " ".join(shlex.join([call.name, *call.args]).split())
+    return text if len(text) <= LONGEST_COMMAND else f"{text[: LONGEST_COMMAND - 1]}…"

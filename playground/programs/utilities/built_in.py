@@ -1,0 +1,51 @@
+"""Runs one of bashkit's own programs, on behalf of ours of the same name."""
+
+import shlex
+from collections.abc import Callable
+
+from bashkit import ExecResult
+
+from playground.host.bash.computing import BACKSTOP_SECONDS, Meter
+from playground.host.bash.interpreter import new_interpreter
+from playground.host.bash.stack import on_own_stack
+from playground.host.bash.wording import in_bash_words
+from playground.host.call import ProgramCall
+from playground.host.processes.call import TaskCall
+from playground.programs.terminal.context import TerminalCall
+
+_JQ_STOPPED = "jq: execution timed out\n"
+
+
+def run_built_in(call: TerminalCall, words: list[str], mend: Callable[[str], str] = str) -> int:
+    meter = call.context.meter
+    # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy host held it up.
+    seconds = (
+        min(meter.limits.shell_seconds, meter.limits.compute_seconds) * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS
+    )
+    while (result := _execute(call, words, call.env, meter, seconds)).stderr == _JQ_STOPPED:
+        meter.check()
+        seconds *= 2
+    meter.check()
+    call.out(mend(result.stdout))
+    call.err(in_bash_words(f"{call.name}: {result.error}\n" if result.error else result.stderr))
+    return result.exit_code
+
+
+def run_built_in_for_task(call: TaskCall, words: list[str], mend: Callable[[str], str] = str) -> int:
+    """A task has no meter for its whole run, so each program gets its own."""
+    result = _execute(call, words, {}, Meter(call.host.limits), BACKSTOP_SECONDS)
+    call.out(mend(result.stdout))
+    call.err(result.stderr)
+    return result.exit_code
+
+
+def _execute(call: ProgramCall, words: list[str], env: dict[str, str], meter: Meter, seconds: float) -> ExecResult:
+    """In an interpreter of its own, where no program of ours has taken the name."""
+
+    def execute() -> ExecResult:
+        bash = new_interpreter(call.files.cwd, env, {"_input": lambda context: call.stdin}, seconds)
+        bash.mount("/", call.files.fs.open())
+        with meter.watching(bash):
+            return bash.execute_sync(f"_input | {shlex.join(words)}")
+
+    return on_own_stack(execute)

@@ -1,0 +1,58 @@
+"""`tail`, which can follow a file only in a container."""
+
+import re
+
+from playground.host.processes.call import TaskCall
+from playground.host.program import ProgramError
+from playground.programs.terminal.context import TerminalCall
+from playground.programs.utilities.built_in import run_built_in, run_built_in_for_task
+
+
+def tail(call: TerminalCall) -> int:
+    if any(re.fullmatch(r"-[0-9]*[fF].*|--follow.*", arg) for arg in call.args):
+        raise ProgramError("following a file is not simulated here")
+    return run_built_in(call, _built_in_words(call.args))
+
+
+def _built_in_words(args: list[str]) -> list[str]:
+    """A first `+3` stands for `-n +3`."""
+    return ["tail", *(["-n"] if args and re.fullmatch(r"\+[0-9]+", args[0]) else []), *args]
+
+
+def following_tail(call: TaskCall) -> int:
+    """With `-f`, the statement is run again whenever a file has grown, and then gets only what is new."""
+    args, count, paths, flags = iter(call.args), "10", [], ""
+    for arg in args:
+        if found := re.fullmatch(r"-([fFq]*)(?:n(.*)|(\d+)([fF]?))?", arg):
+            flags += found[1] + (found[4] or "")
+            count = found[3] or (count if found[2] is None else found[2] or next(args, ""))
+        elif arg.startswith("-"):
+            flags += "f" if arg.startswith("--follow") else "?"
+        else:
+            paths.append(arg)
+    if "f" not in flags.lower() or not paths:
+        return run_built_in_for_task(call, _built_in_words(call.args))
+    if not re.fullmatch(r"\+?[0-9]{1,9}", count):
+        raise ProgramError(f"invalid number '{count}'")
+    earlier, sizes = call.task.follows, {}
+    for path in paths:
+        absolute = call.files.absolute(path)
+        try:
+            content = call.files.read(path)
+        except OSError as error:
+            if absolute not in earlier:
+                call.err(f"tail: can't open '{path}': {error.strerror}\n")
+            if "F" in flags:
+                sizes[absolute] = 0
+            continue
+        sizes[absolute] = len(content)
+        if absolute in earlier:
+            new = content[earlier[absolute] :] if earlier[absolute] <= len(content) else content
+        else:
+            lines = content.splitlines(keepends=True)
+            new = b"".join(lines[max(0, int(count) - 1 if count[0] == "+" else len(lines) - int(count)) :])
+        call.out(new.decode(errors="replace"))
+    if not sizes:
+        raise ProgramError("no files")
+    call.task.follows = sizes
+    return 0
