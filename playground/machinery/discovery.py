@@ -58,6 +58,8 @@ class Discovery(Protocol):
     def resources_named(self, name: str) -> Sequence[Resource]:
         """Those with this plural, singular or short name, in any group."""
 
+    def resources_in(self, category: str) -> Sequence[Resource]: ...
+
     def resource_of(self, kind: str) -> Resource:
         """The resource with this kind id. Raises NotFound if there is none."""
 

@@ -1,1 +1,1 @@
-"""The API server: storage, decoding, patches, admission, selectors and quantities."""
+"""The API server: requests, the registry, the write pipeline and the store. It is handed its kinds and plugins."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 
 from playground.cluster.apiserver import events
 from playground.cluster.apiserver.reader import Reader
@@ -9,14 +10,17 @@ from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.machinery.objects import Json, is_terminating, namespace_of
 
+_idle_request = cache(Request)
+
 
 class InternalClient(Reader):
     """Each controller has one of its own, whose `request` names the work in hand as the cause of its writes."""
 
     def __init__(self, server: ApiServer, field_manager: str) -> None:
-        super().__init__(server.store, server.registry, server.dice, server.limits)
-        self.server = server
-        self.request = Request(field_manager)
+        # Not through Reader's constructor: every copy of a cluster makes some thirty of these.
+        self.store, self.registry, self.clock = server.store, server.registry, server.clock
+        self.dice, self.limits, self.server = server.dice, server.limits, server
+        self.request = _idle_request(field_manager)
 
     @contextmanager
     def using(self, request: Request) -> Iterator[None]:

@@ -33,6 +33,8 @@ class Reader:
         objects, prefix = self.store.of_kind(kind), f"{namespace}/" if namespace else ""
         if shared := self._shared(kind):
             objects = {**shared, **objects}
+        elif not objects:
+            return []
         return [objects[key] for key in sorted(key for key in objects if key.startswith(prefix))]
 
     def _shared(self, kind: str) -> Mapping[str, Json]:

@@ -77,6 +77,9 @@ class Registry:
     def resources_named(self, name: str) -> Sequence[Resource]:
         return self._by_name.get(name, ())
 
+    def resources_in(self, category: str) -> Sequence[Resource]:
+        return self._by_category.get(category, ())
+
     def schema_of(self, api_version: str, kind: str) -> Type:
         """A subresource's kind, such as Scale, and a version that is not the preferred one have no entry."""
         found = self.find(api_version, kind)
@@ -91,6 +94,9 @@ class Registry:
         self.strategies = {name: kind.strategy for name, kind in sorted(self._by_id.items()) if kind.resource.simulated}
         """Those of the simulated kinds, in the order of their ids."""
         self._by_name: dict[str, list[Resource]] = {}
+        self._by_category: dict[str, list[Resource]] = {}
         for resource in self.resources:
+            for category in resource.categories:
+                self._by_category.setdefault(category, []).append(resource)
             for name in {resource.plural, resource.singular, *resource.short_names}:
                 self._by_name.setdefault(name, []).append(resource)

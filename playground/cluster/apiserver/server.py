@@ -25,6 +25,7 @@ from playground.machinery.openapi.decoding import decode, normalize
 from playground.machinery.openapi.go_types import zero_value
 
 _SET_BY_SERVER = ("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "resourceVersion", "uid")
+_KEPT_ON_UPDATE = frozenset((*_SET_BY_SERVER, "generation"))
 _GENERATED_PREFIX_LENGTH = 58
 _MODIFIED = "the object has been modified; please apply your changes to the latest version and try again"
 
@@ -78,7 +79,7 @@ class ApiServer(Reader):
         plugins = self._mutate(write)
         metadata = obj["metadata"]
         metadata.pop("generation", None)
-        metadata |= {key: value for key, value in old["metadata"].items() if key in (*_SET_BY_SERVER, "generation")}
+        metadata |= {key: value for key, value in old["metadata"].items() if key in _KEPT_ON_UPDATE}
         if "status" in old:
             obj["status"] = old["status"]
         strategy.assign(self.store, self.dice, obj, old, dry_run=request.dry_run)

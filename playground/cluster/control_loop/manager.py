@@ -4,6 +4,7 @@ import heapq
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Cause, Request
@@ -15,16 +16,23 @@ Work = tuple[str, str]
 """A controller's name and one of its keys."""
 
 
+@cache
+def _watching(controllers: tuple[type[Controller], ...]) -> dict[str, list[str]]:
+    """By kind, the names of the controllers to tell: first those that name it, then those that watch `*`."""
+    named: dict[str, list[str]] = defaultdict(list, {"*": [], "Event": []})
+    for controller in controllers:
+        for kind in controller.watches:
+            named[kind].append(controller.name)
+    return {kind: names if kind in ("*", "Event") else names + named["*"] for kind, names in named.items()}
+
+
 class Manager:
     def __init__(self, api: Reader, controllers: Sequence[Controller]) -> None:
         self._store = api.store
         self._clock = api.clock
         self._patience_seconds = api.limits.compute_seconds / 2
         self.controllers = {controller.name: controller for controller in controllers}
-        self._watching: dict[str, list[Controller]] = defaultdict(list)
-        for controller in controllers:
-            for kind in controller.watches:
-                self._watching[kind].append(controller)
+        self._watching = _watching(tuple(map(type, controllers)))
         self._queue: dict[Work, Cause] = {}
         self._timers: dict[Work, tuple[int, Cause]] = {}
         self._due: list[tuple[int, Work]] = []
@@ -98,10 +106,9 @@ class Manager:
         self._queue.clear()
 
     def _enqueue(self, change: Change) -> None:
-        everyone = self._watching["*"] if change.kind != "Event" else []
-        for controller in (*self._watching[change.kind], *everyone):
-            for key in controller.keys(change):
-                self._queue.setdefault((controller.name, key), change.revision)
+        for name in self._watching.get(change.kind, self._watching["*"]):
+            for key in self.controllers[name].keys(change):
+                self._queue.setdefault((name, key), change.revision)
 
     def _set_timer(self, work: Work, due_ms: int | None, cause: Cause) -> None:
         if due_ms is None:

@@ -55,12 +55,12 @@ class _Decoder:
 
     def decode(self, type_: Type, value: Any) -> Any:
         form, found = type_.form, type(value)
+        if form == "struct" and found is dict:
+            return self._struct(type_, value)
         if (form == "string" and found is str) or (form == "bool" and found is bool):
             return _base64(value) if type_.is_base64 else value
         if value is None:
             return zero_value(type_)
-        if form == "struct" and found is dict:
-            return self._struct(type_, value)
         if form == "list" and found is list:
             return [self._item(type_.item, item, index) for index, item in enumerate(value)]
         if form == "map" and found is dict:
@@ -87,7 +87,7 @@ class _Decoder:
         result: Json = {}
         for name in sorted(value):
             field, item = fields.get(name), value[name]
-            if field and field.is_text and type(item) is str:  # Most values are, and need no decoding.
+            if field and type(item) is field.as_is:  # Most values are.
                 if item or not field.omitted_if_empty:
                     result[name] = item
                 continue

@@ -87,7 +87,8 @@ class GoField(NamedTuple):
     pointer: bool
     always_written: bool
     omitted_if_empty: bool
-    is_text: bool
+    as_is: type | None
+    """The type of the values that need no decoding: `str` or `bool`."""
 
 
 @cache
@@ -136,5 +137,5 @@ def _go_field(struct: Type, field: Field) -> GoField:
     else:
         pointer = bool(names & _REQUIRED_POINTERS) if field.required else not names & _PLAIN_STRUCTS
         written = written or not pointer
-    is_text = form == "string" and not field.type.is_base64
-    return GoField(field.type, pointer, written, omitted_if_empty=not (pointer or written), is_text=is_text)
+    as_is = bool if form == "bool" else str if form == "string" and not field.type.is_base64 else None
+    return GoField(field.type, pointer, written, omitted_if_empty=not (pointer or written), as_is=as_is)

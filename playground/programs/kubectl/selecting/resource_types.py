@@ -71,7 +71,7 @@ def expand_categories(discovery: Discovery, types: Iterable[str]) -> list[str]:
     """Replace a category such as `all` by its types."""
     expanded = []
     for text in types:
-        expanded += [each.qualified_plural for each in discovery.resources if text in each.categories] or [text]
+        expanded += [each.qualified_plural for each in discovery.resources_in(text)] or [text]
     return expanded
 
 
