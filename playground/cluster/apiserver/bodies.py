@@ -7,11 +7,11 @@ from playground.cluster.apiserver.admission import Warn
 from playground.cluster.apiserver.capacity import check_request
 from playground.cluster.apiserver.registry import Kind, Registry
 from playground.machinery import field
+from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest, Invalid
 from playground.machinery.go.golang import format_value, marshal
 from playground.machinery.objects import Json
-from playground.machinery.openapi.decoding import DecodingError, decode
 from playground.machinery.patching.patches import PatchType, apply_patch, spent_patch
 
 _GO_TYPES = {str: "string", bool: "bool", int: "int64", float: "float64", list: "slice", dict: "map"}

@@ -15,13 +15,13 @@ from playground.cluster.apiserver.store import Store
 from playground.limits import Limits
 from playground.machinery import field
 from playground.machinery.core.conditions import status_with
+from playground.machinery.decoding import decode, normalize
 from playground.machinery.dice import Dice
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import AlreadyExists, Conflict, Invalid
 from playground.machinery.field import FieldError
 from playground.machinery.metadata import validate_metadata, validate_metadata_update
 from playground.machinery.objects import Json, annotations_of, is_terminating, kind_id, name_of, namespace_of, uid_of
-from playground.machinery.openapi.decoding import decode, normalize
 from playground.machinery.openapi.go_types import zero_value
 
 _SET_BY_SERVER = ("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "resourceVersion", "uid")

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
+from playground.machinery.decoding import normalize
 from playground.machinery.objects import Json, annotations_of, clone, dig
-from playground.machinery.openapi.decoding import normalize
 
 FieldKeys = tuple[str | int, ...]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.errors import aggregate
 from playground.machinery.go.golang import json_type, marshal, quote
 from playground.machinery.objects import Json
-from playground.machinery.openapi.decoding import DecodingError, decode
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Files
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all

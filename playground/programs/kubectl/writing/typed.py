@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any
 
+from playground.machinery.decoding import DecodingError, normalize
 from playground.machinery.discovery import Discovery
 from playground.machinery.objects import Json
-from playground.machinery.openapi.decoding import DecodingError, normalize
 from playground.machinery.openapi.schema import Type
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.selecting.resource_types import schema_for

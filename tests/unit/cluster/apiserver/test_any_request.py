@@ -6,8 +6,8 @@ import random
 import pytest
 
 from playground.cluster.kinds import BUILT_IN
+from playground.machinery.decoding import normalize
 from playground.machinery.errors import StatusError
-from playground.machinery.openapi.decoding import normalize
 from playground.machinery.patching.patches import apply_patch
 
 POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}

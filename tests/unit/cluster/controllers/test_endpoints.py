@@ -2,7 +2,7 @@ import pytest
 
 from playground.cluster.kinds import BUILT_IN
 from playground.limits import Limits
-from playground.machinery.openapi.decoding import normalize
+from playground.machinery.decoding import normalize
 
 
 def expose(world, name="web", **spec):
