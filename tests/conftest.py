@@ -2,6 +2,7 @@ from uuid import uuid4
 
 import pytest
 
+from playground.engine.process import collect_garbage_seldom
 from tests.support.people import Visitor
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis
@@ -45,6 +46,11 @@ def own_server(tmp_path):
 
 def pytest_sessionstart():
     stretch_default_limits()
+
+
+def pytest_collection_finish():
+    """As the server and its workers do. The collected tests would otherwise be traversed again and again."""
+    collect_garbage_seldom()
 
 
 def pytest_itemcollected(item):

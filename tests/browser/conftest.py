@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import CHROMIUM, Workspace, launch
+from tests.support.browser import CHROMIUM, PATIENCE_MS, Workspace, launch
 from tests.support.complaints import UNREACHABLE, Complaints
 
 
@@ -25,6 +25,7 @@ def complaints(browser, monkeypatch, request):
 
     def watched_context(**options):
         context = new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
         complaints.watch(context)
         return context
 
@@ -34,21 +35,29 @@ def complaints(browser, monkeypatch, request):
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens a workspace in a new browser session. The server's tracebacks fail the test."""
+def new_page(browser, server):
+    """A blank page in a new browser session, with a `Visitor`'s cookies or none. The server's log must stay empty."""
     contexts = []
 
-    def visit(path="/en/sandbox/", at=server, **options):
+    def new_page(visitor=None, at=server, **options):
         options.setdefault("viewport", {"width": 1440, "height": 900})
         context = browser.new_context(base_url=at.url, **options)
         contexts.append(context)
-        return Workspace(context.new_page()).open(path)
+        if visitor:
+            context.add_cookies(visitor.browser_cookies)
+        return context.new_page()
 
     known = len(server.log)
-    yield visit
+    yield new_page
     for context in contexts:
         context.close()
     assert server.log[known:] == ""
+
+
+@pytest.fixture
+def visit(new_page):
+    """Opens a workspace in a new browser session."""
+    return lambda path="/en/sandbox/", **options: Workspace(new_page(**options)).open(path)
 
 
 @pytest.fixture

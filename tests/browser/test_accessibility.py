@@ -1,10 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.format.loading import load_course
 from tests.support.browser import violations
-
-LESSONS = load_course().lessons
+from tests.support.course import LESSONS
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

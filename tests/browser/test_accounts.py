@@ -1,14 +1,13 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browser import Workspace, press
+from tests.support.browser import Workspace, press, violations
 from tests.support.people import PASSWORD
 
 PHONE = {"width": 390, "height": 800}
 
 
 def assert_accessible(page):
-    assert [found["id"] for found in Axe().run(page).response["violations"]] == []
+    assert violations(page, ("minor", "moderate", "serious", "critical")) == []
 
 
 def test_work_follows_a_learner_to_another_device_until_they_delete_it(visit):

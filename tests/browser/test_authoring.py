@@ -8,10 +8,8 @@ from tests.support.studio import SOLUTION, START, Studio, author_and_publish
 
 
 @pytest.fixture
-def page(visit, teacher):
-    page = visit().page
-    page.context.add_cookies(teacher.browser_cookies)
-    return page
+def page(new_page, teacher):
+    return new_page(teacher)
 
 
 def test_an_exercise_is_authored_published_tried_and_deleted_under_its_open_tabs(page, complaints):

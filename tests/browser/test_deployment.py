@@ -49,6 +49,7 @@ def test_a_lesson_works_behind_the_manuals_proxy(visit, tmp_path, complaints):
         nginx.start()
         workspace.shows("pod/during created")
         expect(workspace.page.locator("[data-pod]")).to_have_count(2)
+        workspace.page.close()  # It would get a 502, between the server's end and nginx's.
 
 
 def test_a_page_rides_out_a_restart_of_postgresql_and_redis(visit, own_server, complaints):

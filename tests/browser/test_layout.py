@@ -1,9 +1,12 @@
 """Every page holds in any font, language and size, and a finger can press whatever is on it."""
 
+from uuid import uuid4
+
 import pytest
 from playwright.sync_api import expect
 
 from playground.course.format.spec import LANGUAGES
+from tests.support.browser import Workspace
 from tests.support.classes import Class
 from tests.support.fonts import WIDTHS, use_font
 from tests.support.people import Visitor
@@ -42,9 +45,15 @@ def spills(page, sizes=SIZES):
     return {width: elements for width, elements in found.items() if elements}
 
 
+@pytest.fixture
+def sandbox(new_page):
+    """Not yet open, since each test chooses its font first."""
+    return Workspace(new_page())
+
+
 @pytest.fixture(scope="module")
 def instructor(server):
-    return Visitor(server).become_instructor("A teacher with a rather long name")
+    return Visitor(server).become_instructor(f"A teacher with a long name {uuid4().hex[:6]}")
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +100,7 @@ def test_the_workspace_fits_in_every_language(sandbox, instructor, font):
 
 def test_the_editor_fits_in_every_language(sandbox):
     use_font(sandbox.page, "wide")
-    sandbox.enter("vi a-manifest-with-a-rather-long-name.yaml")
+    sandbox.open("/en/sandbox/").enter("vi a-manifest-with-a-rather-long-name.yaml")
     expect(sandbox.page.locator("#editor")).to_be_visible()
     for language in LANGUAGES:
         sandbox.open(f"/{language}/sandbox/")

@@ -1,10 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.format.loading import load_course
-
-LESSONS = load_course().lessons
-
+from tests.support.course import LESSONS
 
 # `check-lessons` plays every lesson without a browser. These, which mirror tutorials, are also played with one.
 MIRRORED = {

@@ -3,8 +3,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.format.loading import load_course
 from tests.support.browser import Workspace
+from tests.support.course import LESSONS
 
 
 def test_two_sessions_are_isolated(visit):
@@ -30,7 +30,7 @@ def test_two_tabs_stay_in_step(sandbox):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["stopped", "killed"])
 def test_a_restart_loses_nothing(visit, own_server, how):
-    steps = load_course().lessons["taints-and-tolerations"].steps
+    steps = LESSONS["taints-and-tolerations"].steps
     step = next(step for step in steps if step.goals)
     workspace = visit("/en/lessons/taints-and-tolerations/", at=own_server.start())
     page = workspace.page

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from playground.course.format.loading import load_course
-from tests.support.browser import violations
+from tests.support.browser import Workspace, violations
+from tests.support.course import LESSONS
 from tests.support.fonts import use_font
 
 SCREENS = {
@@ -16,9 +16,9 @@ WEB = "kubectl create deployment web --image=nginx --replicas={}; sleep 3"
 
 
 @pytest.fixture
-def on_screen(visit):
+def on_screen(new_page):
     def on_screen(name, path="/en/sandbox/"):
-        workspace = visit(path, reduced_motion="reduce", **SCREENS[name])
+        workspace = Workspace(new_page(reduced_motion="reduce", **SCREENS[name]))
         use_font(workspace.page, "usual")
         return workspace.open(path)
 
@@ -56,7 +56,7 @@ def test_a_previews_new_pod_is_brought_into_sight(on_screen, screen):
 
 def test_every_challenge_shows_its_goals_and_hints_above_the_fold(on_screen):
     workspace = on_screen("laptop")
-    for slug in (slug for slug, lesson in load_course().lessons.items() if lesson.challenge):
+    for slug in (slug for slug, lesson in LESSONS.items() if lesson.challenge):
         page = workspace.open(f"/en/lessons/{slug}/").page
         expect(page.locator("#goals"), slug).to_be_in_viewport(ratio=0.99)
         expect(page.locator("#hint"), slug).to_be_in_viewport(ratio=0.99)

@@ -16,20 +16,6 @@ MANUAL = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 LESSON = "taints-and-tolerations"
 
 
-@pytest.fixture
-def new_page(visit):
-    """A browser of its own, with a `Visitor`'s cookies or as a stranger."""
-
-    def new_page(visitor=None, **options):
-        page = visit(**options).page
-        page.goto("about:blank")
-        page.context.clear_cookies()
-        page.context.add_cookies(visitor.browser_cookies if visitor else [])
-        return page
-
-    return new_page
-
-
 def create_class(page):
     page.get_by_role("link", name="Teach", exact=True).click()
     page.get_by_label("Name of the class").fill("Class 1")

@@ -2,9 +2,7 @@
 
 from playwright.sync_api import expect
 
-from playground.course.format.loading import load_course
-
-LESSONS = load_course().lessons
+from tests.support.course import LESSONS
 
 
 def test_undo_names_the_change_and_redo_brings_it_back(sandbox):

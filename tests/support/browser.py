@@ -2,7 +2,7 @@
 
 import shutil
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 # The first opens a page for under half the processor time of the others.
@@ -12,6 +12,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
+    "--disable-smooth-scrolling",
     "--disable-sync",
     "--disable-quic",
 ]
@@ -37,7 +38,12 @@ window.WebSocket = class extends WebSocket {
 };
 """
 
-expect.set_options(timeout=30_000)
+# The whole result lists every rule that has passed, and takes longer to hand over than to find.
+RUN_AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .map((it) => [it.impact, it.id, it.nodes[0].html])"""
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def launch(playwright):
@@ -50,12 +56,13 @@ def press(page, name):
     main.get_by_role("button", name=name).or_(main.get_by_role("link", name=name)).first.click()
 
 
-def violations(page):
-    """What axe finds serious."""
+def violations(page, impacts=("serious", "critical")):
+    """What axe finds."""
     # The editor's cursor blinks without end.
     page.wait_for_function("() => document.getAnimations().every((it) => it.effect.getTiming().iterations > 1)")
-    found = Axe().run(page).response["violations"]
-    return [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return [(rule, html) for impact, rule, html in page.evaluate(RUN_AXE) if impact in impacts]
 
 
 class Workspace:

@@ -1,13 +1,16 @@
 """Playing a task as the page does, with no server."""
 
+import copy
 import json
 import shlex
+from functools import cache
 
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import check_progress
 from playground.course.running.start import run_command, start_sandbox
 from playground.course.running.watches import begin_step
 from playground.sandbox.inputs import Line
+from tests.support.course import LESSONS
 
 NOW_MS = 1_800_000_000_000
 
@@ -36,6 +39,11 @@ class Learner:
                 run_command(self.sandbox, command, step.id)
         self.wait()
 
+    def copy(self):
+        other = copy.copy(self)
+        other.sandbox = self.sandbox.copy()
+        return other
+
     @property
     def is_done(self):
         return self.step.id in self.finished
@@ -58,3 +66,13 @@ class Learner:
     def _look(self, sandbox):
         self.progress = check_progress(self.lesson, sandbox, self.step.id, self.finished)
         self.finished = self.progress.finished
+
+
+def learner_in(slug):
+    """At the last task of a built-in lesson. The way there is played once."""
+    return _first_learner_in(slug).copy()
+
+
+@cache
+def _first_learner_in(slug):
+    return Learner(LESSONS[slug])

@@ -1,12 +1,14 @@
 """An instructor, an account holder and a stranger: as Django test clients, and as visitors of a real `Server`."""
 
 import re
+from functools import cache
 from http.cookiejar import CookieJar
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from uuid import uuid4
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.test import Client
 
 from playground.web.accounts.names import create_user
@@ -15,6 +17,12 @@ from playground.web.learn.identity import SESSION_KEY
 from playground.web.learn.models import Learner
 
 PASSWORD = "seven quiet pods"
+
+
+@cache
+def _hashed_password(hasher):
+    """Once for each hasher that tests set."""
+    return make_password(PASSWORD)
 
 
 def stranger():
@@ -31,7 +39,7 @@ def account_holder(name="Learner 1"):
     """A client that is signed in, with its `user` and `learner`."""
     client = Client()
     client.user = create_user(name)
-    client.user.set_password(PASSWORD)
+    client.user.password = _hashed_password(settings.PASSWORD_HASHERS[0])
     client.user.save()
     client.learner = Learner.objects.create(id=uuid4(), user=client.user)
     client.force_login(client.user)

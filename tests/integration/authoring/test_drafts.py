@@ -6,21 +6,21 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from playground import paths
 from playground.course.checking.playing import Pace, play
 from playground.course.format.archive import MAX_ZIP_BYTES
 from playground.course.format.bundle import example_files, load_files, read_folder
-from playground.course.format.loading import load_course
 from playground.course.format.spec import Goal
 from playground.engine.studio import edits
 from playground.engine.studio.specs import spec_of
 from playground.engine.studio.wording import Wording
 from playground.engine.worker import DeadlinePassed
-from playground.paths import LESSONS
 from playground.web import workers
 from playground.web.authoring import drafts
 from playground.web.authoring.models import Exercise
 from playground.web.learn.models import Attempt
 from tests.support.author import SHELF, Author, Terminal, text_of, zipped
+from tests.support.course import LESSONS
 
 SPEC = """\
 # By the networking group.
@@ -72,9 +72,9 @@ def test_guided_edits_keep_comments_and_all_that_they_do_not_touch(handwritten):
     }
 
 
-@pytest.mark.parametrize("slug", load_course().lessons)
+@pytest.mark.parametrize("slug", LESSONS)
 def test_editing_the_start_of_any_lesson_of_the_course_changes_nothing_else(slug):
-    files = edits.copied(read_folder(LESSONS / slug))
+    files = edits.copied(read_folder(paths.LESSONS / slug))
     before = load_files(slug, files)
     after = load_files(slug, edits.set_start(files, [*before.cluster.setup, "true"], before.files))
     assert after.cluster.setup == [*before.cluster.setup, "true"]

@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.course.format.rendering import render
 from tests.support.classes import ALL_AIDS, Class, socket
+from tests.support.course import LESSONS
 from tests.support.people import Visitor
 
 SLUG = "taints-and-tolerations"
 PATH = f"/en/lessons/{SLUG}/"
 SIGNS = {
-    "hints": render(load_course().lessons[SLUG], "en").steps[-1].hints[0],
+    "hints": render(LESSONS[SLUG], "en").steps[-1].hints[0],
     "solutions": "effect: NoExecute",
     "fixes": "kubectl taint node node01 app=fronend:NoSchedule-",
 }

@@ -3,7 +3,6 @@
 import pytest
 
 from playground.course.format.lesson import Lesson
-from playground.course.format.loading import load_course
 from playground.course.grading.progress import Progress
 from playground.course.running.start import start_sandbox
 from playground.engine.protocol.messages import Focus
@@ -14,6 +13,7 @@ from playground.insight.why_command import why_command
 from playground.machinery.objects import name_of, uid_of
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
+from tests.support.course import LESSONS
 
 HEALTHY = [
     "kubectl create deployment web --image=nginx --replicas=2 --dry-run=client -o yaml | kubectl apply -f -",
@@ -48,7 +48,7 @@ def all_that_can_be_seen(sandbox):
 
 @pytest.mark.parametrize(("command", "secret"), SECRETS.items())
 def test_no_view_or_command_gives_it_away(command, secret):
-    lesson = load_course().lessons["taints-and-tolerations"].model_dump()
+    lesson = LESSONS["taints-and-tolerations"].model_dump()
     lesson["cluster"] = {"setup": [*HEALTHY, command]}
     start = start_sandbox(Lesson.model_validate(lesson), seed=1, now_ms=1_767_225_600_000)
     seen = all_that_can_be_seen(Sandbox.load(start.dump()))

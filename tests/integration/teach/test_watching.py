@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.web.learn.stored.parts import EARLIER_STATES_KEPT
 from tests.support.classes import Class, socket
+from tests.support.course import LESSONS
 from tests.support.people import Visitor
 
 LESSON = "/en/lessons/first-steps/"
@@ -111,7 +111,7 @@ def test_undo_redo_restart_and_skip_are_each_replayed_with_their_own_cluster(tea
         workspace.run("echo redone once")
         workspace.command(type="redo")
         workspace.command(type="skip", seconds=1)
-        workspace.command(type="restart", step=load_course().lessons["first-steps"].steps[0].id)
+        workspace.command(type="restart", step=LESSONS["first-steps"].steps[0].id)
         workspace.command(type="interrupt", cancels=[{"id": "never", "text": "echo never"}])
     for text, moment, pods in [
         ("run two", "earlier", {"one", "two"}),

@@ -2,9 +2,9 @@
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.engine import tasks
 from playground.engine.worker import WorkerDied
+from tests.support.course import LESSONS
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "endless_waits")]
@@ -174,7 +174,7 @@ async def test_an_upload_behind_the_wait_is_not_cancelled():
     "control", [{"type": "hint"}, {"type": "pause", "paused": True}, {"type": "turn", "step": ""}, {"type": "focus"}]
 )
 async def test_the_pages_buttons_leave_the_wait_running_and_earn_no_tick(control):
-    async with new_sandbox(load_course().lessons["taints-and-tolerations"]) as sandbox:
+    async with new_sandbox(LESSONS["taints-and-tolerations"]) as sandbox:
         page = await sandbox.open()
         await page.send("line", text="sleep 60; kubectl taint node node01 app=fronend:NoSchedule")
         page.post(**control)

@@ -4,12 +4,11 @@ import re
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.engine import tasks
+from tests.support.course import LESSONS
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "quick_waits")]
-LESSONS = load_course().lessons
 WAY_OUT = "Use Undo or “Restart this step” to go back"
 
 

@@ -3,15 +3,15 @@
 import pytest
 
 from playground.course.format.lesson import Lesson
-from playground.course.format.loading import load_course
 from playground.web.learn import access
 from playground.web.learn.stored import parts
 from playground.web.learn.stored.database import in_database
 from tests.support.attempts import offer_of
+from tests.support.course import LESSONS
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "quick_waits")]
-LESSON = load_course().lessons["annotations"]
+LESSON = LESSONS["annotations"]
 FIRST, SECOND, *_ = (step.id for step in LESSON.steps)
 MINE = "echo $(ls | grep '^my-')"
 

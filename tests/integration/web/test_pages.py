@@ -6,9 +6,9 @@ from django.conf import settings
 from django.core.management import call_command
 
 from playground import paths
-from playground.course.format.loading import load_course
 from playground.course.format.spec import LANGUAGES
 from playground.web.learn.stored.lessons import current_course
+from tests.support.course import LESSONS
 from tools.messages import extract
 
 pytestmark = pytest.mark.django_db
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_page_is_served_in_every_language(client, language):
-    for path in ["", "sandbox/", *(f"lessons/{slug}/" for slug in load_course().lessons)]:
+    for path in ["", "sandbox/", *(f"lessons/{slug}/" for slug in LESSONS)]:
         response = client.get(f"/{language}/{path}")
         assert response.status_code == 200
         assert f'<html lang="{language}">' in response.text
@@ -27,7 +27,7 @@ def test_the_browsers_language_picks_the_first_page(client):
 
 
 def test_an_untranslated_lesson_falls_back_to_english_and_says_so(client, monkeypatch):
-    lesson = load_course().lessons["annotations"]
+    lesson = LESSONS["annotations"]
     texts = {code: lesson.texts[code] for code in ("en", "ko")}
     monkeypatch.setitem(current_course().lessons, "annotations", lesson.model_copy(update={"texts": texts}))
     page = client.get("/ja/lessons/annotations/").text

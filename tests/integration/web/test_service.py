@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.engine.protocol.messages import Focus
 from playground.engine.terms import Aid, NotAllowed, Terms
 from playground.web.learn import access
@@ -13,10 +12,11 @@ from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.stored import storage
 from playground.web.learn.stored.database import in_database
 from tests.support.attempts import apply, begin, message, run, service_of
+from tests.support.course import LESSONS
 from tests.support.tabs import new_sandbox
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes", "quick_waits")]
-LESSON = load_course().lessons["taints-and-tolerations"]
+LESSON = LESSONS["taints-and-tolerations"]
 
 
 def printed(command, stream="stdout"):

@@ -3,7 +3,6 @@ import uuid
 import pytest
 from asgiref.sync import async_to_sync
 
-from playground.course.format.loading import load_course
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import DeadlinePassed, WorkerDied
@@ -13,9 +12,10 @@ from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.learn.service.peeking import peek
 from playground.web.learn.stored import controls, history, journal, parts, rows, storage
 from tests.support.attempts import apply, begin, run
+from tests.support.course import LESSONS
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
-LESSON = load_course().lessons["annotations"]
+LESSON = LESSONS["annotations"]
 
 
 def cluster_at(attempt, version):
@@ -97,7 +97,7 @@ def test_reading_on_does_not_finish_a_step_with_goals():
 
 
 def test_ctrl_c_takes_back_a_step_that_only_the_rest_of_the_command_finished():
-    attempt = begin(load_course().lessons["taints-and-tolerations"])
+    attempt = begin(LESSONS["taints-and-tolerations"])
     done = run(attempt, "sleep 60; kubectl taint node node01 app=fronend:NoSchedule")
     assert done.after.finished_steps
     apply(attempt, "interrupt", playing={"id": done.entry.command_id})
@@ -149,7 +149,7 @@ def test_undo_leaves_a_usable_shell(then):
 
 @pytest.mark.parametrize("slug", ["annotations", "since-removed"], ids=["once a challenge", "removed"])
 def test_pages_open_though_an_attempts_lesson_has_changed(client, slug):
-    challenge = next(lesson for lesson in load_course().lessons.values() if lesson.challenge)
+    challenge = next(lesson for lesson in LESSONS.values() if lesson.challenge)
     client.get("/en/")
     begin(challenge.model_copy(update={"slug": slug}), uuid.UUID(client.session["learner_id"]))
     assert [client.get(path).status_code for path in ("/en/", "/en/lessons/annotations/")] == [200, 200]

@@ -1,15 +1,12 @@
-import io
-
 import pytest
 
 from playground import paths
 from playground.cluster.cluster import DEFAULT_NODES
-from playground.course.checking.check_lessons import check_lessons
 from playground.course.format.document import Document
-from playground.course.format.loading import load_course
 from playground.course.format.spec import LANGUAGES, CourseSpec
 from playground.course.running.start import start_sandbox
-from tests.support.learning import NOW_MS, Learner, patch
+from tests.support.course import LESSONS
+from tests.support.learning import NOW_MS, learner_in, patch
 
 
 def on_host(name, node):
@@ -52,30 +49,19 @@ ATTEMPTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def course():
-    return load_course()
-
-
-def test_the_course_passes_its_checks():
-    out = io.StringIO()
-    assert check_lessons([], out) == 0, out.getvalue()
-    assert "note:" not in out.getvalue()
-
-
 def test_every_section_has_a_title_in_every_language():
     for section in Document(paths.LESSONS / "course.yaml").validate(CourseSpec).sections:
         assert set(section.titles) == set(LANGUAGES)
 
 
 @pytest.mark.parametrize("slug", ATTEMPTS)
-def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(course, slug):
-    learner = Learner(course.lessons[slug])
+def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(slug):
+    learner = learner_in(slug)
     assert [learner.types(attempt).is_done for attempt in ATTEMPTS[slug]] == [False, True]
 
 
-def test_set_up_is_settled_and_leaves_no_history(course):
-    sandbox = start_sandbox(course.lessons["relabel-a-pod"], seed=1, now_ms=NOW_MS)
+def test_set_up_is_settled_and_leaves_no_history():
+    sandbox = start_sandbox(LESSONS["relabel-a-pod"], seed=1, now_ms=NOW_MS)
     assert [pod["status"]["phase"] for pod in sandbox.cluster.api.list("Pod", "default")] == ["Running"] * 3
     assert sandbox.terminal().history == []
 

@@ -1,12 +1,12 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.course.format.loading import load_course
 from playground.course.running.start import start_sandbox
 from playground.insight.causes import recent_stories, story_of
 from playground.machinery.objects import labels_of, name_of, uid_of
 from playground.sandbox.inputs import EditorSave, Line
 from playground.sandbox.sandbox import Sandbox
+from tests.support.course import LESSONS
 
 WEB = "kubectl create deployment web --image=nginx --replicas=2"
 PICK = "POD=$(kubectl get pods -o name | head -1); "
@@ -42,7 +42,7 @@ def stories(sandbox):
 
 
 def test_the_extra_pod_of_the_relabelling_lesson_is_explained():
-    sandbox = start_sandbox(load_course().lessons["relabel-a-pod"], seed=0, now_ms=1_767_225_600_000)
+    sandbox = start_sandbox(LESSONS["relabel-a-pod"], seed=0, now_ms=1_767_225_600_000)
     before = sandbox.cluster.api.list("Pod", "default")
     old = before[-1]
     replica_set, labels = old["metadata"]["ownerReferences"][0]["name"], labels_of(old)

@@ -2,11 +2,11 @@
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.host.bash.history.expansion import expand, pieces_of
 from playground.insight.preview import preview
 from playground.limits import DEFAULT_LIMITS
 from playground.sandbox.inputs import EndOfInput, Line
+from tests.support.course import LESSONS
 
 HISTORY = ["ls -l a/b.c.yaml", """kubectl get po -o jsonpath='{.a b}' 2>&1|grep "x y" >f""", "echo $(a b) one two"]
 EXPANDED = {
@@ -112,7 +112,7 @@ def test_a_preview_expands_as_enter_would(learner):
 
 
 def test_no_command_that_a_lesson_shows_means_something_else_when_typed():
-    steps = [step for lesson in load_course().lessons.values() for step in lesson.steps]
+    steps = [step for lesson in LESSONS.values() for step in lesson.steps]
     commands = [text for step in steps for text in [*step.solution, *(each.run for each in step.commands.values())]]
     assert any("!" in command for command in commands)
     assert [expanded(command) for command in commands] == commands

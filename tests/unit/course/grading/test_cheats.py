@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.course.grading.safeguards import BROKEN
-from tests.support.learning import Learner, patch
+from tests.support.learning import learner_in, patch
 
 HOSTNAME = "kubernetes.io/hostname"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
@@ -328,32 +327,27 @@ HONEST = {
 }
 
 
-@pytest.fixture(scope="module")
-def lessons():
-    return load_course().lessons
-
-
 def cases(table):
     return pytest.mark.parametrize(("slug", "name"), [(slug, name) for slug in table for name in table[slug]])
 
 
 @cases(CHEATS)
-def test_a_cheat_fails(lessons, slug, name):
-    assert not Learner(lessons[slug]).types(*CHEATS[slug][name]).is_done
+def test_a_cheat_fails(slug, name):
+    assert not learner_in(slug).types(*CHEATS[slug][name]).is_done
 
 
-def test_a_stray_pod_with_the_right_image_is_not_made_from_the_template(lessons):
-    learner = Learner(lessons["the-cuckoo"]).types("kubectl set image pod/debug debug=nginx:1.27")
+def test_a_stray_pod_with_the_right_image_is_not_made_from_the_template():
+    learner = learner_in("the-cuckoo").types("kubectl set image pod/debug debug=nginx:1.27")
     assert not learner.progress.verdicts["three"].met
 
 
-def test_a_paused_deployment_would_not_finish_its_next_rollout(lessons):
-    learner = Learner(lessons["no-room-to-roll"]).types("kubectl delete -f edge.yaml; kubectl apply -f edge.yaml")
+def test_a_paused_deployment_would_not_finish_its_next_rollout():
+    learner = learner_in("no-room-to-roll").types("kubectl delete -f edge.yaml; kubectl apply -f edge.yaml")
     assert not learner.types("kubectl rollout pause deployment edge").progress.verdicts["next"].met
 
 
-def test_an_adopted_pod_is_called_a_stand_in(lessons):
-    learner = Learner(lessons["the-cuckoo"]).types(
+def test_an_adopted_pod_is_called_a_stand_in():
+    learner = learner_in("the-cuckoo").types(
         "kubectl label pod debug app-; kubectl delete replicaset shop",
         "kubectl run x --image=nginx:1.27 -l app=shop -- sleep 1d; kubectl apply -f shop.yaml",
     )
@@ -361,13 +355,13 @@ def test_an_adopted_pod_is_called_a_stand_in(lessons):
     assert (breach.found % breach.values).startswith("`pod/x` is a stand-in")
 
 
-def test_nobody_is_told_to_put_right_what_only_going_back_mends(lessons):
-    verdicts = Learner(lessons["the-missing-pods"]).types("kubectl delete quota team").progress.verdicts
+def test_nobody_is_told_to_put_right_what_only_going_back_mends():
+    verdicts = learner_in("the-missing-pods").types("kubectl delete quota team").progress.verdicts
     assert verdicts["quota"].broke_ms
     assert BROKEN not in verdicts
 
 
 @cases(HONEST)
-def test_an_honest_solution_passes(lessons, slug, name):
-    learner = Learner(lessons[slug]).types(*HONEST[slug][name])
+def test_an_honest_solution_passes(slug, name):
+    learner = learner_in(slug).types(*HONEST[slug][name])
     assert learner.is_done, learner.progress

@@ -6,16 +6,14 @@ from functools import cache
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.course.grading.grader import grade, recognise
-from tests.support.learning import Learner, patch
-
-LESSONS = load_course().lessons
+from tests.support.course import LESSONS
+from tests.support.learning import learner_in, patch
 
 
 @cache
 def _arrived(slug):
-    return Learner(LESSONS[slug])
+    return learner_in(slug)
 
 
 def at_task(slug):

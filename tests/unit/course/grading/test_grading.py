@@ -3,13 +3,13 @@ import io
 import pytest
 
 from playground.course.checking.check_lessons import check_lessons
-from playground.course.format.loading import load_course, load_lesson
+from playground.course.format.loading import load_lesson
 from playground.course.format.spec import LANGUAGES, Goal
 from playground.course.format.texts import stamp_line
 from playground.course.grading.grader import grade
 from playground.course.running.start import start_sandbox
+from tests.support.course import LESSONS
 
-LESSONS = load_course().lessons
 PINNED = """--overrides='{"spec":{"nodeSelector":{"kubernetes.io/hostname":"node01"}}}'"""
 
 

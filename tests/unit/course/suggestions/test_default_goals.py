@@ -1,6 +1,5 @@
 """The goals that the studio ticks by itself, with the safeguards, as a marker of typical exercises."""
 
-import copy
 import re
 from functools import cache
 
@@ -36,9 +35,7 @@ def _at_the_start(name):
 
 
 def learner_of(name):
-    learner = copy.copy(_at_the_start(name))
-    learner.sandbox = learner.sandbox.copy()
-    return learner
+    return _at_the_start(name).copy()
 
 
 @pytest.mark.parametrize(("name", "answer", "is_right"), ANSWERS)

@@ -2,18 +2,18 @@ import re
 
 import pytest
 
-from playground.course.format.loading import load_course
 from playground.course.format.markdown import parse_inline, to_html
 from playground.course.format.spec import Goal
 from playground.course.grading.grader import grade
 from playground.course.running.start import run_command, start_sandbox
 from playground.course.suggestions.offers import MAX_SUGGESTIONS
 from playground.course.suggestions.suggest import suggest_goals
+from tests.support.course import LESSONS
 
 NOW_MS = 1_800_000_000_000
 WEB = "kubectl create deployment web --image=nginx:1.27 --replicas=2"
 SERVICE = f"{WEB}; kubectl expose deployment web --port=80"
-CHALLENGES = {slug: lesson for slug, lesson in load_course().lessons.items() if lesson.challenge}
+CHALLENGES = {slug: lesson for slug, lesson in LESSONS.items() if lesson.challenge}
 
 
 def patch(pod_spec):
