@@ -95,28 +95,27 @@ class Cluster:
                 break
         return revision, self.kubelet.all_faults()
 
-    def dump(self) -> tuple[Json, list[Json]]:
+    def dump(self) -> tuple[Json, Json]:
         """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""
         data = self.manager.dump() | {
             "now_ms": self.now_ms,
             "dice": [self.dice.seed, self.dice.rolls],
             "revision": self.store.revision,
-            "objects": list(self.store.everything()),
+            "objects": self.store.by_kind(),
             "containers": self.kubelet.dump_containers(),
-            "writes": list(map(list, self.store.writes)),
+            "writes": list(self.store.writes),
         }
-        return data, list(self.store.of_kind("Event").values())
+        return data, dict(self.store.of_kind("Event"))
 
     @classmethod
-    def load(
-        cls, data: Json, events: list[Json], limits: Limits = DEFAULT_LIMITS, programs: Programs | None = None
-    ) -> Self:
+    def load(cls, data: Json, events: Json, limits: Limits = DEFAULT_LIMITS, programs: Programs | None = None) -> Self:
         """A cluster with the simulated runtime needs the `programs` of its containers again."""
         cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
         cluster.store.revision = data["revision"]
         cluster.store.writes.extend(map(Write._make, data["writes"]))
-        for obj in (*data["objects"], *events):
-            cluster.store.restore(obj)
+        for objects in (*data["objects"].values(), events):
+            for obj in objects.values():
+                cluster.store.restore(obj)
         cluster._resume(data, programs)
         return cluster
 

@@ -4,6 +4,7 @@ import json
 from typing import Any, TypeVar
 
 import orjson
+import pydantic_core
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -38,6 +39,14 @@ def to_json(data: Any) -> bytes:
         return orjson.dumps(data, default=list)
     except TypeError:  # orjson refuses an integer past 64 bits, which a manifest can hold.
         return json.dumps(data, separators=(",", ":")).encode()
+
+
+def from_json(text: bytes) -> Any:
+    try:
+        # This parser shares equal strings, also among sandboxes, which saves memory.
+        return pydantic_core.from_json(text)
+    except ValueError:  # It refuses very deep nesting, and a lone surrogate.
+        return json.loads(text)
 
 
 def dig(value: Any, *path: str, default: Any = None) -> Any:

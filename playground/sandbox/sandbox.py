@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, Self
 
 from playground.cluster.cluster import Cluster
@@ -18,7 +18,7 @@ from playground.host.output import Chunk, Printed
 from playground.host.shell import Shell
 from playground.host.shell_call import ShellCall
 from playground.host.stops import LimitReached, Stop, format_size
-from playground.host.tree import Tree, check_quota
+from playground.host.tree import Entry, Tree, check_quota
 from playground.host.users import HOME
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
@@ -31,7 +31,8 @@ from playground.sandbox.context import Extra, Extras, InputContext
 from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
 from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.outcome import Outcome
-from playground.sandbox.storage.packing import NewerFormat, pack, pack_tree, sizes_of, unpack, unpack_tree
+from playground.sandbox.storage.packing import NewerFormat, Parts
+from playground.sandbox.storage.parts import NAMES, SavedPart, snapshot
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
 from playground.sandbox.terminal.forwarding import forwards_of, note_connection
@@ -51,10 +52,10 @@ SKIPPED_LESS = N_("The clock moved on by only %(seconds)s s, as this cluster tak
 class Sandbox:
     def __init__(self, cluster: Cluster, tree: Tree, terminals: dict[str, Terminal]) -> None:
         self.cluster = cluster
-        self._tree = tree
+        self.tree = tree
         self.terminals = terminals
-        self._saved: dict[str, object] = {}
-        self._saved_sizes: dict[str, int] = {}
+        self._saved: dict[str, SavedPart] = {}
+        self._marked: object = None
         self._is_throwaway = False
 
     @classmethod
@@ -179,38 +180,42 @@ class Sandbox:
 
     def list_files(self) -> list[str]:
         """The regular files under the home folder, outside dot-folders."""
-        paths = [path for path, entry in self._tree.items() if entry.file_type == "file"]
+        paths = [path for path, entry in self.tree.items() if entry.file_type == "file"]
         inside = [path.removeprefix(HOME) for path in paths if path.startswith(f"{HOME}/")]
         return sorted(joiners.restored(path[1:]) for path in inside if "/." not in path.rpartition("/")[0])
 
-    def dump(self) -> dict[str, bytes]:
-        return self._dump({"cluster", "events", "files", "shell"})
+    def dump(self) -> Parts:
+        return {name: snapshot(name, data) for name, data in self._data().items()}
 
-    def dump_changes(self) -> dict[str, bytes]:
-        """The parts that changed since `load` or the last call. Time passing alone is no change."""
-        saved, self._saved = self._saved, self._marks()
-        parts = self._dump({name for name, mark in self._saved.items() if name not in saved or saved[name] != mark})
-        self._saved_sizes |= sizes_of(parts)
-        return parts
+    def dump_changes(self) -> Parts:
+        """A delta or a snapshot of each part that has changed since `load` or the last call.
+
+        Time passing alone is no change.
+        """
+        marked, self._marked = self._marked, self._cluster_mark()
+        self._saved = self._saved or {name: SavedPart(name) for name in NAMES}
+        changed = {name: data for name, data in self._data().items() if name != "cluster" or marked != self._marked}
+        return {name: save for name, data in changed.items() if (save := self._saved[name].save(data))}
 
     def estimated_bytes(self) -> int:
         """Of memory, as last saved or loaded. Measured on the lessons."""
-        return 60_000 + 2 * sum(self._saved_sizes.values())
+        return 60_000 + 2 * sum(part.size for part in self._saved.values())
 
     @classmethod
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
-        """Raises `storage.FormatError` for a damaged or newer format."""
-        data, events = (unpack(name, parts[name])[0] for name in ("cluster", "events"))
+        """Raises `FormatError` for a damaged or newer format."""
+        saved = {name: SavedPart(name) for name in NAMES}
+        data, events, files = (saved[name].load(parts[name]) for name in ("cluster", "events", "files"))
         cluster = Cluster.load(data, events, limits, CONTAINER_PROGRAMS)
         try:
-            terminals = load_terminals(unpack("shell", parts["shell"])[0])
+            terminals = load_terminals(saved["shell"].load(parts["shell"]))
         except NewerFormat:
             raise
         except (ValueError, LookupError, TypeError):
             logger.exception("The shell's state is unreadable, so it starts afresh")
-            terminals = {FIRST: Terminal()}
-        sandbox = cls(cluster, unpack_tree(parts["files"]), terminals)
-        sandbox._saved, sandbox._saved_sizes = sandbox._marks(), sizes_of(parts)
+            terminals, saved["shell"] = {FIRST: Terminal()}, SavedPart("shell")
+        sandbox = cls(cluster, {path: Entry(*entry) for path, entry in files.items()}, terminals)
+        sandbox._saved, sandbox._marked = saved, sandbox._cluster_mark()
         return sandbox
 
     def mark(self) -> object:
@@ -218,30 +223,30 @@ class Sandbox:
         now_ms = self.cluster.now_ms
         return (
             self._cluster_mark(),
-            self._tree,
+            self.tree,
             now_ms if self.cluster.containers.has_lazy_loops() else now_ms // _MINUTE_MS,
         )
 
     def orders(self) -> object:
         """Equal until the learner changes the cluster or a file."""
-        return self.cluster.orders(), self._tree
+        return self.cluster.orders(), self.tree
 
     def copy(self) -> Self:
-        return type(self)(self.cluster.copy(), self._tree, copy_terminals(self.terminals))
+        return type(self)(self.cluster.copy(), self.tree, copy_terminals(self.terminals))
 
     def with_fresh_shell(self) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
-        return type(self)(self.cluster.copy(), self._tree, {FIRST: Terminal()})
+        return type(self)(self.cluster.copy(), self.tree, {FIRST: Terminal()})
 
     @property
     def _limits(self) -> Limits:
         return self.cluster.api.limits
 
     def _file_system(self) -> FileSystem:
-        return FileSystem(LearnersMachine(self.cluster, self._tree))
+        return FileSystem(LearnersMachine(self.cluster, self.tree))
 
     def _timekeeper(self, busy: Terminal | None = None) -> Timekeeper:
-        return Timekeeper(self.cluster, self._tree, list(self.terminals.values()), busy)
+        return Timekeeper(self.cluster, self.tree, list(self.terminals.values()), busy)
 
     def _context(
         self, terminal: Terminal, command_id: str, recorder: FrameRecorder, interrupt_at_ms: int | None, extras: Extras
@@ -262,7 +267,7 @@ class Sandbox:
 
     def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
         with (
-            closing(context.file_system(self._tree)) as fs,
+            closing(context.file_system(self.tree)) as fs,
             closing(Shell(context, terminal.shell, fs, recorder.show, terminal=context.has_terminal)) as shell,
         ):
             with _reporting_stop(shell, recorder):
@@ -282,9 +287,9 @@ class Sandbox:
 
     def _keep_files(self, shell: Shell[InputContext]) -> None:
         tree = shell.tree()
-        if tree != self._tree:
+        if tree != self.tree:
             check_quota(tree, self._limits)
-        self._tree = tree
+        self.tree = tree
 
     def _keep_state(self, terminal: Terminal, shell: Shell[InputContext]) -> None:
         state = shell.state()
@@ -292,15 +297,6 @@ class Sandbox:
             size = format_size(self._limits.input_bytes)
             raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
         terminal.shell = state
-
-    def _marks(self) -> dict[str, object]:
-        """For each part, a value that changes when the part does and is cheaper than its bytes."""
-        return {
-            "cluster": self._cluster_mark(),
-            "events": list(self.cluster.store.of_kind("Event").values()),
-            "files": list(self._tree.items()),
-            "shell": copy_terminals(self.terminals),
-        }
 
     def _cluster_mark(self) -> object:
         return (
@@ -310,15 +306,9 @@ class Sandbox:
             self.cluster.kubelet.containers_revision,
         )
 
-    def _dump(self, names: set[str]) -> dict[str, bytes]:
-        cluster = cache(self.cluster.dump)
-        parts: dict[str, Callable[[], bytes]] = {
-            "cluster": lambda: pack(cluster()[0]),
-            "events": lambda: pack(cluster()[1]),
-            "files": lambda: pack_tree(self._tree),
-            "shell": lambda: pack(dump_terminals(self.terminals)),
-        }
-        return {name: make() for name, make in parts.items() if name in names}
+    def _data(self) -> dict[str, Any]:
+        cluster, events = self.cluster.dump()
+        return {"cluster": cluster, "events": events, "files": self.tree, "shell": dump_terminals(self.terminals)}
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from playground.engine.terms import Terms
 from playground.engine.worker import Worker
 from playground.limits import MIB
 from playground.sandbox.inputs import Line
+from playground.sandbox.storage.packing import joined
 from tests.support.speed import ample, unhurried_limits
 
 CAP_SECONDS = 4
@@ -35,7 +36,7 @@ class CappedLearner:
         action = Line(action) if isinstance(action, str) else action
         arguments = self._source(), VIEWPOINT, action, uuid4().hex, uuid4(), None
         result = call(self.worker, tasks.run, *arguments, seconds=seconds)
-        self.parts |= result.changed_parts
+        self.parts = joined(self.parts, result.changed_parts)
         self.now_ms = result.outcome.frames[-1].time_ms
         return result.outcome
 

@@ -77,6 +77,10 @@ class Store:
         for kind in sorted(self._objects.keys() - {"Event"}):
             yield from self._objects[kind].values()
 
+    def by_kind(self) -> dict[str, dict[str, Json]]:
+        """The same objects by kind and key, in dicts that later writes leave alone."""
+        return {kind: objects.copy() for kind, objects in sorted(self._objects.items()) if objects and kind != "Event"}
+
     def count(self) -> int:
         return sum(len(objects) for kind, objects in self._objects.items() if kind != "Event")
 

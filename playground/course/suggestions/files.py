@@ -13,7 +13,6 @@ from playground.host.users import HOME
 from playground.machinery.clock import SECOND_MS
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import unpack_tree
 
 HOLDS = N_("The file `%(name)s` holds the right answer")
 
@@ -94,6 +93,6 @@ def _files_of(sandbox: Sandbox) -> dict[str, str]:
     """The sandbox's files, without those that tools keep for themselves."""
     return {
         path.removeprefix(f"{HOME}/"): as_text(entry.content)
-        for path, entry in sorted(unpack_tree(sandbox.dump()["files"]).items())
+        for path, entry in sorted(sandbox.tree.items())
         if entry.file_type == "file" and "/." not in path and not path.startswith("/tmp/kubectl-edit-")
     }

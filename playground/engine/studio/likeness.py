@@ -11,7 +11,6 @@ from playground.engine.studio.recording import EDIT_COPY
 from playground.host.users import HOME
 from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import unpack_tree
 
 _COUNTED_OWNERS = ("ReplicaSet", "DaemonSet", "StatefulSet")
 _AGE = re.compile(r"\b(\d+[smhd])+\b")
@@ -37,7 +36,7 @@ def files_of(sandbox: Sandbox) -> dict[str, File]:
     """By their paths from the home folder. Binary files and the copies of `kubectl edit` are left out."""
     return {
         path.removeprefix(f"{HOME}/"): File(entry.file_type, text, bool(entry.mode & 0o100))
-        for path, entry in unpack_tree(sandbox.dump()["files"]).items()
+        for path, entry in sandbox.tree.items()
         if not path.startswith(EDIT_COPY) and (text := as_text(entry.content)) is not None
     }
 

@@ -15,7 +15,7 @@ from playground.host.bash import joiners, syntax
 from playground.host.bash.history.designators import ExpansionError
 from playground.host.bash.history.expansion import Piece, expand, pieces_of
 from playground.host.bash.history.quoting import quoting_after
-from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
+from playground.host.bash.shell_state import NO_HISTORY_EXPANSION, ShellState
 from playground.host.tree import Tree
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
@@ -25,7 +25,7 @@ from playground.programs.jobs import Editor, Watch
 from playground.sandbox import inputs
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import unpack, unpack_tree
+from playground.sandbox.storage.packing import joined
 
 SETTLING_MS = 10 * SECOND_MS
 INTERRUPTED, KILLED = 130, 137
@@ -142,7 +142,7 @@ class _Recorder:
         return replace(self.recording, actions=used)
 
     def _state(self) -> _State:
-        self.parts = self.parts | self.sandbox.dump_changes()
+        self.parts = joined(self.parts, self.sandbox.dump_changes())
         recording = replace(self.recording, actions=list(self.recording.actions), remarks=list(self.recording.remarks))
         return _State(self.parts, self.sandbox.cluster.now_ms, recording)
 
@@ -152,7 +152,7 @@ class _Recorder:
         since = [action for action in self.recording.actions if not any(action is it for it in then.actions)]
         actions = [*then.actions, *(action for action in since if action.changes == {"shell"})]
         self.recording = replace(then, actions=actions, remarks=list(then.remarks))
-        self.parts = parts | {"shell": self.parts["shell"]}
+        self.parts = parts | {"shell": self._state().parts["shell"]}
         self.sandbox = Sandbox.load(self.parts, self.sandbox.cluster.api.limits)
         self.sandbox.advance_to(max(time_ms, self.sandbox.cluster.now_ms))
 
@@ -174,7 +174,7 @@ class _Recorder:
             case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor) and job.kubectl:
                 self._edit_object(action, job)
             case inputs.EditorSave() | inputs.Upload():
-                before = dict(self._tree)
+                before = self.sandbox.tree
                 self._run(action)
                 self._note_files(before)
             case inputs.Interrupt() if not (isinstance(job, Watch) and job.is_over):
@@ -190,7 +190,7 @@ class _Recorder:
 
     def _queue(self, piece: Piece) -> None:
         """With `!!` and its relatives written out, since a lesson's commands have no history."""
-        if NO_HISTORY_EXPANSION in unpack("shell", self.parts["shell"])[0][""]["shell"]["options"]:
+        if NO_HISTORY_EXPANSION in self._shell.options:
             piece = Piece(piece.text)
         with suppress(ExpansionError):
             text, _, is_run = expand(piece, self.history, self.sandbox.cluster.api.limits)
@@ -220,7 +220,7 @@ class _Recorder:
             self._note(Action(command, frozenset(changes), bool(outcome.status), wait_ms))
 
     def _edit_object(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
-        before, wait_ms = dict(self._tree), self._wait_ms()
+        before, wait_ms = self.sandbox.tree, self._wait_ms()
         outcome = self._run(action)
         own = self._own_revisions()
         for change in (change for run in outcome.invocations for change in run.changes):
@@ -228,19 +228,20 @@ class _Recorder:
                 command = commands.with_lookups(commands.patching(change), self.sandbox.cluster)
                 self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
         if self.sandbox.terminal().is_idle:
-            before.pop(editor.file_name, None)  # A refused edit leaves its copy behind, saved or not.
+            # A refused edit leaves its copy behind, saved or not.
+            before = {path: entry for path, entry in before.items() if path != editor.file_name}
         self._note_files(before)
 
     def _note_files(self, before: Tree) -> None:
-        for path, entry in self._tree.items():
+        for path, entry in self.sandbox.tree.items():
             if entry.file_type == "file" and entry != before.get(path):
                 folder = posixpath.dirname(joiners.restored(path))
-                if posixpath.dirname(path) in self._tree.keys() - before.keys():
+                if posixpath.dirname(path) in self.sandbox.tree.keys() - before.keys():
                     self.recording.actions.append(Action(f"mkdir -p {shlex.quote(folder)}", frozenset({"files"})))
                 self._note_file(joiners.restored(path), entry.content)
 
     def _note_file(self, path: str, content: bytes) -> None:
-        name = path.removeprefix(f"{joiners.restored(self._shell['cwd'])}/") if not path.startswith(EDIT_COPY) else path
+        name = path.removeprefix(f"{joiners.restored(self._shell.cwd)}/") if not path.startswith(EDIT_COPY) else path
         if (text := commands.as_text(content)) is None:
             self.recording.remarks.append(Message(NOT_TEXT, {"name": name}))
             return
@@ -260,7 +261,6 @@ class _Recorder:
         """Uses the journal's command id, because later saves name an editor by the id of the command that opened it."""
         now_ms, self.revision = self.sandbox.cluster.now_ms, self.sandbox.cluster.store.revision
         outcome = self.sandbox.run(now_ms, action, self.command_id, interrupt_at_ms=self.interrupt_at_ms)
-        self.parts = self.parts | self.sandbox.dump_changes()
         self.status = outcome.status
         if outcome.status == INTERRUPTED and self.interrupt_at_ms is not None:
             self.queued.clear()
@@ -279,19 +279,14 @@ class _Recorder:
         faults = [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
         return {
             "cluster": (faults, cluster.containers.lasting_state() if with_containers else None),
-            "files": dict(self._tree),
-            "shell": self._shell | {"status": 0},
+            "files": self.sandbox.tree,
+            "shell": replace(self._shell, status=0),
             "clock": cluster.now_ms,
         }
 
     @property
-    def _tree(self) -> Tree:
-        return unpack_tree(self.parts["files"])
-
-    @property
-    def _shell(self) -> dict[str, Any]:
-        shell: dict[str, Any] = unpack("shell", self.parts["shell"])[0][""]["shell"]
-        return shell
+    def _shell(self) -> ShellState:
+        return self.sandbox.terminal().shell
 
 
 def changing_ms(sandbox: Sandbox, since_ms: int) -> int:

@@ -1,19 +1,19 @@
-"""A stored part: two bytes of format version, then compressed, a line of JSON and any raw content."""
+"""A stored part is a snapshot and the deltas after it, one behind the other.
 
-import io
-import json
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
+Each of these saves is a header (the format's version, whether it is a delta, its size) and a compressed body:
+a line of JSON, and the raw bytes that the JSON refers to.
+"""
 
-import pydantic_core
+import struct
+from collections.abc import Iterator, Mapping
+
 from isal import isal_zlib
 
-from playground.host.tree import Entry, Tree
-from playground.machinery.objects import to_json
-from playground.sandbox.storage import format1
-
 FORMAT_VERSION = 2
+Parts = dict[str, bytes]
+"""By name. Whole parts, or what one save adds to each."""
+
+_HEADER = struct.Struct(">H?I")
 _ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # Its stubs call it an instance.
 
 
@@ -25,43 +25,42 @@ class NewerFormat(FormatError):
     pass
 
 
-def pack(data: Any, content: bytes = b"") -> bytes:
-    return FORMAT_VERSION.to_bytes(2) + isal_zlib.compress(to_json(data) + b"\n" + content, level=1)
+def pack(body: bytes, *, is_delta: bool) -> bytes:
+    compressed = isal_zlib.compress(body, level=1)
+    return _HEADER.pack(FORMAT_VERSION, is_delta, len(compressed)) + compressed
 
 
-def unpack(name: str, part: bytes) -> tuple[Any, bytes]:
+def version_of(part: bytes) -> int:
     if (version := int.from_bytes(part[:2])) > FORMAT_VERSION:
         raise NewerFormat(
             f"this sandbox was saved in format {version}, and this kube-playground reads up to {FORMAT_VERSION}"
         )
+    return version
+
+
+def is_delta(save: bytes) -> bool:
+    return save.startswith(FORMAT_VERSION.to_bytes(2) + b"\x01")
+
+
+def joined(parts: Mapping[str, bytes], changes: Mapping[str, bytes]) -> Parts:
+    """The whole parts after a save."""
+    return {**parts, **{name: parts[name] + save if is_delta(save) else save for name, save in changes.items()}}
+
+
+def bodies(part: bytes) -> Iterator[bytes]:
+    """Of the snapshot, and then of each delta."""
+    offset = 0
+    while offset < len(part) or not offset:
+        header = part[offset : offset + _HEADER.size]
+        if len(header) < _HEADER.size or version_of(header) != FORMAT_VERSION or is_delta(header) != bool(offset):
+            raise FormatError("a part of this sandbox is damaged: it is no snapshot with its deltas")
+        start = offset + _HEADER.size
+        offset = start + _HEADER.unpack(header)[2]
+        yield decompressed(part[start:offset])
+
+
+def decompressed(body: bytes) -> bytes:
     try:
-        body = isal_zlib.decompress(part[2:])
+        return isal_zlib.decompress(body)
     except _ZlibError as error:
         raise FormatError(f"a part of this sandbox is damaged: {error}") from error
-    line, _, content = body.partition(b"\n")
-    try:
-        # This parser shares equal strings, also among sandboxes, which saves memory.
-        data = pydantic_core.from_json(line)
-    except ValueError:  # It refuses very deep nesting, and the lone surrogates that format 1 could hold.
-        data = json.loads(line)
-    return format1.migrate(name, data, content) if version == 1 else (data, content)
-
-
-def sizes_of(parts: Mapping[str, bytes]) -> dict[str, int]:
-    """Uncompressed. A damaged part, which the shell's may be, counts for nothing."""
-    sizes = {}
-    for name, part in parts.items():
-        with suppress(_ZlibError):
-            sizes[name] = len(isal_zlib.decompress(part[2:]))
-    return sizes
-
-
-def pack_tree(tree: Tree) -> bytes:
-    listing = [[path, entry.file_type, entry.mode, len(entry.content), entry.owner] for path, entry in tree.items()]
-    return pack(listing, b"".join(entry.content for entry in tree.values()))
-
-
-def unpack_tree(part: bytes) -> Tree:
-    listing, content = unpack("files", part)
-    reader = io.BytesIO(content)
-    return {path: Entry(file_type, mode, reader.read(size), owner) for path, file_type, mode, size, owner in listing}

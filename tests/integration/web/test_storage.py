@@ -1,7 +1,10 @@
+import base64
+import random
 import uuid
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.db import connection
 
 from playground.engine import tasks
 from playground.engine.protocol import messages
@@ -26,7 +29,7 @@ def test_a_read_rewrites_neither_cluster_nor_files():
     attempt = begin()
     after = run(attempt, "kubectl get pods -A").after
     assert [part.name for part in attempt.part_set.filter(since_version=after.version)] == ["shell"]
-    assert attempt.part_set.count() == 4
+    assert attempt.part_set.count() == 5
     assert not attempt.earlierstate_set.exists()
 
 
@@ -54,7 +57,44 @@ def test_the_states_before_the_last_changes_are_kept_and_no_others(monkeypatch):
     states = attempt.earlierstate_set.order_by("version")
     nodes = [cluster_at(attempt, state.version).api.get("Node", "", "node01") for state in states]
     assert [node["metadata"]["labels"]["round"] for node in nodes] == ["2", "3", "4"]
-    assert attempt.part_set.filter(name="cluster").count() == 4
+
+
+def stored_bytes():
+    with connection.cursor() as cursor:
+        if connection.vendor != "sqlite":
+            return cursor.execute("SELECT pg_database_size(current_database())").fetchone()[0]
+        names = "page_count", "freelist_count", "page_size"
+        pages, free, size = (cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in names)
+        return (pages - free) * size
+
+
+def test_fifty_small_changes_to_a_large_sandbox_add_little_to_the_database():
+    attempt = begin()
+    content = base64.b64encode(random.Random(0).randbytes(400_000))
+    run(attempt, "kubectl taint nodes controlplane node-role.kubernetes.io/control-plane-")
+    run(attempt, "kubectl create deployment web --image=nginx --replicas=300; sleep 10")
+    apply(attempt, "upload", name="large", content=content)
+    before = stored_bytes()
+    changes = ["kubectl label deployment web round={} --overwrite", "echo {} >> large", "kubectl run p{} --image=nginx"]
+    for number in range(50):
+        done = run(attempt, changes[number % 3].format(number))
+        assert done.change
+    assert stored_bytes() - before < 1_000_000
+    sandbox = Sandbox.load(parts.parts_at(attempt.id, done.after.version))
+    assert len(sandbox.cluster.api.list("Pod", "default")) == 316
+    assert sandbox.read_file("large")[400_000:].split() == [str(number).encode() for number in range(1, 50, 3)]
+
+
+def test_rows_that_no_state_needs_are_freed_and_a_part_is_whole_or_missing(monkeypatch):
+    monkeypatch.setattr(parts, "EARLIER_STATES_KEPT", 3)
+    attempt, versions = begin(), {}
+    for number in range(100):
+        versions[run(attempt, f"echo {number} > f").after.version] = number
+    assert attempt.part_set.filter(name="files").count() < 70
+    found = {version: parts.parts_at(attempt.id, version) for version in versions}
+    whole = {version: each for version, each in found.items() if len(each) == 4}
+    assert 4 <= len(whole) < 70
+    assert all(int(Sandbox.load(each).read_file("f")) == versions[version] for version, each in whole.items())
 
 
 def test_a_save_on_a_stale_version_is_refused():

@@ -1,6 +1,7 @@
 """The clock never goes back by itself, however costly the cluster and however long the idleness."""
 
 import pytest
+from django.db.models import F
 
 from playground.engine import tasks
 from playground.web.learn.models import MAX_CATCH_UP_MS, NOTE_CLOCK_EVERY_MS, Attempt, JournalEntry
@@ -62,7 +63,8 @@ async def test_saving_time_ages_neither_the_scrollback_nor_the_history(wall_cloc
         assert after.stamp != before.stamp
         assert after.version == before.version
         assert await in_database(JournalEntry.objects.count) == 1
-        assert await in_database(after.part_set.filter(name="cluster").count) == 2
+        assert await in_database(after.earlierstate_set.count) == 1
+        assert await in_database(after.part_set.filter(since_version=F("until_version")).count) == 0
 
 
 async def test_a_quiet_cluster_is_not_saved_as_time_passes(wall_clock):

@@ -7,6 +7,7 @@ from playground.cluster.cluster import Cluster
 from playground.sandbox.inputs import Line
 from playground.sandbox.runtime import simulated
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage.packing import joined
 from tests.support.speed import unhurried_limits
 
 
@@ -27,7 +28,7 @@ class Learner:
     def do(self, action, **options):
         action = Line(action) if isinstance(action, str) else action
         outcome = self.sandbox.run(self.now_ms, action, f"command-{next(self._ids)}", **options)
-        self.parts |= self.sandbox.dump_changes()
+        self.parts = joined(self.parts, self.sandbox.dump_changes())
         self.reopen()
         return outcome
 

@@ -10,7 +10,7 @@ WHO = "kubectl auth whoami --token=$T -o jsonpath={.status.userInfo.username}"
 
 
 def stored(learner, kind):
-    return [obj["metadata"]["name"] for obj in learner.sandbox.cluster.dump()[0]["objects"] if obj["kind"] == kind]
+    return [obj["metadata"]["name"] for obj in learner.sandbox.cluster.store.of_kind(kind).values()]
 
 
 def test_built_in_roles_are_saved_only_once_changed(learner):

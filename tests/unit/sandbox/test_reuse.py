@@ -5,7 +5,6 @@ import pytest
 from playground.cluster.cluster import Cluster
 from playground.course.running.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import pack, unpack
 
 NOW_MS = 1_767_225_600_000
 LOOK_AROUND = "cat secret /tmp/secret; echo $x $y; alias; declare -f f; trap; umask; dirs; shopt extglob; history"
@@ -57,8 +56,3 @@ def test_a_shared_start_is_never_far_behind_the_clock():
 def test_warming_up_runs_into_no_error(caplog):
     warm_up()
     assert caplog.records == []
-
-
-@pytest.mark.parametrize("value", [2**70, "日本語", 0.1])
-def test_whatever_json_can_hold_is_stored_unchanged(value):
-    assert unpack("files", pack({"value": value}, b"a\nb")) == ({"value": value}, b"a\nb")

@@ -2,7 +2,8 @@ import pytest
 
 from playground.sandbox.inputs import Line
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import FORMAT_VERSION, FormatError, pack, unpack
+from playground.sandbox.storage.packing import FORMAT_VERSION, FormatError
+from playground.sandbox.storage.parts import snapshot, unpack
 
 CHANGES = {
     "a read": ("k get pods -A | grep -c . ; ls", {"shell"}),
@@ -44,7 +45,7 @@ def test_a_newer_format_is_refused(learner, name):
         Sandbox.load(parts)
 
 
-@pytest.mark.parametrize("damaged", [b"", b"\x00\x01junk", pack({"shell": 1}), pack([])])
+@pytest.mark.parametrize("damaged", [b"", b"\x00\x01junk", snapshot("shell", {"shell": 1}), snapshot("shell", [])])
 def test_a_damaged_shell_starts_afresh(learner, caplog, damaged):
     learner.do("echo a > f")
     learner.parts["shell"] = damaged
@@ -56,8 +57,8 @@ def test_a_damaged_shell_starts_afresh(learner, caplog, damaged):
 
 def test_a_declaration_that_no_longer_parses_is_lost_alone(learner):
     learner.do("x=1")
-    data, _ = unpack("shell", learner.parts["shell"])
+    data = unpack("shell", learner.parts["shell"])
     data[""]["shell"]["declarations"].insert(0, "if then (")
-    learner.parts["shell"] = pack(data)
+    learner.parts["shell"] = snapshot("shell", data)
     learner.reopen()
     assert learner.out("echo $x") == "1\n"

@@ -12,13 +12,13 @@ from typing import Any
 from playground.sandbox.storage.format1 import cluster, events, files, shell, watches
 
 
-def migrate(name: str, data: Any, content: bytes) -> tuple[Any, bytes]:
+def migrate(name: str, data: Any, content: bytes) -> Any:
     data = _without_lone_surrogates(data)
     if name == "files":
         return files.migrate(data, content)
     if name == "shell" and data["job_kind"] == "follow":
         watches.migrate(data["job"])
-    return {"cluster": cluster, "events": events, "shell": shell}[name].migrate(data), b""
+    return {"cluster": cluster, "events": events, "shell": shell}[name].migrate(data)
 
 
 def _without_lone_surrogates(data: Any) -> Any:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from playground.sandbox.storage.format1 import containers, writes
+from playground.sandbox.storage.format1 import containers, objects, writes
 
 
 def migrate(data: dict[str, Any]) -> dict[str, Any]:
     writes.migrate(data)
     containers.migrate(data)
-    return data
+    return data | {"objects": objects.by_kind(data["objects"])}

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from playground.sandbox.storage.format1.objects import by_key
 
-def migrate(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return events
+
+def migrate(events: list[dict[str, Any]]) -> dict[str, Any]:
+    return by_key(events)

@@ -1,10 +1,12 @@
 """The files: a list of path, type, mode and size, and their contents joined in that order."""
 
+import io
 from typing import Any
 
 _LEARNER = 1000
 """The owner of them all."""
 
 
-def migrate(listing: list[list[Any]], content: bytes) -> tuple[Any, bytes]:
-    return [[*row, _LEARNER] for row in listing], content
+def migrate(listing: list[list[Any]], content: bytes) -> dict[str, tuple[Any, ...]]:
+    read = io.BytesIO(content).read
+    return {path: (file_type, mode, read(size), _LEARNER) for path, file_type, mode, size in listing}

@@ -9,12 +9,13 @@ from playground.engine import tasks
 from playground.engine.protocol.messages import Focus
 from playground.engine.terms import Terms
 from playground.engine.view import View
+from playground.sandbox.storage.parts import NAMES
 from playground.web import workers
 from playground.web.learn.models import Attempt
 from playground.web.learn.service.runner import Runner
 from playground.web.learn.stored import storage
 from playground.web.learn.stored.database import in_database
-from playground.web.learn.stored.parts import NAMES, parts_at
+from playground.web.learn.stored.parts import parts_at
 
 
 async def peek(attempt: Attempt, focus: Focus, *, version: int | None = None, time_ms: int | None = None) -> View:

@@ -10,6 +10,7 @@ from django.conf import settings
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import WorkerError
+from playground.sandbox.storage.packing import joined
 from playground.web import workers
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, wall_clock_ms
 from playground.web.learn.service import entries
@@ -60,7 +61,7 @@ async def cut_short(runner: Runner, moments: Sequence[messages.Moment]) -> bool:
     except WorkerError as error:
         # Then none of it counts.
         shorter = replace(entries.failure(wait.attempt, command, "", error), stamp=stamp, ended_ms=started_ms)
-    shorter = replace(shorter, parts=wait.parts | shorter.parts, started_ms=started_ms, playing_ms=0)
+    shorter = replace(shorter, parts=joined(wait.parts, shorter.parts), started_ms=started_ms, playing_ms=0)
     return await in_database(storage.save_instead, runner.attempt_id, shorter)
 
 

@@ -11,7 +11,7 @@ from playground.host.output import Chunk
 from playground.messages import N_
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry
 from playground.web.learn.stored import journal, storage
-from playground.web.learn.stored.parts import keep_earlier_state, parts_at, replace_parts
+from playground.web.learn.stored.parts import keep_earlier_state, parts_at, restore_parts
 
 # The shell's variables and history stay as they are, so that the undone command can be recalled and mended.
 RESTORED_PARTS = ("cluster", "events", "files")
@@ -90,7 +90,7 @@ def go_back(attempt_id: UUID, message: GoingBack) -> None:
                 keep_earlier_state(attempt, entry, left.version, RESTART_LABEL)
         attempt.stamp, attempt.wait, attempt.timeline = uuid4(), None, attempt.timeline + 1
         attempt.set_clock(target.time_ms)
-        replace_parts(attempt, {name: parts[name] for name in RESTORED_PARTS})
+        restore_parts(attempt, {name: parts[name] for name in RESTORED_PARTS})
 
 
 def _target(attempt: Attempt, message: GoingBack) -> _Target | None:

@@ -1,24 +1,34 @@
-"""A sandbox's stored parts, and the earlier states that keep old ones alive. The SQL is plain, as in `rows`."""
+"""A sandbox's stored parts, and the earlier states that keep old ones alive."""
 
 from uuid import UUID
 
+from playground.sandbox.storage.packing import Parts, is_delta
 from playground.web.learn.models import Attempt, EarlierState, JournalEntry, Part
 from playground.web.learn.stored import rows
 
-NAMES = ("cluster", "events", "files", "shell")
 EARLIER_STATES_KEPT = 50
-_DELETE_UNNEEDED = "DELETE FROM learn_part WHERE attempt_id = %s AND until_version IS NOT NULL" + "".join(
-    f""" AND NOT EXISTS (SELECT 1 FROM learn_{table} state WHERE state.attempt_id = learn_part.attempt_id
-    AND state.version >= since_version AND state.version < until_version)"""
+_NO_STATE_NEEDS_IT = " AND ".join(
+    f"""NOT EXISTS (SELECT 1 FROM learn_{table} state
+    WHERE state.attempt_id = %s AND state.version >= since AND state.version < until)"""
     for table in ("earlierstate", "undonestate", "stepstart")
 )
+# A snapshot and its deltas share their `until_version`. They go together, so that a part is whole or else missing.
+_DELETE_UNNEEDED = f"""DELETE FROM learn_part WHERE attempt_id = %s AND (
+    since_version = until_version OR (name, until_version) IN (
+        SELECT name, until FROM (
+            SELECT name, MIN(since_version) AS since, until_version AS until FROM learn_part
+            WHERE attempt_id = %s AND until_version IS NOT NULL GROUP BY name, until_version
+        ) ended WHERE {_NO_STATE_NEEDS_IT}))"""
 
 
-def parts_at(attempt_id: UUID, version: int) -> dict[str, bytes]:
+def parts_at(attempt_id: UUID, version: int) -> Parts:
     """Some are missing if a later save has dropped that state."""
     standing = """SELECT name, data FROM learn_part
-        WHERE attempt_id = %s AND since_version <= %s AND (until_version IS NULL OR until_version > %s)"""
-    return {name: bytes(data) for name, data in rows.execute(standing, attempt_id, version, version)}
+        WHERE attempt_id = %s AND since_version <= %s AND (until_version IS NULL OR until_version > %s) ORDER BY id"""
+    saves: dict[str, list[bytes]] = {}
+    for name, data in rows.execute(standing, attempt_id, version, version):
+        saves.setdefault(name, []).append(data)
+    return {name: b"".join(each) for name, each in saves.items()}
 
 
 def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, label: str) -> None:
@@ -31,6 +41,7 @@ def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, labe
         SELECT version FROM learn_earlierstate WHERE attempt_id = %s AND undone_at IS NULL
         ORDER BY version DESC LIMIT 1 OFFSET %s))"""
     rows.execute(surplus, attempt.id, attempt.id, EARLIER_STATES_KEPT)
+    rows.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
 
 
 def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> None:
@@ -46,10 +57,16 @@ def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> Non
     rows.execute(first, attempt.id, attempt.step_id, number, version, entry.time_ms)
 
 
-def replace_parts(attempt: Attempt, parts: dict[str, bytes]) -> None:
-    names = ", ".join("%s" for _ in parts) or "NULL"
-    ending = f"UPDATE learn_part SET until_version = %s WHERE attempt_id = %s AND name IN ({names})"
-    rows.execute(f"{ending} AND until_version IS NULL", attempt.version, attempt.id, *parts)
-    for name, data in parts.items():
+def add_saves(attempt: Attempt, saves: Parts) -> None:
+    """A delta joins its part's rows. A snapshot ends them, and then the rows that no state needs are freed."""
+    if ended := [name for name, data in saves.items() if not is_delta(data)]:
+        attempt.part_set.filter(name__in=ended, until_version=None).update(until_version=attempt.version)
+        rows.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
+    for name, data in saves.items():
         rows.insert(Part(attempt_id=attempt.id, name=name, since_version=attempt.version, data=data))
-    rows.execute(_DELETE_UNNEEDED, attempt.id)
+
+
+def restore_parts(attempt: Attempt, parts: Parts) -> None:
+    """Make these whole parts the current ones. Of one that begins with the current one, only the rest is stored."""
+    current = parts_at(attempt.id, attempt.version)
+    add_saves(attempt, {name: rest for name, part in parts.items() if (rest := part.removeprefix(current[name]))})

@@ -12,9 +12,10 @@ from django.utils import timezone
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import Progress
 from playground.host.output import Chunk
+from playground.sandbox.storage.parts import NAMES
 from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
 from playground.web.learn.stored import journal, lessons, predictions, rows
-from playground.web.learn.stored.parts import NAMES, keep_earlier_state, parts_at, replace_parts
+from playground.web.learn.stored.parts import add_saves, keep_earlier_state, parts_at, restore_parts
 
 LONGEST_ERROR = 300
 SCROLLBACK_ENTRIES = 300
@@ -93,7 +94,7 @@ def begin(
             # The journal stays, so that a command from before a reset does not run again after it.
             for states in (attempt.earlierstate_set, attempt.undonestate_set, attempt.stepstart_set):
                 states.all().delete()
-        replace_parts(attempt, parts)
+        add_saves(attempt, parts)
     return attempt
 
 
@@ -122,7 +123,7 @@ def save_checkpoint(base: Attempt, stamp: UUID, parts: dict[str, bytes], clock_m
         attempt.stamp = stamp
         if clock_ms is not None:
             attempt.set_clock(clock_ms)
-        replace_parts(attempt, parts)
+        add_saves(attempt, parts)
     return attempt
 
 
@@ -145,7 +146,7 @@ def save(base: Attempt, command: CommandRecord) -> tuple[Attempt, JournalEntry]:
         if command.change is not None:
             keep_earlier_state(attempt, entry, base.version, journal.storable(command.change))
         journal.trim(attempt, entry)
-        replace_parts(attempt, command.parts)
+        add_saves(attempt, command.parts)
     return attempt, entry
 
 
@@ -163,7 +164,7 @@ def save_instead(attempt_id: UUID, command: CommandRecord) -> bool:
         attempt.timeline += 1
         _advance(attempt, command)
         attempt.journal.filter(command_id=command.id).update(**_entry_fields(attempt, command))
-        replace_parts(attempt, command.parts)
+        restore_parts(attempt, command.parts)
     return True
 
 

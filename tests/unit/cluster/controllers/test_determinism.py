@@ -45,7 +45,7 @@ def act(world, seed):
 
 
 def saved(cluster):
-    return json.dumps(cluster.dump(), sort_keys=True)
+    return json.dumps(cluster.dump())
 
 
 @pytest.mark.parametrize("seed", range(8))

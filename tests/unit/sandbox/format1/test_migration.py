@@ -1,3 +1,4 @@
+import json
 import re
 import zlib
 
@@ -5,12 +6,14 @@ import pytest
 
 from playground.sandbox.inputs import Aside, EditorSave, Interrupt, Line
 from playground.sandbox.sandbox import Sandbox
-from playground.sandbox.storage.packing import unpack
-from tests.unit.sandbox.format1.scenes import SCENES, play, stored
+from playground.sandbox.storage.parts import unpack
+from tests.unit.sandbox.format1.lines import SCENES
+from tests.unit.sandbox.format1.scenes import play, stored
 
 
 def data_of(parts):
-    return {name: unpack(name, part) for name, part in parts.items()}
+    """As JSON has it, where a tuple is a list."""
+    return json.loads(json.dumps({name: unpack(name, part) for name, part in parts.items()}, default=bytes.hex))
 
 
 def shape(data, path=""):
@@ -19,7 +22,7 @@ def shape(data, path=""):
         return {f"{path}: {data['kind']}"}
     if isinstance(data, dict):
         inner = [shape(value, f"{path}.{re.sub(r'.*[/0-9].*', '*', key)}") for key, value in data.items()]
-    elif isinstance(data, list | tuple):
+    elif isinstance(data, list):
         inner = [shape(value, f"{path}[]") for value in data]
     else:
         inner = []
