@@ -31,7 +31,7 @@ _MODIFIED = "the object has been modified; please apply your changes to the late
 
 
 class ApiServer(Reader):
-    """Only a client passes `warn`, and only its objects are held to the limits on size."""
+    """Only a client passes `warn`, and only its writes are held to etcd's limits on size."""
 
     def __init__(self, store: Store, registry: Registry, admission: Chain, dice: Dice, limits: Limits) -> None:
         super().__init__(store, registry, dice, limits)
@@ -155,9 +155,8 @@ class ApiServer(Reader):
     def finalize_namespace(self, request: Request, obj: Json) -> Json:
         old = self.get("Namespace", "", name_of(obj))
         others = [name for name in old["spec"].get("finalizers", ()) if name != "kubernetes"]
-        return self._replace(
-            request, self.registry.get("Namespace"), old | {"spec": {"finalizers": others} if others else {}}, old
-        )
+        obj = old | {"spec": {"finalizers": others} if others else {}}
+        return self._replace(request, self.registry.get("Namespace"), obj, old)
 
     def bind(self, request: Request, pod: Json, node_name: str) -> Json:
         pod = self.get("Pod", namespace_of(pod), name_of(pod))

@@ -6,7 +6,8 @@ from playground.machinery.objects import Json, condition_of, dig, is_terminating
 
 
 def has_ended(pod: Json) -> bool:
-    return dig(pod, "status", "phase") in ("Succeeded", "Failed")
+    status = pod.get("status")
+    return isinstance(status, dict) and status.get("phase") in ("Succeeded", "Failed")
 
 
 def is_active(pod: Json) -> bool:

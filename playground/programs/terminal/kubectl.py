@@ -27,11 +27,6 @@ STREAM_PATIENCE_MS = 600 * SECOND_MS
 USE_BACKGROUND = N_("This keeps the terminal busy. Open another with +, or press Ctrl-C and add `&` to the line.")
 
 
-def request_of(call: TerminalCall, field_manager: str) -> Request:
-    """The request that puts a program's writes down to the command line that ran it."""
-    return Request(field_manager, call.context.command_id, ADMIN, command=command_line(call))
-
-
 def context_of(call: TerminalCall) -> Context:
     run = call.context
     client, limits = run.client("kubectl", command_line(call)), call.host.limits
@@ -54,11 +49,18 @@ def kubectl(call: TerminalCall) -> int:
 
 
 def resume_with(suspended: Suspended, text: str | None, call: TerminalCall) -> int:
-    call.env = suspended.env
+    """Its writes are put down to the command line that began it."""
+    call.name, call.args, call.env = "kubectl", suspended.state["argv"], suspended.env
     return _drive(call, partial(main.resume, clone(suspended.state), text))
 
 
 def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
+    # What `exec` or `cp` sets off in a pod has this command as its cause.
+    with call.context.cluster.kubelet.api.using(Request("kubectl", call.context.command_id, ADMIN)):
+        return _take_steps(call, step)
+
+
+def _take_steps(call: TerminalCall, step: Callable[[Context], int]) -> int:
     editor = call.env.get("KUBE_EDITOR", "").strip() or call.env.get("EDITOR", "").strip() or "vi"
     program = editor.split()[0]
     for _ in range(MAX_SCRIPTED_EDITS):

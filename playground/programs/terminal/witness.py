@@ -15,7 +15,7 @@ from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import parse
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.terminal.invocation import Invocation, Witnessed
-from playground.programs.terminal.kubectl import context_of, request_of, resume_with
+from playground.programs.terminal.kubectl import context_of, resume_with
 
 CHANGES_KEPT = 20
 LARGEST_MANIFEST = 100_000
@@ -46,9 +46,7 @@ def witnessed(kubectl: Callable[[TerminalCall], int]) -> Callable[[TerminalCall]
         call.files = files
         cluster.store.watchers.append(notice)
         try:
-            # What `exec` or `cp` sets off in a pod is put down to this command.
-            with cluster.kubelet.api.using(request_of(call, "kubectl")):
-                return kubectl(call)
+            return kubectl(call)
         finally:
             cluster.store.watchers.remove(notice)
             stdout, stderr = text_of(call.printed, "stdout"), text_of(call.printed, "stderr")

@@ -75,7 +75,16 @@ class Watcher:
         cluster = self._cluster
         run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
         files = Files(run.file_system(self._tree), self._state.cwd)
-        call = ShellCall("kubectl", [], "", job.kubectl.env, files, run, lambda call: None, lambda call, script: 1)
+        call = ShellCall(
+            "kubectl",
+            job.kubectl.state["argv"],
+            "",
+            job.kubectl.env,
+            files,
+            run,
+            lambda call: None,
+            lambda call, script: 1,
+        )
         state, ending = json.dumps(job.kubectl.state), None
         compared = job.compared_bytes + max(len(state), LOOK_BYTES if job.due_ms else 0)
         try:

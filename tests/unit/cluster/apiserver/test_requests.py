@@ -5,7 +5,9 @@ import pytest
 from playground.cluster.apiserver.request import Request
 from playground.cluster.auth.users import User, groups_of
 from playground.cluster.cluster import Cluster
+from playground.course.running.start import start_sandbox
 from playground.machinery.errors import Forbidden
+from playground.sandbox.inputs import Line
 
 ALICE, BOB = (User(name, groups_of(name, ["system:masters"])) for name in ("alice", "bob"))
 WEB = {
@@ -68,3 +70,15 @@ def test_the_endpoint_controllers_updates_are_logged_as_theirs():
 
     updates = {(it.kind, it.actor) for it in cluster.store.writes if it.verb == "update" and "Endpoint" in it.kind}
     assert updates == {("Endpoints", "endpoint-controller"), ("EndpointSlice", "endpoint-slice-controller")}
+
+
+def test_what_a_pod_shell_does_when_it_ends_is_put_down_to_the_line_that_opened_it():
+    sandbox = start_sandbox(None, seed=1, now_ms=1_767_225_600_000)
+    opening = "kubectl run t --rm -it --image=busybox --restart=Never -- sh"
+    sandbox.run(sandbox.cluster.now_ms, Line(opening), "open")
+    changes = []
+    sandbox.cluster.store.watchers.append(changes.append)
+    sandbox.run(sandbox.cluster.now_ms + 5000, Line("exit"), "close")
+
+    requests = [(it.request.field_manager, it.request.cause, it.request.command) for it in changes if it.kind == "Pod"]
+    assert requests[:2] == [("kubelet", "close", ""), ("kubectl", "close", opening)]
