@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Self
 
 from playground.cluster.admission import CHAIN
-from playground.cluster.apiserver.client import Client
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.registry import Registry
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store, Write
+from playground.cluster.client import Client
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.install import bootstrap

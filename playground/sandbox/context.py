@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from playground.cluster.apiserver.client import Client
 from playground.cluster.apiserver.request import Request
 from playground.cluster.auth.users import ADMIN
+from playground.cluster.client import Client
 from playground.cluster.cluster import Cluster
 from playground.cluster.node.faults import FAULTS
 from playground.host.bash.computing import Meter

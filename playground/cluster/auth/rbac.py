@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from playground.cluster.auth import users
-from playground.cluster.auth.rules import Permission, allows, compact, format_rule, format_strings, not_covered
 from playground.cluster.auth.users import MASTERS, User
 from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.discovery import Resource
@@ -12,6 +11,7 @@ from playground.machinery.errors import Forbidden, NotFound, NotSimulated, aggre
 from playground.machinery.go.golang import quote
 from playground.machinery.listers import ObjectReader
 from playground.machinery.objects import Json, namespace_of
+from playground.machinery.policy_rules import Permission, allows, compact, format_rule, format_strings, not_covered
 
 _EVERYTHING = [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]}, {"verbs": ["*"], "nonResourceURLs": ["*"]}]
 

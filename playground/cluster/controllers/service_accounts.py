@@ -7,7 +7,8 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.auth.tokens import secret_token
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
-from playground.cluster.kinds.secret import ACCOUNT_NAME, ACCOUNT_UID, TOKEN_TYPE, encoded
+from playground.cluster.kinds.secret import ACCOUNT_UID
+from playground.machinery.core.secrets import ACCOUNT_NAME, TOKEN_TYPE, encoded
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
 

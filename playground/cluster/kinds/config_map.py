@@ -1,22 +1,13 @@
 """ConfigMaps, and the rules that they share with Secrets."""
 
-from base64 import b64decode
-
 from playground.cluster.apiserver.strategy import Strategy, age_of, columns
 from playground.machinery import field
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.field import Errors, each_invalid
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json, name_of
 
 MAX_BYTES = 1024 * 1024
-
-
-def contents_of(obj: Json) -> dict[str, bytes]:
-    """What a ConfigMap or a Secret holds."""
-    if obj["kind"] == "Secret":
-        return {key: b64decode(value) for key, value in obj.get("data", {}).items()}
-    texts = {key: value.encode() for key, value in obj.get("data", {}).items()}
-    return texts | {key: b64decode(value) for key, value in obj.get("binaryData", {}).items()}
 
 
 def validate_contents(obj: Json, size_path: str) -> Errors:

@@ -1,12 +1,12 @@
 from playground.cluster.apiserver.strategy import Strategy, columns
 from playground.cluster.kinds.resource_quota import validate_resource_name
 from playground.machinery import field
+from playground.machinery.core.pod_resources import LIMIT_RANGE_BOUNDS
 from playground.machinery.field import Errors, each_invalid, invalid
 from playground.machinery.names import qualified_name_errors
 from playground.machinery.objects import Json, name_of
 from playground.machinery.quantity import parse_quantity
 
-BOUNDS = ("max", "min", "default", "defaultRequest", "maxLimitRequestRatio")
 _TYPES = ("Pod", "Container", "PersistentVolumeClaim")
 _OVERCOMMITTABLE = ("cpu", "memory", "ephemeral-storage", "storage")
 # The lower bound, the upper one, the one that is blamed, and what the message calls the two.
@@ -48,8 +48,8 @@ class LimitRange(Strategy):
 
 
 def _validate_limit(limit: Json, path: str) -> Errors:
-    bounds = {key: limit.get(key, {}) for key in BOUNDS}
-    for key in BOUNDS:
+    bounds = {key: limit.get(key, {}) for key in LIMIT_RANGE_BOUNDS}
+    for key in LIMIT_RANGE_BOUNDS:
         if limit["type"] == "Pod" and key.startswith("default") and bounds[key]:
             yield field.forbidden(f"{path}.{key}", "may not be specified when `type` is 'Pod'")
             bounds[key] = {}
@@ -60,7 +60,9 @@ def _validate_limit(limit: Json, path: str) -> Errors:
         why = "either minimum or maximum storage value is required, but neither was provided"
         yield field.required(f"{path}.limits", why)
     for name in sorted({name for amounts in bounds.values() for name in amounts}):
-        yield from _validate_amounts(name, {key: bounds[key][name] for key in BOUNDS if name in bounds[key]}, path)
+        yield from _validate_amounts(
+            name, {key: bounds[key][name] for key in LIMIT_RANGE_BOUNDS if name in bounds[key]}, path
+        )
 
 
 def _validate_amounts(name: str, texts: dict[str, str], path: str) -> Errors:

@@ -5,12 +5,11 @@ from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, column
 from playground.cluster.kinds.networking.syntax import validate_cidr
 from playground.cluster.kinds.podspec.resources import validate_quantity
 from playground.machinery import field
+from playground.machinery.core.nodes import node_roles
 from playground.machinery.core.taints import TAINT_EFFECTS
 from playground.machinery.field import Errors, each_invalid, items
 from playground.machinery.names import label_value_errors, qualified_name_errors
-from playground.machinery.objects import Json, condition_of, dig, labels_of, name_of
-
-_ROLE_PREFIX = "node-role.kubernetes.io/"
+from playground.machinery.objects import Json, condition_of, dig, name_of
 
 
 class Node(Strategy):
@@ -81,9 +80,3 @@ def node_status(node: Json) -> str:
     ready = dig(condition_of(node, "Ready"), "status")
     status = "Unknown" if ready is None else "Ready" if ready == "True" else "NotReady"
     return f"{status},SchedulingDisabled" if node["spec"].get("unschedulable") else status
-
-
-def node_roles(node: Json) -> list[str]:
-    labels = labels_of(node)
-    roles = {key.removeprefix(_ROLE_PREFIX) for key in labels if key.startswith(_ROLE_PREFIX)}
-    return sorted(filter(None, roles | {labels.get("kubernetes.io/role", "")}))

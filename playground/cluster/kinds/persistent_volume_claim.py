@@ -6,6 +6,7 @@ from playground.cluster.kinds.podspec.internal import as_internal, internal_diff
 from playground.cluster.kinds.podspec.warnings import fractional_bytes
 from playground.machinery import field
 from playground.machinery.core import storage
+from playground.machinery.core.storage import capacity_and_modes
 from playground.machinery.field import Errors, forbidden
 from playground.machinery.objects import Json, annotations_of, clone, dig, is_terminating, name_of
 from playground.machinery.quantity import parse_quantity
@@ -75,13 +76,6 @@ class PersistentVolumeClaim(Strategy):
 def set_claim_defaults(claim: Json) -> None:
     claim["spec"].setdefault("volumeMode", "Filesystem")
     claim["status"].setdefault("phase", "Pending")
-
-
-def capacity_and_modes(claim: Json) -> tuple[str, str]:
-    if "volumeName" not in claim["spec"]:
-        return "", ""
-    status = claim["status"]
-    return dig(status, "capacity", "storage", default="0"), storage.short_modes(status.get("accessModes", ()))
 
 
 def legacy_class_warning() -> str:

@@ -1,25 +1,25 @@
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from playground.cluster.apiserver.strategy import Strategy, age_of, columns
-from playground.cluster.kinds.config_map import contents_of, validate_contents, validate_immutability
-from playground.cluster.kinds.key_pairs import key_pair_error
+from playground.cluster.kinds.config_map import validate_contents, validate_immutability
 from playground.machinery import field
+from playground.machinery.core.secrets import (
+    ACCOUNT_NAME,
+    DOCKER_CONFIG_TYPE,
+    TLS_TYPE,
+    TOKEN_TYPE,
+    contents_of,
+    encoded,
+)
 from playground.machinery.field import Errors
 from playground.machinery.go.json_syntax import object_error
+from playground.machinery.key_pairs import key_pair_error
 from playground.machinery.objects import Json, annotations_of, name_of
 
-TOKEN_TYPE = "kubernetes.io/service-account-token"
-TLS_TYPE = "kubernetes.io/tls"
-DOCKER_CONFIG_TYPE = "kubernetes.io/dockerconfigjson"
-ACCOUNT_NAME = "kubernetes.io/service-account.name"
 ACCOUNT_UID = "kubernetes.io/service-account.uid"
 _JSON_KEYS = {"kubernetes.io/dockercfg": ".dockercfg", DOCKER_CONFIG_TYPE: ".dockerconfigjson"}
-
-
-def encoded(content: bytes | str) -> str:
-    return b64encode(content.encode() if isinstance(content, str) else content).decode()
 
 
 class Secret(Strategy):

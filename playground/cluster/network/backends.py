@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from playground.cluster.apiserver.reader import Reader
+from playground.machinery.core.services import is_ready
 from playground.machinery.core.well_known import SERVICE_NAME, ZONE
 from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of
 
@@ -20,10 +21,6 @@ class Backend(NamedTuple):
 def slices_of(api: Reader, service: Json) -> list[Json]:
     name, namespace, slices = name_of(service), namespace_of(service), api.store.of_kind("EndpointSlice").values()
     return [each for each in slices if labels_of(each).get(SERVICE_NAME) == name and namespace_of(each) == namespace]
-
-
-def is_ready(endpoint: Json) -> bool:
-    return bool(dig(endpoint, "conditions", "ready", default=True))
 
 
 def backends_of(api: Reader, service: Json, service_port: Json) -> list[Backend]:

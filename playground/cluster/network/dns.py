@@ -2,11 +2,12 @@
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network.addresses import DNS_ADDRESS
-from playground.cluster.network.backends import is_ready, slices_of
+from playground.cluster.network.backends import slices_of
 from playground.cluster.network.policies import Peer, allows, peer_of
 from playground.cluster.network.routing import Reached, connect
 from playground.host.network import DnsAnswer
 from playground.machinery.addresses import node_address, parse_ip
+from playground.machinery.core.services import is_ready
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 DOMAIN = "cluster.local"

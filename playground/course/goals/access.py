@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field, model_validator
 
 from playground.cluster.auth import rbac, users
-from playground.cluster.auth.rules import Permission
 from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.base import NOT_FOUND, GoalType, Kinds
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, OneOrMany, parsed_by
+from playground.machinery.policy_rules import Permission
 from playground.messages import N_
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.selecting.resource_types import find_resource

@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.kinds.pod import pod_status
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.file import as_text, is_same_text
@@ -15,6 +14,7 @@ from playground.course.goals.pods import HAS_STATUS
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, shaped
 from playground.host.host import Host
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.objects import Json, namespace_of
 from playground.messages import N_
 

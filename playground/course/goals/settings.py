@@ -8,12 +8,12 @@ from typing import ClassVar
 from pydantic import Field
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.kinds.config_map import contents_of
 from playground.course.goals.base import GoalType, Kinds
 from playground.course.goals.file import as_text, is_same_text
 from playground.course.goals.metadata import FieldPath, field_finding, field_text
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.cron import ScheduleError, parse_schedule
 from playground.machinery.objects import Json
 from playground.machinery.quantity import QuantityError, parse_quantity

@@ -8,7 +8,6 @@ from posixpath import join, normpath
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.node.images.catalogue import InvalidImageName, parse_reference
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.goals.runs import ANY_TAG, command_of, containers_of, logs_of, mounts_of, pod_spec_of
@@ -16,6 +15,7 @@ from playground.course.grading.workloads import TEMPLATE_PATHS
 from playground.course.suggestions.offers import Offers, meets, picking
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import FieldKeys
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.messages import N_
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from playground.cluster.kinds.config_map import contents_of
 from playground.course.goals.allowed_nodes import PASSING_TAINTS
 from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.suggestions.offers import Offers, meets
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.core.taints import format_taint
 from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.messages import N_

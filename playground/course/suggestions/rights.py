@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playground.cluster.auth import rbac, users
-from playground.cluster.auth.rules import Permission
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.verdict import stand_in
@@ -13,6 +12,7 @@ from playground.course.grading.workloads import identity_of
 from playground.course.suggestions.offers import EVERYTHING, NO_OBJECT, Offers, meets
 from playground.machinery.discovery import Resource
 from playground.machinery.objects import Json, namespace_of
+from playground.machinery.policy_rules import Permission
 from playground.messages import N_
 
 HAS_RIGHTS = N_("%(kind)s `%(name)s` has the rights that it needs")

@@ -1,1 +1,1 @@
-"""Reading the core types: conditions, pod specs, resources, taints and node affinity."""
+"""Reading the core types, for the server and its clients alike."""

@@ -8,6 +8,8 @@ from playground.machinery.core.pod_spec import is_sidecar
 from playground.machinery.objects import Json, dig
 from playground.machinery.quantity import parse_quantity
 
+LIMIT_RANGE_BOUNDS = ("max", "min", "default", "defaultRequest", "maxLimitRequestRatio")
+
 
 def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
     """The most that the pod needs at one time. `missing` stands in where a container names no request."""

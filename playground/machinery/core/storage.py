@@ -158,3 +158,10 @@ def free_volumes_for(store: Lister, claim: Json) -> list[Json]:
         if "claimRef" not in volume["spec"] and matches(selector, labels_of(volume)) and not mismatch(volume, claim)
     ]
     return sorted(suitable, key=lambda each: (len(set(each["spec"]["accessModes"])), capacity(each), name_of(each)))
+
+
+def capacity_and_modes(claim: Json) -> tuple[str, str]:
+    if "volumeName" not in claim["spec"]:
+        return "", ""
+    status = claim["status"]
+    return dig(status, "capacity", "storage", default="0"), short_modes(status.get("accessModes", ()))

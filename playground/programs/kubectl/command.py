@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from playground.cluster.apiserver.client import Client
+from playground.cluster.client import Client
 from playground.machinery.core.well_known import CHANGE_CAUSE
 from playground.machinery.discovery import Discovery
 from playground.machinery.go.golang import quote

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from playground.cluster.apiserver.client import Client
+from playground.cluster.client import Client
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.limits import Limits
 from playground.machinery.objects import Json

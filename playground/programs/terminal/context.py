@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from playground.cluster.apiserver.client import Client
+from playground.cluster.client import Client
 from playground.cluster.cluster import Cluster
 from playground.host.shell_call import ShellCall, ShellContext
 from playground.programs.jobs import Forward, Job

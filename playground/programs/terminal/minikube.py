@@ -1,6 +1,6 @@
 """The parts of `minikube` that tutorials use to find a cluster's address."""
 
-from playground.cluster.apiserver.client import Client
+from playground.cluster.client import Client
 from playground.host.program import ProgramError
 from playground.machinery.addresses import node_address
 from playground.machinery.errors import StatusError

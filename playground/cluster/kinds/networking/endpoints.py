@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from playground.cluster.apiserver.strategy import NONE, UNSET, Strategy, age_of, columns
 from playground.cluster.kinds.networking import syntax
 from playground.machinery import field
+from playground.machinery.core.services import first_few, host_and_port
 from playground.machinery.field import Errors, duplicate, each_invalid, invalid, items, required
 from playground.machinery.names import dns_label_errors, dns_subdomain_errors, port_errors
 from playground.machinery.objects import Json, labels_of, name_of
-
-_SHOWN = 3
 
 
 class Endpoints(Strategy):
@@ -104,16 +103,6 @@ class EndpointSlice(Strategy):
     def warnings(self, obj: Json, old: Json | None) -> Iterator[str]:
         if obj["addressType"] == "FQDN" and not old:
             yield "spec.addressType: FQDN endpoints are deprecated"
-
-
-def host_and_port(address: str, port: int | None) -> str:
-    if port is None:
-        return address
-    return f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
-
-
-def first_few(texts: Sequence[str]) -> str:
-    return ",".join(texts[:_SHOWN]) + (f" + {len(texts) - _SHOWN} more..." if len(texts) > _SHOWN else "")
 
 
 def _validate_names(endpoint: Json, path: str, keys: Sequence[str]) -> Errors:

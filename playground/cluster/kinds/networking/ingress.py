@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
-from playground.cluster.kinds.networking.service import load_balancer_addresses, validate_load_balancer
+from playground.cluster.kinds.networking.service import validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
 from playground.machinery import field, names
+from playground.machinery.core.services import load_balancer_addresses
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.machinery.objects import Json, annotations_of, name_of
 

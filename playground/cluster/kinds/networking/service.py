@@ -7,10 +7,11 @@ from playground.cluster.kinds.networking import allocation, service_updates
 from playground.cluster.kinds.networking.service_types import is_externally_accessible, is_headless
 from playground.cluster.kinds.networking.service_validation import validate_service
 from playground.cluster.kinds.networking.syntax import cidr_warnings, validate_ip
+from playground.machinery.core.services import load_balancer_addresses, load_balancer_points
 from playground.machinery.dice import Dice
 from playground.machinery.field import Errors, forbidden, items
 from playground.machinery.names import dns_1035_label_errors
-from playground.machinery.objects import Json, annotations_of, dig, name_of
+from playground.machinery.objects import Json, annotations_of, name_of
 from playground.machinery.selectors import format_selector
 
 _AFFINITY_SECONDS = 10800
@@ -92,16 +93,6 @@ class Service(Strategy):
             yield 'spec.externalIPs is ignored when spec.type is "ExternalName"'
         if spec["type"] != "ExternalName" and "externalName" in spec:
             yield 'spec.externalName is ignored when spec.type is not "ExternalName"'
-
-
-def load_balancer_points(obj: Json) -> list[Json]:
-    """Where a load balancer takes the traffic of a Service or an Ingress."""
-    points: list[Json] = dig(obj, "status", "loadBalancer", "ingress", default=[])
-    return points
-
-
-def load_balancer_addresses(obj: Json) -> list[str]:
-    return sorted({point.get("ip") or point.get("hostname", "") for point in load_balancer_points(obj)} - {""})
 
 
 def validate_load_balancer(obj: Json) -> Errors:

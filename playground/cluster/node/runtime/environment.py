@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.kinds.config_map import contents_of
 from playground.cluster.node.machine import CAPACITY
 from playground.cluster.node.runtime.state import ContainerRun
 from playground.machinery.clock import format_timestamp
 from playground.machinery.core.pod_spec import all_containers, hostname_of
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.quantity import parse_quantity
 

@@ -36,7 +36,7 @@ def run(call: KubectlCall) -> None:
     printer = Printer(call)
     if call.flags["watch"]:
         state = watching.open_watch(call) | {"printed": 0, "widths": []}
-        _print_each(call, state, sorted(events, key=lambda event: int(event["metadata"]["resourceVersion"])))
+        _print_each(call, state, events)
         watching.follow(call, state, _report)
     elif not events:
         everywhere = call.flags["all-namespaces"]

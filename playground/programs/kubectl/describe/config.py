@@ -1,7 +1,6 @@
 """`kubectl describe` for ConfigMaps, Secrets and ServiceAccounts"""
 
-from playground.cluster.kinds.config_map import contents_of
-from playground.cluster.kinds.secret import ACCOUNT_NAME, TOKEN_TYPE
+from playground.machinery.core.secrets import ACCOUNT_NAME, TOKEN_TYPE, contents_of
 from playground.machinery.errors import Forbidden
 from playground.machinery.objects import Json, annotations_of, name_of, namespace_of
 from playground.programs.kubectl.describe import text

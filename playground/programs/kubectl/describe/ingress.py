@@ -1,6 +1,6 @@
 """`kubectl describe ingress` and `kubectl describe ingressclass`"""
 
-from playground.cluster.kinds.networking.service import load_balancer_addresses
+from playground.machinery.core.services import load_balancer_addresses
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, labels_of, name_of, namespace_of
 from playground.programs.kubectl.describe import text

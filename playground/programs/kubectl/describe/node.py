@@ -1,6 +1,6 @@
 """`kubectl describe node`"""
 
-from playground.cluster.kinds.node import node_roles
+from playground.machinery.core.nodes import node_roles
 from playground.machinery.core.taints import format_taint
 from playground.machinery.errors import Forbidden, NotFound
 from playground.machinery.objects import Json, dig, name_of

@@ -1,6 +1,6 @@
 """`kubectl describe` for ResourceQuotas and LimitRanges, which a namespace's description shows too"""
 
-from playground.cluster.kinds.limit_range import BOUNDS
+from playground.machinery.core.pod_resources import LIMIT_RANGE_BOUNDS
 from playground.machinery.objects import Json, dig, name_of
 from playground.programs.kubectl.describe import text
 from playground.programs.kubectl.describe.surroundings import Surroundings
@@ -58,5 +58,5 @@ def _limit_lines(ranges: list[Json]) -> Lines:
     headers = ("Type", "Resource", *_LIMIT_COLUMNS)
     yield from (row(*headers), row(*("-" * len(header) for header in headers)))
     for limit in (limit for each in ranges for limit in each["spec"]["limits"] or ()):
-        for name in sorted({name for key in BOUNDS for name in limit.get(key, ())}):
+        for name in sorted({name for key in LIMIT_RANGE_BOUNDS for name in limit.get(key, ())}):
             yield row(limit["type"], name, *(dig(limit, key, name, default="-") for key in _LIMIT_COLUMNS.values()))

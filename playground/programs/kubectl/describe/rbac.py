@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.auth.rules import compact, permissions_of
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, name_of
+from playground.machinery.policy_rules import compact, permissions_of
 from playground.programs.kubectl.describe import text
 from playground.programs.kubectl.describe.surroundings import Surroundings
 from playground.programs.kubectl.describe.text import Lines, table

@@ -1,8 +1,6 @@
 """`kubectl describe service`"""
 
-from playground.cluster.kinds.networking.endpoints import first_few, host_and_port
-from playground.cluster.kinds.networking.service import load_balancer_points
-from playground.cluster.network.backends import is_ready
+from playground.machinery.core.services import first_few, host_and_port, is_ready, load_balancer_points
 from playground.machinery.core.well_known import SERVICE_NAME
 from playground.machinery.errors import Forbidden
 from playground.machinery.objects import Json, name_of, namespace_of

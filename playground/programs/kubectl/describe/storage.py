@@ -1,7 +1,7 @@
 """`kubectl describe persistentvolume`, `persistentvolumeclaim` and `storageclass`"""
 
-from playground.cluster.kinds.persistent_volume_claim import capacity_and_modes
 from playground.machinery.core import storage
+from playground.machinery.core.storage import capacity_and_modes
 from playground.machinery.go.durations import age
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, annotations_of, dig, name_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-from playground.cluster.apiserver.client import Client
+from playground.cluster.client import Client
 from playground.machinery.core.storage import claim_names
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
 from playground.machinery.errors import Forbidden

@@ -1,11 +1,11 @@
 import pytest
 
 from playground.cluster.admission import CHAIN
-from playground.cluster.apiserver.client import Client
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store
+from playground.cluster.client import Client
 from playground.cluster.kinds import BUILT_IN
 from playground.limits import Limits
 from playground.machinery.clock import Clock

@@ -1,6 +1,6 @@
 """`kubectl auth can-i`"""
 
-from playground.cluster.auth.rules import Permission
+from playground.machinery.policy_rules import Permission
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create.role import RESOURCE_VERBS, URL_VERBS

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from playground.cluster.auth.rules import as_rule, not_covered
 from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.errors import AlreadyExists, Forbidden, NotFound
 from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json, annotations_of, dig, labels_of, name_of, namespace_of
+from playground.machinery.policy_rules import as_rule, not_covered
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all

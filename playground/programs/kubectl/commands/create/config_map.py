@@ -1,6 +1,6 @@
 """kubectl create configmap"""
 
-from playground.cluster.kinds.secret import encoded
+from playground.machinery.core.secrets import encoded
 from playground.machinery.go.golang import quote
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json, name_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from playground.cluster.kinds.key_pairs import key_pair_error
-from playground.cluster.kinds.secret import DOCKER_CONFIG_TYPE, TLS_TYPE, encoded
+from playground.machinery.core.secrets import DOCKER_CONFIG_TYPE, TLS_TYPE, encoded
 from playground.machinery.go.golang import marshal, quote
+from playground.machinery.key_pairs import key_pair_error
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand

@@ -3,7 +3,7 @@
 import math
 import re
 
-from playground.cluster.kinds.config_map import contents_of
+from playground.machinery.core.secrets import contents_of
 from playground.machinery.objects import Json, dig
 from playground.machinery.quantity import parse_quantity
 from playground.programs.kubectl.command import KubectlCall

@@ -11,13 +11,13 @@ from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
-from playground.cluster.auth.rules import Permission
 from playground.cluster.auth.users import ADMIN, User
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
 from playground.machinery.objects import Json, clone, kind_id, namespace_of, uid_of
 from playground.machinery.patching.patches import PatchType
+from playground.machinery.policy_rules import Permission
 from playground.machinery.responses import Row, Table, WatchEvent
 
 
