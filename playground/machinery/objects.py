@@ -52,7 +52,9 @@ def from_json(text: bytes) -> Any:
 def dig(value: Any, *path: str, default: Any = None) -> Any:
     """The value at a path of keys, or `default` where the path ends early."""
     for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
+        if not isinstance(value, dict):
+            return default
+        value = value.get(key)
     return default if value is None else value
 
 
@@ -62,7 +64,9 @@ def kind_id(obj: Json) -> str:
     It is `Deployment` in Kubernetes' own groups, and `Widget.example.com` in any other.
     """
     kind: str = obj["kind"]
-    group = obj.get("apiVersion", "").rpartition("/")[0]
+    if (api_version := obj.get("apiVersion", "v1")) == "v1":
+        return kind
+    group = api_version.rpartition("/")[0]
     return kind if group in _BUILT_IN_GROUPS else f"{kind}.{group}"
 
 

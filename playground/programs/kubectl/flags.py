@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from playground.machinery.go.durations import parse_duration
@@ -43,7 +44,7 @@ class Flag:
             return list(self.default or ())
         return _ZERO[self.type] if self.default is None else self.default
 
-    @property
+    @cached_property
     def implied(self) -> str | None:
         return "true" if self.type == "bool" else self.bare
 
