@@ -1,6 +1,8 @@
 BIN := .venv/bin
 # A process for each core. Each takes a run of neighbouring tests, which share their servers and their browser.
 PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
+# pip leaves an editable package uncompiled. Under PYTHONDONTWRITEBYTECODE, each server and worker would compile it anew.
+COMPILE := $(BIN)/python -m compileall -q playground
 
 .PHONY: run test test-quick bench test-postgresql install lint messages schema screenshot always
 
@@ -42,8 +44,10 @@ screenshot: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	$(COMPILE)
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/installed

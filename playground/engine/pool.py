@@ -38,12 +38,15 @@ class Pool:
     def __enter__(self) -> Self:
         for worker in self._idle:
             self._stack.enter_context(worker)
-        for worker in self._usual:
-            worker.wait_until_ready()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+    def wait_until_ready(self) -> None:
+        """For before there is an event loop."""
+        for worker in self._usual:
+            worker.wait_until_ready()
 
     async def call(
         self, learner_id: UUID, task: Callable[..., T], *arguments: Any, deadline_seconds: float | None = None

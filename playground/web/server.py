@@ -68,16 +68,17 @@ def _serve_on(listener: socket.socket, host: str) -> None:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=settings.LIMITS.compute_seconds,
     )
-    config.load()
     bound, port = listener.getsockname()[:2]
     shown = LOOPBACK_OF_WILDCARD.get(bound, host)
     url = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
-    remember_url(settings.DATA_DIR, url)
     server = uvicorn.Server(config)
     # uvicorn raises a signal again once it has stopped, which would end this process ahead of its workers.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
-    with shared_pool():
+    with shared_pool() as pool:
+        config.load()  # This reads the course, and the workers start meanwhile.
+        pool.wait_until_ready()
+        remember_url(settings.DATA_DIR, url)
         collect_garbage_seldom()
         print(f"kube-playground is at {url}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])

@@ -157,7 +157,9 @@ class Learner:
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HURRIED_SEEDS", 3))))
-def test_nothing_is_lost_or_run_or_turned_back_unasked(sandbox, server, seed):
+def test_nothing_is_lost_or_run_or_turned_back_unasked(sandbox, server, complaints, seed):
+    # Two tabs that ask for their first CSRF token at once get different ones. The loser asks again.
+    complaints.allow("status of 403.*/unsaved/")
     context = sandbox.make_frail().page.context
     context.add_init_script(WATCH_THE_CLOCK)
     sandbox.page.close()
