@@ -24,6 +24,7 @@ def learner(worker):
 @pytest.fixture(scope="module")
 def pool():
     with Pool(2, 512 * MIB, deadline_seconds=60) as pool:
+        pool.wait_until_ready()
         yield pool
 
 

@@ -34,6 +34,7 @@ def one_loop_for_a_socket(monkeypatch):
 
 def test_the_pool_leaves_its_sockets_to_the_servers_event_loop(one_loop_for_a_socket):
     with Pool(1, 512 * MIB, deadline_seconds=60) as pool:
+        pool.wait_until_ready()
         assert asyncio.run(pool.call(uuid4(), abs, -1)) == 1
 
 
