@@ -24,10 +24,5 @@ class Printed(NamedTuple):
     chunk: Chunk
 
 
-def valid_text(text: str) -> str:
-    """Without lone surrogates, which JSON and YAML can carry but UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
-
-
 def text_of(printed: list[Printed], *streams: Stream) -> str:
     return "".join(chunk.text for _, chunk in printed if chunk.stream in streams)

@@ -9,7 +9,6 @@ from playground.host.bash.history.expansion import Piece, expand, pieces_of
 from playground.host.bash.history.quoting import quoting_after
 from playground.host.bash.shell_state import NO_HISTORY_EXPANSION
 from playground.host.bash.syntax import Statement
-from playground.host.output import valid_text
 from playground.host.shell import GIVEN, Shell, printing
 from playground.host.shell_call import ShellCall
 from playground.host.stops import Stop
@@ -54,7 +53,7 @@ class InputHandler:
             case EndOfInput():
                 self._end_of_input(prompt)
             case Interrupt(everything, typed):
-                self._interrupt(prompt, everything, valid_text(typed))
+                self._interrupt(prompt, everything, typed)
             case CloseTerminal() if self._terminal.number == 1:
                 self._recorder.say("tip", NO_EXIT)
             case CloseTerminal() if isinstance(job := self._terminal.job, Follow | Repeat):
@@ -76,7 +75,7 @@ class InputHandler:
         terminal = self._terminal
         if isinstance(terminal.job, Follow) and terminal.job.is_over:
             self._collect(terminal.job)
-        text = valid_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
         pending, terminal.pending = terminal.pending, ""
         oversized.check_size(pending + text, self._limits)
         oversized.check_words(text)

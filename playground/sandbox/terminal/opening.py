@@ -3,7 +3,7 @@
 import zlib
 from itertools import count
 
-from playground.host.output import Chunk, valid_text
+from playground.host.output import Chunk
 from playground.limits import MOST_TERMINALS
 from playground.messages import N_
 from playground.sandbox.inputs import Aside, CloseTerminal, EndOfInput, Input, Interrupt, Line
@@ -33,6 +33,6 @@ def hand_back(action: Input, recorder: FrameRecorder) -> int:
     """In another shell it could mean something else, so it is shown and not run. Returns the status."""
     text = action.text if isinstance(action, Line | Aside) else action.typed if isinstance(action, Interrupt) else ""
     if text:
-        recorder.say("input", valid_text(text))
+        recorder.say("input", text)
         recorder.say("tip", WAS_CLOSED)
     return int(bool(text))
