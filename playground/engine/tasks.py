@@ -25,10 +25,11 @@ from playground.insight.why_command import why_command
 from playground.limits import MIB, Limits
 from playground.machinery.objects import uid_of
 from playground.sandbox.context import Extra
-from playground.sandbox.inputs import Input
+from playground.sandbox.inputs import Aside, Input
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.completion import Completion
+from playground.sandbox.terminal.state import FIRST
 
 CATCH_UP_SECONDS = 1
 CHECKPOINT_SECONDS = 0.2
@@ -122,6 +123,7 @@ def run(
     command_id: str,
     new_stamp: UUID | None,
     interrupt_at_ms: int | None,
+    terminal_id: str = FIRST,
 ) -> RunResult:
     with _opened(source, new_stamp) as sandbox:
         if lesson := viewpoint.lesson:
@@ -131,6 +133,7 @@ def run(
             started_ms,
             action,
             command_id,
+            terminal_id=terminal_id,
             observe=_Observer(viewpoint),
             interrupt_at_ms=interrupt_at_ms,
             commands=_commands(viewpoint),
@@ -149,14 +152,16 @@ def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
         return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
 
 
-def preview(source: Source, viewpoint: Viewpoint, command: str, is_aside: bool) -> previews.CommandPreview:
+def preview(
+    source: Source, viewpoint: Viewpoint, terminal_id: str, command: str, is_aside: bool
+) -> previews.CommandPreview:
     with _opened(source, source.stamp) as sandbox:
-        return previews.preview(sandbox, command, is_aside=is_aside)
+        return previews.preview(sandbox, command, is_aside=is_aside, terminal_id=terminal_id)
 
 
-def complete(source: Source, viewpoint: Viewpoint, line: str) -> Completion:
+def complete(source: Source, viewpoint: Viewpoint, terminal_id: str, line: str) -> Completion:
     with _opened(source, source.stamp) as sandbox:
-        return sandbox.complete(line, commands=_commands(viewpoint))
+        return sandbox.complete(line, terminal_id=terminal_id, commands=_commands(viewpoint))
 
 
 def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
@@ -167,10 +172,11 @@ def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
             return None
 
 
-def is_folder_gone(source: Source, viewpoint: Viewpoint) -> bool:
-    """The working directory of a shell that could be told to leave it."""
+def terminals_without_folder(source: Source, viewpoint: Viewpoint) -> list[str]:
+    """Those whose working directory has gone, and that could be told to leave it."""
     with _opened(source, source.stamp) as sandbox:
-        return sandbox.terminal().is_idle and sandbox.copy().run_script("test -d .").status != 0
+        copy, idle = sandbox.copy(), [key for key, terminal in sandbox.terminals.items() if terminal.is_idle]
+        return [key for key in idle if copy.run(copy.cluster.now_ms, Aside("test -d ."), "", terminal_id=key).status]
 
 
 class _Observer:

@@ -1,5 +1,6 @@
 """What a page shows of a sandbox at one moment, as data in no language."""
 
+import posixpath
 from dataclasses import dataclass
 
 from playground.cluster.cluster import Cluster
@@ -10,11 +11,13 @@ from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram, draw
 from playground.insight.lens import matching
 from playground.machinery.selectors import SelectorError
-from playground.programs.jobs import Watch
+from playground.programs.jobs import Editor, Job, Watch
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.editor.open_file import OpenFile
+from playground.sandbox.terminal.state import FIRST
 
 STORIES_SHOWN = 40
+LONGEST_LABEL = 80
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,20 @@ class Lens:
     uids: frozenset[str] | None = None
     """None while no selector is typed."""
     error: str = ""
+
+
+@dataclass(frozen=True)
+class TerminalView:
+    number: int
+    label: str
+    """What runs in it, for its tab."""
+    prompt: str
+    history: tuple[str, ...]
+    editor: OpenFile | None
+    watch_output: str | None
+    is_watch_over: bool
+    is_idle: bool
+    takes_lines: bool
 
 
 @dataclass(frozen=True)
@@ -34,17 +51,16 @@ class View:
     lens: Lens
     stories: tuple[Story, ...]
     progress: Progress
-    prompt: str
-    history: tuple[str, ...]
     files: tuple[str, ...]
-    editor: OpenFile | None
-    watch_output: str | None
-    is_watch_over: bool
-    is_idle: bool
+    terminals: dict[str, TerminalView]
+
+    def terminal(self, terminal_id: str = FIRST) -> TerminalView:
+        """The first stands in for one that has been closed."""
+        return self.terminals.get(terminal_id) or self.terminals[FIRST]
 
 
 def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
-    cluster, job = sandbox.cluster, sandbox.terminal().foreground
+    cluster = sandbox.cluster
     return View(
         now_ms=cluster.now_ms,
         next_due_ms=sandbox.next_due_ms(),
@@ -54,14 +70,33 @@ def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
         lens=_lens(cluster, focus.selector),
         stories=recent_stories(cluster, STORIES_SHOWN) if focus.events else (),
         progress=progress,
-        prompt=sandbox.terminal().prompt,
-        history=tuple(sandbox.terminal().history),
         files=tuple(sandbox.list_files()),
-        editor=sandbox.open_file(),
+        terminals={terminal_id: _terminal_view(sandbox, terminal_id) for terminal_id in sandbox.terminals},
+    )
+
+
+def _terminal_view(sandbox: Sandbox, terminal_id: str) -> TerminalView:
+    terminal = sandbox.terminals[terminal_id]
+    job = terminal.job
+    return TerminalView(
+        number=terminal.number,
+        label=_label(job)[:LONGEST_LABEL],
+        prompt=terminal.prompt,
+        history=tuple(terminal.history),
+        editor=sandbox.open_file(terminal_id),
         watch_output=job.output if isinstance(job, Watch) else None,
         is_watch_over=isinstance(job, Watch) and job.is_over,
-        is_idle=sandbox.terminal().is_idle,
+        is_idle=terminal.is_idle,
+        takes_lines=terminal.takes_lines,
     )
+
+
+def _label(job: Job | None) -> str:
+    if isinstance(job, Editor):
+        return f"{job.keys} {posixpath.basename(job.current_name)}"
+    if isinstance(job, Watch):
+        return job.command
+    return job.prompt.strip() if job else ""
 
 
 def _lens(cluster: Cluster, text: str) -> Lens:

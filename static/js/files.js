@@ -2,13 +2,13 @@
 
 import { choose } from "./editor/comparing.js";
 import { command, fits, notice, onClick, onSignal } from "./socket.js";
+import { activateFor, active } from "./terminal/list.js";
 
 const picker = document.getElementById("upload");
 const terminal = document.getElementById("terminal");
 const replaceDialog = document.getElementById("replace-dialog");
 const uploads = new Map();
 const questions = [];
-let isIdle = true;
 
 function base64Of(file) {
   return new Promise((resolve, reject) => {
@@ -19,15 +19,16 @@ function base64Of(file) {
 }
 
 /** Into the working directory, unless a folder is given. */
-export async function upload(file, { folder = "", replaces = false, onDone } = {}) {
+export async function upload(file, { folder = "", replaces = false, terminal = active.id, onDone } = {}) {
   if (!fits(file)) return;
   const content = await base64Of(file).catch(() => null);
   if (content === null) return notice(replaceDialog.dataset.unreadable.replace("NAME", () => file.name));
-  uploads.set(command({ type: "upload", name: file.name, content, folder, replaces }), { file, onDone });
+  uploads.set(command({ type: "upload", name: file.name, content, folder, replaces, terminal }), { file, onDone });
 }
 
 async function uploadAll(files) {
-  for (const file of files) await upload(file);
+  const terminal = active.id;
+  for (const file of files) await upload(file, { terminal });
 }
 
 function askToReplace() {
@@ -64,11 +65,12 @@ terminal.addEventListener("drop", (event) => {
   uploadAll([...event.dataTransfer.files]);
 });
 
-/** Type the command that opens a file. Returns whether the terminal was free for it. */
+/** Type the command that opens a file. Returns whether a terminal was free for it. */
 export function editFile(path, program) {
   const [, home = "", name] = path.match(/^(\/home\/learner\/)?(.*)$/s);
   const word = /^[\w./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
   // The line would otherwise go into an open heredoc, or to a pod's shell.
+  const isIdle = activateFor("is_idle");
   if (isIdle) command({ type: "line", text: `${program} ${home && "~/"}${word}` });
   else notice(terminal.dataset.busy);
   return isIdle;
@@ -78,8 +80,6 @@ onClick("[data-edit]", (button) => {
   document.getElementById("files").open = false;
   editFile(`/home/learner/${button.dataset.edit}`, "nano");
 });
-
-onSignal("idle", ({ is_idle }) => (isIdle = is_idle));
 
 export const addressOf = (path) => `file/?${new URLSearchParams({ path })}`;
 

@@ -1,6 +1,7 @@
 // Turning the lesson's steps, and the buttons on its commands.
 
 import { command, onClick, onSignal, send, workspace } from "./socket.js";
+import { activateFor } from "./terminal/list.js";
 
 const REVEAL_DELAY_MS = 1500;
 const textOf = (button) => button.closest(".command").querySelector("code");
@@ -20,6 +21,7 @@ onClick("[data-restart]", (button, event) => {
 });
 onClick("[data-run]", (button, event) => {
   if (isSecondClick(event)) return;
+  activateFor("takes_lines");
   for (const code of button.closest(".command").querySelectorAll("code")) command({ type: "line", text: code.textContent });
 });
 

@@ -5,8 +5,9 @@ import { storageKey } from "./kept.js";
 
 // Well under what the server lets a tab queue.
 const MOST_IN_FLIGHT = 100;
-// After that, the learner may have worked on elsewhere, and nothing takes a Reset back.
-const RESET_KEEPS_MS = 10 * 60_000;
+// After that, the learner may have worked on elsewhere, and nothing takes these back.
+const FINAL = ["reset", "close-terminal"];
+const FINAL_KEEPS_MS = 10 * 60_000;
 const PREFIX = storageKey("unsent:");
 let letters = [];
 let lastStamp = 0;
@@ -63,5 +64,5 @@ const left = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 for (const { stamp, message } of left.map((key) => JSON.parse(localStorage[key])).sort((a, b) => a.stamp - b.stamp)) {
   letters.push({ message, isSent: false, isKept: true });
   lastStamp = stamp;
-  if (message.type === "reset" && Date.now() - stamp > RESET_KEEPS_MS) remove(message.id);
+  if (FINAL.includes(message.type) && Date.now() - stamp > FINAL_KEEPS_MS) remove(message.id);
 }

@@ -32,15 +32,16 @@ for (const splitter of document.querySelectorAll(".splitter")) {
 }
 
 // The terminal's last line stays in sight when its pane shrinks.
-const output = document.getElementById("console");
-let outputHeight = output.clientHeight;
-new ResizeObserver(() => {
-  if (output.clientHeight && outputHeight > output.clientHeight) output.scrollTop += outputHeight - output.clientHeight;
-  outputHeight = output.clientHeight;
-}).observe(output);
+for (const output of document.querySelectorAll(".console")) {
+  let outputHeight = output.clientHeight;
+  new ResizeObserver(() => {
+    if (output.clientHeight && outputHeight > output.clientHeight) output.scrollTop += outputHeight - output.clientHeight;
+    outputHeight = output.clientHeight;
+  }).observe(output);
+}
 
 function press(chosen) {
-  for (const button of chosen.parentElement.children) button.setAttribute("aria-pressed", button === chosen);
+  for (const button of chosen.parentElement.querySelectorAll("[aria-pressed]")) button.setAttribute("aria-pressed", button === chosen);
 }
 
 export function showPane(name) {
@@ -48,9 +49,9 @@ export function showPane(name) {
   press(document.querySelector(`[data-show="${name}"]`));
 }
 
-function showTab(name) {
-  for (const { dataset } of document.querySelectorAll("[data-tab]")) {
-    document.getElementById(dataset.tab).hidden = dataset.tab !== name;
+export function showTab(name) {
+  for (const button of document.querySelectorAll("[data-tab]")) {
+    document.getElementById(button.getAttribute("aria-controls")).hidden = button.dataset.tab !== name;
   }
   press(document.querySelector(`[data-tab="${name}"]`));
   const lists = { events: name === "events", history: name === "history" };

@@ -7,7 +7,7 @@ function show(isSignedOut) {
   document.getElementById("account").hidden = isSignedOut;
   // The next person at this computer must neither read the work nor add to it. It all comes back with the learner.
   workspace.hidden = isSignedOut;
-  if (isSignedOut) document.getElementById("entries").replaceChildren();
+  if (isSignedOut) for (const entries of workspace.querySelectorAll(".entries")) entries.replaceChildren();
 }
 
 onSignal("signed-out", () => show(true));

@@ -16,7 +16,8 @@ let socket = null;
 let failures = 0;
 let refusals = 0;
 let isSignedOut = false;
-let playing = null;
+let playing = { moment: null, terminal: "" };
+let activeTerminal = "";
 let noticeTimer;
 
 const retryDelay = (attempt) => Math.min(250 * 2 ** attempt, 4000) * (0.5 + Math.random() / 2);
@@ -58,7 +59,11 @@ export function markUnsaved(source, isUnsaved) {
   showStatus();
 }
 
-export const isPlaying = () => playing !== null;
+/** The terminal that gets the commands which name none. The first has the empty id, which a message leaves out. */
+export const addressTo = (id) => (activeTerminal = id);
+export const terminalOf = (message) => message.terminal ?? "";
+/** Whether a command waits in the active terminal. */
+export const isPlaying = () => playing.moment !== null && playing.terminal === activeTerminal;
 export const isConnected = () => socket !== null;
 
 export function send(message) {
@@ -70,16 +75,17 @@ export function send(message) {
 export function command(message) {
   if (!fits(new Blob([message.text ?? ""]))) return null;
   const id = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-  send({ ...message, ...(message.type === "interrupt" && whatCtrlCStops()), id });
+  const terminal = message.terminal ?? activeTerminal;
+  send({ ...message, ...(message.type === "interrupt" && whatCtrlCStops(terminal)), id, terminal: terminal || undefined });
   return id;
 }
 
 // The server may hear of it much later, so it is told what the learner was looking at.
-function whatCtrlCStops() {
-  const lines = outbox.waiting().filter(({ type }) => type === "line" || type === "aside");
+function whatCtrlCStops(terminal) {
+  const lines = outbox.waiting().filter((it) => (it.type === "line" || it.type === "aside") && terminalOf(it) === terminal);
   for (const { id } of lines) outbox.remove(id);
   const cancels = lines.slice(0, MOST_CANCELLED).map(({ id, text }) => ({ id, text: text.slice(0, LONGEST_CANCELLED) }));
-  return { playing, cancels };
+  return { playing: playing.terminal === terminal ? playing.moment : null, cancels };
 }
 
 function sendInOrder() {
@@ -148,7 +154,7 @@ onSignal("acknowledged", ({ id }) => {
   refusals = 0;
   outbox.remove(id);
 });
-onSignal("playing", ({ moment }) => (playing = moment));
+onSignal("playing", (news) => (playing = news));
 onSignal("notice", ({ text }) => notice(text));
 onSignal("refused", ({ text }) => {
   disconnected();

@@ -53,7 +53,7 @@ document.addEventListener("click", async (event) => {
 /** Whether the form may go. Every question comes first, so that an answer of Cancel leaves no trace. */
 function maySend(form, button) {
   if (button?.ariaBusy) return false;
-  if (button?.matches("[data-after-terminal]") && !document.getElementById("editor").hidden) return sayWhyNot(form);
+  if (button?.matches("[data-after-terminal]") && document.querySelector("#terminal[data-editing]")) return sayWhyNot(form);
   const unsaved = unsavedForm();
   if (unsaved && unsaved !== form && unsaved.dataset.guarded) {
     if (!confirm(unsaved.dataset.guarded)) return sayWhyNot(unsaved);

@@ -5,10 +5,12 @@ import { chordOf } from "./terminal/chords.js";
 import { complete } from "./terminal/completion.js";
 import { restoreLine } from "./terminal/kept-line.js";
 import { afterCursor, beforeCursor, hasSelection, input } from "./terminal/line.js";
+import { activate, active } from "./terminal/list.js";
 import { deleteForward, EDITING_KEYS, insertInTurn } from "./terminal/readline.js";
 import { isUnedited, lastWords, show, startAfresh, step } from "./terminal/recall.js";
 import "./terminal/return-focus.js";
 import { searchFurther, takeKey } from "./terminal/search.js";
+import "./terminal/strip.js";
 
 // While a command waits, stopping it matters more than a selection left over.
 const isCopying = () => !isPlaying() && (hasSelection() || !getSelection().isCollapsed);
@@ -20,7 +22,7 @@ function submit() {
 
 function preview() {
   if (!input.value.trim()) notice(workspace.dataset.nothingToPreview);
-  else if (fits(new Blob([input.value]))) send({ type: "preview", text: input.value });
+  else if (fits(new Blob([input.value]))) send({ type: "preview", text: input.value, terminal: active.id });
 }
 
 function interrupt() {
@@ -67,10 +69,15 @@ document.addEventListener("keydown", (event) => {
   if (chordOf(event) === "Ctrl-c" && !isElsewhere && (isPlaying() || getSelection().isCollapsed)) interrupt();
 });
 
-onClick("#console", () => getSelection().isCollapsed && input.focus({ preventScroll: true }));
 onClick("#interrupt", interrupt);
 onClick("#preview-line", preview);
-onClick("#run-previewed", (button) => button.dataset.line === input.value && startAfresh());
+onClick("#run-previewed", ({ dataset }) => {
+  // It runs where it was previewed, since another terminal has other variables and another folder.
+  const { terminal, text, type } = dataset;
+  activate(terminal);
+  command({ type, text, terminal, is_typed: type === "line" });
+  if (type === "line" && terminal === active.id && text === input.value) startAfresh();
+});
 onClick("[data-key]", (button) => {
   input.focus();
   KEYS[button.dataset.key]();

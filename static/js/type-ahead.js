@@ -42,8 +42,8 @@ function hold(event, replay) {
   }, MOST_MS);
 }
 
-function press(target, { key, code, keyCode, ctrlKey, shiftKey }, isText) {
-  const options = { key, code, keyCode, shiftKey, ctrlKey: ctrlKey && !isText, bubbles: true, cancelable: true };
+function press(target, { key, code, keyCode, ctrlKey, altKey, shiftKey }, isText) {
+  const options = { key, code, keyCode, shiftKey, ...(!isText && { ctrlKey, altKey }), bubbles: true, cancelable: true };
   if (!target.dispatchEvent(new KeyboardEvent("keydown", options))) return;
   if (isText || key === "Enter") insert(target, isText ? key : "\n");
   else if (key === "Backspace") document.execCommand("delete");
@@ -83,6 +83,13 @@ function hearText(event) {
   if (event.inputType === "insertText") hold(event, (target) => insert(target, event.data));
 }
 
+// The keys that wait were meant for this terminal, so a change to another waits behind them.
+function hearClick(event) {
+  const chosen = held.length && event.target.closest("[data-choose], [data-open-terminal], .console");
+  if (chosen) hold(event, () => chosen.click());
+}
+
+addEventListener("click", hearClick, true);
 addEventListener("keydown", hearKey, true);
 addEventListener("paste", hearPaste, true);
 addEventListener("beforeinput", hearText, true);

@@ -2,6 +2,7 @@
 
 import { waiting } from "./outbox.js";
 import { command, onClick, send, workspace } from "./socket.js";
+import { active } from "./terminal/list.js";
 import "./diagram.js";
 import "./editor.js";
 import "./files.js";
@@ -16,9 +17,9 @@ import "./unsent.js";
 
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-command]", (button) => command(JSON.parse(button.dataset.command)));
-onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line, is_typed: button.id === "run-previewed" }));
+onClick("[data-line]", (button) => command({ type: "line", text: button.dataset.line }));
 onClick("[data-aside]", (button) => command({ type: "aside", text: button.dataset.aside }));
-onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true }));
+onClick("[data-preview]", (button) => send({ type: "preview", text: button.dataset.preview, is_fix: true, terminal: active.id }));
 // A second click, before the first has been answered, means the change before.
 const isUndoing = () => waiting().some(({ type }) => type === "undo" || type === "redo");
 onClick("[data-undo]", ({ dataset }) => command({ type: "undo", before: dataset.undo, last: isUndoing() ? "" : dataset.last }));

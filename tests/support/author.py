@@ -39,11 +39,11 @@ class Terminal:
         return self
 
     def save(self, text, *, close=True, **more):
-        return self.send(type="editor-save", text=text, close=close, editor_id=self.view.editor.id, **more)
+        return self.send(type="editor-save", text=text, close=close, editor_id=self.view.terminal().editor.id, **more)
 
     def change(self, old, new):
-        assert old in self.view.editor.text
-        return self.save(self.view.editor.text.replace(old, new))
+        assert old in self.view.terminal().editor.text
+        return self.save(self.view.terminal().editor.text.replace(old, new))
 
     def upload(self, name, content, **more):
         return self.send(type="upload", name=name, content=b64encode(content), **more)

@@ -23,7 +23,7 @@ class EditorSave(RunsOnce):
     follows_close: bool = False
 
     def as_input(self) -> inputs.Input:
-        return inputs.EditorSave(**self.model_dump(exclude={"id", "type"}))
+        return inputs.EditorSave(**self.model_dump(exclude={"id", "type", "terminal"}))
 
 
 class EditorClose(RunsOnce):

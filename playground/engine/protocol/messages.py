@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 from playground.engine.protocol.file_messages import FileMessage
-from playground.engine.protocol.once import CommandId, RunsOnce
+from playground.engine.protocol.once import CommandId, RunsOnce, TerminalId
 from playground.sandbox import inputs
 
 
@@ -66,6 +66,20 @@ class Skip(RunsOnce):
         return inputs.Skip(self.seconds * 1000)
 
 
+class OpenTerminal(RunsOnce):
+    type: Literal["open-terminal"]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.OpenTerminal()
+
+
+class CloseTerminal(RunsOnce):
+    type: Literal["close-terminal"]
+
+    def as_input(self) -> inputs.Input:
+        return inputs.CloseTerminal()
+
+
 class Undo(RunsOnce):
     """Go back to before one of the changes in the history, or with no id, before the last one."""
 
@@ -92,11 +106,13 @@ class Preview(BaseModel):
     type: Literal["preview"]
     text: str
     is_fix: bool = False
+    terminal: TerminalId = ""
 
 
 class Complete(BaseModel):
     type: Literal["complete"]
     line: Annotated[str, Field(max_length=10_000)]
+    terminal: TerminalId = ""
 
 
 class Focus(BaseModel):
@@ -146,7 +162,7 @@ class Reset(RunsOnce):
     type: Literal["reset"]
 
 
-SandboxMessage = Line | EndOfInput | Aside | Interrupt | Skip | FileMessage
+SandboxMessage = Line | EndOfInput | Aside | Interrupt | Skip | OpenTerminal | CloseTerminal | FileMessage
 """What the sandbox runs."""
 Control = Turn | Predict | Reveal | Hint | Pause
 """What changes the attempt's row alone."""

@@ -12,6 +12,8 @@ from playground.cluster.kinds import BUILT_IN
 from playground.course.format.encoding import to_text
 from playground.course.grading.authored import own_annotations, own_labels
 from playground.course.problems import LessonError
+from playground.host.bash import joiners
+from playground.host.bash.shell_state import ShellState
 from playground.machinery.objects import Json, controller_of, labels_of, name_of, namespace_of
 from playground.programs.kubectl.writing.patch_maker import two_way_patch
 
@@ -44,6 +46,19 @@ def patching(change: Change) -> str:
     )
     target = f"{change.kind.lower()} {name_of(change.new)}{_namespace_flag(change.new)}"
     return f"kubectl patch {target} -p {shlex.quote(json.dumps(patch, ensure_ascii=False))}"
+
+
+def becoming(shell: ShellState, other: ShellState) -> list[str]:
+    """The commands that give a shell the other's folder, variables, functions and aliases."""
+    return [
+        *([shlex.join(["cd", joiners.restored(other.cwd)])] if other.cwd != shell.cwd else []),
+        *(f"unset {name}" for name in shell.env if name not in other.env and name != "OLDPWD"),
+        *(line for line in other.declarations if line not in shell.declarations and "OLDPWD=" not in line),
+        *(
+            shlex.join(["alias", f"{name}={text}"])
+            for name, text in sorted(other.aliases.items() - shell.aliases.items())
+        ),
+    ]
 
 
 def tolerating_failure(command: str) -> str:

@@ -26,6 +26,8 @@ from playground.sandbox import inputs
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage.packing import joined
+from playground.sandbox.terminal.opening import NeedsItsTerminal
+from playground.sandbox.terminal.state import FIRST, Terminal
 
 SETTLING_MS = 10 * SECOND_MS
 INTERRUPTED, KILLED = 130, 137
@@ -83,6 +85,17 @@ class _State(NamedTuple):
     recording: Recording
 
 
+@dataclass
+class _Typed:
+    """What has been typed into one terminal. The sandbox is given it one statement at a time."""
+
+    history: list[str] = field(default_factory=list)
+    """Whole lines, as typed. The sandbox's own history has single statements here."""
+    pending: str = ""
+    queued: deque[syntax.Statement] = field(default_factory=deque)
+    status: int = 0
+
+
 class _Recorder:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
@@ -92,11 +105,8 @@ class _Recorder:
         self.earlier: dict[str, _State] = {}
         """From before each input."""
         self.undone: list[_State] = []
-        self.history = list(sandbox.terminal().history)
-        """Whole lines, as typed. The sandbox's own history has single statements here."""
-        self.pending = ""
-        self.queued: deque[syntax.Statement] = deque()
-        self.status = 0
+        self.terminal_id = FIRST
+        self.typed_into = {FIRST: _Typed(list(sandbox.terminals[FIRST].history))}
         self.interrupt_at_ms: int | None = None
         self.command_id, self.revision = "", 0
 
@@ -120,14 +130,17 @@ class _Recorder:
         self.interrupt_at_ms = soon_ms if entry.status == INTERRUPTED else None
         message = messages.MESSAGE.validate_python(entry.input | {"id": "replayed"})
         assert isinstance(message, messages.SandboxMessage)
-        action = message.as_input()
+        action, is_open = message.as_input(), message.terminal in self.sandbox.terminals
+        if not is_open and isinstance(action, NeedsItsTerminal):
+            return
+        self.terminal_id = message.terminal if is_open else FIRST
         # A journal from before uploads asked does not say that one replaced a file.
         self._input(
             replace(action, replaces=True) if isinstance(action, inputs.Upload) and not entry.status else action
         )
-        while self.queued and self.sandbox.terminal().is_idle:
-            connector, text = self.queued.popleft()
-            if connector != ("&&" if self.status else "||"):
+        while self._typed.queued and self._terminal.is_idle:
+            connector, text = self._typed.queued.popleft()
+            if connector != ("&&" if self._typed.status else "||"):
                 self._statement(inputs.Line(text))
 
     def finish(self) -> Recording:
@@ -157,18 +170,21 @@ class _Recorder:
         self.sandbox.advance_to(max(time_ms, self.sandbox.cluster.now_ms))
 
     def _input(self, action: inputs.Input) -> None:
-        job = self.sandbox.terminal().foreground
+        job = self._terminal.foreground
         if isinstance(job, Watch) and job.is_over and isinstance(action, inputs.Line):
             self._run(inputs.Interrupt())
         match action:
-            case inputs.Line(text, is_typed) if self.sandbox.terminal().is_idle:
+            case inputs.Line(text, is_typed) if self._terminal.is_idle:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
-                for piece in pieces_of(text, self.pending) if is_typed else [Piece(text)]:
+                for piece in pieces_of(text, self._typed.pending) if is_typed else [Piece(text)]:
                     self._queue(piece)
-            case inputs.EndOfInput() if self.sandbox.terminal().is_idle:
-                for heredoc in quoting_after(self.pending).heredocs:
+            case inputs.EndOfInput() if self._terminal.is_idle:
+                for heredoc in quoting_after(self._typed.pending).heredocs:
                     self._queue(Piece(heredoc.delimiter))
-                self.pending = ""
+                self._typed.pending = ""
+            case inputs.CloseTerminal():
+                self._typed.queued.clear()
+                self._run(action)
             case inputs.Aside():
                 self._statement(action)
             case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor) and job.kubectl:
@@ -178,13 +194,13 @@ class _Recorder:
                 self._run(action)
                 self._note_files(before)
             case inputs.Interrupt() if not (isinstance(job, Watch) and job.is_over):
-                self.pending = ""
-                self.queued.clear()
+                self._typed.pending = ""
+                self._typed.queued.clear()
                 self._run(action)
             case inputs.Line():
-                known = len(self.sandbox.terminal().history)
+                known = len(self._terminal.history)
                 self._run(action)
-                self.history += self.sandbox.terminal().history[known:]
+                self._typed.history += self._terminal.history[known:]
             case _:
                 self._run(action)
 
@@ -193,30 +209,34 @@ class _Recorder:
         if NO_HISTORY_EXPANSION in self._shell.options:
             piece = Piece(piece.text)
         with suppress(ExpansionError):
-            text, _, is_run = expand(piece, self.history, self.sandbox.cluster.api.limits)
-            lines, self.pending = syntax.complete_commands(self.pending + text)
-            self.history += filter(str.strip, lines)
-            self.queued += [statement for line in lines for statement in syntax.split(line) if is_run]
+            text, _, is_run = expand(piece, self._typed.history, self.sandbox.cluster.api.limits)
+            lines, self._typed.pending = syntax.complete_commands(self._typed.pending + text)
+            self._typed.history += filter(str.strip, lines)
+            self._typed.queued += [statement for line in lines for statement in syntax.split(line) if is_run]
 
     def _statement(self, action: inputs.Line | inputs.Aside) -> None:
-        command, was_idle = (
-            commands.with_lookups(action.text.strip(), self.sandbox.cluster),
-            self.sandbox.terminal().is_idle,
-        )
+        command, was_idle = action.text.strip(), self._terminal.is_idle
+        shell, first_shell = self._shell, self.sandbox.terminals[FIRST].shell
+        command = commands.with_lookups(command, self.sandbox.cluster)
+        setup = [commands.with_lookups(line, self.sandbox.cluster) for line in commands.becoming(first_shell, shell)]
         # Both change a container's files, which is no write to the API.
         reaches_container = bool({"exec", "cp"} & set(command.split()))
         before, wait_ms = self._marks(reaches_container), self._wait_ms()
         outcome = self._run(action)
-        if was_idle and not self.sandbox.terminal().is_idle:
-            if self.sandbox.terminal().foreground is None:
+        if was_idle and not self._terminal.is_idle:
+            if self._terminal.foreground is None:
                 self.recording.remarks.append(Message(IN_CONTAINER, {"command": action.text.strip()}))
             return
         changes = {name for name, mark in self._marks(reaches_container).items() if mark != before[name]}
+        if self.terminal_id != FIRST:
+            changes.discard("shell")
         if self._own_revisions():
             changes.add("cluster")
         if changes - {"clock"} or (changes and not outcome.status):
             if outcome.status == INTERRUPTED and command.startswith(("kubectl ", "k ")):
                 command = f"timeout 5 {command}"
+            # A lesson has one shell, so a subshell stands in for another terminal's.
+            command = "\n".join(["(", *setup, command, ")"]) if setup else command
             self._note(Action(command, frozenset(changes), bool(outcome.status), wait_ms))
 
     def _edit_object(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
@@ -227,7 +247,7 @@ class _Recorder:
             if change.revision in own and change.old and change.new:
                 command = commands.with_lookups(commands.patching(change), self.sandbox.cluster)
                 self._note(Action(command, frozenset({"cluster"}), wait_ms=wait_ms))
-        if self.sandbox.terminal().is_idle:
+        if self._terminal.is_idle:
             # A refused edit leaves its copy behind, saved or not.
             before = {path: entry for path, entry in before.items() if path != editor.file_name}
         self._note_files(before)
@@ -241,7 +261,11 @@ class _Recorder:
                 self._note_file(joiners.restored(path), entry.content)
 
     def _note_file(self, path: str, content: bytes) -> None:
-        name = path.removeprefix(f"{joiners.restored(self._shell.cwd)}/") if not path.startswith(EDIT_COPY) else path
+        name = (
+            path.removeprefix(f"{joiners.restored(self.sandbox.terminals[FIRST].shell.cwd)}/")
+            if not path.startswith(EDIT_COPY)
+            else path
+        )
         if (text := commands.as_text(content)) is None:
             self.recording.remarks.append(Message(NOT_TEXT, {"name": name}))
             return
@@ -260,10 +284,12 @@ class _Recorder:
     def _run(self, action: inputs.Input) -> Outcome:
         """Uses the journal's command id, because later saves name an editor by the id of the command that opened it."""
         now_ms, self.revision = self.sandbox.cluster.now_ms, self.sandbox.cluster.store.revision
-        outcome = self.sandbox.run(now_ms, action, self.command_id, interrupt_at_ms=self.interrupt_at_ms)
-        self.status = outcome.status
+        outcome = self.sandbox.run(
+            now_ms, action, self.command_id, terminal_id=self.terminal_id, interrupt_at_ms=self.interrupt_at_ms
+        )
+        self._typed.status = outcome.status
         if outcome.status == INTERRUPTED and self.interrupt_at_ms is not None:
-            self.queued.clear()
+            self._typed.queued.clear()
         return outcome
 
     def _own_revisions(self) -> set[int]:
@@ -285,8 +311,16 @@ class _Recorder:
         }
 
     @property
+    def _terminal(self) -> Terminal:
+        return self.sandbox.terminal(self.terminal_id)
+
+    @property
+    def _typed(self) -> _Typed:
+        return self.typed_into.setdefault(self.terminal_id, _Typed())
+
+    @property
     def _shell(self) -> ShellState:
-        return self.sandbox.terminal().shell
+        return self._terminal.shell
 
 
 def changing_ms(sandbox: Sandbox, since_ms: int) -> int:

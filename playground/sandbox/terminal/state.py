@@ -46,6 +46,10 @@ class Terminal:
         return None if isinstance(self.job, PodShell) else self.job
 
     @property
+    def takes_lines(self) -> bool:
+        return self.foreground is None
+
+    @property
     def is_idle(self) -> bool:
         """There is no job, no shell in a pod and no incomplete input."""
         return not (self.job or self.pending)

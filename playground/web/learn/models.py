@@ -148,6 +148,9 @@ class JournalEntry(models.Model):
     time_ms = models.BigIntegerField()
     status = models.IntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
+    terminal = models.CharField(
+        max_length=64, default="", help_text="The one that shows the output. Empty for the first."
+    )
     input = models.JSONField()
     output = models.JSONField()
     step_id = models.CharField(max_length=100, null=True, help_text="The step on show. Null if it was not recorded.")

@@ -4,11 +4,13 @@ import math
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 
 from django.db.models import Q
 from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 
+from playground.sandbox.terminal.state import FIRST
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored.parts import EARLIER_STATES_KEPT
 
@@ -26,6 +28,8 @@ class ListedInput:
     type: str
     text: str
     """The start of what was typed, or an upload's name."""
+    terminal: int = 1
+    """Its number on the learner's page, or 0 if its opening is no longer kept."""
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,29 @@ def inputs_since(attempt: Attempt, version: int) -> list[ListedInput]:
     entries = attempt.journal.filter(version__gt=version, version__lte=attempt.version).order_by("version")
     rows = entries.annotate(
         kind=KT("input__type"), line=Left(KT("input__text"), LONGEST_LINE), upload=KT("input__name")
-    ).values_list("id", "version", "created_at", "status", "kind", "line", "upload")
+    ).values_list("id", "version", "created_at", "status", "kind", "line", "upload", "terminal")
+    numbers = _terminal_numbers(attempt) if any(row[-1] for row in rows) else {FIRST: 1}
     return [
-        ListedInput(entry_id, version, at, status != 0, kind, line or upload or "")
-        for entry_id, version, at, status, kind, line, upload in rows
+        ListedInput(entry_id, version, at, status != 0, kind, line or upload or "", numbers.get(terminal, 0))
+        for entry_id, version, at, status, kind, line, upload, terminal in rows
         if kind != "reset" and (line or kind != "cancelled")
     ]
+
+
+def _terminal_numbers(attempt: Attempt) -> dict[str, int]:
+    """By id. As in the sandbox, each took the lowest number that was free."""
+    types = Q(input__type="open-terminal") | Q(input__type="close-terminal") | Q(input__type="reset")
+    rows = attempt.journal.filter(types).order_by("version").values_list(KT("input__type"), "command_id", "terminal")
+    numbers, taken = {FIRST: 1}, {1}
+    for kind, command_id, terminal in rows:
+        if kind == "reset":
+            taken = {1}
+        elif kind == "close-terminal" and terminal != FIRST:
+            taken.discard(numbers.get(terminal, 0))
+        elif terminal == command_id:
+            numbers[terminal] = next(number for number in count(1) if number not in taken)
+            taken.add(numbers[terminal])
+    return numbers
 
 
 def state_after(attempt: Attempt, version: int) -> StoredState | None:

@@ -15,9 +15,12 @@ from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
 from playground.engine.worker import WorkerError
 from playground.host.output import Chunk
+from playground.messages import N_
+from playground.sandbox.terminal.state import FIRST
 from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
 from playground.web.learn.panes.lesson_pane import LessonPane
 from playground.web.learn.panes.screen import Screen
+from playground.web.learn.panes.terminal_panes import Scrollback
 from playground.web.learn.service.peeking import peek
 from playground.web.learn.stored import storage
 from playground.web.learn.stored.database import in_database
@@ -26,6 +29,8 @@ from playground.web.teach.board import row_of
 from playground.web.teach.live import LiveSocket, show_piece
 from playground.web.teach.replay import StoredState
 from playground.web.teach.results import results_of
+
+TERMINAL = N_("Terminal %(number)s")
 
 
 class ShowInput(BaseModel):
@@ -43,7 +48,8 @@ class WatchScreen(Screen):
         super().__init__(language)
         self.learner_ids: frozenset[UUID] = frozenset()
         self._listed: dict[int, replay.ListedInput] = {}
-        self._printed_version = 0
+        self._scrollback = Scrollback(self, "entries")
+        self._printed_version, self._printed_terminal = 0, FIRST
         self._moment: StoredState | None = None
         self._then: Attempt | None = None
 
@@ -114,14 +120,21 @@ class WatchScreen(Screen):
 
     def _print(self, attempt: Attempt, chosen: int | None) -> None:
         if self.has_changed("terminal", (attempt.id, attempt.start_version, chosen)):
-            self.show_entry(0, [Chunk("clear", "")])
-            self._printed_version = attempt.start_version
+            self._scrollback.clear()
+            self._printed_version, self._printed_terminal = attempt.start_version, FIRST
             if entry := attempt.journal.filter(version=chosen or 0).first():
-                self.show_entry(entry.id, _with_saved_text(entry))
+                self._print_entry(entry, _with_saved_text(entry))
         if chosen is None:
             for entry in storage.scrollback(attempt, self._printed_version):
-                self.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
+                self._print_entry(entry, [Chunk(**chunk) for chunk in entry.output])
             self._printed_version = attempt.version
+
+    def _print_entry(self, entry: JournalEntry, chunks: list[Chunk]) -> None:
+        """All terminals share one log here, so it says where it goes from one to another."""
+        if entry.terminal != self._printed_terminal and (listed := self._listed.get(entry.id)):
+            self._printed_terminal = entry.terminal
+            chunks = [Chunk("tip", TERMINAL, values={"number": str(listed.terminal or "?")}), *chunks]
+        self._scrollback.show_entry(entry.id, chunks)
 
     def _find_moment(self, attempt: Attempt, chosen: int | None) -> StoredState | None:
         try:

@@ -62,6 +62,16 @@ export function setText(newText) {
   editor.selection.moveTo(row, column);
 }
 
+/** The cursor and the undo history. Returns the function that puts them back, if the text is still the same. */
+export function setAside() {
+  const [value, cursor, undo] = [editor.getValue(), editor.getCursorPosition(), editor.session.getUndoManager().toJSON()];
+  return () => {
+    if (editor.getValue() !== value) return;
+    editor.session.getUndoManager().fromJSON(undo);
+    editor.gotoLine(cursor.row + 1, cursor.column);
+  };
+}
+
 export const forgetUndo = () => editor.session.setUndoManager(new ace.UndoManager());
 
 /** Hear of the learner's changes, once for each key. Returns the function that ends it. */

@@ -11,15 +11,18 @@ const dialog = document.getElementById("unsaved-dialog");
 const nameField = document.getElementById("unsaved-name");
 const KUBECTL_COPY = /^\/tmp\/(?=kubectl-edit-)/;
 let opening = null;
+/** The ids of the editors in other terminals, which show their own texts. */
+let elsewhere = [];
 let reopened = null;
 let shown = "";
 
 const shortened = (path) => path.replace(/^\/home\/learner\//, "~/");
 
-export function showOffers(current) {
-  opening = current;
+export function showOffers(current = opening, others = elsewhere) {
+  [opening, elsewhere] = [current, others];
   const waiting = new Set(outbox.waiting().map((message) => message.id));
-  const offers = unsaved.all().filter((text) => !opening?.shows(text) && !text.settled_by.some((id) => waiting.has(id)));
+  const isInAnEditor = (text) => opening?.shows(text) || elsewhere.includes(text.editor_id);
+  const offers = unsaved.all().filter((text) => !isInAnEditor(text) && !text.settled_by.some((id) => waiting.has(id)));
   const parent = document.getElementById(opening ? "editor" : "terminal");
   if (list.parentElement !== parent) parent.append(list);
   list.hidden = !offers.length;
@@ -50,7 +53,7 @@ function saveAs(text, name) {
 
 onClick("[data-unsaved]", (button) => {
   const text = unsaved.all().find(({ key }) => key === button.dataset.unsaved);
-  if (!text) return showOffers(opening);
+  if (!text) return showOffers();
   compare(dialog, shortened(text.path), text.text, opening?.text ?? null);
   nameField.value = shortened(text.path).replace(KUBECTL_COPY, "~/").replace(/(\.\w+)?$/, "-unsaved$&");
   dialog.querySelector("[value=takeIn]").hidden = !opening;
@@ -64,4 +67,4 @@ onClick("[data-unsaved]", (button) => {
   });
 });
 
-unsaved.onChange(() => showOffers(opening));
+unsaved.onChange(() => showOffers());

@@ -81,17 +81,17 @@ export class Opening {
     return `/${parts.join("/")}`;
   }
 
-  /** Show what was typed into this editor before, or the text that it was opened for. */
+  /** Show what was typed into this editor before, or the text that it was opened for. Returns whether there was any. */
   recover(reopened) {
     const left = reopened ?? unsaved.all().findLast((text) => text.editor_id === this.file.id);
-    if (!left) return;
-    if (left.text === this.text) return left.text === this.#onDisk && unsaved.drop(left);
+    if (left?.text === this.text && left.text === this.#onDisk) unsaved.drop(left);
+    if (!left || left.text === this.text) return false;
     this.#area.setText(left.text);
     this.#base = left.base;
     this.#borrowed = left;
     this.#settledBy = left.settled_by;
     this.#showState();
-    notice(panel.dataset.recovered);
+    return true;
   }
 
   /** Take an unsaved text in. What it replaces is offered in its turn. */
@@ -143,7 +143,7 @@ export class Opening {
     const isOwn = path === this.path;
     if (this.#waiting.some((message) => message.close && close && message.text === text && message.path === path)) return;
     const follows_close = this.#holdOpen();
-    const message = { type: "editor-save", editor_id: this.file.id, text, path, close, renames, follows_close };
+    const message = { type: "editor-save", terminal: this.file.terminal, editor_id: this.file.id, text, path, close, renames, follows_close };
     const id = command(isOwn ? { ...message, base: this.#base } : { ...message, replaces });
     if (!id) return;
     if (close && !isConnected()) notice(panel.dataset.offline);
@@ -156,7 +156,7 @@ export class Opening {
     if (this.#waiting.some(closes)) return;
     // A save that turns out to be refused leaves the text to be offered back.
     const saves = this.#waiting.map((message) => message.id);
-    const id = command({ type: "editor-close", editor_id: this.file.id, has_failed: hasFailed });
+    const id = command({ type: "editor-close", terminal: this.file.terminal, editor_id: this.file.id, has_failed: hasFailed });
     if (!isConnected()) notice(panel.dataset.offline);
     if (discards) this.#settle([...saves, id]);
   }

@@ -1,22 +1,53 @@
-// The half-typed line outlives its page. Each page keeps its own, and a new one takes over that of a page that is gone.
+// The terminals' half-typed lines outlive their page. Each page keeps its own, and a new one takes over those of a page
+// that is gone.
 
 import { storageKey } from "../kept.js";
-import { markUnsaved } from "../socket.js";
+import { command, markUnsaved, onSignal } from "../socket.js";
 import { input, onChange, setLine } from "./line.js";
-import { hiddenLine, restoreHiddenLine } from "./recall.js";
+import { active, find, onEnter, onLeave } from "./list.js";
+import { hiddenLine, restoreHiddenLine, startAfresh } from "./recall.js";
 
 const PREFIX = storageKey("line:");
 const ROLL_CALL_MS = 1000;
 const key = PREFIX + crypto.getRandomValues(new BigUint64Array(1));
 const pages = new BroadcastChannel(PREFIX);
 const present = new Set([key]);
+const EMPTY = { text: "", cursor: 0, hidden: "" };
+/** The lines of the terminals that are not the active one, by id. */
+const drafts = new Map();
+let isListed = false;
 let hasLeft = false;
 let isTouched = input.value !== "";
 
+const typed = () => ({ text: input.value, cursor: input.selectionStart, hidden: hiddenLine() });
+export const draftOf = (id) => (id === active.id ? input.value : (drafts.get(id) ?? EMPTY).text);
+
+export function forgetDraft(id) {
+  drafts.delete(id);
+  if (id === active.id) startAfresh();
+  keep();
+}
+
+function showDraft() {
+  const { text, cursor } = drafts.get(active.id) ?? EMPTY;
+  drafts.delete(active.id);
+  setLine(text.slice(0, cursor), text.slice(cursor), { isSwitch: true });
+}
+
+// Reset or another tab has closed its terminal. The server prints it in the first, where it can be copied.
+function handBackDrafts() {
+  for (const [terminal, { text, hidden }] of isListed ? drafts : []) {
+    if (find(terminal)) continue;
+    forgetDraft(terminal);
+    for (const line of [hidden, text].filter(Boolean)) command({ type: "interrupt", terminal, typed: line.slice(0, 10_000) });
+  }
+}
+
 function keep() {
-  const line = { text: input.value, cursor: input.selectionStart, hidden: hiddenLine(), stamp: Date.now(), hasLeft };
+  const lines = [...drafts, [active.id, typed()]].filter(([, { text, hidden }]) => text || hidden);
+  const { "": first = EMPTY, ...others } = Object.fromEntries(lines);
   try {
-    if (line.text || line.hidden) localStorage.setItem(key, JSON.stringify(line));
+    if (lines.length) localStorage.setItem(key, JSON.stringify({ ...first, others, stamp: Date.now(), hasLeft }));
     else localStorage.removeItem(key);
     markUnsaved("line", false);
   } catch {
@@ -33,9 +64,20 @@ function takeOver(isGone) {
   const [newest] = lines.filter(isGone).sort((a, b) => b.stamp - a.stamp);
   if (!newest || isTouched) return;
   localStorage.removeItem(newest.key);
-  restoreHiddenLine(newest.hidden);
-  setLine(newest.text.slice(0, newest.cursor), newest.text.slice(newest.cursor));
+  for (const [id, { text, cursor, hidden }] of Object.entries({ "": newest, ...newest.others })) {
+    drafts.set(id, { text, cursor, hidden });
+    restoreHiddenLine(id, hidden);
+  }
+  showDraft();
+  handBackDrafts();
 }
+
+onLeave(() => drafts.set(active.id, typed()));
+onEnter(showDraft);
+onSignal("terminals", () => {
+  isListed = true;
+  handBackDrafts();
+});
 
 onChange(() => {
   isTouched = true;

@@ -10,10 +10,17 @@ export const moveTo = (position) => input.setSelectionRange(position, position);
 /** Whether by the learner or by a script. */
 export const onChange = (listener) => input.addEventListener("input", listener);
 
-export function setLine(before, after = "") {
+/** With `isSwitch`, the text is no edit: it is the line of the terminal that has become the active one. */
+export function setLine(before, after = "", { isSwitch = false } = {}) {
   input.value = before + after;
   moveTo(before.length);
-  input.dispatchEvent(new Event("input"));
+  input.dispatchEvent(Object.assign(new Event("input"), { isSwitch }));
+}
+
+/** Gives the keyboard to the line, or to the editor that covers it. */
+export function focusTerminal() {
+  const editor = document.getElementById("editor");
+  (editor.hidden ? input : editor.querySelector(".ace_text-input"))?.focus({ preventScroll: true });
 }
 
 /** As if typed, so that Ctrl-Z takes it back. */

@@ -1,80 +1,97 @@
 // Earlier lines. As in bash, one that is edited keeps the edit until it is entered.
 
-import { onSignal } from "../socket.js";
+import { onSignal, terminalOf } from "../socket.js";
 import { input, setLine } from "./line.js";
+import { active, onListChange, paneOf, terminals } from "./list.js";
 
 const WORD = /(?:\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"|\$\([^()]*\)|[^\s;&|()<>])+/g;
-const edits = new Map();
-/** The shell's history, with the lines among it that it never took. */
-let entries = [];
-let untaken = [];
-let waiting = [];
-let hasGrown = false;
-/** While an earlier line is on show: all lines, the new one last, and the index of that on show. */
-let browsing = null;
-let setAside = "";
+const recalls = new Map();
+/** That of the active terminal. */
+let own = recallOf(active.id);
 
-const keyOf = (index) => `${index} ${browsing.lines[index]}`;
+function recallOf(terminal) {
+  if (!recalls.has(terminal)) {
+    recalls.set(terminal, {
+      edits: new Map(),
+      /** The shell's history, with the lines among it that it never took. */
+      entries: [],
+      untaken: [],
+      waiting: [],
+      hasGrown: false,
+      /** While an earlier line is on show: all lines, the new one last, and the index of that on show. */
+      browsing: null,
+      setAside: "",
+    });
+  }
+  return recalls.get(terminal);
+}
+
+const keyOf = (index) => `${index} ${own.browsing.lines[index]}`;
 
 function earlierLines() {
-  const lines = [...entries, ...untaken, ...waiting.map(({ text }) => text)].filter((line) => line.trim());
+  const lines = [...own.entries, ...own.untaken, ...own.waiting.map(({ text }) => text)].filter((line) => line.trim());
   return lines.filter((line, index) => line !== lines[index - 1]);
 }
 
 /** All lines with their edits, and which of them is on show. */
 export function browse() {
-  if (!browsing) {
+  if (!own.browsing) {
     const lines = [...earlierLines(), input.value];
-    browsing = { at: lines.length - 1, lines: setAside ? [...lines, setAside] : lines };
-    setAside = "";
+    own.browsing = { at: lines.length - 1, lines: own.setAside ? [...lines, own.setAside] : lines };
+    own.setAside = "";
   }
-  const { at, lines } = browsing;
+  const { at, lines } = own.browsing;
   if (at === lines.length - 1) lines[at] = input.value;
-  else if (input.value && input.value !== lines[at]) edits.set(keyOf(at), input.value);
-  else edits.delete(keyOf(at));
-  return { at, lines: lines.map((line, index) => edits.get(keyOf(index)) ?? line) };
+  else if (input.value && input.value !== lines[at]) own.edits.set(keyOf(at), input.value);
+  else own.edits.delete(keyOf(at));
+  return { at, lines: lines.map((line, index) => own.edits.get(keyOf(index)) ?? line) };
 }
 
 export function show(index, cursor = Infinity) {
   const { lines } = browse();
-  browsing.at = Math.min(Math.max(index, 0), lines.length - 1);
-  const line = lines[browsing.at];
-  if (browsing.at === lines.length - 1) browsing = null;
+  own.browsing.at = Math.min(Math.max(index, 0), lines.length - 1);
+  const line = lines[own.browsing.at];
+  if (own.browsing.at === lines.length - 1) own.browsing = null;
   setLine(line.slice(0, cursor), line.slice(cursor));
 }
 
 export const step = (steps) => show(browse().at + steps);
 
 /** Whether the line on show is an earlier one, as it was entered. */
-export const isUnedited = () => Boolean(browsing) && input.value === browsing.lines[browsing.at];
+export const isUnedited = () => Boolean(own.browsing) && input.value === own.browsing.lines[own.browsing.at];
 
 /** The new line, while an earlier one is on show. */
-export const hiddenLine = () => (browsing && browsing.at < browsing.lines.length - 1 ? browsing.lines.at(-1) : setAside);
+export const hiddenLine = () => (own.browsing && own.browsing.at < own.browsing.lines.length - 1 ? own.browsing.lines.at(-1) : own.setAside);
 
-export const restoreHiddenLine = (line) => (setAside = line);
+export const restoreHiddenLine = (terminal, line) => (recallOf(terminal).setAside = line);
 
 export function startAfresh() {
-  if (browsing) edits.delete(keyOf(browsing.at));
-  [browsing, setAside] = [null, ""];
+  if (own.browsing) own.edits.delete(keyOf(own.browsing.at));
+  [own.browsing, own.setAside] = [null, ""];
   setLine("");
 }
 
 /** Of each earlier line, the newest first. */
 export const lastWords = () => earlierLines().reverse().map((line) => line.match(WORD)?.at(-1) ?? "");
 
-onSignal("start-over", () => (entries = []));
+onListChange(() => (own = recallOf(active.id)));
+onSignal("start-over", () => recalls.forEach((recall) => (recall.entries = [])));
 
-onSignal("history", ({ added }) => {
+onSignal("history", ({ terminal, added }) => {
+  const recall = recallOf(terminal);
   // After a reconnection the whole history comes again, and is no news.
-  entries = entries.length ? [...entries, ...untaken.splice(0), ...added] : added;
-  hasGrown = true;
+  recall.entries = recall.entries.length ? [...recall.entries, ...recall.untaken.splice(0), ...added] : added;
+  recall.hasGrown = true;
 });
 
 // A line may leave the outbox without having run: it was cancelled, or the terminal was busy.
 onSignal("outbox", ({ waiting: messages }) => {
-  const gone = waiting.filter(({ id }) => !messages.some((message) => message.id === id));
-  const isIncomplete = document.getElementById("prompt").textContent === "> ";
-  if (!hasGrown && !isIncomplete) untaken.push(...gone.map(({ text }) => text));
-  waiting = messages.filter(({ type }) => type === "line");
-  hasGrown = false;
+  for (const terminal of terminals) {
+    const recall = recallOf(terminal.id);
+    const gone = recall.waiting.filter(({ id }) => !messages.some((message) => message.id === id));
+    const isIncomplete = paneOf(terminal).querySelector(".command-line > .prompt").textContent === "> ";
+    if (!recall.hasGrown && !isIncomplete) recall.untaken.push(...gone.map(({ text }) => text));
+    recall.waiting = messages.filter((message) => message.type === "line" && terminalOf(message) === terminal.id);
+    recall.hasGrown = false;
+  }
 });

@@ -2,7 +2,7 @@
 // Whoever reached the button with the keyboard keeps their place, and a finger raises no keyboard.
 
 import { workspace } from "../socket.js";
-import { input } from "./line.js";
+import { focusTerminal } from "./line.js";
 
 const CLICKED = "button, [role=button], summary, a[download]";
 let usesMouse = false;
@@ -11,8 +11,7 @@ function returnFocus(from) {
   const focused = document.activeElement;
   // Something else has asked for the keyboard, such as a dialog.
   if (!usesMouse || (focused !== document.body && !from(focused))) return;
-  const editor = document.getElementById("editor");
-  (editor.hidden ? input : editor.querySelector(".ace_text-input"))?.focus({ preventScroll: true });
+  focusTerminal();
 }
 
 document.addEventListener("pointerdown", (event) => (usesMouse = event.pointerType === "mouse"), true);

@@ -1,6 +1,7 @@
 // Ctrl-R: what is typed goes into a query, and the line shows the earlier command that holds it.
 
 import { input, setLine } from "./line.js";
+import { onLeave } from "./list.js";
 import { browse, show } from "./recall.js";
 
 const label = Object.assign(document.createElement("span"), { id: "search", className: "prompt", role: "status" });
@@ -94,3 +95,4 @@ input.addEventListener("compositionend", ({ data }) => {
 
 input.addEventListener("pointerdown", end);
 input.addEventListener("blur", end);
+onLeave(end);

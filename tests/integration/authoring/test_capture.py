@@ -112,7 +112,7 @@ def test_the_copy_that_a_refused_edit_leaves_is_kept_once_it_is_used(author):
     author.mend("start", "kubectl run one --image=nginx")
     terminal = author.terminal("solution").type("kubectl edit pod one")
     terminal.change("restartPolicy: Always", "restartPolicy: Never")
-    copy = terminal.view.editor.name
+    copy = terminal.view.terminal().editor.name
     terminal.send(type="editor-close").type(f"kubectl replace --force -f {copy}")
     writing, replacing = captured(author, "solution")
     assert writing.startswith(f"cat > {copy} ")
@@ -310,3 +310,22 @@ def test_a_generated_name_is_looked_up_after_a_reset_too(author):
     terminal.type(f"kubectl label {terminal.type('kubectl get pods -o name').output.split()[0]} app-")
     assert "They run without error" in author.capture("solution")
     assert "$(kubectl get pods" in author.spec.steps[0].solution[0]
+
+
+def test_work_in_several_terminals_becomes_one_script(author):
+    terminal = author.terminal().type("export N=1", "kubectl get pods -w")
+    second = terminal.send(type="open-terminal").last_run.entry.terminal
+    for line in ("mkdir sub; cd sub; N=2", "kubectl create configmap c$N; echo $N > inside"):
+        terminal.send(type="line", text=line, terminal=second)
+    terminal.send(type="close-terminal", terminal=second).send(type="line", text="touch never", terminal=second)
+    terminal.send(type="interrupt").type("kubectl create configmap c$N", "echo $N > outside")
+    script = "\n".join(captured(author))
+    assert f"(\ncd {HOME}/sub\n" in script
+    assert (script.count("kubectl create configmap"), "never" in script) == (2, False)
+
+
+def test_a_second_terminal_that_is_like_the_first_leaves_no_trace(author):
+    terminal = author.terminal().type("kubectl get pods -w")
+    second = terminal.send(type="open-terminal").last_run.entry.terminal
+    terminal.send(type="line", text="ls", terminal=second).send(type="line", text=WEB, terminal=second)
+    assert captured(author) == [WEB]

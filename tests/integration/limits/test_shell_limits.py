@@ -131,4 +131,4 @@ def test_an_editor_keeps_text_that_is_too_long_to_save(learner):
     learner.do("vi a")
     outcome = learner.do(EditorSave("a" * (MIB + 1), close=True))
     assert "1 MiB of input" in outcome.stderr
-    assert outcome.frames[-1].view.editor.name == "a"
+    assert outcome.frames[-1].view.terminal().editor.name == "a"

@@ -203,3 +203,15 @@ def test_commands_after_an_early_finish_are_replayed_with_the_step_that_was_due(
         workspace.run("kubectl taint nodes node01 app=fronend:NoSchedule")
     assert ticks_at(teacher, path, "namespace before") == ("2", ["unmet"])
     assert ticks_at(teacher, path, "NoSchedule") == ("2", ["met"])
+
+
+def test_an_input_says_which_terminal_it_was_typed_in(teacher, learner):
+    with socket(learner, LESSON) as workspace:
+        workspace.send(type="open-terminal", id="gone")
+        workspace.send(type="close-terminal", terminal="gone")
+        workspace.send(type="open-terminal", id="second")
+        workspace.send(type="line", text="echo there", terminal="second")
+        workspace.run("echo here")
+    with socket(teacher, learner.watch) as watch:
+        assert re.search(r"Terminal 2<.*echo there.*Terminal 1<.*echo here", watch.first, re.DOTALL)
+    assert re.search("Terminal 2<.*there", replayed(teacher, learner, "echo there")[2], re.DOTALL)

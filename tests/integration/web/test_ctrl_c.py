@@ -145,7 +145,7 @@ async def test_sent_again_it_stops_nothing_later():
         await page.send("line", text="kubectl get pods -w")
         again = await sandbox.open()
         await again.send("interrupt", id=first.id, playing=first.playing)
-        assert again.all("idle")[-1] == {"is_idle": False}
+        assert not again.all("terminals")[-1]["terminals"][0]["is_idle"]
 
 
 async def test_one_that_comes_too_late_says_so(wall_clock):

@@ -63,7 +63,7 @@ def test_undo_during_a_wait_closes_the_editor_that_was_to_follow():
     line = messages.Line(type="line", id="1", text="sleep 60; sleep 60; vi note")
     page_until("as they were before", attempt, line, messages.Undo(type="undo", id="2"))
     _, view = async_to_sync(service_of(attempt).look)(messages.Focus())
-    assert view.is_idle
+    assert view.terminal().is_idle
 
 
 @pytest.mark.parametrize("is_saved", [False, True], ids=["before the commit", "after it"])

@@ -1,26 +1,23 @@
 """Shows a sandbox's views and output on one tab's page."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from django.utils.translation import gettext
 
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import View
-from playground.host.output import Chunk
 from playground.insight.fixes import Fix
 from playground.insight.preview import CommandPreview
-from playground.messages import Message
 from playground.sandbox.outcome import Frame
 from playground.web.learn.access import FREE_SANDBOX, Offer
-from playground.web.learn.models import Attempt
+from playground.web.learn.models import Attempt, JournalEntry
 from playground.web.learn.panes.diagram_pane import DiagramPane
 from playground.web.learn.panes.lesson_pane import LessonPane
-from playground.web.learn.panes.swaps import Swaps, render_piece, render_shared
+from playground.web.learn.panes.swaps import Swaps, render_shared
+from playground.web.learn.panes.terminal_panes import TerminalPanes
 from playground.web.learn.service.playback import Playback
 from playground.web.learn.stored.history import History, HistoryItem, in_own_language
-
-LONGEST_NOTICE = 300
 
 
 class Screen(Swaps):
@@ -32,49 +29,31 @@ class Screen(Swaps):
         self.offer = offer
         self.focus = Focus()
         self.preview: CommandPreview | None = None
+        self.preview_terminal = ""
         self.is_preview_aside = False
         self._diagram = DiagramPane(self)
-        self._history: Sequence[str] = ()
-        self._last_entry_id = 0
-        self._is_editing = False
+        self.terminals = TerminalPanes(self)
 
     def start_over(self) -> None:
         self.forget()
-        self._history = ()
-        self.swap("innerHTML", "entries", "")
+        self.terminals = TerminalPanes(self)
         self.signal("start-over")
 
-    def show_entry(self, entry_id: int, chunks: Sequence[Chunk], *, continued: bool = False) -> None:
-        """Print a journal entry: a new one, more of the last one, or the last one afresh."""
-        cleared_at = max((index + 1 for index, chunk in enumerate(chunks) if chunk.stream == "clear"), default=0)
-        html = render_piece("chunks", chunks=[_worded(chunk) for chunk in chunks[cleared_at:]])
-        if cleared_at or entry_id != self._last_entry_id:
-            self.swap("innerHTML" if cleared_at else "beforeend", "entries", f'<div id="entry-{entry_id}">{html}</div>')
-        else:
-            self.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
-        self._last_entry_id = entry_id
-        for chunk in chunks:
-            if chunk.stream == "reply":
-                self.signal("reply", result=chunk.text, **chunk.values or {})
-
-    def show_frame(self, entry_id: int, frame: Frame, *, is_own: bool) -> None:
-        """Print more of a command. Only the tab that it was typed in gets its downloads and notices."""
-        self.show_entry(entry_id, frame.chunks, continued=True)
-        for chunk in frame.chunks if is_own else ():
-            if chunk.stream == "download":
-                self.signal("download", path=chunk.text)
-            elif chunk.stream in ("tip", "stderr") and self._is_editing and frame.view.editor:
-                # The editor covers the terminal.
-                self.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
+    def show_frame(self, entry: JournalEntry, frame: Frame, *, is_own: bool) -> None:
+        if pane := self.terminals.by_id.get(entry.terminal):
+            pane.show_frame(entry.id, frame.chunks, frame.view.terminal(entry.terminal), is_own=is_own)
 
     def show(self, attempt: Attempt, view: View, *, playing: Playback | None = None) -> None:
         is_playing = playing is not None
         self.show_cluster(attempt, view, is_running=not (attempt.paused or is_playing), timeline=attempt.timeline)
         moment = playing and {"id": playing.entry.command_id, "time_ms": playing.shown.time_ms}
         if self.has_changed("playing", moment):
-            self.signal("playing", moment=moment)
-        self.piece("preview", "preview", preview=self.preview, is_aside=self.is_preview_aside)
-        self._show_terminal(view, is_playing)
+            self.signal("playing", moment=moment, terminal=playing and playing.entry.terminal)
+        self.piece(
+            "preview", "preview", preview=self.preview, is_aside=self.is_preview_aside, terminal=self.preview_terminal
+        )
+        self.terminals.show(view, playing.entry.terminal if playing else None)
+        self.piece("file-list", "files", files=view.files)
         if self.offer.shows_lesson and (pane := LessonPane.of_attempt(attempt, self.language, self.offer)):
             self._show_lesson(replace(pane, progress=view.progress))
         if self.focus.events:
@@ -89,7 +68,7 @@ class Screen(Swaps):
         self.signal("clock", elapsed_ms=view.now_ms - attempt.start_ms, running=is_running, timeline=timeline)
 
     def show_details(self, view: View, fixes: Sequence[Fix]) -> None:
-        details, uid, is_aside = view.details, self.focus.uid, not view.is_idle
+        details, uid, is_aside = view.details, self.focus.uid, not all(it.is_idle for it in view.terminals.values())
         faults = _fault_buttons(details.name) if details and details.kind == "Node" else []
         self.piece("inspector", "inspector", details=details, fixes=fixes, faults=faults, uid=uid, is_aside=is_aside)
 
@@ -126,26 +105,6 @@ class Screen(Swaps):
                 element_id = key.removeprefix("in-step-")
                 self.swap("innerHTML", element_id, render_shared(element_id.replace("-", "_"), pane.key, pane=pane))
 
-    def _show_terminal(self, view: View, is_playing: bool) -> None:
-        self.text("prompt", "" if is_playing or view.watch_output is not None else view.prompt)
-        self.text("watch", view.watch_output or "")
-        self.piece("file-list", "files", files=view.files)
-        self._is_editing = view.editor is not None
-        if self.has_changed("idle", view.is_idle):
-            self.signal("idle", is_idle=view.is_idle)
-        if self.has_changed("editor", view.editor):
-            self.signal("editor", file=asdict(view.editor) if view.editor else None)
-        if added := _added(self._history, view.history):
-            self.signal("history", added=added)
-        self._history = view.history
-
-
-def _worded(chunk: Chunk) -> Chunk:
-    if chunk.stream != "tip":
-        return chunk
-    values = {name: in_own_language(it) if name == "change" else it for name, it in (chunk.values or {}).items()}
-    return chunk._replace(text=Message(chunk.text, values).worded(gettext))
-
 
 def _labelled(change: HistoryItem) -> HistoryItem:
     return replace(change, label=in_own_language(change.label))
@@ -164,9 +123,3 @@ def _fault_buttons(node_name: str) -> list[tuple[str, str, str]]:
         ("stopped", f"node stop {node_name}", gettext("Unreachable")),
         *((fault, f"node pressure {node_name} {fault}", label) for fault, label in pressures.items()),
     ]
-
-
-def _added(before: Sequence[str], after: Sequence[str]) -> Sequence[str]:
-    """What was appended to a list that also drops its oldest items."""
-    kept = next(count for count in range(len(before), -1, -1) if before[len(before) - count :] == after[:count])
-    return after[kept:]

@@ -62,10 +62,10 @@ class AttemptService:
 
     async def preview(self, message: messages.Preview, focus: messages.Focus, *, is_aside: bool) -> CommandPreview:
         self.offer.terms.check(message)
-        return await self._runner(focus).ask(tasks.preview, message.text, is_aside)
+        return await self._runner(focus).ask(tasks.preview, message.terminal, message.text, is_aside)
 
     async def complete(self, message: messages.Complete, focus: messages.Focus) -> Completion:
-        return await self._runner(focus).ask(tasks.complete, message.line)
+        return await self._runner(focus).ask(tasks.complete, message.terminal, message.line)
 
     async def fixes(self, focus: messages.Focus) -> tuple[Fix, ...]:
         """For the pod in the inspector. There are none if finding them takes too long."""

@@ -25,6 +25,7 @@ def success(command: messages.SandboxMessage, stamp: UUID, result: tasks.RunResu
     is_change = result.changed_cluster or "files" in result.changed_parts or frames[-1].time_ms > result.started_ms
     return storage.CommandRecord(
         id=command.id,
+        terminal=result.outcome.terminal,
         input=_input(command),
         output=list(result.outcome.chunks),
         status=result.outcome.status,
@@ -46,6 +47,7 @@ def failure(
     echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
     return storage.CommandRecord(
         id=command.id,
+        terminal=command.terminal,
         input=_input(command),
         output=[*echo, tip],
         status=KILLED,
@@ -56,7 +58,7 @@ def failure(
 
 
 def _input(command: messages.SandboxMessage) -> dict[str, Any]:
-    return command.model_dump(mode="json", exclude={"id"})
+    return command.model_dump(mode="json", exclude={"id"} if command.terminal else {"id", "terminal"})
 
 
 def _label(command: messages.SandboxMessage, result: tasks.RunResult) -> str:
@@ -66,10 +68,12 @@ def _label(command: messages.SandboxMessage, result: tasks.RunResult) -> str:
             text = f"↑ {name}"
         case messages.Skip(seconds=seconds):
             text = history.SKIP_LABEL if seconds == 60 else f"+{seconds} s"
+        case messages.CloseTerminal():
+            text = history.CLOSE_LABEL
         case messages.Aside(text=text):
             pass
         case _:
-            text = "".join(result.outcome.frames[-1].view.history[-1:]).strip()
+            text = "".join(result.outcome.frames[-1].view.terminal(command.terminal).history[-1:]).strip()
             if isinstance(command, messages.Line) and text in command.text:
                 text = command.text
     first, _, rest = text.strip().partition("\n")

@@ -1,4 +1,4 @@
-"""Undo, Redo and restarting a step. They restore the cluster and the files, and leave the shell usable."""
+"""Undo, Redo and restarting a step. They restore the cluster and the files, and leave the shells usable."""
 
 from collections.abc import Sequence
 
@@ -30,19 +30,22 @@ async def go_back(runner: Runner, message: history.GoingBack, sender: Sender) ->
     if sender.playing:
         await waits.cut_short(runner, [sender.playing])
         dropped = await cancel_queued_lines(attempt_id, sender)
-    # The shell is not restored. So a job must end, as time goes back, and the shell must leave a folder that goes.
-    if not await _is_idle(runner, sender):
-        await runner.run(messages.Interrupt(type="interrupt", everything=True), server)
+    # Terminals are not restored. So a job must end, as time goes back, and a shell must leave a folder that goes.
+    for terminal in await _busy_terminals(runner, sender):
+        await runner.run(messages.Interrupt(type="interrupt", everything=True, terminal=terminal), server)
     await in_database(history.go_back, attempt_id, pinned)
-    if await runner.ask(tasks.is_folder_gone):
-        await runner.run(messages.Line(type="line", text="cd"), server)
+    for terminal in await runner.ask(tasks.terminals_without_folder):
+        await runner.run(messages.Line(type="line", text="cd", terminal=terminal), server)
     return Applied(dropped=dropped)
 
 
-async def _is_idle(runner: Runner, sender: Sender) -> bool:
-    if sender.playing:
-        return False
+async def _busy_terminals(runner: Runner, sender: Sender) -> list[str]:
     try:
-        return (sender.view or await runner.ask(tasks.look)).is_idle
+        # A view that is not current may lack a job that another tab or the command on show has started.
+        view = sender.view if sender.view and sender.known and not sender.playing else await runner.ask(tasks.look)
     except WorkerError:
-        return True  # Going back is also the way out of a state that no worker can load.
+        # Going back is also the way out of a state that no worker can load.
+        if sender.view is None:
+            return []
+        view = sender.view
+    return [terminal_id for terminal_id, terminal in view.terminals.items() if not terminal.is_idle]

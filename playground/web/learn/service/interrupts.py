@@ -28,23 +28,33 @@ async def interrupt(runner: Runner, message: messages.Interrupt, sender: Sender)
     is_cut = await waits.cut_short(runner, moments)
     shown = message.playing
     is_late = shown is not None and await in_database(_has_ended_by_itself, runner.attempt_id, shown.id)
-    dropped = await cancel_queued_lines(runner.attempt_id, sender, message.cancels)
+    dropped = await _cancel_own_lines(runner.attempt_id, message, sender)
     command = None
     if is_cut:
-        await in_database(_record_interrupt, runner.attempt_id, message, sender.prompt)
+        await in_database(_record_interrupt, runner.attempt_id, message, sender.prompt(message.terminal))
     else:
         command = await runner.run(message, replace(sender, known=None, is_due=lambda attempt: True))
     return Applied(command, dropped=dropped, notice=TOO_LATE if is_late else "")
 
 
-async def cancel_queued_lines(
-    attempt_id: UUID, sender: Sender, named: Sequence[messages.Cancelled] = ()
-) -> Sequence[messages.SandboxMessage]:
+async def cancel_queued_lines(attempt_id: UUID, sender: Sender) -> Sequence[messages.SandboxMessage]:
     """Returns those of the sender's queue. Its saves and uploads are not cancelled."""
     queued = [it for it in sender.queued if isinstance(it, messages.Line | messages.Aside)]
-    if lines := [*named, *(messages.Cancelled(id=it.id, text=it.text) for it in queued)]:
-        await in_database(_record_cancelled, attempt_id, lines, sender.prompt)
+    if queued:
+        await in_database(_record_cancelled, attempt_id, queued, sender)
     return queued
+
+
+async def _cancel_own_lines(
+    attempt_id: UUID, message: messages.Interrupt, sender: Sender
+) -> Sequence[messages.SandboxMessage]:
+    """Once nothing plays, a Ctrl-C has had its turn in the queue, and what is left there came after it."""
+    terminal = message.terminal
+    named = [messages.Line(type="line", id=it.id, text=it.text, terminal=terminal) for it in message.cancels]
+    if named:
+        await in_database(_record_cancelled, attempt_id, named, sender)
+    queued = [it for it in sender.queued if sender.playing and it.terminal == terminal]
+    return await cancel_queued_lines(attempt_id, replace(sender, queued=queued))
 
 
 def _has_ended_by_itself(attempt_id: UUID, command_id: str) -> bool:
@@ -52,14 +62,16 @@ def _has_ended_by_itself(attempt_id: UUID, command_id: str) -> bool:
     return entries.exclude(status=INTERRUPTED).exists()
 
 
-def _record_cancelled(attempt_id: UUID, lines: list[messages.Cancelled], prompt: str) -> None:
+def _record_cancelled(attempt_id: UUID, lines: Sequence[messages.Line | messages.Aside], sender: Sender) -> None:
     """In the journal they stay on the screen, and no tab can run them later."""
     with storage.changing(attempt_id) as attempt:
         waiting = [line for line in {it.id: it for it in lines}.values() if not journal.has_run(attempt_id, line.id)]
         for line in waiting:
             attempt.version += 1
-            output = [Chunk("input", line.text, prompt), Chunk("tip", CANCELLED)]
-            journal.add(attempt, line.id, {"type": "cancelled", "text": line.text}, output, attempt.now_ms)
+            output = [Chunk("input", line.text, sender.prompt(line.terminal)), Chunk("tip", CANCELLED)]
+            journal.add(
+                attempt, line.id, {"type": "cancelled", "text": line.text}, output, attempt.now_ms, line.terminal
+            )
 
 
 def _record_interrupt(attempt_id: UUID, message: messages.Interrupt, prompt: str) -> None:
@@ -68,4 +80,11 @@ def _record_interrupt(attempt_id: UUID, message: messages.Interrupt, prompt: str
         if not journal.has_run(attempt_id, message.id):
             attempt.version += 1
             echo = [Chunk("input", f"{message.typed}^C", prompt)] if message.typed else []
-            journal.add(attempt, message.id, {"type": "cancelled", "text": message.typed}, echo, attempt.now_ms)
+            journal.add(
+                attempt,
+                message.id,
+                {"type": "cancelled", "text": message.typed},
+                echo,
+                attempt.now_ms,
+                message.terminal,
+            )

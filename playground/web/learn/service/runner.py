@@ -73,10 +73,11 @@ class Runner:
                 raise NotDue
             stamp = uuid4()
             try:
-                result = await self._call(attempt, source, tasks.run, command.as_input(), command.id, stamp, None)
+                arguments = command.as_input(), command.id, stamp, None, command.terminal
+                result = await self._call(attempt, source, tasks.run, *arguments)
                 record, frames = entries.success(command, stamp, result), result.outcome.frames
             except WorkerError as error:
-                record, frames = entries.failure(attempt, command, sender.prompt, error), []
+                record, frames = entries.failure(attempt, command, sender.prompt(command.terminal), error), []
             if not sender.is_due(attempt):
                 raise NotDue
             after, entry = await in_database(storage.save, attempt, record)

@@ -24,9 +24,8 @@ class Sender:
     is_due: Callable[[Attempt], bool] = lambda attempt: True
     """Asked before a command runs, and again before it is saved."""
 
-    @property
-    def prompt(self) -> str:
-        return self.view.prompt if self.view else ""
+    def prompt(self, terminal_id: str) -> str:
+        return self.view.terminal(terminal_id).prompt if self.view else ""
 
 
 class NotDue(Exception):

@@ -78,5 +78,6 @@ def _find_wait(attempt_id: UUID, command_ids: Sequence[str]) -> _Wait | None:
 async def _run_again(runner: Runner, wait: _Wait, stamp: UUID | None, until_ms: int | None) -> tasks.RunResult:
     source = tasks.Source(uuid4(), wait.entry.time_ms, settings.LIMITS, wait.parts, catch_up_seconds=math.inf)
     viewpoint = replace(runner.viewpoint(wait.attempt), finished=wait.finished)
-    arguments = source, viewpoint, wait.command.as_input(), wait.entry.command_id, stamp, until_ms
+    command = wait.command
+    arguments = source, viewpoint, command.as_input(), command.id, stamp, until_ms, command.terminal
     return await workers.shared_pool().call(wait.attempt.learner_id, tasks.run, *arguments)

@@ -88,7 +88,9 @@ class Tab:
         self._has_failed = True
         self._screen.signal("notice", text=gettext("That failed on the server. Try again, or press Undo or Reset."))
         if isinstance(item, RunsOnce):
-            self._screen.signal("returned", message=item.model_dump(mode="json", include={"id", "type", "text"}))
+            self._screen.signal(
+                "returned", message=item.model_dump(mode="json", include={"id", "type", "text", "terminal"})
+            )
         self._acknowledge(item)
 
     def _acknowledge(self, item: Item) -> None:
@@ -109,7 +111,7 @@ class Tab:
                 await viewer.show_focus(item)
             case messages.Preview():
                 await viewer.show_preview(item)
-            case messages.Interrupt():
+            case messages.Interrupt() if not viewer.playback or viewer.playback.entry.terminal == item.terminal:
                 await self._apply(item)
                 self.inbox.cancelled -= {line.id for line in item.cancels}
             case _ if viewer.playback and isinstance(item, messages.SandboxMessage):

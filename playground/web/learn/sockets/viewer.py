@@ -98,7 +98,7 @@ class Viewer:
             self._screen.preview = None
             if self._must_join(attempt) and await self._join(attempt):
                 return
-            await self._show_journal(attempt.version)
+            await self._show_journal(attempt.version, view)
             await self._show_history()
         self._is_current, self._played_id = True, attempt.wait["id"] if attempt.wait else ""
         await self._show(view)
@@ -123,14 +123,17 @@ class Viewer:
 
     async def show_completion(self, message: messages.Complete) -> None:
         line, found = message.line, await self._service.complete(message, self._screen.focus)
-        self._screen.signal("completion", line=line, kept=line[: found.start], candidates=found.candidates)
+        self._screen.signal(
+            "completion", terminal=message.terminal, line=line, kept=line[: found.start], candidates=found.candidates
+        )
 
     async def show_preview(self, message: messages.Preview) -> None:
-        screen, view = self._screen, self.view
-        screen.preview = None
-        # Only a pod's shell and incomplete input would take a typed line. A fix is for the learner's own shell.
-        takes_line = view and view.editor is None and view.watch_output is None and not message.is_fix
-        is_aside = screen.is_preview_aside = not (view is None or view.is_idle or takes_line)
+        screen, terminal = self._screen, self.view and self.view.terminal(message.terminal)
+        screen.preview, screen.preview_terminal = None, message.terminal
+        # A fix is for the learner's own shell, and not for a pod's or for incomplete input.
+        is_aside = screen.is_preview_aside = not (
+            terminal is None or terminal.is_idle or (terminal.takes_lines and not message.is_fix)
+        )
         if message.text.strip():
             try:
                 screen.preview = await self._service.preview(message, screen.focus, is_aside=is_aside)
@@ -141,7 +144,7 @@ class Viewer:
     async def _show_command(self, run: SavedCommand) -> None:
         is_caught_up = run.before.version == self._shown_version
         self.attempt, self._is_current = run.after, True
-        await self._show_journal(run.before.version)
+        await self._show_journal(run.before.version, run.frames[0].view)
         if self._screen.focus.history or not is_caught_up:
             await self._show_history()
         elif run.change is not None:
@@ -155,7 +158,7 @@ class Viewer:
     async def _join(self, attempt: Attempt) -> bool:
         playback = await self._service.join(attempt, self._screen.focus)
         if playback:
-            await self._show_journal(playback.entry.version - 1)
+            await self._show_journal(playback.entry.version - 1, playback.shown.view)
             await self._show_history()
             await self._play(playback)
         return playback is not None
@@ -165,7 +168,7 @@ class Viewer:
         self.playback, self._played_id = playback, playback.entry.command_id
         is_first = True
         while not playback.is_over and (is_first or not playback.seconds_to_next):
-            self._screen.show_frame(playback.entry.id, playback.next_frame(), is_own=playback.is_own)
+            self._screen.show_frame(playback.entry, playback.next_frame(), is_own=playback.is_own)
             is_first = False
         if playback.is_over:
             self.playback, self._shown_version = None, playback.entry.version
@@ -176,23 +179,27 @@ class Viewer:
             self._screen.show(self.attempt, playback.shown.view, playing=playback)
             self.wake_in(playback.seconds_to_next)
 
-    async def _show_journal(self, version: int) -> None:
+    async def _show_journal(self, version: int, view: View) -> None:
         if self.attempt.start_version != self._start_version:
             self._start_version = self._shown_version = self.attempt.start_version
             self._screen.start_over()
+        self._screen.terminals.arrange(view)
         if version > self._shown_version:
-            for entry in await in_database(storage.scrollback, self.attempt, self._shown_version, version):
-                self._screen.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
+            for terminal_id, pane in self._screen.terminals.by_id.items():
+                unseen = await in_database(storage.scrollback, self.attempt, self._shown_version, version, terminal_id)
+                for entry in unseen:
+                    pane.scrollback.show_entry(entry.id, [Chunk(**chunk) for chunk in entry.output])
             self._shown_version = version
 
     async def _show(self, view: View) -> None:
         self.view, attempt = view, self.attempt
         self._screen.show(attempt, view)
         self._screen.show_details(view, await self._fixes_for(view))
-        if view.is_watch_over:
+        for terminal_id in [key for key, terminal in view.terminals.items() if terminal.is_watch_over][:1]:
             # Time passing is no input, so a job that ended by itself needs one to give the prompt back.
             # Every tab sends the same id, and so it runs once.
-            self._inbox.typed_ahead.appendleft(messages.Interrupt(type="interrupt", id=f"ended-{attempt.version}"))
+            ended = messages.Interrupt(type="interrupt", id=f"ended-{attempt.version}", terminal=terminal_id)
+            self._inbox.typed_ahead.appendleft(ended)
         seconds = NOTE_CLOCK_EVERY_MS / 1000
         if view.next_due_ms is not None and (view.next_due_ms <= attempt.now_ms or not attempt.paused):
             seconds = min(seconds, (view.next_due_ms - attempt.now_ms) / 1000)

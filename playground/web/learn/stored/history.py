@@ -19,6 +19,7 @@ UNDONE = N_("The cluster, the files and the clock are as they were before `%(cha
 REDONE = N_("The cluster, the files and the clock are as they were before you undid `%(change)s`.")
 RESTARTED = N_("The cluster, the files and the clock are as when this step began. Undo brings your work back.")
 RESTART_LABEL = N_("Restart this step")
+CLOSE_LABEL = N_("Close the terminal")
 SKIP_LABEL = N_("+1 min")
 
 GoingBack = messages.Undo | messages.Redo | messages.Restart
@@ -53,7 +54,7 @@ class _Target:
 
 def in_own_language(label: str) -> str:
     """Translates the label of a button. A typed command stays as it is."""
-    return gettext(label) if label in (RESTART_LABEL, SKIP_LABEL) else label
+    return gettext(label) if label in (RESTART_LABEL, SKIP_LABEL, CLOSE_LABEL) else label
 
 
 def history_of(attempt: Attempt) -> History:
@@ -66,7 +67,7 @@ def pinned(attempt_id: UUID, message: GoingBack) -> GoingBack | None:
     """The message with its target filled in, so that a later change cannot shift it. None if it would do nothing."""
     target = _target(Attempt.objects.get(id=attempt_id), message)
     if target and isinstance(message, messages.Undo):
-        return messages.Undo(type="undo", id=message.id, before=target.command_id)
+        return messages.Undo(type="undo", id=message.id, terminal=message.terminal, before=target.command_id)
     return message if target else None
 
 
@@ -121,4 +122,5 @@ def _standing(attempt_id: UUID) -> QuerySet[EarlierState]:
 
 def _record(attempt: Attempt, message: GoingBack, time_ms: int, tip: str, target: _Target) -> JournalEntry:
     typed = {"type": message.type} | ({"before": target.command_id} if target.command_id else {})
-    return journal.add(attempt, message.id, typed, [Chunk("tip", tip, values={"change": target.label})], time_ms)
+    output = [Chunk("tip", tip, values={"change": target.label})]
+    return journal.add(attempt, message.id, typed, output, time_ms, message.terminal)

@@ -17,9 +17,11 @@ def has_run(attempt_id: UUID, command_id: str) -> bool:
     return JournalEntry.objects.filter(attempt_id=attempt_id, command_id=command_id).exists()
 
 
-def add(attempt: Attempt, command_id: str, typed: dict[str, Any], output: list[Chunk], time_ms: int) -> JournalEntry:
+def add(
+    attempt: Attempt, command_id: str, typed: dict[str, Any], output: list[Chunk], time_ms: int, terminal: str = ""
+) -> JournalEntry:
     """An entry at the attempt's version, for an input that no worker has run."""
-    place = {"version": attempt.version, "time_ms": time_ms, "step_id": attempt.step_id}
+    place = {"version": attempt.version, "time_ms": time_ms, "step_id": attempt.step_id, "terminal": terminal}
     entry = attempt.journal.create(command_id=command_id, status=0, **place, **content(typed, output))
     trim(attempt, entry)
     return entry

@@ -45,6 +45,8 @@ class CommandRecord:
     change: str | None = None
     """Its line in the history, if it changed something that can be undone."""
     progress: Progress | None = None
+    terminal: str = ""
+    """The id of the one that shows the output."""
     playing_ms: int = 0
     """How long a page takes to play it, if it waited."""
 
@@ -187,7 +189,7 @@ def _wait(attempt: Attempt, command: CommandRecord) -> dict[str, Any]:
 
 
 def _entry_fields(attempt: Attempt, command: CommandRecord) -> dict[str, Any]:
-    when = {"version": attempt.version, "time_ms": command.started_ms}
+    when = {"version": attempt.version, "time_ms": command.started_ms, "terminal": command.terminal}
     how = {"status": command.status, "step_id": attempt.step_id, "unmet_goals": attempt.unmet_goals}
     return when | how | journal.content(command.input, command.output)
 
@@ -210,11 +212,15 @@ def finish_steps(attempt: Attempt, step_ids: Iterable[str]) -> None:
         attempt.completed_at = timezone.now()
 
 
-def scrollback(attempt: Attempt, after_version: int, version: int | None = None) -> list[JournalEntry]:
-    """The newest entries since a version, oldest first, as far as a page can hold them."""
+def scrollback(
+    attempt: Attempt, after_version: int, version: int | None = None, terminal: str | None = None
+) -> list[JournalEntry]:
+    """The newest entries of one terminal or of all since a version, oldest first, as far as a page can hold them."""
     entries: list[JournalEntry] = []
     characters = 0
     unseen = attempt.journal.filter(version__gt=after_version, version__lte=version or attempt.version).defer("input")
+    if terminal is not None:
+        unseen = unseen.filter(terminal=terminal)
     for entry in unseen.order_by("-version")[:SCROLLBACK_ENTRIES].iterator(chunk_size=20):
         entries.append(entry)
         characters += sum(len(chunk["text"]) for chunk in entry.output)

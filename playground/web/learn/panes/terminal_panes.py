@@ -1,0 +1,114 @@
+"""A page's terminals. It has a pane for each number, which shows whichever terminal has that number now."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.utils.translation import gettext
+
+from playground.engine.view import TerminalView, View
+from playground.host.output import Chunk
+from playground.messages import Message
+from playground.web.learn.panes.swaps import Swaps, render_piece
+from playground.web.learn.stored.history import in_own_language
+
+LONGEST_NOTICE = 300
+
+
+class Scrollback:
+    """The entries in one element of the page."""
+
+    def __init__(self, page: Swaps, element_id: str) -> None:
+        self._page = page
+        self._element_id = element_id
+        self._last_entry_id = 0
+
+    def clear(self) -> None:
+        self._last_entry_id = 0
+        self._page.swap("innerHTML", self._element_id, "")
+
+    def show_entry(self, entry_id: int, chunks: Sequence[Chunk], *, continued: bool = False) -> None:
+        """Print a journal entry: a new one, more of the last one, or the last one afresh."""
+        cleared_at = max((index + 1 for index, chunk in enumerate(chunks) if chunk.stream == "clear"), default=0)
+        html = render_piece("chunks", chunks=[_worded(chunk) for chunk in chunks[cleared_at:]])
+        if cleared_at or entry_id != self._last_entry_id:
+            how = "innerHTML" if cleared_at else "beforeend"
+            self._page.swap(how, self._element_id, f'<div id="entry-{entry_id}">{html}</div>')
+        else:
+            self._page.swap("beforeend" if continued else "innerHTML", f"entry-{entry_id}", html)
+        self._last_entry_id = entry_id
+        for chunk in chunks:
+            if chunk.stream == "reply":
+                self._page.signal("reply", result=chunk.text, **chunk.values or {})
+
+
+class TerminalPane:
+    def __init__(self, page: Swaps, terminal_id: str, number: int) -> None:
+        self._page = page
+        self._id = terminal_id
+        self._suffix = "" if number == 1 else f"-{number}"
+        self._shown: TerminalView | None = None
+        self.scrollback = Scrollback(page, f"entries{self._suffix}")
+        self.scrollback.clear()
+
+    def show_frame(self, entry_id: int, chunks: Sequence[Chunk], terminal: TerminalView, *, is_own: bool) -> None:
+        """Print more of a command. Only the tab that it was typed in gets its downloads and notices."""
+        self.scrollback.show_entry(entry_id, chunks, continued=True)
+        for chunk in chunks if is_own else ():
+            if chunk.stream == "download":
+                self._page.signal("download", path=chunk.text)
+            elif chunk.stream in ("tip", "stderr") and self._shown and self._shown.editor and terminal.editor:
+                # The editor covers the terminal.
+                self._page.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
+
+    def show(self, terminal: TerminalView, *, is_playing: bool) -> None:
+        page, shown = self._page, self._shown
+        page.text(f"prompt{self._suffix}", "" if is_playing or terminal.watch_output is not None else terminal.prompt)
+        page.text(f"watch{self._suffix}", terminal.watch_output or "")
+        if shown is None or shown.editor != terminal.editor:
+            page.signal("editor", terminal=self._id, file=asdict(terminal.editor) if terminal.editor else None)
+        if added := _added(shown.history if shown else (), terminal.history):
+            page.signal("history", terminal=self._id, added=added)
+        self._shown = terminal
+
+    def forget(self) -> None:
+        """The page empties the pane of a terminal that has been closed."""
+        self._page.forget(f"prompt{self._suffix}")
+        self._page.forget(f"watch{self._suffix}")
+
+
+class TerminalPanes:
+    def __init__(self, page: Swaps) -> None:
+        self._page = page
+        self.by_id: dict[str, TerminalPane] = {}
+
+    def arrange(self, view: View) -> None:
+        """Comes before any output, which needs its pane."""
+        for closed in self.by_id.keys() - view.terminals.keys():
+            self.by_id.pop(closed).forget()
+        for terminal_id, terminal in view.terminals.items():
+            if terminal_id not in self.by_id:
+                self.by_id[terminal_id] = TerminalPane(self._page, terminal_id, terminal.number)
+
+    def show(self, view: View, playing_in: str | None) -> None:
+        self.arrange(view)
+        listed = [
+            {"id": key, "number": it.number, "label": it.label, "is_idle": it.is_idle, "takes_lines": it.takes_lines}
+            for key, it in view.terminals.items()
+        ]
+        if self._page.has_changed("terminals", listed):
+            self._page.signal("terminals", terminals=listed)
+        for terminal_id, terminal in view.terminals.items():
+            self.by_id[terminal_id].show(terminal, is_playing=terminal_id == playing_in)
+
+
+def _worded(chunk: Chunk) -> Chunk:
+    if chunk.stream != "tip":
+        return chunk
+    values = {name: in_own_language(it) if name == "change" else it for name, it in (chunk.values or {}).items()}
+    return chunk._replace(text=Message(chunk.text, values).worded(gettext))
+
+
+def _added(before: Sequence[str], after: Sequence[str]) -> Sequence[str]:
+    """What was appended to a list that also drops its oldest items."""
+    kept = next(count for count in range(len(before), -1, -1) if before[len(before) - count :] == after[:count])
+    return after[kept:]
