@@ -48,8 +48,7 @@ class FileSystem:
         if (fs := self._opened) is None:
             return saved
         untouched = [path for path, created in _PROGRAM_FOLDERS.items() if fs.stat(path)["created"] == created]
-        found = read_tree(fs, saved, self.host.user.uid, BUILT_IN_PATHS, untouched)
-        return {path: entry for path, entry in found.items() if path not in self.host.standard_files}
+        return read_tree(fs, saved, self.host.user.uid, BUILT_IN_PATHS.union(self.host.standard_files), untouched)
 
     def _saved_content(self, path: str) -> bytes | None:
         return content_of(self.host.disk.files.get(path)) if self._opened is None else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playground.host.network import Network
 from playground.host.program import Programs
 from playground.host.tree import Changes, Entry, Tree, below, clean, content_of, existing
-from playground.host.users import User
+from playground.host.users import UnixUser
 from playground.limits import Limits
 
 
@@ -45,7 +45,7 @@ class Host(ABC):
 
     @property
     @abstractmethod
-    def user(self) -> User: ...
+    def user(self) -> UnixUser: ...
 
     @property
     @abstractmethod

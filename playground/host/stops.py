@@ -15,7 +15,7 @@ class Stop(BaseException):
         self.tip = tip
 
 
-class TimedOut(Stop):
+class DeadlinePassed(Stop):
     """Ends only what the `timeout` with this deadline started."""
 
     def __init__(self, deadline_ms: int) -> None:

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 
-class User(NamedTuple):
+class UnixUser(NamedTuple):
     uid: int
     gid: int
     groups: tuple[int, ...]
 
 
 ROOT_UID = 0
-LEARNER = User(1000, 1000, (1000,))
+LEARNER = UnixUser(1000, 1000, (1000,))
 HOME = "/home/learner"
 LEARNERS_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}

@@ -11,7 +11,7 @@ from playground.host.host import Disk, Host
 from playground.host.network import Connection, ConnectionRefused, ConnectionTimedOut, ForwardBroke
 from playground.host.program import Programs
 from playground.host.tree import FOLDER, Tree, file_entry
-from playground.host.users import HOME, LEARNER, LEARNERS_ENV, User
+from playground.host.users import HOME, LEARNER, LEARNERS_ENV, UnixUser
 from playground.machinery.addresses import is_within, node_address
 from playground.machinery.objects import name_of, uid_of
 from playground.messages import N_
@@ -54,7 +54,7 @@ class LearnersMachine(Host):
         return "playground"
 
     @property
-    def user(self) -> User:
+    def user(self) -> UnixUser:
         return LEARNER
 
     @property

@@ -36,7 +36,7 @@ _LOCAL = _READING | {"touch", "rm", "mkdir", "cp", "mv", "tee", "sed"}
 
 
 @dataclass
-class Instruction:
+class ScriptStep:
     op: Literal["run", "call", "fork", "subshell", "jump", "if_ok", "if_failed", "not", "ok", "for", "next", "again"]
     text: str = ""
     target: int = 0
@@ -47,10 +47,10 @@ class Instruction:
 
 
 @lru_cache(maxsize=256)
-def compile_script(script: str) -> Sequence[Instruction]:
+def compile_script(script: str) -> Sequence[ScriptStep]:
     # In this order, since tree-sitter can take seconds to recover from an error.
     if syntax.syntax_error(script) or (root := syntax.parse(script)).has_error:
-        return [Instruction("run", script)]
+        return [ScriptStep("run", script)]
     compiler = _Compiler(script.encode())
     compiler.block(root.children, _Context())
     return compiler.steps
@@ -82,9 +82,9 @@ class _Context:
 @dataclass
 class _Compiler:
     source: bytes
-    steps: list[Instruction] = field(default_factory=list)
+    steps: list[ScriptStep] = field(default_factory=list)
     functions: dict[str, Node] = field(default_factory=dict)
-    loops: list[dict[str, list[Instruction]]] = field(default_factory=list)
+    loops: list[dict[str, list[ScriptStep]]] = field(default_factory=list)
     """For each enclosing loop, the jumps of its `break`s and `continue`s."""
 
     def block(self, nodes: Sequence[Node], context: _Context) -> None:
@@ -92,7 +92,7 @@ class _Compiler:
             if not node.is_named or node.type == "comment":
                 continue
             if node.next_sibling and node.next_sibling.type == "&":
-                self._add(Instruction("fork", _redirected(self._text(node), context)))
+                self._add(ScriptStep("fork", _redirected(self._text(node), context)))
             else:
                 self._statement(node, context.inner())
 
@@ -105,12 +105,12 @@ class _Compiler:
             self._statement(first, context, self.source[first.end_byte : node.end_byte].decode() + tail)
         elif node.type == "list":
             self._statement(first, context.inner(is_test=True))
-            skip = self._add(Instruction("if_failed" if node.children[1].type == "&&" else "if_ok"))
+            skip = self._add(ScriptStep("if_failed" if node.children[1].type == "&&" else "if_ok"))
             self._statement(last, context.inner(), tail)
             self._land(skip)
         elif node.type == "negated_command":
             self._statement(last, context.inner(is_test=True), tail)
-            self._add(Instruction("not"))
+            self._add(ScriptStep("not"))
         elif tail and node.type in _COMPOUND and "<" not in tail:
             self._run(f":{tail}", context)
             self._statement(node, context.inner(redirects=re.sub(r">>?(?!&)", ">>", tail)))
@@ -125,7 +125,7 @@ class _Compiler:
                 self.block(node.children, context)
             case "subshell":
                 inside = self.source[node.start_byte + 1 : node.end_byte - 1].decode()
-                self._add(Instruction("subshell", _redirected(inside, context), is_test=context.is_test))
+                self._add(ScriptStep("subshell", _redirected(inside, context), is_test=context.is_test))
             case "if_statement":
                 self._if(node, context)
             case "case_statement":
@@ -147,13 +147,13 @@ class _Compiler:
         word, text = node.child_by_field_name("name") or node, self._text(node)
         name = self._text(word)
         if (leaving := re.fullmatch(r"(break|continue)(?:\s+([1-9]))?", text)) and self.loops:
-            self._add(Instruction("ok"))
-            self.loops[-min(int(leaving[2] or 1), len(self.loops))][leaving[1]].append(self._add(Instruction("jump")))
+            self._add(ScriptStep("ok"))
+            self.loops[-min(int(leaving[2] or 1), len(self.loops))][leaving[1]].append(self._add(ScriptStep("jump")))
         elif text in self.functions:
             self._statement(self.functions[text], context.inner())
         elif (name in _OURS or re.search("[/$]", name)) and not context.redirects:
             prefix = self.source[node.start_byte : word.start_byte].decode()
-            self._add(Instruction("call", f"{prefix}{WORDS} {text.removeprefix(prefix)}", is_test=context.is_test))
+            self._add(ScriptStep("call", f"{prefix}{WORDS} {text.removeprefix(prefix)}", is_test=context.is_test))
         else:
             self._run(text, context)
 
@@ -163,11 +163,11 @@ class _Compiler:
         for parts in ([child for child in node.children if child not in clauses], *(each.children for each in clauses)):
             then = next((at for at, part in enumerate(parts) if part.type == "then"), 0)
             self.block(parts[:then], context.inner(is_test=True))
-            otherwise = [self._add(Instruction("if_failed"))] if then else []
+            otherwise = [self._add(ScriptStep("if_failed"))] if then else []
             self.block(parts[then:], context)
-            ends.append(self._add(Instruction("jump")))
+            ends.append(self._add(ScriptStep("jump")))
             self._land(*otherwise)
-        self._add(Instruction("ok"))
+        self._add(ScriptStep("ok"))
         self._land(*ends)
 
     def _case(self, node: Node, context: _Context) -> None:
@@ -176,45 +176,45 @@ class _Compiler:
             close = next(at for at, part in enumerate(item.children) if part.type == ")")
             patterns = self.source[item.start_byte : item.children[close].end_byte].decode()
             self._run(f"case {subject} in {patterns} :;; *) false;; esac", context.inner(is_test=True))
-            otherwise = self._add(Instruction("if_failed"))
+            otherwise = self._add(ScriptStep("if_failed"))
             self.block(item.children[close:], context)
-            ends.append(self._add(Instruction("jump")))
+            ends.append(self._add(ScriptStep("jump")))
             self._land(otherwise)
-        self._add(Instruction("ok"))
+        self._add(ScriptStep("ok"))
         self._land(*ends)
 
     def _while(self, node: Node, context: _Context) -> None:
         start, is_while = len(self.steps), node.children[0].type == "while"
         test = self.source[node.children[0].end_byte : node.children[-1].start_byte].decode().strip("; \n\t")
         self.block(node.children[1:-1], context.inner(is_test=True))
-        leave = self._add(Instruction("if_failed" if is_while else "if_ok"))
+        leave = self._add(ScriptStep("if_failed" if is_while else "if_ok"))
         always = r"true|:|\[ (1|true) \]|sleep [\d.]+" if is_while else "false"
         self._loop(node, context, start, leave, is_endless=bool(re.fullmatch(always, test)))
-        self._add(Instruction("ok"))
+        self._add(ScriptStep("ok"))
 
     def _for(self, node: Node, context: _Context) -> None:
         words = " ".join(map(self._text, node.children_by_field_name("value"))) or '"$@"'
-        self._add(Instruction("for", f"{WORDS} {words}", is_test=True))
+        self._add(ScriptStep("for", f"{WORDS} {words}", is_test=True))
         start = len(self.steps)
-        self._loop(node, context, start, self._add(Instruction("next", self._text(node.children[1]))))
+        self._loop(node, context, start, self._add(ScriptStep("next", self._text(node.children[1]))))
 
     def _counting_for(self, node: Node, context: _Context) -> None:
         header = self.source[node.children[1].end_byte : node.children[-1].start_byte].decode().rpartition("))")[0]
         first, test, update = (f"(({part.strip() or 1}))" for part in header.split(";", 2))
         testing = context.inner(is_test=True)
         self._run(first, testing)
-        skip = self._add(Instruction("jump"))
+        skip = self._add(ScriptStep("jump"))
         start = len(self.steps)
         self._run(update, testing)
         self._land(skip)
         self._run(test, testing)
-        self._loop(node, context, start, self._add(Instruction("if_failed")), is_endless=test == "((1))")
-        self._add(Instruction("ok"))
+        self._loop(node, context, start, self._add(ScriptStep("if_failed")), is_endless=test == "((1))")
+        self._add(ScriptStep("ok"))
 
-    def _loop(self, node: Node, context: _Context, start: int, leave: Instruction, *, is_endless: bool = False) -> None:
+    def _loop(self, node: Node, context: _Context, start: int, leave: ScriptStep, *, is_endless: bool = False) -> None:
         self.loops.append({"break": [], "continue": []})
         self.block(node.children[-1].children, context)
-        jumps, again = self.loops.pop(), Instruction("again", target=start)
+        jumps, again = self.loops.pop(), ScriptStep("again", target=start)
         self._land(*jumps["continue"])
         self._add(again)
         self._land(leave, *jumps["break"])
@@ -230,13 +230,13 @@ class _Compiler:
                 )
 
     def _run(self, text: str, context: _Context) -> None:
-        self._add(Instruction("run", _redirected(text, context), is_test=context.is_test))
+        self._add(ScriptStep("run", _redirected(text, context), is_test=context.is_test))
 
-    def _add(self, step: Instruction) -> Instruction:
+    def _add(self, step: ScriptStep) -> ScriptStep:
         self.steps.append(step)
         return step
 
-    def _land(self, *jumps: Instruction) -> None:
+    def _land(self, *jumps: ScriptStep) -> None:
         for jump in jumps:
             jump.target = len(self.steps)
 

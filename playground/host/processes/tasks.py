@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from playground.host.durations import parse_duration_ms
-from playground.host.processes.compiler import Instruction, compile_script
+from playground.host.processes.compiler import ScriptStep, compile_script
 from playground.host.processes.launching import Script, script_for
 from playground.host.processes.process_host import Running
 from playground.host.processes.state import Lap, Output, Process, StartError, Task, TaskShellState
@@ -78,7 +78,7 @@ class Walker:
                 break
         self._be_busy(forever=False)
 
-    def _take(self, step: Instruction) -> bool:
+    def _take(self, step: ScriptStep) -> bool:
         """Whether the next step follows at once."""
         task = self.task
         match step.op:
@@ -106,7 +106,7 @@ class Walker:
                 task.at = step.target
         return True
 
-    def _run(self, text: str, step: Instruction) -> bool:
+    def _run(self, text: str, step: ScriptStep) -> bool:
         task = self.task
         if self.running.host.stand_in and not self.running.process.guest_of:
             text = self._with_stand_in(text)
@@ -153,7 +153,7 @@ class Walker:
             if self.task.own_pace_ms is not None:
                 self.task.wake_ms = None
 
-    def _turn(self, step: Instruction) -> bool:
+    def _turn(self, step: ScriptStep) -> bool:
         task = self.task
         if not step.endless:
             return True
@@ -188,7 +188,7 @@ class Walker:
         self.has_skipped = True
         return False
 
-    def _call(self, step: Instruction) -> bool:
+    def _call(self, step: ScriptStep) -> bool:
         """A command that may start a script, which then becomes a task of its own."""
         task, host = self.task, self.running.host
         result = self._shell.execute(step.text, self._now_ms, is_test=step.is_test)
@@ -241,7 +241,7 @@ class Walker:
         child.parent, child.deadline_ms, child.lazy = self.task.id, self.task.deadline_ms, self.task.lazy
         return child
 
-    def _wait_for(self, child: Task | None, step: Instruction) -> bool:
+    def _wait_for(self, child: Task | None, step: ScriptStep) -> bool:
         if child is None:
             self.task.status = 2
             return True

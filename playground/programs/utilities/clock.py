@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from playground.host.durations import parse_duration_ms
 from playground.host.processes.call import TaskCall
 from playground.host.program import ProgramError
-from playground.host.stops import TimedOut
+from playground.host.stops import DeadlinePassed
 from playground.machinery.clock import SECOND_MS
 from playground.programs.options import parse_options
 from playground.programs.terminal.context import TerminalCall
@@ -52,7 +52,7 @@ def timeout(call: TerminalCall) -> int:
     with call.context.waiter.timeout(duration_ms) as deadline_ms:
         try:
             return call.spawn(call, script)
-        except TimedOut as stop:
+        except DeadlinePassed as stop:
             if stop.deadline_ms != deadline_ms:
                 raise
     if options.get("s") in ("9", "KILL", "SIGKILL"):

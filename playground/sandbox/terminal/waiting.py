@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playground.cluster.cluster import Cluster
 from playground.host.bash.computing import Meter
-from playground.host.stops import LimitReached, Stop, TimedOut, for_ever
+from playground.host.stops import DeadlinePassed, LimitReached, Stop, for_ever
 from playground.sandbox.terminal.recorder import FrameRecorder
 
 HOUR_MS = 3_600_000
@@ -52,7 +52,7 @@ class Waiter:
 
     @contextmanager
     def timeout(self, duration_ms: int) -> Iterator[int]:
-        """Waits inside end with `TimedOut` at the deadline, which is yielded, or at an earlier one around it."""
+        """Waits inside end with `DeadlinePassed` at the deadline, which is yielded, or at an earlier one around it."""
         outer_ms, deadline_ms = self._deadline_ms, self._cluster.now_ms + duration_ms
         self._deadline_ms = min(outer_ms, deadline_ms)
         try:
@@ -69,4 +69,4 @@ class Waiter:
             self._recorder.leave_instant()
             self._advance_to(time_ms)
         if time_ms < wanted_ms:
-            raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else TimedOut(time_ms)
+            raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else DeadlinePassed(time_ms)

@@ -11,7 +11,7 @@ from playground.machinery.objects import Json
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{};]|[^\s{};]+""")
 
 
-class Settings(NamedTuple):
+class NginxSettings(NamedTuple):
     ports: list[int]
     root: str
     routes: list[Json]
@@ -21,7 +21,7 @@ class BadConfig(Exception):
     pass
 
 
-def settings(files: Tree, path: str) -> Settings:
+def settings(files: Tree, path: str) -> NginxSettings:
     """All `server` blocks count as one."""
     ports: list[int] = []
     routes: dict[str, Json] = {}
@@ -51,7 +51,7 @@ def settings(files: Tree, path: str) -> Settings:
             routes[location or "/"] = route
     longest_first = sorted(routes.items(), key=lambda item: -len(item[0]))
     found = [(route or {"root": root}) | {"path": prefix} for prefix, route in longest_first]
-    return Settings(list(dict.fromkeys(ports)) or [80] * bool(routes), root, found)
+    return NginxSettings(list(dict.fromkeys(ports)) or [80] * bool(routes), root, found)
 
 
 def _directives(files: Tree, path: str, *, may_include: bool) -> Iterator[tuple[list[str], str]]:

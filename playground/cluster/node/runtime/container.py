@@ -21,7 +21,7 @@ from playground.host.processes.process_host import ProcessHost
 from playground.host.processes.state import Output, Process
 from playground.host.program import Programs
 from playground.host.tree import Changes, Tree, clean
-from playground.host.users import ROOT_UID, User
+from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.core.pod_spec import all_containers, hostname_of, is_sidecar
 from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
 from playground.machinery.records import Records
@@ -34,7 +34,7 @@ _NAMED_USERS_UID = 100
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
 
-class Surroundings(PodServers, Protocol):
+class RuntimeServices(PodServers, Protocol):
     """What a container needs of the runtime around it."""
 
     api: InternalClient
@@ -51,7 +51,7 @@ class Surroundings(PodServers, Protocol):
 class Container(ProcessHost):
     def __init__(
         self,
-        around: Surroundings,
+        around: RuntimeServices,
         pod: Json,
         spec: Json,
         state: PodState,
@@ -79,11 +79,13 @@ class Container(ProcessHost):
         return f"{self.name}.{subdomain}.{namespace_of(self.pod)}.svc.cluster.local" if subdomain else self.name
 
     @cached_property
-    def user(self) -> User:
+    def user(self) -> UnixUser:
         chosen, named = security(self.pod, self.spec, "runAsUser"), self.image["user"] or "0"
         uid = int(chosen if chosen is not None else named if named.isdecimal() else _NAMED_USERS_UID)
         gid, shared = security(self.pod, self.spec, "runAsGroup") or 0, self.pod["spec"].get("securityContext", {})
-        return User(uid, gid, tuple(sorted({gid, shared.get("fsGroup", gid), *shared.get("supplementalGroups", ())})))
+        return UnixUser(
+            uid, gid, tuple(sorted({gid, shared.get("fsGroup", gid), *shared.get("supplementalGroups", ())}))
+        )
 
     @property
     def working_dir(self) -> str:
@@ -229,7 +231,7 @@ class Container(ProcessHost):
         return Disk(self.disks[name].files) if name.startswith(volumes.PROJECTED) else self.disks[name]
 
 
-def containers_of(around: Surroundings, pod: Json, state: PodState, disks: Records[VolumeDisk]) -> list[Container]:
+def containers_of(around: RuntimeServices, pod: Json, state: PodState, disks: Records[VolumeDisk]) -> list[Container]:
     """The running ones."""
     return [Container(around, pod, spec_of(pod, name), state, run, disks) for name, run in state.live_runs()]
 
