@@ -1,4 +1,4 @@
-"""The limits on computing. They count processor time, so that a busy host fails no honest command."""
+"""The limits on computing. They count processor time, so that a busy server fails no ordinary command."""
 
 import threading
 import time

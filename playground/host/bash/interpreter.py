@@ -1,4 +1,4 @@
-"""Makes bashkit interpreters. They get no host folder, network or embedded Python, so they reach nothing outside."""
+"""Makes bashkit interpreters. They get no real folder, network or embedded Python, so they reach nothing outside."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache

@@ -29,7 +29,7 @@ _LARGEST_STATE = 256 * 1024
 _EFFORT_TO_START = 20
 _EFFORT_IN_BULK = 1000
 _IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.{0,200}\d{4}|\.\.\d{4}")
-"""bashkit does not say how much a statement cost, and a clock would make the result depend on the host."""
+"""bashkit does not say how much a statement cost, and a clock would make the result depend on the server."""
 
 
 class StatementResult(NamedTuple):
@@ -127,7 +127,7 @@ class TaskShell:
         }
 
     def state(self) -> TaskShellState:
-        """Variables that have grown past all reason are not kept."""
+        """Variables that have grown past `_LARGEST_STATE` are not kept."""
         state = shell_state.capture(self._bash, 0, self.options)
         if state.size > _LARGEST_STATE:
             return self._task.shell

@@ -18,7 +18,7 @@ _JQ_STOPPED = "jq: execution timed out\n"
 
 def run_built_in(call: TerminalCall, words: list[str], mend: Callable[[str], str] = str) -> int:
     meter = call.context.meter
-    # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy host held it up.
+    # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy server held it up.
     seconds = (
         min(meter.limits.shell_seconds, meter.limits.compute_seconds) * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS
     )

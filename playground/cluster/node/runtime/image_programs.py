@@ -1,7 +1,5 @@
 """A container's table of programs, with those that its image's entry in the catalogue describes."""
 
-from dataclasses import replace
-
 from playground.cluster.network import dns, routing
 from playground.cluster.node.images.catalogue import TOOLS
 from playground.cluster.node.images.contents import ABSENT, own_programs_of
@@ -19,7 +17,7 @@ def programs_of(image: Json, common: Programs) -> Programs:
     return {
         **common,
         **dict.fromkeys(ABSENT, Program(not_found)),
-        **{tool: replace(common[tool], run=not_found) for tool in lacking},
+        **dict.fromkeys(lacking, Program(not_found, uses_network=True)),
         **{name: Program(_run, uses_network=name in TOOLS) for name in own_programs_of(image)},
     }
 

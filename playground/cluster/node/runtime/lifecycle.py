@@ -315,7 +315,7 @@ class Lifecycle:
         run = container.run
         run.ended = Ending(code, reason, self.now_ms, message)
         run.process, run.disk.files, run.probes, run.kill_ms, run.pinned = None, {}, {}, None, {}
-        if self.now_ms - container.run.started_ms > BACK_OFF_RESET_MS:
+        if self.now_ms - run.started_ms > BACK_OFF_RESET_MS:
             own.back_off_ms = 0
         own.restart_ms = self.now_ms + own.back_off_ms
         if not self.is_finished:

@@ -6,6 +6,7 @@ from playground.cluster.node.runtime import probes
 from playground.cluster.node.runtime.interface import waiting_status
 from playground.cluster.node.runtime.lifecycle import Lifecycle
 from playground.cluster.node.runtime.state import ContainerRun
+from playground.machinery import records
 from playground.machinery.clock import format_timestamp
 from playground.machinery.objects import Json, uid_of
 
@@ -13,9 +14,7 @@ from playground.machinery.objects import Json, uid_of
 def container_status(life: Lifecycle) -> Json:
     own = life.own
     idle = {"reason": "PodInitializing" if "initContainers" in life.pod["spec"] else "ContainerCreating"}
-    status = waiting_status(
-        life.spec, {"reason": own.waiting.reason, "message": own.waiting.message} if own.waiting else idle
-    )
+    status = waiting_status(life.spec, records.dump(own.waiting) if own.waiting else idle)
     if not own.run:
         return status
     run, restarts, reference = own.run, own.restarts, life.container.image["reference"]
@@ -42,9 +41,9 @@ def container_status(life: Lifecycle) -> Json:
 def _terminated(life: Lifecycle, run: ContainerRun, number: int) -> Json:
     ended = run.ended
     assert ended
-    state = {"exitCode": ended.exit_code, "reason": ended.reason} | (
-        {"message": ended.message} if ended.message else {}
-    )
+    state: Json = {"exitCode": ended.exit_code, "reason": ended.reason}
+    if ended.message:
+        state["message"] = ended.message
     started_ms = 0 if ended.reason == "StartError" else run.started_ms
     times = {"startedAt": format_timestamp(started_ms), "finishedAt": format_timestamp(ended.at_ms)}
     return {"terminated": state | times | {"containerID": _identity(life, number)}}
