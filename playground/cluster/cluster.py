@@ -9,7 +9,7 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.registry import Registry
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
-from playground.cluster.apiserver.store import Store, Write
+from playground.cluster.apiserver.store import EVENTS_KEPT, Store, Write
 from playground.cluster.client import Client
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
@@ -29,11 +29,13 @@ _KUBECTL = Request("kubectl")
 
 
 class Cluster:
-    def __init__(self, clock: Clock, dice: Dice, limits: Limits, registry: Registry = BUILT_IN) -> None:
+    def __init__(
+        self, clock: Clock, dice: Dice, limits: Limits, registry: Registry = BUILT_IN, events_kept: int = EVENTS_KEPT
+    ) -> None:
         self.registry = registry.copy()
         self.clock = clock
         self.dice = dice
-        self.store = Store(clock)
+        self.store = Store(clock, events_kept)
         self.server = server = ApiServer(self.store, self.registry, CHAIN, dice, limits)
         self.api = InternalClient(server, "kube-apiserver")
         self.scheduler = Scheduler(InternalClient(server, Scheduler.name))
@@ -82,18 +84,15 @@ class Cluster:
     def advance_to(self, time_ms: int) -> None:
         self.manager.advance_to(time_ms)
 
-    def fingerprint(self) -> object:
-        """Differs after any change that a learner can make: a write, or a node's fault, which is at first no write."""
-        return self.store.revision, self.kubelet.all_faults()
+    @property
+    def revision(self) -> int:
+        """Rises with every change to what `dump` gives, apart from the time. Only comparable on one `Cluster`."""
+        return self.manager.revision + self.store.revision + self.dice.rolls + self.kubelet.containers_revision
 
-    def orders(self) -> object:
-        """Differs after a learner's change or one to a node, but not while controllers carry those out."""
-        revision = 0
-        for write in reversed(self.store.writes):
-            revision = write.revision
-            if isinstance(write.cause, str) or write.kind == "Node":
-                break
-        return revision, self.kubelet.all_faults()
+    @property
+    def learner_revision(self) -> int:
+        """Rises with a command's write and with any change to a node, but not while controllers carry those out."""
+        return self.store.learner_revision + self.kubelet.revision
 
     def dump(self) -> tuple[Json, Json]:
         """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""
@@ -119,9 +118,11 @@ class Cluster:
         cluster._resume(data, programs)
         return cluster
 
-    def copy(self) -> Self:
+    def copy(self, *, keeps_events: bool = True) -> Self:
+        """Events change nothing else, so a trial that cannot look at them may do without."""
         work = self.manager.dump() | {"containers": self.kubelet.dump_containers()}
-        copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits, self.registry)
+        events_kept = EVENTS_KEPT if keeps_events else 0
+        copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits, self.registry, events_kept)
         copy.store.fill_from(self.store)
         copy._resume(work, self.kubelet.programs)
         return copy

@@ -4,7 +4,7 @@ import gc
 from collections import OrderedDict
 from uuid import UUID
 
-from playground.sandbox.sandbox import Sandbox
+from playground.engine.live import LiveSandbox
 
 
 class SandboxCache:
@@ -12,17 +12,17 @@ class SandboxCache:
         self._room_bytes = room_bytes
         self._most_garbage_bytes = room_bytes // 5
         self._garbage_bytes = 0
-        self._kept: OrderedDict[UUID, tuple[Sandbox, int]] = OrderedDict()
+        self._kept: OrderedDict[UUID, tuple[LiveSandbox, int]] = OrderedDict()
 
-    def take(self, stamp: UUID) -> Sandbox | None:
-        sandbox, weight = self._kept.pop(stamp, (None, 0))
+    def take(self, stamp: UUID) -> LiveSandbox | None:
+        live, weight = self._kept.pop(stamp, (None, 0))
         self._room_bytes += weight
-        return sandbox
+        return live
 
-    def keep(self, stamp: UUID, sandbox: Sandbox) -> None:
+    def keep(self, stamp: UUID, live: LiveSandbox) -> None:
         self.take(stamp)
-        weight = sandbox.estimated_bytes()
-        self._kept[stamp] = sandbox, weight
+        weight = live.sandbox.estimated_bytes()
+        self._kept[stamp] = live, weight
         self._room_bytes -= weight
         while self._room_bytes < 0 and len(self._kept) > 1:
             oldest = next(iter(self._kept))

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from uuid import UUID, uuid4
-from weakref import WeakKeyDictionary
 
 from playground.course.format.lesson import Lesson
-from playground.course.grading.progress import Progress, check_progress
-from playground.course.running.start import shared_start, start_sandbox
+from playground.course.grading.progress import Progress
+from playground.course.running.start import start_sandbox
 from playground.course.running.watches import begin_step
 from playground.engine.cache import SandboxCache
+from playground.engine.live import LiveSandbox
 from playground.engine.protocol.messages import Focus
+from playground.engine.starts import SharedStarts
 from playground.engine.terms import Aid, Terms
 from playground.engine.view import View, view_of
 from playground.insight import preview as previews
@@ -84,12 +85,12 @@ class RunResult:
     outcome: Outcome
     started_ms: int
     changed_parts: dict[str, bytes]
-    changed_cluster: bool
-    """By the command itself, and not by the time that passed before it."""
+    has_changed: bool
+    """The cluster or a file, by the command itself and not by the time that passed before it."""
 
 
 _cache = SandboxCache(CACHED_BYTES)
-_unsaved_seconds: WeakKeyDictionary[Sandbox, float] = WeakKeyDictionary()
+_starts = SharedStarts()
 _parse_lesson = lru_cache(maxsize=64)(Lesson.model_validate_json)
 
 
@@ -98,22 +99,22 @@ def start(
 ) -> tuple[dict[str, bytes], int]:
     """A new sandbox's parts, and the time on its clock."""
     lesson = _parse_lesson(lesson_json) if lesson_json else None
-    build = shared_start if is_shared else start_sandbox
+    build = _starts.copy if is_shared else start_sandbox
     sandbox = build(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
     parts = sandbox.dump_changes()
-    _cache.keep(stamp, sandbox)
+    _cache.keep(stamp, LiveSandbox(sandbox))
     return parts, sandbox.cluster.now_ms
 
 
 def look(source: Source, viewpoint: Viewpoint) -> View:
-    with _opened(source, source.stamp) as sandbox:
-        return _Observer(viewpoint)(sandbox)
+    with _opened(source, source.stamp) as live:
+        return _Observer(live, viewpoint)(live.sandbox)
 
 
 def peek(source: Source, viewpoint: Viewpoint) -> View:
     """A look that leaves the cache to the learners."""
-    with _opened(source, None) as sandbox:
-        return _Observer(viewpoint)(sandbox)
+    with _opened(source, None) as live:
+        return _Observer(live, viewpoint)(live.sandbox)
 
 
 def run(
@@ -125,95 +126,92 @@ def run(
     interrupt_at_ms: int | None,
     terminal_id: str = FIRST,
 ) -> RunResult:
-    with _opened(source, new_stamp) as sandbox:
+    with _opened(source, new_stamp) as live:
+        sandbox = live.sandbox
         if lesson := viewpoint.lesson:
             begin_step(lesson, sandbox, viewpoint.step_id, viewpoint.finished)
-        started_ms, before = sandbox.cluster.now_ms, sandbox.cluster.fingerprint()
+        started_ms, before = sandbox.cluster.now_ms, sandbox.learner_revision
         outcome = sandbox.run(
             started_ms,
             action,
             command_id,
             terminal_id=terminal_id,
-            observe=_Observer(viewpoint),
+            observe=_Observer(live, viewpoint),
             interrupt_at_ms=interrupt_at_ms,
             commands=_commands(viewpoint),
             translate=viewpoint.translate,
         )
-        changed_cluster = sandbox.cluster.fingerprint() != before
+        has_changed = sandbox.learner_revision != before
         has_tips = viewpoint.terms.allows(Aid.TIPS)
         outcome = with_tips(sandbox, outcome) if has_tips else replace(outcome, invocations=[])
-        return RunResult(outcome, started_ms, _changes_to_save(sandbox), changed_cluster)
+        return RunResult(outcome, started_ms, live.changes_to_save(), has_changed)
 
 
 def fixes(source: Source, viewpoint: Viewpoint) -> tuple[Fix, ...]:
     """For the pod in the inspector."""
-    with _opened(source, source.stamp) as sandbox:
-        pods = [pod for pod in sandbox.cluster.store.pods_on("") if uid_of(pod) == viewpoint.focus.uid]
-        return fixes_for(sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
+    with _opened(source, source.stamp) as live:
+        pods = [pod for pod in live.sandbox.cluster.store.pods_on("") if uid_of(pod) == viewpoint.focus.uid]
+        return fixes_for(live.sandbox, pods[0]) if pods and _offers_fixes(viewpoint) else ()
 
 
 def preview(
     source: Source, viewpoint: Viewpoint, terminal_id: str, command: str, is_aside: bool
 ) -> previews.CommandPreview:
-    with _opened(source, source.stamp) as sandbox:
-        return previews.preview(sandbox, command, is_aside=is_aside, terminal_id=terminal_id)
+    with _opened(source, source.stamp) as live:
+        return previews.preview(live.sandbox, command, is_aside=is_aside, terminal_id=terminal_id)
 
 
 def complete(source: Source, viewpoint: Viewpoint, terminal_id: str, line: str) -> Completion:
-    with _opened(source, source.stamp) as sandbox:
-        return sandbox.complete(line, terminal_id=terminal_id, commands=_commands(viewpoint))
+    with _opened(source, source.stamp) as live:
+        return live.sandbox.complete(line, terminal_id=terminal_id, commands=_commands(viewpoint))
 
 
 def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
-    with _opened(source, source.stamp) as sandbox:
+    with _opened(source, source.stamp) as live:
         try:
-            return sandbox.read_file(path)
+            return live.sandbox.read_file(path)
         except OSError:
             return None
 
 
 def terminals_without_folder(source: Source, viewpoint: Viewpoint) -> list[str]:
     """Those whose working directory has gone, and that could be told to leave it."""
-    with _opened(source, source.stamp) as sandbox:
-        copy, idle = sandbox.copy(), [key for key, terminal in sandbox.terminals.items() if terminal.is_idle]
+    with _opened(source, source.stamp) as live:
+        copy, idle = live.sandbox.copy(), [key for key, terminal in live.sandbox.terminals.items() if terminal.is_idle]
         return [key for key in idle if copy.run(copy.cluster.now_ms, Aside("test -d ."), "", terminal_id=key).status]
 
 
 class _Observer:
     """Views of one run, in which a step stays finished from frame to frame."""
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
+    def __init__(self, live: LiveSandbox, viewpoint: Viewpoint) -> None:
+        self._live = live
         self._viewpoint = viewpoint
         self._progress = Progress(viewpoint.finished, {})
 
     def __call__(self, sandbox: Sandbox) -> View:
         if lesson := self._viewpoint.lesson:
-            self._progress = check_progress(lesson, sandbox, self._viewpoint.step_id, self._progress.finished)
-        return view_of(sandbox, self._progress, self._viewpoint.focus)
+            self._progress = self._live.checker.check(lesson, self._viewpoint.step_id, self._progress.finished)
+        return view_of(sandbox, self._live.drawer.draw(), self._progress, self._viewpoint.focus)
 
 
 @contextmanager
-def _opened(source: Source, stamp_afterwards: UUID | None) -> Iterator[Sandbox]:
+def _opened(source: Source, stamp_afterwards: UUID | None) -> Iterator[LiveSandbox]:
     """The sandbox is out of the cache meanwhile, so that a task that fails leaves no half-changed one behind."""
-    sandbox = _cache.take(source.stamp) if source.parts is None else Sandbox.load(source.parts, source.limits)
-    if sandbox is None:
+    live = _cache.take(source.stamp) if source.parts is None else LiveSandbox(Sandbox.load(source.parts, source.limits))
+    if live is None:
         raise NotCached
     started = time.process_time()
-    is_there = sandbox.catch_up(source.time_ms, source.catch_up_seconds)
-    _unsaved_seconds[sandbox] = _unsaved_seconds.get(sandbox, 0) + time.process_time() - started
-    if source.is_current and (_unsaved_seconds[sandbox] > CHECKPOINT_SECONDS or not is_there):
+    is_there = live.sandbox.catch_up(source.time_ms, source.catch_up_seconds)
+    live.unsaved_seconds += time.process_time() - started
+    if source.is_current and (live.unsaved_seconds > CHECKPOINT_SECONDS or not is_there):
         # Under a new stamp, so that it is forgotten if the save fails.
-        stamp, parts = uuid4(), _changes_to_save(sandbox)
-        _cache.keep(stamp, sandbox)
-        raise Checkpoint(stamp, parts, sandbox.cluster.now_ms)
-    yield sandbox
+        stamp, parts = uuid4(), live.changes_to_save()
+        _cache.keep(stamp, live)
+        raise Checkpoint(stamp, parts, live.sandbox.cluster.now_ms)
+    yield live
     if stamp_afterwards:
-        _cache.keep(stamp_afterwards, sandbox)
-
-
-def _changes_to_save(sandbox: Sandbox) -> dict[str, bytes]:
-    _unsaved_seconds[sandbox] = 0
-    return sandbox.dump_changes()
+        _cache.keep(stamp_afterwards, live)
 
 
 def _offers_fixes(viewpoint: Viewpoint) -> bool:

@@ -8,7 +8,7 @@ from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
 from playground.insight.causes import Story, recent_stories
 from playground.insight.details import Details, details_of
-from playground.insight.diagram import Diagram, draw
+from playground.insight.diagram import Diagram
 from playground.insight.lens import matching
 from playground.machinery.selectors import SelectorError
 from playground.programs.jobs import Editor, Job, Watch
@@ -59,13 +59,13 @@ class View:
         return self.terminals.get(terminal_id) or self.terminals[FIRST]
 
 
-def view_of(sandbox: Sandbox, progress: Progress, focus: Focus) -> View:
+def view_of(sandbox: Sandbox, diagram: Diagram, progress: Progress, focus: Focus) -> View:
     cluster = sandbox.cluster
     return View(
         now_ms=cluster.now_ms,
         next_due_ms=sandbox.next_due_ms(),
         revision=cluster.store.revision,
-        diagram=draw(cluster),
+        diagram=diagram,
         details=details_of(cluster, focus.uid, focus.address) if focus.uid else None,
         lens=_lens(cluster, focus.selector),
         stories=recent_stories(cluster, STORIES_SHOWN) if focus.events else (),

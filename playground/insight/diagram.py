@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.endpoints import api_service
@@ -105,25 +104,23 @@ class _Sketch(NamedTuple):
     card: PodCard
 
 
-class _Drawing(NamedTuple):
-    revision: int
-    sketches: dict[str, _Sketch]
-    diagram: Diagram
+class Drawer:
+    """Draws one cluster again and again, and reuses what has not changed."""
 
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._sketches: dict[str, _Sketch] = {}
+        self._last: tuple[int, Diagram] | None = None
 
-_last: WeakKeyDictionary[Cluster, _Drawing] = WeakKeyDictionary()
-
-
-def draw(cluster: Cluster) -> Diagram:
-    last = _last.get(cluster)
-    if last is None or last.revision != cluster.store.revision:
-        known = last.sketches if last else {}
-        sketches = {
-            key: known[key] if key in known and known[key].pod is pod else _sketch(pod)
-            for key, pod in cluster.store.of_kind("Pod").items()
-        }
-        last = _last[cluster] = _Drawing(cluster.store.revision, sketches, _diagram(cluster, sketches.values()))
-    return last.diagram
+    def draw(self) -> Diagram:
+        store, known = self._cluster.store, self._sketches
+        if self._last is None or self._last[0] != store.revision:
+            self._sketches = {
+                key: known[key] if key in known and known[key].pod is pod else _sketch(pod)
+                for key, pod in store.of_kind("Pod").items()
+            }
+            self._last = store.revision, _diagram(self._cluster, self._sketches.values())
+        return self._last[1]
 
 
 def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:

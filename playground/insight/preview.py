@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from playground.insight.diagram import Diagram, PodCard, draw
+from playground.insight.diagram import Diagram, Drawer, PodCard
 from playground.insight.why_command import why_command
 from playground.machinery.clock import SECOND_MS
 from playground.sandbox.inputs import Aside, Line
@@ -33,14 +33,16 @@ class CommandPreview:
 def preview(sandbox: Sandbox, command: str, *, is_aside: bool = False, terminal_id: str = FIRST) -> CommandPreview:
     """With `is_aside`, it runs beside whatever holds the terminal."""
     copy = sandbox.copy()
+    drawer = Drawer(copy.cluster)
+    drawn_before = drawer.draw()
     action = Aside(command) if is_aside else Line(command, is_typed=True)
     outcome = copy.run(
         copy.cluster.now_ms, action, "", terminal_id=terminal_id, commands={"why": why_command(with_fixes=False)}
     )
     cluster = copy.cluster
     cluster.advance_to(cluster.now_ms + HORIZON_MS)
-    after = draw(cluster)
-    pods = _compared(draw(sandbox.cluster), after)
+    after = drawer.draw()
+    pods = _compared(drawn_before, after)
     before, left = sandbox.terminal(terminal_id), copy.terminal(terminal_id)
     is_unfinished = not is_aside and (left.foreground is not None or (before.is_idle and not left.is_idle))
     return CommandPreview(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from playground.cluster.cluster import Cluster
 from playground.host.bash import joiners
@@ -22,7 +22,6 @@ from playground.host.tree import Entry, Tree, check_quota
 from playground.host.users import HOME
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
-from playground.machinery.objects import to_json
 from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Repeat
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
@@ -45,18 +44,25 @@ from playground.sandbox.terminal.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 
-_MINUTE_MS = 60_000
 SKIPPED_LESS = N_("The clock moved on by only %(seconds)s s, as this cluster takes long to compute.")
+
+
+class Revisions(NamedTuple):
+    """A counter for each part, which rises whenever the part may have changed. Time passing alone is no change."""
+
+    cluster: int
+    events: int
+    files: int
+    shell: int
 
 
 class Sandbox:
     def __init__(self, cluster: Cluster, tree: Tree, terminals: dict[str, Terminal]) -> None:
         self.cluster = cluster
-        self.tree = tree
+        self._tree = tree
         self.terminals = terminals
-        self._saved: dict[str, SavedPart] = {}
-        self._marked: object = None
-        self._is_throwaway = False
+        self._files_revision = self._shell_revision = 0
+        self._saved = {name: SavedPart(name) for name in NAMES}
 
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
@@ -71,6 +77,20 @@ class Sandbox:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
         state = ShellState(cwd=call.files.cwd, env=call.env)
         return cls(call.context.cluster, call.files.fs.tree(), {FIRST: Terminal(state)})
+
+    @property
+    def tree(self) -> Tree:
+        return self._tree
+
+    @property
+    def revisions(self) -> Revisions:
+        cluster = self.cluster
+        return Revisions(cluster.revision, cluster.store.events_revision, self._files_revision, self._shell_revision)
+
+    @property
+    def learner_revision(self) -> int:
+        """Rises when the learner changes the cluster or a file."""
+        return self.cluster.learner_revision + self._files_revision
 
     def terminal(self, terminal_id: str = FIRST) -> Terminal:
         """The first stands in for one that has been closed."""
@@ -98,6 +118,7 @@ class Sandbox:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
         another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
         self.advance_to(time_ms)
+        self._shell_revision += 1
         terminal, shown_in = self.terminal(terminal_id), terminal_id if terminal_id in self.terminals else FIRST
         if isinstance(action, Aside):
             terminal = Terminal(terminal.shell, rolls=terminal.rolls, number=terminal.number)
@@ -131,6 +152,7 @@ class Sandbox:
         recorder = FrameRecorder(self.cluster.clock, self._limits.output_bytes)
         terminal = self.terminal()
         terminal.shell = replace(terminal.shell, status=0)
+        self._shell_revision += 1
         context = self._context(terminal, command_id, recorder, None, commands)
         status = on_own_stack(lambda: self._run(terminal, Line(text), context, recorder))
         self._timekeeper(terminal).catch_up()
@@ -138,12 +160,20 @@ class Sandbox:
         return recorder.outcome(status)
 
     def try_script(self, text: str) -> Outcome:
-        """Run a check on a copy, in a fresh shell."""
+        """Run a check on a copy, in a fresh shell. Only what it prints and its status come back."""
         copy = self.with_fresh_shell()
-        copy._is_throwaway = True
-        return copy.run_script(text)
+        terminal, recorder = copy.terminal(), FrameRecorder(copy.cluster.clock, self._limits.output_bytes)
+        context = copy._context(terminal, "", recorder, None, {})
+
+        def check() -> int:
+            with copy._after(terminal, Line(text), context, recorder) as shell:
+                return shell.status
+
+        return recorder.outcome(on_own_stack(check))
 
     def advance_to(self, time_ms: int) -> None:
+        if any(terminal.job for terminal in self.terminals.values()):
+            self._shell_revision += 1
         self._timekeeper().advance_to(time_ms)
         # Every watch has looked, so nothing needs the old objects any more.
         self.cluster.store.changes.clear()
@@ -185,17 +215,16 @@ class Sandbox:
         return sorted(joiners.restored(path[1:]) for path in inside if "/." not in path.rpartition("/")[0])
 
     def dump(self) -> Parts:
-        return {name: snapshot(name, data) for name, data in self._data().items()}
+        return {name: snapshot(name, data()) for name, data in self._data().items()}
 
     def dump_changes(self) -> Parts:
-        """A delta or a snapshot of each part that has changed since `load` or the last call.
-
-        Time passing alone is no change.
-        """
-        marked, self._marked = self._marked, self._cluster_mark()
-        self._saved = self._saved or {name: SavedPart(name) for name in NAMES}
-        changed = {name: data for name, data in self._data().items() if name != "cluster" or marked != self._marked}
-        return {name: save for name, data in changed.items() if (save := self._saved[name].save(data))}
+        """A delta or a snapshot of each part that has changed since `load` or the last call."""
+        data, changes = self._data(), {}
+        for name, revision in zip(NAMES, self.revisions, strict=True):
+            if revision != (saved := self._saved[name]).revision:
+                saved.revision = revision
+                changes[name] = saved.save(data[name]())
+        return {name: save for name, save in changes.items() if save}
 
     def estimated_bytes(self) -> int:
         """Of memory, as last saved or loaded. Measured on the lessons."""
@@ -215,28 +244,17 @@ class Sandbox:
             logger.exception("The shell's state is unreadable, so it starts afresh")
             terminals, saved["shell"] = {FIRST: Terminal()}, SavedPart("shell")
         sandbox = cls(cluster, {path: Entry(*entry) for path, entry in files.items()}, terminals)
-        sandbox._saved, sandbox._marked = saved, sandbox._cluster_mark()
+        sandbox._saved = saved
+        for name, revision in zip(NAMES, sandbox.revisions, strict=True):
+            saved[name].revision = revision
         return sandbox
-
-    def mark(self) -> object:
-        """Equal while a script would find the same cluster and files. Ages grow, so it lasts a minute at most."""
-        now_ms = self.cluster.now_ms
-        return (
-            self._cluster_mark(),
-            self.tree,
-            now_ms if self.cluster.containers.has_lazy_loops() else now_ms // _MINUTE_MS,
-        )
-
-    def orders(self) -> object:
-        """Equal until the learner changes the cluster or a file."""
-        return self.cluster.orders(), self.tree
 
     def copy(self) -> Self:
         return type(self)(self.cluster.copy(), self.tree, copy_terminals(self.terminals))
 
-    def with_fresh_shell(self) -> Self:
+    def with_fresh_shell(self, *, keeps_events: bool = True) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
-        return type(self)(self.cluster.copy(), self.tree, {FIRST: Terminal()})
+        return type(self)(self.cluster.copy(keeps_events=keeps_events), self.tree, {FIRST: Terminal()})
 
     @property
     def _limits(self) -> Limits:
@@ -265,15 +283,21 @@ class Sandbox:
             has_other_terminals=len(self.terminals) > 1,
         )
 
-    def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
+    @contextmanager
+    def _after(
+        self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder
+    ) -> Iterator[Shell[InputContext]]:
+        """A shell that has taken the input."""
         with (
             closing(context.file_system(self.tree)) as fs,
             closing(Shell(context, terminal.shell, fs, recorder.show, terminal=context.has_terminal)) as shell,
         ):
             with _reporting_stop(shell, recorder):
                 InputHandler(terminal, shell, recorder).handle(action)
-            if self._is_throwaway:
-                return shell.status
+            yield shell
+
+    def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
+        with self._after(terminal, action, context, recorder) as shell:
             with _reporting_stop(shell, recorder):
                 self._keep_files(shell)
             with _reporting_stop(shell, recorder):
@@ -287,9 +311,12 @@ class Sandbox:
 
     def _keep_files(self, shell: Shell[InputContext]) -> None:
         tree = shell.tree()
-        if tree != self.tree:
+        if tree != self._tree:
             check_quota(tree, self._limits)
-        self.tree = tree
+        elif list(tree) == list(self._tree):  # The order is that of their ages.
+            return
+        self._tree = tree
+        self._files_revision += 1
 
     def _keep_state(self, terminal: Terminal, shell: Shell[InputContext]) -> None:
         state = shell.state()
@@ -298,17 +325,13 @@ class Sandbox:
             raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
         terminal.shell = state
 
-    def _cluster_mark(self) -> object:
-        return (
-            self.cluster.fingerprint(),
-            self.cluster.dice.rolls,
-            hash(to_json(self.cluster.manager.dump())),
-            self.cluster.kubelet.containers_revision,
-        )
-
-    def _data(self) -> dict[str, Any]:
-        cluster, events = self.cluster.dump()
-        return {"cluster": cluster, "events": events, "files": self.tree, "shell": dump_terminals(self.terminals)}
+    def _data(self) -> dict[str, Callable[[], Any]]:
+        return {
+            "cluster": lambda: self.cluster.dump()[0],
+            "events": lambda: dict(self.cluster.store.of_kind("Event")),
+            "files": lambda: self._tree,
+            "shell": lambda: dump_terminals(self.terminals),
+        }
 
 
 @contextmanager

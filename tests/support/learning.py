@@ -6,7 +6,7 @@ import shlex
 from functools import cache
 
 from playground.course.format.lesson import Lesson
-from playground.course.grading.progress import check_progress
+from playground.course.grading.progress import ProgressChecker
 from playground.course.running.start import run_command, start_sandbox
 from playground.course.running.watches import begin_step
 from playground.sandbox.inputs import Line
@@ -31,6 +31,7 @@ class Learner:
     def __init__(self, lesson, seed=17):
         self.lesson, self.step = lesson, lesson.steps[-1]
         self.sandbox = start_sandbox(lesson, seed=seed, now_ms=NOW_MS)
+        self._checker = ProgressChecker(self.sandbox)
         self.finished = frozenset(step.id for step in lesson.steps[:-1])
         for step in lesson.steps:
             for command in step.commands.values():
@@ -42,6 +43,7 @@ class Learner:
     def copy(self):
         other = copy.copy(self)
         other.sandbox = self.sandbox.copy()
+        other._checker = ProgressChecker(other.sandbox)
         return other
 
     @property
@@ -64,7 +66,7 @@ class Learner:
         return self
 
     def _look(self, sandbox):
-        self.progress = check_progress(self.lesson, sandbox, self.step.id, self.finished)
+        self.progress = self._checker.check(self.lesson, self.step.id, self.finished)
         self.finished = self.progress.finished
 
 

@@ -70,7 +70,7 @@ class InternalClient(Reader):
         field_path: str = "",
     ) -> None:
         namespace = self.find("Namespace", "", namespace_of(obj) or "default")
-        if namespace is None or is_terminating(namespace) or not self.server.records_events:
+        if namespace is None or is_terminating(namespace) or not self.store.events_kept:
             return
         event = {
             "involvedObject": events.reference_to(obj, field_path),

@@ -36,8 +36,6 @@ class ApiServer(Reader):
     def __init__(self, store: Store, registry: Registry, admission: Chain, dice: Dice, limits: Limits) -> None:
         super().__init__(store, registry, dice, limits)
         self._admission = admission
-        self.records_events = True
-        """A copy that is made for a check is quicker without them."""
         self._capacity = Capacity(store, limits)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""

@@ -48,9 +48,14 @@ class Change:
 class Store:
     """Objects by kind id and key. Events are a ring buffer, and stay out of the log of writes."""
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, events_kept: int = EVENTS_KEPT) -> None:
         self.clock = clock
+        self.events_kept = events_kept
         self.revision = 0
+        self.events_revision = 0
+        """Of the last write to an Event, or 0 if there was none since the load."""
+        self.learner_revision = 0
+        """Likewise of the last write by a command or to a Node, but not of those that carry it out."""
         self.writes: deque[Write] = deque(maxlen=WRITES_KEPT)
         self.changes = ChangeLog()
         self.watchers: list[Callable[[Change], None]] = []
@@ -63,10 +68,11 @@ class Store:
         """Become a copy that shares the objects. Much quicker than restoring each."""
         self.revision = other.revision
         self.writes.extend(other.writes)
-        self._objects.update({kind: objects.copy() for kind, objects in other._objects.items()})
+        kinds = [kind for kind in other._objects if kind != "Event" or self.events_kept]
+        self._objects.update({kind: other._objects[kind].copy() for kind in kinds})
         self._by_owner.update({uid: keys.copy() for uid, keys in other._by_owner.items()})
         self._pods_by_node.update({name: keys.copy() for name, keys in other._pods_by_node.items()})
-        self._similar_events.update(other._similar_events)
+        self._similar_events.update(other._similar_events if self.events_kept else {})
 
     def of_kind(self, kind: str) -> Mapping[str, Json]:
         """Objects by key, oldest first."""
@@ -102,7 +108,7 @@ class Store:
         old = self.restore(obj)
         self._announce("update" if old else "create", Change(kind_id(obj), old, obj, self.revision, request))
         events = self._objects["Event"]
-        if len(events) > EVENTS_KEPT:
+        if len(events) > self.events_kept:
             self._unindex(events.pop(next(iter(events))))
         return obj
 
@@ -141,14 +147,21 @@ class Store:
                 self._similar_events[topic] = others
 
     def _announce(self, verb: str, change: Change) -> None:
-        if change.kind != "Event":
-            key, uid, request = key_of(change.obj), uid_of(change.obj), change.request
+        request = change.request
+        if change.kind == "Event":
+            self.events_revision = self.revision
+            if request.user:
+                self.learner_revision = self.revision
+        else:
+            if isinstance(request.cause, str) or change.kind == "Node":
+                self.learner_revision = self.revision
+            key, uid = key_of(change.obj), uid_of(change.obj)
             actor, user = request.field_manager, request.user.name if request.user else ""
             self.writes.append(
                 Write(self.revision, self.clock.now_ms, actor, verb, change.kind, key, uid, request.cause, user)
             )
         self.changes.append(
-            self.revision, self.clock.now_ms, change.kind, change.old, change.new, by_client=bool(change.request.user)
+            self.revision, self.clock.now_ms, change.kind, change.old, change.new, by_client=bool(request.user)
         )
         for watcher in self.watchers:
             watcher(change)

@@ -23,6 +23,8 @@ class Controller(ABC):
     def __init__(self, api: InternalClient) -> None:
         self.api = api
         self.memory: Json = {}
+        self.revision = 0
+        """A method other than `keys` and `reconcile` must raise this when it changes `memory`, or that is not saved."""
 
     @abstractmethod
     def keys(self, change: Change) -> Iterable[str]:

@@ -31,12 +31,19 @@ class Manager:
         self._store = api.store
         self._clock = api.clock
         self._patience_seconds = api.limits.compute_seconds / 2
+        self._rounds = 0
         self.controllers = {controller.name: controller for controller in controllers}
         self._watching = _watching(tuple(map(type, controllers)))
         self._queue: dict[Work, Cause] = {}
         self._timers: dict[Work, tuple[int, Cause]] = {}
         self._due: list[tuple[int, Work]] = []
         self._store.watchers.append(self._enqueue)
+
+    @property
+    def revision(self) -> int:
+        """Rises whenever the timers or a controller's memory may have changed without a write."""
+        self.settle()
+        return self._rounds + sum(controller.revision for controller in self.controllers.values())
 
     def settle(self) -> None:
         """Reconcile until the queue is empty. No time passes.
@@ -46,6 +53,7 @@ class Manager:
         """
         if not self._queue:
             return
+        self._rounds += 1
         give_up_seconds = time.process_time() + self._patience_seconds
         while self._queue:
             work = next(iter(self._queue))

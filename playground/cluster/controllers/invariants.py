@@ -33,6 +33,12 @@ class InvariantWatcher(Controller):
     def watch(self, name: str, rule: Json) -> None:
         if name not in self.memory:
             self.memory[name] = {"rule": rule, "has_held": holds(rule, self.api.store), "command": ""}
+            self.revision += 1
+
+    def forget(self, prefixes: tuple[str, ...]) -> None:
+        for name in [name for name in self.memory if name.startswith(prefixes)]:
+            del self.memory[name]
+            self.revision += 1
 
     def keys(self, change: Change) -> Iterable[str]:
         store = self.api.store

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playground.course.format.document import Location
 from playground.course.format.lesson import Lesson
 from playground.course.format.spec import ShownCommand, Step
-from playground.course.grading.grader import are_met, grade, recognise
+from playground.course.grading.grader import PassedTrials, are_met, grade, recognise
 from playground.course.grading.safeguards import breaches
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS, START_MS
 from playground.course.running.start import LessonCommandError, SetupError, quote_output, run_command, start_sandbox
@@ -49,13 +49,14 @@ class _Play:
         self.fixes = lesson.fixes
         self.pause_ms = learner.pause_ms
         self.sandbox = start_sandbox(lesson, seed=learner.seed, now_ms=START_MS)
+        self.passed = PassedTrials()
         self.unticked: dict[Location, Step] = {}
 
     def failures(self) -> Iterator[Flaw]:
-        met_at_start = {step.id for step in self.steps if is_met(step, self.sandbox)}
+        met_at_start = {step.id for step in self.steps if is_met(step, self.sandbox, self.passed)}
         for index, step in enumerate(self.steps):
             at: Location = ("steps", index)
-            if step.id in met_at_start or is_met(step, self.sandbox):
+            if step.id in met_at_start or is_met(step, self.sandbox, self.passed):
                 when = "in a fresh sandbox" if step.id in met_at_start else "before the step begins"
                 yield Flaw((*at, "goals"), f"The goals are already met {when}. Add one that this step brings about.")
             begin_step(self.lesson, self.sandbox, step.id)
@@ -69,7 +70,7 @@ class _Play:
             except _Stopped as stopped:
                 yield stopped.failure
                 return
-            if not is_met(step, self.sandbox) and (unmet := list(_unmet(step, at, self._later()))):
+            if not is_met(step, self.sandbox, self.passed) and (unmet := list(_unmet(step, at, self._later()))):
                 self.unticked.pop(at, None)
                 yield from unmet
         last = self._later()
@@ -138,7 +139,7 @@ class _Play:
     def _tick(self, on_show: Location) -> None:
         """As on the page: the step on show and the first unfinished one are finished once their goals are met."""
         for at in list(self.unticked):
-            if at in (on_show, next(iter(self.unticked))) and is_met(self.unticked[at], self.sandbox):
+            if at in (on_show, next(iter(self.unticked))) and is_met(self.unticked[at], self.sandbox, self.passed):
                 del self.unticked[at]
 
     def _run(self, sandbox: Sandbox, command: ShownCommand, at: Location) -> str:
@@ -161,8 +162,8 @@ class _Play:
         return self._tried([], ())
 
 
-def is_met(step: Step, sandbox: Sandbox) -> bool:
-    return bool(step.goals) and are_met(step.goals, sandbox)
+def is_met(step: Step, sandbox: Sandbox, passed: PassedTrials | None = None) -> bool:
+    return bool(step.goals) and are_met(step.goals, sandbox, passed)
 
 
 def is_solved(lesson: Lesson, step: Step, sandbox: Sandbox) -> bool:

@@ -81,9 +81,7 @@ def _without_stand_ins(invariant: Invariant, cluster: Cluster) -> Json:
 
 
 def forget(cluster: Cluster, step_ids: Iterable[str]) -> None:
-    memory, prefixes = _watcher(cluster).memory, tuple(f"{step_id}/" for step_id in step_ids)
-    for name in [name for name in memory if name.startswith(prefixes)]:
-        del memory[name]
+    _watcher(cluster).forget(tuple(f"{step_id}/" for step_id in step_ids))
 
 
 def is_watched(invariant: Invariant, cluster: Cluster) -> bool:

@@ -1,12 +1,11 @@
 """Grading a goal: first as the sandbox is now, and then in trials on copies, such as with its pods recreated."""
 
 import math
-import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from playground.cluster.cluster import Cluster
 from playground.course.format.spec import Goal, Step
@@ -33,23 +32,28 @@ DRAIN_FAILS = N_("the drain does not finish")
 OTHER_SEEDS = range(1, 9)
 SETTLING_MS = 20 * SECOND_MS
 SLOW_START_MS = 180 * SECOND_MS
-_READS_EVENTS = re.compile(r"\b(ev|events?|describe)\b")
-
-_proven: WeakKeyDictionary[Sandbox, tuple[object, list[Goal]]] = WeakKeyDictionary()
 
 
-def grade(goal: Goal, sandbox: Sandbox) -> Verdict:
+@dataclass
+class PassedTrials:
+    """Of one sandbox. Trials are slow, so a goal that passed is not tried again until the learner changes something."""
+
+    learner_revision: int = 0
+    goals: list[Goal] = field(default_factory=list)
+
+
+def grade(goal: Goal, sandbox: Sandbox, passed: PassedTrials | None = None) -> Verdict:
     verdict = _check_with_history(goal, sandbox)
-    return (verdict.met and _failed_trial(goal, sandbox)) or verdict
+    return (verdict.met and _failed_trial(goal, sandbox, passed or PassedTrials())) or verdict
 
 
-def are_met(goals: Sequence[Goal], sandbox: Sandbox) -> bool:
+def are_met(goals: Sequence[Goal], sandbox: Sandbox, passed: PassedTrials | None = None) -> bool:
     """For a step that is not on show. Quicker than grading each: no trial begins until all the goals are met now."""
     cluster = sandbox.cluster
     return (
         all(is_watched(each, cluster) and has_held(each, cluster).met for goal in goals for each in goal.throughout)
         and _check([each for goal in goals for each in goal.conditions], sandbox).met
-        and not any(_failed_trial(goal, sandbox) for goal in goals)
+        and not any(_failed_trial(goal, sandbox, passed or PassedTrials()) for goal in goals)
     )
 
 
@@ -76,29 +80,26 @@ def _check(conditions: Sequence[Condition], sandbox: Sandbox) -> Verdict:
     return MET
 
 
-def _failed_trial(goal: Goal, sandbox: Sandbox) -> Verdict | None:
-    """Trials are slow, so a goal that passed them is not tried again until the learner changes something."""
+def _failed_trial(goal: Goal, sandbox: Sandbox, passed: PassedTrials) -> Verdict | None:
     if not (goal.after_recreating or goal.after_draining or goal.lasting):
         return None
-    orders = sandbox.orders()
-    if sandbox not in _proven or _proven[sandbox][0] != orders:
-        _proven[sandbox] = orders, []
-    passed = _proven[sandbox][1]
-    if goal in passed:
+    if passed.learner_revision != sandbox.learner_revision:
+        passed.learner_revision, passed.goals = sandbox.learner_revision, []
+    if goal in passed.goals:
         return None
     failure = next((trial for trial in _trials(goal, sandbox) if not trial.met), None)
     if failure is None:
-        passed.append(goal)
+        passed.goals.append(goal)
     return failure
 
 
 def _trials(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
     if goal.lasting:
-        yield from _later(goal, sandbox.with_fresh_shell(), _check_with_history)
+        yield from _later(goal, _copy_for(goal, sandbox), _check_with_history)
     if goal.after_recreating:
         yield from _recreated(goal, sandbox)
     for node in goal.after_draining:
-        copy = sandbox.with_fresh_shell()
+        copy = _copy_for(goal, sandbox)
         drain = f"kubectl drain {shlex.quote(node)} --force --ignore-daemonsets --delete-emptydir-data --timeout=2m"
         verdict = Verdict(False, DRAIN_FAILS, {}) if copy.run_script(drain).status else _drained(goal, copy, node)
         yield verdict._replace(occasion=Message(AFTER_DRAINING, {"node": node}))
@@ -118,12 +119,13 @@ def _pods(goal: Goal, cluster: Cluster) -> list[Json]:
 
 
 def _later(goal: Goal, copy: Sandbox, check: Callable[[Goal, Sandbox], Verdict]) -> Iterator[Verdict]:
-    copy.cluster.server.records_events = _reads_events(goal)
     return later_findings(copy, partial(check, goal), partial(_pods, goal))
 
 
-def _reads_events(goal: Goal) -> bool:
-    return any(each.kind == "Event" or _READS_EVENTS.search(each.script or "") for each in goal.conditions)
+def _copy_for(goal: Goal, sandbox: Sandbox) -> Sandbox:
+    """Any script may read Events, and so may the command that gives a file's right content."""
+    reads_events = any(each.kind == "Event" or each.script or each.file for each in goal.conditions)
+    return sandbox.with_fresh_shell(keeps_events=reads_events)
 
 
 def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
@@ -138,10 +140,9 @@ def _recreated(goal: Goal, sandbox: Sandbox) -> Iterator[Verdict]:
     )
     needs_one = goal.kind == "Service" or bool((goal.sees or goal.lasting) and not is_about_placement)
     for seed in OTHER_SEEDS[:1] if needs_one else OTHER_SEEDS:
-        copy = sandbox.with_fresh_shell()
+        copy = _copy_for(goal, sandbox)
         cluster = copy.cluster
         cluster.dice.seed += seed
-        cluster.server.records_events = _reads_events(goal)
         _recreate_pods(cluster, goal)
         cluster.manager.settle()
         pods = [pod for pod in cluster.api.list("Pod", goal.namespace) if is_active(pod)]

@@ -1,7 +1,5 @@
 """The sandbox in which a lesson begins."""
 
-from functools import lru_cache
-
 from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.format.lesson import Lesson
@@ -16,8 +14,6 @@ from playground.sandbox.sandbox import Sandbox
 
 _SETTLING_MS = 10 * SECOND_MS
 _CONTINUATION_PROMPT = "> "
-SHARED_START_MS = 600 * SECOND_MS
-_MOST_SHARED_OBJECTS = 4000
 _ANY_TIME_MS = 1_767_225_600_000
 _COMMON_WORK = """\
 kubectl create deployment web --image=nginx --dry-run=client -o yaml | kubectl apply -f -
@@ -58,32 +54,11 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     return sandbox
 
 
-def shared_start(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits = DEFAULT_LIMITS) -> Sandbox:
-    """Learners who begin a lesson within the same few minutes get copies of one start, each with a seed of its own.
-
-    That spares the set-up, and the copies share their objects. The clock may be behind `now_ms` by those minutes.
-    """
-    starts, key = _starts(now_ms // SHARED_START_MS), (lesson.digest if lesson else "", limits)
-    start = starts.get(key)
-    if start is None:
-        start = start_sandbox(lesson, seed=seed, now_ms=now_ms, limits=limits)
-        if sum(each.cluster.store.count() for each in (start, *starts.values())) <= _MOST_SHARED_OBJECTS:
-            starts[key] = start
-    sandbox = start.copy()
-    sandbox.cluster.dice.seed = seed
-    return sandbox
-
-
 def warm_up() -> None:
     """Runs common commands once, so that no learner's command waits for imports and caches."""
     sandbox = start_sandbox(None, seed=0, now_ms=_ANY_TIME_MS)
     sandbox.run_script(_COMMON_WORK)
     Sandbox.load(sandbox.dump())
-
-
-@lru_cache(maxsize=1)
-def _starts(period: int) -> dict[tuple[str, Limits], Sandbox]:
-    return {}
 
 
 def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0, *, fixes: bool = True) -> Outcome:

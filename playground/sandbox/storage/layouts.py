@@ -67,7 +67,7 @@ class File(Layout):
         return new._asdict() | {"content": _splice(old.content if old else b"", new.content, write)}
 
     def apply(self, old: Entry | None, edit: dict[str, Any], read: Read) -> Entry:
-        return Entry(**edit | {"content": _spliced(old.content if old else b"", edit["content"], read)})
+        return Entry(**edit)._replace(content=_spliced(old.content if old else b"", edit["content"], read))
 
 
 class Log(Layout):

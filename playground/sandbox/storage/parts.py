@@ -35,6 +35,8 @@ class SavedPart:
     """
 
     def __init__(self, name: str) -> None:
+        self.revision: int | None = None
+        """Of the live part, when it was last saved or loaded."""
         self._name = name
         self._layout = LAYOUTS[name]
         self._kept: Any = None

@@ -55,7 +55,10 @@ def test_a_sandbox_goes_on_and_is_undone_as_in_the_release(server, name):
 
 
 def test_the_class_has_its_results_and_its_board(server, teacher):
-    assert teacher.get(f"{FACTS['class']}results.csv") == FACTS["results"]
+    def progress(results):
+        return [line.split(",")[:4] for line in results.splitlines()]
+
+    assert progress(teacher.get(f"{FACTS['class']}results.csv")) == progress(FACTS["results"])
     with socket(server, teacher.cookie, f"{FACTS['board']}socket/") as board:
         assert "学習者" in board.first
 

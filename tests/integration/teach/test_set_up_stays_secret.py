@@ -7,6 +7,7 @@ from playground.course.grading.progress import Progress
 from playground.course.running.start import start_sandbox
 from playground.engine.protocol.messages import Focus
 from playground.engine.view import view_of
+from playground.insight.diagram import Drawer
 from playground.insight.preview import preview
 from playground.insight.tips import with_tips
 from playground.insight.why_command import why_command
@@ -36,7 +37,8 @@ kubectl get all,nodes,events -o yaml --show-managed-fields; kubectl rollout hist
 
 def all_that_can_be_seen(sandbox):
     objects = [obj for kind in ("Pod", "Node", "Service", "Deployment") for obj in sandbox.cluster.api.list(kind)]
-    views = [view_of(sandbox, Progress(frozenset(), {}), Focus(uid=uid_of(obj), events=True)) for obj in objects]
+    diagram, progress = Drawer(sandbox.cluster).draw(), Progress(frozenset(), {})
+    views = [view_of(sandbox, diagram, progress, Focus(uid=uid_of(obj), events=True)) for obj in objects]
     stories = [story for view in views for story in (*view.stories, view.details.story) if story]
     seen = [views, [step.worded() for story in stories for step in story.steps], preview(sandbox, "sleep 1")]
     whys = [f"why {name_of(pod)}" for pod in sandbox.cluster.api.list("Pod", "default")]

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from playground.engine.protocol import messages
-from playground.insight.diagram import draw
+from playground.insight.diagram import Drawer
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt
 from playground.web.learn.stored import history, parts
@@ -57,7 +57,7 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
     states_before = {}
     for number, text in enumerate(["kubectl create deployment web --image=nginx --replicas=3", *texts]):
         states_before[str(number)] = exact_state(attempt.id)
-        pods_before = {pod.uid for pod in draw(stored(attempt.id).cluster).pods}
+        pods_before = {pod.uid for pod in Drawer(stored(attempt.id).cluster).draw().pods}
         preview = async_to_sync(service_of(attempt).preview)(
             message("preview", text=text), messages.Focus(), is_aside=False
         )
@@ -65,7 +65,7 @@ def test_previews_come_true_and_undo_restores_the_exact_state(texts):
 
         run(attempt, text, id=str(number))
         Attempt.objects.update(clock_ms=preview.until_ms)
-        staying = {pod for pod in draw(stored(attempt.id).cluster).pods if pod.health != "leaving"}
+        staying = {pod for pod in Drawer(stored(attempt.id).cluster).draw().pods if pod.health != "leaving"}
         foreseen = [pod for pod in preview.diagram.pods if pod.change != "removed"]
         assert {(pod.name, pod.node, pod.status) for pod in foreseen} == {(p.name, p.node, p.status) for p in staying}
         assert {pod.uid for pod in foreseen if pod.change == "created"} == {pod.uid for pod in staying} - pods_before

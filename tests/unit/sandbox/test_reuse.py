@@ -3,7 +3,8 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
-from playground.course.running.start import SHARED_START_MS, shared_start, start_sandbox, warm_up
+from playground.course.running.start import start_sandbox, warm_up
+from playground.engine.starts import PERIOD_MS, SharedStarts
 from playground.sandbox.sandbox import Sandbox
 
 NOW_MS = 1_767_225_600_000
@@ -38,19 +39,21 @@ def test_a_file_among_the_programs_is_kept(command):
 
 
 def test_learners_who_share_a_start_go_their_own_ways():
-    first, second = (shared_start(None, seed=seed, now_ms=NOW_MS + seed) for seed in (1, 2))
+    starts = SharedStarts()
+    first, second = (starts.copy(None, seed=seed, now_ms=NOW_MS + seed) for seed in (1, 2))
     untouched = second.dump()
     make = "kubectl create deployment web --image=nginx >/dev/null; kubectl get pods -o name"
     names = first.run_script(f"{make}; touch f; node stop node01; kubectl delete pods -n kube-system --all").stdout
     assert second.dump() == untouched
-    assert shared_start(None, seed=2, now_ms=NOW_MS + 3).dump() == untouched
+    assert starts.copy(None, seed=2, now_ms=NOW_MS + 3).dump() == untouched
     assert second.run_script(make).stdout not in names
 
 
 def test_a_shared_start_is_never_far_behind_the_clock():
-    shared_start(None, seed=1, now_ms=NOW_MS)
-    later_ms = NOW_MS + SHARED_START_MS
-    assert shared_start(None, seed=5, now_ms=later_ms).dump() == start_sandbox(None, seed=5, now_ms=later_ms).dump()
+    starts = SharedStarts()
+    starts.copy(None, seed=1, now_ms=NOW_MS)
+    later_ms = NOW_MS + PERIOD_MS
+    assert starts.copy(None, seed=5, now_ms=later_ms).dump() == start_sandbox(None, seed=5, now_ms=later_ms).dump()
 
 
 def test_warming_up_runs_into_no_error(caplog):

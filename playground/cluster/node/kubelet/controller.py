@@ -103,6 +103,7 @@ class Kubelet(Controller):
             self.api.update_status(node, heartbeats.reported_node(self.api.store, node)["status"])
             self._write_lease(name, heartbeats.lease_spec(name, self.api.clock.now_ms))
             machine["stopped"] = True
+            self.revision += 1
 
     def start_node(self, name: str) -> None:
         """Clear every fault. As when a real kubelet restarts, a deleted Node is registered again."""
@@ -110,6 +111,8 @@ class Kubelet(Controller):
             self.add_node(name)
         machine = self._machine(name)
         restarted = machine["stopped"]
+        if restarted or machine["faults"]:
+            self.revision += 1
         machine["stopped"], machine["faults"] = False, []
         if restarted:
             self._record(name, "Normal", "Starting", "Starting kubelet.")
@@ -125,6 +128,7 @@ class Kubelet(Controller):
             raise BadRequest(f'node "{name}" is stopped, so it can report nothing: start it first')
         if fault not in machine["faults"]:
             machine["faults"] = [known for known in FAULTS if known in (fault, *machine["faults"])]
+            self.revision += 1
             if resource := SYMPTOMS[fault].reclaims:
                 self._record(name, "Warning", "EvictionThresholdMet", f"Attempting to reclaim {resource}")
             self._post_status(name)
@@ -139,8 +143,8 @@ class Kubelet(Controller):
             return []
         return ["stopped"] * machine["stopped"] + machine["faults"]
 
-    def all_faults(self) -> list[tuple[object, ...]]:
-        return [(machine["stopped"], *machine["faults"]) for machine in self._machines.values()]
+    def has_faults(self) -> bool:
+        return any(machine["stopped"] or machine["faults"] for machine in self._machines.values())
 
     def keys(self, change: Change) -> Iterator[str]:
         if self._simulated and change.kind in ("Pod", *WATCHES):

@@ -77,7 +77,7 @@ def _known(digest: str) -> dict[str, list[Safeguard] | None]:
 
 def _is_untouched(cluster: Cluster) -> bool:
     """Whether the learner has changed nothing yet, in which case no rehearsal is needed."""
-    if any(map(any, cluster.kubelet.all_faults())):
+    if cluster.kubelet.has_faults():
         return False
     for write in reversed(cluster.store.writes):
         if write.cause == SETUP or write.revision == 1:

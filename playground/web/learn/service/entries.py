@@ -22,7 +22,7 @@ CRASHED = N_("Stopped: the command crashed, or needed more than %(mib)s MiB. Not
 
 def success(command: messages.SandboxMessage, stamp: UUID, result: tasks.RunResult) -> storage.CommandRecord:
     frames = result.outcome.frames
-    is_change = result.changed_cluster or "files" in result.changed_parts or frames[-1].time_ms > result.started_ms
+    is_change = result.has_changed or frames[-1].time_ms > result.started_ms
     return storage.CommandRecord(
         id=command.id,
         terminal=result.outcome.terminal,

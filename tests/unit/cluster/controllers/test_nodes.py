@@ -37,13 +37,13 @@ def test_mending_an_image_starts_the_pod_at_the_same_address(world):
 def test_heartbeats_are_fresh_without_any_timer_or_write(make_world):
     world = make_world(system_pods=True)
     assert world.cluster.next_due_ms() is None
-    before = world.cluster.fingerprint()
+    before = world.cluster.revision
     world.wait(4000)
     lease = world.cluster.client().get("Lease", "kube-node-lease", "node01")
     heartbeat = world.get("Node", "node01")["status"]["conditions"][0]["lastHeartbeatTime"]
     assert 0 <= world.cluster.now_ms - parse_timestamp(lease["spec"]["renewTime"]) < 10_000
     assert 0 <= world.cluster.now_ms - parse_timestamp(heartbeat) < 300_000
-    assert world.cluster.fingerprint() == before
+    assert world.cluster.revision == before
 
 
 def test_a_stopped_node_loses_its_pods_on_the_real_timeline(world):

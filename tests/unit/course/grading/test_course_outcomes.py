@@ -1,6 +1,5 @@
 """The course's tasks go by what happens, and say only what is so."""
 
-import copy
 import json
 from functools import cache
 
@@ -17,9 +16,7 @@ def _arrived(slug):
 
 
 def at_task(slug):
-    learner = copy.copy(_arrived(slug))
-    learner.sandbox = learner.sandbox.copy()
-    return learner
+    return _arrived(slug).copy()
 
 
 def container(name, **fields):

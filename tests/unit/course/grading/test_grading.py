@@ -6,7 +6,7 @@ from playground.course.checking.check_lessons import check_lessons
 from playground.course.format.loading import load_lesson
 from playground.course.format.spec import LANGUAGES, Goal
 from playground.course.format.texts import stamp_line
-from playground.course.grading.grader import grade
+from playground.course.grading.grader import PassedTrials, grade
 from playground.course.running.start import start_sandbox
 from tests.support.course import LESSONS
 
@@ -42,13 +42,14 @@ def test_a_pod_must_land_well_again(commands, met):
 def test_a_passed_trial_stands_while_time_passes_and_until_the_learner_changes_something(monkeypatch):
     sandbox = after("kubectl cordon node02; kubectl run web --image=nginx; kubectl run other --image=nosuch")
     goal = Goal(id="x", kind="Pod", name="web", nodes="node01", after_recreating=True)
-    assert grade(goal, sandbox).met
+    passed = PassedTrials()
+    assert grade(goal, sandbox, passed).met
     with monkeypatch.context() as patch:
         patch.delattr(type(sandbox), "with_fresh_shell")
         sandbox.run_script("kubectl get pods; sleep 100")
-        assert grade(goal, sandbox).met
+        assert grade(goal, sandbox, passed).met
     sandbox.run_script("kubectl uncordon node02")
-    assert not grade(goal, sandbox).met
+    assert not grade(goal, sandbox, passed).met
 
 
 @pytest.mark.parametrize(
