@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 
 from playground.web.learn.models import Learner
-from playground.web.learn.stored import rows
+from playground.web.learn.stored import sql
 from playground.web.learn.stored.database import in_database
 
 SESSION_KEY = "learner_id"
@@ -45,7 +45,7 @@ def known_learner_id(request: HttpRequest) -> UUID | None:
     held = request.session.get(SESSION_KEY)
     # Once the work belongs to an account, the anonymous cookie no longer opens it.
     claimed = "SELECT 1 FROM learn_learner WHERE id = %s AND user_id IS NOT NULL"
-    return UUID(held) if held and not rows.execute(claimed, UUID(held)) else None
+    return UUID(held) if held and not sql.execute(claimed, UUID(held)) else None
 
 
 async def socket_user(scope: dict[str, Any]) -> User | None:

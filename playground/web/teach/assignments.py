@@ -14,7 +14,7 @@ from playground.web.learn.access import AssignedBy, Offer
 from playground.web.learn.course import current_course
 from playground.web.learn.models import Purpose
 from playground.web.learn.service import subscriptions
-from playground.web.learn.stored import rows
+from playground.web.learn.stored import sql
 from playground.web.learn.stored.lessons import page_of
 from playground.web.teach.models import Assignment, Membership
 
@@ -41,7 +41,7 @@ def assigned_by(learner_id: UUID, slug: str) -> list[AssignedBy]:
         WHERE m.learner_id = %s AND a.slug = %s ORDER BY a.id"""
     return [
         AssignedBy(name, f"{reverse('classes')}#class-{class_id}", _terms(*aids))
-        for class_id, name, *aids in rows.execute(assigned, learner_id, slug)
+        for class_id, name, *aids in sql.execute(assigned, learner_id, slug)
     ]
 
 

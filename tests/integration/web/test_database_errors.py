@@ -10,7 +10,7 @@ from django.db import Error, OperationalError, ProgrammingError, connection
 from django.test.utils import CaptureQueriesContext
 
 from playground.rates import Allowance
-from playground.web.learn.stored import database, rows
+from playground.web.learn.stored import database, sql
 from playground.web.learn.stored.database import OUTAGES, in_database
 from tests.support.attempts import begin, run
 
@@ -57,14 +57,14 @@ def test_a_sandbox_needs_nothing_that_the_oldest_sqlite_lacks(monkeypatch):
             run(attempt, f"kubectl create namespace {name}", id=name)
     statements = [re.sub("'[^']*'", "''", query["sql"]) for query in queries]
     joined = "SELECT command_id FROM learn_earlierstate JOIN learn_journalentry it ON it.id = entry_id ORDER BY it.id"
-    assert rows.execute(joined) == [("a",), ("b",)]
-    assert connection.vendor != "sqlite" or not [sql for sql in statements if NEWER_THAN_SQLITE_3_31.search(sql)]
+    assert sql.execute(joined) == [("a",), ("b",)]
+    assert connection.vendor != "sqlite" or not any(map(NEWER_THAN_SQLITE_3_31.search, statements))
 
 
-@pytest.mark.parametrize("sql", ["SELECT 1 RETURNING 1", "SELECT * FROM no_such_table"])
-def test_a_faulty_statement_is_logged_with_its_traceback_and_is_no_outage(caplog, sql):
+@pytest.mark.parametrize("statement", ["SELECT 1 RETURNING 1", "SELECT * FROM no_such_table"])
+def test_a_faulty_statement_is_logged_with_its_traceback_and_is_no_outage(caplog, statement):
     with pytest.raises(ProgrammingError) as raised:
-        async_to_sync(in_database)(rows.execute, sql)
+        async_to_sync(in_database)(sql.execute, statement)
     assert not isinstance(raised.value, OUTAGES)
     assert [(record.levelname, isinstance(record.exc_info[1], Error)) for record in caplog.records] == [("ERROR", True)]
 

@@ -13,7 +13,7 @@ from playground.host.output import Chunk
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.learn.service.peeking import peek
-from playground.web.learn.stored import controls, history, journal, parts, rows, storage
+from playground.web.learn.stored import controls, history, journal, parts, storage
 from tests.support.attempts import apply, begin, run
 from tests.support.course import LESSONS
 
@@ -232,7 +232,7 @@ def test_an_onlooker_sees_earlier_states_and_changes_nothing():
 def test_a_row_reads_and_writes_as_through_the_orm():
     attempt = run(begin(LESSON), "kubectl get nothing").after
     fields = [field.attname for field in Attempt._meta.concrete_fields]
-    by_rows, by_orm = rows.fetch(Attempt, attempt.id), Attempt.objects.get()
+    by_sql, by_orm = storage.read(attempt.id), Attempt.objects.get()
     for name in fields:
-        assert getattr(attempt, name) == getattr(by_rows, name) == getattr(by_orm, name)
+        assert getattr(attempt, name) == getattr(by_sql, name) == getattr(by_orm, name)
     assert "nothing" in by_orm.last_error

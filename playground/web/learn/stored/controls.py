@@ -6,13 +6,12 @@ from playground.course.format.spec import Step
 from playground.course.grading.progress import Progress
 from playground.engine.protocol import messages
 from playground.web.learn.models import Attempt
-from playground.web.learn.stored import rows
-from playground.web.learn.stored.storage import changing, finish_steps, note_progress
+from playground.web.learn.stored.storage import changing, finish_steps, note_progress, read
 
 
 def wake(attempt_id: UUID) -> Attempt:
     """The attempt as an open page reads it: with its clock running, unless the learner has paused it."""
-    attempt = rows.fetch(Attempt, attempt_id)
+    attempt = read(attempt_id)
     if attempt.is_asleep:
         with changing(attempt_id) as attempt:
             attempt.set_clock(attempt.now_ms)

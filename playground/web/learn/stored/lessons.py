@@ -8,12 +8,13 @@ from playground.course.format.rendering import LessonPage, render
 from playground.web.keyed import Keyed
 from playground.web.learn.course import current_course
 from playground.web.learn.models import LessonVersion
-from playground.web.learn.stored import rows
+from playground.web.learn.stored import sql
 
 
 def store(lesson: Lesson) -> str:
-    if not rows.execute("SELECT 1 FROM learn_lessonversion WHERE digest = %s", lesson.digest):
-        rows.insert_unless_there(LessonVersion(digest=lesson.digest, content=lesson.model_dump_json()))
+    if not sql.execute("SELECT 1 FROM learn_lessonversion WHERE digest = %s", lesson.digest):
+        version = LessonVersion(digest=lesson.digest, content=lesson.model_dump_json())
+        LessonVersion.objects.bulk_create([version], ignore_conflicts=True)
     return lesson.digest
 
 

@@ -3,8 +3,8 @@
 from uuid import UUID
 
 from playground.sandbox.storage.packing import Parts, is_delta
-from playground.web.learn.models import Attempt, EarlierState, JournalEntry, Part
-from playground.web.learn.stored import rows
+from playground.web.learn.models import Attempt, JournalEntry, Part
+from playground.web.learn.stored import sql
 
 EARLIER_STATES_KEPT = 50
 _NO_STATE_NEEDS_IT = " AND ".join(
@@ -23,10 +23,9 @@ _DELETE_UNNEEDED = f"""DELETE FROM learn_part WHERE attempt_id = %s AND (
 
 def parts_at(attempt_id: UUID, version: int) -> Parts:
     """Some are missing if a later save has dropped that state."""
-    standing = """SELECT name, data FROM learn_part
-        WHERE attempt_id = %s AND since_version <= %s AND (until_version IS NULL OR until_version > %s) ORDER BY id"""
-    saves: dict[str, list[bytes]] = {}
-    for name, data in rows.execute(standing, attempt_id, version, version):
+    begun = Part.objects.filter(attempt_id=attempt_id, since_version__lte=version)
+    saves: dict[str, list[bytes | memoryview]] = {}
+    for name, data in begun.exclude(until_version__lte=version).order_by("id").values_list("name", "data"):
         saves.setdefault(name, []).append(data)
     return {name: b"".join(each) for name, each in saves.items()}
 
@@ -35,13 +34,13 @@ def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, labe
     """For a change, which also ends what could be redone."""
     if attempt.step_id:
         _keep_step_start(attempt, entry, version)
-    rows.insert(EarlierState(attempt_id=attempt.id, entry_id=entry.id, version=version, label=label))
-    rows.execute("DELETE FROM learn_undonestate WHERE attempt_id = %s", attempt.id)
+    sql.insert("learn_earlierstate", attempt_id=attempt.id, entry_id=entry.id, version=version, label=label)
+    sql.execute("DELETE FROM learn_undonestate WHERE attempt_id = %s", attempt.id)
     surplus = """DELETE FROM learn_earlierstate WHERE attempt_id = %s AND (undone_at IS NOT NULL OR version <= (
         SELECT version FROM learn_earlierstate WHERE attempt_id = %s AND undone_at IS NULL
         ORDER BY version DESC LIMIT 1 OFFSET %s))"""
-    rows.execute(surplus, attempt.id, attempt.id, EARLIER_STATES_KEPT)
-    rows.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
+    sql.execute(surplus, attempt.id, attempt.id, EARLIER_STATES_KEPT)
+    sql.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
 
 
 def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> None:
@@ -51,19 +50,19 @@ def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> Non
     number = step_ids.index(attempt.step_id)
     outdated = """DELETE FROM learn_stepstart WHERE attempt_id = %s AND (number > %s OR version >= (
         SELECT MIN(version) FROM learn_earlierstate WHERE attempt_id = %s AND undone_at IS NOT NULL))"""
-    rows.execute(outdated, attempt.id, len(step_ids) if entry.input["type"] == "skip" else number, attempt.id)
-    first = """INSERT INTO learn_stepstart (attempt_id, step_id, number, version, time_ms)
-        VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING"""
-    rows.execute(first, attempt.id, attempt.step_id, number, version, entry.time_ms)
+    sql.execute(outdated, attempt.id, len(step_ids) if entry.input["type"] == "skip" else number, attempt.id)
+    start = {"step_id": attempt.step_id, "number": number, "version": version, "time_ms": entry.time_ms}
+    sql.insert("learn_stepstart", attempt_id=attempt.id, **start)
 
 
 def add_saves(attempt: Attempt, saves: Parts) -> None:
     """A delta joins its part's rows. A snapshot ends them, and then the rows that no state needs are freed."""
     if ended := [name for name, data in saves.items() if not is_delta(data)]:
-        attempt.part_set.filter(name__in=ended, until_version=None).update(until_version=attempt.version)
-        rows.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
+        ending = "UPDATE learn_part SET until_version = %s WHERE attempt_id = %s AND until_version IS NULL AND name IN "
+        sql.execute(f"{ending}({', '.join(['%s'] * len(ended))})", attempt.version, attempt.id, *ended)
+        sql.execute(_DELETE_UNNEEDED, *[attempt.id] * 5)
     for name, data in saves.items():
-        rows.insert(Part(attempt_id=attempt.id, name=name, since_version=attempt.version, data=data))
+        sql.insert("learn_part", attempt_id=attempt.id, name=name, since_version=attempt.version, data=data)
 
 
 def restore_parts(attempt: Attempt, parts: Parts) -> None:

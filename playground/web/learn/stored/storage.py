@@ -6,20 +6,23 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import Progress
 from playground.host.output import Chunk
 from playground.sandbox.storage.parts import NAMES
-from playground.web.learn.models import Attempt, JournalEntry, Learner, wall_clock_ms
-from playground.web.learn.stored import journal, lessons, predictions, rows
+from playground.web.learn.models import Attempt, JournalEntry, wall_clock_ms
+from playground.web.learn.stored import journal, lessons, predictions, sql
 from playground.web.learn.stored.parts import add_saves, keep_earlier_state, parts_at, restore_parts
 
 LONGEST_ERROR = 300
 SCROLLBACK_ENTRIES = 300
 SCROLLBACK_CHARACTERS = 500_000
+_COLUMNS = [field.attname for field in Attempt._meta.concrete_fields]
+_CHANGING_COLUMNS = [name for name in _COLUMNS if name != "id"]
+_UPDATE_ATTEMPT = f"UPDATE learn_attempt SET {', '.join(f'{name} = %s' for name in _CHANGING_COLUMNS)} WHERE id = %s"
 
 
 class StaleAttempt(Exception):
@@ -51,19 +54,27 @@ class CommandRecord:
     """How long a page takes to play it, if it waited."""
 
 
+def read(attempt_id: UUID, *, for_update: bool = False) -> Attempt:
+    lock = " FOR UPDATE" if for_update and connection.features.has_select_for_update else ""
+    for attempt in Attempt.objects.raw(f"SELECT * FROM learn_attempt WHERE id = %s{lock}", [attempt_id.hex]):
+        return attempt
+    raise Attempt.DoesNotExist
+
+
 @contextmanager
 def changing(attempt_id: UUID) -> Iterator[Attempt]:
     with transaction.atomic():
-        attempt = rows.fetch(Attempt, attempt_id, for_update=True)
+        attempt = read(attempt_id, for_update=True)
         yield attempt
-        rows.update(attempt)
+        attempt.updated_at = timezone.now()
+        sql.execute(_UPDATE_ATTEMPT, *(getattr(attempt, name) for name in _CHANGING_COLUMNS), attempt.id)
 
 
 def find(learner_id: UUID, slug: str) -> Attempt | None:
     """The attempt that is in use."""
     own = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s ORDER BY number DESC LIMIT 1"
-    found = rows.execute(own, learner_id, slug)
-    return rows.fetch(Attempt, found[0][0]) if found else None
+    found = sql.execute(own, learner_id, slug)
+    return read(UUID(str(found[0][0]))) if found else None
 
 
 @transaction.atomic
@@ -78,13 +89,13 @@ def begin(
     reset_id: str = "",
 ) -> Attempt:
     """Store a new sandbox. If there is an attempt with that learner, slug and number, it is kept, unless `afresh`."""
-    new.stamp = stamp
-    rows.insert_unless_there(Learner(id=new.learner_id))
-    is_new = rows.insert_unless_there(new)
-    same = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s AND number = %s"
-    attempt_id = new.id if is_new else rows.execute(same, new.learner_id, new.slug, new.number)[0][0]
+    new.stamp, new.updated_at = stamp, timezone.now()
+    sql.insert("learn_learner", id=new.learner_id, created_at=new.updated_at)
+    is_new = sql.insert("learn_attempt", **{name: getattr(new, name) for name in _COLUMNS}) is not None
+    same = {"learner_id": new.learner_id, "slug": new.slug, "number": new.number}
+    attempt_id = new.id if is_new else Attempt.objects.values_list("id", flat=True).get(**same)
     if not (is_new or afresh):
-        return rows.fetch(Attempt, attempt_id)
+        return read(attempt_id)
     with changing(attempt_id) as attempt:
         if reset_id:
             if journal.has_run(attempt.id, reset_id):
@@ -139,12 +150,11 @@ def save(base: Attempt, command: CommandRecord) -> tuple[Attempt, JournalEntry]:
     with changing(base.id) as attempt:
         _check_unchanged(attempt, base)
         _advance(attempt, command)
-        try:
-            entry = rows.insert(
-                JournalEntry(attempt_id=attempt.id, command_id=command.id, **_entry_fields(attempt, command))
-            )
-        except IntegrityError:
-            raise AlreadyRun from None
+        fields = {"attempt_id": attempt.id, "command_id": command.id, "created_at": timezone.now()}
+        fields |= _entry_fields(attempt, command)
+        if (entry_id := sql.insert("learn_journalentry", **fields)) is None:
+            raise AlreadyRun
+        entry = JournalEntry(id=entry_id, **fields)
         if command.change is not None:
             keep_earlier_state(attempt, entry, base.version, journal.storable(command.change))
         journal.trim(attempt, entry)
