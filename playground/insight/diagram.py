@@ -96,7 +96,7 @@ class Diagram:
 
 
 class _Sketch(NamedTuple):
-    """What follows from a pod alone. A stored object never changes, so this holds until the pod is written again."""
+    """What can be derived from the pod alone. It stays valid until the pod is written again."""
 
     pod: Json
     requests: dict[str, int]
@@ -167,7 +167,7 @@ def _node_card(node: Json, requests: list[dict[str, int]]) -> NodeCard:
 
 
 def _owners(sketches: Iterable[_Sketch]) -> dict[str, Owner]:
-    """A colour for each controller: its name's own, unless an older one in the namespace has taken that."""
+    """A colour for each controller, derived from its name unless an older one in the namespace has that colour."""
     owners: dict[str, Owner] = {}
     taken: set[tuple[str, int]] = set()
     for _, _, reference, card in sketches:

@@ -11,7 +11,7 @@ from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.terminal.state import FIRST
 
 HORIZON_MS = 60 * SECOND_MS
-"""Long enough for a silent node to be marked."""
+"""Long enough for a stopped node to be marked NotReady."""
 OUTPUT_SHOWN = 1000
 
 
@@ -21,7 +21,10 @@ class CommandPreview:
     errors: str
     until_ms: int
     diagram: Diagram
-    """The cluster afterwards, with the pods that would go still in it. Each pod's `change` says what befalls it."""
+    """The cluster afterwards, still including the pods that would be removed.
+
+    Each pod's `change` says what happens to it.
+    """
     is_unfinished: bool
     """It stops for more input, an editor or Ctrl-C, so what comes after that is not known."""
 
