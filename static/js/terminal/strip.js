@@ -41,6 +41,7 @@ function show() {
 function showTabOf(terminal, tab) {
   tab.hidden = !terminal;
   if (!terminal) return;
+  tab.toggleAttribute("data-shown", !paneOf(terminal).hidden);
   tab.querySelector("[data-choose]").ariaPressed = terminal.id === active.id;
   tab.querySelector("code").textContent = tab.title = terminal.label;
 }

@@ -128,7 +128,7 @@ class Viewer:
         )
 
     async def show_preview(self, message: messages.Preview) -> None:
-        screen, terminal = self._screen, self.view and self.view.terminal(message.terminal)
+        screen, terminal = self._screen, self.view.terminal(message.terminal) if self.view else None
         screen.preview, screen.preview_terminal = None, message.terminal
         # A fix is for the learner's own shell, and not for a pod's or for incomplete input.
         is_aside = screen.is_preview_aside = not (
