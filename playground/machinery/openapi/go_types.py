@@ -1,5 +1,6 @@
 """What the Go types say about a field and the OpenAPI definitions do not: pointers, omitempty and type names."""
 
+import builtins
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -87,7 +88,7 @@ class GoField(NamedTuple):
     pointer: bool
     always_written: bool
     omitted_if_empty: bool
-    as_is: type | None
+    as_is: builtins.type[Any] | None
     """The type of the values that need no decoding: `str` or `bool`."""
 
 
