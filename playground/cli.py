@@ -1,6 +1,7 @@
 """The `kube-playground` command."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A message may quote Korean to a console that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(10_000)  # Starting makes many objects and little garbage.
     # Each command imports only its own layers, so that `replay` starts without Django.
     if options.command == "replay":
         from playground.sandbox.replay import replay

@@ -1,6 +1,8 @@
 from uuid import uuid4
 
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
+from django.db.models.signals import post_migrate
 
 from playground.engine.process import collect_garbage_seldom
 from tests.support.people import Visitor
@@ -46,6 +48,9 @@ def own_server(tmp_path):
 
 def pytest_sessionstart():
     stretch_default_limits()
+    # Nothing reads these rows, which Django would make again after every test that empties the database.
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 def pytest_collection_finish():

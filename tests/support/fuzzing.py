@@ -42,6 +42,12 @@ def fuzzed(examples=100):
     )
 
 
+def json_values(keys, leaves):
+    return st.recursive(
+        leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3), max_leaves=8
+    )
+
+
 def statements_of(text):
     return on_own_stack(lambda: [syntax.split(command) for command in syntax.complete_commands(text)[0]])
 

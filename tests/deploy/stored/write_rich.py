@@ -28,7 +28,7 @@ from tests.support.sockets import send, socket
 FOLDER = Path(__file__).parent
 DATABASE = FOLDER / "0.1-rich.sqlite3"
 FREE = "/en/sandbox/socket/"
-BUSY = runpy.run_path(str(FOLDER.parents[1] / "unit/sandbox/format1/lines.py"))["BUSY"]
+BUSY = runpy.run_path(str(FOLDER.parents[1] / "unit/sandbox/storage/format1/lines.py"))["BUSY"]
 UNDO, INTERRUPT = {"type": "undo"}, {"type": "interrupt"}
 UPLOAD = {"type": "upload", "name": "all-bytes", "content": base64.b64encode(bytes(range(256))).decode()}
 TICKER = "kubectl run ticker --image=busybox -- sh -c 'i=0; while true; do i=$((i+1)); echo tick $i; sleep 5; done'"

@@ -59,11 +59,16 @@ def test_the_migrations_match_the_models(capsys):
     assert "No changes" in capsys.readouterr().out
 
 
+@pytest.fixture(scope="module")
+def message_ids():
+    return {message.id for message in extract()}
+
+
 @pytest.mark.parametrize("language", sorted(set(LANGUAGES) - {"en"}))
-def test_every_message_is_translated_with_its_placeholders(language):
+def test_every_message_is_translated_with_its_placeholders(message_ids, language):
     with (paths.LOCALE / f"{language}.po").open("rb") as file:
         catalog = read_po(file)
-    assert {message.id for message in catalog} == {message.id for message in extract()}, "run `make messages`"
+    assert {message.id for message in catalog} == message_ids, "run `make messages`"
     for message in filter(lambda message: message.id, catalog):
         english = message.id[0] if message.pluralizable else message.id
         for text in message.string if message.pluralizable else [message.string]:

@@ -6,8 +6,6 @@ import pytest
 
 from playground.cluster.cluster import Cluster
 from playground.sandbox.sandbox import Sandbox
-from tests.support.capped import call
-from tests.support.fuzzing import attempt
 
 SETUP = """kubectl create configmap one --from-literal=a=1; kubectl label configmap one n=5
 kubectl patch configmap one -p '{"metadata": {"finalizers": ["x/y", "x/z"]}}'"""
@@ -75,11 +73,6 @@ FINDINGS = {
     ),
     "a null in a list is kept": (patch("strategic", {"data": [None]}), '"map[data:[<nil>]]"'),
 }
-SLOW = {
-    "a filter with many quotes": ("JSONPath", '{[?("' + '"' * 200_000),
-    "a list with a late quote": ("flags", "--list=" + "," * 500_000 + '"'),
-    "many heredocs in a line that is refused": ("statements", "cat <<a " * 15_000),
-}
 
 
 @pytest.mark.parametrize(("command", "answer"), FINDINGS.values(), ids=FINDINGS)
@@ -88,8 +81,3 @@ def test_an_odd_input_is_answered_as_kubernetes_answers_it(command, answer):
     sandbox.run_script(SETUP)
     outcome = sandbox.run_script(command)
     assert answer in outcome.stdout + outcome.stderr
-
-
-@pytest.mark.parametrize(("name", "text"), SLOW.values(), ids=SLOW)
-def test_a_text_that_once_took_quadratic_time_is_done_within_the_cap(worker, name, text):
-    call(worker, attempt, name, text, seconds=2)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playground.course.running.start import start_sandbox
 from playground.sandbox.inputs import Line
-from tests.unit.sandbox.format1.lines import BUSY, NOW_MS, SCENES, SEED
+from tests.unit.sandbox.storage.format1.lines import BUSY, NOW_MS, SCENES, SEED
 
 
 def play(scene):

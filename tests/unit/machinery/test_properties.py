@@ -1,8 +1,5 @@
-"""Round trips and laws that hold for whatever a parser accepts."""
+"""Round trips and laws that hold for any selector, quantity or patch."""
 
-import csv
-import io
-import json
 import re
 from contextlib import suppress
 
@@ -10,37 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground.cluster.kinds import BUILT_IN
-from playground.limits import DEFAULT_LIMITS
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import clone
 from playground.machinery.patching.patches import apply_patch
 from playground.machinery.quantity import canonical, parse_quantity
 from playground.machinery.selectors import format_selector, matches, parse_field_selector, parse_selector
-from playground.programs.kubectl import flags
-from playground.programs.kubectl.jsonpath import JsonPath
-from playground.programs.kubectl.manifests.dumping import to_yaml
-from playground.programs.kubectl.manifests.yaml import load_documents
-from tests.support.fuzzing import FLAGS, PARSERS, fuzzed, statements_of
+from tests.support.fuzzing import fuzzed, json_values
 
 KEYS = st.sampled_from(["a", "b", "c/d"])
 VALUES = st.sampled_from(["", "1", "07", "x"])
-TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | PARSERS["manifests"].texts(4)
-
-
-def json_values(keys, leaves):
-    return st.recursive(
-        leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3), max_leaves=8
-    )
-
-
-@fuzzed()
-@given(st.lists(st.text('a ,"é', max_size=5), min_size=1), TEXT, st.integers(-(2**31), 2**31 - 1), st.lists(TEXT))
-def test_flags_give_back_what_was_written(items, text, number, args):
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(items)
-    words = [f"--list={line.getvalue()}", "-Ao", text, "--count", hex(number), "--env", text, "--", *args]
-    found, rest, _ = flags.parse(words, FLAGS)
-    assert (found.values, rest) == ({"list": items, "all": True, "output": text, "count": number, "env": [text]}, args)
 
 
 REQUIREMENTS = st.one_of(
@@ -70,28 +45,6 @@ def test_escaped_field_selectors_give_back_their_values(terms):
 @given(st.from_regex(r"[-+]?[0-9]{1,17}(\.[0-9]{0,11})?([numk]|Ki|Gi|Ei|[eE]-?[12]?[0-9])?", fullmatch=True))
 def test_a_quantitys_canonical_form_has_the_same_amount(text):
     assert parse_quantity(canonical(text)) == parse_quantity(text)
-
-
-@fuzzed()
-@given(json_values(st.sampled_from(["a", "b.c", "d/e-f", "é"]), st.integers() | st.booleans()), st.data())
-def test_a_jsonpath_leads_to_the_value_that_it_spells(document, data):
-    path, value = "", document
-    while isinstance(value, dict | list) and value:
-        if isinstance(value, dict):
-            key = data.draw(st.sampled_from(sorted(value)))
-            path += data.draw(st.sampled_from([".{}", "['{}']"])).format(key.replace(".", "\\."))
-        else:
-            key = data.draw(st.integers(-len(value), len(value) - 1))
-            path += f"[{key}]"
-        value = value[key]
-    assert JsonPath(f"{{${path}}}").find(document) == [[value]]
-
-
-@fuzzed()
-@given(st.dictionaries(TEXT, json_values(TEXT, TEXT | st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1))))
-def test_printed_yaml_and_json_are_read_back(document):
-    for text in (to_yaml(document), json.dumps(document)):
-        assert list(load_documents(text.encode(), DEFAULT_LIMITS)) == [document]
 
 
 POD_SCHEMA = BUILT_IN.get("Pod").schema
@@ -152,13 +105,3 @@ def test_a_strategic_patch_merges_containers_by_name_and_keeps_its_own_order(nam
 def test_what_a_json_patch_adds_it_can_test_and_remove(path, value):
     operations = [{"op": name, "path": path, "value": value} for name in ("add", "test", "remove")]
     assert apply_patch(POD_SCHEMA, POD, operations, "json") == POD
-
-
-COMMANDS = ["a", "a ';' \"&&\"", "a \\; é", "a | b", "(a; b)", "{ a && b; }", "a $(b || c)", "if a; then b; fi", "a=1"]
-
-
-@fuzzed()
-@given(st.lists(st.tuples(st.sampled_from([";", "&&", "||"]), st.sampled_from(COMMANDS)), max_size=6))
-def test_a_line_is_cut_where_it_was_joined(rest):
-    [found] = statements_of("a" + "".join(f" {connector} {text}" for connector, text in rest))
-    assert [(connector, text.strip()) for connector, text in found] == [(";", "a"), *rest]

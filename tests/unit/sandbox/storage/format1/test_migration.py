@@ -7,8 +7,8 @@ import pytest
 from playground.sandbox.inputs import Aside, EditorSave, Interrupt, Line
 from playground.sandbox.sandbox import Sandbox
 from playground.sandbox.storage.parts import unpack
-from tests.unit.sandbox.format1.lines import SCENES
-from tests.unit.sandbox.format1.scenes import play, stored
+from tests.unit.sandbox.storage.format1.lines import SCENES
+from tests.unit.sandbox.storage.format1.scenes import play, stored
 
 
 def data_of(parts):
