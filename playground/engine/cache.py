@@ -1,4 +1,4 @@
-"""A worker's live sandboxes. Past its room, the one that has rested longest goes."""
+"""A worker's live sandboxes. When it is full, the least recently used one is dropped."""
 
 import gc
 from collections import OrderedDict
@@ -28,7 +28,7 @@ class SandboxCache:
             oldest = next(iter(self._kept))
             self._garbage_bytes += self._kept[oldest][1]
             self.take(oldest)
-        # Only a full collection frees a sandbox. It stalls the worker, so it waits until it is worth that.
+        # Only a full collection frees a sandbox. It stalls the worker, so it waits until enough has been dropped.
         if self._garbage_bytes > self._most_garbage_bytes:
             self._garbage_bytes = 0
             gc.collect()

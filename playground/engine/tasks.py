@@ -34,9 +34,9 @@ from playground.sandbox.terminal.state import FIRST
 
 CATCH_UP_SECONDS = 1
 CHECKPOINT_SECONDS = 0.2
-"""Once catching up has cost this much, it is saved. So whatever a page has shown, one task can reach again."""
+"""Once catching up has cost this much, it is saved. So one task can always reach a time that a page has shown."""
 CACHED_BYTES = 260 * MIB
-"""Room for some 600 lessons."""
+"""Room for about 600 lessons' sandboxes."""
 
 
 class NotCached(Exception):
@@ -112,7 +112,7 @@ def look(source: Source, viewpoint: Viewpoint) -> View:
 
 
 def peek(source: Source, viewpoint: Viewpoint) -> View:
-    """A look that leaves the cache to the learners."""
+    """Like `look`, but the sandbox is not cached afterwards."""
     with _opened(source, None) as live:
         return _Observer(live, viewpoint)(live.sandbox)
 
@@ -175,7 +175,7 @@ def read_file(source: Source, viewpoint: Viewpoint, path: str) -> bytes | None:
 
 
 def terminals_without_folder(source: Source, viewpoint: Viewpoint) -> list[str]:
-    """Those whose working directory has gone, and that could be told to leave it."""
+    """The idle terminals whose working directory no longer exists."""
     with _opened(source, source.stamp) as live:
         copy, idle = live.sandbox.copy(), [key for key, terminal in live.sandbox.terminals.items() if terminal.is_idle]
         return [key for key in idle if copy.run(copy.cluster.now_ms, Aside("test -d ."), "", terminal_id=key).status]

@@ -31,7 +31,7 @@ def parts_at(attempt_id: UUID, version: int) -> Parts:
 
 
 def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, label: str) -> None:
-    """For a change, which also ends what could be redone."""
+    """Keeps the state before a change for Undo, and drops the states for Redo."""
     if attempt.step_id:
         _keep_step_start(attempt, entry, version)
     sql.insert("learn_earlierstate", attempt_id=attempt.id, entry_id=entry.id, version=version, label=label)
@@ -44,7 +44,7 @@ def keep_earlier_state(attempt: Attempt, entry: JournalEntry, version: int, labe
 
 
 def _keep_step_start(attempt: Attempt, entry: JournalEntry, version: int) -> None:
-    """Work on a step outdates the starts of later ones, which letting time pass does not. So does an Undo past them."""
+    """Drops the starts of later steps, unless the change is a skip, and any start that an Undo went back past."""
     assert attempt.lesson
     step_ids = [step.id for step in attempt.lesson.steps]
     number = step_ids.index(attempt.step_id)
