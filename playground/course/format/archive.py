@@ -1,5 +1,6 @@
 """A lesson's files as a zip, and back. Nothing is ever unpacked to disk."""
 
+import codecs
 import io
 import posixpath
 import re
@@ -23,6 +24,12 @@ _ODD_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 
 PathParts = tuple[str, ...]
 
+# macOS writes names in UTF-8 without marking them so, and Windows in an unnamed code page. zipfile takes no `errors`,
+# so this codec lets the folder around a lesson have such a name.
+_NAMES = "utf_8_replacing"
+_CODEC = codecs.CodecInfo(codecs.utf_8_encode, lambda data, errors="": codecs.utf_8_decode(data, "replace", True))
+codecs.register({_NAMES: _CODEC}.get)
+
 
 def to_zip(name: str, files: LessonFiles) -> bytes:
     """The same files give the same bytes."""
@@ -40,14 +47,10 @@ def from_zip(content: bytes) -> tuple[str, LessonFiles]:
     if len(content) > MAX_ZIP_BYTES:
         raise _refusal(f"The zip is over {MAX_ZIP_BYTES // MIB} MiB. Zip only the lesson's folder.")
     try:
-        # macOS Finder writes names in UTF-8 without marking them so.
-        with zipfile.ZipFile(io.BytesIO(content), metadata_encoding="utf-8") as archive:
+        with zipfile.ZipFile(io.BytesIO(content), metadata_encoding=_NAMES) as archive:
             name, entries = _lesson_in(archive.infolist())
             check_sizes({path: entry.file_size for path, entry in entries.items()})
             return name, {path: _unpack(archive, entry) for path, entry in sorted(entries.items())}
-    except UnicodeDecodeError as error:
-        shown = _ODD_CHARACTER.sub("?", error.object[:100].decode(errors="replace"))
-        raise _refusal(f'The name "{shown}" is not stored as UTF-8. Rename it in plain letters.') from None
     except _DAMAGE:
         raise _refusal("This is not a zip, or it is damaged. Zip the lesson's folder again.") from None
 
@@ -64,10 +67,12 @@ def _lesson_in(entries: list[zipfile.ZipInfo]) -> tuple[str, dict[str, zipfile.Z
     by_path: dict[str, zipfile.ZipInfo] = {}
     for parts, entry in kept:
         path = "/".join(parts[len(top) :])
+        if "\ufffd" in path:
+            raise _refusal("This name is not stored as UTF-8. Rename the file in plain letters.", entry)
         if any(_clash(path, other) for other in by_path):
             raise _refusal("This name stands twice in the zip. Keep one, or rename the other.", entry)
         by_path[path] = entry
-    return top[-1] if top else "", by_path
+    return top[-1].replace("\ufffd", "") if top else "", by_path
 
 
 def _file_path(entry: zipfile.ZipInfo) -> PathParts:

@@ -93,9 +93,9 @@ def test_zips_as_people_make_them_give_the_same_files(make, top, name):
 
 
 @pytest.mark.parametrize(("top", "encoding"), [("Übung", "cp850"), ("演習表", "cp932"), ("Урок", "cp866")])
-def test_a_folder_named_in_a_windows_code_page_is_refused_with_the_remedy(top, encoding):
-    content = zipped({Unmarked(f"{top}/{name}", encoding): data for name, data in example_files().items()})
-    assert '/en.md" is not stored as UTF-8. Rename it in plain letters.' in refusal(content)
+def test_the_folder_around_a_lesson_may_be_named_in_a_windows_code_page(top, encoding):
+    files = example_files()
+    assert from_zip(zipped({Unmarked(f"{top}/{name}", encoding): data for name, data in files.items()}))[1] == files
 
 
 def test_the_example_saved_and_zipped_on_windows_is_the_same_lesson():
