@@ -76,7 +76,7 @@ class Cluster:
         return self.kubelet.queries
 
     def client(self, request: Request = _KUBECTL) -> Client:
-        return Client(self.server, self.manager.settle, request)
+        return Client(self.server, self.kubelet, self.manager.settle, request)
 
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()

@@ -27,3 +27,13 @@ class WatchEvent(NamedTuple):
     obj: Json
     table: Table | None = None
     """If the watch asked for tables: the object's row as it read at the time of the write."""
+
+
+class ResourceUsage(NamedTuple):
+    cpu_millis: int
+    memory_bytes: int
+
+
+class LogLine(NamedTuple):
+    time_ms: int
+    text: str

@@ -10,7 +10,6 @@ from playground.programs import absent
 from playground.programs.network import busybox, curl
 from playground.programs.terminal import background, download, editor, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
-from playground.programs.terminal.witness import witnessed
 from playground.programs.utilities import clock, identity, listing, mended, mktemp, processes, tail
 
 KUBECTL_NAMES = ("kubectl", "k")
@@ -40,7 +39,7 @@ _PRESENT = (
     everywhere("curl", curl.curl, uses_network=True, is_called_by_path=True),
     everywhere("nslookup", busybox.nslookup, uses_network=True),
     everywhere("wget", busybox.wget, uses_network=True),
-    in_terminal(" ".join(KUBECTL_NAMES), witnessed(kubectl.kubectl), is_plain=True, interleaves=True),
+    in_terminal(" ".join(KUBECTL_NAMES), kubectl.kubectl, is_plain=True, interleaves=True),
     in_terminal("_history", help.history),
     in_terminal("clear reset", help.clear),
     in_terminal("date", clock.date, is_called_by_path=True),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from playground.cluster.apiserver.request import Request
 from playground.cluster.auth.users import ADMIN
@@ -16,10 +16,14 @@ from playground.host.shell_call import ShellCall
 from playground.host.tree import Tree
 from playground.machinery.dice import Dice
 from playground.programs.jobs import Forward, Job
-from playground.programs.table import TERMINAL_PROGRAMS
+from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
 from playground.programs.terminal.context import Machines
 from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.terminal.waiting import Waiter
+from playground.sandbox.witness import witnessed
+
+_KUBECTL = replace(TERMINAL_PROGRAMS["kubectl"], run=witnessed(TERMINAL_PROGRAMS["kubectl"].run))
+_PROGRAMS = {**TERMINAL_PROGRAMS, **dict.fromkeys(KUBECTL_NAMES, _KUBECTL)}
 
 
 @dataclass
@@ -71,7 +75,7 @@ class InputContext:
 
     def file_system(self, tree: Tree) -> FileSystem:
         """For a shell on the learner's machine."""
-        programs = {**TERMINAL_PROGRAMS, **{name: Program(extra.command) for name, extra in self.extras.items()}}
+        programs = {**_PROGRAMS, **{name: Program(extra.command) for name, extra in self.extras.items()}}
         return FileSystem(LearnersMachine(self.cluster, tree, programs, self))
 
     def _request(self, field_manager: str, command: str) -> Request:

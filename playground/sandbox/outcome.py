@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playground.host.output import Chunk
-from playground.programs.terminal.invocation import Invocation
+from playground.sandbox.invocation import Invocation
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network.addresses import pod_address, port_number
+from playground.cluster.network.addresses import pod_address
 from playground.machinery.addresses import is_within
+from playground.machinery.core.pod_spec import port_number
 from playground.machinery.objects import Json, labels_of, namespace_of
 from playground.machinery.selectors import matches
 

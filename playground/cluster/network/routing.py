@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network.addresses import TERMINAL_ADDRESS, container_ports, pod_address
+from playground.cluster.network.addresses import TERMINAL_ADDRESS, pod_address
 from playground.cluster.network.backends import backends_of, preferred, usable
 from playground.cluster.network.policies import Peer, allows, peer_of
 from playground.machinery.addresses import is_within, node_address
+from playground.machinery.core.pod_spec import container_ports
 from playground.machinery.objects import Json, condition_of, dig, name_of
 
 

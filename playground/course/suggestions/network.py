@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.network.addresses import container_ports
 from playground.cluster.network.policies import Direction, isolating
 from playground.course.goals.base import WORKLOADS, pods_of
 from playground.course.grading.authored import content_of, own_labels
 from playground.course.grading.workloads import identity_of, template_of, workload_of
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
+from playground.machinery.core.pod_spec import container_ports
 from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.selectors import format_selector
 from playground.messages import N_

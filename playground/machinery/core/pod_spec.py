@@ -27,3 +27,31 @@ def sidecars_of(spec: Json) -> list[Json]:
 def hostname_of(pod: Json) -> str:
     spec = pod["spec"]
     return str(spec["nodeName"] if spec.get("hostNetwork") else spec.get("hostname") or name_of(pod)[:63].rstrip("-."))
+
+
+def container_ports(pod: Json) -> Iterator[Json]:
+    """The ports that a pod's containers and sidecars declare."""
+    for container in (*pod["spec"]["containers"], *sidecars_of(pod["spec"])):
+        yield from container.get("ports", ())
+
+
+def port_number(pod: Json, port: int | str, protocol: str) -> int | None:
+    """A number stands for itself, and a name for the pod's port of that name."""
+    if isinstance(port, int):
+        return port
+    named = (each for each in container_ports(pod) if (each.get("name"), each["protocol"]) == (port, protocol))
+    return next((each["containerPort"] for each in named), None)
+
+
+def containers_of(pod: Json) -> dict[str, Json]:
+    lists = ("initContainers", "containers", "ephemeralContainers")
+    return {each["name"]: each for key in lists for each in pod["spec"].get(key, ())}
+
+
+def container_status(pod: Json, name: str) -> Json:
+    statuses = (each for key in ("containerStatuses", "initContainerStatuses") for each in pod["status"].get(key, ()))
+    return next((each for each in statuses if each["name"] == name), {})
+
+
+def is_running(pod: Json, name: str) -> bool:
+    return "running" in container_status(pod, name).get("state", ())

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from playground.cluster.client import Client
-from playground.cluster.node.kubelet.controller import Kubelet
 from playground.limits import Limits
 from playground.machinery.objects import Json
 
@@ -47,10 +46,6 @@ class Context:
     limits: Limits
     tip: Callable[[str], None]
     """Says something of the playground's own beside the output, never in it."""
-    kubelet: Kubelet
-    """For logs, exec and the like, once the client has authorized them."""
-    settle: Callable[[], None]
-    """Lets the cluster take note of what was done inside a container."""
     has_tty: bool = False
     """Standard input is a keyboard."""
     local_ports: Collection[int] = ()

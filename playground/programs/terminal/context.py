@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from playground.cluster.client import Client
-from playground.cluster.cluster import Cluster
 from playground.host.shell_call import ShellCall, ShellContext
 from playground.programs.jobs import Forward, Job
 
@@ -43,7 +42,6 @@ class HelpLine(Protocol):
 
 
 class TerminalContext(ShellContext, Protocol):
-    cluster: Cluster
     command_id: str
     history: list[str]
     job: Job | None

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from playground.cluster.apiserver.request import Request
-from playground.cluster.auth.users import ADMIN
 from playground.host.output import text_of
 from playground.host.stops import LimitReached, for_ever
 from playground.machinery.clock import SECOND_MS
@@ -32,8 +30,6 @@ def context_of(call: TerminalCall) -> Context:
     client, limits = run.client("kubectl", command_line(call)), call.host.limits
     return Context(
         *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
-        kubelet=run.cluster.kubelet,
-        settle=run.cluster.manager.settle,
         has_tty=run.has_terminal and not call.stdin,
         local_ports=[local for forward in (*run.forwards, *run.forwards_elsewhere) for local, _ in forward.ports],
     )
@@ -55,12 +51,6 @@ def resume_with(suspended: Suspended, text: str | None, call: TerminalCall) -> i
 
 
 def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
-    # What `exec` or `cp` sets off in a pod has this command as its cause.
-    with call.context.cluster.kubelet.api.using(Request("kubectl", call.context.command_id, ADMIN)):
-        return _take_steps(call, step)
-
-
-def _take_steps(call: TerminalCall, step: Callable[[Context], int]) -> int:
     editor = call.env.get("KUBE_EDITOR", "").strip() or call.env.get("EDITOR", "").strip() or "vi"
     program = editor.split()[0]
     for _ in range(MAX_SCRIPTED_EDITS):
@@ -111,8 +101,9 @@ def _watch(call: TerminalCall, suspend: Suspend) -> int:
         printed = ""
     else:
         call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
-    job = Follow(command, "", suspended, printed, run.cluster.store.revision, is_forward=suspend.job == "forward")
-    run.job = replace(job, due_ms=next_look_ms(suspend, run.cluster.now_ms), hears_interrupt=suspend.hears_interrupt)
+    revision = int(context_of(call).client.resource_version)
+    job = Follow(command, "", suspended, printed, revision, is_forward=suspend.job == "forward")
+    run.job = replace(job, due_ms=next_look_ms(suspend, run.now_ms), hears_interrupt=suspend.hears_interrupt)
     return 0
 
 
@@ -128,8 +119,8 @@ def _forward_in_background(call: TerminalCall, suspend: Suspend) -> int:
 
 
 def _watch_to_end(call: TerminalCall, suspend: Suspend) -> int:
-    cluster, waiter, what = call.context.cluster, call.context.waiter, "the command to end"
-    status, due_ms, give_up_ms = None, None, cluster.now_ms + STREAM_PATIENCE_MS
+    run, waiter, what = call.context, call.context.waiter, "the command to end"
+    status, due_ms, give_up_ms = None, None, run.now_ms + STREAM_PATIENCE_MS
 
     def needs_new_wait() -> bool:
         nonlocal suspend, status
@@ -140,9 +131,9 @@ def _watch_to_end(call: TerminalCall, suspend: Suspend) -> int:
         return status is not None or bool(suspend.due_ms and (due_ms is None or suspend.due_ms < due_ms - SECOND_MS))
 
     while status is None:
-        if cluster.now_ms > give_up_ms and not waiter.has_deadline:
+        if run.now_ms > give_up_ms and not waiter.has_deadline:
             raise for_ever(what)
-        due_ms = next_look_ms(suspend, cluster.now_ms)
-        if not waiter.wait(needs_new_wait, timeout_ms=due_ms and due_ms - cluster.now_ms, what=what):
+        due_ms = next_look_ms(suspend, run.now_ms)
+        if not waiter.wait(needs_new_wait, timeout_ms=due_ms and due_ms - run.now_ms, what=what):
             needs_new_wait()
     return status

@@ -123,8 +123,7 @@ def _silent_context(cluster: Cluster, state: ShellState, files: Files) -> Contex
         return False
 
     env = {"HOME": HOME} | state.env
-    client, limits, settle = cluster.client(), cluster.api.limits, cluster.manager.settle
-    return Context(client, files, env, "", ignore, ignore, never, limits, ignore, cluster.kubelet, settle)
+    return Context(cluster.client(), files, env, "", ignore, ignore, never, cluster.api.limits, ignore)
 
 
 def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:

@@ -9,7 +9,7 @@ from playground.host.bash import joiners
 from playground.host.output import OUTPUT, Chunk, Printed, Stream
 from playground.host.stops import OutputLimitReached
 from playground.machinery.clock import Clock
-from playground.programs.terminal.invocation import Invocation, Witnessed
+from playground.sandbox.invocation import Invocation, Witnessed
 from playground.sandbox.outcome import Frame, Outcome
 
 MAX_FRAMES = 40

@@ -9,7 +9,8 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
 from playground.cluster.controllers.pods import is_closing
-from playground.cluster.network.addresses import pod_address, port_number
+from playground.cluster.network.addresses import pod_address
+from playground.machinery.core.pod_spec import port_number
 from playground.machinery.core.services import service_selects
 from playground.machinery.errors import StatusError
 from playground.machinery.objects import (

@@ -1,6 +1,6 @@
 """All the kubelets of a cluster, as one controller."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -132,10 +132,6 @@ class Kubelet(Controller):
             if resource := SYMPTOMS[fault].reclaims:
                 self._record(name, "Warning", "EvictionThresholdMet", f"Attempting to reclaim {resource}")
             self._post_status(name)
-
-    def pods_on(self, name: str) -> Iterable[Json]:
-        """For a node's metrics, which count its pods whether or not the user may list them."""
-        return self.api.store.pods_on(name)
 
     def faults_of(self, name: str) -> list[str]:
         if not (machine := self._machines.get(name)):

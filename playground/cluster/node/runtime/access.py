@@ -1,23 +1,17 @@
 """The simulated runtime, as a node's server uses it: for logs, exec, files and metrics."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import LOG_LINES, Container, spec_of
 from playground.cluster.node.runtime.running_pods import RunningPods
-from playground.cluster.node.runtime.state import LogLine
 from playground.host.processes.state import KILLED, Output, Process, StartError
 from playground.limits import MIB
 from playground.machinery.objects import Json, dig, uid_of
 from playground.machinery.quantity import milli
+from playground.machinery.responses import LogLine, ResourceUsage
 
 _BUSY_CPU_MILLIS = 1000
-
-
-class Usage(NamedTuple):
-    cpu_millis: int
-    memory_bytes: int
 
 
 class ContainerAccess:
@@ -60,13 +54,13 @@ class ContainerAccess:
     def end(self, pod: Json, name: str, exit_code: int) -> None:
         self._pods.end(pod, name, exit_code)
 
-    def usage(self, pod: Json, name: str) -> Usage | None:
+    def usage(self, pod: Json, name: str) -> ResourceUsage | None:
         if not (container := self._pods.container(pod, name)):
             return None
         run, image = container.run, container.image
         cpu = _BUSY_CPU_MILLIS if run.process and run.process.busy else image["cpu_millis"] * bool(run.servers)
         limit = milli(dig(container.spec, "resources", "limits", "cpu", default=0))
-        return Usage(min(cpu, limit or cpu), image["memory_mib"] * MIB if run.servers else MIB // 2)
+        return ResourceUsage(min(cpu, limit or cpu), image["memory_mib"] * MIB if run.servers else MIB // 2)
 
     def spawn(
         self, pod: Json, name: str, argv: Sequence[str], stdin: str = "", *, interactive: bool = False

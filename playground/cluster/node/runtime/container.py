@@ -12,7 +12,7 @@ from playground.cluster.network.host_network import HostNetwork, PodServers
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import TOOLS, Catalogue
 from playground.cluster.node.runtime import environment, volumes
-from playground.cluster.node.runtime.state import ContainerRun, LogLine, PodState, Server, VolumeDisk
+from playground.cluster.node.runtime.state import ContainerRun, PodState, Server, VolumeDisk
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
@@ -25,6 +25,7 @@ from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.core.pod_spec import all_containers, hostname_of, is_sidecar
 from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
 from playground.machinery.records import Records
+from playground.machinery.responses import LogLine
 
 LOG_LINES = 1000
 LOG_CHARACTERS = 64 * 1024

@@ -8,12 +8,13 @@ from http import HTTPStatus
 
 from playground.cluster.node.images import nginx
 from playground.cluster.node.runtime.container import Container
-from playground.cluster.node.runtime.state import LogLine, Server
+from playground.cluster.node.runtime.state import Server
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes.state import Output
 from playground.host.tree import clean, content_of
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, dig
+from playground.machinery.responses import LogLine
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _PORT_TAKEN = "listen tcp :{port}: bind: address already in use"

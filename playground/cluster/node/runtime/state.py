@@ -8,11 +8,7 @@ from playground.host.host import Disk
 from playground.host.processes.state import Process
 from playground.machinery.objects import Json
 from playground.machinery.records import Records
-
-
-class LogLine(NamedTuple):
-    time_ms: int
-    text: str
+from playground.machinery.responses import LogLine
 
 
 class VolumePlace(NamedTuple):

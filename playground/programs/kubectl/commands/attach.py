@@ -1,6 +1,7 @@
 """kubectl attach"""
 
 from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_spec import containers_of
 from playground.machinery.objects import Json, name_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import attachment, choice, process
@@ -19,7 +20,7 @@ def run(call: KubectlCall) -> None:
     if has_ended(pod):
         raise KubectlError(f"cannot attach a container in a completed pod; current phase is {pod['status']['phase']}")
     name = choice.container_name(call, pod)
-    if name not in choice.containers_of(pod):
+    if name not in containers_of(pod):
         raise KubectlError(f"cannot attach to the container: container {name} not found in pod {name_of(pod)}")
     attachment.proceed(call, attachment.attach(call, pod, name), None, may_wait=True)
 

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from playground.cluster.node.runtime.access import ContainerAccess
-from playground.machinery.objects import Json
+from playground.cluster.client.streams import ContainerStream
+from playground.machinery.core.pod_spec import containers_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec
 from playground.programs.kubectl.containers import choice
@@ -49,42 +49,41 @@ def _place(text: str) -> Place:
     return Place(namespace, pod, path)
 
 
-def _enter(call: KubectlCall, place: Place) -> tuple[ContainerAccess, Json, str, str]:
-    """The runtime, the pod, the container's name and the absolute path."""
+def _enter(call: KubectlCall, place: Place) -> tuple[ContainerStream, str]:
+    """The container, and the absolute path in it."""
     pod = call.client.get("Pod", place.namespace or call.namespace, place.pod)
     name = container_for_exec(call, pod)
-    folder = choice.containers_of(pod).get(name, {}).get("workingDir", "/")
-    return choice.connect(call, pod, "exec", name), pod, name, posixpath.normpath(posixpath.join(folder, place.path))
+    folder = containers_of(pod).get(name, {}).get("workingDir", "/")
+    return choice.connect(call, pod, "exec", name), posixpath.normpath(posixpath.join(folder, place.path))
 
 
 def _download(call: KubectlCall, source: Place, target: str) -> None:
-    runtime, pod, name, path = _enter(call, source)
+    container, path = _enter(call, source)
     if source.path.startswith("/"):
         call.out("tar: Removing leading `/' from member names\n")
-    if (content := runtime.read_file(pod, name, path)) is not None:
+    if (content := container.read_file(path)) is not None:
         call.context.files.write(target, content)
         return
-    inside = runtime.list_files(pod, name, path)
+    inside = container.list_files(path)
     if not inside:
         call.out(f"tar: {source.path}: Cannot stat: No such file or directory\n")
     for each in inside:
         copy = posixpath.join(target, posixpath.relpath(each, path))
-        call.context.files.write(copy, runtime.read_file(pod, name, each) or b"")
+        call.context.files.write(copy, container.read_file(each) or b"")
 
 
 def _upload(call: KubectlCall, source: str, target: Place) -> None:
     files = call.context.files
     if not files.exists(source):
         raise KubectlError(f"{source} doesn't exist in local filesystem")
-    runtime, pod, name, path = _enter(call, target)
-    probe = runtime.spawn(pod, name, ["test", "-d", path])
-    runtime.resume(pod, name, probe)
+    container, path = _enter(call, target)
+    probe = container.spawn(["test", "-d", path])
+    container.resume(probe)
     if probe.exit == 0:
         path = posixpath.join(path, posixpath.basename(posixpath.normpath(source)))
     for local, remote in _pairs(files, source, path):
-        if not runtime.write_file(pod, name, posixpath.normpath(remote), files.read(local)):
+        if not container.write_file(posixpath.normpath(remote), files.read(local)):
             raise Fatal(f"tar: {remote}: Cannot open\ncommand terminated with exit code 2", 2)
-    call.context.settle()
 
 
 def _pairs(files: Files, local: str, remote: str) -> Iterator[tuple[str, str]]:

@@ -19,8 +19,8 @@ def run(call: KubectlCall) -> None:
     pod = choice.pods_behind(call, choice.named(call, call.args[: min(before, 1)]))[0]
     name = container_for_exec(call, pod)
     tty = process.wants_tty(call)
-    choice.connect(call, pod, "exec", name)
-    _go_on(call, process.start(call, pod, name, argv, tty=tty), may_wait=True)
+    container = choice.connect(call, pod, "exec", name)
+    _go_on(call, process.start(call, container, pod, name, argv, tty=tty), may_wait=True)
 
 
 def container_for_exec(call: KubectlCall, pod: Json) -> str:

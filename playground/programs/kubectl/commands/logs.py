@@ -1,20 +1,20 @@
 """kubectl logs"""
 
 from playground.machinery.clock import parse_timestamp
-from playground.machinery.errors import BadRequest, NotFound, StatusError
+from playground.machinery.core.pod_spec import containers_of
+from playground.machinery.errors import NotFound, StatusError
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.objects import Json, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice, log_stream
 from playground.programs.kubectl.context import Suspend
-from playground.programs.kubectl.errors import Fatal, KubectlError
+from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import report_none_found, select
 
 SELECTOR_TAIL = 10
 _USAGE = "[-f] [-p] (POD | TYPE/NAME) [-c CONTAINER]"
-_WAITING = {"ErrImagePull": "image can't be pulled", "ImagePullBackOff": "trying and failing to pull image"}
 
 
 def run(call: KubectlCall) -> None:
@@ -42,7 +42,7 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     streams = []
     for stream in state["streams"]:
         if pod := choice.marked_pod(call, stream):
-            call.out(log_stream.take_news(call, pod, stream))
+            call.out(log_stream.take_news(call, choice.reconnect(call, stream, "log"), pod, stream))
         if choice.still_runs(pod, stream):
             streams.append(stream)
     if streams:
@@ -107,9 +107,9 @@ def _pods(call: KubectlCall) -> list[Json]:
 
 def _container_names(call: KubectlCall, pod: Json) -> list[str]:
     if call.flags["all-containers"]:
-        return list(choice.containers_of(pod))
+        return list(containers_of(pod))
     name = call.args[1] if len(call.args) == 2 else choice.container_name(call, pod)
-    if name not in choice.containers_of(pod):
+    if name not in containers_of(pod):
         raise KubectlError(f"container {name} is not valid for pod {name_of(pod)}")
     return [name]
 
@@ -117,31 +117,16 @@ def _container_names(call: KubectlCall, pod: Json) -> list[str]:
 def _print(call: KubectlCall, pod: Json, name: str, since_ms: int) -> list[Json]:
     """Returns the stream that follows, if the pod has a node."""
     flags = call.flags
-    call.client.authorize("get", "Pod", namespace_of(pod), name_of(pod), "log")
+    with choice.connection_errors():
+        log = call.client.log(namespace_of(pod), name_of(pod), name, previous=flags["previous"])
     if not pod["spec"].get("nodeName"):
         return []
-    _check_container(call, pod, name)
-    log = choice.runtime_of(call).log(pod, name, previous=flags["previous"]) or []
     tail = SELECTOR_TAIL if flags["selector"] and not flags.given("tail") else flags["tail"]
     lines = [line for line in (log if tail < 0 else log[max(0, len(log) - tail) :]) if line.time_ms >= since_ms]
     prefix = f"[pod/{name_of(pod)}/{name}] " if flags["prefix"] or flags["all-pods"] else ""
     text = log_stream.format_lines(call, lines, prefix)
     call.out(text.encode()[: flags["limit-bytes"] or None].decode(errors="replace"))
     return [log_stream.open_stream(pod, name, log, prefix)]
-
-
-def _check_container(call: KubectlCall, pod: Json, name: str) -> None:
-    if address := choice.silent_kubelet(call, pod):
-        url = f"https://{address}/containerLogs/{namespace_of(pod)}/{name_of(pod)}/{name}"
-        raise Fatal(f'Error from server: Get "{url}": dial tcp {address}: i/o timeout')
-    status, subject = choice.container_status(pod, name), f"container {quote(name)} in pod {quote(name_of(pod))}"
-    has_run_before = dig(status, "lastState", "terminated")
-    if not status:
-        raise BadRequest(f"{subject} is not available")
-    if call.flags["previous"] and not has_run_before:
-        raise BadRequest(f"previous terminated {subject} not found")
-    if (reason := dig(status, "state", "waiting", "reason")) and not has_run_before:
-        raise BadRequest(f"{subject} is waiting to start: {_WAITING.get(reason, reason)}")
 
 
 COMMAND = KubectlCommand(

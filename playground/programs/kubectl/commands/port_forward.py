@@ -1,6 +1,6 @@
 """kubectl port-forward"""
 
-from playground.cluster.network.addresses import container_ports, port_number
+from playground.machinery.core.pod_spec import container_ports, port_number
 from playground.machinery.objects import Json, kind_id, name_of, namespace_of, uid_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from playground.cluster.node.runtime.access import ContainerAccess
+from playground.cluster.client.metrics import Metrics
 from playground.limits import MIB
 from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.pod_resources import amounts
@@ -12,15 +12,11 @@ from playground.machinery.go.durations import format_duration
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
-from playground.programs.kubectl.containers.choice import containers_of, is_running
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.tabwriter import format_table
 from playground.programs.kubectl.selecting.selection import report_none_found, select
 
-# What a node's own system and kubelet use.
-IDLE_NODE_MILLIS = 25
-IDLE_NODE_BYTES = 300 * MIB
 METRICS_DELAY_MS = 120_000
 """Until a pod is this old, kubectl takes missing figures for late ones."""
 
@@ -37,10 +33,10 @@ class Use(NamedTuple):
 
 def top_pod(call: KubectlCall) -> None:
     flags = call.flags
-    runtime = _runtime(call, "pod", "selector")
+    metrics = _metrics(call, "pod", "selector")
     everywhere = flags["all-namespaces"]
     pods = [target.obj for target in select(call, ["pods", *call.args], bare_type_lists=True).require()]
-    measured = [(pod, uses) for pod in pods if (uses := _container_uses(runtime, pod))]
+    measured = [(pod, uses) for pod in pods if (uses := _container_uses(metrics, pod))]
     if not measured:
         _report_nothing(call, pods)
         return
@@ -57,41 +53,34 @@ def top_pod(call: KubectlCall) -> None:
 
 
 def top_node(call: KubectlCall) -> None:
-    runtime, kubelet = _runtime(call, "node", "--selector"), call.context.kubelet
+    metrics = _metrics(call, "node", "--selector")
     nodes = {each.name: each.obj for each in select(call, ["nodes", *call.args], bare_type_lists=True).require()}
-    silent = [name for name in nodes if "stopped" in kubelet.faults_of(name)]
-    if len(silent) == len(nodes):
+    uses = {name: Use((name,), *usage) for name in nodes if (usage := metrics.of_node(name))}
+    if not uses:
         raise KubectlError("metrics not available yet")
-    idle, rows = Use((), IDLE_NODE_MILLIS, IDLE_NODE_BYTES), []
-    uses = {
-        name: [idle, *(use for pod in kubelet.pods_on(name) for use in _container_uses(runtime, pod))]
-        for name in nodes
-        if name not in silent
-    }
-    for use in _sorted(call, (_total((name,), parts) for name, parts in uses.items())):
+    rows = []
+    for use in _sorted(call, uses.values()):
         name, cpu, memory = use.cells
         room = amounts(nodes[name]["status"].get("capacity" if call.flags["show-capacity"] else "allocatable", {}))
         rows.append([name, cpu, _share(use.cpu, room.get("cpu")), memory, _share(use.memory, room.get("memory"))])
-    rows += [[name, *["<unknown>"] * 4] for name in silent]
+    rows += [[name, *["<unknown>"] * 4] for name in nodes if name not in uses]
     _print(call, ["NAME", "CPU(cores)", "CPU(%)", "MEMORY(bytes)", "MEMORY(%)"], rows)
 
 
-def _runtime(call: KubectlCall, noun: str, selector_word: str) -> ContainerAccess:
+def _metrics(call: KubectlCall, noun: str, selector_word: str) -> Metrics:
     if len(call.args) > 1:
         raise call.usage_error(f"{noun} [NAME | -l label]")
     if call.flags["sort-by"] not in ("", "cpu", "memory"):
         raise KubectlError("--sort-by accepts only cpu or memory")
     if call.args and (call.flags["selector"] or call.flags.get("field-selector")):
         raise KubectlError(f"only one of NAME or {selector_word} can be provided")
-    call.config.require_cluster()
-    if call.context.kubelet.access is None:
+    if not (metrics := call.client.metrics):
         raise KubectlError("Metrics API not available")
-    return call.context.kubelet.access
+    return metrics
 
 
-def _container_uses(runtime: ContainerAccess, pod: Json) -> list[Use]:
-    usages = ((name, runtime.usage(pod, name)) for name in sorted(containers_of(pod)) if is_running(pod, name))
-    return [Use((name,), usage.cpu_millis, usage.memory_bytes) for name, usage in usages if usage]
+def _container_uses(metrics: Metrics, pod: Json) -> list[Use]:
+    return [Use((name,), *usage) for name, usage in metrics.of_pod(namespace_of(pod), name_of(pod)).items()]
 
 
 def _report_nothing(call: KubectlCall, pods: list[Json]) -> None:

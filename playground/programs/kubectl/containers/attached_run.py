@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from playground.machinery.core.conditions import has_ended
+from playground.machinery.core.pod_spec import container_status
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
 from playground.messages import N_
@@ -11,11 +12,10 @@ from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers import attachment, log_stream, process
 from playground.programs.kubectl.containers.choice import (
     container_name,
-    container_status,
     mark_of,
     marked_pod,
+    reconnect,
     running_timeout_ms,
-    runtime_of,
 )
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError
 from playground.programs.kubectl.selecting.resource_types import resource_for
@@ -32,7 +32,6 @@ def begin(call: KubectlCall, created: Json) -> None:
         if pod["spec"]["restartPolicy"] != "Always":
             pod = _after_a_moment(call, mark_of(pod, name))
         if has_ended(pod):
-            call.client.authorize("get", "Pod", namespace_of(pod), name_of(pod), "log")
             _print_log(call, pod, name)
             _report(call, pod, name)
         else:
@@ -70,10 +69,11 @@ def _after_a_moment(call: KubectlCall, mark: Json) -> Json:
 
 
 def _print_log(call: KubectlCall, pod: Json, name: str) -> None:
-    text = log_stream.format_lines(call, runtime_of(call).log(pod, name) or [], "")
+    container = reconnect(call, mark_of(pod, name), "log")
+    text = log_stream.format_lines(call, container.log(), "")
     call.out(text)
     failure = dig(container_status(pod, name), "state", "terminated", "message", default="")
-    process.suggest_tool(call, pod, name, text + failure)
+    process.suggest_tool(call, container, text + failure)
 
 
 def _report(call: KubectlCall, pod: Json, name: str) -> None:

@@ -1,10 +1,12 @@
 """Being attached to a container's main process, for `attach` and `run`."""
 
+from playground.cluster.client.streams import ContainerStream
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.pod_spec import containers_of
 from playground.machinery.objects import Json, name_of
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.containers import log_stream, process
-from playground.programs.kubectl.containers.choice import connect, containers_of, marked_pod, runtime_of, still_runs
+from playground.programs.kubectl.containers.choice import connect, marked_pod, reconnect, still_runs
 from playground.programs.kubectl.context import CTRL_C, Suspend
 
 _BANNER = (
@@ -24,18 +26,17 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
     tty = bool(container.get("tty")) and process.wants_tty(call)
     if not quiet:
         call.err(_BANNER)
-    runtime = connect(call, pod, "attach", name)
-    argv = _main_command(call, pod, name)
+    stream = connect(call, pod, "attach", name)
+    argv = _main_command(container, stream)
     if call.flags["stdin"] and container.get("stdin") and process.is_bare_shell(argv):
-        return process.start(call, pod, name, argv, tty=tty, is_main=True)
-    return log_stream.open_stream(pod, name, [] if from_start else runtime.log(pod, name) or []) | {"tty": tty}
+        return process.start(call, stream, pod, name, argv, tty=tty, is_main=True)
+    return log_stream.open_stream(pod, name, [] if from_start else stream.log()) | {"tty": tty}
 
 
-def _main_command(call: KubectlCall, pod: Json, name: str) -> list[str]:
-    container, image = containers_of(pod)[name], runtime_of(call).image(pod, name)
+def _main_command(container: Json, stream: ContainerStream) -> list[str]:
     if container.get("command"):
         return [*container["command"], *container.get("args", ())]
-    return list(container.get("args") or image["command"])
+    return list(container.get("args") or stream.image_command)
 
 
 def outlast(call: KubectlCall, state: Json) -> None:
@@ -77,13 +78,13 @@ def _relay(call: KubectlCall, state: Json) -> bool:
     """Print what is new, and return whether more may come."""
     pod = marked_pod(call, state)
     if pod:
-        call.out(text := log_stream.take_news(call, pod, state))
-        process.suggest_tool(call, pod, state["name"], text)
+        container = reconnect(call, state, "attach")
+        call.out(text := log_stream.take_news(call, container, pod, state))
+        process.suggest_tool(call, container, text)
     return still_runs(pod, state)
 
 
 def _end(call: KubectlCall, state: Json, status: int) -> None:
     pod = marked_pod(call, state)
     if pod and still_runs(pod, state):
-        runtime_of(call).end(pod, state["name"], status)
-        call.context.settle()
+        reconnect(call, state, "attach").end(status)

@@ -1,21 +1,21 @@
 """Which pod and container a command line means, and whether they can be reached."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from playground.cluster.node.runtime.access import ContainerAccess
-from playground.machinery.addresses import node_address
+from playground.cluster.client.streams import ContainerStream, Subresource
 from playground.machinery.clock import parse_timestamp
-from playground.machinery.errors import BadRequest, NotFound
+from playground.machinery.core.pod_spec import container_status, containers_of, is_running
+from playground.machinery.errors import InternalError, NotFound, NotSimulated
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, annotations_of, condition_of, dig, kind_id, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, annotations_of, condition_of, kind_id, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
 from playground.programs.kubectl.command import KubectlCall
-from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
+from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import select, with_type
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
-KUBELET_PORT = 10250
 CONTAINER = Flag("container", "The container; by default the pod's annotated or first one.", short="c")
 _LISTS = {"containers": "", "ephemeralContainers": " (ephem)", "initContainers": " (init)"}
 _OWNERS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job")
@@ -76,11 +76,6 @@ def _preference(pod: Json) -> tuple[bool, int, bool, int, int, str]:
     )
 
 
-def containers_of(pod: Json) -> dict[str, Json]:
-    lists = ("initContainers", "containers", "ephemeralContainers")
-    return {each["name"]: each for key in lists for each in pod["spec"].get(key, ())}
-
-
 def container_name(call: KubectlCall, pod: Json) -> str:
     """That of `-c`, unchecked, or else the default one."""
     if name := call.flags.get("container"):
@@ -94,15 +89,6 @@ def container_name(call: KubectlCall, pod: Json) -> str:
     if len(names) > 1:
         say(f"Defaulted container {quote(names[0])} out of: {', '.join(names)}\n")
     return str(names[0])
-
-
-def container_status(pod: Json, name: str) -> Json:
-    statuses = (each for key in ("containerStatuses", "initContainerStatuses") for each in pod["status"].get(key, ()))
-    return next((each for each in statuses if each["name"] == name), {})
-
-
-def is_running(pod: Json, name: str) -> bool:
-    return "running" in container_status(pod, name).get("state", ())
 
 
 def mark_of(pod: Json, name: str) -> Json:
@@ -123,31 +109,20 @@ def still_runs(pod: Json | None, mark: Json) -> bool:
     return pod is not None and is_running(pod, mark["name"]) and mark_of(pod, mark["name"])["run"] == mark["run"]
 
 
-def runtime_of(call: KubectlCall) -> ContainerAccess:
-    runtime = call.context.kubelet.access
-    if runtime is None:
-        raise Unsimulated("what goes on inside a container of this cluster")
-    return runtime
+def connect(call: KubectlCall, pod: Json, subresource: Subresource, name: str = "") -> ContainerStream:
+    with connection_errors():
+        return call.client.connect(subresource, namespace_of(pod), name_of(pod), name)
 
 
-def silent_kubelet(call: KubectlCall, pod: Json) -> str:
-    """The address of the pod's kubelet, if it does not answer."""
-    kubelet, name = call.context.kubelet, pod["spec"]["nodeName"]
-    node = kubelet.api.get("Node", "", name)
-    return f"{node_address(node)}:{KUBELET_PORT}" if "stopped" in kubelet.faults_of(name) else ""
+def reconnect(call: KubectlCall, mark: Json, subresource: Subresource) -> ContainerStream:
+    with connection_errors():
+        return call.client.reconnect(subresource, mark["namespace"], mark["pod"], mark["name"])
 
 
-def connect(call: KubectlCall, pod: Json, subresource: str, name: str = "") -> ContainerAccess:
-    """What the API server and the kubelet check before they open a stream to a pod, or to its named container."""
-    call.client.authorize("create", "Pod", namespace_of(pod), name_of(pod), subresource)
-    if name and name not in containers_of(pod):
-        raise BadRequest(f"container {name} is not valid for pod {name_of(pod)}")
-    if not dig(pod, "spec", "nodeName"):
-        raise BadRequest(f"pod {name_of(pod)} does not have a host assigned")
-    if address := silent_kubelet(call, pod):
-        raise Fatal(f"Error from server: error dialing backend: dial tcp {address}: i/o timeout")
-    if name and not is_running(pod, name):
-        raise KubectlError(
-            f"Internal error occurred: unable to upgrade connection: container not found ({quote(name)})"
-        )
-    return runtime_of(call)
+@contextmanager
+def connection_errors() -> Iterator[None]:
+    """kubectl prints these without `Error from server`."""
+    try:
+        yield
+    except (InternalError, NotSimulated) as error:
+        raise KubectlError(error.message) from None

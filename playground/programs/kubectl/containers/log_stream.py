@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.node.runtime.state import LogLine
+from playground.cluster.client.streams import ContainerStream
 from playground.machinery.clock import SECOND_MS, format_timestamp
 from playground.machinery.objects import Json
+from playground.machinery.responses import LogLine
 from playground.programs.kubectl.command import KubectlCall
-from playground.programs.kubectl.containers.choice import mark_of, runtime_of
+from playground.programs.kubectl.containers.choice import mark_of
 
 
 def open_stream(pod: Json, name: str, seen: Sequence[LogLine] = (), prefix: str = "") -> Json:
@@ -18,16 +19,13 @@ def format_lines(call: KubectlCall, lines: Sequence[LogLine], prefix: str) -> st
     return "".join(f"{prefix}{stamp(line.time_ms)}{line.text}\n" for line in lines)
 
 
-def take_news(call: KubectlCall, pod: Json, stream: Json) -> str:
+def take_news(call: KubectlCall, container: ContainerStream, pod: Json, stream: Json) -> str:
     """The lines after the stream's place, which moves on."""
-    name, runtime = stream["name"], runtime_of(call)
-    # Otherwise each look would work out the whole run again.
-    runtime.catch_up(pod)
-    lines = runtime.log(pod, name, previous=mark_of(pod, name)["run"] != stream["run"]) or []
+    lines = container.follow_log(previous=mark_of(pod, stream["name"])["run"] != stream["run"])
     same_time = [line for line in lines if line.time_ms == stream["time_ms"]]
     later = [line for line in lines if line.time_ms > stream["time_ms"]]
     news = [*same_time[stream["count"] :], *later]
-    stream.update(_place_after(lines), due_ms=runtime.next_line_ms(pod, name))
+    stream.update(_place_after(lines), due_ms=container.next_line_ms())
     return format_lines(call, news, stream["prefix"])
 
 

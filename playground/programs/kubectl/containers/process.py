@@ -5,15 +5,16 @@ import re
 from collections.abc import Sequence
 from hashlib import sha256
 
+from playground.cluster.client.streams import ContainerStream
 from playground.host.processes.running import feed
 from playground.host.processes.state import KILLED, Process, StartError
 from playground.machinery import records
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.core.pod_spec import hostname_of
+from playground.machinery.core.pod_spec import containers_of, hostname_of
 from playground.machinery.objects import Json, dig, uid_of
 from playground.messages import N_
 from playground.programs.kubectl.command import KubectlCall
-from playground.programs.kubectl.containers.choice import containers_of, mark_of, marked_pod, runtime_of, still_runs
+from playground.programs.kubectl.containers.choice import mark_of, marked_pod, reconnect, still_runs
 from playground.programs.kubectl.context import CTRL_C, Suspend
 from playground.programs.kubectl.errors import Fatal
 from playground.programs.kubectl.flags import Flag
@@ -46,13 +47,22 @@ def wants_tty(call: KubectlCall) -> bool:
     return call.context.has_tty
 
 
-def start(call: KubectlCall, pod: Json, name: str, argv: list[str], *, tty: bool, is_main: bool = False) -> Json:
+def start(
+    call: KubectlCall,
+    container: ContainerStream,
+    pod: Json,
+    name: str,
+    argv: list[str],
+    *,
+    tty: bool,
+    is_main: bool = False,
+) -> Json:
     """With `is_main`, it stands for the container's own shell, and what it prints is logged."""
     reads = call.flags["stdin"]
     interactive = reads and call.context.has_tty and is_bare_shell(argv)
     try:
-        process = runtime_of(call).spawn(
-            pod, name, argv[:1] if interactive else argv, call.context.stdin if reads else "", interactive=interactive
+        process = container.spawn(
+            argv[:1] if interactive else argv, call.context.stdin if reads else "", interactive=interactive
         )
     except StartError as error:
         identifier = sha256(f"{uid_of(pod)}{call.client.now_ms}".encode()).hexdigest()
@@ -61,7 +71,7 @@ def start(call: KubectlCall, pod: Json, name: str, argv: list[str], *, tty: bool
             f'exec in container: failed to start exec "{identifier}": OCI runtime exec failed: exec failed: '
             f"unable to start container process: {error}: unknown\n"
         )
-        suggest_tool(call, pod, name, str(error))
+        suggest_tool(call, container, str(error))
         raise Fatal from None
     shell = posixpath.basename(argv[0]) if interactive else ""
     return mark_of(pod, name) | {"process": records.dump(process), "tty": tty, "shell": shell, "is_main": is_main}
@@ -83,17 +93,18 @@ def proceed(call: KubectlCall, state: Json, *, may_wait: bool) -> int:
         pod = marked_pod(call, state)
         if pod is None or not still_runs(pod, state):
             return KILLED
+        container = reconnect(call, state, "attach" if state["is_main"] else "exec")
         if process.exit is None and not process.idle:
-            _resume(call, pod, state, process)
+            _resume(call, container, state, process)
         if process.exit is not None:
             return int(process.exit)
         if state["shell"] and process.idle:
-            raise Suspend("shell", state, text=_prompt(call, pod, state, process.cwd) if state["tty"] else "")
+            raise Suspend("shell", state, text=_prompt(container, pod, state, process.cwd) if state["tty"] else "")
         if not may_wait or waits == MOST_WAITS or process.wake_ms is None or process.wake_ms > end_ms:
             break
         sleep_until(call, state, process.wake_ms)
     # A `tail -f` has no time of its own: it prints when another process has written.
-    due_ms = process.wake_ms or (runtime_of(call).next_line_ms(pod, state["name"]) if pod else None)
+    due_ms = process.wake_ms or container.next_line_ms()
     raise Suspend("stream", state, due_ms=due_ms, hears_interrupt=state["tty"] or bool(state["shell"]))
 
 
@@ -106,31 +117,27 @@ def sleep_until(call: KubectlCall, mark: Json, time_ms: int) -> None:
     )
 
 
-def suggest_tool(call: KubectlCall, pod: Json, name: str, output: str) -> None:
+def suggest_tool(call: KubectlCall, container: ContainerStream, output: str) -> None:
     if missing := _MISSING.search(output):
         other, tip = _INSTEAD.get(missing[1], ("", USE_BUSYBOX))
-        call.context.tip(tip if other in runtime_of(call).image(pod, name)["tools"] else USE_BUSYBOX)
+        call.context.tip(tip if other in container.image_tools else USE_BUSYBOX)
 
 
-def _resume(call: KubectlCall, pod: Json, state: Json, process: Process) -> None:
-    runtime, name = runtime_of(call), state["name"]
-    outputs = runtime.resume(pod, name, process)
+def _resume(call: KubectlCall, container: ContainerStream, state: Json, process: Process) -> None:
+    outputs = container.resume(process, logged=state["is_main"])
     state["process"] = records.dump(process)
     for output in outputs:
         (call.out if state["tty"] or output.stream == "stdout" else call.err)(output.text)
-        if state["is_main"]:
-            runtime.write_log(pod, name, output.text)
         if output.stream == "stderr":
-            suggest_tool(call, pod, name, output.text)
-    call.context.settle()
+            suggest_tool(call, container, output.text)
 
 
-def _prompt(call: KubectlCall, pod: Json, state: Json, cwd: str) -> str:
+def _prompt(container: ContainerStream, pod: Json, state: Json, cwd: str) -> str:
     spec, cwd = pod["spec"], re.sub(r"^/root(?=/|$)", "~", cwd)
     user = dig(containers_of(pod)[state["name"]], "securityContext", "runAsUser")
     user = dig(spec, "securityContext", "runAsUser") if user is None else user
     sign = "$" if user else "#"
     if state["shell"] == "bash":
         return f"{'I have no name!' if user else 'root'}@{hostname_of(pod)}:{cwd}{sign} "
-    is_busybox = "bash" not in runtime_of(call).image(pod, state["name"])["tools"]
+    is_busybox = "bash" not in container.image_tools
     return f"{cwd} {sign} " if is_busybox else f"{sign} "

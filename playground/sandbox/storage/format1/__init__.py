@@ -9,15 +9,13 @@ import json
 import re
 from typing import Any
 
-from playground.sandbox.storage.format1 import cluster, events, files, shell, watches
+from playground.sandbox.storage.format1 import cluster, events, files, shell
 
 
 def migrate(name: str, data: Any, content: bytes) -> Any:
     data = _without_lone_surrogates(data)
     if name == "files":
         return files.migrate(data, content)
-    if name == "shell" and data["job_kind"] == "follow":
-        watches.migrate(data["job"])
     return {"cluster": cluster, "events": events, "shell": shell}[name].migrate(data)
 
 

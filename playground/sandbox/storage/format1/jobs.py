@@ -9,7 +9,11 @@ def migrate(kind: str, job: dict[str, Any]) -> dict[str, Any]:
     if kind == "editor":
         return job | {"id": "", "start_at": "", "has_saved": False, "saved_as": ""}
     if kind == "follow":
-        job["is_forward"] = "ports" in job["kubectl"]["state"]["command"]
+        state = job["kubectl"]["state"]["command"]
+        job["is_forward"] = "ports" in state
+        # A watch held the objects that it had seen at its last look.
+        if state.pop("seen", None) is not None:
+            state["resource_version"] = str(job["revision"])
     if job.get("kubectl") and "process" in (command := job["kubectl"]["state"]["command"]):
         command["process"] = containers.migrate_process(command["process"])
     return job

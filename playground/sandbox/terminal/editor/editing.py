@@ -11,13 +11,13 @@ from playground.host.shell import GIVEN, Shell
 from playground.host.stops import Stop
 from playground.messages import N_
 from playground.programs.jobs import Editor
-from playground.programs.terminal.witness import finish_witnessed_edit
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
 from playground.sandbox.terminal.editor import file_text
 from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
+from playground.sandbox.witness import finish_witnessed_edit
 
 NO_EDITOR = N_("That editor is no longer open, so nothing was saved.")
 SAVED_LATE = N_("The editor had closed already. Your later text was saved to `%(path)s` too.")

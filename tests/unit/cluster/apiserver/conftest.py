@@ -7,6 +7,7 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store
 from playground.cluster.client import Client
 from playground.cluster.kinds import BUILT_IN
+from playground.cluster.node.kubelet.controller import Kubelet
 from playground.limits import Limits
 from playground.machinery.clock import Clock
 from playground.machinery.dice import Dice
@@ -23,4 +24,4 @@ def api():
 
 @pytest.fixture
 def client(api):
-    return Client(api.server, lambda: None, Request("test"))
+    return Client(api.server, Kubelet(api), lambda: None, Request("test"))

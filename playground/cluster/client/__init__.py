@@ -1,4 +1,8 @@
-"""The API as kubectl sees it: raw JSON in, fresh copies out, and the controllers run after each write."""
+"""The API as programs see it, and all that they may import of the cluster.
+
+Raw JSON goes in, fresh copies come out, and the controllers run after each write. Other answers are in
+`machinery.responses`.
+"""
 
 import builtins
 from collections.abc import Callable, Iterable, Sequence
@@ -12,21 +16,25 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, User
+from playground.cluster.client.metrics import Metrics
+from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
+from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound, NotSimulated
 from playground.machinery.field import immutable
 from playground.machinery.objects import Json, clone, kind_id, namespace_of, uid_of
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.policy_rules import Permission
-from playground.machinery.responses import Row, Table, WatchEvent
+from playground.machinery.responses import LogLine, Row, Table, WatchEvent
 
 
 class Client:
     """A `kind` is a kind id: `Pod`, or `Widget.example.com` outside Kubernetes' own groups."""
 
-    def __init__(self, api: ApiServer, settle: Callable[[], None], request: Request) -> None:
+    def __init__(self, api: ApiServer, kubelet: Kubelet, settle: Callable[[], None], request: Request) -> None:
         self._api = api
         self._registry = api.registry
+        self._kubelet = kubelet
         self._settle = settle
         self._warnings: list[str] = []
         self.request = request._replace(user=request.user or ADMIN)
@@ -42,6 +50,11 @@ class Client:
     @property
     def discovery(self) -> Discovery:
         return self._registry
+
+    @property
+    def metrics(self) -> Metrics | None:
+        """None in a cluster whose containers are inert."""
+        return Metrics(self._kubelet, self._kubelet.access) if self._kubelet.access else None
 
     @property
     def now_ms(self) -> int:
@@ -199,6 +212,30 @@ class Client:
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
         self.authorize("create", "Pod", namespace, name, "eviction")
         return self._written(self._api.evict(self._writing(dry_run), namespace, name, grace_seconds))
+
+    def log(self, namespace: str, name: str, container: str, *, previous: bool = False) -> builtins.list[LogLine]:
+        pod = self._pod_for("log", namespace, name)
+        if not pod["spec"].get("nodeName"):
+            return []
+        check_log(self._kubelet, pod, container, previous=previous)
+        return self._stream(pod, container).log(previous=previous)
+
+    def connect(self, subresource: Subresource, namespace: str, name: str, container: str = "") -> ContainerStream:
+        """For `exec`, `attach` and `portforward`."""
+        pod = self._pod_for(subresource, namespace, name)
+        check_connection(self._kubelet, pod, container)
+        return self._stream(pod, container)
+
+    def reconnect(self, subresource: Subresource, namespace: str, name: str, container: str) -> ContainerStream:
+        """The connection of a command that goes on after a pause. The container may have ended meanwhile."""
+        return self._stream(self._pod_for(subresource, namespace, name), container)
+
+    def _pod_for(self, subresource: Subresource, namespace: str, name: str) -> Json:
+        self.authorize("get" if subresource == "log" else "create", "Pod", namespace, name, subresource)
+        return self._api.get("Pod", namespace, name)
+
+    def _stream(self, pod: Json, container: str) -> ContainerStream:
+        return ContainerStream(self._kubelet, self._settle, self.request, pod, container)
 
     def _resolve(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> tuple[Kind, str]:
         """What every request passes first. Returns the kind of its body, and the namespace that counts."""

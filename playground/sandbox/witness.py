@@ -3,23 +3,33 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.cluster import Cluster
 from playground.host.files import Files
 from playground.host.output import Chunk, text_of
+from playground.host.shell_call import ShellCall
 from playground.programs.jobs import Suspended
 from playground.programs.kubectl import dispatch
 from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import FAILURES
 from playground.programs.kubectl.flags import parse
-from playground.programs.terminal.context import TerminalCall
-from playground.programs.terminal.invocation import Invocation, Witnessed
+from playground.programs.terminal.context import TerminalContext
 from playground.programs.terminal.kubectl import context_of, resume_with
+from playground.sandbox.invocation import Invocation, Witnessed
 
 CHANGES_KEPT = 20
 LARGEST_MANIFEST = 100_000
 """A tip reads a manifest again, several times."""
+
+
+class _Context(TerminalContext, Protocol):
+    cluster: Cluster
+
+
+_Call = ShellCall[_Context]
 
 
 class _WatchedFiles(Files):
@@ -32,10 +42,10 @@ class _WatchedFiles(Files):
         return self.contents[path]
 
 
-def witnessed(kubectl: Callable[[TerminalCall], int]) -> Callable[[TerminalCall], int]:
+def witnessed(kubectl: Callable[[_Call], int]) -> Callable[[_Call], int]:
     """kubectl, leaving an `Invocation` among its output."""
 
-    def run(call: TerminalCall) -> int:
+    def run(call: _Call) -> int:
         cluster, files = call.context.cluster, _WatchedFiles(call.files)
         changes: list[Change] = []
 
@@ -59,7 +69,7 @@ def witnessed(kubectl: Callable[[TerminalCall], int]) -> Callable[[TerminalCall]
     return run
 
 
-def finish_witnessed_edit(suspended: Suspended, text: str | None, call: TerminalCall) -> int:
+def finish_witnessed_edit(suspended: Suspended, text: str | None, call: _Call) -> int:
     """The second half of `kubectl edit`, put down to the command line that began it."""
     call.name, call.args = "kubectl", suspended.state["argv"]
     return witnessed(partial(resume_with, suspended, text))(call)
