@@ -78,7 +78,7 @@ def test_the_output_is_the_same_however_time_is_cut_and_saved(command):
     while sandbox.cluster.now_ms < end_ms:
         sandbox = Sandbox.load(sandbox.dump())
         sandbox.advance_to(min(end_ms, sandbox.cluster.now_ms + dice.randrange(1, 2500)))
-    assert sandbox.job.output == watch(ROLLOUT, f"kubectl {command}")
+    assert sandbox.terminal().foreground.output == watch(ROLLOUT, f"kubectl {command}")
 
 
 @pytest.mark.parametrize("command", FOLLOWERS)
@@ -94,7 +94,7 @@ def test_each_write_is_printed_once():
     sandbox.advance_to(sandbox.cluster.now_ms + 60_000)
     writes = [write for write in sandbox.cluster.store.writes if write.kind == "ReplicaSet" and write.revision > start]
     assert len(writes) > len({write.time_ms for write in writes})
-    assert sandbox.job.output.split() == [str(write.revision) for write in writes]
+    assert sandbox.terminal().foreground.output.split() == [str(write.revision) for write in writes]
 
 
 def test_rollout_status_prints_a_line_for_each_write():
