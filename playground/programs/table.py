@@ -15,24 +15,24 @@ from playground.programs.utilities import clock, identity, listing, mended, mkte
 KUBECTL_NAMES = ("kubectl", "k")
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     names: list[str]
     program: Program
     is_in_terminal: bool
     is_in_containers: bool
 
 
-def everywhere(names: str, run: Callable[[ProgramCall], int], **traits: bool) -> Line:
+def everywhere(names: str, run: Callable[[ProgramCall], int], **traits: bool) -> TableLine:
     """The names are separated by spaces, and the traits are those of a `Program`."""
-    return Line(names.split(), Program(run, **traits), True, True)
+    return TableLine(names.split(), Program(run, **traits), True, True)
 
 
-def in_terminal(names: str, run: Callable[[TerminalCall], int], **traits: bool) -> Line:
-    return Line(names.split(), Program(run, **traits), True, False)
+def in_terminal(names: str, run: Callable[[TerminalCall], int], **traits: bool) -> TableLine:
+    return TableLine(names.split(), Program(run, **traits), True, False)
 
 
-def in_containers(names: str, run: Callable[[TaskCall], int], **traits: bool) -> Line:
-    return Line(names.split(), Program(run, **traits), False, True)
+def in_containers(names: str, run: Callable[[TaskCall], int], **traits: bool) -> TableLine:
+    return TableLine(names.split(), Program(run, **traits), False, True)
 
 
 _PRESENT = (

@@ -12,7 +12,7 @@ from playground.programs.jobs import Forward, Job
 LONGEST_COMMAND = 160
 
 
-class Waiting(Protocol):
+class CommandClock(Protocol):
     @property
     def has_deadline(self) -> bool:
         """Whether a `timeout` is running."""
@@ -57,7 +57,7 @@ class TerminalContext(ShellContext, Protocol):
         """For what the playground's own programs say of themselves. Real programs' output is never translated."""
 
     @property
-    def waiter(self) -> Waiting: ...
+    def waiter(self) -> CommandClock: ...
 
     @property
     def extras(self) -> Mapping[str, HelpLine]:

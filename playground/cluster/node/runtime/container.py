@@ -12,7 +12,7 @@ from playground.cluster.network.host_network import HostNetwork, PodServers
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import TOOLS, Catalogue
 from playground.cluster.node.runtime import environment, volumes
-from playground.cluster.node.runtime.state import ContainerRun, PodState, Server, VolumeDisk
+from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, VolumeDisk
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
@@ -55,7 +55,7 @@ class Container(ProcessHost):
         around: RuntimeServices,
         pod: Json,
         spec: Json,
-        state: PodState,
+        state: PodRecord,
         run: ContainerRun,
         disks: Records[VolumeDisk],
     ) -> None:
@@ -182,7 +182,7 @@ class Container(ProcessHost):
 
     def listen(self, port: int, now_ms: int) -> None:
         if not any(server.ports == [port] for server in self.run.servers):
-            self.run.servers.append(Server(now_ms, ports=[port]))
+            self.run.servers.append(RunningServer(now_ms, ports=[port]))
 
     def terminate(self) -> None:
         if self.handles_term:
@@ -232,7 +232,7 @@ class Container(ProcessHost):
         return Disk(self.disks[name].files) if name.startswith(volumes.PROJECTED) else self.disks[name]
 
 
-def containers_of(around: RuntimeServices, pod: Json, state: PodState, disks: Records[VolumeDisk]) -> list[Container]:
+def containers_of(around: RuntimeServices, pod: Json, state: PodRecord, disks: Records[VolumeDisk]) -> list[Container]:
     """The running ones."""
     return [Container(around, pod, spec_of(pod, name), state, run, disks) for name, run in state.live_runs()]
 

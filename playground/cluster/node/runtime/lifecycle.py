@@ -6,7 +6,14 @@ from playground.cluster.node.images.catalogue import InvalidImageName
 from playground.cluster.node.runtime import environment, probes, servers
 from playground.cluster.node.runtime.container import Container, security
 from playground.cluster.node.runtime.running_pods import RunningPods
-from playground.cluster.node.runtime.state import ContainerRun, ContainerState, Ending, PodState, PullBackOff, Waiting
+from playground.cluster.node.runtime.state import (
+    ContainerRun,
+    ContainerState,
+    Ending,
+    PodRecord,
+    PullBackOff,
+    WaitingReason,
+)
 from playground.host.processes.state import KILLED, Output, StartError
 from playground.limits import MIB
 from playground.machinery.clock import SECOND_MS
@@ -32,7 +39,7 @@ class Lifecycle:
     pods: RunningPods
     pod: Json
     spec: Json
-    state: PodState
+    state: PodRecord
     is_init: bool
 
     def __post_init__(self) -> None:
@@ -162,7 +169,7 @@ class Lifecycle:
         self.own.due_ms = self.own.restart_ms
 
     def _wait(self, reason: str, message: str) -> None:
-        self.own.waiting = Waiting(reason, message)
+        self.own.waiting = WaitingReason(reason, message)
 
     def _refuse(self, event_reason: str, reason: str, message: str, event_type: str = "Warning") -> bool:
         self.event(event_type, event_reason, message)

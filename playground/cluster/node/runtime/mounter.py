@@ -5,7 +5,7 @@ from typing import NamedTuple
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.runtime import volumes
 from playground.cluster.node.runtime.environment import ConfigError
-from playground.cluster.node.runtime.state import PodState, VolumeDisk, VolumePlace
+from playground.cluster.node.runtime.state import PodRecord, VolumeDisk, VolumePlace
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.objects import Json, key_of
 from playground.machinery.records import Records
@@ -15,7 +15,7 @@ class Mounter(NamedTuple):
     api: InternalClient
     disks: Records[VolumeDisk]
 
-    def mount(self, pod: Json, state: PodState) -> bool:
+    def mount(self, pod: Json, state: PodRecord) -> bool:
         """Whether every volume that a container mounts is there. One that cannot be updated stays as it was."""
         containers = all_containers(pod["spec"])
         used = {mount["name"] for container in containers for mount in container.get("volumeMounts", ())}
@@ -29,15 +29,15 @@ class Mounter(NamedTuple):
             state.disks = sorted(needed)
         return len(state.volumes) == len(wanted)
 
-    def unmount(self, key: str, state: PodState) -> None:
+    def unmount(self, key: str, state: PodRecord) -> None:
         self._release(key, set(state.disks))
 
-    def sharing(self, key: str, state: PodState) -> list[str]:
+    def sharing(self, key: str, state: PodRecord) -> list[str]:
         """The pod, and the others that can write to its disks."""
         lasting = (disk for disk, _ in state.volumes.values() if disk.startswith(volumes.LASTING))
         return sorted({key, *(user for disk in lasting if disk in self.disks for user in self.disks[disk].users)})
 
-    def _set_up(self, pod: Json, state: PodState, volume: Json) -> None:
+    def _set_up(self, pod: Json, state: PodRecord, volume: Json) -> None:
         try:
             name, folder, files = volumes.set_up(self.api, pod, volume)
         except ConfigError as error:
@@ -48,7 +48,7 @@ class Mounter(NamedTuple):
             users.append(key_of(pod))
         state.volumes[volume["name"]] = VolumePlace(name, folder)
 
-    def _disks_of(self, state: PodState) -> set[str]:
+    def _disks_of(self, state: PodRecord) -> set[str]:
         pinned = (container.run.pinned for container in state.containers.values() if container.run)
         return {disk for mounted in (state.volumes, *pinned) for disk, _ in mounted.values()}
 

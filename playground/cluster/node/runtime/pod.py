@@ -3,7 +3,7 @@
 from playground.cluster.node.runtime.interface import Containers
 from playground.cluster.node.runtime.lifecycle import STEP_MS, Lifecycle
 from playground.cluster.node.runtime.running_pods import RunningPods
-from playground.cluster.node.runtime.state import PodState
+from playground.cluster.node.runtime.state import PodRecord
 from playground.cluster.node.runtime.statuses import container_status
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.objects import Json
@@ -12,7 +12,7 @@ DEADLINE_MESSAGE = "Pod was active on the node longer than the specified deadlin
 
 
 class PodContainers:
-    def __init__(self, pods: RunningPods, pod: Json, state: PodState) -> None:
+    def __init__(self, pods: RunningPods, pod: Json, state: PodRecord) -> None:
         self._api, self._pod, self._state = pods.api, pod, state
         self._init = [Lifecycle(pods, pod, spec, state, True) for spec in pod["spec"].get("initContainers", ())]
         self._main = [Lifecycle(pods, pod, spec, state, False) for spec in pod["spec"]["containers"]]

@@ -7,7 +7,7 @@ from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.runtime import image_programs, probes, servers
 from playground.cluster.node.runtime.container import Container, containers_of
 from playground.cluster.node.runtime.mounter import Mounter
-from playground.cluster.node.runtime.state import PodState, RuntimeState, VolumeDisk
+from playground.cluster.node.runtime.state import PodRecord, RuntimeState, VolumeDisk
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes import running
 from playground.host.processes.process_host import ProcessHost, Running
@@ -37,7 +37,7 @@ class RunningPods:
     def now_ms(self) -> int:
         return self.api.clock.now_ms
 
-    def state_of(self, pod: Json) -> PodState | None:
+    def state_of(self, pod: Json) -> PodRecord | None:
         state = self.state.pods.get(key_of(pod))
         return state if state and state.uid == uid_of(pod) else None
 
@@ -113,7 +113,7 @@ class RunningPods:
         if not self._is_executing:
             self._run_group(pod, self.state.pods, self.state.disks)
 
-    def foreseen(self, pod: Json) -> PodState | None:
+    def foreseen(self, pod: Json) -> PodRecord | None:
         """The pod's state as it would be after catching up, worked out on a copy."""
         state = self.state_of(pod)
         if not state or not any(run.process for _, run in state.live_runs()):
@@ -132,7 +132,7 @@ class RunningPods:
         state = self.state_of(pod)
         return self.mounter.sharing(key_of(pod), state) if state else []
 
-    def _run_group(self, pod: Json, states: Mapping[str, PodState], disks: Records[VolumeDisk]) -> None:
+    def _run_group(self, pod: Json, states: Mapping[str, PodRecord], disks: Records[VolumeDisk]) -> None:
         """Only the pod that the kubelet is syncing does what is due: the others wait for their own timers."""
         containers, processes = [], []
         for key in self._group(pod):

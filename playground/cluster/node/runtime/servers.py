@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 from playground.cluster.node.images import nginx
 from playground.cluster.node.runtime.container import Container
-from playground.cluster.node.runtime.state import Server
+from playground.cluster.node.runtime.state import RunningServer
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes.state import Output
 from playground.host.tree import clean, content_of
@@ -69,7 +69,7 @@ def start(container: Container, index: int, argv: Sequence[str], now_ms: int) ->
         raise ServerError(fill(needs["log"], container, now_ms))
     if (writes := entry.get("writes")) and (error := _write_error(container, writes["path"])):
         raise ServerError(fill(writes["log"], container, now_ms, values={"error": error}))
-    server = Server(now_ms, index, [] if list(argv) == container.image["command"] else list(argv))
+    server = RunningServer(now_ms, index, [] if list(argv) == container.image["command"] else list(argv))
     _configure(container, server, argv)
     taken = {port for _, run in container.state.live_runs() for other in run.servers for port in other.ports or ()}
     for port in server.ports or () if "ports" in entry else ():
@@ -86,14 +86,14 @@ def reload(container: Container) -> None:
             _configure(container, server, server.argv)
 
 
-def on_port(containers: Sequence[Container], port: int) -> tuple[Container, Server] | None:
+def on_port(containers: Sequence[Container], port: int) -> tuple[Container, RunningServer] | None:
     found = ((container, server) for container in containers for server in container.run.servers)
     return next(
         ((container, server) for container, server in found if server.ports is None or port in server.ports), None
     )
 
 
-def protocol_of(container: Container, server: Server) -> str:
+def protocol_of(container: Container, server: RunningServer) -> str:
     return str(_entry(container, server).get("protocol", "http"))
 
 
@@ -104,7 +104,7 @@ def start_up_log(container: Container) -> Iterator[LogLine]:
         yield from (LogLine(server.since_ms, line) for line in text.splitlines())
 
 
-def answer(container: Container, server: Server, request: HttpRequest, now_ms: int) -> HttpResponse:
+def answer(container: Container, server: RunningServer, request: HttpRequest, now_ms: int) -> HttpResponse:
     entry, path = _entry(container, server), request.path.partition("?")[0] or "/"
     age_ms, argv = now_ms - server.since_ms, server.argv
     server.requests += 1
@@ -141,12 +141,12 @@ def next_turn_ms(container: Container, now_ms: int) -> int | None:
     return min((turn for turn in turns if turn > now_ms), default=None)
 
 
-def _entry(container: Container, server: Server) -> Json:
+def _entry(container: Container, server: RunningServer) -> Json:
     entry: Json = _BARE if server.index is None else container.image["servers"][server.index]
     return entry
 
 
-def _configure(container: Container, server: Server, argv: Sequence[str]) -> None:
+def _configure(container: Container, server: RunningServer, argv: Sequence[str]) -> None:
     """A configuration that is refused changes nothing."""
     entry = _entry(container, server)
     if (config := entry.get("nginx_config")) and _may_differ(container, posixpath.dirname(config)):

@@ -8,7 +8,7 @@ from playground.cluster.node.runtime.container import NETWORK_TOPIC
 from playground.cluster.node.runtime.interface import Containers
 from playground.cluster.node.runtime.pod import PodContainers
 from playground.cluster.node.runtime.running_pods import RunningPods, missing_topic
-from playground.cluster.node.runtime.state import PodState
+from playground.cluster.node.runtime.state import PodRecord
 from playground.host.processes.running import hurry
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, key_of, namespace_of, uid_of
@@ -47,7 +47,7 @@ class SimulatedRuntime:
         state = self._pods.state_of(pod)
         if state is None:
             self.remove(key_of(pod))
-            state = self._state.pods[key_of(pod)] = PodState(uid_of(pod))
+            state = self._state.pods[key_of(pod)] = PodRecord(uid_of(pod))
         if state.containers:
             return True
         state.news, state.refresh_ms = False, None

@@ -23,7 +23,7 @@ class VolumeDisk(Disk):
 
 
 @dataclass(slots=True)
-class Server:
+class RunningServer:
     since_ms: int
     index: int | None = None
     """Among the image's servers. None for a port that a program such as `nc -l` opened."""
@@ -69,7 +69,7 @@ class ContainerRun:
     """The volumes mounted with a `subPath`, which see no update."""
     disk: Disk = field(default_factory=Disk)
     process: Process | None = None
-    servers: list[Server] = field(default_factory=list)
+    servers: list[RunningServer] = field(default_factory=list)
     probes: dict[str, Probe] = field(default_factory=dict)
     log: list[LogLine] = field(default_factory=list)
     """Without its servers' start-up lines, which are worked out when asked for."""
@@ -86,7 +86,7 @@ class ContainerRun:
 
 
 @dataclass(slots=True)
-class Waiting:
+class WaitingReason:
     reason: str
     message: str
 
@@ -104,7 +104,7 @@ class ContainerState:
     run: ContainerRun | None = None
     previous: ContainerRun | None = None
     restarts: int = 0
-    waiting: Waiting | None = None
+    waiting: WaitingReason | None = None
     pull: PullBackOff = field(default_factory=PullBackOff)
     back_off_ms: int = 0
     restart_ms: int = 0
@@ -113,7 +113,7 @@ class ContainerState:
 
 
 @dataclass(slots=True)
-class PodState:
+class PodRecord:
     uid: str
     containers: dict[str, ContainerState] = field(default_factory=dict)
     volumes: dict[str, VolumePlace] = field(default_factory=dict)
@@ -138,7 +138,7 @@ class PodState:
 class RuntimeState:
     images: Sequence[Json]
     """A lesson's additions to the catalogue."""
-    pods: Records[PodState]
+    pods: Records[PodRecord]
     disks: Records[VolumeDisk]
     watchers: dict[str, Sequence[str]]
     """By topic, the keys of the pods to look at when it changes. Each list is replaced whole."""
@@ -147,7 +147,7 @@ class RuntimeState:
 
     @classmethod
     def new(cls, images: Sequence[Json]) -> Self:
-        return cls(images, Records(PodState, {}), Records(VolumeDisk, {}), {}, {})
+        return cls(images, Records(PodRecord, {}), Records(VolumeDisk, {}), {}, {})
 
     @property
     def revision(self) -> int:
@@ -161,7 +161,7 @@ class RuntimeState:
 
     @classmethod
     def load(cls, data: Json) -> Self:
-        pods, disks = Records(PodState, data["pods"]), Records(VolumeDisk, data["disks"])
+        pods, disks = Records(PodRecord, data["pods"]), Records(VolumeDisk, data["disks"])
         return cls(data["images"], pods, disks, dict(data["watchers"]), dict(data["pulled"]))
 
     def watch(self, key: str, topic: str) -> None:
