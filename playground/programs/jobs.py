@@ -81,6 +81,8 @@ class Follow(Watch):
     prompt: str | None = None
     """Once a command in a pod's shell has ended, that shell's."""
     is_forward: bool = False
+    is_wait: bool = False
+    """It is expected to end soon, so lines wait behind it."""
 
     @property
     def is_over(self) -> bool:

@@ -174,7 +174,7 @@ class _Recorder:
         if isinstance(job, Watch) and job.is_over and isinstance(action, inputs.Line):
             self._run(inputs.Interrupt())
         match action:
-            case inputs.Line(text, is_typed) if self._terminal.is_idle:
+            case inputs.Line(text, is_typed) if self._terminal.is_idle or (job and self._terminal.takes_lines):
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
                 for piece in pieces_of(text, self._typed.pending) if is_typed else [Piece(text)]:
                     self._queue(piece)

@@ -50,6 +50,8 @@ class Context:
     """Standard input is a keyboard."""
     local_ports: Collection[int] = ()
     """Those that port-forwards have taken."""
+    waits_as_job: bool = False
+    """The learner may act in another terminal meanwhile, so a wait for the cluster must not move the clock."""
 
 
 @dataclass
@@ -58,11 +60,12 @@ class Suspend(Exception):
 
     An `edit` is resumed with the editor's final text; a `watch` after every instant at which the cluster worked.
     A `stream` is a watch that may end by itself, and a `forward` one that may go on in the background.
+    A `wait` is a stream that holds back the lines typed meanwhile, as a command that moves the clock does.
     A `shell` is resumed with each typed command or `CTRL_C`, and with None to see whether it has ended.
     A resumed command raises this again to go on, or returns its exit status.
     """
 
-    job: Literal["edit", "watch", "stream", "forward", "shell"]
+    job: Literal["edit", "watch", "stream", "wait", "forward", "shell"]
     state: Json
     """Whatever the command needs to go on, as JSON data."""
     file_name: str = ""

@@ -32,6 +32,7 @@ def context_of(call: TerminalCall) -> Context:
         *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
         has_tty=run.has_terminal and not call.stdin,
         local_ports=[local for forward in (*run.forwards, *run.forwards_elsewhere) for local, _ in forward.ports],
+        waits_as_job=run.has_other_terminals and not call.stdin and call.foreground(call) is not None,
     )
 
 
@@ -97,12 +98,14 @@ def _watch(call: TerminalCall, suspend: Suspend) -> int:
     head = call.take_terminal("--watch without `timeout`")
     command = shlex.join([call.name, *call.args]) + head.tail
     suspended, printed = Suspended(suspend.state, call.env, head.tail), text_of(call.printed, "stdout")
-    if suspend.job == "stream" and not head.tail:
+    if suspend.job in ("stream", "wait") and not head.tail:
         printed = ""
     else:
         call.printed[:] = [item for item in call.printed if item.chunk.stream != "stdout"]
     revision = int(context_of(call).client.resource_version)
-    job = Follow(command, "", suspended, printed, revision, is_forward=suspend.job == "forward")
+    job = Follow(
+        command, "", suspended, printed, revision, is_forward=suspend.job == "forward", is_wait=suspend.job == "wait"
+    )
     run.job = replace(job, due_ms=next_look_ms(suspend, run.now_ms), hears_interrupt=suspend.hears_interrupt)
     return 0
 

@@ -80,9 +80,12 @@ class InputHandler:
         oversized.check_size(pending + text, self._limits)
         oversized.check_words(text)
         terminal.pending = pending
-        self._recorder.say("input", text, prompt)
-        if isinstance(self._job, Editor | Watch):
-            self._recorder.say("tip", EDITOR_IS_OPEN if isinstance(self._job, Editor) else WATCH_IS_RUNNING)
+        is_behind_wait = isinstance(job := self._job, Follow) and job.is_wait
+        if is_behind_wait:
+            oversized.check_size(text + "".join(statement.text for statement in terminal.queued), self._limits)
+        self._recorder.say("input", text, "" if is_behind_wait and not pending else prompt)
+        if isinstance(job, Editor | Watch) and not is_behind_wait:
+            self._recorder.say("tip", EDITOR_IS_OPEN if isinstance(job, Editor) else WATCH_IS_RUNNING)
             return
         self._needs_bash = _LOOKS_BACK.search(pending + text) is not None
         for piece in pieces_of(text, pending) if is_typed else [Piece(text)]:

@@ -47,7 +47,8 @@ class Terminal:
 
     @property
     def takes_lines(self) -> bool:
-        return self.foreground is None
+        """To run at once, or after a wait."""
+        return self.foreground is None or (isinstance(self.job, Follow) and self.job.is_wait)
 
     @property
     def is_idle(self) -> bool:

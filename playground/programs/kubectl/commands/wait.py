@@ -14,6 +14,7 @@ from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.selecting.selection import Target, select
+from playground.programs.kubectl.waiting import Waits
 
 Condition = Callable[[Json], bool]
 
@@ -21,19 +22,22 @@ _WEEK_MS = 7 * 24 * 3600 * 1000
 _TIMED_OUT = "timed out waiting for the condition"
 
 
-def run(call: KubectlCall) -> None:
+def run(call: KubectlCall) -> int:
+    timeout_ms = _WEEK_MS if call.flags["timeout"] < 0 else call.flags["timeout"]
+    return _wait(call, Waits(call, {"deadline_ms": call.client.now_ms + timeout_ms}, call.context.waits_as_job))
+
+
+def resume(call: KubectlCall, state: Json, text: str | None) -> int:
+    return _wait(call, Waits(call, state, is_job=True))
+
+
+def _wait(call: KubectlCall, waits: Waits) -> int:
     printer = Printer(call)
-    wanted = call.flags["for"]
+    wanted, deadline_ms = call.flags["for"], waits.state["deadline_ms"]
     deletion: bool = wanted.lower() == "delete"
     holds = _parse_condition(wanted)
-    timeout_ms = _WEEK_MS if call.flags["timeout"] < 0 else call.flags["timeout"]
-    deadline_ms = call.client.now_ms + timeout_ms
-    if wanted.lower() == "create" and not (
-        timeout_ms and call.context.wait(lambda: _exists(call), timeout_ms=timeout_ms, what="the object to be created")
-    ):
-        raise KubectlError(_TIMED_OUT)
 
-    def visit(target: Target) -> None:
+    def visit(target: Target, _: Json) -> None:
         uid = uid_of(target.obj)
 
         def done() -> bool:
@@ -44,21 +48,26 @@ def run(call: KubectlCall) -> None:
             return uid_of(target.obj) != uid if deletion else holds(target.obj)
 
         subject = f"{target.resource.plural}/{target.name}"
-        left_ms = deadline_ms - call.client.now_ms
-        if not timeout_ms:
+        if not call.flags["timeout"]:
             if not done():
                 raise KubectlError(f"condition not met for {subject}")
         # The objects share one deadline: once it has passed, kubectl does not even look at the rest.
-        elif left_ms <= 0 or not call.context.wait(done, timeout_ms=left_ms, what=f"{wanted} on {subject}"):
+        elif deadline_ms <= call.client.now_ms or not waits.until(done, deadline_ms, f"{wanted} on {subject}"):
             raise KubectlError(f"{_TIMED_OUT} on {subject}")
         printer.print(target.obj, "condition met")
 
+    if "targets" in waits.state:
+        return waits.visit(waits.targets_left(), visit)
+    if wanted.lower() == "create" and not (
+        call.flags["timeout"] and waits.until(lambda: _exists(call), deadline_ms, "the object to be created")
+    ):
+        raise KubectlError(_TIMED_OUT)
     selection = select(call, call.args)
     if deletion:
         selection.found = [each for each in selection.found if not isinstance(each, NotFound)]
     elif not selection.found:
         raise KubectlError("no matching resources found")
-    selection.visit(visit)
+    return waits.visit(selection.found, visit)
 
 
 def _exists(call: KubectlCall) -> bool:
@@ -154,5 +163,6 @@ COMMAND = KubectlCommand(
         replace(shared.LOCAL, simulated=False),
         *(shared.ALL, shared.ALL_NAMESPACES, shared.SELECTOR, shared.FIELD_SELECTOR, shared.FILENAME, *OUTPUT_FLAGS),
     ),
+    resume=resume,
     completes="objects",
 )

@@ -10,6 +10,7 @@ def migrate(kind: str, job: dict[str, Any]) -> dict[str, Any]:
         return job | {"id": "", "start_at": "", "has_saved": False, "saved_as": ""}
     if kind == "follow":
         state = job["kubectl"]["state"]["command"]
+        job["is_wait"] = False
         job["is_forward"] = "ports" in state
         # A watch held the objects that it had seen at its last look.
         if state.pop("seen", None) is not None:

@@ -197,3 +197,60 @@ def test_a_closed_terminals_editor_leaves_the_first_ones_alone_and_its_upload_ar
     second.do(EditorClose(editor_id))
     second.do(Upload("sent", b"content"))
     assert (learner.sandbox.list_files(), learner.sandbox.open_file().name) == (["sent"], "mine")
+
+
+STUCK = "kubectl create deployment web --image=nginx; sleep 5; kubectl set image deployment/web nginx=ngnix"
+
+
+def test_rollout_status_leaves_time_to_mend_the_rollout_in_another_terminal(learner, second):
+    learner.do(STUCK)
+    before_ms = learner.now_ms
+    assert "Waiting for deployment" in learner.out("kubectl rollout status deployment/web && echo mended")
+    assert (tips(learner.do("echo typed ahead")), learner.now_ms) == ([], before_ms)
+    second.do("kubectl rollout undo deployment/web; sleep 5")
+    assert learner.sandbox.terminal().job.is_over
+    assert learner.out(Interrupt()).endswith("successfully rolled out\nmended\ntyped ahead\n")
+
+
+def test_kubectl_wait_sees_what_another_terminal_creates(learner, second):
+    learner.do("kubectl wait --for=create configmap/late")
+    learner.let_pass(29_000)
+    second.do("kubectl create configmap late")
+    assert learner.out("echo $?") == "configmap/late condition met\n0\n"
+
+
+def test_ctrl_c_ends_such_a_wait_and_the_lines_behind_it(learner, second):
+    learner.do("kubectl wait --for=create configmap/never")
+    learner.do("touch behind")
+    learner.do(Interrupt())
+    assert learner.out("echo $?; ls") == "130\n"
+
+
+WAITS = [
+    "kubectl rollout status deployment/good",
+    "kubectl rollout status deployment/web",
+    "kubectl rollout status deployment --timeout=20s",
+    "kubectl rollout status deployment/web deployment/good --timeout=20s",
+    "kubectl rollout status deployment/good | tail -1",
+    "kubectl wait --for=condition=Ready pods -l app=good",
+    "kubectl wait --for=condition=Ready pods --all --timeout=20s",
+    "kubectl wait --for=condition=Available deployment/nope deployment/good",
+    "kubectl wait --for=delete deployment/good --timeout=5s",
+    "kubectl wait --for=create configmap/never",
+    "for i in 1; do kubectl rollout status deployment/good; done",
+    "timeout 5 kubectl rollout status deployment/web",
+]
+
+
+@pytest.mark.parametrize("line", WAITS)
+def test_a_wait_ends_alike_whether_it_moves_the_clock_or_is_a_job(new_learner, line):
+    lines = []
+    for has_company in (False, True):
+        learner = new_learner(runs_containers=True)
+        if has_company:
+            OtherTerminal(learner)
+        learner.do(f"{STUCK}; kubectl create deployment good --image=nginx --replicas=2")
+        printed = learner.out(line)
+        learner.let_pass(700_000)
+        lines.append((printed + learner.out("echo $?")).splitlines())
+    assert lines[0] == lines[1]

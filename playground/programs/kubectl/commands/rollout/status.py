@@ -1,6 +1,7 @@
 """kubectl rollout status"""
 
 from contextlib import suppress
+from functools import partial
 
 from playground.machinery.errors import Expired
 from playground.machinery.go.golang import quote
@@ -11,19 +12,26 @@ from playground.programs.kubectl.commands.rollout import workloads
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import Target
+from playground.programs.kubectl.waiting import Waits
 
 
-def run(call: KubectlCall) -> None:
+def run(call: KubectlCall) -> int:
     if call.flags["revision"] < 0:
         raise KubectlError(f"revision must be a positive integer: {call.flags['revision']}")
-    workloads.select_workloads(call).visit(lambda target: _follow(call, target))
+    waits = Waits(call, {}, call.context.waits_as_job)
+    return waits.visit(workloads.select_workloads(call).found, partial(_follow, call, waits))
 
 
-def _follow(call: KubectlCall, target: Target) -> None:
+def resume(call: KubectlCall, state: Json, text: str | None) -> int:
+    waits = Waits(call, state, is_job=True)
+    return waits.visit(waits.targets_left(), partial(_follow, call, waits))
+
+
+def _follow(call: KubectlCall, waits: Waits, target: Target, notes: Json) -> None:
     if target.kind not in workloads.KINDS:
         raise KubectlError(f"no status viewer has been implemented for {workloads.group_kind(target)}")
     fields = f"metadata.name={target.name}"
-    watch: Json = {}
+    watch: Json = notes.setdefault("watch", {})
 
     def new_versions() -> list[Json | None]:
         """None stands for a deletion. As an informer does, it lists first, and again if its watch has expired."""
@@ -37,8 +45,9 @@ def _follow(call: KubectlCall, target: Target) -> None:
     def report() -> bool:
         return any(_report(call, target, obj) or not call.flags["watch"] for obj in new_versions())
 
-    timeout_ms = max(call.flags["timeout"], 0) or None
-    if not call.context.wait(report, timeout_ms=timeout_ms, what=f"the rollout of {target.ref} to finish"):
+    timeout_ms = call.flags["timeout"]
+    deadline_ms = notes.setdefault("deadline_ms", call.client.now_ms + timeout_ms if timeout_ms > 0 else None)
+    if not waits.until(report, deadline_ms, f"the rollout of {target.ref} to finish"):
         raise KubectlError("timed out waiting for the condition")
 
 
@@ -134,6 +143,7 @@ COMMAND = KubectlCommand(
         Flag("timeout", "How long to wait; 0 is without limit.", "duration"),
         Flag("watch", "Keep reporting until the rollout has finished.", "bool", "w", default=True),
     ],
+    resume=resume,
     completes="objects",
     types=workloads.TYPES,
 )
