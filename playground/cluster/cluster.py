@@ -112,9 +112,7 @@ class Cluster:
         cluster = cls(Clock(data["now_ms"]), Dice(*data["dice"]), limits)
         cluster.store.revision = data["revision"]
         cluster.store.writes.extend(map(Write._make, data["writes"]))
-        for objects in (*data["objects"].values(), events):
-            for obj in objects.values():
-                cluster.store.restore(obj)
+        cluster.store.load(data["objects"] | {"Event": events})
         cluster._resume(data, programs)
         return cluster
 

@@ -88,7 +88,8 @@ class Store:
         return {kind: objects.copy() for kind, objects in sorted(self._objects.items()) if objects and kind != "Event"}
 
     def count(self) -> int:
-        return sum(len(objects) for kind, objects in self._objects.items() if kind != "Event")
+        events = len(self._objects["Event"])
+        return sum(map(len, self._objects.values())) - events
 
     def dependents(self, owner_uid: str) -> list[Json]:
         return [self._objects[kind][key] for kind, key in sorted(self._by_owner.get(owner_uid, ()))]
@@ -124,6 +125,17 @@ class Store:
         if old := self._objects[kind].get(key):
             self._unindex(old)
         self._objects[kind][key] = obj
+        self._index(kind, key, obj)
+        return old
+
+    def load(self, by_kind: Mapping[str, Mapping[str, Json]]) -> None:
+        """Fill an empty store."""
+        for kind, objects in by_kind.items():
+            self._objects[kind].update(objects)
+            for key, obj in objects.items():
+                self._index(kind, key, obj)
+
+    def _index(self, kind: str, key: str, obj: Json) -> None:
         for owner in owner_references(obj):
             self._by_owner[owner["uid"]].add((kind, key))
         if kind == "Pod":
@@ -131,7 +143,6 @@ class Store:
         elif kind == "Event":
             topic = _topic(obj)
             self._similar_events[topic] = (*self._similar_events.get(topic, ()), key)
-        return old
 
     def _unindex(self, obj: Json) -> None:
         kind, key = kind_id(obj), key_of(obj)

@@ -12,8 +12,8 @@ from typing import Any
 from playground.host.tree import Entry
 from playground.machinery.objects import from_json, to_json
 
-Write = Callable[[bytes], object]
-Read = Callable[[int], bytes]
+WriteBytes = Callable[[bytes], object]
+ReadBytes = Callable[[int], bytes]
 UNCHANGED: Any = object()
 _NOTHING: Any = object()
 
@@ -26,21 +26,21 @@ class Layout(ABC):
         return kept
 
     @abstractmethod
-    def edit(self, old: Any, new: Any, write: Write) -> Any:
+    def edit(self, old: Any, new: Any, write: WriteBytes) -> Any:
         """`UNCHANGED` if there is nothing to write down. `old` is None if nothing was kept."""
 
     @abstractmethod
-    def apply(self, old: Any, edit: Any, read: Read) -> Any:
+    def apply(self, old: Any, edit: Any, read: ReadBytes) -> Any:
         """May change `old`."""
 
 
 class Record(Layout):
     """JSON that is never changed in place, such as an API object. A new one is written whole."""
 
-    def edit(self, old: Any, new: Any, write: Write) -> Any:
+    def edit(self, old: Any, new: Any, write: WriteBytes) -> Any:
         return UNCHANGED if old is not None and old == new and to_json(old) == to_json(new) else new
 
-    def apply(self, old: Any, edit: Any, read: Read) -> Any:
+    def apply(self, old: Any, edit: Any, read: ReadBytes) -> Any:
         return edit
 
 
@@ -53,20 +53,22 @@ class Mutable(Layout):
     def data(self, kept: bytes) -> Any:
         return from_json(kept)
 
-    def edit(self, old: bytes | None, new: bytes, write: Write) -> Any:
+    def edit(self, old: bytes | None, new: bytes, write: WriteBytes) -> Any:
         return UNCHANGED if old == new else _splice(old or b"", new, write)
 
-    def apply(self, old: bytes | None, edit: list[int], read: Read) -> bytes:
+    def apply(self, old: bytes | None, edit: list[int], read: ReadBytes) -> bytes:
         return _spliced(old or b"", edit, read)
 
 
-class File(Layout):
-    def edit(self, old: Entry | None, new: Entry, write: Write) -> Any:
+class TreeEntry(Layout):
+    """A file, a folder or a link. Of its content, only the stretch that differs is written."""
+
+    def edit(self, old: Entry | None, new: Entry, write: WriteBytes) -> Any:
         if old == new:
             return UNCHANGED
         return new._asdict() | {"content": _splice(old.content if old else b"", new.content, write)}
 
-    def apply(self, old: Entry | None, edit: dict[str, Any], read: Read) -> Entry:
+    def apply(self, old: Entry | None, edit: dict[str, Any], read: ReadBytes) -> Entry:
         return Entry(**edit)._replace(content=_spliced(old.content if old else b"", edit["content"], read))
 
 
@@ -82,7 +84,7 @@ class Log(Layout):
     def data(self, kept: list[Any]) -> list[Any]:
         return list(kept)
 
-    def edit(self, old: list[Any] | None, new: list[Any], write: Write) -> Any:
+    def edit(self, old: list[Any] | None, new: list[Any], write: WriteBytes) -> Any:
         if old == new:
             return UNCHANGED
         old = old or []
@@ -91,7 +93,7 @@ class Log(Layout):
             dropped = len(old)
         return dropped, new[len(old) - dropped :]
 
-    def apply(self, old: list[Any] | None, edit: list[Any], read: Read) -> list[Any]:
+    def apply(self, old: list[Any] | None, edit: list[Any], read: ReadBytes) -> list[Any]:
         dropped, added = edit
         return [*(old or [])[dropped:], *map(self._record_type, added)]
 
@@ -99,7 +101,7 @@ class Log(Layout):
 MUTABLE = Mutable()
 
 
-class Keyed(Layout):
+class ByKey(Layout):
     """A dict, in its order. Each value has the layout that is `named` for its key, or else `each`.
 
     Any other value in the dict's place counts as `Mutable`.
@@ -119,7 +121,7 @@ class Keyed(Layout):
             return MUTABLE.data(kept)
         return {key: self._named.get(key, self._each).data(value) for key, value in kept.items()}
 
-    def edit(self, old: Any, new: Any, write: Write) -> Any:
+    def edit(self, old: Any, new: Any, write: WriteBytes) -> Any:
         if isinstance(new, bytes):
             return MUTABLE.edit(old if isinstance(old, bytes) else None, new, write)
         if is_new := not isinstance(old, Mapping):
@@ -132,7 +134,7 @@ class Keyed(Layout):
         removed = [key for key in old if key not in new]
         return {"set": changed} | _order(removed, [key for key in {**old, **new} if key in new], list(new))
 
-    def apply(self, old: Any, edit: Any, read: Read) -> Any:
+    def apply(self, old: Any, edit: Any, read: ReadBytes) -> Any:
         if isinstance(edit, list):
             return MUTABLE.apply(old if isinstance(old, bytes) else None, edit, read)
         kept = old if isinstance(old, dict) else {}
@@ -145,7 +147,7 @@ class Keyed(Layout):
         return kept
 
 
-class Frozen(Keyed):
+class Frozen(ByKey):
     """A dict that is replaced and never changed in place, like all that it holds. So it is kept as it is."""
 
     def keep(self, data: Any) -> Any:
@@ -164,7 +166,7 @@ def _order(removed: list[str], keys: list[str], wanted: list[str]) -> dict[str, 
     return steps
 
 
-def _splice(old: bytes, new: bytes, write: Write) -> list[int]:
+def _splice(old: bytes, new: bytes, write: WriteBytes) -> list[int]:
     """The sizes of the start that stays, of the bytes that are written, and of the end that stays."""
     most = min(len(old), len(new))
     start = _matching(most, lambda low, high: old[low:high] == new[low:high])
@@ -175,7 +177,7 @@ def _splice(old: bytes, new: bytes, write: Write) -> list[int]:
     return [start, len(new) - start - end, end]
 
 
-def _spliced(old: bytes, splice: list[int], read: Read) -> bytes:
+def _spliced(old: bytes, splice: list[int], read: ReadBytes) -> bytes:
     start, written, end = splice
     return old[:start] + read(written) + old[len(old) - end :]
 

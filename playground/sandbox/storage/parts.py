@@ -5,22 +5,22 @@ from typing import Any
 
 from playground.machinery.objects import from_json, to_json
 from playground.sandbox.storage import format1
-from playground.sandbox.storage.layouts import UNCHANGED, File, Frozen, Keyed, Layout, Log, Record
+from playground.sandbox.storage.layouts import UNCHANGED, ByKey, Frozen, Layout, Log, Record, TreeEntry
 from playground.sandbox.storage.packing import bodies, decompressed, pack, version_of
 
 _RECORDS = Frozen(Record())
 LAYOUTS: dict[str, Layout] = {
-    "cluster": Keyed(
+    "cluster": ByKey(
         objects=Frozen(_RECORDS),
         writes=Log(tuple),
-        memory=Keyed(Keyed(), chronicler=Keyed(entries=Log(dict))),
-        containers=Keyed(pods=Keyed(Record()), disks=Keyed(Frozen(Record(), files=_RECORDS))),
+        memory=ByKey(ByKey(), chronicler=ByKey(entries=Log(dict))),
+        containers=ByKey(pods=ByKey(Record()), disks=ByKey(Frozen(Record(), files=_RECORDS))),
     ),
     "events": _RECORDS,
-    "files": Frozen(File()),
-    "shell": Keyed(Keyed(job=Keyed())),
+    "files": Frozen(TreeEntry()),
+    "shell": ByKey(ByKey(job=ByKey())),
 }
-"""A field that is not named here is `Mutable`, which suits anything small."""
+"""A field that is not named here is `Mutable`, which suits anything small. The order is that of `Revisions`."""
 NAMES = tuple(LAYOUTS)
 
 DELTA_COST_BYTES = 4000

@@ -130,7 +130,10 @@ class Attempt(models.Model):
 
 
 class Part(models.Model):
-    """One part of a sandbox's state, such as its cluster or files, as it stood from one version until another."""
+    """One save of a part of a sandbox, such as its cluster or files: a snapshot, or a delta on the rows before it.
+
+    It counts from `since_version` on, until the part's next snapshot.
+    """
 
     attempt = models.ForeignKey(Attempt, models.CASCADE)
     name = models.CharField(max_length=20)
