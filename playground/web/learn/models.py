@@ -1,4 +1,4 @@
-"""What is stored of a learner's work. `docs/architecture.md` describes the format."""
+"""What is stored of a learner's work. `docs/stored-format.md` describes the format."""
 
 import time
 import uuid
