@@ -21,7 +21,7 @@ class WorkerError(Exception):
     """The task has no result, and has changed nothing."""
 
 
-class DeadlinePassed(WorkerError):
+class WorkerTimedOut(WorkerError):
     pass
 
 
@@ -83,7 +83,7 @@ class Worker:
             self.last_cost_seconds = seconds
             status = await asyncio.to_thread(self._replace)
             is_late = isinstance(failure, TimeoutError) or (process.COUNTS_COMPUTING and status == -signal.SIGPROF)
-            raise (DeadlinePassed if is_late else WorkerDied) from None
+            raise (WorkerTimedOut if is_late else WorkerDied) from None
 
     async def _exchange(self, request: bytes) -> bytearray:
         loop, received, header = asyncio.get_running_loop(), bytearray(), process.HEADER

@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Keyed(Generic[T]):
+class CacheKey(Generic[T]):
     """Passes a value through `lru_cache` under a key, for values that cannot be hashed cheaply."""
 
     key: Hashable

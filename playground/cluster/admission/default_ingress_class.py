@@ -1,12 +1,12 @@
 """A new Ingress without a class gets the newest of the default ones."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.networking.ingress import CLASS_ANNOTATION, IS_DEFAULT
 from playground.machinery.objects import annotations_of, name_of
 
 
-class DefaultIngressClass(Plugin):
+class DefaultIngressClass(AdmissionPlugin):
     on_create = ("Ingress",)
 
     def mutate(self, api: Reader, write: Attributes) -> None:

@@ -1,12 +1,12 @@
 """A new claim that names no class gets the default one."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core import storage
 from playground.machinery.objects import name_of
 
 
-class DefaultStorageClass(Plugin):
+class DefaultStorageClass(AdmissionPlugin):
     on_create = ("PersistentVolumeClaim",)
 
     def mutate(self, api: Reader, write: Attributes) -> None:

@@ -1,13 +1,13 @@
 """A pod stays five minutes on a node that is not ready or unreachable, unless it says otherwise."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.taints import NOT_READY, UNREACHABLE
 
 _SECONDS = 300
 
 
-class DefaultTolerationSeconds(Plugin):
+class DefaultTolerationSeconds(AdmissionPlugin):
     on_create = ("Pod",)
     on_update = ("Pod",)
 

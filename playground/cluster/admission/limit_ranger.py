@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from playground.cluster.admission.usage import Usage, pod_amounts
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.errors import aggregate
 from playground.machinery.objects import Json, is_terminating, namespace_of
@@ -15,7 +15,7 @@ _CONTAINERS = {"containers": "container", "initContainers": "init container"}
 _DEFAULTS = {"requests": "defaultRequest", "limits": "default"}
 
 
-class LimitRanger(Plugin):
+class LimitRanger(AdmissionPlugin):
     on_create = ("Pod", "PersistentVolumeClaim")
     on_update = ("PersistentVolumeClaim",)
 

@@ -1,13 +1,13 @@
 """Nothing is created in a namespace that is missing or terminating, and three namespaces cannot be deleted."""
 
-from playground.cluster.apiserver.admission import ANY_KIND, Attributes, Plugin
+from playground.cluster.apiserver.admission import ANY_KIND, AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.objects import is_terminating, name_of, namespace_of
 
 _IMMORTAL = ("default", "kube-public", "kube-system")
 
 
-class NamespaceLifecycle(Plugin):
+class NamespaceLifecycle(AdmissionPlugin):
     on_create = (ANY_KIND,)
     on_delete = ("Namespace",)
 

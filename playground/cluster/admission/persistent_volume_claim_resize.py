@@ -1,6 +1,6 @@
 """A claim may grow only if its class allows it."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core import storage
 from playground.machinery.objects import dig
@@ -10,7 +10,7 @@ _NOT_RESIZABLE = (
 )
 
 
-class PersistentVolumeClaimResize(Plugin):
+class PersistentVolumeClaimResize(AdmissionPlugin):
     on_update = ("PersistentVolumeClaim",)
 
     def validate(self, api: Reader, write: Attributes) -> None:

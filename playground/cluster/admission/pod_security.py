@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from playground.cluster.admission.pod_security_checks import LEVELS, Violation, violations
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.pod_spec import all_containers, pod_template_of
 from playground.machinery.errors import Invalid
@@ -26,7 +26,7 @@ class Policy(NamedTuple):
         return f'"{self.level}:{self.version}"'
 
 
-class PodSecurity(Plugin):
+class PodSecurity(AdmissionPlugin):
     on_create = _KINDS
     on_update = _KINDS
 

@@ -1,11 +1,11 @@
 """A pod gets the priority of its PriorityClass, or of the one default class."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.objects import Json, dig, name_of
 
 
-class Priority(Plugin):
+class Priority(AdmissionPlugin):
     on_create = ("Pod", "PriorityClass")
     on_update = ("Pod", "PriorityClass")
     on_delete = ("PriorityClass",)

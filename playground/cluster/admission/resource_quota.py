@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from playground.cluster.admission.usage import Usage, add, in_scope, total, usage_of
-from playground.cluster.apiserver.admission import ANY_KIND, Attributes, Plugin
+from playground.cluster.apiserver.admission import ANY_KIND, AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.resource_quota import COMPUTE
 from playground.machinery.core.pod_spec import all_containers
@@ -13,7 +13,7 @@ from playground.machinery.objects import Json, dig, name_of, namespace_of
 from playground.machinery.quantity import parse_quantity
 
 
-class ResourceQuota(Plugin):
+class ResourceQuota(AdmissionPlugin):
     on_create = (ANY_KIND,)
     on_update = ("Service", "PersistentVolumeClaim")
 

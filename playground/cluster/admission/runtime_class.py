@@ -1,10 +1,10 @@
 """No RuntimeClass exists here, so a pod may neither name one nor state an overhead."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 
 
-class RuntimeClass(Plugin):
+class RuntimeClass(AdmissionPlugin):
     on_create = ("Pod",)
 
     def mutate(self, api: Reader, write: Attributes) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.kinds.service_account import ENFORCE_SECRETS
 from playground.machinery.core.pod_spec import all_containers
@@ -13,7 +13,7 @@ TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount"
 _AUTOMOUNT = "automountServiceAccountToken"
 
 
-class ServiceAccount(Plugin):
+class ServiceAccount(AdmissionPlugin):
     on_create = ("Pod",)
 
     def mutate(self, api: Reader, write: Attributes) -> None:

@@ -1,11 +1,11 @@
 """A new node is tainted until it is known to be ready."""
 
-from playground.cluster.apiserver.admission import Attributes, Plugin
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.taints import NOT_READY
 
 
-class TaintNodesByCondition(Plugin):
+class TaintNodesByCondition(AdmissionPlugin):
     on_create = ("Node",)
 
     def mutate(self, api: Reader, write: Attributes) -> None:

@@ -32,7 +32,7 @@ class Attributes(NamedTuple):
         return Forbidden.of(self.resource, metadata.get("name") or metadata.get("generateName") or "Unknown", why)
 
 
-class Plugin:
+class AdmissionPlugin:
     """It refuses a write by raising. All clusters share one instance, so it keeps no state."""
 
     on_create: ClassVar[tuple[str, ...]] = ()
@@ -54,8 +54,8 @@ class Plugin:
 class Chain:
     """Plugins in order, sorted beforehand by what they handle."""
 
-    def __init__(self, plugins: Sequence[Plugin]) -> None:
-        self._plugins: dict[tuple[Operation, str], list[Plugin]] = {}
+    def __init__(self, plugins: Sequence[AdmissionPlugin]) -> None:
+        self._plugins: dict[tuple[Operation, str], list[AdmissionPlugin]] = {}
         for operation in get_args(Operation):
             handled = {plugin: getattr(plugin, f"on_{operation}") for plugin in plugins}
             for kind in {ANY_KIND}.union(*handled.values()):
@@ -63,5 +63,5 @@ class Chain:
                     it for it in plugins if kind in handled[it] or ANY_KIND in handled[it]
                 ]
 
-    def plugins_for(self, operation: Operation, kind: str) -> Sequence[Plugin]:
+    def plugins_for(self, operation: Operation, kind: str) -> Sequence[AdmissionPlugin]:
         return self._plugins.get((operation, kind)) or self._plugins[operation, ANY_KIND]

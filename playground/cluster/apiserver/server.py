@@ -6,7 +6,7 @@ Results are the stored objects themselves, and must not be changed.
 from collections.abc import Callable, Mapping, Sequence
 
 from playground.cluster.apiserver import deletion, events, eviction
-from playground.cluster.apiserver.admission import Attributes, Chain, Plugin, Warn
+from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes, Chain, Warn
 from playground.cluster.apiserver.capacity import Capacity, check_storable
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.registry import Kind, Registry
@@ -210,14 +210,14 @@ class ApiServer(Reader):
             raise Conflict.of(resource, name_of(obj), _MODIFIED)
         return old
 
-    def _mutate(self, write: Attributes) -> Sequence[Plugin]:
+    def _mutate(self, write: Attributes) -> Sequence[AdmissionPlugin]:
         """Returns the plugins that handle the write."""
         plugins = self._admission.plugins_for(write.operation, write.resource.kind_id)
         for plugin in plugins:
             plugin.mutate(self, write)
         return plugins
 
-    def _validate(self, write: Attributes, plugins: Sequence[Plugin]) -> None:
+    def _validate(self, write: Attributes, plugins: Sequence[AdmissionPlugin]) -> None:
         for plugin in plugins:
             plugin.validate(self, write)
 

@@ -12,8 +12,8 @@ from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.reporter import SCHEDULER_NAME, Reporter
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot, pod_info
 from playground.cluster.scheduler.waiting import (
-    Attempt,
     ClusterChange,
+    FailedAttempt,
     NamespaceChange,
     NodeChange,
     PodChange,
@@ -180,7 +180,7 @@ class Scheduler(Controller):
         for plugin in PLUGINS:
             plugin.reserve(pod, snapshot.nodes[node_name], self.api)
         if delay := cycle.binding_delay(pod, snapshot):
-            self._waiting.attempts[pod.key] = Attempt(
+            self._waiting.attempts[pod.key] = FailedAttempt(
                 time_ms=self.api.clock.now_ms, revision=revision, plugins=[delay.plugin], event=""
             )
             self._reporter.nominate(pod.pod, node_name)
@@ -214,7 +214,7 @@ class Scheduler(Controller):
     ) -> None:
         last = self._waiting.attempts.get(pod.key)
         event = self._reporter.failed(pod.pod, message, last["event"] if last else "")
-        self._waiting.attempts[pod.key] = Attempt(
+        self._waiting.attempts[pod.key] = FailedAttempt(
             time_ms=self.api.clock.now_ms, revision=self.api.store.revision, plugins=plugins, event=event
         )
         self._reporter.set_unscheduled(pod.pod, reason, message, nominated)

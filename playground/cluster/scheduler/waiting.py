@@ -68,7 +68,7 @@ class StorageChange(NamedTuple):
 ClusterChange = NodeChange | PodChange | NamespaceChange | StorageChange
 
 
-class Attempt(TypedDict):
+class FailedAttempt(TypedDict):
     """A pod's last failed attempt."""
 
     time_ms: int
@@ -90,7 +90,7 @@ class Waiting:
 
     def __init__(self, memory: Json) -> None:
         self._memory = memory
-        self.attempts: dict[str, Attempt] = memory["attempts"]
+        self.attempts: dict[str, FailedAttempt] = memory["attempts"]
 
     def forget(self, key: str) -> None:
         self.attempts.pop(key, None)
@@ -120,11 +120,11 @@ class Waiting:
 
     def retry_next_instant(self, key: str, revision: int, now_ms: int) -> None:
         """For a pod whose turn has come, tried before or not, when there is no time left to compute it."""
-        attempt = self.attempts.setdefault(key, Attempt(time_ms=now_ms, revision=revision, plugins=[], event=""))
+        attempt = self.attempts.setdefault(key, FailedAttempt(time_ms=now_ms, revision=revision, plugins=[], event=""))
         attempt["flush_ms"], attempt["stale_since"] = now_ms + 1, revision
         self._memory["next_flush_ms"] = now_ms + 1
 
-    def _cause(self, attempt: Attempt, pod: PodInfo, changes: Sequence[ClusterChange], now_ms: int) -> int | None:
+    def _cause(self, attempt: FailedAttempt, pod: PodInfo, changes: Sequence[ClusterChange], now_ms: int) -> int | None:
         plugins = _plugins(attempt)
         for change in changes:
             if change.revision > attempt["revision"]:
@@ -133,7 +133,7 @@ class Waiting:
                 self._plan_flush(attempt, change.revision, now_ms)
         return attempt["stale_since"] if "flush_ms" in attempt and attempt["flush_ms"] <= now_ms else None
 
-    def _plan_flush(self, attempt: Attempt, revision: int, now_ms: int) -> None:
+    def _plan_flush(self, attempt: FailedAttempt, revision: int, now_ms: int) -> None:
         if "flush_ms" not in attempt:
             first_ms = _round_up(attempt["time_ms"] + FLUSH_AFTER_MS, FLUSH_TICK_MS)
             flush_ms = first_ms + _round_up(max(0, now_ms + 1 - first_ms), FLUSH_AFTER_MS)
@@ -141,7 +141,7 @@ class Waiting:
             self._memory["next_flush_ms"] = min(self.next_flush_ms or flush_ms, flush_ms)
 
 
-def _plugins(attempt: Attempt) -> list[Plugin]:
+def _plugins(attempt: FailedAttempt) -> list[Plugin]:
     return [_PLUGINS_BY_NAME[name] for name in attempt["plugins"]]
 
 

@@ -30,7 +30,7 @@ _SOURCE_NAMES = {"persistentVolumeClaim": "claimName", "configMap": "name", "sec
 Source = Annotated[str, shaped(r"\w+(=\S+)?", "Write it like emptyDir, or persistentVolumeClaim=data.")]
 
 
-class Program(Model):
+class WantedProgram(Model):
     image: Filled | None = Field(default=None, description="Its image, by any of its names. nginx:* is any tag.")
     command: Filled | None = Field(default=None, description="Its command and arguments, with or without sh -c.")
     mounts: dict[Filled, Source] = Field(default={}, description="Paths and volumes: {/data: persistentVolumeClaim=db}")
@@ -41,7 +41,7 @@ class Runs(GoalType):
     kinds: ClassVar[Kinds] = ("Pod", *WORKLOADS, "Job", "CronJob")
     rank = 2
 
-    runs: Program | None = Field(
+    runs: WantedProgram | None = Field(
         default=None, description="For a Pod or a workload: one container of it and of each pod: {image: nginx:1.27}"
     )
 
@@ -89,7 +89,7 @@ def logs_of(obj: Json, cluster: Cluster) -> list[str]:
     return ["\n".join(line.rstrip("\n") for line in cluster.containers.log(pod)) for pod in living]
 
 
-def _findings(program: Program, obj: Json, pod_spec: Json, container: Json) -> Iterator[Verdict]:
+def _findings(program: WantedProgram, obj: Json, pod_spec: Json, container: Json) -> Iterator[Verdict]:
     if program.image and not _is_image(container["image"], program.image):
         yield unmet(OTHER_IMAGE, obj, image=container["image"])
     if program.command and _words(command := command_of(container)) != _words(_SHELL.sub("", program.command)):

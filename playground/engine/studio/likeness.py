@@ -20,7 +20,7 @@ _GENERATED = re.compile(
 )
 
 
-class File(NamedTuple):
+class FileState(NamedTuple):
     kind: str
     text: str
     is_program: bool
@@ -32,10 +32,10 @@ def differences(one: Sandbox, other: Sandbox) -> list[str]:
     return sorted({name for name, _ in (ours - theirs) + (theirs - ours)})
 
 
-def files_of(sandbox: Sandbox) -> dict[str, File]:
+def files_of(sandbox: Sandbox) -> dict[str, FileState]:
     """By their paths from the home folder. Binary files and the copies of `kubectl edit` are left out."""
     return {
-        path.removeprefix(f"{HOME}/"): File(entry.file_type, text, bool(entry.mode & 0o100))
+        path.removeprefix(f"{HOME}/"): FileState(entry.file_type, text, bool(entry.mode & 0o100))
         for path, entry in sandbox.tree.items()
         if not path.startswith(EDIT_COPY) and (text := as_text(entry.content)) is not None
     }

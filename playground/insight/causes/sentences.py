@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.request import SETUP
-from playground.cluster.controllers.chronicle.entries import Entry
+from playground.cluster.controllers.chronicle.entries import ChronicleEntry
 from playground.cluster.controllers.chronicle.parents import is_by_owner
 from playground.insight.wording import say
 from playground.machinery.objects import split_key
@@ -66,7 +66,7 @@ _DELETIONS = {
 }
 
 
-def tell(chain: list[Entry]) -> list[Message]:
+def tell(chain: list[ChronicleEntry]) -> list[Message]:
     if not chain:
         return []
     note = chain[0]["note"]
@@ -79,7 +79,7 @@ def tell(chain: list[Entry]) -> list[Message]:
     return [opening, *(step for each in steps for step in each)]
 
 
-def _steps(entry: Entry, parent: Entry | None) -> Iterator[Message]:
+def _steps(entry: ChronicleEntry, parent: ChronicleEntry | None) -> Iterator[Message]:
     note = entry["note"]
     values = {"kind": entry["kind"], "name": split_key(entry["key"])[1], "actor": entry["actor"]} | note
     values |= dict(zip(("owner_kind", "owner"), entry["owner"], strict=False))
@@ -95,7 +95,7 @@ def _steps(entry: Entry, parent: Entry | None) -> Iterator[Message]:
             yield say(text, **values)
 
 
-def _owners_deed(entry: Entry, parent: Entry | None) -> list[str]:
+def _owners_deed(entry: ChronicleEntry, parent: ChronicleEntry | None) -> list[str]:
     note, owner_kind = entry["note"], entry["owner"][0]
     match entry["fact"]:
         case "created" if owner_kind == "DaemonSet" and "node" in note:
@@ -119,7 +119,7 @@ def _owners_deed(entry: Entry, parent: Entry | None) -> list[str]:
     return _deed(entry)
 
 
-def _deed(entry: Entry) -> list[str]:
+def _deed(entry: ChronicleEntry) -> list[str]:
     note = entry["note"]
     match entry["fact"]:
         case "created":
@@ -145,7 +145,7 @@ def _deed(entry: Entry) -> list[str]:
     return []
 
 
-def _deletion(entry: Entry) -> str:
+def _deletion(entry: ChronicleEntry) -> str:
     note = entry["note"]
     if "preemptor" in note:
         return PREEMPTED

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.controllers.chronicle.entries import ORDERS, Entries, Entry
+from playground.cluster.controllers.chronicle.entries import ORDERS, ChronicleEntry, Entries
 from playground.cluster.controllers.chronicle.facts import has_ready_address
 from playground.cluster.controllers.deployment.revisions import has_template_of
 from playground.cluster.controllers.deployment.status import FINISHED, TIMED_OUT
@@ -56,7 +56,7 @@ def standing_stories(cluster: Cluster, entries: Entries, uid: str | None = None)
                 yield Story(uid_of(obj), time_ms, kind, namespace_of(obj), name_of(obj), True, told)
 
 
-def _cause(entries: Entries, obj: Json) -> Entry | None:
+def _cause(entries: Entries, obj: Json) -> ChronicleEntry | None:
     if kind_id(obj) == "Deployment":
         return entries.last(uid_of(obj), "created", "new template")
     return entries.last(uid_of(obj), "emptied", *ORDERS)

@@ -2,7 +2,7 @@
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
-from playground.cluster.controllers.chronicle.entries import LOSSES, Entries, Entry, Fact
+from playground.cluster.controllers.chronicle.entries import LOSSES, ChronicleEntry, Entries, Fact
 from playground.insight.causes.sentences import tell
 from playground.insight.causes.standing import standing_stories
 from playground.insight.causes.story import Story
@@ -31,7 +31,7 @@ def recent_stories(cluster: Cluster, limit: int) -> tuple[Story, ...]:
     """Newest first. If there are too many, problems that still last are kept."""
     entries = _entries(cluster)
     origins: dict[int, object] = {}
-    groups: dict[object, list[Entry]] = {}
+    groups: dict[object, list[ChronicleEntry]] = {}
     continued = {entry["parent"] for entry in entries.by_revision.values() if entry["fact"] != "emptied"}
     for revision, entry in entries.by_revision.items():
         note = entry["note"]
@@ -56,7 +56,7 @@ def _entries(cluster: Cluster) -> Entries:
     return chronicler.entries
 
 
-def _story(entries: Entries, group: list[Entry]) -> Story:
+def _story(entries: Entries, group: list[ChronicleEntry]) -> Story:
     first = group[0]
     steps = tell(entries.chain(first))
     if len(group) > 1 and first["kind"] == "Pod":

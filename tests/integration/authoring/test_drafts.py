@@ -14,7 +14,7 @@ from playground.course.format.spec import Goal
 from playground.engine.studio import edits
 from playground.engine.studio.specs import spec_of
 from playground.engine.studio.wording import Wording
-from playground.engine.worker import DeadlinePassed
+from playground.engine.worker import WorkerTimedOut
 from playground.web import workers
 from playground.web.authoring import drafts
 from playground.web.authoring.models import Exercise
@@ -329,7 +329,7 @@ def test_a_start_that_overtaxes_its_worker_can_still_be_mended(author, monkeypat
 
     async def slow_replays(self, learner_id, task, *arguments, **options):
         if task.__name__ in ("failure_of", "goal_choices"):
-            raise DeadlinePassed
+            raise WorkerTimedOut
         return await call(self, learner_id, task, *arguments, **options)
 
     monkeypatch.setattr(workers.shared_pool, "call", slow_replays)

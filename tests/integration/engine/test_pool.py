@@ -10,7 +10,7 @@ import pytest
 from playground.engine import pool as pools
 from playground.engine import worker as workers
 from playground.engine.pool import Pool
-from playground.engine.worker import DeadlinePassed, Worker, WorkerDied
+from playground.engine.worker import Worker, WorkerDied, WorkerTimedOut
 from playground.limits import MIB
 from playground.rates import Allowance
 from tests.support.waiting import await_until
@@ -46,8 +46,8 @@ def no_standing_in(monkeypatch):
     [
         ((os.abort,), WorkerDied),
         ((bytearray, 2048 * MIB), WorkerDied),
-        ((sum, range(10**12)), DeadlinePassed),
-        ((signal.pause,), DeadlinePassed),
+        ((sum, range(10**12)), WorkerTimedOut),
+        ((signal.pause,), WorkerTimedOut),
     ],
     ids=["a crash", "too much memory", "too much computing", "a hang"],
 )
@@ -56,7 +56,7 @@ def test_a_task_that_ends_its_worker_fails_alone(pool, task, error):
         one, other = learner(0), learner(1)
         neighbour = await pool.call(other, os.getpid)
         failed, meanwhile = await asyncio.gather(
-            pool.call(one, *task, deadline_seconds=0.2 if error is DeadlinePassed else None),
+            pool.call(one, *task, deadline_seconds=0.2 if error is WorkerTimedOut else None),
             pool.call(other, os.getpid),
             return_exceptions=True,
         )
@@ -130,7 +130,7 @@ def test_whoever_computes_more_than_a_fair_share_gets_the_lowest_priority(pool, 
 
     async def scenario():
         greedy = learner(0)
-        with pytest.raises(DeadlinePassed):
+        with pytest.raises(WorkerTimedOut):
             await pool.call(greedy, sum, range(10**12), deadline_seconds=0.5)
         assert await pool.call(greedy, os.nice, 0) == 19
         assert await pool.call(learner(0), os.nice, 0) < 19

@@ -8,7 +8,7 @@ from django.db import connection
 
 from playground.engine import tasks
 from playground.engine.protocol import messages
-from playground.engine.worker import DeadlinePassed, WorkerDied
+from playground.engine.worker import WorkerDied, WorkerTimedOut
 from playground.host.output import Chunk
 from playground.sandbox.sandbox import Sandbox
 from playground.web.learn.models import Attempt, stored_lesson
@@ -105,7 +105,7 @@ def test_a_save_on_a_stale_version_is_refused():
         storage.save(attempt, stale)
 
 
-@pytest.mark.parametrize(("error", "words"), [(DeadlinePassed, "for 5 seconds"), (WorkerDied, "512 MiB")])
+@pytest.mark.parametrize(("error", "words"), [(WorkerTimedOut, "for 5 seconds"), (WorkerDied, "512 MiB")])
 def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypatch, error, words):
     attempt, real_run = begin(), tasks.run
 

@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 from playground.engine import tasks
 from playground.engine.protocol import messages
-from playground.engine.worker import DeadlinePassed, WorkerDied
+from playground.engine.worker import WorkerDied, WorkerTimedOut
 from playground.web.learn.service.attempts import AttemptService
 from playground.web.learn.sockets import tab, viewer
 from playground.web.learn.stored import storage
@@ -49,7 +49,7 @@ def test_the_prompt_arrives_though_workers_die_during_a_look(monkeypatch, deaths
 
 def test_a_pod_is_inspected_though_its_fixes_take_too_long(monkeypatch):
     def too_slow(*_):
-        raise DeadlinePassed
+        raise WorkerTimedOut
 
     monkeypatch.setattr(tasks, "fixes", too_slow)
     attempt = begin()

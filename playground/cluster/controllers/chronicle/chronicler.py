@@ -5,7 +5,7 @@ from functools import cached_property
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
-from playground.cluster.controllers.chronicle.entries import NEWEST_KEPT, Entries, Entry, Fact
+from playground.cluster.controllers.chronicle.entries import NEWEST_KEPT, ChronicleEntry, Entries, Fact
 from playground.cluster.controllers.chronicle.facts import WORKLOADS, fact_of
 from playground.cluster.controllers.chronicle.parents import parent_of
 from playground.cluster.controllers.daemon_set.template import target_node
@@ -59,7 +59,7 @@ class Chronicler(Controller):
         if not obj:
             return
         request, owner = change.request, controller_of(obj)
-        entry = Entry(
+        entry = ChronicleEntry(
             revision=change.revision,
             time_ms=self.api.clock.now_ms,
             actor=request.field_manager,

@@ -18,7 +18,7 @@ LOSSES: tuple[Fact, ...] = ("deleted", "released", "failed", "succeeded")
 NEWEST_KEPT = 300
 
 
-class Entry(TypedDict):
+class ChronicleEntry(TypedDict):
     revision: int
     time_ms: int
     actor: str
@@ -35,31 +35,31 @@ class Entry(TypedDict):
 
 
 class Entries:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.by_revision: dict[int, Entry] = {}
-        self._by_uid: dict[str, list[Entry]] = defaultdict(list)
-        self._by_owner: dict[str, list[Entry]] = defaultdict(list)
+    def __init__(self, entries: Iterable[ChronicleEntry]) -> None:
+        self.by_revision: dict[int, ChronicleEntry] = {}
+        self._by_uid: dict[str, list[ChronicleEntry]] = defaultdict(list)
+        self._by_owner: dict[str, list[ChronicleEntry]] = defaultdict(list)
         for entry in entries:
             self.add(entry)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: ChronicleEntry) -> None:
         self.by_revision[entry["revision"]] = entry
         self._by_uid[entry["uid"]].append(entry)
         if entry["owner"] and entry["kind"] == "Pod" and entry["fact"] in (*LOSSES, "adopted"):
             self._by_owner[entry["owner"][2]].append(entry)
 
-    def about(self, uid: str, *facts: Fact) -> Iterator[Entry]:
+    def about(self, uid: str, *facts: Fact) -> Iterator[ChronicleEntry]:
         """Newest first."""
         return (entry for entry in reversed(self._by_uid.get(uid, ())) if entry["fact"] in facts)
 
-    def last(self, uid: str, *facts: Fact) -> Entry | None:
+    def last(self, uid: str, *facts: Fact) -> ChronicleEntry | None:
         return next(self.about(uid, *facts), None)
 
-    def losses_and_gains(self, owner_uid: str) -> Iterator[Entry]:
+    def losses_and_gains(self, owner_uid: str) -> Iterator[ChronicleEntry]:
         """How an owner lost or adopted pods, newest first."""
         return reversed(self._by_owner.get(owner_uid, ()))
 
-    def chain(self, entry: Entry | None) -> list[Entry]:
+    def chain(self, entry: ChronicleEntry | None) -> list[ChronicleEntry]:
         """From the first cause to this entry."""
         chain = []
         while entry:
@@ -67,7 +67,7 @@ class Entries:
             entry = self.by_revision.get(entry["parent"])
         return chain[::-1]
 
-    def worth_keeping(self, living: Container[str]) -> list[Entry]:
+    def worth_keeping(self, living: Container[str]) -> list[ChronicleEntry]:
         """The newest, the last of each fact about an object that still exists, and whatever explains those."""
         entries = list(self.by_revision.values())
         lasts = {(entry["uid"], entry["fact"]): entry for entry in entries if entry["uid"] in living}
@@ -77,5 +77,5 @@ class Entries:
         return [entry for entry in entries if entry["revision"] in kept]
 
 
-def newest(*entries: Entry | None) -> Entry | None:
+def newest(*entries: ChronicleEntry | None) -> ChronicleEntry | None:
     return max(filter(None, entries), key=lambda entry: entry["revision"], default=None)

@@ -8,18 +8,18 @@ from itertools import islice
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Cause
-from playground.cluster.controllers.chronicle.entries import LOSSES, ORDERS, Entries, Entry, Fact, newest
+from playground.cluster.controllers.chronicle.entries import LOSSES, ORDERS, ChronicleEntry, Entries, Fact, newest
 from playground.machinery.objects import Json, dig, namespace_of
 
 NODE_CHANGES: tuple[Fact, ...] = ("created", "deleted", "relabelled", "tainted", "untainted")
 _LOSSES_SEARCHED = 50
 
 
-def is_by_owner(entry: Entry) -> bool:
+def is_by_owner(entry: ChronicleEntry) -> bool:
     return bool(entry["owner"]) and entry["actor"] == f"{entry['owner'][0].lower()}-controller"
 
 
-def parent_of(api: Reader, entries: Entries, entry: Entry, obj: Json, cause: Cause) -> Entry | None:
+def parent_of(api: Reader, entries: Entries, entry: ChronicleEntry, obj: Json, cause: Cause) -> ChronicleEntry | None:
     fact, uid = entry["fact"], entry["uid"]
     if entry["kind"] == "Node":
         causes: tuple[Fact, ...] = ("not ready",) if fact == "tainted" else ()
@@ -37,7 +37,7 @@ def parent_of(api: Reader, entries: Entries, entry: Entry, obj: Json, cause: Cau
     return _outsiders_reason(api, entries, entry, obj) or _waker(api, entries, cause)
 
 
-def _owners_reason(api: Reader, entries: Entries, entry: Entry) -> Entry | None:
+def _owners_reason(api: Reader, entries: Entries, entry: ChronicleEntry) -> ChronicleEntry | None:
     fact, uid, (owner_kind, _, owner_uid) = entry["fact"], entry["uid"], entry["owner"]
     order = entries.last(owner_uid, *ORDERS)
     if entry["kind"] != "Pod":
@@ -60,7 +60,7 @@ def _owners_reason(api: Reader, entries: Entries, entry: Entry) -> Entry | None:
     return newest(order, on_node, *losses[:1])
 
 
-def _outsiders_reason(api: Reader, entries: Entries, entry: Entry, obj: Json) -> Entry | None:
+def _outsiders_reason(api: Reader, entries: Entries, entry: ChronicleEntry, obj: Json) -> ChronicleEntry | None:
     note = entry["note"]
     if "preemptor_uid" in note:
         return entries.last(note["preemptor_uid"], "created")
@@ -75,7 +75,7 @@ def _outsiders_reason(api: Reader, entries: Entries, entry: Entry, obj: Json) ->
     return None
 
 
-def _waker(api: Reader, entries: Entries, cause: Cause) -> Entry | None:
+def _waker(api: Reader, entries: Entries, cause: Cause) -> ChronicleEntry | None:
     """The nearest entry among the writes that set this one off."""
     for write in reversed(api.store.writes):
         if isinstance(cause, str) or cause in entries.by_revision:

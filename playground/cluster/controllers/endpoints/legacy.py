@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.endpoints.members import (
     TRIGGER_TIME,
-    Member,
+    EndpointMember,
     MembersController,
     Port,
     identity_of,
@@ -45,14 +45,14 @@ class EndpointController(MembersController):
             self.api.delete("Endpoints", *split_key(key))
         return super().reconcile(key)
 
-    def member(self, service: Json, pod: Json) -> Member | None:
+    def member(self, service: Json, pod: Json) -> EndpointMember | None:
         publishes_all, ports = service["spec"].get("publishNotReadyAddresses", False), ports_of(service, pod)
         if (is_terminating(pod) and not publishes_all) or ("ports" in service["spec"] and not ports):
             return None
         entry = identity_of(service, pod) | {"ip": pod_address(pod)}
-        return Member(ports, entry, publishes_all or has_condition(pod, "Ready"))
+        return EndpointMember(ports, entry, publishes_all or has_condition(pod, "Ready"))
 
-    def publish(self, service: Json, members: list[Member], annotations: Json) -> None:
+    def publish(self, service: Json, members: list[EndpointMember], annotations: Json) -> None:
         labels = inherited_labels(service) | {"endpoints.kubernetes.io/managed-by": self.name}
         subsets = _subsets(members)
         old = self.api.find("Endpoints", namespace_of(service), name_of(service))
@@ -69,13 +69,13 @@ class EndpointController(MembersController):
             )
 
 
-def _subsets(members: list[Member]) -> list[Json]:
+def _subsets(members: list[EndpointMember]) -> list[Json]:
     """Ports that lead to the same addresses share a subset."""
-    behind: dict[Port | None, list[Member]] = {}
+    behind: dict[Port | None, list[EndpointMember]] = {}
     for member in sorted(members, key=lambda member: member.entry["ip"]):
         for port in member.ports or (None,):
             behind.setdefault(port, []).append(member)
-    groups: list[tuple[list[Member], list[Port]]] = []
+    groups: list[tuple[list[EndpointMember], list[Port]]] = []
     for port, listed in behind.items():
         ports = next((ports for others, ports in groups if others == listed), None)
         if ports is None:
@@ -84,7 +84,7 @@ def _subsets(members: list[Member]) -> list[Json]:
     return [_subset(*group) for group in groups]
 
 
-def _subset(members: list[Member], ports: list[Port]) -> Json:
+def _subset(members: list[EndpointMember], ports: list[Port]) -> Json:
     shown = [port.as_json() for port in sorted(ports, key=endpoints_rank)]
     fields = {
         "addresses": [member.entry for member in members if member.is_ready],

@@ -41,7 +41,7 @@ class Port(NamedTuple):
         return {key: value for key, value in fields.items() if value is not None}
 
 
-class Member(NamedTuple):
+class EndpointMember(NamedTuple):
     ports: tuple[Port, ...]
     entry: Json
     """The pod as it is listed."""
@@ -57,14 +57,14 @@ class MembersController(Controller):
     def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self._backoff = Backoff(self)
-        self._members: dict[str, dict[str, Member]] = {}
+        self._members: dict[str, dict[str, EndpointMember]] = {}
 
     @abstractmethod
-    def member(self, service: Json, pod: Json) -> Member | None:
+    def member(self, service: Json, pod: Json) -> EndpointMember | None:
         """How a selected pod that has an address is listed, if at all."""
 
     @abstractmethod
-    def publish(self, service: Json, members: list[Member], annotations: Json) -> None: ...
+    def publish(self, service: Json, members: list[EndpointMember], annotations: Json) -> None: ...
 
     def keys(self, change: Change) -> Iterator[str]:
         yield from self._backoff.keys_to_wake(change)
@@ -99,7 +99,7 @@ class MembersController(Controller):
     def forget_members(self) -> None:
         self._members.clear()
 
-    def _listed(self, service: Json, pod: Json | None) -> Member | None:
+    def _listed(self, service: Json, pod: Json | None) -> EndpointMember | None:
         return self.member(service, pod) if pod and pod_address(pod) and _leads_to(service, pod) else None
 
     def _note_service(self, change: Change) -> None:

@@ -6,7 +6,7 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff
-from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, Member, Port
+from playground.cluster.controllers.endpoints.members import TRIGGER_TIME, EndpointMember, Port
 from playground.cluster.controllers.endpoints.slicing import MANAGED_BY, Slices, by_ports
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.networking.syntax import family_of
@@ -80,7 +80,7 @@ def _source_key(endpoint_slice: Json) -> str | None:
     return f"{namespace_of(endpoint_slice)}/{labels[SERVICE_NAME]}" if is_mirror else None
 
 
-def _members(endpoints: Json) -> Iterator[Member]:
+def _members(endpoints: Json) -> Iterator[EndpointMember]:
     for subset in endpoints.get("subsets", ()):
         ports = tuple(
             sorted(
@@ -91,4 +91,6 @@ def _members(endpoints: Json) -> Iterator[Member]:
         for key, ready in (("addresses", True), ("notReadyAddresses", False)):
             for address in subset.get(key, ()):
                 entry = {field: value for field, value in address.items() if field != "ip"}
-                yield Member(ports, entry | {"addresses": [address["ip"]], "conditions": {"ready": ready}}, ready)
+                yield EndpointMember(
+                    ports, entry | {"addresses": [address["ip"]], "conditions": {"ready": ready}}, ready
+                )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.controllers.endpoints.members import (
-    Member,
+    EndpointMember,
     MembersController,
     identity_of,
     inherited_labels,
@@ -43,7 +43,7 @@ class EndpointSliceController(MembersController):
             self.forget_members()
             yield from self.api.store.of_kind("Service")
 
-    def member(self, service: Json, pod: Json) -> Member | None:
+    def member(self, service: Json, pod: Json) -> EndpointMember | None:
         spec, node_name = service["spec"], pod["spec"].get("nodeName", "")
         zone, publishes_all = _zone(self.api.find("Node", "", node_name)), spec.get("publishNotReadyAddresses", False)
         if zone is None and not publishes_all:
@@ -57,9 +57,9 @@ class EndpointSliceController(MembersController):
             near = {"forNodes": node_name if distribution == "PreferSameNode" else "", "forZones": zone}
             if hints := {key: [{"name": name}] for key, name in near.items() if name}:
                 entry["hints"] = hints
-        return Member(ports_of(service, pod), entry, ready)
+        return EndpointMember(ports_of(service, pod), entry, ready)
 
-    def publish(self, service: Json, members: list[Member], annotations: Json) -> None:
+    def publish(self, service: Json, members: list[EndpointMember], annotations: Json) -> None:
         labels = inherited_labels(service) | {MANAGED_BY: MANAGER, SERVICE_NAME: name_of(service)}
         if is_terminating(service):
             return

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from playground.cluster.apiserver.internal_client import InternalClient
-from playground.cluster.controllers.endpoints.members import Member, Port, with_metadata
+from playground.cluster.controllers.endpoints.members import EndpointMember, Port, with_metadata
 from playground.cluster.controllers.endpoints.port_order import slice_rank
 from playground.cluster.controllers.ownership import controller_reference
 from playground.machinery.objects import Json, labels_of, name_of, namespace_of
@@ -78,7 +78,7 @@ class Slices:
             self.api.update_prepared(with_metadata(old, self.labels, self.annotations) | content)
 
 
-def by_ports(members: list[Member]) -> dict[tuple[Port, ...], list[Json]]:
+def by_ports(members: list[EndpointMember]) -> dict[tuple[Port, ...], list[Json]]:
     groups: dict[tuple[Port, ...], list[Json]] = {}
     for member in members:
         groups.setdefault(member.ports, []).append(member.entry)

@@ -6,7 +6,7 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.backoff import Backoff, earliest
-from playground.cluster.controllers.job.sync import COMPONENT, TRACKING, Sync, is_tracked
+from playground.cluster.controllers.job.sync import COMPONENT, TRACKING, JobSync, is_tracked
 from playground.cluster.controllers.ownership import Claims, disown, drop_finalizer, find_controller, selects
 from playground.cluster.controllers.pods import is_closing
 from playground.cluster.kinds.job.job import outcome_of
@@ -63,7 +63,7 @@ class JobController(Controller):
         state = self.memory.setdefault(key, {})
         if state.get("due_ms", 0) <= self.api.clock.now_ms:
             state.pop("due_ms", None)
-            sync = Sync(self.api, job, self._uncounted_pods(job), state.setdefault("streaks", {}))
+            sync = JobSync(self.api, job, self._uncounted_pods(job), state.setdefault("streaks", {}))
             if not is_closing(self.api, namespace_of(job)):
                 sync.run()
             retry_ms = self._backoff.retry_at_ms(key, sync.error)

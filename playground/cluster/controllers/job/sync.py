@@ -5,7 +5,7 @@ from itertools import islice, repeat
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.controllers.backoff import earliest
-from playground.cluster.controllers.job.tally import COMPLETION_INDEX, JobVerdict, Tally, index_of
+from playground.cluster.controllers.job.tally import COMPLETION_INDEX, JobTally, JobVerdict, index_of
 from playground.cluster.controllers.ownership import drop_finalizer
 from playground.cluster.controllers.pods import create_pods, delete_pods
 from playground.cluster.controllers.template_hash import with_labels
@@ -27,13 +27,13 @@ def is_tracked(pod: Json) -> bool:
     return TRACKING in pod["metadata"].get("finalizers", ())
 
 
-class Sync:
+class JobSync:
     def __init__(self, api: InternalClient, job: Json, pods: list[Json], streaks: Json) -> None:
         self._api, self._job, self._spec = api, job, job["spec"]
         self._pods = pods
         self._active = list(filter(is_active, pods))
         self._terminating = [pod for pod in pods if is_terminating(pod) and not has_ended(pod)]
-        self._tally = Tally(job, streaks)
+        self._tally = JobTally(job, streaks)
         self._status: Json = job["status"] | {"conditions": list(conditions_of(job))}
         self._created = 0
         self.error: StatusError | None = None

@@ -20,7 +20,7 @@ class JobVerdict(NamedTuple):
     message: str
 
 
-class Tally:
+class JobTally:
     """`streaks` is the controller's memory of failures: for the whole Job under "", or else by index."""
 
     def __init__(self, job: Json, streaks: Json) -> None:

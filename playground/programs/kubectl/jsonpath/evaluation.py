@@ -91,7 +91,7 @@ class JsonPath:
 
     def _run_step(self, step: syntax.Step, values: list[Any]) -> Iterable[Any]:
         match step:
-            case syntax.Field(name):
+            case syntax.FieldStep(name):
                 found = [value[name] for value in values if isinstance(value, dict) and name in value]
                 if values and not found and not self._allow_missing_keys:
                     raise _MissingKeyError(f"{name} is not found")

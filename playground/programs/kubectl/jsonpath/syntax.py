@@ -21,7 +21,7 @@ class Identifier:
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldStep:
     name: str
 
 
@@ -55,7 +55,7 @@ class Filter:
     right: "Action"
 
 
-Step = Literal | Identifier | Field | Wildcard | Recursive | Slice | Union | Filter
+Step = Literal | Identifier | FieldStep | Wildcard | Recursive | Slice | Union | Filter
 Action = list[Step]
 
 _RELAXED = re.compile(r"\{\.?([^{}]+)\}|\.?([^{}]+)")
@@ -138,7 +138,7 @@ def _parse_step(text: str, at: int) -> tuple[Action, int]:
     if number := _NUMBER.match(text, at):
         return [Literal(_number(number[0]))], number.end()
     if character == "." and (name := _NAME.match(text, at + 1)):
-        return [Wildcard() if name[0] == "*" else Field(name[0].replace("\\", ""))], name.end()
+        return [Wildcard() if name[0] == "*" else FieldStep(name[0].replace("\\", ""))], name.end()
     if _is_word(character) and (name := _NAME.match(text, at)):
         return [Literal(name[0] == "true") if name[0] in ("true", "false") else Identifier(name[0])], name.end()
     shown = f" '{character}'" if character.isprintable() else ""

@@ -13,7 +13,7 @@ from playground.limits import Limits
 from playground.machinery.go.json_syntax import plain_number
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError, too_deep
 from playground.programs.kubectl.manifests.scalars import Scalar, resolve
-from playground.programs.kubectl.manifests.tally import DOCUMENT_VALUES, Tally
+from playground.programs.kubectl.manifests.tally import DOCUMENT_VALUES, ValueCount
 
 TAG_PREFIX = "tag:yaml.org,2002:"
 TAGS = {type(None): "null", bool: "bool", int: "int", float: "float", str: "str"}
@@ -38,7 +38,7 @@ class MergeKey(str):
     """An unquoted `<<`."""
 
 
-def compose(text: str, limits: Limits, tally: Tally) -> Any:
+def compose(text: str, limits: Limits, tally: ValueCount) -> Any:
     """The first document of the text, with sorted keys; None if it is empty."""
     try:
         return _expand(_Composer(text, limits, tally).document())
@@ -68,7 +68,7 @@ def _at_line(line: int) -> str:
 
 
 class _Composer:
-    def __init__(self, text: str, limits: Limits, tally: Tally) -> None:
+    def __init__(self, text: str, limits: Limits, tally: ValueCount) -> None:
         tally.add(DOCUMENT_VALUES)
         self.tally = tally
         self.events = iter(yaml.parse(text, yaml.CSafeLoader))

@@ -5,14 +5,14 @@ from typing import Any
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import JsonError, JsonReader
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError, too_deep
-from playground.programs.kubectl.manifests.tally import DOCUMENT_VALUES, Tally
+from playground.programs.kubectl.manifests.tally import DOCUMENT_VALUES, ValueCount
 
 
 class BoundedJsonReader(JsonReader):
     def __init__(self, text: str, limits: Limits) -> None:
         super().__init__(text)
         self._limits = limits
-        self._tally = Tally()
+        self._tally = ValueCount()
 
     def check(self, first: str, depth: int) -> None:
         self._tally.add(1 if depth else DOCUMENT_VALUES)

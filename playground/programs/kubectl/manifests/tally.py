@@ -7,7 +7,7 @@ DOCUMENT_VALUES = 10
 """What starting a document counts as."""
 
 
-class Tally:
+class ValueCount:
     def __init__(self) -> None:
         self._values = 0
 

@@ -9,7 +9,7 @@ from playground.machinery.go.json_syntax import JsonError, JsonSyntaxError
 from playground.programs.kubectl.manifests.composer import compose
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.json import BoundedJsonReader, load_json
-from playground.programs.kubectl.manifests.tally import Tally
+from playground.programs.kubectl.manifests.tally import ValueCount
 
 __all__ = ["ManifestSyntaxError", "load_documents", "load_value", "looks_like_json"]
 
@@ -27,7 +27,7 @@ def load_documents(content: bytes, limits: Limits) -> Iterator[Any]:
 
 def load_value(text: str, limits: Limits) -> Any:
     """One value, such as a patch. Text that starts with a brace must be strict JSON."""
-    return load_json(text, limits) if looks_like_json(text) else compose(text, limits, Tally())
+    return load_json(text, limits) if looks_like_json(text) else compose(text, limits, ValueCount())
 
 
 def looks_like_json(text: str) -> bool:
@@ -57,7 +57,7 @@ def _json_documents(text: str, limits: Limits) -> Iterator[Any]:
 
 
 def _yaml_documents(text: str, limits: Limits) -> Iterator[Any]:
-    tally = Tally()
+    tally = ValueCount()
     for document in _split(text):
         try:
             value = compose(document, limits, tally)

@@ -14,7 +14,7 @@ from playground.programs.jobs import Editor
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
 from playground.sandbox.terminal.editor import file_text
-from playground.sandbox.terminal.editor.page_writes import EXISTS, Refused, replying, tell, write_file
+from playground.sandbox.terminal.editor.page_writes import EXISTS, WriteRefused, replying, tell, write_file
 from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 from playground.sandbox.witness import finish_witnessed_edit
@@ -67,7 +67,7 @@ class Editing:
         present = self._text_of(path) if save.follows_close and not is_open_again else None
         expected = save.base, file_text.checksum(save.text)
         if present is None or file_text.checksum(file_text.shown(present)) not in expected:
-            raise Refused("closed", NO_EDITOR, path)
+            raise WriteRefused("closed", NO_EDITOR, path)
         if self._write(path, save, like=present) != present:
             tell(self._recorder, SAVED_LATE, path)
         return None
@@ -78,10 +78,10 @@ class Editing:
         present = self._text_of(path)
         if present is not None and not save.replaces:
             if save.base is None and save.path:
-                raise Refused("exists", EXISTS, path)
+                raise WriteRefused("exists", EXISTS, path)
             shown = file_text.shown(present)
             if shown != text and save.base not in (None, file_text.checksum(shown)):
-                raise Refused("changed", HAS_CHANGED, path)
+                raise WriteRefused("changed", HAS_CHANGED, path)
         stored = file_text.stored_like(like, text)
         write_file(self._shell, path, stored.encode())
         return stored

@@ -15,7 +15,7 @@ from playground.sandbox.terminal.recorder import FrameRecorder
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
 
 
-class Refused(Stop):
+class WriteRefused(Stop):
     """The page can ask the learner what to do about it."""
 
     def __init__(self, reason: Literal["exists", "changed", "closed"], explanation: str, path: str) -> None:
@@ -34,7 +34,7 @@ def replying(shell: Shell[InputContext], recorder: FrameRecorder) -> Iterator[No
 
     try:
         yield
-    except Refused as refused:
+    except WriteRefused as refused:
         reply(refused.reason, path=refused.path)
         tell(recorder, refused.explanation, refused.path)
         raise

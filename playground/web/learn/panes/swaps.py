@@ -10,7 +10,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from playground.web.keyed import Keyed
+from playground.web.keyed import CacheKey
 
 _NOTHING = object()
 LARGEST_SHARED_BYTES = 500
@@ -22,11 +22,11 @@ def render_piece(template: str, **context: Any) -> str:
 
 def render_shared(template: str, key: Hashable, **context: Any) -> str:
     """For a piece that many learners see alike. Contexts that render differently must have different keys."""
-    return _render_shared(template, get_language(), Keyed(key, context))
+    return _render_shared(template, get_language(), CacheKey(key, context))
 
 
 @lru_cache(maxsize=4096)
-def _render_shared(template: str, language: str, context: Keyed[dict[str, Any]]) -> str:
+def _render_shared(template: str, language: str, context: CacheKey[dict[str, Any]]) -> str:
     return render_piece(template, **context.value)
 
 

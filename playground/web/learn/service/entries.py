@@ -7,7 +7,7 @@ from django.conf import settings
 
 from playground.engine import tasks
 from playground.engine.protocol import file_messages, messages
-from playground.engine.worker import DeadlinePassed, WorkerError
+from playground.engine.worker import WorkerError, WorkerTimedOut
 from playground.host.output import Chunk
 from playground.messages import N_
 from playground.web.learn.models import Attempt
@@ -43,7 +43,7 @@ def failure(
     attempt: Attempt, command: messages.SandboxMessage, prompt: str, error: WorkerError
 ) -> storage.CommandRecord:
     values = {"seconds": str(settings.LIMITS.compute_seconds), "mib": str(settings.WORKER_MEMORY_MIB)}
-    tip = Chunk("tip", TOO_SLOW if isinstance(error, DeadlinePassed) else CRASHED, values=values)
+    tip = Chunk("tip", TOO_SLOW if isinstance(error, WorkerTimedOut) else CRASHED, values=values)
     echo = [Chunk("input", command.text, prompt)] if isinstance(command, messages.Line) else []
     return storage.CommandRecord(
         id=command.id,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from playground.course.format.lesson import Lesson
 from playground.course.format.rendering import LessonPage, render
-from playground.web.keyed import Keyed
+from playground.web.keyed import CacheKey
 from playground.web.learn.course import current_course
 from playground.web.learn.models import LessonVersion
 from playground.web.learn.stored import sql
@@ -19,21 +19,21 @@ def store(lesson: Lesson) -> str:
 
 
 def page_of(lesson: Lesson, language: str) -> LessonPage:
-    return _page_of(Keyed(lesson.digest, lesson), language)
+    return _page_of(CacheKey(lesson.digest, lesson), language)
 
 
 def for_worker(lesson: Lesson | None) -> str | None:
     """As JSON, without the texts, which are most of it."""
-    return _for_worker(Keyed(lesson.digest, lesson)) if lesson else None
+    return _for_worker(CacheKey(lesson.digest, lesson)) if lesson else None
 
 
 @lru_cache(maxsize=1024)
-def _page_of(lesson: Keyed[Lesson], language: str) -> LessonPage:
+def _page_of(lesson: CacheKey[Lesson], language: str) -> LessonPage:
     return render(lesson.value, language)
 
 
 @lru_cache(maxsize=256)
-def _for_worker(lesson: Keyed[Lesson]) -> str:
+def _for_worker(lesson: CacheKey[Lesson]) -> str:
     return lesson.value.model_copy(update={"texts": {}}).model_dump_json(exclude_defaults=True)
 
 

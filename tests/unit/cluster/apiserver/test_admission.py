@@ -2,7 +2,7 @@
 
 import pytest
 
-from playground.cluster.apiserver.admission import ANY_KIND, Chain, Plugin
+from playground.cluster.apiserver.admission import ANY_KIND, AdmissionPlugin, Chain
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
@@ -16,7 +16,7 @@ from playground.machinery.errors import Conflict, Forbidden, Invalid
 SETTINGS = {"kind": "ConfigMap", "metadata": {"name": "settings", "namespace": "default"}}
 
 
-class Spy(Plugin):
+class Spy(AdmissionPlugin):
     def __init__(self, name, seen, **handled):
         self.name, self.seen = name, seen
         vars(self).update(handled)
@@ -56,7 +56,7 @@ def test_an_invalid_object_is_mutated_but_reaches_no_validating_plugin():
 
 
 def test_a_prepared_update_is_admitted_with_its_request_and_checked_for_conflicts():
-    class Frozen(Plugin):
+    class Frozen(AdmissionPlugin):
         on_update = ("ConfigMap",)
 
         def validate(self, api, write):
