@@ -39,6 +39,9 @@ function numbered() {
   return all.sort((a, b) => a.number - b.number);
 }
 
+// So that a line typed straight after a reload goes to the same terminal.
+const remember = () => sessionStorage.setItem(KEY, JSON.stringify({ numbers: listed.map(({ id, number }) => [id, number]), recent }));
+
 function update() {
   const closing = waiting("close-terminal").map(terminalOf);
   const before = JSON.stringify([terminals, active?.id]);
@@ -49,7 +52,7 @@ function update() {
   if (isSwitch) for (const listener of listeners.leave) listener();
   [active, recent] = [order[0], order.map(({ id }) => id)];
   addressTo(active.id);
-  sessionStorage.setItem(KEY, JSON.stringify({ numbers: listed.map(({ id, number }) => [id, number]), recent }));
+  remember();
   for (const listener of [...listeners.change, ...(isSwitch ? listeners.enter : [])]) listener();
 }
 
@@ -73,6 +76,7 @@ export function openTerminal() {
 onSignal("terminals", (news) => {
   listed = news.terminals;
   update();
+  remember();
 });
 onSignal("outbox", update);
 update();
