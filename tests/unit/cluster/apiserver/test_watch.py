@@ -100,3 +100,14 @@ def test_a_copy_can_be_watched_from_where_it_was_made(cluster, client):
     assert [event.obj["metadata"]["name"] for event in other.watch("ConfigMap", "default", start)] == ["b"]
     with pytest.raises(Expired):
         other.watch("ConfigMap", "default", earlier)
+
+
+def test_a_pod_is_marked_before_it_is_removed(client):
+    client.create("Pod", "default", {"metadata": {"name": "p"}, "spec": {"containers": [{"name": "c", "image": "i"}]}})
+    start = client.resource_version
+    client.delete("Pod", "default", "p", grace_seconds=0)
+    events = client.watch("Pod", "default", start, as_table=True)
+    assert [(event.type, event.table.rows[0].cells[2]) for event in events] == [
+        ("MODIFIED", "Terminating"),
+        ("DELETED", "Terminating"),
+    ]

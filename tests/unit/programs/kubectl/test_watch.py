@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from playground.cluster.apiserver import change_log
 from playground.cluster.cluster import Cluster
 from playground.machinery.errors import Expired
 from playground.sandbox.inputs import Line
@@ -112,3 +113,16 @@ def test_a_sandbox_keeps_no_past_objects_between_inputs():
     sandbox.advance_to(sandbox.cluster.now_ms + 60_000)
     with pytest.raises(Expired):
         sandbox.cluster.client().watch("Pod", "default", start)
+
+
+def test_a_watch_that_falls_behind_the_log_says_so(monkeypatch):
+    monkeypatch.setattr(change_log, "BYTES_KEPT", 0)
+    _, outcome = begun(f"{ROLLOUT}; timeout 20 kubectl get pods -w")
+    assert outcome.status == 1
+    assert outcome.chunks[-1].text.startswith("Error from server (Expired): too old resource version: ")
+
+
+def test_rollout_status_lists_again_when_it_falls_behind(monkeypatch):
+    monkeypatch.setattr(change_log, "BYTES_KEPT", 0)
+    _, outcome = begun(f"{ROLLOUT}; kubectl rollout status deploy/web")
+    assert stdout_of(outcome).endswith('deployment "web" successfully rolled out\n')
