@@ -21,7 +21,8 @@ def button(tab, number):
 
 def add(tab):
     tab.page.locator("[data-open-terminal]:visible").last.click()
-    return tab.wait_until_saved()
+    tab.shows("All terminals share")
+    return tab
 
 
 def expect_active(tab, number):
