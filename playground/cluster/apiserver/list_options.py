@@ -32,6 +32,8 @@ class ListOptions(NamedTuple):
         return next((each.value for each in self.fields if each.field == "metadata.name" and each.equal), "")
 
     def predicate(self, strategy: Strategy) -> Callable[[Json], bool]:
+        if not (any(self.labels.values()) or self.fields):
+            return lambda obj: True
         labels, readers = self.labels, [(strategy.field_reader(each.field), each) for each in self.fields]
         return lambda obj: (
             matches(labels, labels_of(obj)) and all((read(obj) == each.value) == each.equal for read, each in readers)

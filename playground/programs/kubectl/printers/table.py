@@ -40,17 +40,18 @@ class TablePrinter:
                 + [key.rpartition("/")[2].upper() for key in flags["label-columns"]]
                 + ["LABELS"] * flags["show-labels"]
             )
+        label_columns, shows_labels = flags["label-columns"], flags["show-labels"]
         for all_cells, obj in table.rows:
             cells = [all_cells[at] for at in shown]
-            if "NAME" in headers:
+            if self._name_prefix and "NAME" in headers:
                 cells[headers.index("NAME")] = self._name_prefix + cells[headers.index("NAME")]
             labels = labels_of(obj)
             lines.append(
                 [watch_event.ljust(_WATCH_EVENT_WIDTH)] * bool(watch_event)
                 + [namespace_of(obj)] * self._with_namespace
                 + [escape_terminal(_LINE_BREAK.sub("...", cell)) for cell in cells]
-                + [labels.get(key, "") for key in flags["label-columns"]]
-                + ([_format_labels(labels)] if flags["show-labels"] else [])
+                + [labels.get(key, "") for key in label_columns]
+                + ([_format_labels(labels)] if shows_labels else [])
             )
         self.printed += 1
         self._call.out(format_table(lines, self.widths))

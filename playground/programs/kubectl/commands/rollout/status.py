@@ -30,6 +30,7 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> int:
 def _follow(call: KubectlCall, waits: Waits, target: Target, notes: Json) -> None:
     if target.kind not in workloads.KINDS:
         raise KubectlError(f"no status viewer has been implemented for {workloads.group_kind(target)}")
+    call.client.needs_copies = False
     fields = f"metadata.name={target.name}"
     watch: Json = notes.setdefault("watch", {})
 
