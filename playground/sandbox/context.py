@@ -19,7 +19,7 @@ from playground.programs.jobs import Forward, Job
 from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
 from playground.programs.terminal.context import Machines
 from playground.sandbox.machine import LearnersMachine
-from playground.sandbox.terminal.waiting import Waiter
+from playground.sandbox.waiting import Waiter
 from playground.sandbox.witness import witnessed
 
 _KUBECTL = replace(TERMINAL_PROGRAMS["kubectl"], run=witnessed(TERMINAL_PROGRAMS["kubectl"].run))

@@ -57,7 +57,7 @@ class EditorSave:
     base: int | None = None
     """The checksum of the text that it may replace. Without one, a `path` must be new."""
     replaces: bool = False
-    """Whatever the file holds."""
+    """Replace the file, whatever it holds."""
     renames: bool = False
     """The editor goes on with this path."""
     follows_close: bool = False
@@ -80,13 +80,13 @@ class Upload:
     name: str
     content: bytes
     replaces: bool = False
-    """A file of that name, if it differs."""
+    """Replace a different file of that name."""
     folder: str = ""
 
 
 @dataclass(frozen=True)
 class OpenTerminal:
-    """With a fresh shell. The id of this input becomes the terminal's."""
+    """Opens a terminal with a fresh shell. The id of this input becomes the terminal's."""
 
 
 @dataclass(frozen=True)

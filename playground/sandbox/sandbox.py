@@ -30,6 +30,7 @@ from playground.sandbox.context import Extra, Extras, InputContext
 from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
 from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.outcome import Outcome
+from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.storage.packing import NewerFormat, Parts
 from playground.sandbox.storage.parts import NAMES, SavedPart, snapshot
 from playground.sandbox.terminal.completion import Completion, complete
@@ -37,10 +38,9 @@ from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
 from playground.sandbox.terminal.forwarding import forwards_of, note_connection
 from playground.sandbox.terminal.handler import InputHandler
 from playground.sandbox.terminal.opening import NeedsItsTerminal, hand_back, open_terminal
-from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import FIRST, Terminal, copy_terminals, dump_terminals, load_terminals
 from playground.sandbox.terminal.timekeeper import Timekeeper
-from playground.sandbox.terminal.waiting import Waiter
+from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 

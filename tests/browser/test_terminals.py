@@ -1,6 +1,7 @@
 """Several terminals on one page."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -43,6 +44,7 @@ def test_a_watch_in_one_terminal_shows_scaling_in_the_other_through_a_reload_and
     every_write = re.compile("Pending.*ContainerCreating.*Running", re.DOTALL)
     expect(pane(tab, 1)).to_contain_text(every_write)
     expect(pane(tab, 1)).to_be_visible()
+    assert pane(tab, 1).evaluate("pane => pane.scrollWidth === pane.clientWidth")
     assert violations(tab.page) == []
 
     tab.input.fill("echo half")
@@ -83,6 +85,7 @@ def test_each_terminal_has_its_own_line_and_history_and_keys_switch_between_them
 def test_on_a_phone_a_hidden_terminal_shows_that_it_has_new_output(visit):
     tab = visit(**PHONE)
     tab.enter("kubectl get configmaps -w")
+    tab.shows("kube-root-ca.crt")
     for _ in range(3):
         add(tab)
     news = button(tab, 1).get_by_role("img", name="New output")
@@ -97,6 +100,15 @@ def test_on_a_phone_a_hidden_terminal_shows_that_it_has_new_output(visit):
     button(tab, 1).tap()
     tab.shows("seen")
     expect(news).to_be_hidden()
+
+
+def test_four_busy_terminals_fit_a_laptops_strip(visit):
+    tab = visit(**LAPTOP)
+    for number in range(1, 5):
+        (add(tab) if number > 1 else tab).enter("kubectl get pods --all-namespaces --output=wide --watch")
+        expect(button(tab, number)).to_contain_text("kubectl get pods")
+    boxes = [each.bounding_box() for each in tab.page.locator("#strip button").all()]
+    assert all(left["x"] + left["width"] <= right["x"] + 0.5 for left, right in pairwise(boxes))
 
 
 def test_a_terminal_opens_and_takes_lines_without_a_connection(sandbox):

@@ -17,7 +17,7 @@ def forwards_of(terminal: Terminal) -> list[Forward]:
 
 
 def note_connection(terminals: list[Terminal], forward: Forward, port: int, is_lost: bool) -> None:
-    """A port-forward in the foreground reports each connection. Any ends at the first that its pod does not take."""
+    """A port-forward in the foreground prints each connection. Every port-forward ends if its pod refuses one."""
     for terminal in terminals:
         if forward in terminal.forwards:
             if is_lost:

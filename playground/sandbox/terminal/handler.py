@@ -18,9 +18,9 @@ from playground.programs.kubectl.context import CTRL_C
 from playground.programs.terminal.kubectl import resume_with
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import CloseTerminal, EditorInput, EndOfInput, Input, Interrupt, Line, Upload
+from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.editor.editing import Editing
 from playground.sandbox.terminal.editor.uploading import upload
-from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")

@@ -7,14 +7,14 @@ from playground.host.output import Chunk
 from playground.limits import MOST_TERMINALS
 from playground.messages import N_
 from playground.sandbox.inputs import Aside, CloseTerminal, EndOfInput, Input, Interrupt, Line
-from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 
 OPENED = N_("All terminals share the cluster and the files. Each has its own variables, folder and history.")
 TOO_MANY = N_("A sandbox can have %(most)s terminals. Close one first.")
 WAS_CLOSED = N_("This was typed in a terminal that has been closed, and did not run.")
 NeedsItsTerminal = Line | Aside | Interrupt | EndOfInput | CloseTerminal
-"""The first terminal stands in for a closed one in any other input."""
+"""These do not run once their terminal is closed. Any other input then goes to the first terminal."""
 
 
 def open_terminal(terminals: dict[str, Terminal], new_id: str, recorder: FrameRecorder) -> bool:

@@ -29,7 +29,7 @@ class Terminal:
     rolls: int = 0
     forwards: list[Forward] = field(default_factory=list)
     number: int = 1
-    """What the page calls it."""
+    """On its tab. A closed terminal's number is used again."""
 
     @property
     def prompt(self) -> str:
@@ -47,7 +47,7 @@ class Terminal:
 
     @property
     def takes_lines(self) -> bool:
-        """To run at once, or after a wait."""
+        """Whether a typed line would run, at once or after a wait."""
         return self.foreground is None or (isinstance(self.job, Follow) and self.job.is_wait)
 
     @property

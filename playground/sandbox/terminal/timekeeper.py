@@ -10,7 +10,7 @@ from playground.sandbox.terminal.watching import Watcher, next_look_at
 
 class Timekeeper:
     def __init__(self, cluster: Cluster, tree: Tree, terminals: list[Terminal], busy: Terminal | None = None) -> None:
-        """The `busy` terminal is taking an input, and so looks after its own job."""
+        """`busy` is the terminal that is running an input. Its job is left alone."""
         self._cluster = cluster
         self._tree = tree
         self._terminals = terminals
@@ -21,7 +21,7 @@ class Timekeeper:
         cluster = self._cluster
         before = [terminal.job for terminal in self._with_jobs]
         for terminal in self._with_jobs if self._is_input_running else ():
-            # A request to a pod adds to its log, which no write tells of.
+            # The input may have added to a pod's log, which changes no revision.
             if isinstance(terminal.job, Follow) and terminal.job.ending is None:
                 terminal.job = self.watcher(terminal).resumed(terminal.job)
         while due := self._let_watches_look(time_ms):
@@ -39,7 +39,7 @@ class Timekeeper:
                 terminal.job = job if is_same else self.watcher(terminal).filtered(job)
 
     def catch_up(self) -> None:
-        """With what has happened in this instant."""
+        """Let the jobs print what has happened so far, without moving the clock."""
         if self._with_jobs:
             self.advance_to(self._cluster.now_ms)
 
@@ -48,7 +48,7 @@ class Timekeeper:
         return Watcher(self._cluster, terminal.shell, self._tree, forwards)
 
     def _let_watches_look(self, until_ms: int) -> list[int]:
-        """Returns when they must look again, if that is by then."""
+        """Returns the times, up to `until_ms`, at which they must look again."""
         due = []
         for terminal in self._with_jobs:
             if isinstance(terminal.job, Repeat | Follow):

@@ -22,15 +22,15 @@ from playground.programs.kubectl.main import resume
 from playground.programs.terminal.kubectl import context_of, next_look_ms
 from playground.programs.utilities.clock import format_date
 from playground.sandbox.context import InputContext
-from playground.sandbox.terminal.recorder import FrameRecorder
-from playground.sandbox.terminal.waiting import Waiter
+from playground.sandbox.recorder import FrameRecorder
+from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)
 
 MAX_COMPARED_BYTES = 40 * MIB
 """Bounds the work of catching up after a load, which repeats every look since the last save."""
 LOOK_BYTES = 20_000
-"""What a look counts as when a stream asked for it."""
+"""What a look that a stream has scheduled adds to that sum, at least."""
 CAUGHT_UP_MS = 60_000
 """After a longer leap of the clock, a stream takes what came before this in one look."""
 NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
@@ -49,7 +49,7 @@ class Watcher:
         return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self.filtered(job)
 
     def look(self, job: Repeat | Follow, until_ms: int) -> Repeat | Follow:
-        """If it is due, on the clock's way to that time. What a `Follow` has printed is yet to be `filtered`."""
+        """Run the job if it is due. The clock is heading for `until_ms`. A `Follow` must be `filtered` afterwards."""
         now_ms = self._cluster.now_ms
         if isinstance(job, Repeat):
             latest_ms = _latest_run_ms(job, until_ms)
@@ -62,7 +62,7 @@ class Watcher:
         return job
 
     def checked(self, job: PodShell) -> PodShell | Follow:
-        """The shell as it was, or its last words if its container has ended."""
+        """The shell as it was, or its final output if its container has ended."""
         looked = self.resumed(Follow("", "", job.kubectl, "", 0))
         return job if looked.prompt is not None else self.filtered(looked)
 
@@ -140,7 +140,7 @@ class Watcher:
 
 
 def next_look_at(job: Repeat | Follow, cluster: Cluster, until_ms: int) -> list[int]:
-    """The times that may have news for it, on the clock's way to that time."""
+    """The next times at which the job may have something to print, while the clock heads for `until_ms`."""
     if isinstance(job, Repeat):
         return [latest_ms] if (latest_ms := _latest_run_ms(job, until_ms)) > job.ran_ms else []
     return [] if job.ending is not None else list(filter(None, (cluster.next_due_ms(), job.due_ms)))

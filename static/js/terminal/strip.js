@@ -35,7 +35,14 @@ function show() {
   tabs.forEach((tab) => showTabOf(terminalAt(tab), tab));
   for (const terminal of terminals) paneOf(terminal).querySelector(".draft").textContent = draftOf(terminal.id);
   handOver(paneOf(active));
+  followOutput();
+}
+
+function followOutput() {
   markNews();
+  const hasTable = panes.filter((pane) => !pane.hidden).map((pane) => pane.querySelector(".live").textContent.includes("   "));
+  const wider = hasTable.length === 1 || hasTable[0] === hasTable[1] ? "" : hasTable[0] ? "left" : "right";
+  if (section.dataset.wider !== wider) section.dataset.wider = wider;
 }
 
 function showTabOf(terminal, tab) {
@@ -134,7 +141,7 @@ onSignal("terminals", (news) => {
     for (const element of pane.querySelectorAll(".entries, .live, .command-line > [id^=prompt]")) element.replaceChildren();
   }
 });
-workspace.addEventListener("htmx:wsAfterMessage", markNews);
+workspace.addEventListener("htmx:wsAfterMessage", followOutput);
 new ResizeObserver(() => {
   if (isWide !== (isWide = section.clientWidth >= WIDE_PIXELS)) requestAnimationFrame(show);
 }).observe(section);

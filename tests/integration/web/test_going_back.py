@@ -100,7 +100,7 @@ async def test_a_preview_during_a_watch_shows_what_the_command_would_do():
         page.post("preview", text="kd node01 --ignore-daemonsets")
         await page.shows("Pods created")
         assert "Pods created: 1, placed: 0, gone: 1" in page.html
-        assert 'data-aside="kd node01' in page.html
+        assert 'data-type="aside" data-terminal="" data-text="kd node01' in page.html
 
 
 async def test_restarting_a_step_keeps_earlier_steps_and_can_be_undone(monkeypatch):

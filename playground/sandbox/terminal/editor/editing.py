@@ -13,9 +13,9 @@ from playground.messages import N_
 from playground.programs.jobs import Editor
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import EditorClose, EditorInput, EditorSave
+from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.editor import file_text
 from playground.sandbox.terminal.editor.page_writes import EXISTS, WriteRefused, replying, tell, write_file
-from playground.sandbox.terminal.recorder import FrameRecorder
 from playground.sandbox.terminal.state import Terminal
 from playground.sandbox.witness import finish_witnessed_edit
 

@@ -10,7 +10,7 @@ from playground.host.stops import Stop
 from playground.host.tree import Entry, check_quota
 from playground.messages import N_
 from playground.sandbox.context import InputContext
-from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.recorder import FrameRecorder
 
 EXISTS = N_("`%(path)s` exists already, so it was not replaced.")
 

@@ -6,8 +6,8 @@ from playground.host.shell import Shell
 from playground.messages import N_
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import Upload
+from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.editor.page_writes import EXISTS, WriteRefused, replying, tell, write_file
-from playground.sandbox.terminal.recorder import FrameRecorder
 
 UPLOADED = N_("The file is now at `%(path)s`.")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from playground.sandbox.terminal.recorder import MAX_FRAMES
+from playground.sandbox.recorder import MAX_FRAMES
 
 WEB = "k create deployment web --image=nginx"
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playground.cluster.cluster import Cluster
 from playground.host.bash.computing import Meter
 from playground.host.stops import DeadlinePassed, LimitReached, Stop, for_ever
-from playground.sandbox.terminal.recorder import FrameRecorder
+from playground.sandbox.recorder import FrameRecorder
 
 HOUR_MS = 3_600_000
 PATIENCE_MS = HOUR_MS
