@@ -5,23 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from playground.cluster.client import Client
+from playground.host.files import Files
 from playground.limits import Limits
 from playground.machinery.objects import Json
 
 CTRL_C = "\x03"
-
-
-class Files(Protocol):
-    """The learner's files. Relative paths start at the working directory, and failures are `OSError`s."""
-
-    def read(self, path: str) -> bytes: ...
-    def write(self, path: str, content: bytes) -> None:
-        """Write a file, and make the folders that lead to it."""
-
-    def remove(self, path: str) -> None: ...
-    def exists(self, path: str) -> bool: ...
-    def is_dir(self, path: str) -> bool: ...
-    def list_dir(self, path: str) -> list[str]: ...
 
 
 class Wait(Protocol):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playground.cluster.client.streams import ContainerStream
+from playground.host.files import Files
 from playground.machinery.core.pod_spec import containers_of
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec
 from playground.programs.kubectl.containers import choice
-from playground.programs.kubectl.context import Files
 from playground.programs.kubectl.errors import Fatal, KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
 

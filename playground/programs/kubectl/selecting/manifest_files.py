@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from playground.host.files import Files
 from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.errors import aggregate
 from playground.machinery.go.golang import json_type, marshal, quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall
-from playground.programs.kubectl.context import Files
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.manifests.validation import schema_problems
