@@ -205,8 +205,12 @@ class Sandbox:
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder. An observer may call this while a command waits."""
-        with closing(self._file_system()) as fs:
-            return on_own_stack(lambda: Files(fs, HOME).read(path))
+
+        def read() -> bytes:
+            with closing(self._file_system()) as fs:
+                return Files(fs, HOME).read(path)
+
+        return on_own_stack(read)
 
     def list_files(self) -> list[str]:
         """The regular files under the home folder, outside dot-folders."""
