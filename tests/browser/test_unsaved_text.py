@@ -150,7 +150,8 @@ def test_offline_the_last_wq_counts(sandbox):
 def test_a_second_wq_on_a_silent_line_reaches_its_own_file_alone(sandbox):
     vi = Editor(sandbox).open("vi f; vi g")
     vi.page.evaluate(HOLD_MESSAGES)
-    vi.type("ione<Esc>:wq<CR>A two<Esc>:wq<CR>")
+    # The keys after the first :wq wait for its answer, and go to this editor when none comes.
+    vi.type("ione<Esc>:wq<CR>A two<Esc>:wq<CR>").holds("one two")
     vi.page.evaluate("release()")
     expect(vi.page.locator("#editor-name")).to_have_text("g")
     sandbox.wait_until_saved()

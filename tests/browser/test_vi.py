@@ -173,7 +173,8 @@ def test_a_copy_from_kubectl_edit_applies_nothing(vi):
 
 
 def test_keys_typed_after_reading_a_file_act_on_what_was_read(vi):
-    vi.open("printf 'a\\nb\\n' > part; echo top > g; vi g").type(":r part<CR>2>>Goend<Esc>:0r part<CR>:wq<CR>")
+    vi.open("printf 'a\\nb\\n' > part; echo top > g; vi g")
+    vi.type(":r part<CR>2>>Goend<Esc>:0r part<CR>:wq<CR>", key_by_key=True)
     assert vi.wait_until_closed().file("g") == "a\nb\ntop\n  a\n  b\nend\n"
 
 

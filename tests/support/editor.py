@@ -30,12 +30,12 @@ class Editor:
         self.workspace.wait_for_prompt()
         return self
 
-    def type(self, keys):
+    def type(self, keys, *, key_by_key=False):
         """In vi's notation, with `<M-a>` for Alt."""
         for index, part in enumerate(KEY.split(keys)):
             if index % 2:
                 self.page.keyboard.press(KEYS.get(part) or {"C": "Control+", "M": "Alt+"}[part[0]] + part[2:])
-            elif part.startswith(":"):
+            elif part.startswith(":") and not key_by_key:
                 self.page.keyboard.type(":")
                 self.page.keyboard.insert_text(part[1:])  # Key by key, a long command takes many round trips.
             else:

@@ -14,6 +14,8 @@ const refused = new Set();
 const overflow = new Map();
 // A listing may be older than a drop that this tab has heard of.
 const droppedAt = new Map();
+// It may also be older than a text that another tab has sent since it was asked for.
+const sentMeanwhile = new Map();
 let onServer = new Map();
 let csrfToken = null;
 let requests = Promise.resolve();
@@ -80,9 +82,10 @@ function request(path, options) {
 
 async function list() {
   if (!isConnected()) return;
+  sentMeanwhile.clear();
   const listing = await (await request("")).json();
   csrfToken = listing.csrf_token;
-  onServer = listing.texts.reduce(applyTo, new Map());
+  onServer = [...listing.texts, ...sentMeanwhile.values()].reduce(applyTo, new Map());
   dropSettled();
   listener();
 }
@@ -129,7 +132,7 @@ onSignal("reply", ({ id, result }) => {
 
 addEventListener("storage", ({ key, newValue, oldValue }) => {
   if (!key?.startsWith(PREFIX)) return;
-  if (!newValue && oldValue) applyTo(onServer, JSON.parse(oldValue));
+  if (!newValue && oldValue) [onServer, sentMeanwhile].forEach((texts) => applyTo(texts, JSON.parse(oldValue)));
   listener();
 });
 document.addEventListener("visibilitychange", () => (document.hidden ? inTurn(send) : refresh()));
