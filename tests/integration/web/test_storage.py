@@ -6,6 +6,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import connection
 
+from playground.course.format.lesson import Lesson
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import WorkerDied, WorkerTimedOut
@@ -121,7 +122,7 @@ def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypa
 
 
 def test_an_attempt_keeps_its_lesson_version_until_a_reset():
-    edited = LESSON.model_copy(update={"minutes": 99})
+    edited = Lesson.model_validate(LESSON.model_dump(exclude_defaults=True) | {"minutes": 99})
     attempt = begin(LESSON)
     assert stored_lesson(begin(edited, attempt.learner_id).lesson_version_id).minutes == LESSON.minutes
     assert stored_lesson(begin(edited, attempt.learner_id, afresh=True).lesson_version_id).minutes == 99
