@@ -24,7 +24,7 @@ from playground.sandbox.terminal.editor.uploading import upload
 from playground.sandbox.terminal.state import Terminal
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
-WATCH_IS_RUNNING = N_("A command is still running. Press Ctrl-C to stop it, or open another terminal with +.")
+WATCH_IS_RUNNING = N_("That did not run: a command is still running. Stop it with Ctrl-C, or use another terminal.")
 NO_EXIT = N_("This shell stays open. To start over, use Reset.")
 USE_THE_CROSS = N_("This shell stays open. To close the terminal, use the × on its tab.")
 STOPPED_BY_GOING_BACK = N_("This was stopped, as the clock went back. The arrow keys bring the command back.")

@@ -134,6 +134,7 @@ function switchByKey(event) {
 }
 
 section.addEventListener("keydown", switchByKey, true);
+panes.forEach((pane, index) => (pane.dataset.name = nameOf({ number: index + 1 })));
 onListChange(show);
 onSignal("terminals", (news) => {
   isListed = true;
