@@ -8,7 +8,7 @@ from django.core.management import call_command
 from playground import paths
 from playground.course.format.spec import LANGUAGES
 from playground.web.learn.stored.lessons import current_course
-from tests.support.course import LESSONS
+from tests.support.course import LESSONS, changed
 from tools.messages import extract
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +29,7 @@ def test_the_browsers_language_picks_the_first_page(client):
 def test_an_untranslated_lesson_falls_back_to_english_and_says_so(client, monkeypatch):
     lesson = LESSONS["annotations"]
     texts = {code: lesson.texts[code] for code in ("en", "ko")}
-    monkeypatch.setitem(current_course().lessons, "annotations", lesson.model_copy(update={"texts": texts}))
+    monkeypatch.setitem(current_course().lessons, "annotations", changed(lesson, texts=texts))
     page = client.get("/ja/lessons/annotations/").text
     assert 'class="fallback"' in page
     assert '<h1 lang="en">Annotations</h1>' in page

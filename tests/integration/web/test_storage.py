@@ -6,7 +6,6 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import connection
 
-from playground.course.format.lesson import Lesson
 from playground.engine import tasks
 from playground.engine.protocol import messages
 from playground.engine.worker import WorkerDied, WorkerTimedOut
@@ -16,7 +15,7 @@ from playground.web.learn.models import Attempt, stored_lesson
 from playground.web.learn.service.peeking import peek
 from playground.web.learn.stored import controls, history, journal, parts, storage
 from tests.support.attempts import apply, begin, run
-from tests.support.course import LESSONS
+from tests.support.course import LESSONS, changed
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_worker_processes")]
 LESSON = LESSONS["annotations"]
@@ -122,7 +121,7 @@ def test_a_command_that_ends_its_worker_is_told_why_and_changes_nothing(monkeypa
 
 
 def test_an_attempt_keeps_its_lesson_version_until_a_reset():
-    edited = Lesson.model_validate(LESSON.model_dump(exclude_defaults=True) | {"minutes": 99})
+    edited = changed(LESSON, minutes=99)
     attempt = begin(LESSON)
     assert stored_lesson(begin(edited, attempt.learner_id).lesson_version_id).minutes == LESSON.minutes
     assert stored_lesson(begin(edited, attempt.learner_id, afresh=True).lesson_version_id).minutes == 99
@@ -192,7 +191,7 @@ def test_undo_leaves_a_usable_shell(then):
 def test_pages_open_though_an_attempts_lesson_has_changed(client, slug):
     challenge = next(lesson for lesson in LESSONS.values() if lesson.challenge)
     client.get("/en/")
-    begin(challenge.model_copy(update={"slug": slug}), uuid.UUID(client.session["learner_id"]))
+    begin(changed(challenge, slug=slug), uuid.UUID(client.session["learner_id"]))
     assert [client.get(path).status_code for path in ("/en/", "/en/lessons/annotations/")] == [200, 200]
 
 
