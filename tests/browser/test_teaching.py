@@ -101,7 +101,9 @@ def test_the_manual_s_first_class_goes_as_it_says(new_page, server):
     press(page, "Live board")
 
     press(learner, "Taints and tolerations")
+    Workspace(learner).wait_for_prompt()
     learner.click("#to-taint")
+    expect(learner.locator('[data-step-id="taint"]')).to_be_visible()
     Workspace(learner).run(mistake)
     expect(page.locator("#groups a")).to_have_text(["Learner 1"] * 2)
     expect(page.locator("#groups code.bad")).to_have_text(error)
