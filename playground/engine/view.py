@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from typing import Literal
 
 from playground.cluster.cluster import Cluster
 from playground.course.grading.progress import Progress
@@ -32,6 +33,7 @@ class TerminalView:
     number: int
     label: str
     """What runs in it, for its tab."""
+    job: Literal["", "editor", "watch", "pod"]
     prompt: str
     history: tuple[str, ...]
     editor: OpenFile | None
@@ -81,6 +83,7 @@ def _terminal_view(sandbox: Sandbox, terminal_id: str) -> TerminalView:
     return TerminalView(
         number=terminal.number,
         label=_label(job)[:LONGEST_LABEL],
+        job="editor" if isinstance(job, Editor) else "watch" if isinstance(job, Watch) else "pod" if job else "",
         prompt=terminal.prompt,
         history=tuple(terminal.history),
         editor=sandbox.open_file(terminal_id),

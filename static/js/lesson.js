@@ -1,7 +1,7 @@
 // Turning the lesson's steps, and the buttons on its commands.
 
 import { command, onClick, onSignal, send, workspace } from "./socket.js";
-import { activateFor } from "./terminal/list.js";
+import { activateForCommand } from "./terminal/list.js";
 
 const REVEAL_DELAY_MS = 1500;
 const textOf = (button) => button.closest(".command").querySelector("code");
@@ -21,7 +21,7 @@ onClick("[data-restart]", (button, event) => {
 });
 onClick("[data-run]", (button, event) => {
   if (isSecondClick(event)) return;
-  activateFor("takes_lines");
+  activateForCommand(textOf(button).textContent);
   for (const code of button.closest(".command").querySelectorAll("code")) command({ type: "line", text: code.textContent });
 });
 

@@ -132,6 +132,32 @@ def test_the_lessons_button_runs_its_command_in_a_terminal_that_is_free(sandbox)
     expect(pane(sandbox, 2)).to_contain_text("Running")
 
 
+def test_beside_a_long_watch_a_typed_line_is_refused_in_sight_and_the_lessons_button_opens_a_terminal(visit):
+    tab = visit(**LAPTOP)
+    tab.enter("kubectl get pods -A -w -o yaml")
+    tab.shows("kube-apiserver")
+    tab.enter("kubectl get nodes")
+    expect(tab.page.locator("#notice")).to_contain_text("That did not run")
+    tab.page.locator("[data-run]").first.click()
+    expect_active(tab, 2)
+    tab.shows("deployment.apps/web created")
+
+
+def test_a_hidden_terminal_comes_back_at_its_newest_output_unless_it_was_scrolled_back(visit):
+    tab = visit(**LAPTOP)
+    tab.run("echo " + "words that wrap anew " * 200)
+    tab.enter("kubectl get configmaps -A -w")
+    add(tab).page.click("#side-by-side")
+    tab.run("for n in $(seq 30); do kubectl create configmap c$n; done")
+    button(tab, 1).click()
+    expect(tab.input).to_be_in_viewport()
+    pane(tab, 1).evaluate("pane => new Promise((done) => { pane.onscroll = done; pane.scrollTop = 50 })")
+    button(tab, 2).click()
+    tab.run("kubectl create configmap last")
+    button(tab, 1).click()
+    assert pane(tab, 1).evaluate("pane => pane.scrollTop") == 50
+
+
 def type_in_nano(tab, name, text):
     tab.enter(f"nano {name}")
     expect(tab.page.locator("#editor .ace_text-input")).to_be_focused()
@@ -144,6 +170,7 @@ def test_two_editors_on_one_file_keep_their_texts_and_the_later_save_asks(sandbo
     add(sandbox)
     type_in_nano(sandbox, "note", "from the second")
     expect(page.locator("#unsaved-texts")).to_be_hidden()
+    expect(pane(sandbox, 1)).to_contain_text("An editor is open here")
     page.keyboard.press("Alt+ArrowUp")
     expect(text).to_contain_text("from the first")
     page.keyboard.type("!")

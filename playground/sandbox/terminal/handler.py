@@ -86,6 +86,7 @@ class InputHandler:
         self._recorder.say("input", text, "" if is_behind_wait and not pending else prompt)
         if isinstance(job, Editor | Watch) and not is_behind_wait:
             self._recorder.say("tip", EDITOR_IS_OPEN if isinstance(job, Editor) else WATCH_IS_RUNNING)
+            self._shell.status = 1
             return
         self._needs_bash = _LOOKS_BACK.search(pending + text) is not None
         for piece in pieces_of(text, pending) if is_typed else [Piece(text)]:

@@ -64,9 +64,9 @@ export function setText(newText) {
 
 /** The cursor and the undo history. Returns the function that puts them back, if the text is still the same. */
 export function setAside() {
-  const [value, cursor, undo] = [editor.getValue(), editor.getCursorPosition(), editor.session.getUndoManager().toJSON()];
+  const [value, cursor, undo] = [text(), editor.getCursorPosition(), editor.session.getUndoManager().toJSON()];
   return () => {
-    if (editor.getValue() !== value) return;
+    if (text() !== value) return;
     editor.session.getUndoManager().fromJSON(undo);
     editor.gotoLine(cursor.row + 1, cursor.column);
   };

@@ -8,7 +8,7 @@ import { addressTo, command, notice, onSignal, terminalOf } from "../socket.js";
 const KEY = storageKey("terminals");
 const section = document.getElementById("terminal");
 export const panes = [...section.querySelectorAll(".console")];
-const fresh = (id, number) => ({ id, number, label: "", is_idle: true, takes_lines: true });
+const fresh = (id, number) => ({ id, number, label: "", job: "", is_idle: true, takes_lines: true });
 const remembered = JSON.parse(sessionStorage.getItem(KEY)) ?? { numbers: [["", 1]], recent: [] };
 const listeners = { leave: [], enter: [], change: [] };
 /** As the server last listed them. */
@@ -66,6 +66,12 @@ export function activateFor(need) {
   const terminal = active[need] ? active : byLastUse().find((other) => other.is_idle);
   if (terminal) activate(terminal.id);
   return Boolean(terminal);
+}
+
+/** A lesson's command must not end up in a watch, or kubectl in a pod's shell. */
+export function activateForCommand(text) {
+  if (active.job === "pod" && /^(kubectl|k)\s/.test(text)) activateFor("is_idle");
+  else if (!activateFor("takes_lines") && active.job === "watch") openTerminal();
 }
 
 export function openTerminal() {

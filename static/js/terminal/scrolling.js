@@ -6,29 +6,53 @@ import { active, paneOf, panes } from "./list.js";
 
 const MOST_ENTRIES = 500;
 const MOST_CHARACTERS = 500_000;
-/** How far each pane was scrolled when it was hidden. */
+/** Where the learner has scrolled back to. A pane that is not in here follows its newest output. */
 const places = new Map();
-let following = [];
+const lastTops = new Map();
 
-const placeOf = (pane) => (pane.scrollHeight - pane.scrollTop - pane.clientHeight < 40 ? Infinity : pane.scrollTop);
-export const scrollToEnd = (pane = paneOf(active)) => pane.scrollTo(0, pane.scrollHeight);
+// Only scrolling up ends the following. A pane that is resized or wraps anew is not at its end for a moment either.
+function notePlace(pane) {
+  if (pane.hidden || !pane.clientHeight) return;
+  if (pane.scrollHeight - pane.scrollTop - pane.clientHeight < 40) places.delete(pane);
+  else if (places.has(pane) || pane.scrollTop < lastTops.get(pane)) places.set(pane, pane.scrollTop);
+  lastTops.set(pane, pane.scrollTop);
+}
+
+function follow(pane) {
+  if (pane.hidden || places.has(pane)) return;
+  pane.scrollTop = pane.scrollHeight;
+  lastTops.set(pane, pane.scrollTop);
+}
+
+export function scrollToEnd() {
+  const pane = paneOf(active);
+  places.delete(pane);
+  pane.scrollLeft = 0;
+  follow(pane);
+}
 
 /** Each comes back where it was, or at its newest output if it was there. */
 export function showPanes(shown) {
-  if (panes.every((pane) => pane.hidden !== shown.includes(pane))) return;
-  for (const pane of panes) if (!pane.hidden) places.set(pane, placeOf(pane));
-  for (const pane of panes) pane.hidden = !shown.includes(pane);
-  for (const pane of shown) pane.scrollTop = Math.min(places.get(pane) ?? Infinity, pane.scrollHeight);
+  for (const pane of panes.filter((it) => it.hidden === shown.includes(it))) {
+    pane.hidden = !pane.hidden;
+    if (places.has(pane)) pane.scrollTop = places.get(pane);
+    follow(pane);
+  }
+}
+
+for (const pane of panes) {
+  pane.addEventListener("scroll", () => notePlace(pane));
+  new ResizeObserver(() => follow(pane)).observe(pane);
 }
 
 onChange(({ isSwitch }) => {
-  const place = isSwitch ? placeOf(paneOf(active)) : Infinity;
   input.style.height = "auto";
   input.style.height = `${input.scrollHeight}px`;
-  if (place === Infinity) scrollToEnd();
+  if (isSwitch) follow(paneOf(active));
+  else scrollToEnd();
 });
 
-onSignal("acknowledged", () => scrollToEnd());
+onSignal("acknowledged", scrollToEnd);
 
 // Every key costs a layout of the whole scrollback.
 function trimScrollback(pane) {
@@ -39,11 +63,9 @@ function trimScrollback(pane) {
   });
 }
 
-workspace.addEventListener("htmx:wsBeforeMessage", () => {
-  following = panes.filter((pane) => !pane.hidden && placeOf(pane) === Infinity);
-});
+workspace.addEventListener("htmx:wsBeforeMessage", () => panes.forEach(notePlace));
 
 workspace.addEventListener("htmx:wsAfterMessage", () => {
   panes.forEach(trimScrollback);
-  for (const pane of following) scrollToEnd(pane);
+  panes.forEach(follow);
 });

@@ -33,7 +33,11 @@ function show() {
   input.ariaLabel = isSeveral ? `${commandLabel}, ${nameOf(active)}` : commandLabel;
   showPanes(shown.map(paneOf));
   tabs.forEach((tab) => showTabOf(terminalAt(tab), tab));
-  for (const terminal of terminals) paneOf(terminal).querySelector(".draft").textContent = draftOf(terminal.id);
+  for (const terminal of terminals) {
+    const pane = paneOf(terminal);
+    pane.dataset.job = terminal.job;
+    pane.querySelector(".draft").textContent = terminal.job === "editor" ? section.dataset.inEditor : draftOf(terminal.id);
+  }
   handOver(paneOf(active));
   followOutput();
 }

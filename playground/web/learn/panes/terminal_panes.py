@@ -12,6 +12,7 @@ from playground.web.learn.panes.swaps import Swaps, render_piece
 from playground.web.learn.stored.history import in_own_language
 
 LONGEST_NOTICE = 300
+_LISTED = ("number", "label", "job", "is_idle", "takes_lines")
 
 
 class Scrollback:
@@ -53,11 +54,12 @@ class TerminalPane:
     def show_frame(self, entry_id: int, chunks: Sequence[Chunk], terminal: TerminalView, *, is_own: bool) -> None:
         """Print more of a command. Only the tab that it was typed in gets its downloads and notices."""
         self.scrollback.show_entry(entry_id, chunks, continued=True)
+        # An editor covers the scrollback, and a watch's output pushes it up.
+        is_out_of_sight = self._shown and not self._shown.takes_lines and not terminal.takes_lines
         for chunk in chunks if is_own else ():
             if chunk.stream == "download":
                 self._page.signal("download", path=chunk.text)
-            elif chunk.stream in ("tip", "stderr") and self._shown and self._shown.editor and terminal.editor:
-                # The editor covers the terminal.
+            elif chunk.stream in ("tip", "stderr") and is_out_of_sight:
                 self._page.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
 
     def show(self, terminal: TerminalView, *, is_playing: bool) -> None:
@@ -91,10 +93,7 @@ class TerminalPanes:
 
     def show(self, view: View, playing_in: str | None) -> None:
         self.arrange(view)
-        listed = [
-            {"id": key, "number": it.number, "label": it.label, "is_idle": it.is_idle, "takes_lines": it.takes_lines}
-            for key, it in view.terminals.items()
-        ]
+        listed = [{"id": key} | {name: getattr(it, name) for name in _LISTED} for key, it in view.terminals.items()]
         if self._page.has_changed("terminals", listed):
             self._page.signal("terminals", terminals=listed)
         for terminal_id, terminal in view.terminals.items():
