@@ -99,7 +99,7 @@ class Workspace:
 
     def wait_for_prompt(self):
         self.wait_until_saved()
-        expect(self.page.locator("#prompt")).not_to_be_empty()
+        expect(self.page.locator("#console [id^=prompt]")).not_to_be_empty()
 
     def enter(self, text):
         self.input.fill(text)
