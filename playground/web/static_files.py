@@ -15,7 +15,9 @@ from typing import Any
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 
+from playground import paths
 from playground.web.origin import Application
+from playground.web.scripts import joined
 
 ADDRESS = re.compile(r"/static/(?:[0-9a-f]{12}/)?(.+)")
 FOR_EVER = "public, max-age=31536000, immutable"
@@ -51,7 +53,11 @@ def serving_static_files(application: Application) -> Application:
 
 
 def _load(path: Path, compressed: bool) -> tuple[bytes, dict[str, str]]:
-    body = gzip.compress(path.read_bytes(), mtime=0) if compressed else path.read_bytes()
+    is_our_script = path.suffix == ".js" and path.is_relative_to(paths.STATIC)
+    content = (
+        joined(paths.STATIC, path.relative_to(paths.STATIC).as_posix()).encode() if is_our_script else path.read_bytes()
+    )
+    body = gzip.compress(content, mtime=0) if compressed else content
     kind = TYPES.guess_type(path.name)[0] or "application/octet-stream"
     headers = {
         "content-type": f"{kind}; charset=utf-8" if path.suffix in (".css", ".js") else kind,

@@ -15,9 +15,9 @@ const listeners = { leave: [], enter: [], change: [] };
 let listed = remembered.numbers.map(([id, number]) => fresh(id, number));
 /** The ids in the order of their last use, that of the active terminal first. */
 let recent = remembered.recent;
-export let terminals = [];
-/** It has the command line and the buttons. */
-export let active = null;
+export const terminals = [];
+/** A copy of the one that has the command line and the buttons. */
+export const active = {};
 
 export const onLeave = (listener) => listeners.leave.push(listener);
 export const onEnter = (listener) => listeners.enter.push(listener);
@@ -44,13 +44,14 @@ const remember = () => sessionStorage.setItem(KEY, JSON.stringify({ numbers: lis
 
 function update() {
   const closing = waiting("close-terminal").map(terminalOf);
-  const before = JSON.stringify([terminals, active?.id]);
-  terminals = numbered().filter(({ id }) => !closing.includes(id));
+  const before = JSON.stringify([terminals, active.id]);
+  terminals.splice(0, Infinity, ...numbered().filter(({ id }) => !closing.includes(id)));
   const order = byLastUse();
   if (before === JSON.stringify([terminals, order[0].id])) return;
-  const isSwitch = order[0].id !== active?.id;
+  const isSwitch = order[0].id !== active.id;
   if (isSwitch) for (const listener of listeners.leave) listener();
-  [active, recent] = [order[0], order.map(({ id }) => id)];
+  Object.assign(active, order[0]);
+  recent = order.map(({ id }) => id);
   addressTo(active.id);
   remember();
   for (const listener of [...listeners.change, ...(isSwitch ? listeners.enter : [])]) listener();

@@ -122,7 +122,7 @@ def test_a_long_heredoc_is_not_a_long_line(learner):
 def test_a_watch_of_a_runaway_shows_the_limit_and_can_be_ended(new_learner):
     learner = new_learner(shell_seconds=0.1)
     learner.do("watch 'while :; do seq 100000 > /dev/null; done'")
-    assert f"{learner.limits.shell_seconds} s of computing" in learner.look_after(3600).watch_output
+    assert f"{learner.limits.shell_seconds} s of computing" in learner.look_after(3600).terminal().watch_output
     learner.do(Interrupt())
     assert learner.is_usable()
 

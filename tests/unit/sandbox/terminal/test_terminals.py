@@ -20,7 +20,7 @@ from playground.sandbox.terminal.handler import NO_EXIT, USE_THE_CROSS
 from playground.sandbox.terminal.opening import TOO_MANY, WAS_CLOSED
 from playground.sandbox.terminal.state import FIRST
 
-WEB = "kubectl run web --image=nginx --port=80; kubectl wait --for=condition=Ready pod/web"
+WEB = "kubectl run web --image=nginx --port=80; sleep 2"
 
 
 class OtherTerminal:
