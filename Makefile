@@ -1,6 +1,6 @@
 BIN := .venv/bin
-# A process for each core. Each takes a run of neighbouring tests, which share their servers and their browser.
-PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
+# Each process takes a run of neighbouring tests, which share their servers and their browser.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 # pip leaves an editable package uncompiled. Under PYTHONDONTWRITEBYTECODE, each server and worker would compile it anew.
 COMPILE := $(BIN)/python -m compileall -q playground
 

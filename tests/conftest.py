@@ -1,3 +1,4 @@
+import os
 from uuid import uuid4
 
 import pytest
@@ -44,6 +45,11 @@ def own_server(tmp_path):
     server = Server(tmp_path / "data")
     yield server
     server.stop()
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since a browser test often waits for the page to play a command."""
+    return os.cpu_count() + 1
 
 
 def pytest_sessionstart():
