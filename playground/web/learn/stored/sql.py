@@ -1,11 +1,11 @@
 """Plain SQL, for the statements of every command and every first visit. `docs/performance.md` has what each saves."""
 
 import json
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
+from django.db import connection, models
 
 
 def execute(statement: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -23,6 +23,15 @@ def insert(table: str, **values: Any) -> Any:
     with connection.cursor() as cursor:
         cursor.execute(statement, list(map(_parameter, values.values())))
         return cursor.lastrowid if cursor.rowcount else None
+
+
+def value_of(field: "models.Field[Any, Any]", column: Any) -> Any:
+    """As the ORM would give it. SQLite keeps neither the type of a UUID nor the zone of a time."""
+    if isinstance(column, str):
+        if isinstance(field, models.JSONField):
+            return json.loads(column)
+        return field.to_python(column)
+    return column.replace(tzinfo=column.tzinfo or UTC) if isinstance(column, datetime) else column
 
 
 def _parameter(value: Any) -> Any:

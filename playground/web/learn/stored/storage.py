@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.utils import timezone
 
 from playground.course.format.lesson import Lesson
@@ -20,9 +20,8 @@ from playground.web.learn.stored.parts import add_saves, keep_earlier_state, par
 LONGEST_ERROR = 300
 SCROLLBACK_ENTRIES = 300
 SCROLLBACK_CHARACTERS = 500_000
-_COLUMNS = [field.attname for field in Attempt._meta.concrete_fields]
-_CHANGING_COLUMNS = [name for name in _COLUMNS if name != "id"]
-_UPDATE_ATTEMPT = f"UPDATE learn_attempt SET {', '.join(f'{name} = %s' for name in _CHANGING_COLUMNS)} WHERE id = %s"
+_FIELDS = Attempt._meta.concrete_fields
+_COLUMNS = [field.attname for field in _FIELDS]
 
 
 class StaleAttempt(Exception):
@@ -56,7 +55,7 @@ class CommandRecord:
 
 def read(attempt_id: UUID, *, for_update: bool = False) -> Attempt:
     lock = " FOR UPDATE" if for_update and connection.features.has_select_for_update else ""
-    for attempt in Attempt.objects.raw(f"SELECT * FROM learn_attempt WHERE id = %s{lock}", [attempt_id.hex]):
+    if attempt := _select(f"id = %s{lock}", attempt_id):
         return attempt
     raise Attempt.DoesNotExist
 
@@ -65,16 +64,28 @@ def read(attempt_id: UUID, *, for_update: bool = False) -> Attempt:
 def changing(attempt_id: UUID) -> Iterator[Attempt]:
     with transaction.atomic():
         attempt = read(attempt_id, for_update=True)
+        before = _values(attempt)
         yield attempt
         attempt.updated_at = timezone.now()
-        sql.execute(_UPDATE_ATTEMPT, *(getattr(attempt, name) for name in _CHANGING_COLUMNS), attempt.id)
+        # Setting a column rewrites its indexes, even to the same value. JSON may have been changed in place.
+        after = _values(attempt)
+        changed = {name: it for name, it in after.items() if it is not before[name] or isinstance(it, dict | list)}
+        assignments = ", ".join(f"{name} = %s" for name in changed)
+        sql.execute(f"UPDATE learn_attempt SET {assignments} WHERE id = %s", *changed.values(), attempt.id)
+
+
+def _values(attempt: Attempt) -> dict[str, Any]:
+    return {name: getattr(attempt, name) for name in _COLUMNS}
 
 
 def find(learner_id: UUID, slug: str) -> Attempt | None:
     """The attempt that is in use."""
-    own = "SELECT id FROM learn_attempt WHERE learner_id = %s AND slug = %s ORDER BY number DESC LIMIT 1"
-    found = sql.execute(own, learner_id, slug)
-    return read(UUID(str(found[0][0]))) if found else None
+    return _select("learner_id = %s AND slug = %s ORDER BY number DESC LIMIT 1", learner_id, slug)
+
+
+def _select(condition: str, *values: Any) -> Attempt | None:
+    rows = sql.execute(f"SELECT {', '.join(_COLUMNS)} FROM learn_attempt WHERE {condition}", *values)
+    return Attempt.from_db(DEFAULT_DB_ALIAS, _COLUMNS, list(map(sql.value_of, _FIELDS, rows[0]))) if rows else None
 
 
 @transaction.atomic
@@ -91,7 +102,7 @@ def begin(
     """Store a new sandbox. If there is an attempt with that learner, slug and number, it is kept, unless `afresh`."""
     new.stamp, new.updated_at = stamp, timezone.now()
     sql.insert("learn_learner", id=new.learner_id, created_at=new.updated_at)
-    is_new = sql.insert("learn_attempt", **{name: getattr(new, name) for name in _COLUMNS}) is not None
+    is_new = sql.insert("learn_attempt", **_values(new)) is not None
     same = {"learner_id": new.learner_id, "slug": new.slug, "number": new.number}
     attempt_id = new.id if is_new else Attempt.objects.values_list("id", flat=True).get(**same)
     if not (is_new or afresh):
