@@ -1,6 +1,8 @@
 """Template filters and tags."""
 
+import html
 import re
+from collections.abc import Iterable
 
 from django import template
 from django.utils.html import escape
@@ -23,6 +25,12 @@ def with_code(text: str) -> SafeString:
 def with_whole_flags(command: str) -> SafeString:
     """Keeps each flag on one line. A browser would otherwise break it after its dashes."""
     return mark_safe(re.sub(r"(?<= )--?\w[\w-]{0,24}", r'<span class="flag">\g<0></span>', escape(command)))
+
+
+@register.filter
+def as_sum(scores: Iterable[tuple[str, int]]) -> SafeString:
+    """A template's loop over every plugin's score on every node would be most of the inspector's time."""
+    return mark_safe(" + ".join(f"{html.escape(plugin)}&nbsp;{score}" for plugin, score in scores))
 
 
 @register.filter

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from html import escape
 
 from django.utils.translation import gettext
 
 from playground.engine.view import TerminalView, View
 from playground.host.output import Chunk
 from playground.messages import Message
-from playground.web.learn.panes.swaps import Swaps, render_piece
+from playground.web.filters import with_code
+from playground.web.learn.panes.swaps import Swaps
 from playground.web.learn.stored.history import in_own_language
 
 LONGEST_NOTICE = 300
@@ -30,7 +32,7 @@ class Scrollback:
     def show_entry(self, entry_id: int, chunks: Sequence[Chunk], *, continued: bool = False) -> None:
         """Print a journal entry: a new one, more of the last one, or the last one afresh."""
         cleared_at = max((index + 1 for index, chunk in enumerate(chunks) if chunk.stream == "clear"), default=0)
-        html = render_piece("chunks", chunks=[_worded(chunk) for chunk in chunks[cleared_at:]])
+        html = "".join(map(_rendered, chunks[cleared_at:]))
         if cleared_at or entry_id != self._last_entry_id:
             how = "innerHTML" if cleared_at else "beforeend"
             self._page.swap(how, self._element_id, f'<div id="entry-{entry_id}">{html}</div>')
@@ -98,6 +100,19 @@ class TerminalPanes:
             self._page.signal("terminals", terminals=listed)
         for terminal_id, terminal in view.terminals.items():
             self.by_id[terminal_id].show(terminal, is_playing=terminal_id == playing_in)
+
+
+def _rendered(chunk: Chunk) -> str:
+    """Without a template, since every command's output passes here."""
+    match chunk.stream:
+        case "download" | "reply":
+            return ""
+        case "input":
+            return f'<span class="input"><span class="prompt">{escape(chunk.prompt)}</span>{escape(chunk.text)}</span>'
+        case "tip":
+            return f'<span class="tip">{with_code(_worded(chunk).text)}</span>'
+    columns = " data-columns" if chunk.stream == "stdout" and "  " in chunk.text else ""
+    return f'<span class="{chunk.stream}"{columns}>{escape(chunk.text)}</span>'
 
 
 def _worded(chunk: Chunk) -> Chunk:
