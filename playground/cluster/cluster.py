@@ -22,7 +22,7 @@ from playground.host.program import Programs
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import Clock
 from playground.machinery.dice import Dice
-from playground.machinery.objects import Json, clone
+from playground.machinery.objects import Json
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
 _KUBECTL = Request("kubectl")
@@ -126,7 +126,7 @@ class Cluster:
         return copy
 
     def _resume(self, work: Json, programs: Programs | None) -> None:
-        self.manager.load(work | {"memory": clone(work["memory"])})
+        self.manager.load(work)
         if work["containers"]:
             if programs is None:
                 raise ValueError("a cluster with the simulated runtime cannot be loaded without its programs")

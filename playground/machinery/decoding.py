@@ -62,7 +62,7 @@ class _Decoder:
         if value is None:
             return zero_value(type_)
         if form == "list" and found is list:
-            return [self._item(type_.item, item, index) for index, item in enumerate(value)]
+            return self._list(type_.item, value)
         if form == "map" and found is dict:
             return {key: self.decode(type_.item, value[key]) for key in sorted(value)}
         if form in _INTEGER_BOUNDS and _is_integer(value, form):
@@ -104,11 +104,13 @@ class _Decoder:
                 result[name] = None if field.pointer else zero_value(field.type)
         return result
 
-    def _item(self, type_: Type, value: Any, index: int) -> Any:
-        self._path.append(index)
-        item = self.decode(type_, value)
-        self._path.pop()
-        return item
+    def _list(self, item_type: Type, value: list[Any]) -> list[Any]:
+        items = []
+        for index, item in enumerate(value):
+            self._path.append(index)
+            items.append(self.decode(item_type, item))
+            self._path.pop()
+        return items
 
     def _json_path(self) -> str:
         return "".join(f"[{step}]" if isinstance(step, int) else f".{step[1]}" for step in self._path)[1:]

@@ -1,7 +1,6 @@
 """The seeded random source, and generated values in Kubernetes' shapes."""
 
 import hashlib
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -32,4 +31,7 @@ class Dice:
         return "".join(NAME_ALPHABET[number // base**place % base] for place in range(5))
 
     def uid(self) -> str:
-        return str(uuid.UUID(int=self._roll(), version=4))
+        """A UUID of version 4, which the `uuid` module takes several times as long to write."""
+        digits = f"{self._roll():032x}"
+        variant = "89ab"[int(digits[16], 16) % 4]
+        return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"

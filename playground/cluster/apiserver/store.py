@@ -122,10 +122,13 @@ class Store:
     def restore(self, obj: Json) -> Json | None:
         """Hold an object without counting a write, and return the one that it replaces."""
         kind, key = kind_id(obj), key_of(obj)
-        if old := self._objects[kind].get(key):
-            self._unindex(old)
+        old = self._objects[kind].get(key)
         self._objects[kind][key] = obj
-        self._index(kind, key, obj)
+        if old is None:
+            self._index(kind, key, obj)
+        elif _indexed(kind, old) != _indexed(kind, obj):
+            self._unindex(old)
+            self._index(kind, key, obj)
         return old
 
     def load(self, by_kind: Mapping[str, Mapping[str, Json]]) -> None:
@@ -176,6 +179,12 @@ class Store:
         )
         for watcher in self.watchers:
             watcher(change)
+
+
+def _indexed(kind: str, obj: Json) -> object:
+    """All that the indexes read of an object. Most writes leave it as it is."""
+    place = obj["spec"].get("nodeName") if kind == "Pod" else _topic(obj) if kind == "Event" else None
+    return owner_references(obj), place
 
 
 def _topic(event: Json) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, clone
 
 
 class Controller(ABC):
@@ -33,6 +33,10 @@ class Controller(ABC):
     @abstractmethod
     def reconcile(self, key: str) -> int | None:
         """Do the work, and return the time at which to look again, which replaces the key's earlier timer."""
+
+    def load(self, memory: Json) -> None:
+        """Take a copy of a memory that was dumped, which may be that of a cluster still in use."""
+        self.memory = clone(memory)
 
     def put_off(self) -> None:
         """Queued work must wait for the next millisecond, so what only attributes hold of it goes into `memory`."""

@@ -95,7 +95,7 @@ class Manager:
         for name, key, due_ms, cause in data["timers"]:
             self._set_timer((name, key), due_ms, cause)
         for name, memory in data["memory"].items():
-            self.controllers[name].memory = memory
+            self.controllers[name].load(memory)
 
     def _reconcile(self, name: str, key: str, cause: Cause) -> int | None:
         controller = self.controllers[name]

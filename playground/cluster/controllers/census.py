@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from playground.cluster.apiserver.store import Change
-from playground.machinery.objects import Json, name_of
+from playground.machinery.objects import Json, key_of, name_of
 
 
 class Census:
     def __init__(self, traits_of: Callable[[Json], Iterable[str]], pods: Iterable[Json]) -> None:
         self._traits_of = traits_of
         self._pods: dict[str, dict[str, Json]] = defaultdict(dict)
+        self._traits: dict[str, tuple[str, ...]] = {}
         for pod in pods:
             self._add(pod)
 
     def update(self, change: Change) -> None:
-        for trait in self._traits_of(change.old) if change.old else ():
+        for trait in self._traits.pop(key_of(change.obj), ()):
             self._pods[trait].pop(name_of(change.obj), None)
         if change.new:
             self._add(change.new)
@@ -31,5 +32,7 @@ class Census:
         return [pods[min(pods)] for trait, pods in sorted(self._pods.items()) if pods and trait.startswith(prefix)]
 
     def _add(self, pod: Json) -> None:
-        for trait in self._traits_of(pod):
+        if traits := tuple(self._traits_of(pod)):
+            self._traits[key_of(pod)] = traits
+        for trait in traits:
             self._pods[trait][name_of(pod)] = pod

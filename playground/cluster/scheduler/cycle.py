@@ -84,9 +84,9 @@ def score_nodes(pod: PodInfo, snapshot: Snapshot, nodes: Sequence[NodeInfo]) -> 
     scores: Scores = {node.name: {} for node in nodes}
     for plugin in PLUGINS:
         if nodes and (column := plugin.score(pod, snapshot, nodes)):
-            name = plugin.name
+            name, weight = plugin.name, plugin.weight
             for row, score in zip(scores.values(), column, strict=True):
-                row[name] = score * plugin.weight
+                row[name] = score * weight
     return scores
 
 

@@ -120,10 +120,10 @@ class Scheduler(Controller):
         self._changes.append(StorageChange(change.revision, claim))
 
     def _notice_pod(self, change: Change) -> None:
-        key, old, new = key_of(change.obj), pod_info(change.old), pod_info(change.new)
+        key, new = key_of(change.obj), pod_info(change.new)
+        old = self._snapshot.pods.get(key) if self._snapshot else pod_info(change.old)
         if old and new and old.schedules_like(new):
-            if self._snapshot:
-                self._snapshot.pods[key].pod = new.pod
+            old.pod = new.pod
             return
         if self._snapshot:
             self._snapshot.replace(key, new)

@@ -43,7 +43,8 @@ def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
     """Containers and sidecars run together; an init container runs beside the sidecars listed before it."""
 
     def need(container: Json) -> dict[str, int]:
-        return {**missing, **amounts(dig(container, "resources", side, default={}))}
+        stated = dig(container, "resources", side)
+        return {**missing, **amounts(stated)} if stated else dict(missing)
 
     running: dict[str, int] = {}
     starting: dict[str, int] = {}
@@ -55,7 +56,9 @@ def _peak(spec: Json, side: str, missing: Mapping[str, int]) -> dict[str, int]:
                 starting[name] = max(starting.get(name, 0), running.get(name, 0) + amount)
     for container in spec.get("containers", ()):
         running = _sum(running, need(container))
-    return running | {name: max(running.get(name, 0), amount) for name, amount in starting.items()}
+    for name, amount in starting.items():
+        running[name] = max(running.get(name, 0), amount)
+    return running
 
 
 def _sum(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:

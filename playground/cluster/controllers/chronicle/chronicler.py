@@ -24,6 +24,10 @@ class Chronicler(Controller):
     def entries(self) -> Entries:
         return Entries(self.memory.get("entries", ()))
 
+    def load(self, memory: Json) -> None:
+        """An entry never changes once it is added, so copies share them."""
+        self.memory = memory | {"entries": list(memory["entries"])}
+
     def keys(self, change: Change) -> Iterable[str]:
         if self.memory or change.request.command:
             self._notice(change)

@@ -74,7 +74,8 @@ class MembersController(Controller):
         elif change.kind == "Pod" and any(pod and pod_address(pod) for pod in (change.old, change.new)):
             labels = labels_of(change.old or {}).items() | labels_of(change.new or {}).items()
             for key, service in self.api.store.of_kind("Service").items():
-                if _selector(service).items() <= labels and self._note_pod(key, service, change):
+                selector = _selector(service)
+                if selector and selector.items() <= labels and self._note_pod(key, service, change):
                     yield key
 
     def reconcile(self, key: str) -> int | None:

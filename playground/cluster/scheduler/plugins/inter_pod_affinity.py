@@ -60,10 +60,12 @@ class InterPodAffinity(Plugin):
         for term, counts in _preferences(pod, snapshot):
             key, weight = term.topology_key, term.weight or HARD_POD_AFFINITY_WEIGHT
             weight *= 1 if term.affinity == "podAffinity" else -1
+            pull = pulls[key]
             for node, count in counts:
-                if (domain := node.labels.get(key)) is not None:
-                    pulls[key][domain] = pulls[key].get(domain, 0) + count * weight
-        if not pulls:
+                if key in node.labels:
+                    domain = node.labels[key]
+                    pull[domain] = pull.get(domain, 0) + count * weight
+        if not any(pulls.values()):
             return None
         columns = [
             [pull.get(node.labels[key], 0) if key in node.labels else 0 for node in nodes]

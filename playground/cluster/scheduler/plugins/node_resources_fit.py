@@ -17,11 +17,11 @@ class NodeResourcesFit(Plugin):
     minds_other_pods = True
 
     def filter(self, pod: PodInfo, snapshot: Snapshot) -> Filter:
-        needs = _needs(pod)
+        needs = list(_needs(pod).items())
 
         def check(node: NodeInfo) -> list[Rejection]:
             rejections = []
-            for resource, amount in needs.items():
+            for resource, amount in needs:
                 used = len(node.pods) if resource == "pods" else node.requested[resource]
                 if used + amount > node.allocatable.get(resource, 0):
                     rejections.append(self._shortage(resource, amount, used, node.allocatable.get(resource, 0)))
@@ -30,7 +30,8 @@ class NodeResourcesFit(Plugin):
         return check
 
     def score(self, pod: PodInfo, snapshot: Snapshot, nodes: Sequence[NodeInfo]) -> list[int]:
-        return [_least_allocated(pod, node) for node in nodes]
+        needs = [(name, pod.assumed_requests.get(name, 0)) for name in SCORED_RESOURCES]
+        return [_least_allocated(needs, node) for node in nodes]
 
     def retries_after_node(self, pod: PodInfo, old: NodeInfo | None, new: NodeInfo | None) -> bool:
         needs = _needs(pod)
@@ -64,11 +65,11 @@ def _shrank(old: PodInfo, new: PodInfo, resources: dict[str, int]) -> bool:
     return any(new.requests.get(name, 0) < old.requests.get(name, 0) for name in resources)
 
 
-def _least_allocated(pod: PodInfo, node: NodeInfo) -> int:
+def _least_allocated(needs: list[tuple[str, int]], node: NodeInfo) -> int:
     total = count = 0
-    for name in SCORED_RESOURCES:
+    for name, amount in needs:
         if offered := node.allocatable.get(name):
-            free = offered - node.assumed_requested[name] - pod.assumed_requests.get(name, 0)
+            free = offered - node.assumed_requested[name] - amount
             total += free * MAX_SCORE // offered if free > 0 else 0
             count += 1
     return total // count if count else 0
