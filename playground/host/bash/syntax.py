@@ -91,7 +91,7 @@ def split(command: str) -> list[Statement]:
         return [Statement(";", command)]
     ends = [start for start, _, _ in cuts[1:]] + [len(source)]
     pieces = [Statement(cut[2], source[cut[1] : end].decode().lstrip()) for cut, end in zip(cuts, ends, strict=True)]
-    pieces = [piece for piece in pieces if _last_token(parse(piece.text))]
+    pieces = [it for it in pieces if it.text and _last_token(root if it.text == command else parse(it.text))]
     if len(pieces) > 1 and any(_parse_error(text) or is_incomplete(text) for _, text in pieces):
         return [Statement(";", command)]
     return pieces

@@ -44,6 +44,8 @@ def with_tips(sandbox: Sandbox, outcome: Outcome) -> Outcome:
         if message.worded() not in given:
             given.add(message.worded())
             places[number][offset].append(Chunk("tip", message.text, values=message.values or None))
+    if not places:
+        return replace(outcome, invocations=[])
     pieces = (list(_cut(chunk, places.get(number, {}))) for number, chunk in enumerate(chunks))
     frames = [replace(frame, chunks=[each for _ in frame.chunks for each in next(pieces)]) for frame in outcome.frames]
     frames[-1].chunks.extend(places[len(chunks)][0])

@@ -16,25 +16,28 @@ _LONGEST_TEXT = 100
 
 def parse_duration(text: str) -> int:
     """A duration such as `1m30s`, in milliseconds; a part of one is rounded up, so that only zero gives zero."""
-    invalid = ValueError(f"time: invalid duration {quote(text)}")
     body = text[1:] if text[:1] in ("+", "-") else text
     if body == "0":
         return 0
     if not body or len(body) > _LONGEST_TEXT:
-        raise invalid
+        raise _invalid(text)
     total_ns = 0
     for number, unit in _DURATION_PART.findall(body)[:-1]:
         if not number.strip("."):
-            raise invalid
+            raise _invalid(text)
         if not unit:
             raise ValueError(f"time: missing unit in duration {quote(text)}")
         if unit not in _UNIT_NS:
             raise ValueError(f"time: unknown unit {quote(unit)} in duration {quote(text)}")
-        total_ns += int(Fraction(number) * _UNIT_NS[unit])
+        total_ns += int((Fraction(number) if "." in number else int(number)) * _UNIT_NS[unit])
     if total_ns >= 2**63:
-        raise invalid
+        raise _invalid(text)
     total_ms = -(-total_ns // 10**6)
     return -total_ms if text[0] == "-" else total_ms
+
+
+def _invalid(text: str) -> ValueError:
+    return ValueError(f"time: invalid duration {quote(text)}")
 
 
 def format_duration(duration_ms: int) -> str:

@@ -36,17 +36,19 @@ def find(argv: Sequence[str]) -> Found:
 
 def first_argument(found: Found) -> int | None:
     """The place of the first word that is no flag or flag's value. An unknown flag is taken to have a value."""
-    bare = [flag for flag in found.flags if flag.implied and flag.name != "help"]
-    alone = {f"--{flag.name}" for flag in bare} | {f"-{flag.short}" for flag in bare}
     words = enumerate(found.words)
     for index, word in words:
         if word == "--":
             break
         if word and not word.startswith("-"):
             return index
-        if "=" not in word and (word.startswith("--") or len(word) == 2) and word not in alone:
+        if "=" not in word and (word.startswith("--") or len(word) == 2) and not _stands_alone(word, found.flags):
             next(words, None)
     return None
+
+
+def _stands_alone(word: str, flags: list[Flag]) -> bool:
+    return any(flag.implied and flag.name != "help" and word in (f"--{flag.name}", f"-{flag.short}") for flag in flags)
 
 
 def _child(parent: KubectlCommand, word: str) -> KubectlCommand | None:

@@ -77,7 +77,7 @@ class Kubeconfig:
 
     context: Context
     files: dict[str, Json]
-    """The config in each file that exists, the one that counts most first."""
+    """The config in each file that exists, the one that counts most first. These are shared, and must not change."""
     default_path: str
     """Where new entries go."""
     merged: Json
@@ -91,7 +91,7 @@ class Kubeconfig:
         changed: dict[str, Json] = {}
 
         def config_at(path: str) -> Json:
-            return changed.setdefault(path, self.files.get(path) or _merge([]))
+            return changed.setdefault(path, clone(self.files.get(path) or _merge([])))
 
         for key in ("current-context", "preferences"):
             if self.merged[key] != before[key]:
@@ -145,7 +145,7 @@ def _merge(configs: list[Json]) -> Json:
 
 def _read(context: Context, path: str) -> Json | None:
     try:
-        return clone(_parse(context.files.read(path), context.limits))
+        return _parse(context.files.read(path), context.limits)
     except OSError as error:
         if not context.files.exists(path):
             return None
