@@ -178,6 +178,20 @@ def test_keys_typed_after_reading_a_file_act_on_what_was_read(vi):
     assert vi.wait_until_closed().file("g") == "a\nb\ntop\n  a\n  b\nend\n"
 
 
+def test_whole_words_from_a_phones_keyboard_wait_for_a_file_that_is_being_read(vi):
+    vi.open("echo a > part; echo top > g; vi g")
+    reads = []
+    vi.page.route("**/file/*", lambda route: reads.append(route), times=1)
+    vi.type(":r part<CR>o")
+    vi.page.keyboard.insert_text("<the end> 😀")
+    vi.type("<Esc>:0r part<CR>:wq<CR>")
+    assert vi.text == "top"
+    while not reads:
+        vi.page.wait_for_timeout(10)
+    reads[0].continue_()
+    assert vi.wait_until_closed().file("g") == "a\ntop\na\n<the end> 😀\n"
+
+
 def test_vimrc_sets_options_and_names_what_it_cannot(vi):
     vimrc = '" mine\nset nonu ai sw=3 mouse=a\nsyntax on\nau FileType yaml setlocal ts=5\ninoremap jk <esc>\n'
     vi.workspace.run(f"cat > ~/.vimrc <<'EOF'\n{vimrc}EOF")

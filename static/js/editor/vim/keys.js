@@ -8,10 +8,12 @@ import { forgetMappings, run, runVimrc } from "./ex.js";
 import { goToRow, Vim } from "./lines.js";
 import { resetOptions } from "./options.js";
 import { find, highlighter, last, startSearch, startWordSearch } from "./search.js";
-import { asOneCommand, press, state, undoByCommand } from "./typing.js";
+import { asOneCommand, holdText, press, state, undoByCommand } from "./typing.js";
 
 const { handler } = ace.require("ace/keyboard/vim");
 const MODES = { insert: "-- INSERT --", replace: "-- REPLACE --", visual: "-- VISUAL --", linewise: "-- VISUAL LINE --", blockwise: "-- VISUAL BLOCK --" };
+// What Ace gives in place of modifier keys.
+const TEXT_INPUT = -1;
 const [commands, searches] = [[], []];
 let opening = null;
 let shownMode = null;
@@ -93,6 +95,7 @@ function modeChanged({ mode, subMode }) {
 // For a key that is held down, Ace repeats the last character. It would also do so for `.` after `>` on some keyboards.
 const { handleKeyboard } = handler;
 handler.handleKeyboard = (data, modifiers, key, code, event) => {
+  if (modifiers === TEXT_INPUT && holdText(key)) return { command: "null" };
   if (event && !event.repeat) data.inputChar = null;
   return handleKeyboard.call(handler, data, modifiers, key, code, event);
 };

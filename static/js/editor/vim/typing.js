@@ -45,6 +45,12 @@ export function press(key) {
   else if (!/^<.+>$/.test(character)) editor.state.cm.operation(() => editor.insert(character), true);
 }
 
+/** Returns whether it has to wait. A phone or an input method sends several characters at once, which are no one key. */
+export function holdText(text) {
+  for (const character of held ? text : "") held.push(character === "\n" ? "<CR>" : character === " " ? "<Space>" : character);
+  return held !== null;
+}
+
 export async function holdKeysDuring(promise) {
   const { session } = editor;
   held = [];
