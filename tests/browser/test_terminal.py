@@ -154,10 +154,15 @@ def test_run_says_that_the_editor_is_in_the_way(sandbox):
 def test_more_files_than_a_tab_may_queue_are_uploaded_over_one_socket(sandbox):
     reconnections = []
     sandbox.page.on("websocket", lambda socket: reconnections.append(socket))
+    # Outside the listed folder: a slow browser that gets the whole list for each file falls behind, and is cut off.
+    sandbox.run("mkdir /tmp/many; cd /tmp/many")
     sandbox.enter("for n in 1 2 3; do sleep 2; done")
     files = [{"name": f"file-{number}", "mimeType": "text/plain", "buffer": b""} for number in range(210)]
     sandbox.page.set_input_files("#upload", files)
-    expect(sandbox.page.locator("#file-list li")).to_have_count(210, timeout=120_000)
+    expect(sandbox.page.locator("#upload")).to_have_value("")  # Every file has been read.
+    expect(sandbox.page.locator("#connection")).to_have_attribute("data-state", "saved", timeout=120_000)
+    sandbox.run('echo "$(ls | wc -l) files"')
+    sandbox.shows("210 files")
     assert reconnections == []
 
 
