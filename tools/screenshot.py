@@ -30,7 +30,7 @@ def take(address: str) -> None:
         expect(page.locator("#terminal-output")).to_contain_text('"pdos"', timeout=30_000)
         page.click('[data-pod="frontend"]')
         expect(page.locator("#inspector [data-preview]").first).to_be_visible()
-        page.screenshot(path=PICTURE)
+        page.screenshot(animations="disabled", path=PICTURE)
 
 
 def main() -> None:
