@@ -21,8 +21,10 @@ onClick("[data-restart]", (button, event) => {
 });
 onClick("[data-run]", (button, event) => {
   if (isSecondClick(event)) return;
-  activateForCommand(textOf(button).textContent);
-  for (const code of button.closest(".command").querySelectorAll("code")) command({ type: "line", text: code.textContent });
+  // Restarting a step runs all of its commands, which may be none.
+  const lines = [...button.closest(".command").querySelectorAll("code")].map((code) => code.textContent);
+  if (lines.length) activateForCommand(lines[0]);
+  for (const text of lines) command({ type: "line", text });
 });
 
 // The output comes first, and then the explanation.
