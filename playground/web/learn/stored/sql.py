@@ -1,4 +1,4 @@
-"""Plain SQL, for the statements of every command and every first visit. `docs/performance.md` has what each saves."""
+"""Plain SQL, for the statements of every command and every first visit. `docs/performance.md` has what it saves."""
 
 import json
 from datetime import UTC, datetime
