@@ -9,10 +9,12 @@ from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
 from playground.machinery.go.json_syntax import SURROGATE
 from playground.machinery.objects import Json
+from playground.sandbox.runtime import simulated
 from playground.sandbox.sandbox import Sandbox
 
 QUIET_MS = 2 * SECOND_MS
 LONGEST_SETTLING_MS = 600 * SECOND_MS
+BETWEEN_COMMANDS_MS = 100
 
 
 def replay(stdin: TextIO, stdout: TextIO) -> int:
@@ -23,18 +25,20 @@ def replay(stdin: TextIO, stdout: TextIO) -> int:
             continue
         answer: list[Json] | Json
         try:
-            nodes, commands = _parse_request(line)
-            sandbox = Sandbox.new(Cluster.new(nodes))
+            nodes, commands, containers = _parse_request(line)
+            sandbox = Sandbox.new(
+                Cluster.new(nodes, system_pods=containers, runtime=simulated() if containers else None)
+            )
         except (ValueError, RecursionError, StatusError) as error:
             print(f"kube-playground replay: line {number}: {error}", file=sys.stderr)
             answer, status = {"error": str(error)}, 1
         else:
-            answer = [_answer(sandbox, command, f"command-{index}") for index, command in enumerate(commands, 1)]
+            answer = [_answer(sandbox, it, f"command-{index}", containers) for index, it in enumerate(commands, 1)]
         print(json.dumps(answer), file=stdout, flush=True)
     return status
 
 
-def _parse_request(line: str) -> tuple[list[str], list[str]]:
+def _parse_request(line: str) -> tuple[list[str], list[str], bool]:
     try:
         request = json.loads(line)
     except json.JSONDecodeError as error:
@@ -49,17 +53,28 @@ def _parse_request(line: str) -> tuple[list[str], list[str]]:
             raise ValueError(f'"{key}" has a \\u escape that names half a character')
     if not nodes:
         raise ValueError('"nodes" must name at least one node')
-    return nodes, request["commands"]
+    if not isinstance(containers := request.get("containers", False), bool):
+        raise ValueError('"containers" must be true or false')
+    return nodes, request["commands"], containers
 
 
-def _answer(sandbox: Sandbox, command: str, command_id: str) -> Json:
+def _answer(sandbox: Sandbox, command: str, command_id: str, containers: bool) -> Json:
     cluster = sandbox.cluster
     revision = cluster.store.revision
     outcome = sandbox.run_script(command, command_id)
-    # The recorder waits for the real cluster to fall quiet, but only after a write.
-    if cluster.store.revision != revision:
+    if containers:
+        # Real kubelets never fall quiet, so such a case says itself what it waits for.
+        sandbox.advance_to(cluster.now_ms + BETWEEN_COMMANDS_MS)
+    else:
+        _settle(sandbox, has_written=cluster.store.revision != revision)
+    return {"stdout": outcome.stdout, "stderr": outcome.stderr, "status": outcome.status}
+
+
+def _settle(sandbox: Sandbox, *, has_written: bool) -> None:
+    """The recorder waits for the real cluster to fall quiet, but only after a write."""
+    cluster = sandbox.cluster
+    if has_written:
         sandbox.advance_to(cluster.now_ms + QUIET_MS)
     latest_ms = cluster.now_ms + LONGEST_SETTLING_MS
     while (due_ms := cluster.next_due_ms()) is not None and due_ms <= min(cluster.now_ms + QUIET_MS, latest_ms):
         sandbox.advance_to(due_ms)
-    return {"stdout": outcome.stdout, "stderr": outcome.stderr, "status": outcome.status}

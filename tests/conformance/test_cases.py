@@ -14,9 +14,8 @@ CASES = Path(__file__).with_name("cases")
 
 @pytest.mark.parametrize("case", transcript.find([CASES]), ids=lambda case: str(case.path.relative_to(CASES)))
 def test_the_playground_answers_as_recorded(case, caplog):
-    request = {"nodes": case.nodes, "commands": [step.command for step in case.steps]}
     answer = io.StringIO()
-    replay(io.StringIO(json.dumps(request)), answer)
+    replay(io.StringIO(case.request), answer)
     for step, result in zip(case.steps, json.loads(answer.getvalue()), strict=True):
         if not step.unstable:
             ours = transcript.comparable(transcript.Result(**result), step, case)

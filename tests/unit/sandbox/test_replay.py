@@ -33,7 +33,14 @@ def test_each_command_is_complete_and_has_no_terminal():
     assert (unfinished["status"], editor["status"], last["stdout"]) == (2, 1, "b\n")
 
 
+def test_with_containers_the_clock_moves_a_tenth_of_a_second_and_commands_really_run():
+    commands = ["k run a --image=busybox --restart=Never -- echo hello", "k get pod a -o jsonpath={.status.phase}"]
+    request = {"containers": True, "commands": [*commands, "sleep 5; k logs a"]}
+    assert [it["stdout"] for it in answers(json.dumps(request))[1][0]] == ["pod/a created\n", "Pending", "hello\n"]
+
+
 BAD_REQUESTS = {
+    "containers is no boolean": ('{"commands": [], "containers": "run"}', '"containers" must be true or false'),
     "not JSON": ("{nodes", "not JSON"),
     "not an object": ("[]", "a request is an object"),
     "no commands": ('{"nodes": ["a"]}', '"commands" must be a list of strings'),
