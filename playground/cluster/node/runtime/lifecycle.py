@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from playground.cluster.node.images.catalogue import InvalidImageName
-from playground.cluster.node.runtime import environment, probes, servers
+from playground.cluster.node.runtime import environment, probes
 from playground.cluster.node.runtime.container import Container, security
+from playground.cluster.node.runtime.launch import launch
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import (
     ContainerRun,
@@ -14,7 +15,7 @@ from playground.cluster.node.runtime.state import (
     PullBackOff,
     WaitingReason,
 )
-from playground.host.processes.state import KILLED, Output, StartError
+from playground.host.processes.state import KILLED, StartError
 from playground.limits import MIB
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar
@@ -258,11 +259,12 @@ class Lifecycle:
         own.run = ContainerRun(self.spec["image"], self.now_ms, env, pinned)
         self.event("Normal", "Created", f"Created container: {name}")
         try:
-            self._execute()
+            launch(self.container, self.now_ms)
         except StartError as error:
             self.event("Warning", "Failed", f"Error: {_START_FAILED.format(error)}")
             self._end(128, "StartError", _START_FAILED.format(error))
             return
+        self.pods.catch_up(self.pod)
         self.event("Normal", "Started", f"Started container {name}")
         limit, container = dig(self.spec, "resources", "limits", "memory"), self.container
         if limit and container.run.servers and 0 < parse_quantity(limit) < container.image["memory_mib"] * MIB:
@@ -272,36 +274,6 @@ class Lifecycle:
             self._watch()
         else:
             self.stop("FailedPostStartHook")
-
-    def _execute(self) -> None:
-        container = self.container
-        argv, image = self._argv(container), container.image
-        index = servers.matching(image["servers"], argv) if argv else None
-        is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
-        if is_reply or (container.stand_in and (self.spec.get("command") or self.spec.get("args"))):
-            index = None
-        if index is None:
-            container.run.process = container.spawn(argv)
-            self.pods.catch_up(self.pod)
-            return
-        try:
-            if not servers.start(container, index, argv, self.now_ms):
-                container.run.exit = 0
-        except servers.ServerError as error:
-            container.log(Output(self.now_ms, "stderr", f"{str(error).rstrip()}\n"))
-            container.run.exit = 1
-
-    def _argv(self, container: Container) -> list[str]:
-        command, args = (
-            [_expanded(word, container) for word in self.spec.get(field, ())] for field in ("command", "args")
-        )
-        image = container.image
-        if command:
-            return command + args
-        # The official images' entry scripts take flags for their own program.
-        if args and args[0].startswith("-") and not image["entrypoint"] and image["command"][:1] != ["sh"]:
-            return [*image["command"][:1], *args]
-        return [*image["entrypoint"], *(args or image["command"])]
 
     def _hook(self, name: str) -> bool:
         action = dig(self.spec, "lifecycle", name)
@@ -328,13 +300,6 @@ class Lifecycle:
         if not self.is_finished:
             own.due_ms = self.now_ms + STEP_MS
         self.pods.rearm_probes(self.pod)
-
-
-def _expanded(word: str, container: Container) -> str:
-    if "$" not in word:
-        return word
-    known = environment.service_variables(container.around.api, container.pod, container.run.started_ms)
-    return environment.expand(word, known | container.run.env)
 
 
 def _doubled(back_off_ms: int) -> int:

@@ -1,0 +1,43 @@
+"""Starts a container's main command: one of its image's servers, or a process."""
+
+from playground.cluster.node.runtime import environment, servers
+from playground.cluster.node.runtime.container import Container
+from playground.host.processes.state import Output
+
+
+def launch(container: Container, now_ms: int) -> None:
+    """A process is only made, and runs when the pod is next caught up. Raises `StartError`."""
+    argv, image = _argv(container), container.image
+    index = servers.matching(image["servers"], argv) if argv else None
+    is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
+    if is_reply or (container.stand_in and (container.spec.get("command") or container.spec.get("args"))):
+        index = None
+    if index is None:
+        container.run.process = container.spawn(argv)
+        return
+    try:
+        if not servers.start(container, index, argv, now_ms):
+            container.run.exit = 0
+    except servers.ServerError as error:
+        container.log(Output(now_ms, "stderr", f"{str(error).rstrip()}\n"))
+        container.run.exit = 1
+
+
+def _argv(container: Container) -> list[str]:
+    command, args = (
+        [_expanded(word, container) for word in container.spec.get(field, ())] for field in ("command", "args")
+    )
+    image = container.image
+    if command:
+        return command + args
+    # The official images' entry scripts take flags for their own program.
+    if args and args[0].startswith("-") and not image["entrypoint"] and image["command"][:1] != ["sh"]:
+        return [*image["command"][:1], *args]
+    return [*image["entrypoint"], *(args or image["command"])]
+
+
+def _expanded(word: str, container: Container) -> str:
+    if "$" not in word:
+        return word
+    known = environment.service_variables(container.around.api, container.pod, container.run.started_ms)
+    return environment.expand(word, known | container.run.env)
