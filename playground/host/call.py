@@ -4,9 +4,11 @@ import logging
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from playground.host.bash.computing import Meter
 from playground.host.files import Files
 from playground.host.host import Host
 from playground.host.program import Program, ProgramError
+from playground.host.raw import as_bytes, as_text
 
 logger = logging.getLogger(__name__)
 
@@ -16,12 +18,25 @@ class ProgramCall(ABC):
     name: str
     args: list[str]
     stdin: str
+    """Like all that programs print, it has the stand-ins of `host.raw` for bytes that are not UTF-8."""
     env: dict[str, str]
     files: Files
 
     @property
     def host(self) -> Host:
         return self.files.fs.host
+
+    @property
+    def stdin_bytes(self) -> bytes:
+        return as_bytes(self.stdin)
+
+    def out_bytes(self, content: bytes) -> None:
+        self.out(as_text(content))
+
+    @property
+    def meter(self) -> Meter:
+        """A task has no meter for its whole run, so each of its programs gets its own."""
+        return Meter(self.host.limits)
 
     @property
     @abstractmethod

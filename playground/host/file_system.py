@@ -7,6 +7,7 @@ import bashkit
 
 from playground.host.bash.interpreter import PooledInterpreter, new_interpreter
 from playground.host.host import Host
+from playground.host.raw import for_bashkit, from_bashkit
 from playground.host.tree import Entry, Tree, content_of
 from playground.host.users import HOME
 
@@ -37,7 +38,8 @@ class FileSystem:
             self._lender = None
 
     def read(self, path: str) -> bytes:
-        return self.open().read_file(path) if (content := self._saved_content(path)) is None else content
+        content = self._saved_content(path)
+        return from_bashkit(self.open().read_file(path)) if content is None else content
 
     def file_type(self, path: str) -> str:
         return str(self.open().stat(path)["file_type"]) if self._saved_content(path) is None else "file"
@@ -69,7 +71,7 @@ def read_tree(
             case "symlink":
                 tree[path] = Entry("symlink", 0o777, fs.read_link(path).encode(), owner)
             case "file":
-                tree[path] = Entry("file", metadata["mode"], fs.read_file(path), owner)
+                tree[path] = Entry("file", metadata["mode"], from_bashkit(fs.read_file(path)), owner)
     return tree
 
 
@@ -81,7 +83,7 @@ def write_tree(fs: bashkit.FileSystem, tree: Tree) -> None:
         if entry.file_type == "directory":
             fs.mkdir(path, recursive=True)
         else:
-            fs.write_file(path, entry.content)
+            fs.write_file(path, for_bashkit(entry.content))
         fs.chmod(path, entry.mode)
 
 

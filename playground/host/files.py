@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from playground.host.bash import joiners
 from playground.host.file_system import FileSystem
+from playground.host.raw import for_bashkit
 
 _ERRORS = {
     "is a directory": (errno.EISDIR, "Is a directory"),
@@ -47,7 +48,7 @@ class Files:
         with _as_os_error(path):
             if not self.is_dir(folder := posixpath.dirname(self.stored_path(path))):
                 self.fs.open().mkdir(folder, recursive=True)
-            self.fs.open().write_file(self.stored_path(path), content)
+            self.fs.open().write_file(self.stored_path(path), for_bashkit(content))
 
     def make_dir(self, path: str) -> None:
         with _as_os_error(path):

@@ -54,6 +54,10 @@ class ShellCall(ProgramCall, Generic[Context_co]):
     def now_ms(self) -> int:
         return self.context.now_ms
 
+    @property
+    def meter(self) -> Meter:
+        return self.context.meter
+
     def emit(self, stream: Stream, text: str) -> None:
         self.printed.append(Printed(self.context.now_ms, Chunk(stream, text)))
 

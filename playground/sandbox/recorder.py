@@ -7,6 +7,7 @@ from typing import Any
 
 from playground.host.bash import joiners
 from playground.host.output import OUTPUT, Chunk, Printed, Stream
+from playground.host.raw import printable
 from playground.host.stops import OutputLimitReached
 from playground.machinery.clock import Clock
 from playground.sandbox.invocation import Invocation, Witnessed
@@ -69,7 +70,7 @@ def _joined(chunks: Iterable[Chunk]) -> list[Chunk]:
     joined: list[Chunk] = []
     for stream, group in groupby((c for c in chunks if c.text or c.stream not in OUTPUT), lambda c: c.stream):
         if stream in OUTPUT:
-            joined.append(Chunk(stream, joiners.restored("".join(chunk.text for chunk in group))))
+            joined.append(Chunk(stream, printable(joiners.restored("".join(chunk.text for chunk in group)))))
         else:
             joined += {repr(chunk): chunk for chunk in group}.values()
     return joined
