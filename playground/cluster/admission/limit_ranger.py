@@ -17,14 +17,16 @@ _DEFAULTS = {"requests": "defaultRequest", "limits": "default"}
 
 class LimitRanger(AdmissionPlugin):
     on_create = ("Pod", "PersistentVolumeClaim")
-    on_update = ("PersistentVolumeClaim",)
+    on_update = on_create
 
     def mutate(self, api: Reader, write: Attributes) -> None:
-        if write.resource.kind_id == "Pod":
+        if write.resource.kind_id == "Pod" and not write.old:
             for limit_range in api.list("LimitRange", namespace_of(write.obj)):
                 _set_defaults(write.obj, limit_range)
 
     def validate(self, api: Reader, write: Attributes) -> None:
+        if write.old and write.resource.kind_id == "Pod" and write.subresource != "resize":
+            return
         for limit_range in () if is_terminating(write.obj) else api.list("LimitRange", namespace_of(write.obj)):
             if why := _refusal(write.obj, limit_range):
                 raise write.forbidden(why)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playground.cluster.admission.pod_security_checks import LEVELS, Violation, violations
 from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
-from playground.machinery.core.pod_spec import all_containers, pod_template_of
+from playground.machinery.core.pod_spec import pod_template_of, with_ephemeral
 from playground.machinery.errors import Invalid
 from playground.machinery.field import Errors, invalid
 from playground.machinery.objects import Json, labels_of, name_of, namespace_of
@@ -102,4 +102,4 @@ def _others(count: int) -> str:
 
 
 def _images(pod: Json) -> list[str]:
-    return [container["image"] for container in all_containers(pod["spec"])]
+    return [container["image"] for container in with_ephemeral(pod["spec"])]

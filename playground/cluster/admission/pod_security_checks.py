@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from playground.cluster.kinds.podspec.defaults import PROBES
-from playground.machinery.core.pod_spec import all_containers
+from playground.machinery.core.pod_spec import with_ephemeral
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, dig
 
@@ -65,7 +65,7 @@ def _uses(noun: str, names: Collection[str]) -> str:
 
 def _settings(spec: Json, *path: str) -> dict[str, Any]:
     """A security setting of each container, by the container's name."""
-    return {container["name"]: dig(container, "securityContext", *path) for container in all_containers(spec)}
+    return {container["name"]: dig(container, "securityContext", *path) for container in with_ephemeral(spec)}
 
 
 def _offenders(spec: Json, is_bad: Callable[[Any], object], *path: str) -> tuple[str, list[Any]]:
@@ -105,7 +105,7 @@ def _host_paths(spec: Json) -> Violations:
 
 
 def _host_ports(spec: Json) -> Violations:
-    used = [(c["name"], p["hostPort"]) for c in all_containers(spec) for p in c.get("ports", ()) if "hostPort" in p]
+    used = [(c["name"], p["hostPort"]) for c in with_ephemeral(spec) for p in c.get("ports", ()) if "hostPort" in p]
     if ports := sorted({str(port) for _, port in used}):
         noun = "hostPorts" if len(ports) > 1 else "hostPort"
         yield Violation("hostPort", f"{_uses('container', dict(used))} {noun} {', '.join(ports)}")
@@ -114,7 +114,7 @@ def _host_ports(spec: Json) -> Violations:
 def _probe_hosts(spec: Json) -> Violations:
     used = [
         (container["name"], host)
-        for container in all_containers(spec)
+        for container in with_ephemeral(spec)
         for handler in (*map(container.get, PROBES), *container.get("lifecycle", {}).values())
         for action in ("httpGet", "tcpSocket")
         if (host := dig(handler, action, "host"))

@@ -15,9 +15,11 @@ from playground.machinery.quantity import parse_quantity
 
 class ResourceQuota(AdmissionPlugin):
     on_create = (ANY_KIND,)
-    on_update = ("Service", "PersistentVolumeClaim")
+    on_update = ("Service", "PersistentVolumeClaim", "Pod")
 
     def validate(self, api: Reader, write: Attributes) -> None:
+        if write.old and write.resource.kind_id == "Pod" and write.subresource != "resize":
+            return
         if why := _refusal(api, write.resource, write.obj, write.old):
             raise write.forbidden(why)
 

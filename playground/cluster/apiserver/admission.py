@@ -26,6 +26,7 @@ class Attributes(NamedTuple):
     """The stored object that an update replaces."""
     warn: Warn | None
     """Takes warnings to a client. A controller reads none."""
+    subresource: str = ""
 
     def forbidden(self, why: str) -> Forbidden:
         metadata = self.obj["metadata"]

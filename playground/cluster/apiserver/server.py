@@ -21,7 +21,16 @@ from playground.machinery.discovery import Resource
 from playground.machinery.errors import AlreadyExists, Conflict, Invalid
 from playground.machinery.field import FieldError
 from playground.machinery.metadata import validate_metadata, validate_metadata_update
-from playground.machinery.objects import Json, annotations_of, is_terminating, kind_id, name_of, namespace_of, uid_of
+from playground.machinery.objects import (
+    Json,
+    annotations_of,
+    clone,
+    is_terminating,
+    kind_id,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 from playground.machinery.openapi.go_types import zero_value
 
 _SET_BY_SERVER = ("creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "resourceVersion", "uid")
@@ -89,6 +98,19 @@ class ApiServer(Reader):
         self._validate(write, plugins)
         if warn:
             self._check_growth(request, resource, obj, old)
+        return self._replace(request, kind, obj, old)
+
+    def update_subresource(self, request: Request, obj: Json, subresource: str, warn: Warn) -> Json:
+        """A client's write to the part of a spec that has a subresource, such as a pod's `resize`."""
+        kind, obj = self._with_defaults(obj)
+        strategy, old = kind.strategy, self._current(kind.resource, obj)
+        obj = clone(old | {"spec": strategy.spec_through(subresource, obj, old)})
+        write = Attributes(request, "update", kind.resource, obj, old, warn, subresource)
+        plugins = self._mutate(write)
+        strategy.prepare_for_update(obj, old)
+        _refuse(kind.resource, obj, list(strategy.validate_subresource(subresource, obj, old)))
+        self._validate(write, plugins)
+        self._check_growth(request, kind.resource, obj, old)
         return self._replace(request, kind, obj, old)
 
     def update_prepared(self, request: Request, obj: Json) -> Json:

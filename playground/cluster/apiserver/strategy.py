@@ -32,7 +32,6 @@ class Strategy(ABC):
 
     columns: ClassVar[tuple[Column, ...]]
     subresources: ClassVar[tuple[str, ...]] = ()
-    unsimulated_subresources: ClassVar[tuple[str, ...]] = ()
     selectable_fields: ClassVar[Mapping[str, str]] = {}
     """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
     metadata_written_with_status: ClassVar[tuple[str, ...]] = ("labels", "annotations")
@@ -75,6 +74,13 @@ class Strategy(ABC):
 
     def validate_update(self, obj: Json, old: Json) -> Iterable[FieldError]:
         return self.validate(obj)
+
+    def spec_through(self, subresource: str, obj: Json, old: Json) -> Json:
+        """The spec after a write to a subresource other than `status` and `scale`, which can change nothing else."""
+        raise NotImplementedError
+
+    def validate_subresource(self, subresource: str, obj: Json, old: Json) -> Iterable[FieldError]:
+        return self.validate_update(obj, old)
 
     def validate_status(self, obj: Json) -> Iterable[FieldError]:
         for key, value in obj["status"].items():

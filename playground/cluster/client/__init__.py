@@ -20,7 +20,7 @@ from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.discovery import Discovery
-from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound, NotSimulated
+from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound
 from playground.machinery.field import immutable
 from playground.machinery.objects import Json, clone, kind_id, namespace_of, uid_of
 from playground.machinery.patching.patches import PatchType
@@ -245,8 +245,6 @@ class Client:
             raise NotFound.of(entry.resource, name)
         strategy = entry.strategy
         self._warn(strategy.request_warnings)
-        if subresource in strategy.unsimulated_subresources:
-            raise NotSimulated(f"the subresource {strategy.resource.plural}/{subresource} is not simulated here")
         if subresource and subresource not in strategy.subresources:
             raise NotFound(NO_SUCH_RESOURCE)
         return (scale.SCALE if subresource == "scale" else entry, namespace if entry.resource.namespaced else "")
@@ -266,6 +264,8 @@ class Client:
         if subresource == "scale":
             obj = scale.scaled(self._api.get(kind, namespace, name), obj)
             return self._written(scale.scale_of(self._api.update(self._writing(dry_run), obj)))
+        if subresource:
+            return self._written(self._api.update_subresource(self._writing(dry_run), obj, subresource, self._warn))
         rbac.prevent_escalation(self._api, self.user, self._registry.resource_of(kind), obj)
         return self._written(self._api.update(self._writing(dry_run), obj, self._warn))
 

@@ -4,6 +4,8 @@ from typing import ClassVar
 from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.pod_summary import summarize
 from playground.cluster.kinds.podspec.defaults import merge_label_keys, set_pod_defaults
+from playground.cluster.kinds.podspec.ephemeral_containers import validate_additions, with_ephemeral_containers
+from playground.cluster.kinds.podspec.resize import resized_spec, validate_resize, why_not_resizable
 from playground.cluster.kinds.podspec.resources import qos_class
 from playground.cluster.kinds.podspec.updates import validate_spec_update
 from playground.cluster.kinds.podspec.validation import validate_pod_annotations, validate_pod_spec
@@ -19,8 +21,7 @@ class Pod(Strategy):
     columns = columns(
         "NAME", "READY", "STATUS", "RESTARTS", "AGE", wide=("IP", "NODE", "NOMINATED NODE", "READINESS GATES")
     )
-    subresources = ("status",)
-    unsimulated_subresources = ("resize", "ephemeralcontainers")
+    subresources = ("status", "resize", "ephemeralcontainers")
     has_generation = True
     selectable_fields: ClassVar[Mapping[str, str]] = {
         "spec.hostNetwork": "false",
@@ -85,6 +86,16 @@ class Pod(Strategy):
         if obj["spec"] != old["spec"]:
             yield from _validate_spec(obj["spec"])
             yield from validate_spec_update(obj["spec"], old["spec"])
+
+    def spec_through(self, subresource: str, obj: Json, old: Json) -> Json:
+        return (resized_spec if subresource == "resize" else with_ephemeral_containers)(obj["spec"], old["spec"])
+
+    def validate_subresource(self, subresource: str, obj: Json, old: Json) -> Errors:
+        if subresource == "resize" and (why := why_not_resizable(old)):
+            yield field.forbidden("[]", why)
+            return
+        yield from _validate_spec(obj["spec"])
+        yield from (validate_resize if subresource == "resize" else validate_additions)(obj["spec"], old)
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         return () if old else (*name_warnings(obj, "the Pod's hostname"), *pod_warnings(obj, ""))

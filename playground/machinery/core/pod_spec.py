@@ -16,6 +16,12 @@ def all_containers(spec: Json) -> Iterator[Json]:
     yield from spec["containers"] or ()
 
 
+def with_ephemeral(spec: Json) -> Iterator[Json]:
+    """`all_containers`, and those that `kubectl debug` has added."""
+    yield from all_containers(spec)
+    yield from spec.get("ephemeralContainers", ())
+
+
 def is_sidecar(init_container: Json) -> bool:
     return init_container.get("restartPolicy") == "Always"
 
@@ -49,7 +55,8 @@ def containers_of(pod: Json) -> dict[str, Json]:
 
 
 def container_status(pod: Json, name: str) -> Json:
-    statuses = (each for key in ("containerStatuses", "initContainerStatuses") for each in pod["status"].get(key, ()))
+    lists = ("containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses")
+    statuses = (each for key in lists for each in pod["status"].get(key, ()))
     return next((each for each in statuses if each["name"] == name), {})
 
 

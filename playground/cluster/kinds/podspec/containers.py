@@ -1,4 +1,4 @@
-"""Validation of a pod's containers and init containers."""
+"""Validation of a pod's containers, init containers and ephemeral containers."""
 
 from collections.abc import Iterable, Mapping
 
@@ -37,6 +37,23 @@ def validate_containers(spec: Json, volumes: Mapping[str, Json], path: str) -> E
         for key in ("lifecycle", *PROBES):
             if key in container:
                 yield forbidden(f"{at}.{key}", "may not be set for init containers without restartPolicy=Always")
+    targets = set(names)
+    for container, at in items(spec, "ephemeralContainers", path):
+        yield from _validate_common(container, spec, volumes, at)
+        yield from _validate_unique(container["name"], names, f"{at}.name")
+        yield from _validate_ephemeral(container, targets, at)
+
+
+def _validate_ephemeral(container: Json, targets: set[str], path: str) -> Errors:
+    if (target := container.get("targetContainerName")) and target not in targets:
+        yield field.not_found(f"{path}.targetContainerName", target)
+    for key in ("ports", "resources", "resizePolicy", "restartPolicy", *PROBES, "lifecycle"):
+        if container.get(key):
+            yield forbidden(f"{path}.{key}", "cannot be set for an Ephemeral Container")
+    for mount, at in items(container, "volumeMounts", path):
+        for key in ("subPath", "subPathExpr"):
+            if mount.get(key):
+                yield forbidden(f"{at}.{key}", "cannot be set for an Ephemeral Container")
 
 
 def _validate_common(container: Json, spec: Json, volumes: Mapping[str, Json], path: str) -> Errors:

@@ -79,7 +79,7 @@ COMMAND = KubectlCommand(
         shared_flags.field_manager("kubectl-edit"),
         SAVE_CONFIG,
         Flag("output-patch", "Print the patch that is sent.", "bool"),
-        Flag("subresource", "Edit this subresource, such as status.", choices=("scale", "status")),
+        Flag("subresource", "Edit this subresource, such as status.", choices=("resize", "scale", "status")),
     ],
     resume=resume,
     completes="objects",

@@ -113,7 +113,7 @@ COMMAND = KubectlCommand(
         shared_flags.field_manager("kubectl-patch"),
         Flag("patch", "The patch.", short="p"),
         Flag("patch-file", "A file that holds the patch."),
-        Flag("subresource", "Patch this subresource, such as status.", choices=("scale", "status")),
+        Flag("subresource", "Patch this subresource, such as status.", choices=("resize", "scale", "status")),
         Flag("type", "The kind of patch: strategic, merge or json.", default="strategic", choices=PATCH_TYPES),
     ],
     completes="objects",

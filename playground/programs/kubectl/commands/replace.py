@@ -104,6 +104,6 @@ COMMAND = KubectlCommand(
         SAVE_CONFIG,
         Flag("force", "Delete each object, wait until it is gone, and create it anew.", "bool"),
         Flag("raw", "Send a PUT request to this path.", simulated=False),
-        Flag("subresource", "Replace this subresource, such as status.", choices=("scale", "status")),
+        Flag("subresource", "Replace this subresource, such as status.", choices=("resize", "scale", "status")),
     ],
 )

@@ -30,9 +30,9 @@ def begin(call: KubectlCall, created: Json) -> None:
     with _removing(call):
         pod = _once_started(call, mark_of(created, name))
         if pod["spec"]["restartPolicy"] != "Always":
-            pod = _after_a_moment(call, mark_of(pod, name))
+            pod = after_a_moment(call, mark_of(pod, name))
         if has_ended(pod):
-            _print_log(call, pod, name)
+            print_log(call, pod, name)
             _report(call, pod, name)
         else:
             state = attachment.attach(call, pod, name, from_start=True)
@@ -62,13 +62,13 @@ def _once_started(call: KubectlCall, mark: Json) -> Json:
     return call.client.get("Pod", mark["namespace"], mark["pod"])
 
 
-def _after_a_moment(call: KubectlCall, mark: Json) -> Json:
+def after_a_moment(call: KubectlCall, mark: Json) -> Json:
     """A command that ends at once is over before kubectl can attach."""
     process.sleep_until(call, mark, call.client.now_ms + attachment.STATUS_DELAY_MS)
     return call.client.get("Pod", mark["namespace"], mark["pod"])
 
 
-def _print_log(call: KubectlCall, pod: Json, name: str) -> None:
+def print_log(call: KubectlCall, pod: Json, name: str) -> None:
     container = reconnect(call, mark_of(pod, name), "log")
     text = log_stream.format_lines(call, container.log(), "")
     call.out(text)

@@ -27,10 +27,16 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
     if not quiet:
         call.err(_BANNER)
     stream = connect(call, pod, "attach", name)
-    argv = _main_command(container, stream)
-    if call.flags["stdin"] and container.get("stdin") and process.is_bare_shell(argv):
-        return process.start(call, stream, pod, name, argv, tty=tty, is_main=True)
+    if takes_input(call, pod, name):
+        return process.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
     return log_stream.open_stream(pod, name, [] if from_start else stream.log()) | {"tty": tty}
+
+
+def takes_input(call: KubectlCall, pod: Json, name: str) -> bool:
+    """Whether the container's main process is a shell that waits for what is typed."""
+    container = containers_of(pod)[name]
+    argv = _main_command(container, connect(call, pod, "attach", name))
+    return bool(call.flags["stdin"] and container.get("stdin") and process.is_bare_shell(argv))
 
 
 def _main_command(container: Json, stream: ContainerStream) -> list[str]:

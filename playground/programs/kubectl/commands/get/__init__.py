@@ -65,7 +65,7 @@ COMMAND = KubectlCommand(
         Flag("show-kind", "Put each object's type before its name.", "bool"),
         Flag("show-labels", "Add a last column with all labels.", "bool"),
         Flag("sort-by", "Order a list by the text or number at this JSONPath, as in .metadata.name."),
-        Flag("subresource", "Fetch this part of the object instead.", choices=("scale", "status")),
+        Flag("subresource", "Fetch this part of the object instead.", choices=("resize", "scale", "status")),
         Flag("watch", "After the list, print each change as it happens.", "bool", "w"),
         Flag("watch-only", "Print each change as it happens, without the list.", "bool"),
     ),
