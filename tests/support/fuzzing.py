@@ -16,7 +16,7 @@ from playground.machinery.quantity import QuantityError, canonical
 from playground.machinery.selectors import SelectorError, parse_field_selector, parse_selector
 from playground.programs.kubectl import flags
 from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
-from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_documents
+from playground.programs.manifests.yaml import ManifestSyntaxError, load_documents
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 FLAGS = [

@@ -8,13 +8,13 @@ from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.dumping import to_yaml
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import applying, pruning
 from playground.programs.kubectl.writing.last_applied import without_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 from playground.programs.kubectl.writing.scratch import scratch_number
 from playground.programs.kubectl.writing.unified_diff import hunks
+from playground.programs.manifests.dumping import to_yaml
 
 DIFFERENT, FAILED = 1, 2
 

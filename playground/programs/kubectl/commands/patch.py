@@ -10,12 +10,12 @@ from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer, reference
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.local_patch import patch_locally
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 from playground.programs.kubectl.writing.recording import record_afterwards
+from playground.programs.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 
 PATCH_TYPES = ("json", "merge", "strategic")
 

@@ -5,7 +5,7 @@ from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.dumping import to_yaml
+from playground.programs.manifests.dumping import to_yaml
 
 _RELEASE = {"major": "1", "minor": "34"}
 _COMPATIBILITY = {

@@ -13,10 +13,10 @@ from playground.machinery.go.golang import json_type, marshal, quote
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
-from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
-from playground.programs.kubectl.manifests.validation import schema_problems
-from playground.programs.kubectl.manifests.yaml import load_documents
 from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
+from playground.programs.manifests.errors import ManifestSyntaxError
+from playground.programs.manifests.validation import schema_problems
+from playground.programs.manifests.yaml import load_documents
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")

@@ -13,14 +13,14 @@ from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.errors import Aggregate, KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.dumping import to_yaml
-from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS
 from playground.programs.kubectl.selecting.manifest_files import Manifest, decode_manifests, type_problem
 from playground.programs.kubectl.selecting.resource_types import resource_for_manifest
 from playground.programs.kubectl.selecting.selection import Target, namespace_mismatch
 from playground.programs.kubectl.writing.scratch import scratch_number
+from playground.programs.manifests.dumping import to_yaml
+from playground.programs.manifests.yaml import ManifestSyntaxError, load_value
 
 FLAGS = (
     *shared_flags.FILE_FLAGS,

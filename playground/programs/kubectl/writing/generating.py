@@ -10,10 +10,10 @@ from playground.machinery.selectors import SelectorError, parse_selector
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
-from playground.programs.kubectl.manifests.json import load_json
 from playground.programs.kubectl.writing.local_patch import patch_locally
 from playground.programs.kubectl.writing.typed import as_typed
+from playground.programs.manifests.errors import ManifestSyntaxError
+from playground.programs.manifests.json import load_json
 
 OVERRIDE_TYPES = ("json", "merge", "strategic")
 OVERRIDE_FLAGS = (

@@ -9,9 +9,9 @@ from playground.machinery.patching.json_patch import Misfit, locate
 from playground.machinery.patching.patches import PatchType, apply_patch
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
 from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.writing.patch_maker import UNTYPED
+from playground.programs.manifests.errors import ManifestSyntaxError
 
 UNREADABLE = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}
 

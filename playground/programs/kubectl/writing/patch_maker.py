@@ -9,7 +9,7 @@ from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Field, Type
 from playground.machinery.patching.strategic import DELETE_VALUES, SET_ORDER
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.manifests.dumping import to_yaml
+from playground.programs.manifests.dumping import to_yaml
 
 UNTYPED = Type({})
 

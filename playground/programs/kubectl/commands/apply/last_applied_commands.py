@@ -7,13 +7,13 @@ from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.manifests.dumping import to_yaml
-from playground.programs.kubectl.manifests.errors import ManifestSyntaxError
-from playground.programs.kubectl.manifests.json import load_json
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import last_applied, with_annotations
+from playground.programs.manifests.dumping import to_yaml
+from playground.programs.manifests.errors import ManifestSyntaxError
+from playground.programs.manifests.json import load_json
 
 HEADER = """\
 # Please edit the 'last-applied-configuration' annotations below.

@@ -8,7 +8,7 @@ from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.debug.profiles import PROFILES
 from playground.programs.kubectl.commands.run import IMAGE_REFERENCE, PULL_POLICIES
 from playground.programs.kubectl.errors import KubectlError, file_error
-from playground.programs.kubectl.manifests.yaml import ManifestSyntaxError, load_value
+from playground.programs.manifests.yaml import ManifestSyntaxError, load_value
 
 _LEGACY = (
     "--profile=legacy is deprecated and will be removed in the future. "
