@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from playground.machinery.errors import Invalid, NotSimulated, RequestEntityTooLarge
-from playground.machinery.go.golang import marshal
+from playground.machinery.go.golang import marshal, quote
 from playground.machinery.objects import REQUEST_BYTES, Json, clone, to_json
 
 _MAX_OPERATIONS = 10_000
@@ -50,6 +50,28 @@ def locate(obj: Json, path: Any) -> tuple[Any, str]:
         if not isinstance(parent := _child(parent, step), dict | list):
             raise _misfit()
     return parent, key
+
+
+def explain_misfit(misfit: Misfit) -> str:
+    """Why an operation failed, which clients say and the server does not."""
+    obj, operation = misfit.details["object"], misfit.details["operation"]
+    name, path = str(operation.get("op", "unknown")), str(operation.get("path", ""))
+    if name == "test":
+        return f"testing value {path} failed: test failed"
+    if name not in ("add", "copy", "move", "remove", "replace"):
+        return f"Unexpected kind: {name}"
+    try:
+        holder, key = locate(obj, path)
+    except Misfit:
+        holder, key = None, ""
+    if name == "remove" and isinstance(holder, dict):
+        return f"error in remove for path: '{path}': Unable to remove nonexistent key: {key}: missing value"
+    if name in ("add", "remove") and isinstance(holder, list) and _INDEX.fullmatch(key):
+        return f"error in {name} for path: '{path}': Unable to access invalid index: {key}: invalid index referenced"
+    if name == "replace" and isinstance(holder, list):
+        return f"replace operation does not apply: doc is missing key: {path}: missing value"
+    shown = path if name == "replace" else quote(path)
+    return f"{name} operation does not apply: doc is missing path: {shown}: missing value"
 
 
 def _applied(obj: Json, operation: Any) -> Json:

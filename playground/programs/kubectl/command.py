@@ -39,7 +39,9 @@ class KubectlCommand:
     aliases: Sequence[str] = ()
     resume: "Callable[[KubectlCall, Json, str | None], int | None] | None" = None
     """Goes on after `Suspend`, given the same command line, the state that it raised, and an editor's text."""
-    completes: Literal["nothing", "objects", "types", "nodes", "pods", "clusters", "contexts", "users"] = "nothing"
+    completes: Literal["nothing", "objects", "types", "nodes", "pods", "clusters", "contexts", "users", "files"] = (
+        "nothing"
+    )
     """What tab offers for its arguments; objects are TYPE NAME or TYPE/NAME."""
     types: Sequence[str] = ()
     """The only types that tab offers, if the command does not take all."""
@@ -92,6 +94,11 @@ class KubectlCall:
     def refuse_args(self) -> None:
         if self.args:
             raise self.usage_error(f"unexpected arguments: [{' '.join(self.args)}]")
+
+    @property
+    def names_files(self) -> bool:
+        """Whether `-f` or `-k` is given."""
+        return bool(self.flags.get("filename") or self.flags.get("kustomize"))
 
     @cached_property
     def config(self) -> ClientConfig:

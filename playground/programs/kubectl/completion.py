@@ -53,12 +53,14 @@ def _values(call: KubectlCall, flag: Flag) -> Iterable[str] | None:
     return ("false", "true") if flag.type == "bool" else flag.choices
 
 
-def _arguments(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterable[str]:
+def _arguments(call: KubectlCall, command: KubectlCommand, typed: str) -> Iterable[str] | None:
     if command is dispatch.ROOT or command.name == "help":
         return [verb for verb in verbs.VERBS if verb not in (*verbs.UNSIMULATED, "alpha") and not call.args]
     if command.subcommands:
         return [each.name for each in command.subcommands if each.simulated and not call.args]
     match command.completes:
+        case "files":
+            return None
         case "objects":
             return _objects(call, command, typed)
         case "nodes":

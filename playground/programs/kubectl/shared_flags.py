@@ -4,7 +4,7 @@ from playground.programs.kubectl.flags import Flag
 
 FILENAME = Flag("filename", "A file or folder of manifests that name the objects; - is standard input.", "slice", "f")
 RECURSIVE = Flag("recursive", "Also read the folders inside a folder given with -f.", "bool", "R")
-KUSTOMIZE = Flag("kustomize", "Build the objects from a kustomization folder.", short="k", simulated=False)
+KUSTOMIZE = Flag("kustomize", "Build the objects from a kustomization folder.", short="k")
 FILE_FLAGS = (FILENAME, RECURSIVE, KUSTOMIZE)
 
 SELECTOR = Flag("selector", "Only objects whose labels match, as in -l 'app=web,tier!=db,env in (a,b)'.", short="l")

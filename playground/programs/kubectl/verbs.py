@@ -23,7 +23,6 @@ VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "alpha", "help"
 UNSIMULATED = {
     "autoscale": "Let the number of replicas follow the load",
     "certificate": "Approve or deny requests for certificates",
-    "kustomize": "Print the manifests that a kustomization builds",
     "plugin": "List the programs that extend kubectl",
     "proxy": "Serve the cluster's API on a local port",
 }

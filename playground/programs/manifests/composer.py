@@ -12,7 +12,7 @@ import yaml
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import plain_number
 from playground.programs.manifests.errors import ManifestSyntaxError, too_deep
-from playground.programs.manifests.scalars import Scalar, resolve
+from playground.programs.manifests.scalars import Scalar, resolve, resolve_v3
 from playground.programs.manifests.tally import DOCUMENT_VALUES, ValueCount
 
 TAG_PREFIX = "tag:yaml.org,2002:"
@@ -38,15 +38,15 @@ class MergeKey(str):
     """An unquoted `<<`."""
 
 
-def compose(text: str, limits: Limits, tally: ValueCount) -> Any:
-    """The first document of the text, with sorted keys; None if it is empty."""
+def compose(text: str, limits: Limits, tally: ValueCount, *, as_v3: bool = False) -> Any:
+    """The first document of the text, with sorted keys; None if it is empty. kubectl reads as go-yaml 2 does."""
     try:
-        return _expand(_Composer(text, limits, tally).document())
+        return _expand(_Composer(text, limits, tally, as_v3).document())
     except yaml.MarkedYAMLError as error:
         # The scanner reads ahead, and so may meet its own limit before ours is reached.
         if error.problem == "exceeded maximum nesting depth":
             raise too_deep(limits) from None
-        raise _error(f"{_line_of(error)}{error.problem}") from None
+        raise _error(f"{_line_of(error, as_v3)}{error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise _error(error.reason) from None
 
@@ -55,9 +55,11 @@ def _error(problem: str) -> ManifestSyntaxError:
     return ManifestSyntaxError(f"yaml: {problem}")
 
 
-def _line_of(error: yaml.MarkedYAMLError) -> str:
+def _line_of(error: yaml.MarkedYAMLError, as_v3: bool) -> str:
     """go-yaml counts lines from 1 for the scanner's errors, from 0 for the parser's, and never names line 0."""
     line = error.problem_mark.line if error.problem_mark else 0
+    if as_v3 and error.context_mark:
+        line = error.context_mark.line or line
     if line and isinstance(error, yaml.scanner.ScannerError):
         line += 1
     return _at_line(line)
@@ -68,7 +70,8 @@ def _at_line(line: int) -> str:
 
 
 class _Composer:
-    def __init__(self, text: str, limits: Limits, tally: ValueCount) -> None:
+    def __init__(self, text: str, limits: Limits, tally: ValueCount, as_v3: bool) -> None:
+        self.as_v3 = as_v3
         tally.add(DOCUMENT_VALUES)
         self.tally = tally
         self.events = iter(yaml.parse(text, yaml.CSafeLoader))
@@ -106,7 +109,7 @@ class _Composer:
             self.characters += len(event.value)
             if event.style == '"' and "/" in event.value:
                 self._refuse_escaped_slash(event)
-            return _scalar(event)
+            return _scalar(event, self.as_v3)
         self._reach(depth + 1)
         items = []
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
@@ -153,10 +156,10 @@ def _refuse_question_mark(event: Any, closer: str) -> None:
         raise _error(f"{_at_line(line)}did not find expected ',' or '{closer}'")
 
 
-def _scalar(event: yaml.ScalarEvent) -> Scalar:
+def _scalar(event: yaml.ScalarEvent, as_v3: bool) -> Scalar:
     text: str = event.value
     if event.tag is None:
-        return text if event.style else MergeKey(text) if text == "<<" else resolve(text)
+        return text if event.style else MergeKey(text) if text == "<<" else (resolve_v3 if as_v3 else resolve)(text)
     tag = event.tag.removeprefix(TAG_PREFIX)
     if tag == "binary":
         try:

@@ -35,3 +35,9 @@ def resolve(text: str) -> Scalar:
     if FLOAT.fullmatch(digits) and math.isfinite(float(digits)):
         return float(digits)
     return text
+
+
+def resolve_v3(text: str) -> Scalar:
+    """Version 3 of Go's YAML library, with which Kustomize reads objects, takes `yes` and `on` for text."""
+    value = resolve(text)
+    return text if isinstance(value, bool) and text.lower() not in ("true", "false") else value

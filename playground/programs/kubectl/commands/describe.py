@@ -11,7 +11,7 @@ from playground.programs.kubectl.selecting.selection import report_none_found, s
 
 
 def run(call: KubectlCall) -> None:
-    if not call.args and not call.flags["filename"]:
+    if not call.args and not call.names_files:
         raise KubectlError(
             "You must specify the type of resource to describe. "
             'Use "kubectl api-resources" for a complete list of supported resources.'

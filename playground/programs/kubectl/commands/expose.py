@@ -32,7 +32,7 @@ def run(call: KubectlCall) -> None:
         call.record(service)
         printer.print(_create(call, service), "exposed", typed=True)
 
-    select(call, call.args, fetch=not call.flags["filename"], use_selector=False).visit(expose)
+    select(call, call.args, fetch=not call.names_files, use_selector=False).visit(expose)
 
 
 def expose_new_pod(call: KubectlCall, printer: Printer, service: Json) -> None:

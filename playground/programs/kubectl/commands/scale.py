@@ -18,7 +18,7 @@ def run(call: KubectlCall) -> None:
         raise KubectlError("The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0")
     if flags["current-replicas"] < -1:
         raise KubectlError("The --current-replicas must specify an integer of -1 or greater")
-    selection = select(call, call.args, fetch=not flags["filename"])
+    selection = select(call, call.args, fetch=not call.names_files)
     if flags["resource-version"] and len(selection.targets) > 1:
         raise KubectlError("cannot use --resource-version with multiple resources")
     if not selection.targets:

@@ -10,7 +10,7 @@ from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.errors import aggregate
 from playground.machinery.go.golang import json_type, marshal, quote
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, clone
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
@@ -33,6 +33,8 @@ class Manifest(NamedTuple):
 def read_manifests(call: KubectlCall) -> tuple[list[Manifest | Exception], bool]:
     """Each object or the failure in its place, and whether a single file was named."""
     names, files = call.flags["filename"], call.context.files
+    if folder := call.flags.get("kustomize"):
+        return _read_kustomization(call, folder), False
     paths: list[str] = []
     errors: list[Exception] = []
     for name in names:
@@ -64,6 +66,20 @@ def read_manifests(call: KubectlCall) -> tuple[list[Manifest | Exception], bool]
         else:
             found += decode_manifests(call, content, source, validate=validate)
     return found, len(paths) == 1 and paths != ["-"]
+
+
+def _read_kustomization(call: KubectlCall, folder: str) -> list[Manifest | Exception]:
+    # Most commands have no use for Kustomize, which takes a while to import.
+    from playground.programs.kubectl.selecting.kustomized import kustomized
+
+    if call.flags["filename"]:
+        raise KubectlError("only one of -f or -k can be specified")
+    if call.flags.get("recursive"):
+        raise KubectlError("the -k flag can't be used with -f or -R")
+    objects = kustomized(call, folder)
+    if not call.flags.get("local"):
+        call.config.require_cluster()
+    return [each for obj in objects for each in _decode(call.discovery, clone(obj), folder)]
 
 
 def decode_manifests(

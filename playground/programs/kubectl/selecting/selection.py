@@ -111,7 +111,7 @@ def select(
     labels = flags.get("selector", "").strip() if use_selector else ""
     fields, everything = flags.get("field-selector", "").strip(), all_is_selector and flags["all"]
     types, names, pairs = _split_args(call, args)
-    if flags.get("filename"):
+    if call.names_files:
         return _from_files(
             call, bool(types), bool(pairs), labels, fetch=fetch and not flags.get("local"), as_table=as_table
         )

@@ -3,9 +3,8 @@
 from typing import Any
 
 from playground.machinery.errors import StatusError
-from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
-from playground.machinery.patching.json_patch import Misfit, locate
+from playground.machinery.patching.json_patch import Misfit, explain_misfit
 from playground.machinery.patching.patches import PatchType, apply_patch
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
@@ -26,26 +25,9 @@ def patch_locally(call: KubectlCall, obj: Json, patch: Any, patch_type: PatchTyp
     try:
         patched = apply_patch(schema, obj, patch, patch_type)
     except Misfit as misfit:
-        raise KubectlError(_misfit(misfit.details["object"], misfit.details["operation"])) from None
+        raise KubectlError(explain_misfit(misfit)) from None
     except StatusError as error:
         raise KubectlError(error.message) from None
     if not all(isinstance(patched.get(key), str) for key in ("apiVersion", "kind")):
         raise KubectlError("the patched object has no apiVersion or kind")
     return patched
-
-
-def _misfit(obj: Json, operation: Json) -> str:
-    """Why an operation of a JSON patch failed, which the server does not say."""
-    name, path = str(operation.get("op", "unknown")), str(operation.get("path", ""))
-    if name == "test":
-        return f"testing value {path} failed: test failed"
-    if name not in ("add", "copy", "move", "remove", "replace"):
-        return f"Unexpected kind: {name}"
-    try:
-        holder, key = locate(obj, path)
-    except Misfit:
-        holder, key = None, ""
-    if name == "remove" and isinstance(holder, dict):
-        return f"error in remove for path: '{path}': Unable to remove nonexistent key: {key}: missing value"
-    shown = path if name == "replace" else quote(path)
-    return f"{name} operation does not apply: doc is missing path: {shown}: missing value"

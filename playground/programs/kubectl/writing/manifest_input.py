@@ -10,7 +10,7 @@ def refuse_arguments(call: KubectlCall) -> None:
 
 
 def require_files(call: KubectlCall) -> None:
-    if not call.flags["filename"]:
+    if not call.names_files:
         raise KubectlError("must specify one of -f and -k")
 
 

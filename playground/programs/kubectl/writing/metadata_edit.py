@@ -29,11 +29,11 @@ def check_objects_named(call: KubectlCall, args: Sequence[str], example: str) ->
     hint = f"-f {example}.yaml or --filename={example}.json"
     refuse_local_server_dry_run(call)
     if not call.flags["local"]:
-        if not args and not call.flags["filename"]:
+        if not args and not call.names_files:
             raise KubectlError("one or more resources must be specified as <resource> <name> or <resource>/<name>")
     elif args:
         raise KubectlError(f"can only use local files by {hint} when --local=true is set")
-    elif not call.flags["filename"]:
+    elif not call.names_files:
         raise KubectlError(f"one or more files must be specified as {hint}")
 
 

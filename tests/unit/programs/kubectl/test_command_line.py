@@ -72,7 +72,7 @@ UNSIMULATED = {
         "echo '{apiVersion: v1, kind: PodTemplate}' | kubectl apply -f -",
         'the resource type "podtemplates"',
     ),
-    "a flag": ("kubectl apply -k .", "the flag --kustomize"),
+    "a flag": ("kubectl kustomize --enable-helm", "the flag --enable-helm"),
     "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
     "a URL": ("kubectl apply -f https://example.com/pod.yaml", "reading a manifest from a URL"),
     "another cluster": ("kubectl get pods -s https://example.com", "a cluster at https://example.com"),

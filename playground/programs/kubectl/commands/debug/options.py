@@ -65,7 +65,7 @@ def _problem(call: KubectlCall, options: Options) -> str:
         return "you must specify --image when not using --copy-to."
     if image and not IMAGE_REFERENCE.fullmatch(image):
         return f"invalid image name {quote(image)}: invalid reference format"
-    if not options.names and not flags["filename"]:
+    if not options.names and not call.names_files:
         return "NAME or filename is required for debug"
     if flags["image-pull-policy"] not in ("", *PULL_POLICIES):
         return f"invalid image pull policy: {flags['image-pull-policy']}"

@@ -10,7 +10,7 @@ from playground.programs.kubectl.printers.output import output_flags
 
 def run(call: KubectlCall) -> None:
     flags = call.flags
-    if not call.args and not flags["filename"]:
+    if not call.args and not call.names_files:
         call.err(
             "You must specify the type of resource to get. "
             'Use "kubectl api-resources" for a complete list of supported resources.\n\n'

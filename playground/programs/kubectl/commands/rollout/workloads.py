@@ -18,7 +18,7 @@ USAGE = "(TYPE NAME | TYPE/NAME) [flags]"
 
 
 def select_workloads(call: KubectlCall, *, report_none: bool = True) -> Selection:
-    if not call.args and not call.flags["filename"]:
+    if not call.args and not call.names_files:
         raise KubectlError("required resource not specified")
     selection = select(call, call.args, bare_type_lists=True)
     if report_none and not selection.found:

@@ -15,7 +15,7 @@ def run(call: KubectlCall) -> None:
     flags = call.flags
     args, changes = _split(call.args)
     pod_spec.check_flags(call)
-    if not flags["filename"] and not args:
+    if not call.names_files and not args:
         raise KubectlError("one or more resources must be specified as <resource> <name> or <resource>/<name>")
     if flags["list"] and flags["output"]:
         raise KubectlError("--list and --output may not be specified together")
