@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from playground.limits import Limits
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.machinery.objects import Json
 from playground.programs.kubectl import dispatch
 from playground.programs.kubectl.flags import FlagError, Flags, parse
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.sandbox.invocation import Invocation
 from playground.sandbox.sandbox import Sandbox
 

@@ -10,11 +10,11 @@ from playground.insight.tips.failure import FailedCommand, nearest
 from playground.insight.tips.homes import Spot, home_of
 from playground.insight.wording import say
 from playground.machinery.discovery import Discovery
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value
 from playground.machinery.openapi.schema import Type
 from playground.messages import N_, Message
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.selecting.resource_types import find_resource, resource_for_manifest
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_value
 
 VERSION = N_("This cluster has no %(kind)s in `%(typed)s`. Write `apiVersion: %(meant)s`.")
 NEEDS_QUOTES = N_("`%(path)s` must be text, but without quotes it is read as a number or a boolean. Put it in quotes.")

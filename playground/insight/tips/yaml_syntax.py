@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from playground.insight.tips.failure import FailedCommand
 from playground.insight.tips.fields import fits_schema
 from playground.insight.wording import say
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.messages import N_, Message
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_documents
 
 TAB = N_("Line %(line)s of the manifest is indented with a tab. YAML allows only spaces there.")
 LOST_DASH = N_("Line %(line)s of the manifest starts an item of a list, so it needs a dash: `- %(text)s`.")

@@ -8,13 +8,13 @@ from typing import Any
 
 from playground.limits import Limits
 from playground.machinery.go.golang import json_type, quote
+from playground.machinery.manifests.dumping import to_yaml
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.yaml import load_value
 from playground.machinery.objects import Json, clone
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.flags import Flags
-from playground.programs.manifests.dumping import to_yaml
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.yaml import load_value
 
 SERVER = "https://127.0.0.1:6443"
 TOKEN = "playground-admin"

@@ -4,6 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json
 from playground.programs.kustomize import generators, patches, transformers, variables
 from playground.programs.kustomize.errors import KustomizeError, Refused, doing
@@ -22,7 +23,6 @@ from playground.programs.kustomize.resources import (
     decode_resources,
     decode_text,
 )
-from playground.programs.manifests.dumping import to_yaml
 
 _BUILD_METADATA = ("originAnnotations", "transformerAnnotations", "managedByLabel")
 _GENERATOR = "&{0xc0009f9110 <nil>}"

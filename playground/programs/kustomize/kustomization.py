@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from playground.machinery.go.golang import json_type, quote
+from playground.machinery.manifests.composer import compose
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.tally import ValueCount
 from playground.machinery.objects import Json
 from playground.programs.kustomize.errors import KustomizeError, Refused, doing
 from playground.programs.kustomize.loader import Loader
 from playground.programs.kustomize.resources import decode_text
-from playground.programs.manifests.composer import compose
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.tally import ValueCount
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _API_VERSIONS = {"Kustomization": "kustomize.config.k8s.io/v1beta1", "Component": "kustomize.config.k8s.io/v1alpha1"}

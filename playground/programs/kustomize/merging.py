@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json, clone
 from playground.machinery.openapi.schema import Field, Type
 from playground.programs.kustomize.errors import KustomizeError
-from playground.programs.manifests.dumping import to_yaml
 
 _DIRECTIVE = "$patch"
 _SECOND_KEYS = {"containerPort": "protocol", "port": "protocol", "topologyKey": "whenUnsatisfiable"}

@@ -6,6 +6,10 @@ from typing import Any
 from playground.limits import Limits
 from playground.machinery.errors import StatusError
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.composer import compose
+from playground.machinery.manifests.dumping import to_yaml
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.tally import ValueCount
 from playground.machinery.objects import Json, clone
 from playground.machinery.openapi.schema import Type, published_type
 from playground.machinery.patching.json_patch import Misfit, apply_operations, explain_misfit
@@ -13,10 +17,6 @@ from playground.programs.kustomize.errors import KustomizeError, Refused, doing
 from playground.programs.kustomize.loader import Loader
 from playground.programs.kustomize.merging import merge_maps
 from playground.programs.kustomize.resources import Resource, decode_resources, decode_text, select
-from playground.programs.manifests.composer import compose
-from playground.programs.manifests.dumping import to_yaml
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.tally import ValueCount
 
 
 def apply_patch(resources: list[Resource], loader: Loader, entry: Json) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.dumping import to_yaml
+from playground.machinery.manifests.scalars import resolve_v3
 from playground.machinery.objects import Json, clone, to_json
 from playground.programs.kustomize.errors import KustomizeError, Refused, doing
 from playground.programs.kustomize.field_specs import Slot
 from playground.programs.kustomize.kustomization import read_yaml, typed
 from playground.programs.kustomize.loader import Loader
 from playground.programs.kustomize.resources import ResId, Resource, text_of
-from playground.programs.manifests.dumping import to_yaml
-from playground.programs.manifests.scalars import resolve_v3
 
 _STEP = re.compile(r"\[[^\]]*\](?=\.|$)|(?:\\\.|[^.])+")
 _DEFAULT_PATH = "metadata.name"

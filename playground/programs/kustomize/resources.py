@@ -9,12 +9,12 @@ from gotpl._compat import goregexp as regexp
 
 from playground.limits import Limits
 from playground.machinery.go.golang import format_value, marshal
+from playground.machinery.manifests.composer import compose
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.tally import ValueCount
 from playground.machinery.objects import Json, dig
 from playground.machinery.selectors import SelectorError, matches, parse_selector
 from playground.programs.kustomize.errors import KustomizeError
-from playground.programs.manifests.composer import compose
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.tally import ValueCount
 
 # Kustomize knows the kinds of Kubernetes 1.21, and takes every other for namespaced.
 _CLUSTER_SCOPED = {

@@ -6,11 +6,11 @@ from typing import Any
 
 from gotpl._compat import goregexp as regexp
 
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json
 from playground.programs.kustomize.errors import KustomizeError
 from playground.programs.kustomize.field_specs import FieldSpec, Slot, slots
 from playground.programs.kustomize.resources import Resource, describe_all, text_of
-from playground.programs.manifests.dumping import to_yaml
 
 _KEEP_THEIR_NAMES = ("CustomResourceDefinition", "APIService", "Namespace")
 _IMAGE = re.compile(r"((?:[^/]+/)?[^:@]*)(?::([^@]*))?(?:@(.*))?", re.DOTALL)

@@ -2,13 +2,13 @@
 
 from playground.machinery.discovery import Resource
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag, Flags
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.tabwriter import format_table
-from playground.programs.manifests.dumping import to_yaml
 
 _FORMATS = ("json", "name", "wide", "yaml")
 _HEADER = ("NAME", "SHORTNAMES", "APIVERSION", "NAMESPACED", "KIND", "VERBS", "CATEGORIES")

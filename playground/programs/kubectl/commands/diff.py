@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json, dig, kind_id
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
@@ -14,7 +15,6 @@ from playground.programs.kubectl.writing.last_applied import without_last_applie
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 from playground.programs.kubectl.writing.scratch import scratch_number
 from playground.programs.kubectl.writing.unified_diff import hunks
-from playground.programs.manifests.dumping import to_yaml
 
 DIFFERENT, FAILED = 1, 2
 

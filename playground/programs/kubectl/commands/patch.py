@@ -4,6 +4,7 @@ from typing import Any
 
 from playground.machinery.errors import BadRequest
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.machinery.objects import Json
 from playground.machinery.patching.patches import PatchType
 from playground.programs.kubectl import shared_flags
@@ -15,7 +16,6 @@ from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing.local_patch import patch_locally
 from playground.programs.kubectl.writing.manifest_input import refuse_local_server_dry_run
 from playground.programs.kubectl.writing.recording import record_afterwards
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 
 PATCH_TYPES = ("json", "merge", "strategic")
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json, dig
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.templates import TEMPLATE_FORMATS, template_printer
-from playground.programs.manifests.dumping import to_yaml
 
 FORMATS = ("json", "yaml", "name", *TEMPLATE_FORMATS)
 

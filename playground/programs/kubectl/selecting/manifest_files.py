@@ -10,13 +10,13 @@ from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.errors import aggregate
 from playground.machinery.go.golang import json_type, marshal, quote
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.validation import schema_problems
+from playground.machinery.manifests.yaml import load_documents
 from playground.machinery.objects import Json, clone
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.validation import schema_problems
-from playground.programs.manifests.yaml import load_documents
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")

@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 
 from playground.machinery.errors import Invalid, NotFound, StatusError
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.dumping import to_yaml
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value
 from playground.machinery.objects import Json, dig, namespace_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
@@ -19,8 +21,6 @@ from playground.programs.kubectl.selecting.manifest_files import Manifest, decod
 from playground.programs.kubectl.selecting.resource_types import resource_for_manifest
 from playground.programs.kubectl.selecting.selection import Target, namespace_mismatch
 from playground.programs.kubectl.writing.scratch import scratch_number
-from playground.programs.manifests.dumping import to_yaml
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_value
 
 FLAGS = (
     *shared_flags.FILE_FLAGS,

@@ -3,6 +3,8 @@
 import re
 
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.json import load_json
 from playground.machinery.objects import Json
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.quantity import QuantityError, canonical
@@ -12,8 +14,6 @@ from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.writing.local_patch import patch_locally
 from playground.programs.kubectl.writing.typed import as_typed
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.json import load_json
 
 OVERRIDE_TYPES = ("json", "merge", "strategic")
 OVERRIDE_FLAGS = (

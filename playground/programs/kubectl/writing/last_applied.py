@@ -2,13 +2,13 @@
 
 from playground.machinery.core.well_known import LAST_APPLIED
 from playground.machinery.go.golang import marshal
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.json import load_json
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.writing.patch_maker import PatchError
 from playground.programs.kubectl.writing.typed import as_typed
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.json import load_json
 
 SAVE_CONFIG = Flag("save-config", "Remember the manifest in an annotation, so that apply can take over later.", "bool")
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from playground.machinery.errors import StatusError
+from playground.machinery.manifests.errors import ManifestSyntaxError
 from playground.machinery.objects import Json
 from playground.machinery.patching.json_patch import Misfit, explain_misfit
 from playground.machinery.patching.patches import PatchType, apply_patch
@@ -10,7 +11,6 @@ from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.writing.patch_maker import UNTYPED
-from playground.programs.manifests.errors import ManifestSyntaxError
 
 UNREADABLE = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.machinery.go.golang import format_value
+from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Field, Type
 from playground.machinery.patching.strategic import DELETE_VALUES, SET_ORDER
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.manifests.dumping import to_yaml
 
 UNTYPED = Type({})
 

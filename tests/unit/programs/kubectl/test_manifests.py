@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playground.limits import DEFAULT_LIMITS, Limits
-from playground.programs.manifests.json import load_json
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_documents
+from playground.machinery.manifests.json import load_json
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_documents
 
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.text(max_size=5),

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playground.limits import DEFAULT_LIMITS
+from playground.machinery.manifests.dumping import to_yaml
 from playground.programs.kubectl.printers.go_template import GoTemplate, GoTemplateError
 from playground.programs.kubectl.printers.json import to_json
 from playground.programs.kubectl.printers.tabwriter import align, align_table
-from playground.programs.manifests.dumping import to_yaml
 
 YAML = {
     "a word that reads as a boolean is quoted": ({"a": "y"}, 'a: "y"\n'),

@@ -2,6 +2,9 @@
 
 from playground.machinery.core.well_known import LAST_APPLIED
 from playground.machinery.go.golang import marshal
+from playground.machinery.manifests.dumping import to_yaml
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.json import load_json
 from playground.machinery.objects import Json, annotations_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
@@ -11,9 +14,6 @@ from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import last_applied, with_annotations
-from playground.programs.manifests.dumping import to_yaml
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.json import load_json
 
 HEADER = """\
 # Please edit the 'last-applied-configuration' annotations below.

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from playground.machinery.go.golang import quote
+from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.debug.profiles import PROFILES
 from playground.programs.kubectl.commands.run import IMAGE_REFERENCE, PULL_POLICIES
 from playground.programs.kubectl.errors import KubectlError, file_error
-from playground.programs.manifests.yaml import ManifestSyntaxError, load_value
 
 _LEGACY = (
     "--profile=legacy is deprecated and will be removed in the future. "

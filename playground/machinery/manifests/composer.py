@@ -11,9 +11,9 @@ import yaml
 
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import plain_number
-from playground.programs.manifests.errors import ManifestSyntaxError, too_deep
-from playground.programs.manifests.scalars import Scalar, resolve, resolve_v3
-from playground.programs.manifests.tally import DOCUMENT_VALUES, ValueCount
+from playground.machinery.manifests.errors import ManifestSyntaxError, too_deep
+from playground.machinery.manifests.scalars import Scalar, resolve, resolve_v3
+from playground.machinery.manifests.tally import DOCUMENT_VALUES, ValueCount
 
 TAG_PREFIX = "tag:yaml.org,2002:"
 TAGS = {type(None): "null", bool: "bool", int: "int", float: "float", str: "str"}

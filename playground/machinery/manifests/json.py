@@ -4,8 +4,8 @@ from typing import Any
 
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import JsonError, JsonReader
-from playground.programs.manifests.errors import ManifestSyntaxError, too_deep
-from playground.programs.manifests.tally import DOCUMENT_VALUES, ValueCount
+from playground.machinery.manifests.errors import ManifestSyntaxError, too_deep
+from playground.machinery.manifests.tally import DOCUMENT_VALUES, ValueCount
 
 
 class BoundedJsonReader(JsonReader):

@@ -6,10 +6,10 @@ from typing import Any
 
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import JsonError, JsonSyntaxError
-from playground.programs.manifests.composer import compose
-from playground.programs.manifests.errors import ManifestSyntaxError
-from playground.programs.manifests.json import BoundedJsonReader, load_json
-from playground.programs.manifests.tally import ValueCount
+from playground.machinery.manifests.composer import compose
+from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.json import BoundedJsonReader, load_json
+from playground.machinery.manifests.tally import ValueCount
 
 __all__ = ["ManifestSyntaxError", "load_documents", "load_value", "looks_like_json"]
 

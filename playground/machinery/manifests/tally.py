@@ -1,6 +1,6 @@
 """Bounds the work of reading one file, however it is cut into documents."""
 
-from playground.programs.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.errors import ManifestSyntaxError
 
 MAX_VALUES = 250_000
 DOCUMENT_VALUES = 10

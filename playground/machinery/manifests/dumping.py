@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from playground.machinery.go.golang import format_value
-from playground.programs.manifests.scalars import FLOAT, WORDS
+from playground.machinery.manifests.scalars import FLOAT, WORDS
 
 _PREFIXED_INTEGER = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
 _BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?")
