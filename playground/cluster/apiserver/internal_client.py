@@ -35,8 +35,8 @@ class InternalClient(Reader):
         """Tell the chronicle what the controller knew when it decided on the writes of a block."""
         return self.using(self.request._replace(note=note))
 
-    def create(self, obj: Json) -> Json:
-        return self.server.create(self.request, obj)
+    def create(self, obj: Json, *, is_replica: bool = False) -> Json:
+        return self.server.create(self.request, obj, is_replica=is_replica)
 
     def update(self, obj: Json) -> Json:
         return self.server.update(self.request, obj)

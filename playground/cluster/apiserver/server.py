@@ -49,7 +49,8 @@ class ApiServer(Reader):
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
-    def create(self, request: Request, obj: Json, warn: Warn | None = None) -> Json:
+    def create(self, request: Request, obj: Json, warn: Warn | None = None, *, is_replica: bool = False) -> Json:
+        """A replica repeats the object that was just created. Admission sees it, but validation would find nothing."""
         kind, obj = self._with_defaults(obj)
         resource, strategy, metadata = kind.resource, kind.strategy, obj["metadata"]
         for key in _SET_BY_SERVER:
@@ -65,7 +66,8 @@ class ApiServer(Reader):
             obj["status"] = zero_value(kind.schema.fields["status"].type)
         strategy.assign(self.store, self.dice, obj, None, dry_run=request.dry_run)
         strategy.prepare_for_create(obj)
-        _refuse(resource, obj, [*validate_metadata(metadata, strategy.name_errors), *strategy.validate(obj)])
+        if not is_replica:
+            _refuse(resource, obj, [*validate_metadata(metadata, strategy.name_errors), *strategy.validate(obj)])
         if warn:
             warn(strategy.warnings(obj, None))
         self._validate(write, plugins)

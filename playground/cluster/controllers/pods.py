@@ -46,14 +46,16 @@ def create_pods(
         "namespace": namespace_of(owner),
         "ownerReferences": [controller_reference(owner)],
     }
+    previous = None
     for template in templates:
+        is_replica, previous = template is previous, template
         metadata = template.get("metadata", {})
         copied = {field: metadata[field] for field in ("labels", "annotations", "finalizers") if field in metadata}
         try:
-            require_selected(owner, template)
-            pod = api.create(
-                {"apiVersion": "v1", "kind": "Pod", "metadata": copied | identity, "spec": template["spec"]}
-            )
+            if not is_replica:
+                require_selected(owner, template)
+            pod = {"apiVersion": "v1", "kind": "Pod", "metadata": copied | identity, "spec": template["spec"]}
+            pod = api.create(pod, is_replica=is_replica)
         except StatusError as error:
             api.record_event(owner, "Warning", "FailedCreate", f"Error creating: {error.message}", component)
             return error
