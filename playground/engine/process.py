@@ -65,12 +65,12 @@ def _prepare(memory_bytes: int, is_background: bool) -> None:
     # Ctrl-C in the server's terminal reaches its children too. The server stops them itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
-    # Imported after `nice`, so that the background worker imports at its low priority.
+    # At its low priority, the background worker would take a minute to import these on a busy machine.
     from playground.course.running.start import warm_up
     from playground.host.bash.stack import ALL_STACKS_BYTES
 
+    if hasattr(os, "nice"):
+        os.nice(BACKGROUND_NICENESS if is_background else NICENESS)
     if sys.platform == "linux":  # Elsewhere a process's memory cannot be capped this way.
         import resource
 

@@ -45,15 +45,20 @@ class Worker:
     """
 
     def __init__(self, memory_bytes: int, *, is_background: bool = False) -> None:
-        self._settings = memory_bytes, is_background
+        self._memory_bytes = memory_bytes
+        self._is_background = is_background
+        self._has_started = False
         self.last_cost_seconds = 0.0
 
     def __enter__(self) -> Self:
-        self._start()
+        """Many servers never need their background worker, so its first task starts it."""
+        if not self._is_background:
+            self._start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
+        if self._has_started:
+            self._stop()
 
     def wait_until_ready(self) -> None:
         """Blocks, so it is for use before the event loop starts."""
@@ -68,7 +73,9 @@ class Worker:
 
     async def ask(self, task: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> bytearray:
         """Returns the answer still pickled, so that the worker can get its next task sooner."""
-        if not self._process.is_alive():
+        if not self._has_started:
+            await asyncio.to_thread(self._start)
+        elif not self._process.is_alive():
             await asyncio.to_thread(self._replace)
         self.last_cost_seconds = 0
         try:
@@ -99,10 +106,11 @@ class Worker:
         self._socket, its_end = socket.socketpair()
         self._socket.setblocking(False)
         self._is_ready = False
-        spawn = multiprocessing.get_context("spawn")
-        self._process = spawn.Process(target=process.serve, args=(its_end, *self._settings), daemon=True)
+        spawn, arguments = multiprocessing.get_context("spawn"), (its_end, self._memory_bytes, self._is_background)
+        self._process = spawn.Process(target=process.serve, args=arguments, daemon=True)
         with its_end:
             self._process.start()
+        self._has_started = True
 
     def _stop(self) -> int | None:
         self._socket.close()
