@@ -15,6 +15,10 @@ class Program:
     interleaves: bool = False
     """Under `2>&1`, its stdout and stderr stay in the order in which it wrote them."""
     uses_network: bool = False
+    is_repeatable: bool = False
+    """It depends only on its input and the files, and changes nothing else, so a background job may run it again."""
+    is_absent: bool = False
+    """It only says that it is not here, so `which` does not find it."""
 
 
 Programs = Mapping[str, Program]

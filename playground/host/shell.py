@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult
 
-from playground.host.bash import joiners, oversized, shell_state, syntax
+from playground.host.bash import joiners, mending, oversized, shell_state, syntax
 from playground.host.bash.computing import BACKSTOP_SECONDS
 from playground.host.bash.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
 from playground.host.bash.interpreter import MAX_COMMANDS, PooledInterpreter
@@ -17,7 +17,7 @@ from playground.host.bash.prelude import prelude
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import MAX_CHILD_DEPTH, on_own_stack
 from playground.host.bash.wording import in_bash_words
-from playground.host.call import ProgramCall, exit_status_of
+from playground.host.call import ProgramCall
 from playground.host.file_system import FileSystem
 from playground.host.files import Files
 from playground.host.output import OUTPUT, Chunk, Printed, Stream, text_of
@@ -118,14 +118,15 @@ class Shell(Generic[ContextT]):
         oversized.check_braces(statement)
         bash = self._bash
         if given:
-            self._helpers[GIVEN] = Program(given)
+            self._helpers[GIVEN] = Program(given, is_repeatable=True)
         self._statement = statement
         interleaving = (name for name, program in self._host.programs.items() if program.interleaves)
         # A trace would show the mark.
         marked = () if "-x" in self.options else (*interleaving, *self._aliases)
         for_bashkit = joiners.hidden_in_paths(statement, lambda path: self.files().exists(path))
         status = None if "PIPESTATUS" in statement else self.status
-        script = prelude(self.options, status) + syntax.mark_merged_streams(for_bashkit, marked)
+        script = mending.starting_seconds(statement, self.context.now_ms) + prelude(self.options, status)
+        script += mending.mended(syntax.mark_merged_streams(for_bashkit, marked), may_clobber="-C" not in self.options)
         with bounded_evals(bash, "" if "-x" in self.options else statement):
             with self.context.meter.watching(bash):
                 result = bash.execute_sync(f"{script}\n", on_output=self._output)
@@ -182,8 +183,9 @@ class Shell(Generic[ContextT]):
 
     def _answer(self, call: ShellCall[ContextT]) -> int:
         self.context.meter.check()
+        call.is_in_plain_pipeline = lambda: syntax.head_of(self._statement, self._aliases) is not None
         with self.context.meter.counting(as_shell=False):
-            return exit_status_of(self._helpers.get(call.name) or self._host.programs[call.name], call)
+            return self.context.run(self._helpers.get(call.name) or self._host.programs[call.name], call)
 
     def _output(self, stdout: str, stderr: str) -> None:
         """A callback can only return two strings. If they arrive here untouched, their order and times are known."""

@@ -8,7 +8,7 @@ from playground.host.bash.computing import Meter
 from playground.host.bash.syntax import Head
 from playground.host.call import ProgramCall
 from playground.host.output import Chunk, Printed, Stream
-from playground.host.program import ProgramError
+from playground.host.program import Program, ProgramError
 from playground.host.stops import LimitReached, format_size
 from playground.limits import MIB
 from playground.machinery.dice import Dice
@@ -37,6 +37,9 @@ class ShellContext(Protocol):
 
     def pause(self, duration_ms: int | None, what: str) -> None: ...
 
+    def run(self, program: Program, call: "ShellCall[Any]") -> int:
+        """Every call of a program passes through here."""
+
 
 Context_co = TypeVar("Context_co", bound=ShellContext, covariant=True)
 
@@ -49,6 +52,8 @@ class ShellCall(ProgramCall, Generic[Context_co]):
     """Runs a script in a child shell, with this call's input, output, environment and files."""
     printed: list[Printed] = field(default_factory=list)
     stdout_length: int = 0
+    is_in_plain_pipeline: Callable[[], bool] = bool
+    """Whether its statement holds nothing that would run after it."""
 
     @property
     def now_ms(self) -> int:

@@ -101,8 +101,8 @@ class PodShell:
 class Forward:
     """A `kubectl port-forward`."""
 
-    number: int
-    """As a job in the background, or 0."""
+    pid: int
+    """Of its job in the background, or 0."""
     command: str
     namespace: str
     pod: str

@@ -1,6 +1,7 @@
 """What can be typed beside bashkit's own programs, or in their place. To add a program, add its line here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from playground.host.call import ProgramCall, not_found, not_simulated
@@ -10,7 +11,17 @@ from playground.programs import absent
 from playground.programs.network import busybox, curl
 from playground.programs.terminal import background, download, editor, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
-from playground.programs.utilities import clock, identity, listing, mended, mktemp, processes, tail
+from playground.programs.utilities import (
+    clock,
+    for_the_shell,
+    identity,
+    listing,
+    lookup,
+    mended,
+    mktemp,
+    processes,
+    tail,
+)
 
 KUBECTL_NAMES = ("kubectl", "k")
 
@@ -40,23 +51,34 @@ _PRESENT = (
     everywhere("nslookup", busybox.nslookup, uses_network=True),
     everywhere("wget", busybox.wget, uses_network=True),
     in_terminal(" ".join(KUBECTL_NAMES), kubectl.kubectl, is_plain=True, interleaves=True),
+    everywhere("_launch", for_the_shell.launch, is_repeatable=True),
+    everywhere("_look_up", lookup.look_up, is_repeatable=True),
+    everywhere("_mend", for_the_shell.mend, is_repeatable=True),
+    everywhere("_now", for_the_shell.now),
+    everywhere("_open", for_the_shell.open_files, is_repeatable=True),
+    everywhere("_random", for_the_shell.print_random),
+    everywhere("_timed", for_the_shell.timed),
+    everywhere("which", lookup.which, is_repeatable=True),
+    in_terminal("_fork", background.fork),
+    in_terminal("disown", background.disown),
+    in_terminal("wait", background.wait),
     in_terminal("_history", help.history),
     in_terminal("clear reset", help.clear),
     in_terminal("date", clock.date, is_called_by_path=True),
     in_terminal("download", download.download),
     in_terminal("help", help.show_help),
     in_terminal("jobs", background.jobs),
-    in_terminal("jq", mended.jq, is_called_by_path=True),
+    in_terminal("jq", mended.jq, is_called_by_path=True, is_repeatable=True),
     in_terminal("kill", background.kill),
-    in_terminal("ls", listing.ls),
+    in_terminal("ls", listing.ls, is_repeatable=True),
     in_terminal("minikube", minikube.minikube),
     in_terminal("mktemp", mktemp.mktemp),
     in_terminal("nc", busybox.nc),
     in_terminal("node", node.node),
-    in_terminal("sed", mended.sed),
+    in_terminal("sed", mended.sed, is_repeatable=True),
     in_terminal("sleep", clock.sleep, is_plain=True, is_called_by_path=True),
-    in_terminal("tail", tail.tail),
-    in_terminal("timeout", clock.timeout, is_called_by_path=True),
+    in_terminal("tail", tail.tail, is_repeatable=True),
+    in_terminal("timeout", clock.timeout, is_called_by_path=True, is_repeatable=True),
     in_terminal("vi", editor.edit, is_called_by_path=True),
     in_terminal("vim nano", editor.edit),
     in_terminal("watch", watch.watch),
@@ -71,7 +93,6 @@ _PRESENT = (
     in_containers("sleep", clock.busybox_sleep),
     in_containers("tail", tail.following_tail),
     in_containers("timeout", clock.misplaced_timeout),
-    in_containers("which", processes.which),
     in_containers("whoami", identity.whoami),
 )
 # What a learner will try, and is not here. A line above takes precedence.
@@ -79,6 +100,7 @@ _ABSENT = (
     in_terminal("http ping telnet dig git apt apt-get yum dnf snap brew pip", absent.no_network),
     in_terminal("ssh scp systemctl journalctl service crictl ctr kubelet", absent.no_machines),
     in_terminal("ps top pgrep pkill free df uptime ip ss netstat iptables", absent.no_machines),
+    in_terminal("fg bg", not_simulated),
     in_terminal("sudo su", absent.no_root),
     in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
     in_terminal("helm kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
@@ -90,10 +112,8 @@ _ABSENT = (
     in_containers("ip ifconfig netstat mount pgrep pkill", not_simulated),
 )
 
-TERMINAL_PROGRAMS: Programs = {name: it.program for it in _ABSENT + _PRESENT if it.is_in_terminal for name in it.names}
-CONTAINER_PROGRAMS: Programs = {
-    name: it.program for it in _ABSENT + _PRESENT if it.is_in_containers for name in it.names
-}
-ABSENT_FROM_TERMINAL = frozenset(
-    name for it in _ABSENT for name in it.names if TERMINAL_PROGRAMS.get(name) is it.program
-)
+_LINES = (*(it._replace(program=replace(it.program, is_absent=True)) for it in _ABSENT), *_PRESENT)
+
+TERMINAL_PROGRAMS: Programs = {name: it.program for it in _LINES if it.is_in_terminal for name in it.names}
+CONTAINER_PROGRAMS: Programs = {name: it.program for it in _LINES if it.is_in_containers for name in it.names}
+ABSENT_FROM_TERMINAL = frozenset(name for name, program in TERMINAL_PROGRAMS.items() if program.is_absent)

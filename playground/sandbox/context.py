@@ -1,8 +1,9 @@
 """What the terminal's programs are handed of the sandbox."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from playground.cluster.apiserver.request import Request
 from playground.cluster.auth.users import ADMIN
@@ -10,16 +11,19 @@ from playground.cluster.client import Client
 from playground.cluster.cluster import Cluster
 from playground.cluster.node.faults import FAULTS
 from playground.host.bash.computing import Meter
+from playground.host.call import exit_status_of
 from playground.host.file_system import FileSystem
+from playground.host.output import Stream
 from playground.host.program import Program
 from playground.host.shell_call import ShellCall
 from playground.host.tree import Tree
 from playground.machinery.dice import Dice
-from playground.programs.jobs import Forward, Job
+from playground.programs.background_jobs import Background
+from playground.programs.jobs import Job
 from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
-from playground.programs.terminal.context import Machines
+from playground.programs.terminal.context import CommandClock, Machines, Ports
 from playground.sandbox.machine import LearnersMachine
-from playground.sandbox.waiting import Waiter
+from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.witness import witnessed
 
 _KUBECTL = replace(TERMINAL_PROGRAMS["kubectl"], run=witnessed(TERMINAL_PROGRAMS["kubectl"].run))
@@ -32,18 +36,22 @@ class InputContext:
 
     cluster: Cluster
     command_id: str
-    waiter: Waiter
+    waiter: CommandClock
     dice: Dice
     """The shell's own, so that a `$RANDOM` changes nothing in the cluster."""
     history: list[str]
     job: Job | None = None
     """Set by the command that becomes the foreground job."""
     extras: "Extras" = field(default_factory=dict)
-    forwards: list[Forward] = field(default_factory=list)
-    """This shell's own, in the background."""
-    forwards_elsewhere: list[Forward] = field(default_factory=list)
-    note_connection: Callable[[Forward, int, bool], None] = lambda forward, port, is_lost: None
-    """Tells the terminal of one of those."""
+    ports: Ports = field(default_factory=lambda: ForwardedPorts([]))
+    background: Background = field(default_factory=Background)
+    job_pid: int | None = None
+    """Of the background job that the commands run in."""
+    start_jobs: Callable[[], None] = lambda: None
+    """Lets the background jobs do what is due."""
+    passing_jobs_output: Callable[[Callable[[Stream, str], None]], AbstractContextManager[None]] = lambda take: (
+        nullcontext()
+    )
     has_other_terminals: bool = False
     has_terminal: bool = False
     translate: Callable[[str], str] = str
@@ -59,6 +67,12 @@ class InputContext:
 
     def pause(self, duration_ms: int | None, what: str) -> None:
         self.waiter.wait(lambda: False, timeout_ms=duration_ms, what=what)
+
+    def run(self, program: Program, call: ShellCall[Any]) -> int:
+        # A job begins no sooner than a real one would: after the shell's own commands that follow it.
+        if self.background.jobs and not program.is_repeatable and call.name not in ("_fork", "wait", "kill", "jobs"):
+            self.start_jobs()
+        return exit_status_of(program, call)
 
     @property
     def faults(self) -> Sequence[str]:
@@ -76,7 +90,7 @@ class InputContext:
     def file_system(self, tree: Tree) -> FileSystem:
         """For a shell on the learner's machine."""
         programs = {**_PROGRAMS, **{name: Program(extra.command) for name, extra in self.extras.items()}}
-        return FileSystem(LearnersMachine(self.cluster, tree, programs, self))
+        return FileSystem(LearnersMachine(self.cluster, tree, programs, self.ports))
 
     def _request(self, field_manager: str, command: str) -> Request:
         return Request(field_manager, self.command_id, ADMIN, command=command)

@@ -91,7 +91,7 @@ class OpenTerminal:
 
 @dataclass(frozen=True)
 class CloseTerminal:
-    """Ends its job and its port-forwards. The first terminal stays open."""
+    """Ends its jobs. The first terminal stays open."""
 
 
 EditorInput = EditorSave | EditorClose

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.network.host_network import HostNetwork
@@ -16,8 +15,8 @@ from playground.machinery.addresses import is_within, node_address
 from playground.machinery.objects import name_of, uid_of
 from playground.messages import N_
 from playground.programs.absent import NO_NETWORK
-from playground.programs.jobs import Forward
 from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
+from playground.programs.terminal.context import Ports
 
 INSIDE_ONLY = N_(
     "Service names, cluster IPs and pod IPs work only inside the cluster. "
@@ -32,19 +31,9 @@ _STANDARD_FILES: Tree = dict.fromkeys(("/usr/local", "/usr/local/bin"), FOLDER) 
 }
 
 
-class Forwarding(Protocol):
-    """The port-forwards that a shell reaches."""
-
-    forwards: list[Forward]
-    forwards_elsewhere: list[Forward]
-
-    @property
-    def note_connection(self) -> Callable[[Forward, int, bool], None]: ...
-
-
 class LearnersMachine(Host):
     def __init__(
-        self, cluster: Cluster, tree: Tree, programs: Programs = TERMINAL_PROGRAMS, forwarding: Forwarding | None = None
+        self, cluster: Cluster, tree: Tree, programs: Programs = TERMINAL_PROGRAMS, forwarding: Ports | None = None
     ) -> None:
         self.limits, self.disk = cluster.api.limits, Disk(tree)
         self._cluster, self._programs, self._forwarding = cluster, programs, forwarding
@@ -82,7 +71,7 @@ class LearnersMachine(Host):
 class _OutsideNetwork(HostNetwork):
     """It reaches node ports and port-forwards, and says why it reaches nothing else."""
 
-    forwarding: Forwarding | None
+    forwarding: Ports | None
 
     def tip_for_unknown(self, name: str) -> str:
         services = {name_of(service) for service in self.api.store.of_kind("Service").values()}
@@ -101,15 +90,13 @@ class _OutsideNetwork(HostNetwork):
                 error.tip = INSIDE_ONLY if is_within(address, "10.0.0.0/8") else NO_NETWORK
             raise
 
-    def _through_forward(self, forwarding: Forwarding, port: int) -> Connection | None:
-        for forward in (*forwarding.forwards, *forwarding.forwards_elsewhere):
+    def _through_forward(self, forwarding: Ports, port: int) -> Connection | None:
+        for forward in forwarding.forwards:
             if remote := next((remote for local, remote in forward.ports if local == port), None):
                 pod = self.api.find("Pod", forward.namespace, forward.pod)
                 connection = self.connection_to(pod, remote) if pod and uid_of(pod) == forward.uid else None
                 forwarding.note_connection(forward, port, connection is None)
                 if connection:
                     return connection
-                is_own = forward in forwarding.forwards
-                (forwarding.forwards if is_own else forwarding.forwards_elsewhere).remove(forward)
-                raise ForwardBroke(FORWARD_BROKE, "error: lost connection to pod\n" * is_own)
+                raise ForwardBroke(FORWARD_BROKE, "")
         return None

@@ -58,6 +58,8 @@ class FrameRecorder:
 
     def outcome(self, status: int, terminal_id: str = "") -> Outcome:
         frames = []
+        # A command's output arrives when it ends, after what a background job has printed meanwhile.
+        self._printed = deque(sorted(self._printed, key=lambda printed: printed.time_ms))
         for time_ms, view in [*self._views, (self._clock.now_ms, self._observe())]:
             chunks = []
             while self._printed and self._printed[0].time_ms <= time_ms:

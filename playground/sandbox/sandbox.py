@@ -5,20 +5,19 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 from playground.cluster.cluster import Cluster
 from playground.host.bash import joiners
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import on_own_stack
-from playground.host.file_system import FileSystem
+from playground.host.file_system import FileSystem, write_tree
 from playground.host.files import Files
 from playground.host.output import Chunk, Printed
 from playground.host.shell import Shell
 from playground.host.shell_call import ShellCall
 from playground.host.stops import LimitReached, Stop, format_size
-from playground.host.tree import Entry, Tree, check_quota
+from playground.host.tree import Changes, Entry, Tree, check_quota, existing
 from playground.host.users import HOME
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
@@ -26,7 +25,8 @@ from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Repeat
 from playground.programs.kubectl.kubeconfig import DEFAULT_KUBECONFIG
 from playground.programs.table import CONTAINER_PROGRAMS
-from playground.sandbox.context import Extra, Extras, InputContext
+from playground.programs.terminal.background import notices
+from playground.sandbox.context import Extra, InputContext
 from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
 from playground.sandbox.machine import LearnersMachine
 from playground.sandbox.outcome import Outcome
@@ -35,7 +35,6 @@ from playground.sandbox.storage.packing import NewerFormat, Parts
 from playground.sandbox.storage.parts import NAMES, SavedPart, snapshot
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
-from playground.sandbox.terminal.forwarding import forwards_of, note_connection
 from playground.sandbox.terminal.handler import InputHandler
 from playground.sandbox.terminal.opening import NeedsItsTerminal, hand_back, open_terminal
 from playground.sandbox.terminal.state import FIRST, Terminal, copy_terminals, dump_terminals, load_terminals
@@ -62,6 +61,7 @@ class Sandbox:
         self._tree = tree
         self.terminals = terminals
         self._files_revision = self._shell_revision = 0
+        self._open_files: FileSystem | None = None
         self._saved = {name: SavedPart(name) for name in NAMES}
 
     @classmethod
@@ -121,13 +121,17 @@ class Sandbox:
         self._shell_revision += 1
         terminal, shown_in = self.terminal(terminal_id), terminal_id if terminal_id in self.terminals else FIRST
         if isinstance(action, Aside):
-            terminal = Terminal(terminal.shell, rolls=terminal.rolls, number=terminal.number)
+            terminal = Terminal(
+                terminal.shell, rolls=terminal.rolls, background=terminal.background, number=terminal.number
+            )
+        timekeeper = self._timekeeper(terminal)
 
         def view() -> Any:
-            self._timekeeper(terminal).catch_up()
+            timekeeper.catch_up()
             return observe(self) if observe else None
 
         recorder, status = FrameRecorder(self.cluster.clock, self._limits.output_bytes, view), 0
+        timekeeper.runner(terminal).show_on(recorder)
         if isinstance(action, Skip):
             if not self.catch_up(time_ms + action.duration_ms, self._limits.compute_seconds):
                 values = {"seconds": str((self.cluster.now_ms - time_ms) // 1000)}
@@ -137,10 +141,12 @@ class Sandbox:
         elif shown_in != terminal_id and isinstance(action, NeedsItsTerminal):
             status = hand_back(action, recorder)
         else:
-            context = self._context(terminal, command_id, recorder, interrupt_at_ms, commands)
+            context = self._context(terminal, timekeeper, command_id, recorder, interrupt_at_ms, commands)
             context.has_terminal, context.translate = not isinstance(action, Aside), translate
             taken = Line(action.text) if isinstance(action, Aside) else action
             status = on_own_stack(lambda: self._run(terminal, taken, context, recorder))
+            timekeeper.run_background(all_look=True)
+            recorder.say("stderr", notices(terminal.background))
             if isinstance(action, CloseTerminal) and terminal_id != FIRST:
                 del self.terminals[terminal_id]
         outcome = recorder.outcome(status, shown_in)
@@ -153,9 +159,11 @@ class Sandbox:
         terminal = self.terminal()
         terminal.shell = replace(terminal.shell, status=0)
         self._shell_revision += 1
-        context = self._context(terminal, command_id, recorder, None, commands)
+        timekeeper = self._timekeeper(terminal)
+        timekeeper.runner(terminal).show_on(recorder, with_earlier=False)
+        context = self._context(terminal, timekeeper, command_id, recorder, None, commands)
         status = on_own_stack(lambda: self._run(terminal, Line(text), context, recorder))
-        self._timekeeper(terminal).catch_up()
+        timekeeper.catch_up(all_look=True)
         self.cluster.store.changes.clear()
         return recorder.outcome(status)
 
@@ -163,7 +171,7 @@ class Sandbox:
         """Run a check on a copy, in a fresh shell. Only what it prints and its status come back."""
         copy = self.with_fresh_shell()
         terminal, recorder = copy.terminal(), FrameRecorder(copy.cluster.clock, self._limits.output_bytes)
-        context = copy._context(terminal, "", recorder, None, {})
+        context = copy._context(terminal, copy._timekeeper(terminal), "", recorder)
 
         def check() -> int:
             with copy._after(terminal, Line(text), context, recorder) as shell:
@@ -172,7 +180,7 @@ class Sandbox:
         return recorder.outcome(on_own_stack(check))
 
     def advance_to(self, time_ms: int) -> None:
-        if any(terminal.job for terminal in self.terminals.values()):
+        if any(terminal.job or terminal.background.running for terminal in self.terminals.values()):
             self._shell_revision += 1
         self._timekeeper().advance_to(time_ms)
         # Every watch has looked, so nothing needs the old objects any more.
@@ -181,7 +189,8 @@ class Sandbox:
     def catch_up(self, time_ms: int, seconds: float) -> bool:
         """Advance towards the time, for about that much computing. Returns whether it was reached."""
         deadline = time.process_time() + seconds
-        while (due_ms := self.cluster.next_due_ms()) is not None and due_ms <= time_ms:
+        next_due_ms = self._timekeeper().next_due_ms
+        while (due_ms := next_due_ms()) is not None and due_ms <= time_ms:
             self.advance_to(due_ms)
             if time.process_time() > deadline and due_ms < time_ms:
                 return False
@@ -193,7 +202,7 @@ class Sandbox:
         jobs = [terminal.job for terminal in self.terminals.values()]
         runs = [job.ran_ms + job.interval_ms for job in jobs if isinstance(job, Repeat)]
         looks = [job.due_ms for job in jobs if isinstance(job, Follow)]
-        return min(filter(None, (self.cluster.next_due_ms(), *runs, *looks)), default=None)
+        return min(filter(None, (self._timekeeper().next_due_ms(), *runs, *looks)), default=None)
 
     def complete(self, line: str, *, terminal_id: str = FIRST, commands: Mapping[str, Extra] = {}) -> Completion:
         """What Tab offers after this text."""
@@ -267,23 +276,47 @@ class Sandbox:
     def _file_system(self) -> FileSystem:
         return FileSystem(LearnersMachine(self.cluster, self.tree))
 
+    def present_files(self) -> Tree:
+        """With what a running command has written so far."""
+        return on_own_stack(self._open_files.tree) if self._open_files else self._tree
+
+    def change_files(self, changes: Changes) -> None:
+        """For a background job."""
+        tree = existing({**self.present_files(), **changes})
+        check_quota(tree, self._limits)
+        if self._open_files:
+            opened = self._open_files.open()
+            for path in (path for path, entry in changes.items() if not entry and opened.exists(path)):
+                opened.remove(path, recursive=True)
+            write_tree(opened, existing(changes))
+        else:
+            self._tree = tree
+            self._files_revision += 1
+
     def _timekeeper(self, busy: Terminal | None = None) -> Timekeeper:
-        return Timekeeper(self.cluster, self.tree, list(self.terminals.values()), busy)
+        return Timekeeper(self.cluster, self, list(self.terminals.values()), busy)
 
     def _context(
-        self, terminal: Terminal, command_id: str, recorder: FrameRecorder, interrupt_at_ms: int | None, extras: Extras
+        self,
+        terminal: Terminal,
+        timekeeper: Timekeeper,
+        command_id: str,
+        recorder: FrameRecorder,
+        interrupt_at_ms: int | None = None,
+        extras: Mapping[str, Extra] = {},
     ) -> InputContext:
-        others = [other for other in self.terminals.values() if other is not terminal]
+        runner = timekeeper.runner(terminal)
         return InputContext(
             self.cluster,
             command_id,
-            Waiter(self.cluster, self._timekeeper(terminal).advance_to, recorder, interrupt_at_ms),
+            Waiter(self.cluster, timekeeper.advance_to, recorder, interrupt_at_ms, timekeeper.next_due_ms),
             Dice(~self.cluster.dice.seed, terminal.rolls),
             terminal.history,
             extras=extras,
-            forwards=terminal.forwards,
-            forwards_elsewhere=[forward for other in others for forward in forwards_of(other)],
-            note_connection=partial(note_connection, others),
+            ports=timekeeper.ports,
+            background=terminal.background,
+            start_jobs=timekeeper.run_background,
+            passing_jobs_output=runner.passing_output,
             has_other_terminals=len(self.terminals) > 1,
         )
 
@@ -296,8 +329,12 @@ class Sandbox:
             closing(context.file_system(self.tree)) as fs,
             closing(Shell(context, terminal.shell, fs, recorder.show, terminal=context.has_terminal)) as shell,
         ):
-            with _reporting_stop(shell, recorder):
-                InputHandler(terminal, shell, recorder).handle(action)
+            self._open_files = fs
+            try:
+                with _reporting_stop(shell, recorder):
+                    InputHandler(terminal, shell, recorder).handle(action)
+            finally:
+                self._open_files = None
             yield shell
 
     def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:

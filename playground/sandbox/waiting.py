@@ -24,9 +24,11 @@ class Waiter:
         advance_to: Callable[[int], None],
         recorder: FrameRecorder,
         interrupt_at_ms: int | None = None,
+        next_due_ms: Callable[[], int | None] | None = None,
     ) -> None:
         self._cluster = cluster
         self._advance_to = advance_to
+        self._next_due_ms = next_due_ms or cluster.next_due_ms
         self._recorder = recorder
         self._interrupt_at_ms = NEVER_MS if interrupt_at_ms is None else interrupt_at_ms
         self._deadline_ms = NEVER_MS
@@ -42,7 +44,7 @@ class Waiter:
         end_ms = NEVER_MS if timeout_ms is None else cluster.now_ms + timeout_ms
         give_up_ms = cluster.now_ms + PATIENCE_MS if timeout_ms is None and not self.has_deadline else NEVER_MS
         while not done():
-            due_ms = cluster.next_due_ms() or NEVER_MS
+            due_ms = self._next_due_ms() or NEVER_MS
             if due_ms > give_up_ms:
                 raise for_ever(what)
             self._move_to(min(due_ms, end_ms))
@@ -67,6 +69,6 @@ class Waiter:
             raise LimitReached(f"{LONGEST_WAIT_DAYS} days of waiting for one command")
         if time_ms > self._cluster.now_ms:
             self._recorder.leave_instant()
-            self._advance_to(time_ms)
+        self._advance_to(max(time_ms, self._cluster.now_ms))
         if time_ms < wanted_ms:
             raise Stop(130, "^C\n") if time_ms == self._interrupt_at_ms else DeadlinePassed(time_ms)

@@ -21,6 +21,8 @@ _ARRAY = re.compile(r"(declare -\w*[aA]\w* (\w+))=.*")
 # All but `-n`, which an interactive bash ignores: nothing could switch it off again.
 _SET_OPTION = re.compile(r"SHOPT_([a-mo-zA-Z]|pipefail)")
 
+_INHERITED_OPTIONS = {"errexit": "-e", "nounset": "-u", "pipefail": "-o pipefail"}
+
 
 @dataclass(frozen=True)
 class ShellState:
@@ -60,6 +62,31 @@ def capture(bash: Bash, status: int, options: list[str]) -> ShellState:
         declarations.append(functions)
     env = {name: value for name, value in sorted(live.env.items()) if name not in ("PWD", "_")}
     return ShellState(live.cwd, status, options, dict(sorted(live.aliases.items())), env, declarations)
+
+
+def of_subshell(
+    cwd: str, env: dict[str, str], variables: str, functions: str, aliases: str, options: str, arguments: list[str]
+) -> ShellState:
+    """From what a running shell prints for `declare -p`, `declare -f`, `alias` and `$SHELLOPTS`."""
+    defaults = _default_settings()
+    declarations = [line for line in variables.split("\n") if line not in defaults and not _SET_BY_BASH.match(line)]
+    declarations += ["shopt -s expand_aliases", f"{functions}\n".replace(_HISTORY, "").strip()]
+    declarations += [shlex.join(["set", "--", *arguments])] if arguments else []
+    switched = [option for name, option in _INHERITED_OPTIONS.items() if name in options.split(":")]
+    exported = {name: value for name, value in sorted(env.items()) if name not in ("PWD", "_")}
+    return ShellState(cwd, 0, switched, aliases_from(aliases), exported, list(filter(None, declarations)))
+
+
+def aliases_from(listing: str) -> dict[str, str]:
+    """From what `alias` prints."""
+    found = re.findall(r"^alias ([^=]+)='(.*?)'$(?=\nalias |\n?\Z)", listing, re.MULTILINE | re.DOTALL)
+    return {name: value.replace("'\\''", "'") for name, value in found}
+
+
+def functions_from(listing: str) -> dict[str, str]:
+    """From what `declare -f` prints."""
+    texts = re.split(r"^(?=\S+ \(\) $)", listing, flags=re.MULTILINE)
+    return {text.partition(" ")[0]: text for text in texts if text}
 
 
 def set_options(bash: Bash) -> list[str]:

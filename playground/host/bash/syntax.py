@@ -85,9 +85,9 @@ def split(command: str) -> list[Statement]:
             cuts.append((child.start_byte, child.end_byte, ";"))
         elif child.is_named and child.type != "comment":
             cuts.append((child.start_byte, child.start_byte, ";"))
-            cuts += [(node.start_byte, node.end_byte, node.type) for node in _and_or_operators(child)]
-    in_background = any(child.type == "&" for child in root.children)
-    if root.has_error or in_background or len(cuts) > _MOST_PIECES:
+            if not (child.next_sibling and child.next_sibling.type == "&"):
+                cuts += [(node.start_byte, node.end_byte, node.type) for node in _and_or_operators(child)]
+    if root.has_error or len(cuts) > _MOST_PIECES:
         return [Statement(";", command)]
     ends = [start for start, _, _ in cuts[1:]] + [len(source)]
     pieces = [Statement(cut[2], source[cut[1] : end].decode().lstrip()) for cut, end in zip(cuts, ends, strict=True)]

@@ -26,9 +26,14 @@ _CORRECTIONS = [
         (r"^mkdir: cannot create directory '(.*)':", r"mkdir: cannot create directory ‘\1’:"),
     ]
 ]
+_HELPERS_TRACE = re.compile(
+    r"^\++ (?:_(?:now|open|fork|launch|mend|look_up|random|timed|LAST_JOB|STATUS|SCRIPT|[A-Z]+_FROM)\b|builtin ).*\n",
+    re.MULTILINE,
+)
+"""What `set -x` prints of the commands that `mending` adds."""
 
 
 def in_bash_words(text: str) -> str:
     for pattern, replacement in _CORRECTIONS:
         text = pattern.sub(replacement, text)
-    return text
+    return _HELPERS_TRACE.sub("", text).replace("++ :\n", "") if "+ " in text else text

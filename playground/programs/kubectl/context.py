@@ -40,6 +40,8 @@ class Context:
     """Those that port-forwards have taken."""
     waits_as_job: bool = False
     """The learner may act in another terminal meanwhile, so a wait for the cluster must not move the clock."""
+    is_in_background: bool = False
+    """No wait can move the clock, so a command that can be resumed raises `Suspend` instead."""
 
 
 @dataclass

@@ -54,10 +54,12 @@ class Waits:
 
     def targets_left(self) -> list[Target | Exception]:
         discovery = self.call.client.discovery
-        return [
-            Target(resource_for(discovery, resource), namespace, name, {"metadata": {"uid": uid}})
-            for resource, namespace, name, uid in self.state["targets"]
-        ]
+        targets: list[Target | Exception] = []
+        for plural, namespace, name, uid in self.state["targets"]:
+            resource = resource_for(discovery, plural)
+            obj = {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": name, "uid": uid}}
+            targets.append(Target(resource, namespace, name, obj))
+        return targets
 
     def _keep(self, left: list[Target | Exception], errors: list[Exception]) -> None:
         failures = [*errors, *(each for each in left if isinstance(each, Exception))]

@@ -6,13 +6,19 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from playground.cluster.client import Client
+from playground.host.bash.computing import Meter
+from playground.host.output import Stream
 from playground.host.shell_call import ShellCall, ShellContext
+from playground.programs.background_jobs import Background
 from playground.programs.jobs import Forward, Job
 
 LONGEST_COMMAND = 160
 
 
 class CommandClock(Protocol):
+    @property
+    def meter(self) -> Meter: ...
+
     @property
     def has_deadline(self) -> bool:
         """Whether a `timeout` is running."""
@@ -33,6 +39,15 @@ class Machines(Protocol):
     def set_fault(self, name: str, fault: str) -> None: ...
 
 
+class Ports(Protocol):
+    """The port-forwards of all terminals, in the foreground and the background."""
+
+    @property
+    def forwards(self) -> list[Forward]: ...
+
+    def note_connection(self, forward: Forward, port: int, is_lost: bool) -> None: ...
+
+
 class HelpLine(Protocol):
     @property
     def usage(self) -> str: ...
@@ -46,15 +61,21 @@ class TerminalContext(ShellContext, Protocol):
     history: list[str]
     job: Job | None
     """Set by the program that becomes the foreground job."""
-    forwards: list[Forward]
-    """This shell's own, in the background."""
-    forwards_elsewhere: list[Forward]
+    background: Background
+    job_pid: int | None
+    """Of the background job that the program runs in."""
     has_other_terminals: bool
     has_terminal: bool
 
     @property
     def translate(self) -> Callable[[str], str]:
         """For what the playground's own programs say of themselves. Real programs' output is never translated."""
+
+    @property
+    def ports(self) -> Ports: ...
+
+    def passing_jobs_output(self, take: Callable[[Stream, str], None]) -> AbstractContextManager[None]:
+        """Inside the block, what the terminal's background jobs print goes there."""
 
     @property
     def waiter(self) -> CommandClock: ...

@@ -12,7 +12,7 @@ SUMMARIES = {
     "vi, vim, nano FILE": N_("edit a file"),
     "watch COMMAND": N_("run a command every two seconds, until Ctrl-C"),
     "curl, wget, nc -z": N_("call a node port, or a port of: kubectl port-forward ... &"),
-    "jobs, kill %1": N_("list the port-forwards in the background; end one"),
+    "jobs, kill %1": N_("list the commands that were started with &; end one"),
     "sleep SECONDS": N_("let time pass in the cluster"),
     "node": N_("stop, start, strain or add a node"),
     "download FILE": N_("save a file to your computer"),

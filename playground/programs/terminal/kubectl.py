@@ -11,18 +11,23 @@ from playground.host.stops import LimitReached, for_ever
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import clone
 from playground.messages import N_
-from playground.programs.jobs import Editor, Follow, Forward, PodShell, Suspended
+from playground.programs.jobs import Editor, Follow, PodShell, Suspended
 from playground.programs.kubectl import main
 from playground.programs.kubectl.context import Context, Suspend
-from playground.programs.terminal.background import process_of
 from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.editor import KEYS
 
 MAX_SCRIPTED_EDITS = 10
-MAX_FORWARDS = 20
 STREAM_PATIENCE_MS = 600 * SECOND_MS
 """A container that still prints after this long is taken never to end."""
 USE_BACKGROUND = N_("This keeps the terminal busy. Open another with +, or press Ctrl-C and add `&` to the line.")
+
+
+class KeepsRunning(BaseException):
+    """kubectl has more to do in a background job, which resumes it."""
+
+    def __init__(self, suspend: Suspend) -> None:
+        self.suspend = suspend
 
 
 def context_of(call: TerminalCall) -> Context:
@@ -31,8 +36,9 @@ def context_of(call: TerminalCall) -> Context:
     return Context(
         *(client, call.files, call.env, call.stdin, call.out, call.err, run.waiter.wait, limits, call.tip),
         has_tty=run.has_terminal and not call.stdin,
-        local_ports=[local for forward in (*run.forwards, *run.forwards_elsewhere) for local, _ in forward.ports],
-        waits_as_job=run.has_other_terminals and not call.stdin and call.foreground(call) is not None,
+        local_ports=[local for forward in run.ports.forwards for local, _ in forward.ports],
+        waits_as_job=bool(run.job_pid or (run.has_other_terminals and not call.stdin and call.foreground(call))),
+        is_in_background=bool(run.job_pid),
     )
 
 
@@ -88,14 +94,13 @@ def _edit_by_command(call: TerminalCall, editor: str, path: str) -> str | None:
 
 def _watch(call: TerminalCall, suspend: Suspend) -> int:
     run = call.context
+    if run.job_pid:
+        raise KeepsRunning(suspend)
     if run.waiter.has_deadline or (suspend.job == "stream" and not call.foreground(call)):
         return _watch_to_end(call, suspend)
-    if suspend.job == "forward":
-        if not call.foreground(call):
-            return _forward_in_background(call, suspend)
-        if not run.has_other_terminals:
-            call.tip(USE_BACKGROUND)
-    head = call.take_terminal("--watch without `timeout`")
+    head = call.take_terminal("a forward without `&`" if suspend.job == "forward" else "--watch without `timeout`")
+    if suspend.job == "forward" and not run.has_other_terminals:
+        call.tip(USE_BACKGROUND)
     command = shlex.join([call.name, *call.args]) + head.tail
     suspended, printed = Suspended(suspend.state, call.env, head.tail), text_of(call.printed, "stdout")
     if suspend.job in ("stream", "wait") and not head.tail:
@@ -107,17 +112,6 @@ def _watch(call: TerminalCall, suspend: Suspend) -> int:
         command, "", suspended, printed, revision, is_forward=suspend.job == "forward", is_wait=suspend.job == "wait"
     )
     run.job = replace(job, due_ms=next_look_ms(suspend, run.now_ms), hears_interrupt=suspend.hears_interrupt)
-    return 0
-
-
-def _forward_in_background(call: TerminalCall, suspend: Suspend) -> int:
-    forwards = call.context.forwards
-    if len(forwards) == MAX_FORWARDS:
-        raise LimitReached(f"{MAX_FORWARDS} port-forwards")
-    number = forwards[-1].number + 1 if forwards else 1
-    forwards.append(Forward(number, shlex.join([call.name, *call.args]), **suspend.state["command"]))
-    call.err(f"[{number}] {process_of(forwards[-1])}\n")
-    call.printed.insert(0, call.printed.pop())
     return 0
 
 

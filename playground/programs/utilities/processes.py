@@ -1,4 +1,4 @@
-"""`ps`, `kill` and `which`, as a container has them."""
+"""`ps` and `kill`, as a container has them."""
 
 import re
 
@@ -21,11 +21,3 @@ def kill(call: TaskCall) -> int:
     if not any(re.fullmatch("-?(SIG)?(0|9|KILL|HUP)", arg) for arg in call.args[:-1]):
         call.host.terminate()
     return 0
-
-
-def which(call: TaskCall) -> int:
-    """bashkit's would also find the commands that only say "not found"."""
-    names = [arg for arg in call.args if not arg.startswith("-")]
-    found = [name for name in names if call.files.exists(f"/usr/bin/{name}") or name in call.host.own_programs]
-    call.out("".join(f"/usr/bin/{name}\n" for name in found))
-    return int(not found or found != names)

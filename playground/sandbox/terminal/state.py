@@ -1,6 +1,7 @@
 """One terminal of a sandbox, as data."""
 
-from dataclasses import dataclass, field, replace
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from playground.host.bash import joiners
@@ -8,7 +9,8 @@ from playground.host.bash.shell_state import ShellState
 from playground.host.bash.syntax import Statement
 from playground.host.users import HOME
 from playground.machinery.objects import Json
-from playground.programs.jobs import Editor, Follow, Forward, Job, PodShell, Repeat, Suspended, Watch
+from playground.programs.background_jobs import Background
+from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Suspended, Watch
 
 FIRST = ""
 """The id of the terminal that is always open. That of any other is never used again."""
@@ -27,7 +29,7 @@ class Terminal:
     queued: list[Statement] = field(default_factory=list)
     """The input that waits behind the job."""
     rolls: int = 0
-    forwards: list[Forward] = field(default_factory=list)
+    background: Background = field(default_factory=Background)
     number: int = 1
     """On its tab. A closed terminal's number is used again."""
 
@@ -63,16 +65,17 @@ class Terminal:
             size -= len(self.history.pop(0))
 
     def copy(self) -> Self:
-        """Only the history and the forwards are ever changed in place."""
-        return replace(self, history=list(self.history), forwards=list(self.forwards))
+        """Only the history and the background jobs are ever changed in place."""
+        background = deepcopy(self.background) if self.background.jobs else Background()
+        return replace(self, history=list(self.history), background=background)
 
     def dump(self) -> Json:
         kind = next((kind for kind, job_type in _JOBS.items() if isinstance(self.job, job_type)), None)
         job = self.job and vars(self.job).copy()
         if job and job.get("kubectl"):
             job["kubectl"] = vars(job["kubectl"])
-        forwards = [vars(forward) for forward in self.forwards]
-        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind, "forwards": forwards}
+        background = asdict(self.background) if self.background.jobs else None
+        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind, "background": background}
 
     @classmethod
     def load(cls, data: Json) -> Self:
@@ -86,7 +89,7 @@ class Terminal:
             _JOBS[data["job_kind"]](**job) if job else None,
             [Statement(*statement) for statement in data["queued"]],
             data["rolls"],
-            [Forward(**forward) for forward in data["forwards"]],
+            Background.load(deepcopy(data["background"])) if data["background"] else Background(),
             data["number"],
         )
 

@@ -1,21 +1,39 @@
 """Moves the clock for the jobs of all terminals together, so that none of them misses an instant."""
 
 from playground.cluster.cluster import Cluster
-from playground.host.tree import Tree
 from playground.programs.jobs import Follow, PodShell, Repeat
-from playground.sandbox.terminal.forwarding import forwards_of
+from playground.sandbox.terminal.background.running import JobRunner
+from playground.sandbox.terminal.background.statement import SharedFiles
+from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.terminal.state import Terminal
 from playground.sandbox.terminal.watching import Watcher, next_look_at
 
 
 class Timekeeper:
-    def __init__(self, cluster: Cluster, tree: Tree, terminals: list[Terminal], busy: Terminal | None = None) -> None:
-        """`busy` is the terminal that is running an input. Its job is left alone."""
+    def __init__(
+        self, cluster: Cluster, files: SharedFiles, terminals: list[Terminal], busy: Terminal | None = None
+    ) -> None:
+        """`busy` is the terminal that is running an input. Its job in the foreground is left alone."""
         self._cluster = cluster
-        self._tree = tree
+        self._files = files
         self._terminals = terminals
         self._is_input_running = busy is not None
         self._with_jobs = [it for it in terminals if it is not busy and isinstance(it.job, Repeat | Follow | PodShell)]
+        self.ports = ForwardedPorts(terminals, self.run_background)
+        self._runners = [JobRunner(cluster, terminal.background, files, self.ports) for terminal in terminals]
+
+    def runner(self, terminal: Terminal) -> JobRunner:
+        return next(it for it in self._runners if it.background is terminal.background)
+
+    def run_background(self, *, all_look: bool = False) -> None:
+        for runner in self._runners:
+            runner.run_due(all_look=all_look)
+
+    def next_due_ms(self) -> int | None:
+        """Of the cluster and the background jobs."""
+        return min(
+            filter(None, (self._cluster.next_due_ms(), *(it.next_due_ms() for it in self._runners))), default=None
+        )
 
     def advance_to(self, time_ms: int) -> None:
         cluster = self._cluster
@@ -38,18 +56,22 @@ class Timekeeper:
                 is_same = (job.printed, job.ending) == (earlier.printed, earlier.ending)
                 terminal.job = job if is_same else self.watcher(terminal).filtered(job)
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, all_look: bool = False) -> None:
         """Let the jobs print what has happened so far, without moving the clock."""
+        self.run_background(all_look=all_look)
         if self._with_jobs:
             self.advance_to(self._cluster.now_ms)
 
     def watcher(self, terminal: Terminal) -> Watcher:
-        forwards = [forward for each in self._terminals for forward in forwards_of(each)]
-        return Watcher(self._cluster, terminal.shell, self._tree, forwards)
+        return Watcher(self._cluster, terminal.shell, self._files.present_files(), ForwardedPorts(self._terminals))
 
     def _let_watches_look(self, until_ms: int) -> list[int]:
         """Returns the times, up to `until_ms`, at which they must look again."""
-        due = []
+        due: list[int] = []
+        if running := [job for terminal in self._terminals for job in terminal.background.running]:
+            self.run_background()
+            watches = any(job.revision is not None for job in running)
+            due += filter(None, (watches and self._cluster.next_due_ms(), *(it.next_due_ms() for it in self._runners)))
         for terminal in self._with_jobs:
             if isinstance(terminal.job, Repeat | Follow):
                 terminal.job = self.watcher(terminal).look(terminal.job, until_ms)

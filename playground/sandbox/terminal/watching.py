@@ -16,9 +16,10 @@ from playground.host.stops import LimitReached, OutputLimitReached, Stop
 from playground.host.tree import Tree
 from playground.limits import MIB
 from playground.machinery.dice import Dice
-from playground.programs.jobs import Follow, Forward, PodShell, Repeat
+from playground.programs.jobs import Follow, PodShell, Repeat
 from playground.programs.kubectl.context import Suspend
 from playground.programs.kubectl.main import resume
+from playground.programs.terminal.context import Ports
 from playground.programs.terminal.kubectl import context_of, next_look_ms
 from playground.programs.utilities.clock import format_date
 from playground.sandbox.context import InputContext
@@ -39,11 +40,11 @@ NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 class Watcher:
     """Brings one terminal's job up to the present, and changes nothing else."""
 
-    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree, forwards: list[Forward]) -> None:
+    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree, ports: Ports) -> None:
         self._cluster = cluster
         self._state = state
         self._tree = tree
-        self._forwards = forwards
+        self._ports = ports
 
     def start(self, job: Repeat | Follow) -> Repeat | Follow:
         return self._repeated(job, job.ran_ms) if isinstance(job, Repeat) else self.filtered(job)
@@ -121,7 +122,7 @@ class Watcher:
         recorder = self._recorder(cluster)
 
         def execute() -> bool:
-            run = replace(_new_run(cluster, recorder, rolls), forwards_elsewhere=list(self._forwards))
+            run = replace(_new_run(cluster, recorder, rolls), ports=self._ports)
             with closing(run.file_system(self._tree)) as fs, closing(Shell(run, state, fs, recorder.show)) as shell:
                 try:
                     shell.execute(script, printing(given))

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from playground.machinery.errors import NotFound
+from playground.machinery.objects import Json, uid_of
 from playground.messages import N_
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import Selection, Target, select
+from playground.programs.kubectl.waiting import Waits
 from playground.programs.kubectl.writing import deletion
 
 
@@ -32,8 +34,19 @@ def run(call: KubectlCall) -> None:
     deleted = _delete_all(call, deleter, selection)
     if not selection.found:
         call.out("No resources found\n")
-    if flags["wait"] and not dry_run:
+    if flags["wait"] and not dry_run and call.context.is_in_background:
+        targets = [[it.resource.qualified_plural, it.namespace, it.name, uid] for it, uid in deleted]
+        deadline_ms = call.client.now_ms + flags["timeout"] if flags["timeout"] > 0 else None
+        resume(call, {"targets": targets, "deadline_ms": deadline_ms}, None)
+    elif flags["wait"] and not dry_run:
         raise_all([deletion.timed_out(target) for target in deleter.wait(deleted)])
+
+
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
+    waits, deleter = Waits(call, state, is_job=True), deletion.Deleter(call, deletion.propagation(call), -1)
+    deleted = [(it, uid_of(it.obj)) for it in waits.targets_left() if isinstance(it, Target)]
+    waits.until(lambda: not deleter.remaining(deleted), state["deadline_ms"], "the objects to be deleted")
+    raise_all([deletion.timed_out(target) for target in deleter.remaining(deleted)])
 
 
 def _grace_seconds(call: KubectlCall) -> int:
@@ -112,5 +125,6 @@ COMMAND = KubectlCommand(
         Flag("output", "With name, print only the names.", short="o", choices=("name",)),
         Flag("raw", "Send a DELETE request to this path.", simulated=False),
     ],
+    resume=resume,
     completes="objects",
 )

@@ -100,6 +100,7 @@ def proceed(call: KubectlCall, state: Json, *, may_wait: bool) -> int:
             return int(process.exit)
         if state["shell"] and process.idle:
             raise Suspend("shell", state, text=_prompt(container, pod, state, process.cwd) if state["tty"] else "")
+        may_wait &= not call.context.is_in_background
         if not may_wait or waits == MOST_WAITS or process.wake_ms is None or process.wake_ms > end_ms:
             break
         sleep_until(call, state, process.wake_ms)

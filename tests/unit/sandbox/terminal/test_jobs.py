@@ -32,7 +32,7 @@ def test_ctrl_c_drops_what_waited(learner):
 
 @pytest.mark.parametrize(
     "line",
-    ["for f in a; do vi $f; done", "echo 'watch date' > s; sh s", "f() { k get pods -w; }; f", "k get pods -w &"],
+    ["for f in a; do vi $f; done", "echo 'watch date' > s; sh s", "f() { k get pods -w; }; f"],
 )
 def test_no_job_starts_below_the_top_level(learner, line):
     assert "not simulated here" in learner.out(line)

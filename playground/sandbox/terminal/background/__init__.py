@@ -1,0 +1,1 @@
+"""Commands that were started with `&`, and go on between inputs."""
