@@ -1,7 +1,7 @@
 """A whole cluster as one value: the API server, its controllers, the clock and the random source."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Self
 
 from playground.cluster.admission import CHAIN
@@ -22,6 +22,7 @@ from playground.host.program import Programs
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import Clock
 from playground.machinery.dice import Dice
+from playground.machinery.discovery import Resource
 from playground.machinery.objects import Json
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
@@ -87,7 +88,13 @@ class Cluster:
     @property
     def revision(self) -> int:
         """Rises with every change to what `dump` gives, apart from the time. Only comparable on one `Cluster`."""
-        return self.manager.revision + self.store.revision + self.dice.rolls + self.kubelet.containers_revision
+        return (
+            self.manager.revision
+            + self.registry.revision
+            + self.store.revision
+            + self.dice.rolls
+            + self.kubelet.containers_revision
+        )
 
     @property
     def learner_revision(self) -> int:
@@ -103,6 +110,9 @@ class Cluster:
             "objects": self.store.by_kind(),
             "containers": self.kubelet.dump_containers(),
             "writes": list(self.store.writes),
+            "field_managers": self.store.field_managers.copy(),
+            "bundles": list(self.store.bundles),
+            "withdrawn": list(map(asdict, self.registry.withdrawn)),
         }
         return data, dict(self.store.of_kind("Event"))
 
@@ -113,6 +123,8 @@ class Cluster:
         cluster.store.revision = data["revision"]
         cluster.store.writes.extend(map(Write._make, data["writes"]))
         cluster.store.load(data["objects"] | {"Event": events})
+        cluster.store.field_managers, cluster.store.bundles = dict(data["field_managers"]), tuple(data["bundles"])
+        cluster.registry.withdrawn = tuple(map(Resource.from_data, data["withdrawn"]))
         cluster._resume(data, programs)
         return cluster
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, Self
 
-from playground.machinery.objects import kind_id
+from playground.machinery.objects import Json, kind_id
 from playground.machinery.openapi.schema import Type
 
 
@@ -23,10 +23,26 @@ class Resource:
     """Set by the registry, for a kind that has a strategy."""
     never_empty: bool = False
     """A real cluster has some from the start."""
+    custom: bool = False
+    """A CustomResourceDefinition defines it, so no Go type does."""
+    alternate: bool = False
+    """It serves, in another version or group, the objects of the resource that has its kind id."""
+    declared_singular: str = ""
+
+    @classmethod
+    def from_data(cls, data: Json) -> Self:
+        """The reverse of `asdict`, also after a passage through JSON."""
+        fields: Json = {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+        return cls(**fields)
 
     @cached_property
     def kind_id(self) -> str:
         return kind_id({"apiVersion": self.api_version, "kind": self.kind})
+
+    @property
+    def served_id(self) -> str:
+        """What a client's verbs take, to get objects in this very version."""
+        return f"{self.api_version}/{self.kind}" if self.alternate else self.kind_id
 
     @property
     def vacant(self) -> bool:
@@ -35,7 +51,7 @@ class Resource:
 
     @property
     def singular(self) -> str:
-        return self.kind.lower()
+        return self.declared_singular or self.kind.lower()
 
     @property
     def api_version(self) -> str:
@@ -47,7 +63,7 @@ class Resource:
 
     @property
     def qualified_kind(self) -> str:
-        return f"{self.singular}.{self.group}" if self.group else self.singular
+        return f"{self.kind.lower()}.{self.group}" if self.group else self.singular
 
 
 class Discovery(Protocol):
@@ -55,8 +71,17 @@ class Discovery(Protocol):
     def resources(self) -> Sequence[Resource]:
         """All of them, each in its preferred version."""
 
+    @property
+    def all_versions(self) -> Sequence[Resource]:
+        """Each in every version that is served."""
+
     def resources_named(self, name: str) -> Sequence[Resource]:
-        """Those with this plural, singular or short name, in any group."""
+        """Those with this plural, singular or short name, in any group and version. A preferred version comes first.
+
+        As in kubectl's cache, a resource that is no longer served is among them until `refresh`.
+        """
+
+    def refresh(self) -> None: ...
 
     def resources_in(self, category: str) -> Sequence[Resource]: ...
 

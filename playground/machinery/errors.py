@@ -82,6 +82,10 @@ class RequestEntityTooLarge(StatusError):
     reason, code = "RequestEntityTooLarge", 413
 
 
+class UnsupportedMediaType(StatusError):
+    reason, code = "UnsupportedMediaType", 415
+
+
 class TooManyRequests(StatusError):
     reason, code = "TooManyRequests", 429
 

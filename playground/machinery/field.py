@@ -42,6 +42,15 @@ def too_long(path: str, limit: int) -> FieldError:
     return _error(path, "FieldValueTooLong", "Too long", f"may not be more than {limit} bytes")
 
 
+def too_many(path: str, count: int, limit: int) -> FieldError:
+    detail = f"must have at most {limit} item{'' if limit == 1 else 's'}"
+    return _error(path, "FieldValueTooMany", f"Too many: {count}", detail)
+
+
+def wrong_type(path: str, value: Any, detail: str) -> FieldError:
+    return invalid(path, value, detail)._replace(reason="FieldValueTypeInvalid")
+
+
 def unsupported(path: str, value: Any, options: Iterable[str]) -> FieldError:
     detail = "supported values: " + ", ".join(map(quote, options))
     return _error(path, "FieldValueNotSupported", f"Unsupported value: {_show(value)}", detail)

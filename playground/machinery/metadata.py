@@ -82,6 +82,12 @@ def name_warnings(obj: Json, subject: str) -> list[str]:
     return [f"metadata.name: this is used in {subject}, {advice}: [{errors}]"] if errors else []
 
 
+def unqualified_finalizers(metadata: Json) -> Errors:
+    for name, at in items(metadata, "finalizers", "metadata"):
+        if "/" not in name and name not in _STANDARD_FINALIZERS:
+            yield invalid(at, name, "name is neither a standard finalizer name nor is it fully qualified")
+
+
 def _validate_changeable(metadata: Json) -> Errors:
     yield from validate_labels(metadata.get("labels"), "metadata.labels")
     yield from validate_annotations(metadata.get("annotations", {}), "metadata.annotations")
@@ -91,9 +97,6 @@ def _validate_changeable(metadata: Json) -> Errors:
         yield from each_invalid("metadata.finalizers", name, qualified_name_errors(name))
     if "orphan" in finalizers and "foregroundDeletion" in finalizers:
         yield invalid("metadata.finalizers", finalizers, "finalizer orphan and foregroundDeletion cannot be both set")
-    for name, at in items(metadata, "finalizers", "metadata"):
-        if "/" not in name and name not in _STANDARD_FINALIZERS:
-            yield invalid(at, name, "name is neither a standard finalizer name nor is it fully qualified")
 
 
 def _validate_owners(owners: list[Json], path: str) -> Errors:

@@ -40,6 +40,8 @@ class AdmissionPlugin:
     """The ids of the kinds whose creation it is asked about."""
     on_update: ClassVar[tuple[str, ...]] = ()
     on_delete: ClassVar[tuple[str, ...]] = ()
+    is_configurable: ClassVar[bool] = False
+    """The cluster's own objects say what it handles, which may be a client's write to a status too."""
 
     def mutate(self, api: Reader, write: Attributes) -> None:
         """Change `write.obj`, which has its defaults but has not been validated."""
@@ -56,6 +58,7 @@ class Chain:
     """Plugins in order, sorted beforehand by what they handle."""
 
     def __init__(self, plugins: Sequence[AdmissionPlugin]) -> None:
+        self.configurable = [plugin for plugin in plugins if plugin.is_configurable]
         self._plugins: dict[tuple[Operation, str], list[AdmissionPlugin]] = {}
         for operation in get_args(Operation):
             handled = {plugin: getattr(plugin, f"on_{operation}") for plugin in plugins}

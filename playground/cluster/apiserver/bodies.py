@@ -7,11 +7,11 @@ from playground.cluster.apiserver.admission import Warn
 from playground.cluster.apiserver.capacity import check_request
 from playground.cluster.apiserver.registry import Kind, Registry
 from playground.machinery import field
-from playground.machinery.decoding import DecodingError, decode
+from playground.machinery.decoding import DecodingError
 from playground.machinery.discovery import Resource
-from playground.machinery.errors import BadRequest, Invalid
+from playground.machinery.errors import BadRequest, Invalid, UnsupportedMediaType
 from playground.machinery.go.golang import format_value, marshal
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, dig
 from playground.machinery.patching.patches import PatchType, apply_patch, spent_patch
 
 _GO_TYPES = {str: "string", bool: "bool", int: "int64", float: "float64", list: "slice", dict: "map"}
@@ -33,6 +33,11 @@ def read_patched(
 ) -> Json:
     check_request(patch)
     resource = kind.resource
+    if resource.custom and patch_type == "strategic":
+        raise UnsupportedMediaType(
+            "the body of the request was in an unknown format - accepted media types include: "
+            "application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml"
+        )
     patched = apply_patch(kind.schema, current, patch, patch_type)
     if patch_type == "strategic":
         # Its result is converted to the stored type, whatever type it claims to have.
@@ -65,7 +70,7 @@ def _read(registry: Registry, kind: Kind, body: Any, validation: str, warn: Warn
     resource = kind.resource
     if isinstance(body, dict):
         _check_type(registry, resource, body)
-    obj, unknown = decode(kind.schema, body)
+    obj, unknown = kind.decode(body)
     if unknown and validation == "Strict":
         raise DecodingError("strict decoding error: " + ", ".join(unknown))
     if validation == "Warn":
@@ -77,7 +82,10 @@ def _check_type(registry: Registry, resource: Resource, body: Json) -> None:
     kind, api_version = body.get("kind") or resource.kind, body.get("apiVersion") or resource.api_version
     if (kind, api_version) == (resource.kind, resource.api_version):
         return
-    if isinstance(api_version, str) and isinstance(kind, str) and registry.find(api_version, kind):
+    if resource.custom and api_version == resource.api_version:
+        name = str(dig(body, "metadata", "name", default=""))
+        raise Invalid.of(str(kind), resource.group, name, [field.invalid("kind", kind, f"must be {resource.kind}")])
+    if resource.custom or (isinstance(api_version, str) and isinstance(kind, str) and registry.find(api_version, kind)):
         raise BadRequest(
             f"the API version in the data ({api_version}) does not match the expected API version "
             f"({resource.api_version})"

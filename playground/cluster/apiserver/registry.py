@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from playground.cluster.apiserver.strategy import Strategy
+from playground.machinery.decoding import decode
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import AlreadyExists, NotFound, NotSimulated
+from playground.machinery.objects import Json, kind_id
 from playground.machinery.openapi.schema import Type, published_type
 
 NO_SUCH_RESOURCE = "the server could not find the requested resource"
@@ -37,6 +39,9 @@ class Kind:
     def schema(self) -> Type:
         return self._schema or published_type(self.resource.api_version, self.resource.kind)
 
+    def decode(self, body: Any) -> tuple[Json, list[str]]:
+        return self._strategy.decode(self.schema, body) if self._strategy else decode(self.schema, body)
+
 
 class Registry:
     """It is also what clients get as their `Discovery`.
@@ -45,6 +50,10 @@ class Registry:
     """
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
+        self.withdrawn: tuple[Resource, ...] = ()
+        """Custom resources that are no longer served, and that kubectl would still have in its cache."""
+        self.revision = 0
+        """Rises when `withdrawn` changes without a write."""
         self._fill(kinds)
 
     def copy(self) -> Self:
@@ -57,10 +66,24 @@ class Registry:
         same_plural = (it for it in self.resources if it.qualified_plural == resource.qualified_plural)
         if resource.kind_id in self._by_id or any(same_plural):
             raise AlreadyExists(f"{resource.kind_id} or {resource.qualified_plural} is already registered")
-        self._fill([*self._by_group_and_kind.values(), kind])
+        self._fill([*self._by_version_and_kind.values(), kind])
+
+    def define(self, custom: Iterable[Kind]) -> None:
+        """Serve these custom kinds from now on, and no others. A built-in kind cannot be defined again."""
+        earlier = self._by_version_and_kind
+        built_in = [kind for kind in earlier.values() if not kind.resource.custom]
+        taken = {kind.resource.kind_id for kind in built_in}
+        self._fill([*built_in, *(kind for kind in custom if kind.resource.kind_id not in taken)])
+        gone = (kind.resource for key, kind in earlier.items() if key not in self._by_version_and_kind)
+        # The first use of a new kind would make kubectl fill its cache again.
+        self.withdrawn = () if self._by_version_and_kind.keys() - earlier.keys() else (*self.withdrawn, *gone)
+
+    def refresh(self) -> None:
+        self.revision += bool(self.withdrawn)
+        self.withdrawn = ()
 
     def get(self, kind: str) -> Kind:
-        """The entry with this kind id."""
+        """The entry with this kind id or served id."""
         try:
             return self._by_id[kind]
         except KeyError:
@@ -68,14 +91,17 @@ class Registry:
 
     def find(self, api_version: str, kind: str) -> Kind | None:
         """The entry that serves objects with this `apiVersion` and `kind`."""
-        found = self._by_group_and_kind.get((api_version.rpartition("/")[0], kind))
-        return found if found and found.resource.api_version == api_version else None
+        return self._by_version_and_kind.get((api_version, kind))
+
+    def serving(self, obj: Json) -> Kind:
+        return self.find(obj.get("apiVersion", "v1"), obj["kind"]) or self.get(kind_id(obj))
 
     def resource_of(self, kind: str) -> Resource:
         return self.get(kind).resource
 
     def resources_named(self, name: str) -> Sequence[Resource]:
-        return self._by_name.get(name, ())
+        cached = (each for each in self.withdrawn if name in (each.plural, each.singular, *each.short_names))
+        return [*self._by_name.get(name, ()), *cached] if self.withdrawn else self._by_name.get(name, ())
 
     def resources_in(self, category: str) -> Sequence[Resource]:
         return self._by_category.get(category, ())
@@ -86,17 +112,25 @@ class Registry:
         return found.schema if found else published_type(api_version, kind)
 
     def _fill(self, kinds: Iterable[Kind]) -> None:
-        self._by_group_and_kind = {(kind.resource.group, kind.resource.kind): kind for kind in kinds}
-        entries = self._by_group_and_kind.values()
-        self.resources = tuple(kind.resource for kind in entries)
-        # Event is in two groups and has one id, as it has one place in etcd. The first counts.
-        self._by_id = {kind.resource.kind_id: kind for kind in reversed(entries)}
-        self.strategies = {name: kind.strategy for name, kind in sorted(self._by_id.items()) if kind.resource.simulated}
+        self._by_version_and_kind = {(kind.resource.api_version, kind.resource.kind): kind for kind in kinds}
+        entries = self._by_version_and_kind.values()
+        self.all_versions = tuple(kind.resource for kind in entries)
+        preferred: dict[str, Resource] = {}
+        for resource in self.all_versions:
+            preferred.setdefault(resource.qualified_plural, resource)
+        self.resources = tuple(preferred.values())
+        self._by_id = {kind.resource.served_id: kind for kind in entries}
+        self.strategies = {
+            name: kind.strategy
+            for name, kind in sorted(self._by_id.items())
+            if kind.resource.simulated and not kind.resource.alternate
+        }
         """Those of the simulated kinds, in the order of their ids."""
         self._by_name: dict[str, list[Resource]] = {}
         self._by_category: dict[str, list[Resource]] = {}
         for resource in self.resources:
             for category in resource.categories:
                 self._by_category.setdefault(category, []).append(resource)
+        for resource in self.all_versions:
             for name in {resource.plural, resource.singular, *resource.short_names}:
                 self._by_name.setdefault(name, []).append(resource)

@@ -1,26 +1,35 @@
 """The scale subresource."""
 
+from typing import Any
+
 from playground.cluster.apiserver.registry import Kind
 from playground.machinery import field
 from playground.machinery.discovery import Resource
-from playground.machinery.errors import Invalid
+from playground.machinery.errors import InternalError, Invalid
 from playground.machinery.go.durations import age
-from playground.machinery.objects import Json, name_of
+from playground.machinery.objects import Json, dig, name_of
 from playground.machinery.responses import Column, Row, Table
 from playground.machinery.selectors import format_selector
 
 SCALE = Kind.of(Resource("Scale", "scales", "autoscaling"))
 
 
-def scale_of(obj: Json) -> Json:
-    replicas = obj["spec"]["replicas"]
+def scale_of(kind: Kind, obj: Json) -> Json:
+    replicas, present, selector = (dig(obj, *path.split(".")[1:]) for path in kind.strategy.scale_paths)
+    if replicas is None:
+        why = f'the spec replicas field "{kind.strategy.scale_paths[0]}" does not exist'
+        raise InternalError(f"Internal error occurred: {why}")
+    if kind.resource.kind_id == "ReplicationController":
+        selector = {"matchLabels": selector}
+    if isinstance(selector, dict) and not kind.resource.custom:
+        selector = format_selector(selector)
     kept = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
     return {
         "apiVersion": SCALE.resource.api_version,
         "kind": "Scale",
-        "metadata": {key: obj["metadata"][key] for key in kept},
+        "metadata": {key: obj["metadata"][key] for key in kept if key in obj["metadata"]},
         "spec": {"replicas": replicas} if replicas else {},
-        "status": {"replicas": obj["status"].get("replicas", 0), "selector": format_selector(obj["spec"]["selector"])},
+        "status": {"replicas": present or 0} | ({"selector": selector} if isinstance(selector, str) else {}),
     }
 
 
@@ -30,9 +39,17 @@ def table_of(scale: Json, now_ms: int) -> Table:
     return Table([*map(Column, ("NAME", "DESIRED", "AVAILABLE", "AGE"))], [Row(cells, scale)])
 
 
-def scaled(obj: Json, scale: Json) -> Json:
+def scaled(kind: Kind, obj: Json, scale: Json) -> Json:
     replicas = scale["spec"].get("replicas", 0)
     if errors := list(field.non_negative("spec.replicas", replicas)):
         raise Invalid.of("Scale", "autoscaling", name_of(obj), errors)
     preconditions = {key: value for key, value in scale["metadata"].items() if key in ("uid", "resourceVersion")}
-    return obj | {"metadata": obj["metadata"] | preconditions, "spec": obj["spec"] | {"replicas": replicas}}
+    return with_replicas(kind, obj | {"metadata": obj["metadata"] | preconditions}, replicas)
+
+
+def with_replicas(kind: Kind, obj: Json, replicas: Any) -> Json:
+    def put(holder: Any, path: list[str]) -> Json:
+        holder = holder if isinstance(holder, dict) else {}
+        return holder | {path[0]: put(holder.get(path[0]), path[1:]) if path[1:] else replicas}
+
+    return put(obj, kind.strategy.scale_paths[0].split(".")[1:])

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from playground.cluster.apiserver import deletion, events, eviction
 from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes, Chain, Warn
 from playground.cluster.apiserver.capacity import Capacity, check_storable
+from playground.cluster.apiserver.managed_fields.managers import Managers
+from playground.cluster.apiserver.managed_fields.tracking import Tracked
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.registry import Kind, Registry
 from playground.cluster.apiserver.request import Request
@@ -15,7 +17,6 @@ from playground.cluster.apiserver.store import Store
 from playground.limits import Limits
 from playground.machinery import field
 from playground.machinery.core.conditions import status_with
-from playground.machinery.decoding import decode, normalize
 from playground.machinery.dice import Dice
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import AlreadyExists, Conflict, Invalid
@@ -49,12 +50,24 @@ class ApiServer(Reader):
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
-    def create(self, request: Request, obj: Json, warn: Warn | None = None, *, is_replica: bool = False) -> Json:
-        """A replica repeats the object that was just created. Admission sees it, but validation would find nothing."""
+    def create(
+        self,
+        request: Request,
+        obj: Json,
+        warn: Warn | None = None,
+        applied: Managers | None = None,
+        *,
+        is_replica: bool = False,
+    ) -> Json:
+        """`applied` has the object's managers after a server-side apply, here and in the updates.
+
+        A replica repeats the object that was just created. Admission sees it, but validation would find nothing.
+        """
         kind, obj = self._with_defaults(obj)
         resource, strategy, metadata = kind.resource, kind.strategy, obj["metadata"]
         for key in _SET_BY_SERVER:
             metadata.pop(key, None)
+        tracked = Tracked.begin(self.store, request, kind, None, obj, applied)
         write = Attributes(request, "create", resource, obj, None, warn)
         plugins = self._mutate(write)
         while "name" not in metadata and "generateName" in metadata:
@@ -62,12 +75,14 @@ class ApiServer(Reader):
             if not self.find(resource.kind_id, namespace_of(obj), name):
                 metadata["name"] = name
         metadata |= {"creationTimestamp": self.clock.timestamp(), "uid": self.dice.uid()}
-        if "status" in obj and not strategy.keeps_status_on_create:
-            obj["status"] = zero_value(kind.schema.fields["status"].type)
+        if "status" in obj and strategy.guards_status and not strategy.keeps_status_on_create:
+            del obj["status"]
+            obj |= {} if resource.custom else {"status": zero_value(kind.schema.fields["status"].type)}
         strategy.assign(self.store, self.dice, obj, None, dry_run=request.dry_run)
         strategy.prepare_for_create(obj)
         if not is_replica:
-            _refuse(resource, obj, [*validate_metadata(metadata, strategy.name_errors), *strategy.validate(obj)])
+            errors = [*validate_metadata(metadata, strategy.name_errors), *strategy.validate_finalizers(metadata)]
+            _refuse(resource, obj, [*errors, *strategy.validate(obj)])
         if warn:
             warn(strategy.warnings(obj, None))
         self._validate(write, plugins)
@@ -79,41 +94,45 @@ class ApiServer(Reader):
         for plugin in plugins:
             for other, status in plugin.status_updates(self, write):
                 self.update_status(request, other, status)
-        return self._commit(request, obj)
+        return self._commit(request, strategy.to_stored(obj), tracked and tracked.finish(obj))
 
-    def update(self, request: Request, obj: Json, warn: Warn | None = None) -> Json:
+    def update(self, request: Request, obj: Json, warn: Warn | None = None, applied: Managers | None = None) -> Json:
         kind, obj = self._with_defaults(obj)
-        resource, strategy, old = kind.resource, kind.strategy, self._current(kind.resource, obj)
-        write = Attributes(request, "update", resource, obj, old, warn)
+        resource, strategy, stored = kind.resource, kind.strategy, self._current(kind.resource, obj)
+        old = strategy.to_served(stored)
+        tracked = Tracked.begin(self.store, request, kind, old, obj, applied)
+        write = Attributes(request, "update", resource, obj, old, warn, request.subresource)
         plugins = self._mutate(write)
         metadata = obj["metadata"]
         metadata.pop("generation", None)
         metadata |= {key: value for key, value in old["metadata"].items() if key in _KEPT_ON_UPDATE}
-        if "status" in old:
-            obj["status"] = old["status"]
+        if strategy.guards_status:
+            obj.pop("status", None)
+            obj |= {"status": old["status"]} if "status" in old else {}
         strategy.assign(self.store, self.dice, obj, old, dry_run=request.dry_run)
         strategy.prepare_for_update(obj, old)
-        errors = [*validate_metadata_update(metadata, old["metadata"]), *strategy.validate_update(obj, old)]
-        _refuse(resource, obj, errors)
+        errors = [*validate_metadata_update(metadata, old["metadata"]), *strategy.validate_finalizers(metadata)]
+        _refuse(resource, obj, [*errors, *strategy.validate_update(obj, old)])
         if warn:
             warn(strategy.warnings(obj, old))
         self._validate(write, plugins)
         if warn:
             self._check_growth(request, resource, obj, old)
-        return self._replace(request, kind, obj, old)
+        return self._replace(request, kind, strategy.to_stored(obj), stored, tracked and tracked.finish(obj))
 
     def update_subresource(self, request: Request, obj: Json, subresource: str, warn: Warn) -> Json:
         """A client's write to the part of a spec that has a subresource, such as a pod's `resize`."""
         kind, obj = self._with_defaults(obj)
         strategy, old = kind.strategy, self._current(kind.resource, obj)
         obj = clone(old | {"spec": strategy.spec_through(subresource, obj, old)})
+        tracked = Tracked.begin(self.store, request, kind, old, obj)
         write = Attributes(request, "update", kind.resource, obj, old, warn, subresource)
         plugins = self._mutate(write)
         strategy.prepare_for_update(obj, old)
         _refuse(kind.resource, obj, list(strategy.validate_subresource(subresource, obj, old)))
         self._validate(write, plugins)
         self._check_growth(request, kind.resource, obj, old)
-        return self._replace(request, kind, obj, old)
+        return self._replace(request, kind, obj, old, tracked)
 
     def update_prepared(self, request: Request, obj: Json) -> Json:
         """An update by a controller that builds the object as it is stored: it is admitted, not decoded or validated.
@@ -128,18 +147,24 @@ class ApiServer(Reader):
         self._validate(write, plugins)
         return self._replace(request, kind, obj, old)
 
-    def replace_status(self, request: Request, obj: Json) -> Json:
+    def replace_status(self, request: Request, obj: Json, warn: Warn, applied: Managers | None = None) -> Json:
         """A client's write to the status subresource, which unlike a controller's is validated."""
         kind, obj = self._with_defaults(obj)
-        old = self._current(kind.resource, obj)
-        changeable = kind.strategy.metadata_written_with_status
+        strategy, stored = kind.strategy, self._current(kind.resource, obj)
+        old = strategy.to_served(stored)
+        changeable = strategy.metadata_written_with_status
         metadata = {key: value for key, value in old["metadata"].items() if key not in changeable}
         metadata |= {key: value for key, value in obj["metadata"].items() if key in changeable}
-        obj = old | {"metadata": metadata, "status": obj["status"]}
-        errors = [*validate_metadata_update(metadata, old["metadata"]), *kind.strategy.validate_status(obj)]
+        obj = old | {"metadata": metadata, "status": obj.get("status")}
+        if obj["status"] is None:
+            del obj["status"]
+        tracked = Tracked.begin(self.store, request, kind, old, obj, applied)
+        errors = [*validate_metadata_update(metadata, old["metadata"]), *strategy.validate_status_update(obj, old)]
         _refuse(kind.resource, obj, errors)
+        write = Attributes(request, "update", kind.resource, obj, old, warn, "status")
+        self._validate(write, self._admission.configurable)
         self._check_growth(request, kind.resource, obj, old)
-        return self._replace(request, kind, obj, old)
+        return self._replace(request, kind, strategy.to_stored(obj), stored, tracked)
 
     def update_status(
         self, request: Request, obj: Json, status: Json, annotations: Mapping[str, str] | None = None
@@ -147,12 +172,16 @@ class ApiServer(Reader):
         """`annotations` are merged in with the same write, and start no new generation."""
         kind = kind_id(obj)
         old = self.get(kind, namespace_of(obj), name_of(obj))
-        if status != old["status"]:
-            status, _ = decode(self.registry.get(kind).schema.fields["status"].type, status)
+        entry = self.registry.get(kind)
+        if status != old.get("status"):
+            status = entry.strategy.decode_status(entry.schema, status)
         obj = old | {"status": status}
         if annotations:
             obj["metadata"] = old["metadata"] | {"annotations": {**annotations_of(old), **annotations}}
-        return old if obj == old else self._commit(request, obj)
+        if obj == old:
+            return old
+        entry.strategy.unshare(self.store, old)
+        return self._commit(request, obj, Tracked.of_status(self.store, request, entry, old, obj))
 
     def delete(
         self,
@@ -162,16 +191,19 @@ class ApiServer(Reader):
         name: str,
         grace_seconds: int | None = None,
         propagation: str | None = None,
+        warn: Warn | None = None,
     ) -> Json:
+        entry = self.registry.get(kind)
+        kind = entry.resource.kind_id
         old = self.get(kind, namespace, name)
         policies = deletion.PROPAGATION_FINALIZERS
         if errors := [*field.one_of("propagationPolicy", propagation, policies)]:
             raise Invalid.of("DeleteOptions", "meta.k8s.io", "", errors)
-        entry = self.registry.get(kind)
-        write = Attributes(request, "delete", entry.resource, old, None, None)
+        write = Attributes(request, "delete", entry.resource, entry.strategy.to_served(old), None, warn)
         self._validate(write, self._mutate(write))
         # The garbage collector leaves Events alone, so nothing would take a finalizer off one.
-        obj = deletion.mark_deleted(old, self.clock.now_ms, grace_seconds, None if kind == "Event" else propagation)
+        obj = entry.strategy.prepare_for_deletion(old)
+        obj = deletion.mark_deleted(obj, self.clock.now_ms, grace_seconds, None if kind == "Event" else propagation)
         return self._replace(request, entry, obj, old)
 
     def finalize_namespace(self, request: Request, obj: Json) -> Json:
@@ -187,7 +219,8 @@ class ApiServer(Reader):
             raise Conflict.of(self.registry.resource_of("Pod"), name_of(pod), why)
         status = self._with_true_condition(pod, {"type": "PodScheduled"})
         status.pop("nominatedNodeName", None)
-        return self._commit(request, pod | {"spec": pod["spec"] | {"nodeName": node_name}, "status": status})
+        bound = pod | {"spec": pod["spec"] | {"nodeName": node_name}, "status": status}
+        return self._commit(request, bound, Tracked.of_binding(self.store, self.registry.get("Pod"), pod, bound))
 
     def evict(self, request: Request, namespace: str, name: str, grace_seconds: int | None = None) -> Json:
         pod = self.get("Pod", namespace, name)
@@ -209,11 +242,11 @@ class ApiServer(Reader):
             self._commit(request, stored)
 
     def _with_defaults(self, obj: Json) -> tuple[Kind, Json]:
-        kind = self.registry.get(kind_id(obj))
+        kind = self.registry.serving(obj)
         resource, strategy = kind.resource, kind.strategy
-        obj = normalize(kind.schema, obj)
+        obj, _ = strategy.decode(kind.schema, obj)
         obj["apiVersion"] = resource.api_version
-        for key in ("managedFields", "selfLink") if resource.namespaced else ("managedFields", "selfLink", "namespace"):
+        for key in ("selfLink",) if resource.namespaced else ("selfLink", "namespace"):
             obj["metadata"].pop(key, None)
         strategy.set_defaults(obj)
         return kind, obj
@@ -251,20 +284,25 @@ class ApiServer(Reader):
             check_storable(obj)
             self._capacity.check(resource, obj, old)
 
-    def _replace(self, request: Request, kind: Kind, obj: Json, old: Json) -> Json:
+    def _replace(self, request: Request, kind: Kind, obj: Json, old: Json, tracked: Tracked | None = None) -> Json:
         """Store an object in the place of `old`, or remove it if nothing holds up its deletion any more."""
         if request.dry_run:
-            return obj
-        if obj == old:
+            return self._commit(request, obj, tracked)
+        if obj == old and not (tracked and tracked.changes_owners):
             return old
         kind.strategy.unshare(self.store, old)
         if deletion.is_due_for_removal(obj):
             self.store.remove(old, request)
             return obj
-        return self._commit(request, obj)
+        return self._commit(request, obj, tracked)
 
-    def _commit(self, request: Request, obj: Json) -> Json:
-        return obj if request.dry_run else self.store.put(obj, request)
+    def _commit(self, request: Request, obj: Json, tracked: Tracked | None = None) -> Json:
+        """A dry run leaves no record to work out `managedFields` from, so its result carries them."""
+        if request.dry_run:
+            return tracked.managers.shown_in(obj) if tracked else obj
+        if tracked:
+            self.store.field_managers[uid_of(obj)] = tracked.managers.record()
+        return self.store.put(obj, request)
 
     def _with_true_condition(self, pod: Json, condition: Json) -> Json:
         return status_with(pod, [condition | {"status": "True", "lastProbeTime": None}], self.clock.timestamp())

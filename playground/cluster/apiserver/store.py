@@ -12,6 +12,8 @@ from playground.machinery.objects import Json, key_of, kind_id, owner_references
 
 EVENTS_KEPT = 1000
 WRITES_KEPT = 2000
+ManagerRecord = list[list[str]]
+"""For each field manager of an object: name, operation, API version, subresource, time, and FieldsV1 as text."""
 
 
 class Write(NamedTuple):
@@ -57,6 +59,10 @@ class Store:
         self.learner_revision = 0
         """Likewise of the last write by a command or to a Node, but not of those that carry it out."""
         self.writes: deque[Write] = deque(maxlen=WRITES_KEPT)
+        self.field_managers: dict[str, ManagerRecord] = {}
+        """By uid, for the objects that a client has written. A record is replaced, never changed."""
+        self.bundles: tuple[str, ...] = ()
+        """The names of the shipped sets of CustomResourceDefinitions that this cluster has without storing them."""
         self.changes = ChangeLog()
         self.watchers: list[Callable[[Change], None]] = []
         self._objects: dict[str, dict[str, Json]] = defaultdict(dict)
@@ -68,6 +74,7 @@ class Store:
         """Become a copy that shares the objects. Much quicker than restoring each."""
         self.revision = other.revision
         self.writes.extend(other.writes)
+        self.field_managers, self.bundles = other.field_managers.copy(), other.bundles
         kinds = [kind for kind in other._objects if kind != "Event" or self.events_kept]
         self._objects.update({kind: other._objects[kind].copy() for kind in kinds})
         self._by_owner.update({uid: keys.copy() for uid, keys in other._by_owner.items()})
@@ -110,13 +117,15 @@ class Store:
         self._announce("update" if old else "create", Change(kind_id(obj), old, obj, self.revision, request))
         events = self._objects["Event"]
         if len(events) > self.events_kept:
-            self._unindex(events.pop(next(iter(events))))
+            self._unindex(oldest := events.pop(next(iter(events))))
+            self.field_managers.pop(uid_of(oldest), None)
         return obj
 
     def remove(self, obj: Json, request: Request) -> None:
         self.revision += 1
         old = self._objects[kind_id(obj)].pop(key_of(obj))
         self._unindex(old)
+        self.field_managers.pop(uid_of(old), None)
         self._announce("delete", Change(kind_id(obj), old, None, self.revision, request))
 
     def restore(self, obj: Json) -> Json | None:

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from playground.cluster.apiserver.store import Store
+from playground.machinery.decoding import decode
 from playground.machinery.dice import Dice
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest
 from playground.machinery.field import FieldError, non_negative
 from playground.machinery.go.durations import age
 from playground.machinery.go.golang import format_value, quote
+from playground.machinery.metadata import unqualified_finalizers
 from playground.machinery.names import dns_subdomain_errors
 from playground.machinery.objects import Json, dig
+from playground.machinery.openapi.schema import Type
 from playground.machinery.responses import Column
 
 NONE = "<none>"
@@ -35,6 +38,10 @@ class Strategy(ABC):
     selectable_fields: ClassVar[Mapping[str, str]] = {}
     """The paths that a field selector may name besides name and namespace, and what each reads as when absent."""
     metadata_written_with_status: ClassVar[tuple[str, ...]] = ("labels", "annotations")
+    guards_status: ClassVar[bool] = True
+    """Whether only a write to the status subresource changes the status."""
+    scale_paths: ClassVar[tuple[str, str, str]] = (".spec.replicas", ".status.replicas", ".spec.selector")
+    """Where the scale subresource finds the wanted number, the present one and the selector."""
     keeps_status_on_create: ClassVar[bool] = False
     has_generation: ClassVar[bool] = False
     request_warnings: ClassVar[tuple[str, ...]] = ()
@@ -46,6 +53,21 @@ class Strategy(ABC):
     @abstractmethod
     def row(self, obj: Json, now_ms: int) -> list[str]:
         """A cell for each column, wide ones included."""
+
+    def decode(self, schema: Type, body: Any) -> tuple[Json, list[str]]:
+        """A normalized copy, and a complaint about each unknown field. Raises DecodingError."""
+        return decode(schema, body)
+
+    def decode_status(self, schema: Type, status: Json) -> Json:
+        decoded: Json = decode(schema.fields["status"].type, status)[0]
+        return decoded
+
+    def to_served(self, stored: Json) -> Json:
+        """The object as this version shows it. Neither this nor `to_stored` may change what it is given."""
+        return stored
+
+    def to_stored(self, obj: Json) -> Json:
+        return obj
 
     def name_errors(self, name: str) -> list[str]:
         return dns_subdomain_errors(name)
@@ -68,6 +90,9 @@ class Strategy(ABC):
     def starts_generation(self, obj: Json, old: Json) -> bool:
         return obj.get("spec") != old.get("spec")
 
+    def validate_finalizers(self, metadata: Json) -> Iterable[FieldError]:
+        return unqualified_finalizers(metadata)
+
     def validate(self, obj: Json) -> Iterable[FieldError]:
         """What is wrong outside the metadata."""
         return ()
@@ -86,6 +111,13 @@ class Strategy(ABC):
         for key, value in obj["status"].items():
             if type(value) is int:
                 yield from non_negative(f"status.{key}", value)
+
+    def validate_status_update(self, obj: Json, old: Json) -> Iterable[FieldError]:
+        return self.validate_status(obj)
+
+    def prepare_for_deletion(self, obj: Json) -> Json:
+        """The object that is to be marked as deleted. `obj` is the stored one."""
+        return obj
 
     def warnings(self, obj: Json, old: Json | None) -> Iterable[str]:
         return ()

@@ -10,9 +10,13 @@ from typing import Any
 
 from playground.cluster.apiserver import bodies, scale
 from playground.cluster.apiserver.list_options import ListOptions
+from playground.cluster.apiserver.managed_fields import applying
+from playground.cluster.apiserver.managed_fields.implied import manager_of
+from playground.cluster.apiserver.managed_fields.managers import Manager, Managers
 from playground.cluster.apiserver.registry import NO_SUCH_RESOURCE, Kind
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
+from playground.cluster.apiserver.unstored import Unstored
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, User
@@ -20,16 +24,21 @@ from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.discovery import Discovery
-from playground.machinery.errors import Invalid, MethodNotAllowed, NotFound
+from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, StatusError
 from playground.machinery.field import immutable
-from playground.machinery.objects import Json, clone, kind_id, namespace_of, uid_of
+from playground.machinery.objects import Json, clone, dig, namespace_of, to_json, uid_of
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.policy_rules import Permission
 from playground.machinery.responses import LogLine, Row, Table, WatchEvent
 
+_METHODS = {"list": "get", "watch": "get", "create": "post", "update": "put"}
+
 
 class Client:
-    """A `kind` is a kind id: `Pod`, or `Widget.example.com` outside Kubernetes' own groups."""
+    """A `kind` is a kind id: `Pod`, or `Widget.example.com` outside Kubernetes' own groups.
+
+    For a version other than the preferred one, it is that resource's `served_id`.
+    """
 
     def __init__(self, api: ApiServer, kubelet: Kubelet, settle: Callable[[], None], request: Request) -> None:
         self._api = api
@@ -41,6 +50,8 @@ class Client:
         """What its writes are put down to. Its user is the administrator unless another is given."""
         self.needs_copies = True
         """A caller that only reads may waive them, and then gets the stored objects."""
+        self.shows_managed_fields = False
+        """They are worked out on demand, so objects come without them unless this is set."""
 
     @property
     def user(self) -> User:
@@ -80,6 +91,10 @@ class Client:
 
     def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
         """Raises unless the user may do this, and the resource allows it."""
+        for gone in self._registry.withdrawn:
+            if gone.served_id == kind:
+                request = " ".join(filter(None, (_METHODS.get(verb, verb), gone.qualified_plural, name)))
+                raise NotFound(f"{NO_SUCH_RESOURCE} ({request})")
         resource = self._registry.resource_of(kind)
         # A namespace counts as lying inside itself.
         namespace = name if kind == "Namespace" else namespace if resource.namespaced else ""
@@ -116,8 +131,9 @@ class Client:
             self.authorize("list", kind, namespace or "", options.name)
             return []
         _, namespace = self._resolve("list", kind, namespace or "", options.name)
-        selects = options.predicate(self._registry.get(kind).strategy)
-        return [self._copy(kind, obj) for obj in self._api.list(kind, namespace) if selects(obj)]
+        entry = self._registry.get(kind)
+        selects, objects = options.predicate(entry.strategy), self._api.list(entry.resource.kind_id, namespace)
+        return [self._copy(entry, obj) for obj in map(entry.strategy.to_served, objects) if selects(obj)]
 
     def list_table(
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
@@ -138,14 +154,14 @@ class Client:
         """Every write from that version until now. Raises Expired if the change log no longer reaches back to it."""
         options = ListOptions.parse(label_selector, field_selector)
         self.authorize("watch", kind, namespace or "", options.name)
-        store, events = self._api.store, []
-        if not (changes := store.changes.after(int(resource_version), kind, store.revision)):
+        store, entry, events = self._api.store, self._registry.get(kind), []
+        if not (changes := store.changes.after(int(resource_version), entry.resource.kind_id, store.revision)):
             return []
-        selects = options.predicate(self._registry.get(kind).strategy)
+        selects, to_served = options.predicate(entry.strategy), entry.strategy.to_served
         for change in changes:
-            for event in events_of(change, selects):
+            for event in events_of(change, lambda obj: selects(to_served(obj))):
                 if not namespace or namespace_of(event.obj) in ("", namespace):
-                    obj = self._copy(kind, event.obj)
+                    obj = self._copy(entry, to_served(event.obj))
                     events.append(
                         WatchEvent(event.type, obj, self._table(kind, [obj], change.time_ms) if as_table else None)
                     )
@@ -157,8 +173,7 @@ class Client:
         body_kind, namespace = self._resolve("create", kind, namespace)
         obj = bodies.read_body(self._registry, body_kind, obj, validation, self._warn)
         bodies.check_address(obj, namespace, None)
-        rbac.prevent_escalation(self._api, self.user, body_kind.resource, obj)
-        return self._written(self._api.create(self._writing(dry_run), obj, self._warn))
+        return self._create(body_kind, obj, dry_run)
 
     def update(
         self,
@@ -188,12 +203,55 @@ class Client:
         validation: str = "Warn",
     ) -> Json:
         body_kind, namespace = self._resolve("patch", kind, namespace, name, subresource)
-        current = self._read(kind, namespace, name, subresource)
+        entry = self._registry.get(kind)
+        current = self._served(entry, namespace, name)
+        if subresource == "scale":
+            current = scale.scale_of(entry, current)
+        elif b"managedFields" in to_json(patch):
+            current = self._managers(entry, current).shown_in(current)
         obj = bodies.read_patched(self._registry, body_kind, current, patch, patch_type, validation, self._warn)
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
             raise Invalid.of(body_kind.resource.kind, body_kind.resource.group, name, errors)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
+
+    def apply(
+        self,
+        kind: str,
+        namespace: str,
+        name: str,
+        obj: Json,
+        *,
+        force: bool = False,
+        subresource: str = "",
+        dry_run: bool = False,
+        validation: str = "Strict",
+    ) -> Json:
+        """Server-side apply, which creates the object if need be. `force` takes fields from their other managers."""
+        body_kind, namespace = self._resolve("patch", kind, namespace, name, subresource)
+        entry, request = self._registry.get(kind), self._writing(dry_run, subresource)
+        exists = subresource or self._api.find(entry.resource.kind_id, namespace, name)
+        live = self._served(entry, namespace, name) if exists else {}
+        applying.check_configuration(body_kind, obj)
+        if subresource == "scale":
+            obj = scale.with_replicas(entry, {}, dig(obj, "spec", "replicas", default=0))
+        managers = self._managers(entry, live) if live else Managers(entry, [])
+        applier = Manager(
+            manager_of(request), "Apply", entry.resource.api_version, subresource, self._api.clock.timestamp()
+        )
+        obj = applying.apply(managers, applier, live, obj, force=force)
+        try:
+            obj = bodies.read_body(self._registry, entry, obj, validation, self._warn)
+        except BadRequest as error:
+            why = error.message.partition(": ")[2]
+            raise StatusError(
+                f"failed to convert to unversioned: unable to convert unstructured object: {why}"
+            ) from None
+        bodies.check_address(obj, namespace, name)
+        if not live:
+            self.authorize("create", kind, namespace, name)
+            return self._create(entry, obj, dry_run, managers)
+        return self._update(entry, obj, request, managers)
 
     def delete(
         self,
@@ -206,12 +264,13 @@ class Client:
         dry_run: bool = False,
     ) -> Json:
         _, namespace = self._resolve("delete", kind, namespace, name)
-        obj = self._api.delete(self._writing(dry_run), kind, namespace, name, grace_seconds, propagation)
-        return self._written(obj)
+        obj = self._api.delete(self._writing(dry_run), kind, namespace, name, grace_seconds, propagation, self._warn)
+        return self._written(self._registry.get(kind), obj)
 
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
         self.authorize("create", "Pod", namespace, name, "eviction")
-        return self._written(self._api.evict(self._writing(dry_run), namespace, name, grace_seconds))
+        pod = self._api.evict(self._writing(dry_run), namespace, name, grace_seconds)
+        return self._written(self._registry.get("Pod"), pod)
 
     def log(self, namespace: str, name: str, container: str, *, previous: bool = False) -> builtins.list[LogLine]:
         pod = self._pod_for("log", namespace, name)
@@ -246,12 +305,19 @@ class Client:
         strategy = entry.strategy
         self._warn(strategy.request_warnings)
         if subresource and subresource not in strategy.subresources:
-            raise NotFound(NO_SUCH_RESOURCE)
+            raise NotFound.of(entry.resource, name) if entry.resource.custom else NotFound(NO_SUCH_RESOURCE)
         return (scale.SCALE if subresource == "scale" else entry, namespace if entry.resource.namespaced else "")
 
     def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
-        obj = self._api.get(kind, namespace, name)
-        return scale.scale_of(obj) if subresource == "scale" else self._copy(kind, obj)
+        entry = self._registry.get(kind)
+        obj = self._served(entry, namespace, name)
+        return scale.scale_of(entry, obj) if subresource == "scale" else self._copy(entry, obj)
+
+    def _served(self, entry: Kind, namespace: str, name: str) -> Json:
+        return entry.strategy.to_served(self._api.get(entry.resource.kind_id, namespace, name))
+
+    def _managers(self, entry: Kind, obj: Json) -> Managers:
+        return Managers.of(entry, obj, self._api.store.field_managers.get(uid_of(obj)))
 
     def _table(self, kind: str, objects: Iterable[Json], time_ms: int) -> Table:
         strategy = self._registry.get(kind).strategy
@@ -259,27 +325,46 @@ class Client:
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         bodies.check_address(obj, namespace, name)
-        if subresource == "status":
-            return self._written(self._api.replace_status(self._writing(dry_run), obj))
+        entry = self._registry.get(kind)
         if subresource == "scale":
-            obj = scale.scaled(self._api.get(kind, namespace, name), obj)
-            return self._written(scale.scale_of(self._api.update(self._writing(dry_run), obj)))
-        if subresource:
-            return self._written(self._api.update_subresource(self._writing(dry_run), obj, subresource, self._warn))
-        rbac.prevent_escalation(self._api, self.user, self._registry.resource_of(kind), obj)
-        return self._written(self._api.update(self._writing(dry_run), obj, self._warn))
+            obj = scale.scaled(entry, self._served(entry, namespace, name), obj)
+        return self._update(entry, obj, self._writing(dry_run, subresource))
 
-    def _writing(self, dry_run: bool) -> Request:
-        return self.request._replace(dry_run=True) if dry_run else self.request
+    def _create(self, entry: Kind, obj: Json, dry_run: bool, applied: Managers | None = None) -> Json:
+        if isinstance(entry.strategy, Unstored):
+            answer = entry.strategy.answer(self._api, self._writing(dry_run), obj)
+            self._settle()
+            return answer
+        rbac.prevent_escalation(self._api, self.user, entry.resource, obj)
+        return self._written(entry, self._api.create(self._writing(dry_run), obj, self._warn, applied))
+
+    def _update(self, entry: Kind, obj: Json, request: Request, applied: Managers | None = None) -> Json:
+        match request.subresource:
+            case "status":
+                return self._written(entry, self._api.replace_status(request, obj, self._warn, applied))
+            case "scale":
+                return scale.scale_of(entry, self._written(entry, self._api.update(request, obj, None, applied)))
+            case "":
+                rbac.prevent_escalation(self._api, self.user, entry.resource, obj)
+                return self._written(entry, self._api.update(request, obj, self._warn, applied))
+        return self._written(entry, self._api.update_subresource(request, obj, request.subresource, self._warn))
+
+    def _writing(self, dry_run: bool, subresource: str = "") -> Request:
+        return self.request._replace(dry_run=dry_run or self.request.dry_run, subresource=subresource)
 
     def _warn(self, warnings: Iterable[str]) -> None:
         self._warnings.extend(warnings)
 
-    def _written(self, obj: Json) -> Json:
+    def _written(self, entry: Kind, stored: Json) -> Json:
+        copy = self._copy(entry, entry.strategy.to_served(stored))
         self._settle()
-        return self._copy(kind_id(obj), obj)
+        return copy
 
-    def _copy(self, kind: str, obj: Json) -> Json:
-        complete = self._api.on_read.get(kind)
+    def _copy(self, entry: Kind, obj: Json) -> Json:
+        complete = self._api.on_read.get(entry.resource.kind_id)
         obj = complete(obj) if complete else obj
+        if "managedFields" not in obj["metadata"]:
+            obj = self._managers(entry, obj).shown_in(obj) if self.shows_managed_fields else obj
+        elif not self.shows_managed_fields:
+            obj = obj | {"metadata": {key: value for key, value in obj["metadata"].items() if key != "managedFields"}}
         return clone(obj) if self.needs_copies else obj

@@ -58,7 +58,7 @@ RESOURCES = (
     ),
     *_group(
         "events.k8s.io/v1",
-        Resource("Event", "events", short_names=("ev",), never_empty=True),
+        Resource("Event", "events", short_names=("ev",), never_empty=True, alternate=True),
     ),
     *_group(
         "authentication.k8s.io/v1",

@@ -28,7 +28,7 @@ class Type:
     """`name` is the short name of a definition, such as `PodSpec`, and empty for a plain type."""
 
     def __init__(self, definition: Json, full_name: str = "") -> None:
-        self._definition = definition
+        self.definition = definition
         self.full_name = full_name
         self.name = full_name.rpartition(".")[2]
         self.description: str = definition.get("description", "")
@@ -38,7 +38,7 @@ class Type:
     @cached_property
     def fields(self) -> dict[str, "Field"]:
         """A struct's fields; none for any other form."""
-        required = self._definition.get("required", ())
+        required = self.definition.get("required", ())
         return {
             name: Field(
                 name,
@@ -48,13 +48,14 @@ class Type:
                 definition.get("x-kubernetes-patch-merge-key", ""),
                 tuple(filter(None, definition.get("x-kubernetes-patch-strategy", "").split(","))),
             )
-            for name, definition in self._definition.get("properties", {}).items()
+            for name, definition in self.definition.get("properties", {}).items()
         }
 
     @cached_property
     def item(self) -> "Type":
         """The type of a list's items or of a map's values."""
-        return _type(self._definition.get("items") or self._definition.get("additionalProperties") or {})
+        inner = self.definition.get("items") or self.definition.get("additionalProperties")
+        return _type(inner if isinstance(inner, dict) else {})
 
 
 @dataclass(frozen=True)

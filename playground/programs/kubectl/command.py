@@ -110,6 +110,14 @@ class KubectlCall:
         self.config.require_cluster()
         return self.context.client
 
+    def name_manager(self) -> None:
+        """Tell the client under which name this command owns what it writes, and whether it shows the owners."""
+        flags, client = self.flags, self.context.client
+        is_unnamed = flags.get("server-side") and not flags.given("field-manager")
+        name = "kubectl" if is_unnamed else flags.get("field-manager", "")
+        client.request = client.request._replace(named_manager=name)
+        client.shows_managed_fields = bool(flags.get("show-managed-fields"))
+
     @property
     def discovery(self) -> Discovery:
         """Unlike `client`, it is there without a cluster, for the commands that work locally."""

@@ -55,7 +55,9 @@ def _read(found: dispatch.Found, context: Context) -> KubectlCall:
         flags, args, dash = parse(found.words, found.flags)
     except FlagError as error:
         raise KubectlError(f"{error}\nSee '{found.path} --help' for usage.") from None
-    return KubectlCall(context, found.path, flags, args, dash)
+    call = KubectlCall(context, found.path, flags, args, dash)
+    call.name_manager()
+    return call
 
 
 def _start(found: dispatch.Found, call: KubectlCall) -> int | None:

@@ -13,6 +13,7 @@ LAYOUTS: dict[str, Layout] = {
     "cluster": ByKey(
         objects=Frozen(_RECORDS),
         writes=Log(tuple),
+        field_managers=_RECORDS,
         memory=ByKey(ByKey(), chronicler=ByKey(entries=Log(dict))),
         containers=ByKey(pods=ByKey(Record()), disks=ByKey(Frozen(Record(), files=_RECORDS))),
     ),

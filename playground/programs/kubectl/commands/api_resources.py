@@ -25,6 +25,7 @@ def run(call: KubectlCall) -> None:
     if order not in ("", "name", "kind"):
         raise KubectlError("--sort-by accepts only name or kind")
     call.config.require_cluster()
+    call.discovery.refresh()
     resources = sorted(
         (each for each in call.discovery.resources if _is_wanted(each, call.flags)),
         key=lambda each: ({"": each.group, "name": "", "kind": each.kind}[order], each.plural),

@@ -10,7 +10,7 @@ from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, Unsimulated, render
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import Target, select
-from playground.programs.kubectl.writing import applying, pruning
+from playground.programs.kubectl.writing import applying, pruning, server_side
 from playground.programs.kubectl.writing.last_applied import without_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 from playground.programs.kubectl.writing.scratch import scratch_number
@@ -33,7 +33,7 @@ def _versions(call: KubectlCall) -> dict[str, tuple[Json | None, Json | None]]:
     """Each object as it is and as it would be, by the name of the file that kubectl would hand to diff."""
     refuse_arguments(call)
     require_files(call)
-    if call.flags["force-conflicts"]:
+    if call.flags["force-conflicts"] and not call.flags["server-side"]:
         raise KubectlError("--force-conflicts only works with --server-side")
     if call.context.env.get("KUBECTL_EXTERNAL_DIFF"):
         raise Unsimulated("KUBECTL_EXTERNAL_DIFF")
@@ -42,7 +42,9 @@ def _versions(call: KubectlCall) -> dict[str, tuple[Json | None, Json | None]]:
 
     def compare(target: Target) -> None:
         live = applying.live_object(call, target)
-        if live is None:
+        if call.flags["server-side"]:
+            merged = server_side.send(call, target, dry_run=True)
+        elif live is None:
             merged = call.client.create(target.kind, target.namespace, target.obj, dry_run=True, validation="Warn")
         else:
             merged, _ = applying.patch_live(call, target, live, without_last_applied(target.obj), dry_run=True)
@@ -94,6 +96,6 @@ COMMAND = KubectlCommand(
         *pruning.FLAGS,
         shared_flags.SELECTOR,
         Flag("concurrency", "How many objects to work on at a time.", "int", default=1),
-        Flag("show-managed-fields", "Also compare who owns each field.", "bool", simulated=False),
+        Flag("show-managed-fields", "Also compare who owns each field.", "bool"),
     ],
 )

@@ -7,11 +7,10 @@ from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
-from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.writing import editing
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
-from playground.programs.kubectl.writing.patch_maker import two_way_patch
+from playground.programs.kubectl.writing.patch_maker import patching_for, two_way_patch
 
 HEADER = """\
 # Please edit the object below. Lines beginning with a '#' will be ignored,
@@ -41,13 +40,14 @@ def resume(call: KubectlCall, state: Json, text: str | None) -> int:
         if edited == original:
             printer.print(edited, "skipped")
             return
-        patch = two_way_patch(schema_for(call.discovery, original), original, edited)
+        schema, patch_type = patching_for(call.discovery, target.resource)
+        patch = two_way_patch(schema, original, edited)
         if {"apiVersion", "kind"} & patch.keys() or target.name != name_of(original):
             raise KubectlError("At least one of apiVersion, kind and name was changed")
         if call.flags["output-patch"]:
             call.out(f"Patch: {marshal(patch)}\n")
         options = {"subresource": call.flags["subresource"], "validation": call.validation}
-        result = call.client.patch(target.kind, target.namespace, target.name, patch, "strategic", **options)
+        result = call.client.patch(target.kind, target.namespace, target.name, patch, patch_type, **options)
         printer.print(result, "edited")
 
     return editing.resume(call, state, text, save)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.machinery.errors import BadRequest
+from playground.machinery.errors import BadRequest, UnsupportedMediaType
 from playground.machinery.go.golang import quote
 from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value, looks_like_json
 from playground.machinery.objects import Json
@@ -84,7 +84,11 @@ def _send(call: KubectlCall, target: Target, patch: Any, patch_type: PatchType) 
         raise BadRequest(str(patch) if patch_type == "strategic" else f"error decoding patch: {patch}")
     address = target.kind, target.namespace, target.name
     dry_run = bool(call.dry_run)
-    return call.client.patch(*address, patch, patch_type, subresource=call.flags["subresource"], dry_run=dry_run)
+    try:
+        return call.client.patch(*address, patch, patch_type, subresource=call.flags["subresource"], dry_run=dry_run)
+    except UnsupportedMediaType as error:
+        subject = f"{target.resource.api_version}, Kind={target.resource.kind}"
+        raise KubectlError(f"application/strategic-merge-patch+json is not supported by {subject}: {error}") from None
 
 
 COMMAND = KubectlCommand(

@@ -27,7 +27,7 @@ def output_flags(formats: Sequence[str] = FORMATS, default: str = "") -> tuple[F
         ),
         Flag("template", "The template, or its file, for an output format that needs one; alone, a Go template."),
         Flag("allow-missing-template-keys", "Let a template name fields that are not there.", "bool", default=True),
-        Flag("show-managed-fields", "Keep metadata.managedFields in JSON and YAML.", "bool", simulated=False),
+        Flag("show-managed-fields", "Keep metadata.managedFields in JSON and YAML.", "bool"),
     )
 
 

@@ -1,5 +1,6 @@
 """The output formats that take a template: JSONPath and Go's."""
 
+import re
 from collections.abc import Callable
 
 from playground.machinery.go.golang import format_syntax, format_value, marshal, quote
@@ -13,13 +14,20 @@ TEMPLATE_FORMATS = (
     *("go-template", "go-template-file", "template", "templatefile"),
     *("jsonpath", "jsonpath-as-json", "jsonpath-file"),
 )
+_REACHES_MANAGED_FIELDS = re.compile(
+    r"managedFields|metadata(?:\.\*|\s*(?:[},|]|$))|\{\s*(?:[.@$]|\.items(?:\[[^]]*\])?)?\s*\}"
+    r"|\.\.(?:manager|operation|time|fields|subresource)"
+)
 
 
 def split_format(call: KubectlCall, asked: str) -> tuple[str, str]:
     """A format's name and its argument, which follows `=` or is given by `--template`."""
     if template := call.flags.get("template"):
-        return asked, template
-    name, _, argument = asked.partition("=")
+        name, argument = asked, template
+    else:
+        name, _, argument = asked.partition("=")
+    # Only JSON and YAML hide them.
+    call.context.client.shows_managed_fields |= bool(_REACHES_MANAGED_FIELDS.search(argument)) or name.endswith("file")
     return name, argument
 
 

@@ -1,6 +1,7 @@
 """From a type as the learner writes it, or a manifest's apiVersion and kind, to the server's resource."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.go.golang import quote
@@ -10,8 +11,8 @@ from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
 
 
 def api_versions(discovery: Discovery) -> list[str]:
-    # Discovery lists each resource in its preferred version alone.
-    return sorted({"autoscaling/v1", *(each.api_version for each in discovery.resources)})
+    discovery.refresh()
+    return sorted({"autoscaling/v1", *(each.api_version for each in discovery.all_versions)})
 
 
 def find_resource(discovery: Discovery, text: str) -> Resource:
@@ -49,8 +50,9 @@ def resource_for(discovery: Discovery, text: str) -> Resource:
 
 def resource_for_manifest(discovery: Discovery, api_version: str, kind: str) -> Resource | None:
     """kubectl also knows a kind in lower case, and leaves it to the server to object."""
-    named, wanted = discovery.resources_named(kind.lower()), api_version or "v1"
-    return next((each for each in named if each.api_version == wanted and kind in (each.kind, each.singular)), None)
+    known = chain(discovery.resources_named(kind.lower()), discovery.all_versions)
+    in_version = (each for each in known if each.api_version == (api_version or "v1"))
+    return next((each for each in in_version if kind in (each.kind, each.kind.lower())), None)
 
 
 def schema_for(discovery: Discovery, obj: Json) -> Type:

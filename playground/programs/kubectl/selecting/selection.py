@@ -42,8 +42,8 @@ class Target:
 
     @property
     def kind(self) -> str:
-        """The kind's id, which the client's verbs take."""
-        return self.resource.kind_id
+        """The id that the client's verbs take."""
+        return self.resource.served_id
 
     @property
     def ref(self) -> str:
@@ -220,17 +220,18 @@ def _list(
     try:
         if as_table:
             columns, rows = call.client.list_table(
-                resource.kind_id, namespace, label_selector=labels, field_selector=fields
+                resource.served_id, namespace, label_selector=labels, field_selector=fields
             )
             return [
                 Target(resource, namespace_of(row.obj), name_of(row.obj), row.obj, "", Table(columns, [row]))
                 for row in rows
             ]
-        objects = call.client.list(resource.kind_id, namespace, label_selector=labels, field_selector=fields)
-    except BadRequest as error:
+        objects = call.client.list(resource.served_id, namespace, label_selector=labels, field_selector=fields)
+    except (BadRequest, NotFound) as error:
         subject = quote(f"{resource.group}/{resource.version}, Resource={resource.plural}")
         wanted = f"label selector {quote(labels)}, field selector {quote(fields)}"
-        return [prefixed(f"Unable to find {subject} that match {wanted}: ", error)]
+        doing = f"find {subject} that match {wanted}" if labels or fields else f"list {subject}"
+        return [prefixed(f"Unable to {doing}: ", error)]
     except FAILURES as error:
         return [error]
     return [Target(resource, namespace_of(obj), name_of(obj), obj) for obj in objects]

@@ -8,15 +8,14 @@ from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.selecting.resource_types import schema_for
 from playground.programs.kubectl.selecting.selection import Target
 from playground.programs.kubectl.writing.last_applied import last_applied
-from playground.programs.kubectl.writing.patch_maker import PatchError, three_way_patch
+from playground.programs.kubectl.writing.patch_maker import PatchError, patching_for, three_way_patch
 
 FLAGS = (
     shared_flags.field_manager("kubectl-client-side-apply"),
     Flag("force-conflicts", "With --server-side, take fields over from their other owners.", "bool"),
-    Flag("server-side", "Have the server merge the manifest and track who owns each field.", "bool", simulated=False),
+    Flag("server-side", "Have the server merge the manifest and track who owns each field.", "bool"),
 )
 
 
@@ -46,9 +45,8 @@ def patch_live(call: KubectlCall, target: Target, live: Json, wanted: Json, *, d
     """The object afterwards, and whether there was anything to send."""
     try:
         remembered = last_applied(call, live)
-        patch = three_way_patch(
-            schema_for(call.discovery, live), remembered, wanted, live, overwrite=call.flags.get("overwrite", True)
-        )
+        schema, patch_type = patching_for(call.discovery, target.resource)
+        patch = three_way_patch(schema, remembered, wanted, live, overwrite=call.flags.get("overwrite", True))
     except PatchError as error:
         call.err(f"warning: error calculating patch from openapi v3 spec: {error}\n")
         call.err(f"warning: error calculating patch from openapi spec: {error}\n")
@@ -62,7 +60,7 @@ def patch_live(call: KubectlCall, target: Target, live: Json, wanted: Json, *, d
     validation = call.validation if "validate" in call.flags.declared else "Warn"
     try:
         result = call.client.patch(
-            target.kind, target.namespace, target.name, patch, "strategic", dry_run=dry_run, validation=validation
+            target.kind, target.namespace, target.name, patch, patch_type, dry_run=dry_run, validation=validation
         )
     except StatusError as error:
         raise patch_failure(target, marshal(patch), with_source("patching", target.source, error)) from None

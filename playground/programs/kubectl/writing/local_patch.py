@@ -9,7 +9,7 @@ from playground.machinery.patching.json_patch import Misfit, explain_misfit
 from playground.machinery.patching.patches import PatchType, apply_patch
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.selecting.resource_types import schema_for
+from playground.programs.kubectl.selecting.resource_types import resource_for_manifest, schema_for
 from playground.programs.kubectl.writing.patch_maker import UNTYPED
 
 UNREADABLE = {"merge": "Invalid JSON Patch", "strategic": "invalid JSON document"}
@@ -21,6 +21,11 @@ def patch_locally(call: KubectlCall, obj: Json, patch: Any, patch_type: PatchTyp
         raise KubectlError(UNREADABLE[patch_type])
     if isinstance(patch, ManifestSyntaxError):
         raise KubectlError(str(patch))
+    api_version = obj.get("apiVersion", "")
+    resource = resource_for_manifest(call.discovery, api_version, obj["kind"])
+    if patch_type == "strategic" and resource and resource.custom:
+        subject = f"{api_version}, Kind={obj['kind']}"
+        raise KubectlError(f"strategic merge patch is not supported for {subject} locally, try --type merge")
     schema = schema_for(call.discovery, obj) if patch_type == "strategic" else UNTYPED
     try:
         patched = apply_patch(schema, obj, patch, patch_type)

@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from playground.machinery.discovery import Discovery, Resource
 from playground.machinery.go.golang import format_value
 from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Field, Type
+from playground.machinery.patching.patches import PatchType
 from playground.machinery.patching.strategic import DELETE_VALUES, SET_ORDER
 from playground.programs.kubectl.errors import KubectlError
 
@@ -16,6 +18,13 @@ UNTYPED = Type({})
 
 class PatchError(KubectlError):
     pass
+
+
+def patching_for(discovery: Discovery, resource: Resource) -> tuple[Type, PatchType]:
+    """The schema to make a patch with, and its type. With no schema, a strategic patch is a merge patch."""
+    if resource.custom:
+        return UNTYPED, "merge"
+    return discovery.schema_of(resource.api_version, resource.kind), "strategic"
 
 
 def two_way_patch(schema: Type, before: Json, after: Json) -> Json:
@@ -121,7 +130,8 @@ class _Diff:
         before, after = set(old), set(new)
         added = [item for item in dict.fromkeys(new) if item not in before] if self.changes else []
         removed = sorted(before - after, key=format_value) if self.deletions else []
-        reordered = self.order and (removed or (self.changes and old != new))
+        # kubectl sorts the old list in place before it compares the two.
+        reordered = self.order and (removed or (self.changes and sorted(old, key=format_value) != new))
         return {name: added, DELETE_VALUES + name: removed, SET_ORDER + name: new if reordered else []}
 
 

@@ -51,7 +51,6 @@ def _resource(call: KubectlCall, text: str) -> Resource:
 def leftovers(call: KubectlCall, resources: list[Resource], applied: list[Json]) -> Iterator[Target]:
     if not call.flags["prune-allowlist"]:
         call.err(klog.line("W", call.client.now_ms, "prune.go:71", DEFAULTS_NOTICE))
-        call.warn("v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice")
     kept = {dig(obj, "metadata", "uid") for obj in applied}
     namespaces = sorted({namespace_of(obj) for obj in applied} - {""})
     places = [(each, namespace) for namespace in namespaces for each in resources if each.namespaced]

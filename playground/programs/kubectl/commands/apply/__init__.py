@@ -11,7 +11,7 @@ from playground.programs.kubectl.errors import FAILURES, KubectlError, with_sour
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.selecting.selection import Target, select
-from playground.programs.kubectl.writing import applying, deletion, pruning
+from playground.programs.kubectl.writing import applying, deletion, pruning, server_side
 from playground.programs.kubectl.writing.last_applied import with_last_applied
 from playground.programs.kubectl.writing.manifest_input import refuse_arguments, require_files
 
@@ -51,8 +51,12 @@ def run(call: KubectlCall) -> None:
 
 def _check(call: KubectlCall) -> None:
     flags = call.flags
-    if flags["force-conflicts"]:
+    if flags["force-conflicts"] and not flags["server-side"]:
         raise KubectlError("--force-conflicts only works with --server-side")
+    if flags["server-side"] and call.dry_run == "client":
+        raise KubectlError("--dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)")
+    if flags["server-side"] and flags["force"]:
+        raise KubectlError("--force cannot be used with --server-side")
     if call.dry_run == "server" and flags["force"]:
         raise KubectlError("--dry-run=server cannot be used with --force")
     if flags["all"] and flags["selector"]:
@@ -64,7 +68,7 @@ def _check(call: KubectlCall) -> None:
         )
     if flags["prune"] and flags["force"]:
         raise KubectlError("--force cannot be used with --prune")
-    if flags["subresource"]:
+    if flags["subresource"] and not flags["server-side"]:
         raise KubectlError("--subresource can only be specified for --server-side")
 
 
@@ -73,6 +77,8 @@ def _apply(call: KubectlCall, target: Target, deleter: deletion.Deleter) -> tupl
     call.record(target.obj)
     if not target.name and (prefix := target.obj["metadata"].get("generateName")):
         raise KubectlError(f"from {prefix}: cannot use generate name with apply")
+    if call.flags["server-side"]:
+        return _warn_if_deleted(call, target, server_side.apply(call, target)), "serverside-applied"
     wanted = with_last_applied(target.obj)
     try:
         live = applying.live_object(call, target)
@@ -98,9 +104,13 @@ def _apply(call: KubectlCall, target: Target, deleter: deletion.Deleter) -> tupl
         if not call.flags["force"]:
             raise
         result, changed = _recreate(call, target, live, wanted, deleter), True
-    if is_terminating(result):
+    return _warn_if_deleted(call, target, result), "configured" if changed else "unchanged"
+
+
+def _warn_if_deleted(call: KubectlCall, target: Target, obj: Json) -> Json:
+    if is_terminating(obj):
         call.warn(f"Detected changes to resource {target.name} which is currently being deleted.")
-    return result, "configured" if changed else "unchanged"
+    return obj
 
 
 def _create(call: KubectlCall, target: Target, obj: Json) -> Json:

@@ -76,14 +76,16 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def _updated(variables: list[Json], wanted: dict[str, Json], removals: set[str], *, overwrite: bool) -> list[Json]:
-    updated: dict[str, Json] = {}
+    """A variable that is not mentioned stays as often as it is there."""
+    updated, covered = [], set(removals)
     for variable in variables:
         name, value = variable["name"], variable.get("value", "")
         if not overwrite and wanted.get(name, variable).get("value", "") != value:
             raise KubectlError(f"'{name}' already has a value ({value}), and --overwrite is false")
-        if name not in removals:
-            updated.setdefault(name, variable)
-    return list((updated | wanted).values())
+        if name not in covered:
+            updated.append(wanted.get(name, variable))
+            covered |= {name} & wanted.keys()
+    return updated + [variable for name, variable in wanted.items() if name not in covered]
 
 
 def _list(call: KubectlCall, target: Target, container: Json, variables: list[Json]) -> None:
