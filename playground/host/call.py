@@ -38,6 +38,10 @@ class ProgramCall(ABC):
         """A task has no meter for its whole run, so each of its programs gets its own."""
         return Meter(self.host.limits)
 
+    def redirection_failure(self, operator: str, error: OSError) -> tuple[str, int]:
+        """What the shell says when it cannot open a file, and the command's status."""
+        return f"bash: {error.filename}: {error.strerror}\n", 1
+
     @property
     @abstractmethod
     def now_ms(self) -> int: ...

@@ -4,13 +4,16 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playground.host.network import Network
+from playground.host.permissions import real_path
 from playground.host.program import Programs
-from playground.host.tree import Changes, Entry, Tree, below, clean, content_of, existing
-from playground.host.users import UnixUser
+from playground.host.tree import FOLDER, Changes, Entry, Tree, below, clean, content_of, existing
+from playground.host.users import HOME, UnixUser
 from playground.limits import Limits
+
+_SYSTEM_FOLDERS = frozenset(("/bin", "/dev", "/etc", "/home", HOME, "/root", "/tmp", "/usr", "/usr/bin"))
 
 
 @dataclass(slots=True)
@@ -26,10 +29,17 @@ class Mount(NamedTuple):
     sub_path: str
     """The folder or single file of the disk that is shown."""
     read_only: bool
+    top: Entry = FOLDER
+    """Its own folder, until the disk says otherwise."""
 
     def files(self) -> dict[str, Entry]:
         """By their paths under the mount. A single mounted file has the empty path."""
         return below(self.disk.files, self.sub_path)
+
+    def entry(self, path: str) -> Entry | None:
+        """The path is the host's."""
+        inside = path.removeprefix(self.path)
+        return self.disk.files.get(self.sub_path + inside) or (None if inside else self.top)
 
 
 class Host(ABC):
@@ -75,6 +85,39 @@ class Host(ABC):
         """Outer ones first."""
         return ()
 
+    @property
+    def dialect(self) -> Literal["gnu", "busybox"]:
+        """Whose words its utilities use."""
+        return "gnu"
+
+    @property
+    def is_read_only(self) -> bool:
+        """Of its own files. A mount decides for itself."""
+        return False
+
+    def mount_at(self, path: str) -> Mount | None:
+        return next((it for it in reversed(self.mounts) if f"{path}/".startswith(f"{it.path}/")), None)
+
+    def is_read_only_at(self, path: str) -> bool:
+        return mount.read_only if (mount := self.mount_at(path)) else self.is_read_only
+
+    def is_mount_point(self, path: str) -> bool:
+        return any(mount.path == path for mount in self.mounts)
+
+    def entry(self, path: str) -> Entry | None:
+        """The path is a real one, without links."""
+        if mount := self.mount_at(path):
+            return mount.entry(path)
+        return self.disk.files[path] if path in self.disk.files else self.standard_files.get(path)
+
+    def real_path(self, path: str, user: UnixUser | None = None) -> str:
+        """Raises `OSError`, also if the user may not go that way."""
+        return real_path(posixpath.join(self.working_dir, path), self._entry_or_folder, user)
+
+    def _entry_or_folder(self, path: str) -> Entry | None:
+        """bashkit has the system's folders, so a host need not list them."""
+        return self.entry(path) or (FOLDER if path in _SYSTEM_FOLDERS else None)
+
     def own_files(self) -> dict[str, Entry]:
         """Without the mounts."""
         return existing({**self.standard_files, **self.disk.files})
@@ -91,5 +134,8 @@ class Host(ABC):
         return clean(posixpath.join(self.working_dir, path))
 
     def read(self, path: str) -> bytes | None:
-        """None unless it is a file."""
-        return content_of(self.files().get(self.absolute(path)))
+        """None unless it is a file, or a link to one. Whose it is does not matter."""
+        try:
+            return content_of(self.entry(self.real_path(path)))
+        except OSError:
+            return None

@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     content: bytes = b""
     """Of a link, its target."""
     owner: int = ROOT_UID
+    group: int = 0
 
 
 Tree = Mapping[str, Entry]
@@ -31,8 +32,8 @@ def clean(path: str) -> str:
     return posixpath.normpath("/" + path.lstrip("/")).rstrip("/")
 
 
-def file_entry(content: bytes, mode: int = 0o644, owner: int = ROOT_UID) -> Entry:
-    return Entry("file", mode, content, owner)
+def file_entry(content: bytes, mode: int = 0o644, owner: int = ROOT_UID, group: int = 0) -> Entry:
+    return Entry("file", mode, content, owner, group)
 
 
 def content_of(entry: Entry | None) -> bytes | None:

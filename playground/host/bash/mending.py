@@ -17,6 +17,8 @@ from playground.host.raw import as_text
 LAST_JOB = "_LAST_JOB"
 STARTED = "_SECONDS_FROM"
 _NEEDS_MENDING = re.compile(r"[<>&!\\/]|SECONDS|\b(?:command|type|hash|time|bash|sh|source|eval)\b|(?<!\S)\. ")
+_READERS = re.compile(r"\b(?:([ef]?grep|awk)|sort|cut|uniq|diff|find|tac|nl|du|less|more|paste|strings)\b")
+"""bashkit's own. The first few take a pattern or a script before their files."""
 _SECONDS = f"$(($(_now) - ${{{STARTED}:-0}}))"
 _READINGS = {"SECONDS": _SECONDS, "EPOCHSECONDS": "$(_now)"}
 _OWN_STATE = r'"$(\builtin declare -p)" "$(\builtin declare -f)" "$(\builtin alias)" "$SHELLOPTS"'
@@ -35,7 +37,8 @@ class _Edit(NamedTuple):
 def mended(script: str, *, starts_scripts: bool = True, may_clobber: bool = True) -> str:
     """Without `starts_scripts`, the caller sees to `&` and to other scripts itself, as a task does."""
     # In this order, since tree-sitter can take seconds to recover from an error.
-    if not _NEEDS_MENDING.search(script) or syntax.syntax_error(script) or (root := syntax.parse(script)).has_error:
+    is_needed = _NEEDS_MENDING.search(script) or _READERS.search(script)
+    if not is_needed or syntax.syntax_error(script) or (root := syntax.parse(script)).has_error:
         return script
     edits, nodes = [], [root]
     while nodes:
@@ -96,6 +99,9 @@ def _command_edits(command: Node, starts_scripts: bool) -> Iterator[_Edit]:
     if word is None:
         return
     last, first = (arguments or [word])[-1], _text(arguments[0]) if arguments else ""
+    operands = [it for it in arguments if not re.fullmatch(r"-.*|\d+", _text(it))]
+    if (reader := _READERS.fullmatch(name)) and len(operands) > bool(reader[1]) and "-exec" not in _text(command):
+        yield _Edit(word.start_byte, word.start_byte, "_checked ")
     if name in ("type", "hash") or (name == "command" and first in ("-v", "-V", "-pv")):
         yield _replace(word, f"_look_up {_OWN_NAMES} {name}")
     elif name == "printf" or (name == "echo" and re.fullmatch("-n?en?", first)):

@@ -20,11 +20,6 @@ class ProcessHost(Host):
 
     @property
     @abstractmethod
-    def is_read_only(self) -> bool:
-        """Of its own files. A mount decides for itself."""
-
-    @property
-    @abstractmethod
     def installed(self) -> frozenset[str]:
         """The names in /bin."""
 
@@ -79,11 +74,10 @@ class ProcessHost(Host):
     def write(self, path: str, content: bytes) -> bool:
         """Whether it could be written."""
         path = self.absolute(path)
-        mount = next((each for each in reversed(self.mounts) if f"{path}/".startswith(f"{each.path}/")), None)
-        old = self.files().get(path)
-        if not path or (old and old.file_type != "file") or (mount.read_only if mount else self.is_read_only):
+        mount, old = self.mount_at(path), self.entry(path)
+        if not path or (old and old.file_type != "file") or self.is_read_only_at(path):
             return False
-        entry = file_entry(content, owner=old.owner if old else self.user.uid)
+        entry = old._replace(content=content) if old else file_entry(content, 0o644, self.user.uid, self.user.gid)
         return self.save(mount, {path.removeprefix(mount.path if mount else ""): entry})
 
     def save(self, mount: Mount | None, changes: Changes) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
+import bashkit
 from bashkit import BuiltinContext, BuiltinResult
 
 from playground.host.bash import shell_state
@@ -114,7 +115,7 @@ class TaskShell:
 
     def size_of(self, path: str) -> int:
         try:
-            return len(Files(FileSystem(self._running.host, self._bash.fs()), "/").read(path))
+            return self._files(self._bash.fs(), "/").size(path)
         except OSError:
             return 0
 
@@ -151,7 +152,7 @@ class TaskShell:
             self._bench.save()
             if not {"localhost", "127.0.0.1"} & set(re.split("[ /:]", " ".join(context.argv))):
                 running.host.watch_network()
-        files = Files(FileSystem(running.host, context.fs), context.cwd)
+        files = self._files(context.fs, context.cwd)
         given = context.name, context.argv, context.stdin or "", context.env, files
         call = TaskCall(*given, running, self._task, self._time_ms, self._bench.save)
         status = exit_status_of(program, call)
@@ -159,6 +160,10 @@ class TaskShell:
         if call.takes_ms is None and not call.stdout and not call.stderr:
             self._bash.cancel()
         return BuiltinResult("".join(call.stdout), "".join(call.stderr), status)
+
+    def _files(self, opened: bashkit.FileSystem, cwd: str) -> Files:
+        host = self._running.host
+        return Files(FileSystem(host, opened, self._bench.statuses_of(host)), cwd)
 
     @property
     def _time_ms(self) -> int:

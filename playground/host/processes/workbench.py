@@ -8,10 +8,11 @@ from typing import NamedTuple
 from bashkit import FileSystem
 
 from playground.host.bash.interpreter import PooledInterpreter, new_interpreter
-from playground.host.file_system import read_tree, write_tree
+from playground.host.file_system import Statuses, read_tree, write_tree
 from playground.host.host import Disk, Mount
 from playground.host.processes.process_host import ProcessHost
 from playground.host.tree import FOLDER, Changes, Entry, Tree, content_of, with_folders
+from playground.host.users import UnixUser
 from playground.limits import Limits
 
 # Read on import: bashkit cannot list a folder while a command is running.
@@ -31,7 +32,8 @@ class Workbench:
     def __init__(self, limits: Limits) -> None:
         self._give_up_seconds = time.process_time() + limits.compute_seconds / 2
         self._opened: dict[tuple[int, str], _Opened] = {}
-        self._writer: int | None = None
+        self._statuses: dict[int, tuple[ProcessHost, Statuses]] = {}
+        self._writer: UnixUser | None = None
         """The user who may have written since the last save."""
         self.effort = 0
         """Roughly, how many commands have run."""
@@ -52,11 +54,15 @@ class Workbench:
                 fs = self._open(mount.disk, mount.sub_path, mount.files, partial(host.save, mount))
                 interpreter.mount(mount.path, fs, read_only=mount.read_only)
 
+    def statuses_of(self, host: ProcessHost) -> Statuses:
+        """What its commands have set since the last save."""
+        return self._statuses.setdefault(id(host), (host, {}))[1]
+
     def expect_writes(self, host: ProcessHost) -> None:
         """Another user's writes are saved first, so that each new file gets its own writer as owner."""
-        if self._writer != (uid := host.user.uid):
+        if self._writer != host.user:
             self.save()
-            self._writer = uid
+            self._writer = host.user
 
     def undo_forbidden_write(self, host: ProcessHost) -> str | None:
         """bashkit mounts only folders, so a mounted file is a copy. Returns a read-only one that changed."""
@@ -72,13 +78,27 @@ class Workbench:
         if self._writer is None:
             return
         writer, self._writer = self._writer, None
-        for fs, before, save in self._opened.values():
-            after = read_tree(fs, before, writer, _DEVICES)
+        statuses = self._take_statuses()
+        for key, (fs, before, save) in self._opened.items():
+            known = {**before, **statuses.get(key, {})}
+            after = read_tree(fs, known, writer, _DEVICES) | ({"": top} if (top := known.get("")) else {})
             paths = sorted((before.keys() | after.keys()) - _DEVICES)
             if changes := {path: after.get(path) for path in paths if after.get(path) != before.get(path)}:
                 self.is_full |= not save(changes)
                 before.clear()
                 before.update(after)
+
+    def _take_statuses(self) -> dict[tuple[int, str], Statuses]:
+        """By the keys of the opened file systems, and their paths there."""
+        taken: dict[tuple[int, str], Statuses] = {}
+        for host, statuses in self._statuses.values():
+            for path, status in statuses.items():
+                if (mount := host.mount_at(path)) and not _is_file(mount):
+                    taken.setdefault((id(mount.disk), mount.sub_path), {})[path.removeprefix(mount.path)] = status
+                elif path:
+                    taken.setdefault((id(host.disk), ""), {})[path] = status
+            statuses.clear()
+        return taken
 
     def _root(self, host: ProcessHost) -> FileSystem:
         def load() -> Tree:

@@ -11,13 +11,12 @@ from playground.host.bash.stack import on_own_stack
 from playground.host.bash.wording import in_bash_words
 from playground.host.call import ProgramCall
 from playground.host.processes.call import TaskCall
-from playground.programs.terminal.context import TerminalCall
 
 _JQ_STOPPED = "jq: execution timed out\n"
 
 
-def run_built_in(call: TerminalCall, words: list[str], mend: Callable[[str], str] = str) -> int:
-    meter = call.context.meter
+def run_built_in(call: ProgramCall, words: list[str], mend: Callable[[str], str] = str) -> int:
+    meter = call.meter
     # jq ignores a cancellation. So it is stopped by the clock, and run again if only a busy server held it up.
     seconds = (
         min(meter.limits.shell_seconds, meter.limits.compute_seconds) * 1.5 if words[0] == "jq" else BACKSTOP_SECONDS

@@ -1,5 +1,6 @@
 """The commands that `host.bash.mending` puts into a script. Nobody types them."""
 
+import posixpath
 import random
 import re
 import shlex
@@ -8,6 +9,8 @@ from playground.host.bash import mending
 from playground.host.bash.stack import on_own_stack
 from playground.host.call import ProgramCall
 from playground.machinery.clock import SECOND_MS
+from playground.programs.utilities.built_in import run_built_in
+from playground.programs.utilities.reading import refusal
 
 RANDOM_BYTES = 16_384
 _SHELLS = re.compile(r"(/usr)?(/bin/)?(ba)?sh")
@@ -42,14 +45,23 @@ def open_files(call: ProgramCall) -> int:
         if files.absolute(path).startswith("/dev/") or operator not in (">", ">>", "<"):
             continue
         try:
-            if operator == "<" or not files.is_dir(files.absolute(f"{path}/..")):
-                files.read(path)
-            elif operator == ">" and not only_checks:
-                files.write(path, b"")
+            if not (only_checks and operator != "<" and files.may(path if files.exists(path) else _folder(path), "w")):
+                files.open(path, operator)
         except OSError as error:
-            call.err(f"bash: {path}: {error.strerror}\n")
-            return 1
+            message, status = call.redirection_failure(operator, error)
+            call.err(message)
+            return status
     return 0
+
+
+def _folder(path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
+def checked(call: ProgramCall) -> int:
+    """Runs one of bashkit's programs, if its user may read the files that it is given."""
+    call.name, *call.args = call.args
+    return refusal(call) or run_built_in(call, [call.name, *call.args])
 
 
 def mend(call: ProgramCall) -> int:
@@ -68,7 +80,7 @@ def shell_command(call: ProgramCall, words: list[str]) -> tuple[list[str], str, 
     if not _SHELLS.fullmatch(words[0]):
         script = _script(call, words[0]) if "/" in words[0] else None
         found = _FIRST_LINE.match(script) if script else None
-        if not (script and found and call.files.fs.open().stat(call.files.stored_path(words[0]))["mode"] & 0o111):
+        if not (script and found and call.files.may(words[0], "x")):
             return None
         return [found[1] or "bash", *(found[2] or "").split()], script, words
     at = 1

@@ -88,4 +88,4 @@ def _paths(call: ProgramCall, name: str) -> Iterator[str]:
 
 def _is_executable(call: ProgramCall, path: str) -> bool:
     files = call.files
-    return files.content_of(path) is not None and bool(files.fs.open().stat(files.stored_path(path))["mode"] & 0o111)
+    return files.may(path, "x") and not files.is_dir(path)

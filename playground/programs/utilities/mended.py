@@ -4,6 +4,7 @@ import re
 
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.utilities.built_in import run_built_in
+from playground.programs.utilities.reading import refusal
 
 _ADDRESS = r"(?:\d+(?:~\d+)?|\$|\+\d+|/(?:\\.|[^/\\\n])*/I?)"
 _SED_TEXT = re.compile(rf"((?:^|[;{{\n]) *(?:{_ADDRESS}(?:,{_ADDRESS})? *+!? *+)?[aic][ \\]\\?)((?:\\\n|.)*)")
@@ -21,7 +22,7 @@ def sed(call: TerminalCall) -> int:
     def mend(command: re.Match[str]) -> str:
         return command[1] + re.sub(r"\\.", lambda escape: _SED_ESCAPES.get(escape[0], escape[0]), command[2])
 
-    return run_built_in(call, ["sed", *(_SED_TEXT.sub(mend, arg) for arg in call.args)])
+    return refusal(call) or run_built_in(call, ["sed", *(_SED_TEXT.sub(mend, arg) for arg in call.args)])
 
 
 def jq(call: TerminalCall) -> int:
@@ -30,4 +31,4 @@ def jq(call: TerminalCall) -> int:
     program = next((index for index, arg in enumerate(args) if re.search(r"\bdel *\(", arg)), None)
     if program is not None and not {"--arg", "--argjson"} & set(args[max(0, program - 2) : program]):
         args[program] = _JQ_DEL + args[program]
-    return run_built_in(call, ["jq", *args])
+    return refusal(call) or run_built_in(call, ["jq", *args])

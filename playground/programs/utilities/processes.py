@@ -4,11 +4,10 @@ import re
 
 from playground.host.processes.call import TaskCall
 from playground.host.program import ProgramError
-from playground.programs.utilities.identity import user_name
 
 
 def ps(call: TaskCall) -> int:
-    user = user_name(call.host.user.uid)
+    user = call.files.accounts().user_name(call.host.user.uid) or str(call.host.user.uid)
     rows = [(1, " ".join(" ".join(call.host.main_command).split())), (7, " ".join(["ps", *call.args]))]
     call.out("PID   USER     TIME  COMMAND\n" + "".join(f"{pid:5} {user:9} 0:00 {text}\n" for pid, text in rows))
     return 0

@@ -21,7 +21,7 @@ CARRIED_OVER = {
     "the previous folder": (["cd /tmp", "cd -"], "/home/learner\n"),
     "the folder stack": (["pushd /tmp; pushd /etc", "dirs"], "/etc /tmp ~\n"),
     "a script's mode": (["echo 'echo ran $1' > s; chmod +x s", "./s x"], "ran x\n"),
-    "files outside the home folder": (["mkdir /opt; echo a > /opt/f; ln -s /opt/f l", "cat l"], "a\n"),
+    "files outside the home folder": (["mkdir /tmp/d; echo a > /tmp/d/f; ln -s /tmp/d/f l", "cat l"], "a\n"),
     "the order in which files were written": (["echo > b; echo > c; echo > a", "ls -t"], "a\nc\nb\n"),
     "history": (["true", "for i in 1", "do :; done", "history 2"], "    2  for i in 1\ndo :; done\n    3  history 2\n"),
     "variables, when builtin is redefined": (["builtin() { :; }; x=1", "echo $x"], "1\n"),

@@ -5,13 +5,14 @@ import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import Literal, Protocol
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.network.host_network import HostNetwork, PodServers
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import TOOLS, Catalogue
 from playground.cluster.node.runtime import environment, volumes
+from playground.cluster.node.runtime.security import projected_with_group, user_of, with_group
 from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, VolumeDisk
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
@@ -20,7 +21,7 @@ from playground.host.processes.compiler import SHELLS
 from playground.host.processes.process_host import ProcessHost
 from playground.host.processes.state import Output, Process
 from playground.host.program import Programs
-from playground.host.tree import Changes, Tree, clean
+from playground.host.tree import FOLDER, Changes, Entry, Tree, clean, existing
 from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.core.pod_spec import all_containers, hostname_of, is_sidecar
 from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
@@ -31,7 +32,6 @@ LOG_LINES = 1000
 LOG_CHARACTERS = 64 * 1024
 LINE_CHARACTERS = 16 * 1024
 NETWORK_TOPIC = "network"
-_NAMED_USERS_UID = 100
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
 
@@ -81,12 +81,11 @@ class Container(ProcessHost):
 
     @cached_property
     def user(self) -> UnixUser:
-        chosen, named = security(self.pod, self.spec, "runAsUser"), self.image["user"] or "0"
-        uid = int(chosen if chosen is not None else named if named.isdecimal() else _NAMED_USERS_UID)
-        gid, shared = security(self.pod, self.spec, "runAsGroup") or 0, self.pod["spec"].get("securityContext", {})
-        return UnixUser(
-            uid, gid, tuple(sorted({gid, shared.get("fsGroup", gid), *shared.get("supplementalGroups", ())}))
-        )
+        return user_of(self.pod, self.spec, self.image["user"], contents.accounts_of(self.image))
+
+    @property
+    def dialect(self) -> Literal["gnu", "busybox"]:
+        return "gnu" if "bash" in self.image["tools"] else "busybox"
 
     @property
     def working_dir(self) -> str:
@@ -107,7 +106,10 @@ class Container(ProcessHost):
 
     @cached_property
     def mounts(self) -> list[Mount]:
-        return [Mount(it.path, self._disk_named(it.disk), it.sub_path, it.read_only) for it in self.volume_mounts]
+        return [
+            Mount(it.path, self._disk_named(it.disk), it.sub_path, it.read_only, self._top_of(it.disk))
+            for it in self.volume_mounts
+        ]
 
     @property
     def is_read_only(self) -> bool:
@@ -229,7 +231,21 @@ class Container(ProcessHost):
             return Disk(volumes.token_files(self.around.api, self.pod))
         if name not in self.disks:
             return Disk()
-        return Disk(self.disks[name].files) if name.startswith(volumes.PROJECTED) else self.disks[name]
+        if name.startswith(volumes.PROJECTED):
+            return Disk(projected_with_group(existing(self.disks[name].files), self._fs_group))
+        return self.disks[name]
+
+    def _top_of(self, disk: str) -> Entry:
+        """Anybody may write to a volume that was made for the pod or its claim, but not to a folder of the node."""
+        if disk == volumes.LASTING + self.pod["spec"].get("nodeName", ""):
+            return FOLDER
+        is_projected = not disk or disk.startswith(volumes.PROJECTED)
+        return with_group(Entry("directory", 0o777), self._fs_group, read_only=is_projected)
+
+    @property
+    def _fs_group(self) -> int | None:
+        group: int | None = dig(self.pod, "spec", "securityContext", "fsGroup")
+        return group
 
 
 def containers_of(around: RuntimeServices, pod: Json, state: PodRecord, disks: Records[VolumeDisk]) -> list[Container]:

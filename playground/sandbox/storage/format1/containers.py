@@ -54,7 +54,7 @@ def _run(run: Data) -> Data:
 
 
 def _disk(disk: Data) -> Data:
-    files = {path: entry and [*entry, 0] for path, entry in disk["files"].items()}
+    files = {path: entry and [*entry, 0, 0] for path, entry in disk["files"].items()}
     return _sparse({"files": files, "users": list(disk["users"])})
 
 

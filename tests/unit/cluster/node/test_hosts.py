@@ -47,7 +47,7 @@ def test_a_new_file_belongs_to_its_writer_and_an_old_one_keeps_its_owner(world):
 
 
 def test_the_learner_owns_what_is_written_in_the_terminal():
-    machine = LearnersMachine(Cluster.new(), {"/tmp/roots": file_entry(b"old")})
+    machine = LearnersMachine(Cluster.new(), {"/tmp/roots": file_entry(b"old", 0o666)})
     with closing(FileSystem(machine)) as fs:
         Files(fs, HOME).write("new", b"new")
         Files(fs, HOME).write("/tmp/roots", b"changed")
@@ -62,7 +62,7 @@ def test_an_images_files_are_shared_and_stored_only_once_changed(new_world):
     assert "disk" not in stored(first)["pods"]["default/p"]["containers"]["c"]["run"]
     first.exec(f"echo mine > {page}; rm /etc/passwd")
     assert stored(first)["pods"]["default/p"]["containers"]["c"]["run"]["disk"]["files"] == {
-        page: ["file", 0o644, "mine\n", 0],
+        page: ["file", 0o644, "mine\n", 0, 0],
         "/etc/passwd": None,
     }
     assert "Welcome to nginx!" in second.get().body

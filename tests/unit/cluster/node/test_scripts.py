@@ -44,7 +44,11 @@ SCRIPTS = {
         ["tail: can't open '/no': No such file or directory", "tail: no files"],
         1,
     ),
-    "ls has the usual columns": ("ls -l /etc/hostname", ["-rw-r--r-- 1 root root 2 Jan  1 00:00 /etc/hostname"], 0),
+    "ls has the usual columns": (
+        "ls -l /etc/hostname",
+        ["-rw-r--r--    1 root     root             2 Jan  1 00:00 /etc/hostname"],
+        0,
+    ),
     "a loop's redirection covers all turns": ("for i in 1 2; do echo $i; sleep 1; done > /f; cat /f", ["1", "2"], 0),
     "a loop can read a file": ("seq 2 > /f; while read n; do echo x$n; done < /f", ["x1", "x2"], 0),
     "a background task runs beside the script": ("(sleep 2; echo b) & sleep 1; echo a; wait; echo c", [*"abc"], 0),
