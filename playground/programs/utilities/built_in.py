@@ -1,5 +1,6 @@
 """Runs one of bashkit's own programs, on behalf of ours of the same name."""
 
+import posixpath
 import shlex
 from collections.abc import Callable
 
@@ -11,7 +12,9 @@ from playground.host.bash.stack import on_own_stack
 from playground.host.bash.wording import in_bash_words
 from playground.host.call import ProgramCall
 from playground.host.processes.call import TaskCall
+from playground.host.program import ProgramError
 
+_INPUT, _OUTPUT = "/.input", "/.output"
 _JQ_STOPPED = "jq: execution timed out\n"
 
 
@@ -35,6 +38,30 @@ def run_built_in_for_task(call: TaskCall, words: list[str], mend: Callable[[str]
     result = _execute(call, words, {}, Meter(call.host.limits), BACKSTOP_SECONDS)
     call.out(mend(result.stdout))
     call.err(result.stderr)
+    return result.exit_code
+
+
+def run_on_bytes(call: ProgramCall) -> int:
+    """For a program that shows or sums bytes. It gets copies of its files with no stand-ins, and can change none."""
+    files, meter = call.files, call.meter
+    paths = [arg for arg in call.args if files.exists(arg) and not files.is_dir(arg) and not arg.startswith("/dev/")]
+    if call.name == "xxd" and paths and call.args[-1] != paths[0] and not call.args[-1].startswith("-"):
+        raise ProgramError("naming a file to write is not simulated here; use >")
+    copies = {files.absolute(path): files.read(path) for path in paths} | {_INPUT: call.stdin_bytes}
+
+    def execute() -> tuple[ExecResult, bytes]:
+        bash = new_interpreter(files.cwd, {}, None, BACKSTOP_SECONDS)
+        for path, content in copies.items():
+            bash.fs().mkdir(posixpath.dirname(path), recursive=True)
+            bash.fs().write_file(path, content)
+        with meter.watching(bash):
+            result = bash.execute_sync(f"{shlex.join([call.name, *call.args])} < {_INPUT} > {_OUTPUT}")
+        meter.check()
+        return result, bash.fs().read_file(_OUTPUT) if bash.fs().exists(_OUTPUT) else b""
+
+    result, output = on_own_stack(execute)
+    call.out_bytes(output)
+    call.err(in_bash_words(f"{call.name}: {result.error}\n" if result.error else result.stderr))
     return result.exit_code
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from playground.programs.terminal.context import TerminalCall
+from playground.host.call import ProgramCall
 from playground.programs.utilities.built_in import run_built_in
 from playground.programs.utilities.reading import refusal
 
@@ -16,7 +16,7 @@ _JQ_DEL = (
 )
 
 
-def sed(call: TerminalCall) -> int:
+def sed(call: ProgramCall) -> int:
     r"""In the text of `a`, `i` and `c`, GNU's sed reads `\n` and `\t`."""
 
     def mend(command: re.Match[str]) -> str:
@@ -25,7 +25,7 @@ def sed(call: TerminalCall) -> int:
     return refusal(call) or run_built_in(call, ["sed", *(_SED_TEXT.sub(mend, arg) for arg in call.args)])
 
 
-def jq(call: TerminalCall) -> int:
+def jq(call: ProgramCall) -> int:
     """jq's `del` keeps the other keys in their order, and makes up no parents."""
     args = list(call.args)
     program = next((index for index, arg in enumerate(args) if re.search(r"\bdel *\(", arg)), None)

@@ -1,22 +1,10 @@
-"""`tail`, which can follow a file only in a container."""
+"""`tail -f`, which follows a file in a container."""
 
 import re
 
 from playground.host.processes.call import TaskCall
 from playground.host.program import ProgramError
-from playground.programs.terminal.context import TerminalCall
-from playground.programs.utilities.built_in import run_built_in, run_built_in_for_task
-
-
-def tail(call: TerminalCall) -> int:
-    if any(re.fullmatch(r"-[0-9]*[fF].*|--follow.*", arg) for arg in call.args):
-        raise ProgramError("following a file is not simulated here")
-    return run_built_in(call, _built_in_words(call.args))
-
-
-def _built_in_words(args: list[str]) -> list[str]:
-    """A first `+3` stands for `-n +3`."""
-    return ["tail", *(["-n"] if args and re.fullmatch(r"\+[0-9]+", args[0]) else []), *args]
+from playground.programs.utilities import ends
 
 
 def following_tail(call: TaskCall) -> int:
@@ -31,7 +19,7 @@ def following_tail(call: TaskCall) -> int:
         else:
             paths.append(arg)
     if "f" not in flags.lower() or not paths:
-        return run_built_in_for_task(call, _built_in_words(call.args))
+        return ends.tail(call)
     if not re.fullmatch(r"\+?[0-9]{1,9}", count):
         raise ProgramError(f"invalid number '{count}'")
     earlier, sizes = call.task.follows, {}
@@ -51,7 +39,7 @@ def following_tail(call: TaskCall) -> int:
         else:
             lines = content.splitlines(keepends=True)
             new = b"".join(lines[max(0, int(count) - 1 if count[0] == "+" else len(lines) - int(count)) :])
-        call.out(new.decode(errors="replace"))
+        call.out_bytes(new)
     if not sizes:
         raise ProgramError("no files")
     call.task.follows = sizes

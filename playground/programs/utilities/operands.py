@@ -1,0 +1,52 @@
+"""The files that a filter reads, as bytes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from playground.host.call import ProgramCall
+from playground.host.program import ProgramError
+from playground.host.stops import LimitReached, format_size
+from playground.programs.utilities.for_the_shell import random_bytes
+
+ENDLESS = ("/dev/zero", "/dev/urandom", "/dev/random")
+_UNITS = {"": 1, "c": 1, "b": 512, "kB": 10**3, "KB": 10**3, "MB": 10**6, "GB": 10**9}
+_UNITS |= {unit: 1024**power for power, it in enumerate("KMG", 1) for unit in (it, it.lower(), f"{it}iB")}
+
+
+def read_operand(call: ProgramCall, path: str, most: int | None = None) -> bytes:
+    """`most` is how much is wanted of a device that never ends."""
+    if path in ("-", "/dev/stdin"):
+        return call.stdin_bytes
+    if path not in ENDLESS:
+        return call.files.read(path)
+    if most is None:
+        raise ProgramError(f"reading all of {path} is not simulated here")
+    if most > (limit := call.host.limits.file_bytes):
+        raise LimitReached(f"{format_size(limit)} from {path}")
+    return bytes(most) if path == "/dev/zero" else random_bytes(call, most)
+
+
+@dataclass
+class Operands:
+    """Those that cannot be read are reported and skipped."""
+
+    call: ProgramCall
+    paths: Sequence[str]
+    complaint: str = "{path}: {reason}"
+    most: int | None = None
+    status: int = 0
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        for path in self.paths or ["-"]:
+            try:
+                yield path, read_operand(self.call, path, self.most)
+            except OSError as error:
+                self.call.err(f"{self.call.name}: {self.complaint.format(path=path, reason=error.strerror)}\n")
+                self.status = 1
+
+
+def parse_size(text: str) -> int | None:
+    """As in `10`, `4K` or `1MB`."""
+    found = re.fullmatch(r"([0-9]{1,18})([A-Za-z]*)", text)
+    return int(found[1]) * _UNITS[found[2]] if found and found[2] in _UNITS else None
