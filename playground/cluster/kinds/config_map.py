@@ -1,6 +1,7 @@
 """ConfigMaps, and the rules that they share with Secrets."""
 
-from playground.cluster.apiserver.strategy import Strategy, age_of, columns
+from playground.cluster.apiserver.strategy import age_of, columns
+from playground.cluster.kinds.shared import WithSharedObjects
 from playground.machinery import field
 from playground.machinery.core.secrets import contents_of
 from playground.machinery.field import Errors, each_invalid
@@ -27,7 +28,7 @@ def validate_immutability(obj: Json, old: Json) -> Errors:
                 yield field.forbidden(key, "field is immutable when `immutable` is set")
 
 
-class ConfigMap(Strategy):
+class ConfigMap(WithSharedObjects):
     columns = columns("NAME", "DATA", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

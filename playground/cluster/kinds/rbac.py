@@ -1,31 +1,18 @@
 """Roles and their bindings."""
 
-from collections.abc import Mapping
-
-from playground.cluster.apiserver.store import Store
-from playground.cluster.apiserver.strategy import Strategy, age_of, columns
-from playground.cluster.auth import built_in
+from playground.cluster.apiserver.strategy import age_of, columns
+from playground.cluster.kinds.shared import WithSharedObjects
 from playground.machinery import field
 from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.field import Errors, each_invalid, invalid, items, required, unsupported
 from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import dns_subdomain_errors, path_segment_errors
-from playground.machinery.objects import Json, key_of, name_of
+from playground.machinery.objects import Json, name_of
 
 _SUBJECT_GROUPS = {"ServiceAccount": "", "User": RBAC_GROUP, "Group": RBAC_GROUP}
 
 
-class _WithBuiltIns(Strategy):
-    def shared_objects(self, store: Store) -> Mapping[str, Json]:
-        return built_in.untouched(store, self.resource.kind)
-
-    def unshare(self, store: Store, obj: Json) -> None:
-        if key_of(obj) in self.shared_objects(store):
-            store.restore(built_in.taken_note(obj))
-            store.restore(obj)
-
-
-class Role(_WithBuiltIns):
+class Role(WithSharedObjects):
     columns = columns("NAME", "CREATED AT")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
@@ -68,7 +55,7 @@ class ClusterRole(Role):
             yield from validate_label_selector(selector, at)
 
 
-class RoleBinding(_WithBuiltIns):
+class RoleBinding(WithSharedObjects):
     columns = columns("NAME", "ROLE", "AGE", wide=("USERS", "GROUPS", "SERVICEACCOUNTS"))
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

@@ -3,6 +3,7 @@
 from ipaddress import IPv4Network
 
 from playground.machinery.core.conditions import has_ended
+from playground.machinery.listers import Lister
 from playground.machinery.objects import Json, dig
 
 SERVICE_RANGE = IPv4Network("10.96.0.0/12")
@@ -15,3 +16,8 @@ def pod_address(pod: Json) -> str:
     """Empty unless the pod has a network now: one that has ended keeps its address only in its status."""
     address: str = dig(pod, "status", "podIP", default="")
     return "" if has_ended(pod) else address
+
+
+def has_system_pods(store: Lister) -> bool:
+    """Only then does the API's Service have endpoints, which come back when they are deleted."""
+    return "default/kubernetes" in store.of_kind("Endpoints")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from playground.cluster.cluster import Cluster
 from playground.machinery.clock import SECOND_MS
 
 UNAUTHORIZED = "error: You must be logged in to the server (Unauthorized)\n"
@@ -77,3 +78,13 @@ def test_roles_that_aggregate_each_other_come_to_rest(learner):
         learner.do(f"kubectl label clusterrole {name} in-{other}=1")
     learner.do("kubectl create clusterrole part --verb=get --resource=nodes; kubectl label clusterrole part in-a=1")
     assert learner.out("kubectl get clusterrole c -o jsonpath={.rules[*].resources}").strip() == '["nodes"]'
+
+
+def test_kubeadms_objects_are_stored_only_once_they_are_changed():
+    assert not Cluster.new().api.find("ConfigMap", "kube-system", "coredns")
+    cluster = Cluster.new(system_pods=True)
+    assert "kube-system/coredns" not in cluster.store.of_kind("ConfigMap")
+    patched = cluster.client().patch("ConfigMap", "kube-system", "coredns", {"data": {"more": ""}}, "merge")
+    assert list(patched["data"]) == ["Corefile", "more"]
+    cluster.client().delete("ConfigMap", "kube-system", "coredns")
+    assert not cluster.copy().api.find("ConfigMap", "kube-system", "coredns")
