@@ -9,7 +9,7 @@ from playground.host.processes.call import TaskCall
 from playground.host.program import Program, Programs
 from playground.programs import absent
 from playground.programs.network import busybox, curl
-from playground.programs.terminal import background, download, editor, help, kubectl, minikube, node, watch
+from playground.programs.terminal import background, download, editor, helm, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.utilities import (
     archives,
@@ -108,6 +108,7 @@ _PRESENT = (
     in_terminal("clear reset", help.clear),
     in_terminal("date", clock.date, is_called_by_path=True),
     in_terminal("download", download.download),
+    in_terminal("helm", helm.helm, is_plain=True, interleaves=True),
     in_terminal("help", help.show_help),
     in_terminal("jobs", background.jobs),
     in_terminal("kill", background.kill),
@@ -140,7 +141,7 @@ _ABSENT = (
     in_terminal("fg bg", not_simulated),
     in_terminal("sudo su", absent.no_root),
     in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
-    in_terminal("helm kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
+    in_terminal("kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
     in_terminal("openssl python python3 tmux man", absent.no_tools),
     # bashkit's own inventions, which no real shell has.
     in_terminal("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),

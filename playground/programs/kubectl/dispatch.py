@@ -29,21 +29,23 @@ class Found:
 
 def find(argv: Sequence[str]) -> Found:
     found = Found(ROOT, "kubectl", list(argv))
-    while (index := first_argument(found)) is not None and (child := _child(found.command, found.words[index])):
+    while (index := first_argument(found.words, found.flags)) is not None and (
+        child := _child(found.command, found.words[index])
+    ):
         found = Found(child, f"{found.path} {child.name}", found.words[:index] + found.words[index + 1 :])
     return found
 
 
-def first_argument(found: Found) -> int | None:
+def first_argument(words: Sequence[str], flags: list[Flag]) -> int | None:
     """The place of the first word that is no flag or flag's value. An unknown flag is taken to have a value."""
-    words = enumerate(found.words)
-    for index, word in words:
+    rest = enumerate(words)
+    for index, word in rest:
         if word == "--":
             break
         if word and not word.startswith("-"):
             return index
-        if "=" not in word and (word.startswith("--") or len(word) == 2) and not _stands_alone(word, found.flags):
-            next(words, None)
+        if "=" not in word and (word.startswith("--") or len(word) == 2) and not _stands_alone(word, flags):
+            next(rest, None)
     return None
 
 
@@ -61,13 +63,13 @@ def unknown_verb(argv: Sequence[str], word: str) -> KubectlError:
     # kubectl first takes it for the name of a plugin.
     if argv[0].startswith("-"):
         return Fatal(f"Error: flags cannot be placed before plugin name: {argv[0]}")
-    similar = [verb for verb in verbs.VERBS if _resembles(word, verb) or verb in _SUGGEST_FOR.get(word.lower(), ())]
+    similar = [verb for verb in verbs.VERBS if resembles(word, verb) or verb in _SUGGEST_FOR.get(word.lower(), ())]
     listed = "".join(f"\t{verb}\n" for verb in similar if verb not in ("alpha", "help"))
     suggestion = f"\n\nDid you mean this?\n{listed}" if listed else ""
     return KubectlError(f'unknown command {quote(word)} for "kubectl"{suggestion}')
 
 
-def _resembles(typed: str, name: str) -> bool:
+def resembles(typed: str, name: str) -> bool:
     typed = typed.lower()
     if abs(len(typed) - len(name)) > _SUGGESTION_DISTANCE:
         return name.startswith(typed)

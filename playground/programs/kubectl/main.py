@@ -49,7 +49,7 @@ def _execute(argv: list[str], context: Context, action: Callable[[dispatch.Found
 def _read(found: dispatch.Found, context: Context) -> KubectlCall:
     if found.command is not dispatch.ROOT and not found.command.simulated:
         raise Unsimulated(f'"{found.path}"')
-    if found.command is dispatch.ROOT and (index := dispatch.first_argument(found)) is not None:
+    if found.command is dispatch.ROOT and (index := dispatch.first_argument(found.words, found.flags)) is not None:
         raise dispatch.unknown_verb(found.words, found.words[index])
     try:
         flags, args, dash = parse(found.words, found.flags)

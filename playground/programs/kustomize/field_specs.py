@@ -50,7 +50,8 @@ def _walk(node: Any, steps: Sequence[str], create: bool) -> Iterator[Slot]:
 def _kind(text: str) -> ResId:
     """Written as `Kind`, `group/Kind` or `group/version/Kind`."""
     *before, kind = text.split("/")
-    return ResId(*[*before, "", ""][:2], kind=kind)
+    group, version, *_ = *before, "", ""
+    return ResId(group, version, kind)
 
 
 def _specs(kinds: str, *paths: str, create: bool = False) -> list[FieldSpec]:

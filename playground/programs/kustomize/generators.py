@@ -56,7 +56,7 @@ def absorb(resources: list[Resource], new: Resource, behavior: str) -> None:
         resources.append(new)
         return
     old = found[0]
-    metadata = {key: old.metadata[key] for key in ("name", "namespace") if key in old.metadata}
+    metadata: Json = {key: old.metadata[key] for key in ("name", "namespace") if key in old.metadata}
     metadata |= {key: marks for key in ("labels", "annotations") if (marks := old.texts(key) | new.texts(key))}
     for key in ("data", "binaryData") if behavior == "merge" else ():
         if isinstance(old.obj.get(key), dict) and old.obj[key]:

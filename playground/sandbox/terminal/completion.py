@@ -4,6 +4,7 @@ import logging
 import re
 import shlex
 from functools import cache
+from importlib import import_module
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
@@ -53,8 +54,8 @@ def _words_after(
     """None where a file's name comes next."""
     if not words:
         return None if "/" in typed else [*_command_names(), *extras, *state.aliases]
-    if words[0] in KUBECTL_NAMES:
-        return _kubectl_words([*words[1:], typed], cluster, state, files)
+    if words[0] in (*KUBECTL_NAMES, "helm"):
+        return _program_words("helm" if words[0] == "helm" else "kubectl", [*words[1:], typed], cluster, state, files)
     if words[0] in extras:
         namespace = current_namespace(_silent_context(cluster, state, files))
         return extras[words[0]].candidates(words[1:], cluster, namespace)
@@ -104,12 +105,14 @@ def _unquoted(word: str) -> str:
     return word
 
 
-def _kubectl_words(words: list[str], cluster: Cluster, state: ShellState, files: Files) -> list[str] | None:
+def _program_words(
+    program: str, words: list[str], cluster: Cluster, state: ShellState, files: Files
+) -> list[str] | None:
     # Imported on first use, like kubectl's verbs, so that `replay` starts sooner.
-    from playground.programs.kubectl import completion as kubectl_completion
-
+    completion = import_module(f"playground.programs.{program}.completion")
     try:
-        return kubectl_completion.complete(words, _silent_context(cluster, state, files))
+        candidates: list[str] | None = completion.complete(words, _silent_context(cluster, state, files))
+        return candidates
     except Exception:
         logger.exception("Unexpected error in completing %s", words)
         return []

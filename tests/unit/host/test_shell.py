@@ -76,7 +76,7 @@ ANSWERS = {
         0,
     ),
     "ls heads each of several folders": ("mkdir d e; touch f d/g; ls -a f d e", "f\n\nd:\n.\n..\ng\n\ne:\n.\n..\n", 0),
-    "a program that is not here": ("helm install x", "helm is not simulated here\n", 127),
+    "a program that is not here": ("k9s", "k9s is not simulated here\n", 127),
     "complete is accepted": ("complete -o default -F __start_kubectl k", "", 0),
     "kubectl can be found": ("which kubectl", "/usr/local/bin/kubectl\n", 0),
     "the kubeconfig is there": ("grep -c current-context ~/.kube/config", "1\n", 0),

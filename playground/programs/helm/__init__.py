@@ -1,0 +1,1 @@
+"""Helm 4.2. `main.run` is the way in."""

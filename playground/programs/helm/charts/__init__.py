@@ -1,0 +1,1 @@
+"""Charts as files: reading, packing and checking them, and working out their values."""

@@ -1,0 +1,1 @@
+"""Releases: what is rendered, what is stored, and how the cluster is brought in line."""

@@ -1,0 +1,1 @@
+"""Chart repositories. None is on a network: see `sources.py`."""
