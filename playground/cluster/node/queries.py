@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playground.cluster.node.images.catalogue import InvalidImageName
 from playground.cluster.node.images.contents import UTILITIES
-from playground.cluster.node.runtime import probes
+from playground.cluster.node.runtime import actions, probes
 from playground.cluster.node.runtime.access import ContainerAccess
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.running_pods import RunningPods
@@ -100,7 +100,7 @@ class ContainerQueries:
 
 
 def _passes(container: Container, field: str) -> bool:
-    return probes.attempt(container, container.spec[field], container.around.api.clock.now_ms) is None
+    return actions.attempt(container, container.spec[field], container.around.api.clock.now_ms) is None
 
 
 def _empty(container: Container) -> None:

@@ -5,31 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from playground.machinery.core.host_ports import HostPort, host_ports
 from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
-from playground.machinery.core.pod_resources import pod_requests
-from playground.machinery.core.pod_spec import sidecars_of
+from playground.machinery.core.pod_resources import pending_resize, pod_requests
 from playground.machinery.objects import Json, dig, is_terminating, key_of, labels_of, namespace_of
 from playground.machinery.selectors import matches
 
-ANY_ADDRESS = "0.0.0.0"
 ASSUMED_REQUESTS = {"cpu": 100, "memory": 200 * 1024 * 1024}
 """What a container without requests counts as in scoring, so that such pods spread too."""
-_WHAT_IS_READ = attrgetter("terminating", "nominated_node_name", "labels", "spec")
+_WHAT_IS_READ = attrgetter("terminating", "nominated_node_name", "labels", "spec", "resizing")
 
 Affinity = Literal["podAffinity", "podAntiAffinity"]
-
-
-class HostPort(NamedTuple):
-    address: str
-    protocol: str
-    port: int
-
-    def clashes_with(self, other: "HostPort") -> bool:
-        return (self.protocol, self.port) == (other.protocol, other.port) and (
-            self.address == other.address or ANY_ADDRESS in (self.address, other.address)
-        )
 
 
 @dataclass(frozen=True)
@@ -67,6 +55,7 @@ class PodInfo:
         self.terminating = is_terminating(pod)
         self.node_name: str = self.spec.get("nodeName", "")
         self.nominated_node_name: str = "" if self.node_name else dig(pod, "status", "nominatedNodeName", default="")
+        self.resizing = pending_resize(pod)
         self.priority: int = self.spec.get("priority", 0)
         self.tolerations: list[Json] = self.spec.get("tolerations", [])
 
@@ -84,12 +73,7 @@ class PodInfo:
 
     @cached_property
     def host_ports(self) -> list[HostPort]:
-        return [
-            HostPort(port.get("hostIP") or ANY_ADDRESS, port.get("protocol", "TCP"), port["hostPort"])
-            for container in (*sidecars_of(self.spec), *self.spec["containers"])
-            for port in container.get("ports", ())
-            if port.get("hostPort")
-        ]
+        return host_ports(self.spec)
 
     @cached_property
     def terms(self) -> list[AffinityTerm]:

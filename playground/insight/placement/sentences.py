@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from playground.cluster.scheduler.plugin import Rejection
 from playground.cluster.scheduler.plugins.inter_pod_affinity import NO_COMPANY, OWN_AVERSION
 from playground.cluster.scheduler.plugins.node_unschedulable import CORDON
-from playground.cluster.scheduler.pod_info import HostPort
 from playground.insight.wording import format_amount
 from playground.limits import MIB
+from playground.machinery.core.host_ports import HostPort
 from playground.machinery.core.taints import format_taint
 from playground.machinery.core.well_known import HOSTNAME
 from playground.machinery.objects import Json, split_key

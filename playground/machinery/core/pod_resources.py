@@ -4,16 +4,37 @@ import math
 from collections.abc import Mapping
 from functools import lru_cache
 
-from playground.machinery.core.pod_spec import is_sidecar
-from playground.machinery.objects import Json, dig
+from playground.machinery.core.pod_spec import container_status, is_sidecar
+from playground.machinery.objects import Json, condition_of, dig
 from playground.machinery.quantity import parse_quantity
 
 LIMIT_RANGE_BOUNDS = ("max", "min", "default", "defaultRequest", "maxLimitRequestRatio")
 
 
 def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict[str, int]:
-    """The most that the pod needs at one time. `missing` stands in where a container names no request."""
-    spec = pod["spec"]
+    """The most that the pod needs at one time. `missing` stands in where a container names no request.
+
+    Until a resize is granted, that is no less than what the pod has. An infeasible one does not count at all.
+    """
+    wanted = spec_requests(pod["spec"], missing)
+    if not (reason := pending_resize(pod)):
+        return wanted
+    lists = {
+        key: [it | {"resources": container_status(pod, it["name"]).get("resources", it["resources"])} for it in each]
+        for key in ("initContainers", "containers")
+        if (each := pod["spec"].get(key))
+    }
+    held = spec_requests(pod["spec"] | lists, missing)
+    return held if reason == "Infeasible" else {name: max(n, held.get(name, 0)) for name, n in wanted.items()}
+
+
+def pending_resize(pod: Json) -> str:
+    """Why the node has not granted the pod's resize: Deferred or Infeasible. Only a changed spec can have one."""
+    is_changed = dig(pod, "metadata", "generation", default=1) > 1
+    return str(dig(condition_of(pod, "PodResizePending"), "reason", default="")) if is_changed else ""
+
+
+def spec_requests(spec: Json, missing: Mapping[str, int] | None = None) -> dict[str, int]:
     requests = _peak(spec, "requests", missing or {}) | _pod_level(spec, "requests")
     return _sum(requests, amounts(spec["overhead"])) if "overhead" in spec else requests
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.scheduler import pod_info
-from playground.cluster.scheduler.pod_info import HostPort
+from playground.machinery.core.host_ports import HostPort
 from playground.machinery.core.node_affinity import PREFERRED, REQUIRED
 from playground.machinery.core.pod_resources import pod_limits, pod_requests
 from playground.machinery.core.taints import format_taint, tolerates

@@ -56,7 +56,7 @@ def validate_resize(spec: Json, old_pod: Json) -> Errors:
         if key == "initContainers" and not is_sidecar(before):
             if after["resources"] != before["resources"]:
                 yield forbidden("spec", "resources for non-sidecar init containers are immutable")
-        elif _fixed(after["resources"]) != _fixed(before["resources"]):
+        elif _fixed(after) != _fixed(before):
             whose = "" if key == "containers" else " for sidecar containers"
             yield forbidden("spec", f"only cpu and memory resources{whose} are mutable")
 
@@ -76,8 +76,9 @@ def _names(spec: Json, key: str) -> list[str]:
     return [container["name"] for container in spec.get(key) or ()]
 
 
-def _fixed(resources: Json) -> tuple[object, ...]:
-    """All but CPU and memory."""
+def _fixed(container: Json) -> tuple[object, ...]:
+    """All but the amounts of CPU and memory."""
+    resources = container["resources"]
     sides = (resources.get(side, {}) for side in ("requests", "limits"))
     others = [{name: amount for name, amount in side.items() if name not in ("cpu", "memory")} for side in sides]
-    return *others, resources.get("claims")
+    return *others, resources.get("claims"), container.get("resizePolicy")

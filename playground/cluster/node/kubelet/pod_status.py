@@ -1,65 +1,73 @@
 """The status that a kubelet reports for a pod, given the state of its containers."""
 
-from playground.cluster.node.runtime.interface import Containers, waiting_status
-from playground.machinery.core.conditions import conditions_of, stamped
-from playground.machinery.core.pod_spec import is_sidecar
-from playground.machinery.objects import Json, condition_of
+from operator import itemgetter
 
+from playground.cluster.node.runtime.interface import Containers
+from playground.cluster.node.runtime.resize import IN_PROGRESS, PENDING
+from playground.machinery.core.conditions import conditions_of, disrupted_status, stamped
+from playground.machinery.core.pod_spec import is_sidecar
+from playground.machinery.objects import Json, condition_of, dig
+
+REJECTED = "Pod was rejected: "
 TRUE = {"status": "True"}
 FALSE = {"status": "False"}
+_PREEMPTED = "Pod was preempted by Kubelet to accommodate a critical pod."
 
 
-def creating_status(pod: Json, host_ip: str, now: str) -> Json:
-    """The pod has been accepted, and has neither a sandbox nor an address yet."""
-    inits = pod["spec"].get("initContainers", ())
-    waiting = {"reason": "PodInitializing" if inits else "ContainerCreating"}
-    containers = Containers(
-        init=[waiting_status(container, waiting) for container in inits],
-        main=[waiting_status(container, waiting) for container in pod["spec"]["containers"]],
-        initialized=0,
-    )
-    return _status(pod, containers, host_ip, now, has_sandbox=False)
+def rejected_status(pod: Json, reason: str, message: str, now: str) -> Json:
+    status = {"phase": "Failed", "reason": reason, "message": REJECTED + message, "startTime": now}
+    return status | {"qosClass": pod["status"]["qosClass"], "observedGeneration": pod["metadata"].get("generation", 1)}
 
 
-def started_status(pod: Json, containers: Containers, host_ip: str, pod_ip: str, now: str) -> Json:
-    status = _status(pod, containers, host_ip, now, has_sandbox=_phase(containers) not in ("Succeeded", "Failed"))
-    if containers.reason:
-        status |= {"reason": containers.reason, "message": containers.message}
-    return status | {"podIP": pod_ip, "podIPs": [{"ip": pod_ip}]}
-
-
-def _status(pod: Json, containers: Containers, host_ip: str, now: str, *, has_sandbox: bool) -> Json:
+def pod_status(pod: Json, containers: Containers, host_ip: str, now: str) -> Json:
+    """The pod has a sandbox if its status has an address."""
     phase, generation = _phase(containers), pod["metadata"].get("generation", 1)
-    inits = zip(pod["spec"].get("initContainers", ()), containers.init, strict=True)
-    sidecars = [status for spec, status in inits if is_sidecar(spec)]
-    ready = _unless(
-        [each for each in (*sidecars, *containers.main) if not each["ready"]], "ContainersNotReady", "unready"
-    )
-    if phase in ("Succeeded", "Failed"):
-        ready = FALSE | {"reason": "PodCompleted" if phase == "Succeeded" else "PodFailed"}
-    incomplete = [] if containers.initialized is None else containers.init[containers.initialized :]
-    own = {
-        "PodReadyToStartContainers": TRUE if has_sandbox else FALSE,
-        "Initialized": _unless(incomplete, "ContainersNotInitialized", "incomplete"),
-        "Ready": _gated(pod) if ready == TRUE and containers.phase else ready,
-        "ContainersReady": ready,
-        "PodScheduled": TRUE,
-    }
-    conditions = [condition for condition in conditions_of(pod) if condition["type"] not in own]
+    own = _own_conditions(pod, containers, phase)
+    conditions = [it for it in conditions_of(pod) if it["type"] not in (*own, PENDING, IN_PROGRESS)]
+    for resize in containers.resize:
+        probed = dig(condition_of(pod, resize["type"]), "lastProbeTime", default=now)
+        conditions.append(stamped(pod, resize | {"lastProbeTime": probed, "observedGeneration": generation}, now))
     conditions += [
         stamped(pod, {"type": name, "lastProbeTime": None, "observedGeneration": generation} | state, now)
         for name, state in own.items()
     ]
     status = {"startTime": now} | {key: value for key, value in pod["status"].items() if key != "nominatedNodeName"}
-    if containers.init:
-        status["initContainerStatuses"] = containers.init
-    return status | {
+    status |= {
         "phase": phase,
         "observedGeneration": generation,
         "conditions": conditions,
         "containerStatuses": containers.main,
         "hostIP": host_ip,
         "hostIPs": [{"ip": host_ip}],
+    }
+    if containers.phase and len(containers.main) > 1:
+        status["containerStatuses"] = sorted(containers.main, key=itemgetter("name"))
+    if containers.init:
+        status["initContainerStatuses"] = containers.init
+    if containers.ephemeral:
+        status["ephemeralContainerStatuses"] = sorted(containers.ephemeral, key=itemgetter("name"))
+    if containers.reason:
+        status |= {"reason": containers.reason, "message": containers.message}
+    if containers.reason == "Preempting":
+        return disrupted_status(pod | {"status": status}, "TerminationByKubelet", _PREEMPTED, now)
+    return status
+
+
+def _own_conditions(pod: Json, containers: Containers, phase: str) -> dict[str, dict[str, str]]:
+    spec, has_ended = pod["spec"], phase in ("Succeeded", "Failed")
+    are_ready = {status["name"] for status in (*containers.init, *containers.main) if status["ready"]}
+    serving = (*filter(is_sidecar, spec.get("initContainers", ())), *spec["containers"])
+    ready = _unless([each for each in serving if each["name"] not in are_ready], "ContainersNotReady", "unready")
+    if has_ended or containers.is_failing:
+        ready = FALSE | {"reason": "PodCompleted" if phase == "Succeeded" else "PodFailed"}
+    incomplete = [] if containers.initialized is None else containers.init[containers.initialized :]
+    initialized = _unless(incomplete, "ContainersNotInitialized", "incomplete")
+    return {
+        "PodReadyToStartContainers": TRUE if "podIP" in pod["status"] and not has_ended else FALSE,
+        "Initialized": TRUE | {"reason": "PodCompleted"} if containers.phase == "Succeeded" else initialized,
+        "Ready": _gated(pod) if ready == TRUE and containers.phase else ready,
+        "ContainersReady": ready,
+        "PodScheduled": TRUE,
     }
 
 
@@ -82,6 +90,6 @@ def _gated(pod: Json) -> dict[str, str]:
     return FALSE | {"reason": "ReadinessGatesNotReady", "message": ", ".join(problems)} if problems else TRUE
 
 
-def _unless(statuses: list[Json], reason: str, adjective: str) -> dict[str, str]:
-    names = " ".join(status["name"] for status in statuses)
+def _unless(containers: list[Json], reason: str, adjective: str) -> dict[str, str]:
+    names = " ".join(container["name"] for container in containers)
     return FALSE | {"reason": reason, "message": f"containers with {adjective} status: [{names}]"} if names else TRUE

@@ -23,7 +23,7 @@ from playground.host.processes.state import Output, Process
 from playground.host.program import Programs
 from playground.host.tree import FOLDER, Changes, Entry, Tree, clean, existing
 from playground.host.users import ROOT_UID, UnixUser
-from playground.machinery.core.pod_spec import all_containers, hostname_of, is_sidecar
+from playground.machinery.core.pod_spec import hostname_of, is_sidecar, with_ephemeral
 from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
 from playground.machinery.records import Records
 from playground.machinery.responses import LogLine
@@ -107,9 +107,23 @@ class Container(ProcessHost):
     @cached_property
     def mounts(self) -> list[Mount]:
         return [
-            Mount(it.path, self._disk_named(it.disk), it.sub_path, it.read_only, self._top_of(it.disk))
+            Mount(it.path, self._disk_of(it), it.sub_path, it.read_only, self._top_of(it.disk))
             for it in self.volume_mounts
         ]
+
+    def files(self) -> Tree:
+        """With a projected volume's files in the place of their links, as a program that opens them sees them."""
+        seen = dict(super().files())
+        for mount in self.volume_mounts:
+            if not mount.sub_path and (files := self._projected(mount.disk)):
+                seen = {path: entry for path, entry in seen.items() if not path.startswith(f"{mount.path}/..")}
+                shown = {
+                    mount.path + path: entry for path, entry in projected_with_group(files, self._fs_group).items()
+                }
+                seen |= {
+                    path: it for path, it in shown.items() if (at := self.mount_at(path)) and at.path == mount.path
+                }
+        return seen
 
     @property
     def is_read_only(self) -> bool:
@@ -225,15 +239,18 @@ class Container(ProcessHost):
     def clear_log(self) -> None:
         self.run.log, self.run.rotated = [], True
 
-    def _disk_named(self, name: str) -> Disk:
+    def _disk_of(self, mount: volumes.VolumeMount) -> Disk:
         """Writes to a projected volume, or to one that is gone, end up on a disk that nobody keeps."""
-        if not name:
-            return Disk(volumes.token_files(self.around.api, self.pod))
-        if name not in self.disks:
-            return Disk()
-        if name.startswith(volumes.PROJECTED):
-            return Disk(projected_with_group(existing(self.disks[name].files), self._fs_group))
-        return self.disks[name]
+        if (files := self._projected(mount.disk)) is None:
+            return self.disks.get(mount.disk) or Disk()
+        # A subPath is bound to the file itself, and not to its link.
+        files = files if mount.sub_path else volumes.behind_links(files, self.pod, mount.disk)
+        return Disk(projected_with_group(files, self._fs_group))
+
+    def _projected(self, disk: str) -> Tree | None:
+        if not disk:
+            return volumes.token_files(self.around.api, self.pod)
+        return existing(self.disks[disk].files) if disk.startswith(volumes.PROJECTED) and disk in self.disks else None
 
     def _top_of(self, disk: str) -> Entry:
         """Anybody may write to a volume that was made for the pod or its claim, but not to a folder of the node."""
@@ -254,7 +271,7 @@ def containers_of(around: RuntimeServices, pod: Json, state: PodRecord, disks: R
 
 
 def spec_of(pod: Json, name: str) -> Json:
-    return next(container for container in all_containers(pod["spec"]) if container["name"] == name)
+    return next(container for container in with_ephemeral(pod["spec"]) if container["name"] == name)
 
 
 def security(pod: Json, container: Json, field: str) -> int | None:

@@ -2,19 +2,31 @@
 
 import hashlib
 
-from playground.cluster.node.runtime.interface import Containers, waiting_status
+from playground.cluster.node.runtime.interface import Containers, not_yet_created, waiting_status
 from playground.machinery.clock import format_timestamp
 from playground.machinery.objects import Json, dig, owner_references, uid_of
 
 
 class InertRuntime:
-    def mount(self, pod: Json) -> bool:
-        return True
+    runs_containers = False
+
+    def accept(self, pod: Json) -> Containers:
+        waiting, spec = not_yet_created(pod), pod["spec"]
+        init, main = (
+            [waiting_status(it, waiting) for it in spec.get(key, ())] for key in ("initContainers", "containers")
+        )
+        return Containers(init, main, initialized=0)
+
+    def prepare(self, pod: Json, now_ms: int) -> None:
+        pass
 
     def has_news(self, pod: Json) -> bool:
         return False
 
-    def stop(self, pod: Json) -> None:
+    def fail(self, pod: Json, reason: str, message: str) -> None:
+        raise NotImplementedError("no pod is rejected or preempted here")
+
+    def stop(self, pod: Json, now_ms: int) -> None:
         pass
 
     def remove(self, key: str) -> None:

@@ -1,5 +1,6 @@
 """What the kubelet asks of a container runtime."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from playground.machinery.objects import Json
@@ -17,23 +18,37 @@ class Containers(NamedTuple):
     """How many init containers have let the next one start; all, unless given."""
     reason: str = ""
     message: str = ""
+    is_failing: bool = False
+    """The pod has failed, which its phase will say once its containers have stopped."""
+    ephemeral: Sequence[Json] = ()
+    resize: Sequence[Json] = ()
+    """The conditions of a resize that is not done."""
 
 
 class Runtime(Protocol):
-    def mount(self, pod: Json) -> bool:
-        """Set up the pod's volumes, and say whether they are all there."""
+    runs_containers: bool
+    """If not, the kubelet only stands in for one, and admits every pod."""
+
+    def accept(self, pod: Json) -> Containers:
+        """Those of a pod that is new to the node."""
+
+    def prepare(self, pod: Json, now_ms: int) -> Containers | None:
+        """Set up the pod's volumes. None once they are all there, and the pod may have an address."""
+
+    def sync(self, pod: Json, now_ms: int) -> Containers:
+        """Run what the pod's spec asks for. The pod's status holds the answer given last time."""
 
     def has_news(self, pod: Json) -> bool:
         """Whether something other than its spec calls for another look at the pod."""
 
-    def stop(self, pod: Json) -> Containers | None:
-        """End the containers of a pod that is being deleted, and say how they ended."""
+    def fail(self, pod: Json, reason: str, message: str) -> None:
+        """Have the next syncs stop the pod's containers, and then report it as Failed."""
+
+    def stop(self, pod: Json, now_ms: int) -> Containers | None:
+        """Go on ending a pod that is being deleted. It has ended once there is no `next_change_ms`."""
 
     def remove(self, key: str) -> None:
         """Forget a pod that is gone."""
-
-    def sync(self, pod: Json, now_ms: int) -> Containers:
-        """Run what the pod's spec asks for. The pod's status holds the answer given last time."""
 
 
 def waiting_status(container: Json, waiting: Json) -> Json:
@@ -47,3 +62,8 @@ def waiting_status(container: Json, waiting: Json) -> Json:
         "lastState": {},
         "state": {"waiting": waiting},
     }
+
+
+def not_yet_created(pod: Json) -> Json:
+    """Why a container waits while nothing has gone wrong."""
+    return {"reason": "PodInitializing" if "initContainers" in pod["spec"] else "ContainerCreating"}

@@ -1,37 +1,46 @@
-"""The life of one container: pulled, started, probed, ended, and started again after a back-off."""
+"""The life of one container: created, started, probed, stopped, and started again after a back-off.
+
+A kubelet reports before it acts, so the reason why an attempt failed shows only at the next attempt. That is why a
+container that has crashed says `Error` for some seconds before it says `CrashLoopBackOff`.
+"""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from playground.cluster.node.images.catalogue import InvalidImageName
-from playground.cluster.node.runtime import environment, probes
-from playground.cluster.node.runtime.container import Container, security
+from playground.cluster.node.runtime import creation, hooks, probes, pulls
+from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.launch import launch
+from playground.cluster.node.runtime.refusals import Refusal, full_name
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import (
+    BackOff,
     ContainerRun,
     ContainerState,
     Ending,
     PodRecord,
-    PullBackOff,
     WaitingReason,
+    doubled,
 )
 from playground.host.processes.state import KILLED, StartError
 from playground.limits import MIB
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar
 from playground.machinery.go.durations import format_duration
-from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, dig
 from playground.machinery.quantity import parse_quantity
 
+ListName = Literal["initContainers", "containers", "ephemeralContainers"]
 STEP_MS = SECOND_MS
 """How long the kubelet takes to act on what it has just seen."""
-FIRST_BACK_OFF_MS = 10 * SECOND_MS
-LONGEST_BACK_OFF_MS = 300 * SECOND_MS
+RETRY_MS = 12 * SECOND_MS
+"""After a failed attempt. A real kubelet picks a time between 10 and 15 s."""
+SHORTEST_GRACE_MS = 2 * SECOND_MS
 BACK_OFF_RESET_MS = 600 * SECOND_MS
-PULL_ERROR_SHOWN_MS = 4 * SECOND_MS
+_RECORDED_ATTEMPTS = 25
+"""The event recorder drops what comes after these, so later attempts that can only fail again are left out."""
 _START_FAILED = (
     "failed to create containerd task: failed to create shim task: OCI runtime create failed: runc create failed: "
-    "unable to start container process: error during container init: {}"
+    "unable to start container process: {}: unknown"
 )
 
 
@@ -41,11 +50,13 @@ class Lifecycle:
     pod: Json
     spec: Json
     state: PodRecord
-    is_init: bool
+    field: ListName
 
     def __post_init__(self) -> None:
         self.now_ms = self.pods.now_ms
         self.own = self.state.containers.setdefault(self.spec["name"], ContainerState())
+        self.is_init, self.is_ephemeral = self.field == "initContainers", self.field == "ephemeralContainers"
+        self.is_sidecar = self.is_init and is_sidecar(self.spec)
 
     @property
     def run(self) -> ContainerRun:
@@ -58,16 +69,18 @@ class Lifecycle:
         return Container(self.pods, self.pod, self.spec, self.state, self.run, self.pods.state.disks)
 
     @property
-    def is_sidecar(self) -> bool:
-        return self.is_init and is_sidecar(self.spec)
-
-    @property
     def is_running(self) -> bool:
         return self.own.run is not None and not self.own.run.ended
 
     @property
+    def holds_up_pod(self) -> bool:
+        """Until its `postStart` has succeeded or it has been killed for it, nothing else starts or is reported."""
+        run = self.own.run
+        return self.is_running and bool(self.own.failure or (run and run.hook and run.hook.name == "postStart"))
+
+    @property
     def has_started(self) -> bool:
-        return self.is_running and not probes.is_starting(self.container)
+        return self.is_running and not self.holds_up_pod and not probes.is_starting(self.container)
 
     @property
     def exit_code(self) -> int | None:
@@ -77,7 +90,7 @@ class Lifecycle:
     @property
     def is_finished(self) -> bool:
         """It has ended, and will not be started again."""
-        policy = self.pod["spec"]["restartPolicy"]
+        policy = "Never" if self.is_ephemeral else self.pod["spec"]["restartPolicy"]
         if self.exit_code is None or self.is_sidecar or self.run.replaced:
             return False
         return policy == "Never" or (self.exit_code == 0 and (policy == "OnFailure" or self.is_init))
@@ -86,171 +99,162 @@ class Lifecycle:
         if not self.is_running:
             return self.own.due_ms
         run = self.run
-        times = [run.kill_ms, run.process.due_ms if run.process else None]
-        return min(filter(None, times + [probe.due_ms for probe in run.probes.values()]), default=None)
+        times = [run.stop_by_ms, run.kill_ms, run.process.due_ms if run.process else None]
+        times += [hooks.due_ms(run.hook) if run.hook else None, *(probe.due_ms for probe in run.probes.values())]
+        return min(filter(None, times), default=None)
 
-    def sync(self) -> None:
+    def sync(self, *, may_start: bool = True) -> None:
+        own = self.own
         if self.is_running:
-            self._watch()
-        elif not self.is_finished:
-            self._try_to_start()
+            self._stop_if_changed()
+            self.watch()
+            if not self.is_running and self.run.replaced and may_start:
+                # The kubelet kills and starts in one go, so the exit that it knows of is that of the run before.
+                self._attempt(own.previous, shows_failure=True)
+        elif not self.is_finished and may_start:
+            self._notice_image()
+            if (own.due_ms or 0) <= self.now_ms:
+                self._attempt(own.run, shows_failure=self._is_looked_at_twice())
 
-    def stop(self, message: str = "", grace_seconds: int = 0) -> None:
-        """A server ends at once. A script, as process 1, ignores the signal until the grace period is over."""
-        self.event("Normal", "Killing", message or f"Stopping container {self.spec['name']}")
-        self._hook("preStop")
-        if self.container.handles_term:
-            self._end(0)
-        elif grace_seconds:
-            self.run.kill_ms = self.now_ms + grace_seconds * SECOND_MS
-        else:
-            self._end(KILLED)
-
-    def event(self, event_type: str, reason: str, message: str) -> None:
-        path = f"spec.{'initContainers' if self.is_init else 'containers'}{{{self.spec['name']}}}"
-        host = self.pod["spec"]["nodeName"]
-        self.pods.api.record_event(self.pod, event_type, reason, message, "kubelet", host=host, field_path=path)
-
-    @property
-    def _pod_name(self) -> str:
-        return f"{name_of(self.pod)}_{namespace_of(self.pod)}({uid_of(self.pod)})"
-
-    def _watch(self) -> None:
+    def watch(self, *, may_signal: bool = True) -> None:
+        """Take what steps are due in a running container. A sidecar is not signalled before its turn."""
         run = self.run
+        if run.hook and hooks.is_over(self.container, run.hook, self.now_ms):
+            self._after_hook()
+        if run.stop_by_ms is not None and (run.stop_by_ms <= self.now_ms or (may_signal and not run.hook)):
+            run.kill_ms, run.stop_by_ms, run.hook = max(run.stop_by_ms, self.now_ms + SHORTEST_GRACE_MS), None, None
+            self._signal()
         if (code := run.process.exit if run.exit is None and run.process else run.exit) is not None:
             self._end(code)
         elif run.kill_ms is not None and run.kill_ms <= self.now_ms:
             self._end(KILLED)
-        elif run.image != self.spec["image"]:
-            run.replaced = True
-            self.stop(f"Container {self.spec['name']} definition changed, will be restarted")
-            self._try_to_start()
+        for kind in probes.KINDS:
+            probe = run.probes.get(kind)
+            if probe and probe.due_ms is not None and probe.due_ms <= self.now_ms:
+                self._probe(kind)
+
+    def stop(self, message: str = "", grace_seconds: int | None = None) -> None:
+        """Begin with `preStop`; `watch` then signals, and kills. Asked again, it can only shorten the grace period."""
+        run = self.run
+        if grace_seconds is None:
+            grace_seconds = self.pod["spec"]["terminationGracePeriodSeconds"]
+        by_ms = self.now_ms + grace_seconds * SECOND_MS
+        if run.kill_ms is not None:
+            run.kill_ms = min(run.kill_ms, max(by_ms, self.now_ms + SHORTEST_GRACE_MS))
+        elif run.stop_by_ms is not None:
+            run.stop_by_ms = min(run.stop_by_ms, by_ms)
         else:
-            for kind in probes.KINDS:
-                probe = run.probes.get(kind)
-                if self.is_running and probe and probe.due_ms is not None and probe.due_ms <= self.now_ms:
-                    self._probe(kind)
+            self.event("Normal", "Killing", message or f"Stopping container {self.spec['name']}")
+            self.pods.catch_up(self.pod)
+            run.stop_by_ms, run.hook = by_ms, None
+            for kind in run.probes.keys() - {"readiness"}:
+                run.probes[kind].due_ms = None
+            if grace_seconds and "lifecycle" in self.spec:
+                run.hook = hooks.begin(self.container, "preStop", self.now_ms)
+
+    def event(self, event_type: str, reason: str, message: str) -> None:
+        path, host = f"spec.{self.field}{{{self.spec['name']}}}", self.pod["spec"]["nodeName"]
+        self.pods.api.record_event(self.pod, event_type, reason, message, "kubelet", host=host, field_path=path)
+
+    def _is_looked_at_twice(self) -> bool:
+        """News that came during the last attempt calls for one more: a new sandbox, or a kill after `postStart`."""
+        if self.own.failure and self.own.failure.reason == "PostStartHookError":
+            return True
+        return self.own.restarts == 1 and self.now_ms - self.run.started_ms <= STEP_MS
+
+    def _signal(self) -> None:
+        if self.container.handles_term:
+            self.run.exit = 0
+        self.pods.catch_up(self.pod)
+        self.pods.rearm_probes(self.pod)
+
+    def _stop_if_changed(self) -> None:
+        run, name = self.run, self.spec["name"]
+        if not run.is_stopping and not run.hook and (run.image != self.spec["image"] or run.resources):
+            why = "resize requires restart" if run.resources else "definition changed, will be restarted"
+            run.replaced = True
+            self.stop(f"Container {name} {why}")
+
+    def _after_hook(self) -> None:
+        hook, self.run.hook = self.run.hook, None
+        assert hook
+        if hook.failure:
+            title = hook.name[0].upper() + hook.name[1:]
+            self.event("Warning", f"Failed{title}Hook", f"{title}Hook failed")
+            if hook.name == "postStart":
+                self.own.failure = WaitingReason("PostStartHookError", hook.failure)
+                self.stop("FailedPostStartHook")
+                if self.run.hook and hooks.is_over(self.container, self.run.hook, self.now_ms):
+                    self._after_hook()
+        self.pods.catch_up(self.pod)
+        self.pods.rearm_probes(self.pod)
 
     def _probe(self, kind: str) -> None:
-        run, spec = self.run, self.spec[f"{kind}Probe"]
+        spec = self.spec[f"{kind}Probe"]
         if "exec" in spec or "httpGet" in spec:
             self.pods.catch_up(self.pod)
         failure, has_failed = probes.take_turn(self.container, kind, self.now_ms)
-        if failure is not None:
-            self.event("Warning", "Unhealthy", f"{kind.capitalize()} probe failed: {failure}")
-        if has_failed and kind != "readiness" and run.kill_ms is None:
-            run.probes[kind].due_ms = None
-            message = f"Container {self.spec['name']} failed {kind} probe"
-            if self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar:
-                message += ", will be restarted"
-                run.unhealthy = True
-            grace = spec.get("terminationGracePeriodSeconds", self.pod["spec"].get("terminationGracePeriodSeconds", 0))
-            self.stop(message, grace)
-            if self.is_finished and run.unhealthy:
-                run.replaced = True
-                self.own.due_ms = self.now_ms + STEP_MS
+        if failure:
+            outcome = "errored and resulted in unknown state" if failure.is_error else "failed"
+            self.event("Warning", "Unhealthy", f"{kind.capitalize()} probe {outcome}: {failure.message}")
+        if has_failed and kind != "readiness":
+            self.run.replaced = self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar
+            subject = "Init container" if self.is_sidecar else "Container"
+            sequel = ", will be restarted" if self.run.replaced and not self.is_sidecar else ""
+            message = f"{subject} {self.spec['name']} failed {kind} probe{sequel}"
+            self.stop(message, spec.get("terminationGracePeriodSeconds"))
+            self.watch()
 
-    def _try_to_start(self) -> None:
+    def _notice_image(self) -> None:
+        """Back-offs are kept for each image, so a new one starts afresh."""
         own = self.own
         if own.image != self.spec["image"]:
-            own.pull, own.back_off_ms, own.restart_ms, own.due_ms = PullBackOff(), 0, 0, None
-            own.image = self.spec["image"]
-        if (own.due_ms or 0) > self.now_ms:
-            return
-        own.due_ms = None
-        if own.restart_ms > self.now_ms:
-            self._back_off()
-        elif self._pull() and (env := self._configure()) is not None:
+            own.image, own.pull, own.back_off_ms = self.spec["image"], BackOff(), 0
+            own.failure, own.failed_attempts, own.due_ms = None, 0, None
+
+    def _attempt(self, exited: ContainerRun | None, *, shows_failure: bool) -> None:
+        self._notice_image()
+        own = self.own
+        own.waiting, own.due_ms = own.failure or own.waiting, None
+        try:
+            self._mind_back_off(exited)
+            pulls.pull(self.pods, self.pod, self.spec, own.pull, self.event)
+            env = self._configure()
+        except Refusal as refusal:
+            is_first, own.failure = own.failure is None, WaitingReason(refusal.reason, refusal.message)
+            if shows_failure or (is_first and refusal.reason != "CrashLoopBackOff"):
+                own.waiting = own.failure
+            own.failed_attempts += 1
+            own.due_ms = self.now_ms + (STEP_MS if is_first and not own.run else RETRY_MS)
+            if own.failed_attempts > _RECORDED_ATTEMPTS and own.waiting == own.failure:
+                own.due_ms = max(own.due_ms, refusal.until_ms or self.now_ms + probes.SLOW_PERIOD_MS)
+        else:
             self._start(env)
 
-    def _back_off(self) -> None:
-        name, delay = self.spec["name"], format_duration(self.own.back_off_ms)
-        self.event("Warning", "BackOff", f"Back-off restarting failed container {name} in pod {self._pod_name}")
-        self._wait("CrashLoopBackOff", f"back-off {delay} restarting failed container={name} pod={self._pod_name}")
-        self.own.due_ms = self.own.restart_ms
-
-    def _wait(self, reason: str, message: str) -> None:
-        self.own.waiting = WaitingReason(reason, message)
-
-    def _refuse(self, event_reason: str, reason: str, message: str, event_type: str = "Warning") -> bool:
-        self.event(event_type, event_reason, message)
-        self.event("Warning", "Failed", f"Error: {reason}")
-        self._wait(reason, message)
-        return False
-
-    def _pull(self) -> bool:
-        image, policy = self.spec["image"], self.spec["imagePullPolicy"]
-        try:
-            entry = self.pods.catalogue.entry(image)
-        except InvalidImageName as error:
-            return self._refuse("InspectFailed", "InvalidImageName", str(error))
-        pulled, node = self.pods.state.pulled, self.pod["spec"]["nodeName"]
-        is_present = entry["reference"] in pulled.get(node, ())
-        if is_present and policy != "Always":
-            self.event("Normal", "Pulled", f'Container image "{image}" already present on machine')
-            return True
-        if policy == "Never":
-            message = f'Container image "{image}" is not present with pull policy of Never'
-            return self._refuse("ErrImageNeverPull", "ErrImageNeverPull", message)
-        if "pull_error" in entry:
-            self._fail_to_pull(image, entry["pull_error"])
-            return False
-        if not is_present:
-            pulled[node] = [*pulled.get(node, ()), entry["reference"]]
-        self.event("Normal", "Pulling", f'Pulling image "{image}"')
-        took = f"in 812ms (812ms including waiting). Image size: {entry['size_mb'] * MIB} bytes."
-        self.event("Normal", "Pulled", f'Successfully pulled image "{image}" {took}')
-        return True
-
-    def _fail_to_pull(self, image: str, error: str) -> None:
-        pull = self.own.pull
-        if self.now_ms < pull.again_ms:
-            message = f'Back-off pulling image "{image}"'
-            self._refuse("BackOff", "ImagePullBackOff", message, "Normal")
-            self._wait("ImagePullBackOff", f"{message}: ErrImagePull: {error}")
-            self.own.due_ms = pull.again_ms
+    def _mind_back_off(self, exited: ContainerRun | None) -> None:
+        own, name, pod = self.own, self.spec["name"], full_name(self.pod)
+        if not exited or not exited.ended:
             return
-        self.event("Normal", "Pulling", f'Pulling image "{image}"')
-        self._refuse("Failed", "ErrImagePull", f'Failed to pull image "{image}": {error}')
-        self._wait("ErrImagePull", error)
-        pull.back_off_ms = _doubled(pull.back_off_ms)
-        pull.again_ms = self.now_ms + pull.back_off_ms
-        self.own.due_ms = self.now_ms + PULL_ERROR_SHOWN_MS
+        if self.now_ms < (until_ms := exited.ended.at_ms + own.back_off_ms):
+            self.event("Warning", "BackOff", f"Back-off restarting failed container {name} in pod {pod}")
+            message = f"back-off {format_duration(own.back_off_ms)} restarting failed container={name} pod={pod}"
+            raise Refusal("CrashLoopBackOff", message, until_ms)
+        own.back_off_ms = doubled(own.back_off_ms)
 
-    def _configure(self) -> dict[str, str] | None:
+    def _configure(self) -> dict[str, str]:
         try:
-            self._check_user()
-            return environment.declared(self.pods.api, self.pod, self.spec)
-        except environment.ConfigError as error:
-            self.event("Warning", "Failed", f"Error: {error}")
-            self._wait("CreateContainerConfigError", str(error))
+            return creation.configure(self.pods, self.pod, self.spec)
+        except Refusal as refusal:
+            self.event("Warning", "Failed", f"Error: {refusal.message}")
             self.pods.watch_for_missing(self.pod)
-            return None
-
-    def _check_user(self) -> None:
-        if not security(self.pod, self.spec, "runAsNonRoot"):
-            return
-        chosen = security(self.pod, self.spec, "runAsUser")
-        user = self.pods.catalogue.entry(self.spec["image"])["user"]
-        if chosen == 0:
-            problem = "container's runAsUser breaks non-root policy"
-        elif chosen is None and user in ("", "0"):
-            problem = "container has runAsNonRoot and image will run as root"
-        elif chosen is None and not user.isdecimal():
-            problem = (
-                f"container has runAsNonRoot and image has non-numeric user ({user}), cannot verify user is non-root"
-            )
-        else:
-            return
-        raise environment.ConfigError(f'{problem} (pod: "{self._pod_name}", container: {self.spec["name"]})')
+            raise
 
     def _start(self, env: dict[str, str]) -> None:
         own, name, volumes = self.own, self.spec["name"], self.state.volumes
         self.pods.catch_up(self.pod)
         if own.run:
             own.previous, own.restarts = own.run, own.restarts + 1
-            own.back_off_ms = 0 if own.run.image != self.spec["image"] else _doubled(own.back_off_ms)
-        own.waiting = None
+        own.waiting = own.failure = None
         pinned = {
             mount["name"]: volumes[mount["name"]]
             for mount in self.spec.get("volumeMounts", ())
@@ -258,49 +262,45 @@ class Lifecycle:
         }
         own.run = ContainerRun(self.spec["image"], self.now_ms, env, pinned)
         self.event("Normal", "Created", f"Created container: {name}")
+        container = self.container
         try:
-            launch(self.container, self.now_ms)
+            creation.check_mounts(container)
+            launch(container, self.now_ms)
         except StartError as error:
-            self.event("Warning", "Failed", f"Error: {_START_FAILED.format(error)}")
-            self._end(128, "StartError", _START_FAILED.format(error))
+            self.event("Warning", "Failed", f"Error: {(message := _START_FAILED.format(error))}")
+            own.failure = WaitingReason("RunContainerError", message)
+            self._end(128, "StartError", message)
             return
         self.pods.catch_up(self.pod)
         self.event("Normal", "Started", f"Started container {name}")
-        limit, container = dig(self.spec, "resources", "limits", "memory"), self.container
-        if limit and container.run.servers and 0 < parse_quantity(limit) < container.image["memory_mib"] * MIB:
+        limit = dig(self.spec, "resources", "limits", "memory")
+        if limit and own.run.servers and 0 < parse_quantity(limit) < container.image["memory_mib"] * MIB:
             self._end(KILLED, "OOMKilled")
-        elif self._hook("postStart"):
-            self.pods.rearm_probes(self.pod)
-            self._watch()
-        else:
-            self.stop("FailedPostStartHook")
-
-    def _hook(self, name: str) -> bool:
-        action = dig(self.spec, "lifecycle", name)
-        failure = probes.attempt(self.container, action, self.now_ms) if action else None
-        if failure is not None:
-            title = name[0].upper() + name[1:]
-            self.event("Warning", f"Failed{title}Hook", f"{title}Hook failed")
-        return failure is None
+            return
+        own.run.hook = hooks.begin(container, "postStart", self.now_ms)
+        self.pods.rearm_probes(self.pod)
+        self.watch()
 
     def _end(self, code: int, reason: str = "", message: str = "") -> None:
         self.pods.catch_up(self.pod)
-        own, container = self.own, self.container
-        if not message and container.run.process:
-            message = (container.read(self.spec["terminationMessagePath"]) or b"").decode(errors="replace")[:4096]
-        if code and not message and self.spec.get("terminationMessagePolicy") == "FallbackToLogsOnError":
-            message = "".join(f"{text}\n" for _, text in container.run.log[-80:])[-2048:]
-        reason = reason or ("Error" if code else "Completed")
-        run = container.run
-        run.ended = Ending(code, reason, self.now_ms, message)
-        run.process, run.disk.files, run.probes, run.kill_ms, run.pinned = None, {}, {}, None, {}
+        own, run = self.own, self.run
+        if run.hook:
+            hooks.cut_short(self.container, run.hook)
+            self._after_hook()
+        message = message or self._termination_message(code)
+        run.ended = Ending(code, reason or ("Error" if code else "Completed"), self.now_ms, message)
+        run.process = run.hook = run.stop_by_ms = run.kill_ms = run.resources = None
+        run.disk.files, run.probes, run.pinned = {}, {}, {}
         if self.now_ms - run.started_ms > BACK_OFF_RESET_MS:
             own.back_off_ms = 0
-        own.restart_ms = self.now_ms + own.back_off_ms
         if not self.is_finished:
-            own.due_ms = self.now_ms + STEP_MS
+            own.waiting, own.due_ms = own.failure, self.now_ms + STEP_MS
         self.pods.rearm_probes(self.pod)
 
-
-def _doubled(back_off_ms: int) -> int:
-    return min(back_off_ms * 2 or FIRST_BACK_OFF_MS, LONGEST_BACK_OFF_MS)
+    def _termination_message(self, code: int) -> str:
+        run, written = self.run, b""
+        if run.process or run.disk.files:
+            written = self.container.read(self.spec["terminationMessagePath"]) or b""
+        if code and not written and self.spec["terminationMessagePolicy"] == "FallbackToLogsOnError":
+            return "".join(f"{line.text}\n" for line in run.log[-80:])[-2048:]
+        return written[-4096:].decode(errors="replace")

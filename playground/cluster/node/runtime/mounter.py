@@ -6,7 +6,8 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.runtime import volumes
 from playground.cluster.node.runtime.environment import ConfigError
 from playground.cluster.node.runtime.state import PodRecord, VolumeDisk, VolumePlace
-from playground.machinery.core.pod_spec import all_containers
+from playground.cluster.node.runtime.volume_plugins import mount_failure, set_up_failure
+from playground.machinery.core.pod_spec import with_ephemeral
 from playground.machinery.objects import Json, key_of
 from playground.machinery.records import Records
 
@@ -15,13 +16,13 @@ class Mounter(NamedTuple):
     api: InternalClient
     disks: Records[VolumeDisk]
 
-    def mount(self, pod: Json, state: PodRecord) -> bool:
+    def mount(self, pod: Json, state: PodRecord, *, refresh: bool = True) -> bool:
         """Whether every volume that a container mounts is there. One that cannot be updated stays as it was."""
-        containers = all_containers(pod["spec"])
+        containers = with_ephemeral(pod["spec"])
         used = {mount["name"] for container in containers for mount in container.get("volumeMounts", ())}
         wanted = [volume for volume in volumes.stored_volumes(pod) if volume["name"] in used]
         for volume in wanted:
-            if volume["name"] not in state.volumes or volumes.is_projection(volume):
+            if volume["name"] not in state.volumes or (refresh and volumes.is_projection(volume)):
                 self._set_up(pod, state, volume)
         needed = self._disks_of(state)
         self._release(key_of(pod), set(state.disks) - needed)
@@ -38,15 +39,20 @@ class Mounter(NamedTuple):
         return sorted({key, *(user for disk in lasting if disk in self.disks for user in self.disks[disk].users)})
 
     def _set_up(self, pod: Json, state: PodRecord, volume: Json) -> None:
+        if failure := mount_failure(self.api, self.disks, pod, volume):
+            self._warn(pod, failure)
+            return
         try:
             name, folder, files = volumes.set_up(self.api, pod, volume)
         except ConfigError as error:
-            message = f'MountVolume.SetUp failed for volume "{volume["name"]}" : {error}'
-            self.api.record_event(pod, "Warning", "FailedMount", message, "kubelet", host=pod["spec"]["nodeName"])
+            self._warn(pod, set_up_failure(volume["name"], error))
             return
         if key_of(pod) not in (users := self.disks.setdefault(name, VolumeDisk(files)).users):
             users.append(key_of(pod))
         state.volumes[volume["name"]] = VolumePlace(name, folder)
+
+    def _warn(self, pod: Json, message: str) -> None:
+        self.api.record_event(pod, "Warning", "FailedMount", message, "kubelet", host=pod["spec"]["nodeName"])
 
     def _disks_of(self, state: PodRecord) -> set[str]:
         pinned = (container.run.pinned for container in state.containers.values() if container.run)

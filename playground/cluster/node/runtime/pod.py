@@ -1,75 +1,121 @@
-"""The order in which a pod's containers run, and the phase that follows from them."""
+"""The order in which a pod's containers start and stop, and the phase that follows from them."""
 
+from playground.cluster.node.runtime import probes
 from playground.cluster.node.runtime.interface import Containers
-from playground.cluster.node.runtime.lifecycle import STEP_MS, Lifecycle
+from playground.cluster.node.runtime.lifecycle import STEP_MS, Lifecycle, ListName
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import PodRecord
-from playground.cluster.node.runtime.statuses import container_status
-from playground.machinery.clock import SECOND_MS, parse_timestamp
+from playground.cluster.node.runtime.statuses import container_status, final_status
 from playground.machinery.objects import Json
 
-DEADLINE_MESSAGE = "Pod was active on the node longer than the specified deadline"
+_FIELDS: tuple[ListName, ...] = ("initContainers", "containers", "ephemeralContainers")
 
 
 class PodContainers:
     def __init__(self, pods: RunningPods, pod: Json, state: PodRecord) -> None:
-        self._api, self._pod, self._state = pods.api, pod, state
-        self._init = [Lifecycle(pods, pod, spec, state, True) for spec in pod["spec"].get("initContainers", ())]
-        self._main = [Lifecycle(pods, pod, spec, state, False) for spec in pod["spec"]["containers"]]
+        self._pod, self._state, self._now_ms = pod, state, pods.now_ms
+        self._init, self._main, self._ephemeral = (
+            [Lifecycle(pods, pod, spec, state, field) for spec in pod["spec"].get(field, ())] for field in _FIELDS
+        )
+        self._all = [*self._init, *self._main, *self._ephemeral]
 
-    def sync(self, now_ms: int) -> Containers:
-        deadline_ms = deadline_of(self._pod)
-        if deadline_ms is not None and deadline_ms <= now_ms:
-            self._api.record_event(self._pod, "Normal", "DeadlineExceeded", DEADLINE_MESSAGE, "kubelet")
-            return self.stop()._replace(phase="Failed", reason="DeadlineExceeded", message=DEADLINE_MESSAGE)
-        next_step_ms = self._sync_in_order(now_ms)
-        phase = self._phase()
-        if phase in ("Succeeded", "Failed"):
+    def sync(self) -> Containers:
+        if self._state.failure:
             return self.stop()
-        times = [deadline_ms, next_step_ms, *(container.due_ms() for container in (*self._init, *self._main))]
-        return self._report(phase)._replace(next_change_ms=min(filter(None, times), default=None))
+        gate_ms = None if self._has_run_its_course() else self._sync_in_order()
+        if self._has_run_its_course():
+            # Only sidecars and ephemeral containers can still be running.
+            return self._report("Running") if self._stop_all(None) else self._final_report()
+        if self._is_held_up():
+            return self._last_report()
+        phase = "Running" if all(container.own.run for container in self._main) else "Pending"
+        return self._report(phase, gate_ms)
 
-    def stop(self) -> Containers:
-        """Sidecars go last, in reverse order."""
-        for container in (*self._main, *reversed(self._init)):
-            if container.is_running:
-                container.stop()
-            elif container.own.run:
-                container.own.waiting = None
-        return self._report("Succeeded" if all(container.exit_code == 0 for container in self._main) else "Failed")
+    def stop(self, grace_seconds: int | None = None) -> Containers:
+        """While the kubelet waits for the containers to end, it reports nothing of them but their readiness."""
+        was_running = any(container.is_running for container in self._all)
+        backing_off = [it.own for it in self._all if it.own.run and it.own.waiting]
+        for own in backing_off:
+            # Its status now shows its last run, and the kubelet has long since removed the one before.
+            own.waiting = own.previous = None
+        report = self._report(self._pod["status"]["phase"]) if backing_off else None
+        if not self._stop_all(grace_seconds):
+            if was_running or backing_off:
+                self._state.gate_ms = self._now_ms + STEP_MS
+            if self._state.gate_ms <= self._now_ms:
+                return self._final_report()
+        next_change_ms = self._next_change_ms(self._state.gate_ms if self._state.gate_ms > self._now_ms else None)
+        is_failing = self._state.failure is not None
+        return (report or self._last_report())._replace(next_change_ms=next_change_ms, is_failing=is_failing)
 
-    def _sync_in_order(self, now_ms: int) -> int | None:
+    def _sync_in_order(self) -> int | None:
         """Returns when the next init or main container may start, if it has to wait."""
         state = self._state
+        for container in self._ephemeral:
+            container.sync(may_start=not self._is_held_up())
         for index, container in enumerate((*self._init, *self._main)):
             passed = state.passed
             if min(index, len(self._init)) > passed:
                 break
-            if index >= passed and state.gate_ms > now_ms:
+            if index >= passed and state.gate_ms > self._now_ms:
                 return state.gate_ms
-            container.sync()
+            container.sync(may_start=not self._is_held_up())
             if (
                 container.is_init
                 and index == passed
                 and (container.has_started if container.is_sidecar else container.exit_code == 0)
             ):
-                state.passed, state.gate_ms = passed + 1, now_ms + STEP_MS
+                state.passed, state.gate_ms = passed + 1, self._now_ms + STEP_MS
         return None
 
-    def _phase(self) -> str:
-        if any(container.is_finished and container.exit_code for container in self._init):
-            return "Failed"
-        if not all(container.own.run for container in self._main):
-            return "Pending"
-        if not all(container.is_finished for container in self._main):
-            return "Running"
-        return "Failed" if any(container.exit_code for container in self._main) else "Succeeded"
+    def _stop_all(self, grace_seconds: int | None) -> bool:
+        """Whether any still runs. All `preStop` hooks begin at once, and sidecars are signalled last, in reverse."""
+        running = [it for it in (*self._ephemeral, *self._main, *reversed(self._init)) if it.is_running]
+        for container in running:
+            container.stop(grace_seconds=grace_seconds)
+        others_run = False
+        for container in running:
+            container.watch(may_signal=not (container.is_sidecar and others_run))
+            others_run |= container.is_running and not container.is_ephemeral
+        return any(container.is_running for container in running)
 
-    def _report(self, phase: str) -> Containers:
-        init, main = ([*map(container_status, containers)] for containers in (self._init, self._main))
-        return Containers(init, main, phase=phase, initialized=self._state.passed)
+    def _is_held_up(self) -> bool:
+        return any(container.holds_up_pod for container in self._all)
 
+    def _has_run_its_course(self) -> bool:
+        has_failed = any(container.is_finished and container.exit_code for container in self._init)
+        return has_failed or all(container.is_finished for container in self._main)
 
-def deadline_of(pod: Json) -> int | None:
-    seconds = pod["spec"].get("activeDeadlineSeconds")
-    return parse_timestamp(pod["status"]["startTime"]) + seconds * SECOND_MS if seconds else None
+    def _next_change_ms(self, gate_ms: int | None = None) -> int | None:
+        """A container that waits is not started in a pod that is held up or stopping, so its time has passed."""
+        times = (it.due_ms() for it in self._all if it.is_running or (it.due_ms() or 0) > self._now_ms)
+        return min(filter(None, (gate_ms, *times)), default=None)
+
+    def _report(self, phase: str, gate_ms: int | None = None) -> Containers:
+        init, main, ephemeral = ([*map(container_status, it)] for it in (self._init, self._main, self._ephemeral))
+        return Containers(init, main, self._next_change_ms(gate_ms), phase, self._state.passed, ephemeral=ephemeral)
+
+    def _last_report(self) -> Containers:
+        status, by_name = self._pod["status"], {it.spec["name"]: it for it in self._all}
+
+        def with_readiness(last: Json) -> Json:
+            life = by_name[last["name"]]
+            is_probed = "running" in last["state"] and life.is_running and "readinessProbe" in life.spec
+            return last | {"ready": probes.is_ready(life.container)} if is_probed else last
+
+        init, main, ephemeral = (
+            list(map(with_readiness, status.get(f"{field[:-1]}Statuses", ()))) for field in _FIELDS
+        )
+        return Containers(init, main, self._next_change_ms(), status["phase"], self._state.passed, ephemeral=ephemeral)
+
+    def _final_report(self) -> Containers:
+        for container in self._all:
+            container.own.due_ms = None
+            if container.own.run:
+                container.own.waiting = None
+        failure = self._state.failure
+        has_failed = failure or any(container.exit_code != 0 for container in self._main)
+        report = self._report("Failed" if has_failed else "Succeeded")
+        if self._state.passed == len(self._init):
+            report = report._replace(main=list(map(final_status, report.main)))
+        return report._replace(reason=failure.reason, message=failure.message) if failure else report

@@ -1,32 +1,28 @@
-"""Probes. One that passes rests until something in its pod changes."""
+"""When probes run, and what their results add up to. One that passes rests until something in its pod changes."""
 
-from playground.cluster.node.runtime import servers
+from playground.cluster.node.runtime import actions, servers
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.state import Probe
-from playground.host.network import HttpRequest
-from playground.host.processes.state import StartError
-from playground.machinery.clock import SECOND_MS
-from playground.machinery.objects import Json
+from playground.machinery.clock import SECOND_MS, parse_timestamp
 
 KINDS = ("startup", "liveness", "readiness")
 PATIENCE = 30
 """How often a probe is repeated while its result may change unannounced, or while it fails."""
 SLOW_PERIOD_MS = 300 * SECOND_MS
 """After that, a failure is reported as often as the event recorder would let it be."""
+_NOTICED_MS = SECOND_MS // 2
+"""How long after its start the kubelet sees a container run."""
 
 
 def arm(container: Container, now_ms: int) -> None:
     """Give each probe that should be active its next turn."""
-    probes = container.run.probes
+    run = container.run
+    if run.hook and run.hook.name == "postStart":
+        return
     for kind in KINDS[:1] if is_starting(container) else KINDS[1:]:
-        if spec := container.spec.get(f"{kind}Probe"):
-            first_ms = container.run.started_ms + max(spec.get("initialDelaySeconds", 0), 1) * SECOND_MS
-            if kind not in probes:
-                probes[kind] = Probe(ok=kind == "liveness", due_ms=max(first_ms, now_ms))
-            probe, period_ms = probes[kind], spec["periodSeconds"] * SECOND_MS
-            turn_ms = (
-                max(first_ms, now_ms + period_ms - (now_ms - first_ms) % period_ms) if now_ms >= first_ms else first_ms
-            )
+        if f"{kind}Probe" in container.spec and (kind == "readiness" or not run.is_stopping):
+            turn_ms = _next_turn_ms(container, kind, now_ms)
+            probe = run.probes.setdefault(kind, Probe(ok=kind == "liveness"))
             probe.turns, probe.due_ms = 0, min(turn_ms, probe.due_ms or turn_ms)
 
 
@@ -38,65 +34,39 @@ def is_ready(container: Container) -> bool:
     return not is_starting(container) and ("readinessProbe" not in container.spec or _is_ok(container, "readiness"))
 
 
-def take_turn(container: Container, kind: str, now_ms: int) -> tuple[str | None, bool]:
+def take_turn(container: Container, kind: str, now_ms: int) -> tuple[actions.Failure | None, bool]:
     """Probe, and return why it failed, if it did, and whether it has now failed often enough."""
     spec, probe = container.spec[f"{kind}Probe"], container.run.probes[kind]
-    failure = attempt(container, spec, now_ms)
-    passed = failure is None
-    probe.streak, probe.passed = probe.streak + 1 if probe.passed == passed else 1, passed
+    failure = actions.attempt(container, spec, now_ms)
+    passed, settled = failure is None, False
+    if not (failure and failure.is_error):
+        probe.streak, probe.passed = probe.streak + 1 if probe.passed == passed else 1, passed
+        if settled := probe.streak >= spec["successThreshold" if passed else "failureThreshold"]:
+            probe.ok = passed
     probe.turns += 1
-    settled = probe.streak >= spec["successThreshold" if passed else "failureThreshold"]
-    if settled:
-        probe.ok = passed
     probe.due_ms = now_ms + spec["periodSeconds"] * SECOND_MS
     if settled and passed and (kind == "startup" or not _may_change(container, probe, now_ms)):
         probe.due_ms = None
         if kind == "startup":
             arm(container, now_ms)
-    elif settled and not passed and probe.turns >= PATIENCE:
+    elif failure and (settled or failure.is_error) and probe.turns >= PATIENCE:
         probe.due_ms = max(probe.due_ms, now_ms + SLOW_PERIOD_MS)
     return failure, settled and not passed
 
 
-def attempt(container: Container, action: Json, now_ms: int) -> str | None:
-    """Carry out a probe's or a hook's action, and return why it failed."""
-    if "exec" in action:
-        return _execute(container, action["exec"].get("command", []), action.get("timeoutSeconds"), now_ms)
-    target = action.get("httpGet") or action.get("tcpSocket") or action.get("grpc")
-    if not target:
-        return None
-    named = {port.get("name"): port["containerPort"] for port in container.spec.get("ports", ())}
-    port, address = named.get(target["port"], target["port"]), container.pod["status"]["podIP"]
-    if isinstance(port, str):
-        return f'strconv.Atoi: parsing "{port}": invalid syntax'
-    found = servers.on_port(container.in_same_pod(), port)
-    refused = f"dial tcp {address}:{port}: connect: connection refused"
-    if "httpGet" not in action:
-        return None if found else refused
-    path = "/" + target.get("path", "").removeprefix("/")
-    get = f'Get "{target.get("scheme", "HTTP").lower()}://{address}:{port}{path}": '
-    if not found or servers.protocol_of(*found) != "http":
-        return get + ("EOF" if found else refused)
-    request = HttpRequest(
-        path, host=f"{address}:{port}", client=container.pod["status"]["hostIP"], agent="kube-probe/1.34"
-    )
-    status = servers.answer(*found, request, now_ms).status
-    return None if 200 <= status < 400 else f"HTTP probe failed with statuscode: {status}"
+def _next_turn_ms(container: Container, kind: str, now_ms: int) -> int:
+    """Turns are a period apart from the pod's start, and those within the initial delay are skipped.
 
-
-def _execute(container: Container, argv: list[str], timeout_seconds: int | None, now_ms: int) -> str | None:
-    """A hook has no timeout, and is taken to succeed if it still runs after a minute."""
-    try:
-        process = container.spawn(argv)
-    except StartError as error:
-        return f"OCI runtime exec failed: exec failed: unable to start container process: {error}: unknown"
-    time_ms, deadline_ms, text = now_ms, now_ms + (timeout_seconds or 60) * SECOND_MS, ""
-    while time_ms < deadline_ms:
-        text += "".join(output.text for output in container.around.execute(container, process, time_ms))
-        if process.exit is not None:
-            return text[:1024] if process.exit else None
-        time_ms = process.wake_ms or deadline_ms
-    return f'command timed out: "{" ".join(argv)}" timed out after {timeout_seconds}s' if timeout_seconds else None
+    A container that is not ready is probed as soon as it is seen to have started, and the count begins again there.
+    """
+    spec, run = container.spec[f"{kind}Probe"], container.run
+    period_ms, noticed_ms = spec["periodSeconds"] * SECOND_MS, run.started_ms + _NOTICED_MS
+    earliest_ms = max(noticed_ms, run.started_ms + spec.get("initialDelaySeconds", 0) * SECOND_MS)
+    if kind == "readiness" and kind not in run.probes and earliest_ms <= now_ms:
+        return now_ms
+    origin_ms = noticed_ms if kind == "readiness" else parse_timestamp(container.pod["status"]["startTime"])
+    earliest_ms = max(earliest_ms, now_ms + 1)
+    return int(earliest_ms + (origin_ms - earliest_ms) % period_ms)
 
 
 def _is_ok(container: Container, kind: str) -> bool:

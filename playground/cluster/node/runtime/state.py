@@ -6,9 +6,13 @@ from typing import NamedTuple, Self
 
 from playground.host.host import Disk
 from playground.host.processes.state import Process
+from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json
 from playground.machinery.records import Records
 from playground.machinery.responses import LogLine
+
+FIRST_BACK_OFF_MS = 10 * SECOND_MS
+LONGEST_BACK_OFF_MS = 300 * SECOND_MS
 
 
 class VolumePlace(NamedTuple):
@@ -58,6 +62,18 @@ class Ending:
 
 
 @dataclass(slots=True)
+class Hook:
+    """A `postStart` or `preStop` under way."""
+
+    name: str
+    process: Process | None = None
+    until_ms: int = 0
+    """Of one that only sleeps."""
+    output: str = ""
+    failure: str = ""
+
+
+@dataclass(slots=True)
 class ContainerRun:
     """A container from one start to its end."""
 
@@ -78,11 +94,20 @@ class ContainerRun:
     rolls: int = 0
     exit: int | None = None
     """Set from outside its process, for the kubelet to find."""
+    hook: Hook | None = None
+    stop_by_ms: int | None = None
+    """The end of its grace period, until it has had its stop signal."""
     kill_ms: int | None = None
-    unhealthy: bool = False
+    """Set with that signal."""
+    resources: Json | None = None
+    """What it still runs with, after a resize that needs a restart."""
     replaced: bool = False
     """It is started again whatever the restart policy."""
     ended: Ending | None = None
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.stop_by_ms is not None or self.kill_ms is not None
 
 
 @dataclass(slots=True)
@@ -91,10 +116,18 @@ class WaitingReason:
     message: str
 
 
+def doubled(back_off_ms: int, first_ms: int = FIRST_BACK_OFF_MS, longest_ms: int = LONGEST_BACK_OFF_MS) -> int:
+    return min(back_off_ms * 2 or first_ms, longest_ms)
+
+
 @dataclass(slots=True)
-class PullBackOff:
+class BackOff:
     back_off_ms: int = 0
     again_ms: int = 0
+
+    def lengthen(self, now_ms: int, first_ms: int = FIRST_BACK_OFF_MS, longest_ms: int = LONGEST_BACK_OFF_MS) -> None:
+        self.back_off_ms = doubled(self.back_off_ms, first_ms, longest_ms)
+        self.again_ms = now_ms + self.back_off_ms
 
 
 @dataclass(slots=True)
@@ -105,9 +138,12 @@ class ContainerState:
     previous: ContainerRun | None = None
     restarts: int = 0
     waiting: WaitingReason | None = None
-    pull: PullBackOff = field(default_factory=PullBackOff)
+    """What its status shows."""
+    failure: WaitingReason | None = None
+    """Of the last attempt to start it, which its status shows from the next attempt on."""
+    failed_attempts: int = 0
+    pull: BackOff = field(default_factory=BackOff)
     back_off_ms: int = 0
-    restart_ms: int = 0
     due_ms: int | None = None
     """While it does not run, when to look again."""
 
@@ -128,6 +164,12 @@ class PodRecord:
     passed: int = 0
     """How many init containers have let the next one start, which it does at `gate_ms`."""
     gate_ms: int = 0
+    """Also when the kubelet will have seen that the last container of a stopping pod has ended."""
+    mounts: BackOff = field(default_factory=BackOff)
+    failure: WaitingReason | None = None
+    """Why the kubelet stops the pod, and reports it as Failed."""
+    allocated: dict[str, Json] = field(default_factory=dict)
+    """By container, the resources that it keeps until a resize is granted."""
 
     def live_runs(self) -> Iterator[tuple[str, ContainerRun]]:
         """By the names of the running containers."""

@@ -3,6 +3,8 @@
 import base64
 import hashlib
 import json
+import re
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,9 +13,10 @@ from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.cluster.node.runtime.state import ContainerRun, VolumePlace
-from playground.host.tree import Tree, clean, file_entry, with_folders
+from playground.host.tree import FOLDER, Entry, Tree, clean, file_entry, with_folders
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, volume_behind
 from playground.machinery.core.well_known import TOKEN_VOLUME_PREFIX
+from playground.machinery.errors import aggregate
 from playground.machinery.objects import Json, annotations_of, dig, namespace_of, uid_of
 
 PROJECTED = "projected:"
@@ -21,6 +24,8 @@ PROJECTED = "projected:"
 LASTING = "lasting:"
 """Begins the name of a disk that outlives its pods."""
 _PROJECTIONS = ("configMap", "secret", "downwardAPI", "projected")
+_IN_MEMORY = {"": Entry("directory", 0o1777)}
+"""The folder of a volume that is a tmpfs."""
 _KINDS = {"configMap": "ConfigMap", "secret": "Secret"}
 
 
@@ -54,10 +59,7 @@ def set_up(api: Reader, pod: Json, volume: Json) -> tuple[str, str, Tree]:
         files = _project(api, pod, volume)
         return PROJECTED + hashlib.sha256(repr(files).encode()).hexdigest()[:20], "", files
     source = volume
-    if name := claim_name(pod, volume):
-        bound = volume_behind(api.store, pod, volume)
-        if not bound:
-            raise ConfigError(f"error processing PVC {namespace_of(pod)}/{name}: PVC is not bound")
+    if claim_name(pod, volume) and (bound := volume_behind(api.store, pod, volume)):
         source = bound["spec"]
         if PROVISIONED_BY in annotations_of(bound) or not {"hostPath", "local"} & source.keys():
             return LASTING + uid_of(bound), "", {}
@@ -82,7 +84,17 @@ def mounts_of(pod: Json, container: Json, volumes: dict[str, VolumePlace], run: 
 def token_files(api: Reader, pod: Json) -> Tree:
     authority = dig(api.find("ConfigMap", namespace_of(pod), "kube-root-ca.crt"), "data", "ca.crt", default="")
     contents = {"/ca.crt": authority.encode(), "/namespace": namespace_of(pod).encode(), "/token": _token(pod)}
-    return {path: file_entry(content) for path, content in contents.items()}
+    return _IN_MEMORY | {path: file_entry(content) for path, content in contents.items()}
+
+
+def behind_links(files: Tree, pod: Json, disk: str) -> Tree:
+    """A projected disk as the kubelet lays it out, so that an update is one new link: `key -> ..data/key`."""
+    moment = re.sub(r"\D", "_", pod["status"]["startTime"].removesuffix("Z"))
+    version = f"..{moment}.{zlib.crc32(f'{uid_of(pod)}{disk}'.encode())}"
+    links = {path: f"..data{path}" for path in files if path.count("/") == 1} | {"/..data": version}
+    tree = {f"/{version}{path}": entry for path, entry in files.items()} | {f"/{version}": FOLDER}
+    tree |= {path: Entry("symlink", 0o777, target.encode()) for path, target in links.items()}
+    return dict(sorted((tree | {path: entry for path, entry in files.items() if not path}).items()))
 
 
 def _token(pod: Json) -> bytes:
@@ -94,11 +106,16 @@ def _token(pod: Json) -> bytes:
 
 def _project(api: Reader, pod: Json, volume: Json) -> Tree:
     mode = next(volume[field] for field in _PROJECTIONS if field in volume).get("defaultMode", 0o644)
-    files = {}
+    files, errors = {}, []
     for source in dig(volume, "projected", "sources", default=[volume] * ("projected" not in volume)):
-        for item, content in _items(api, pod, source):
-            files[clean(item["path"])] = file_entry(content, item.get("mode", mode))
-    return with_folders(files)
+        try:
+            for item, content in _items(api, pod, source):
+                files[clean(item["path"])] = file_entry(content, item.get("mode", mode))
+        except ConfigError as error:
+            errors.append(str(error))
+    if errors:
+        raise ConfigError(aggregate(errors))
+    return with_folders(files if "configMap" in volume else _IN_MEMORY | files)
 
 
 def _items(api: Reader, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:

@@ -1,6 +1,7 @@
 from playground.cluster.scheduler.plugin import Filter, Plugin, Rejection
-from playground.cluster.scheduler.pod_info import HostPort, PodInfo
+from playground.cluster.scheduler.pod_info import PodInfo
 from playground.cluster.scheduler.snapshot import NodeInfo, Snapshot
+from playground.machinery.core.host_ports import HostPort
 
 PORTS_TAKEN = "node(s) didn't have free ports for the requested pod ports"
 

@@ -11,6 +11,9 @@ _KEPT_EVEN_IF_EMPTY = ("exit", "exit_code", "index", "script", "on_exit")
 
 def migrate(cluster: Data) -> None:
     runtime = cluster["memory"]["kubelet"].pop("runtime", None)
+    for obj in cluster["objects"] if runtime else ():
+        if obj["kind"] == "Pod":
+            _report_resources(obj)
     cluster["containers"] = runtime and {
         "images": runtime["images"],
         "pods": {key: _pod(pod) for key, pod in runtime["pods"].items()},
@@ -18,6 +21,15 @@ def migrate(cluster: Data) -> None:
         "watchers": {topic: list(keys) for topic, keys in runtime["watchers"].items()},
         "pulled": {node: list(images) for node, images in runtime["pulled"].items() if images},
     }
+
+
+def _report_resources(pod: Data) -> None:
+    """A running pod whose statuses have no `resources` cannot be resized."""
+    for specs, statuses in ("initContainers", "initContainerStatuses"), ("containers", "containerStatuses"):
+        resources = {container["name"]: container["resources"] for container in pod["spec"].get(specs, ())}
+        for status in pod["status"].get(statuses, ()):
+            if "containerID" in status and status["name"] in resources:
+                status["resources"] = resources[status["name"]]
 
 
 def migrate_process(process: Data) -> Data:
@@ -37,11 +49,15 @@ def _pod(pod: Data) -> Data:
 
 def _container(container: Data) -> Data:
     runs = {name: _run(container[name]) for name in ("run", "previous") if name in container}
-    return _sparse(container | runs | {"pull": _sparse(container.get("pull", {}))})
+    failure = container.get("waiting")
+    changed: Data = {"pull": _sparse(container.get("pull", {})), "restart_ms": None}
+    changed |= {"failure": failure, "failed_attempts": failure and 1}
+    return _sparse(container | runs | changed)
 
 
 def _run(run: Data) -> Data:
-    new = {name: value for name, value in run.items() if name != "files"} | {
+    new = {name: value for name, value in run.items() if name not in ("files", "unhealthy")} | {
+        "replaced": run.get("replaced") or run.get("unhealthy"),
         "disk": _disk({"files": run.get("files", {}), "users": ()}),
         "servers": [_sparse(server, "ports") for server in run.get("servers", ())],
         "probes": {kind: _sparse(probe, "passed") for kind, probe in run.get("probes", {}).items()},

@@ -45,9 +45,9 @@ def test_the_environment_comes_from_every_source(world):
 )
 def test_a_pod_waits_for_what_is_missing(world, container, spec, status, event):
     world.run(image="nginx", container=container, spec=spec, seconds=30)
-    assert (world.status(), world.events()[-1], world.cluster.next_due_ms()) == (status, event, None)
+    assert (world.status(), event in world.events()) == (status, True)
     configure(world)
-    world.wait(1.1)
+    world.wait(12)
     assert world.status() == "Running"
 
 
@@ -73,6 +73,7 @@ def test_an_update_reaches_a_volume_after_a_while_but_never_a_sub_path_or_the_en
     assert world.log() == ["red red red", "red red red", "blue red red"]
     assert world.exec("echo x > /etc/v/color; echo x > /etc/one").count("Read-only file system") == 2
     world.delete()
+    world.wait(30)
     assert not world.cluster.kubelet.dump_containers()["disks"]
 
 
@@ -99,14 +100,15 @@ def test_an_empty_dir_outlives_a_container_and_its_own_files_do_not(world):
 @pytest.mark.parametrize("source", ["hostPath: {path: /data}", "persistentVolumeClaim: {claimName: data}"])
 def test_lasting_storage_outlives_a_pod(world, source):
     size = {"accessModes": ["ReadWriteOnce"], "storageClassName": "manual"}
-    volume = {"capacity": {"storage": "1Gi"}, "nfs": {"server": "files", "path": "/"}}
+    volume = {"capacity": {"storage": "1Gi"}, "hostPath": {"path": "/volume"}}
     world.create("PersistentVolume", "data", spec=size | volume)
     world.create("PersistentVolumeClaim", "data", spec=size | {"resources": {"requests": {"storage": "1Gi"}}})
     spec = f"{{nodeName: node01, volumes: [{{name: v, {source}}}]}}"
     world.run("while true; do date +%T > /etc/v/f; sleep 10; done", container=MOUNTED, spec=spec, seconds=45)
     world.delete()
+    world.wait(30)
     world.run("cat /etc/v/f", container=MOUNTED, spec=spec)
-    assert world.log() == ["00:00:41"]
+    assert world.log() == ["00:01:11"]
 
 
 def test_nginx_reads_a_mounted_configuration(world):

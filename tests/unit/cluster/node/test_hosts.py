@@ -100,4 +100,5 @@ def test_a_lazy_loop_is_known_while_it_runs_and_after_a_copy(world):
     assert world.cluster.containers.has_lazy_loops()
     assert world.cluster.copy().containers.has_lazy_loops()
     world.delete()
+    world.wait(30)
     assert not world.cluster.containers.has_lazy_loops()

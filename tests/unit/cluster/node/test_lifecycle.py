@@ -50,7 +50,7 @@ def test_a_start_and_a_deletion_leave_events_and_no_state(world):
 def test_a_failed_pull_backs_off_and_a_new_image_mends_it(world):
     world.run(image="ngnix")
     seen = world.timeline(1000, world.status)
-    assert [second for second, status in seen if status == "ErrImagePull"] == [0, 10, 30, 70, 150, 310, 610, 910]
+    assert [second for second, status in seen if status == "ErrImagePull"] == [0, 25, 49, 97, 181, 341, 641, 941]
     assert seen[-1][1] == "ImagePullBackOff"
     assert 'BackOff: Back-off pulling image "ngnix"' in world.events()
     world.patch("Pod", "p", "spec: {containers: [{name: c, image: nginx}]}")
@@ -61,11 +61,11 @@ def test_a_failed_pull_backs_off_and_a_new_image_mends_it(world):
 def test_a_crash_restarts_at_once_and_then_backs_off_up_to_five_minutes(world):
     world.run("date +%T; exit 1")
     seen = world.timeline(1000, lambda: world.container()["restartCount"])
-    assert [second for second, _ in seen] == [0, 1, 11, 31, 71, 151, 311, 611, 911]
+    assert [second for second, _ in seen] == [0, 1, 14, 39, 88, 173, 333, 633, 933]
     assert (world.status(), world.pod()["status"]["phase"]) == ("CrashLoopBackOff", "Running")
     assert world.container()["state"]["waiting"]["message"].startswith("back-off 5m0s restarting failed container=c")
     assert world.container()["lastState"]["terminated"]["exitCode"] == 1
-    assert world.log() == world.log(previous=True) == ["00:15:12"]
+    assert world.log() == world.log(previous=True) == ["00:15:34"]
 
 
 def test_ten_good_minutes_reset_the_back_off(world):
@@ -103,9 +103,10 @@ def test_mysql_says_why_it_fails_and_runs_with_a_password(world):
 
 def test_a_command_that_does_not_exist_is_a_start_error(world):
     world.run(container="command: [bash]")
-    ended = world.container()["state"]["terminated"]
+    ended = world.container()["lastState"]["terminated"]
+    assert world.status() == "RunContainerError"
     assert (ended["reason"], ended["exitCode"]) == ("StartError", 128)
-    assert ended["message"].endswith('exec: "bash": executable file not found in $PATH')
+    assert ended["message"].endswith('exec: "bash": executable file not found in $PATH: unknown')
 
 
 @pytest.mark.parametrize("command", ["[python, app.py]", "[sh, -c, 'echo a && python app.py']"])
@@ -155,7 +156,7 @@ def test_a_sidecar_starts_first_and_ends_with_the_pod(world):
 def test_a_failing_liveness_probe_restarts_the_container_after_its_grace_period(world):
     probe = "livenessProbe: {exec: {command: [cat, /tmp/healthy]}, initialDelaySeconds: 5, periodSeconds: 5}"
     world.run("touch /tmp/healthy; sleep 30; rm -f /tmp/healthy; sleep 600", container=probe)
-    assert world.timeline(80, lambda: world.container()["restartCount"]) == [(0, 0), (76, 1)]
+    assert world.timeline(80, lambda: world.container()["restartCount"]) == [(0, 0), (74, 1)]
     assert world.container()["lastState"]["terminated"]["exitCode"] == 137
     assert "Killing: Container c failed liveness probe, will be restarted" in world.events()
 
@@ -165,7 +166,7 @@ def test_an_http_liveness_probe_sees_a_server_turn_bad(world):
     world.run(
         image="registry.k8s.io/e2e-test-images/agnhost:2.40", container=f"{{args: [liveness], livenessProbe: {probe}}}"
     )
-    assert world.timeline(25, lambda: world.container()["restartCount"]) == [(0, 0), (19, 1)]
+    assert world.timeline(25, lambda: world.container()["restartCount"]) == [(0, 0), (17, 1)]
     assert "Unhealthy: Liveness probe failed: HTTP probe failed with statuscode: 500" in world.events()
 
 
@@ -173,7 +174,7 @@ def test_a_passing_probe_has_no_timer_and_still_sees_a_change(world):
     world.run(image="nginx", container="readinessProbe: {httpGet: {port: 80}}", seconds=3)
     assert (has_condition(world.pod(), "Ready"), world.cluster.next_due_ms()) == (True, None)
     world.exec("rm /usr/share/nginx/html/index.html")
-    assert world.timeline(4000, lambda: has_condition(world.pod(), "Ready")) == [(0, True), (29, False)]
+    assert world.timeline(4000, lambda: has_condition(world.pod(), "Ready")) == [(0, True), (28, False)]
     world.exec("echo hi > /usr/share/nginx/html/index.html")
     world.wait(11)
     assert (has_condition(world.pod(), "Ready"), world.container()["restartCount"]) == (True, 0)
@@ -184,13 +185,13 @@ def test_a_startup_probe_holds_the_other_probes_back(world):
     world.run("sleep 55; nginx -g 'daemon off;'", image="nginx", container=probes)
     assert world.timeline(600, lambda: (world.container()["started"], world.container()["restartCount"])) == [
         (0, (False, 0)),
-        (61, (True, 0)),
+        (59, (True, 0)),
     ]
 
 
 def test_a_pod_fails_at_its_deadline(world):
     world.run(image="nginx", spec="activeDeadlineSeconds: 30")
-    assert world.timeline(60, world.status)[-1][0] == 29
+    assert world.timeline(60, world.status)[-1][0] == 30
     assert (world.pod()["status"]["phase"], world.pod()["status"]["reason"]) == ("Failed", "DeadlineExceeded")
 
 
@@ -210,7 +211,7 @@ def test_a_new_image_restarts_the_container(world):
         ("nginx", "imagePullPolicy: Never", "ErrImageNeverPull"),
         ("nginx", "command: [nginx]", "Completed"),
         ("nginx", "resources: {limits: {memory: 1Mi}}", "OOMKilled"),
-        ("nginx", "lifecycle: {postStart: {exec: {command: ['false']}}}", "Completed"),
+        ("nginx", "lifecycle: {postStart: {exec: {command: ['false']}}}", "PostStartHookError"),
     ],
 )
 def test_a_container_setting_decides_whether_it_runs(world, image, container, status):
@@ -261,4 +262,5 @@ def test_a_deleted_pod_that_a_finalizer_keeps_shows_how_it_ended(world):
     world.run("sleep 100")
     world.patch("Pod", "p", "metadata: {finalizers: [example.com/keep]}")
     world.delete()
+    world.wait(30)
     assert (world.pod()["status"]["phase"], world.container()["state"]["terminated"]["exitCode"]) == ("Failed", 137)

@@ -86,8 +86,8 @@ def _dice(call: KubectlCall) -> Dice:
 
 
 def _container_name(call: KubectlCall, pod: Json) -> str:
-    if name := call.flags["container"]:
-        return str(name)
+    if chosen := call.flags["container"]:
+        return str(chosen)
     dice = _dice(call)
     while (name := f"debugger-{dice.suffix()}") in containers_of(pod):
         pass

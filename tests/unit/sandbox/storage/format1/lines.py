@@ -38,9 +38,12 @@ BUSY = [
     "kubectl create configmap settings --from-literal=colour=blue",
     WORKLOADS,
     "kubectl create deployment web --image=nginx --replicas=2; kubectl expose deployment web --port=80",
-    "kubectl run crasher --image=busybox -- sh -c 'echo about to fail; exit 3'",
+    'kubectl run crasher --image=busybox --overrides=\'{"spec":{"nodeName":"node02"}}\' '
+    "-- sh -c 'echo about to fail; exit 3'",
     "kubectl create cronjob minutely --image=busybox --schedule='* * * * *' -- echo hello",
-    "sleep 20; node stop node02; sleep 70",
+    # A tie between nodes would be broken by dice, which each version has rolled a different number of times.
+    "kubectl patch cronjob minutely -p 'spec: {jobTemplate: {spec: {template: {spec: {nodeName: node01}}}}}'",
+    "sleep 30; node stop node02; sleep 60",
     r"""kubectl exec writer -- sh -c 'echo own > /tmp/own; echo shared > /host/note; printf "\001\377" > /data/raw'""",
     r"mkdir work; echo 学習者 > work/note; printf '\x00\x01\xff' > work/raw; ln -s note work/link; chmod 700 work/raw",
     "greeting=hello; export COLOUR=green; list=(a b); alias pods='kubectl get pods'; twice() { echo $1 $1; }; cd work",

@@ -34,6 +34,11 @@ def do(sandbox, action):
     return outcome.stdout + outcome.stderr
 
 
+def without_chance(text):
+    """Generated names differ, and version 0.1 restarted a crashed container some seconds early."""
+    return re.sub(r"(?<=minutely-\d{8}-)\w{5}|(?<=\()\w+(?= ago\))", "", text)
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_migrated_data_has_the_shape_of_a_fresh_sandbox(scene):
     """If this fails, the state has changed: extend `playground/sandbox/storage/format1/`."""
@@ -62,7 +67,7 @@ def test_loading_adds_nothing_to_what_the_migration_gave(scene):
 def test_an_old_sandbox_runs_on_as_a_fresh_one(line):
     old, fresh = Sandbox.load(stored("idle")), play("idle")
     for later in ("", "sleep 65; "):
-        assert do(old, later + line) == do(fresh, later + line) != ""
+        assert without_chance(do(old, later + line)) == without_chance(do(fresh, later + line)) != ""
 
 
 @pytest.mark.parametrize(
