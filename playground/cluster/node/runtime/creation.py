@@ -1,14 +1,17 @@
 """What the kubelet, containerd and runc check between the pull of an image and the start of its command."""
 
+import hashlib
 import re
+from typing import NoReturn
 
+from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.images.contents import files_of
-from playground.cluster.node.runtime import environment, host_paths
+from playground.cluster.node.runtime import environment, host_paths, volumes
 from playground.cluster.node.runtime.container import Container, security
 from playground.cluster.node.runtime.refusals import Refusal, full_name
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.host.processes.state import StartError
-from playground.host.tree import clean
+from playground.host.tree import FOLDER, clean
 from playground.machinery.objects import Json, dig, uid_of
 
 _SECCOMP_PROFILES = "/var/lib/kubelet/seccomp"
@@ -27,18 +30,39 @@ def configure(pods: RunningPods, pod: Json, spec: Json) -> dict[str, str]:
     return env
 
 
+def sandbox_failure(api: Reader, pod: Json) -> str:
+    """The nodes' containerd has one runtime, runc."""
+    name = pod["spec"].get("runtimeClassName")
+    if not name or (handler := dig(api.find("RuntimeClass", "", name), "handler")) == "runc":
+        return ""
+    why = f'rpc error: code = Unknown desc = failed to get sandbox runtime: no runtime for "{handler}" is configured'
+    return "Failed to create pod sandbox: " + (why if handler else f'runtimeclass.node.k8s.io "{name}" not found')
+
+
 def check_mounts(container: Container) -> None:
     """A file cannot be mounted on a folder, nor a folder on a file. Raises `StartError`."""
+    if not volumes.stored_volumes(container.pod):
+        return
+    projected = [it.path for it in container.volume_mounts if it.disk.startswith(volumes.PROJECTED) and not it.sub_path]
     for index, declared in enumerate(container.spec.get("volumeMounts", ())):
         path = clean(declared["mountPath"])
-        if not (covered := files_of(container.image).get(path)) or covered.file_type == "symlink":
-            continue
-        shown = next(mount for mount in container.mounts if mount.path == path).files().get("")
-        if (shown.file_type if shown else "directory") != covered.file_type:
-            source = _source(container, declared, index)
-            what = f'error mounting "{source}" to rootfs at "{path}"'
-            where = f"mount {source}:{path} (via /proc/self/fd/6), flags: 0x5001"
-            raise StartError(f"error during container init: {what}: {where}: not a directory")
+        # Inside a projected volume, the kubelet makes a folder for every other mount.
+        is_nested = any(path.startswith(f"{outer}/") for outer in projected)
+        covered = FOLDER if is_nested else files_of(container.image).get(path)
+        if covered and covered.file_type != "symlink":
+            shown = next(mount for mount in container.mounts if mount.path == path).entry(path) or FOLDER
+            if shown.file_type != covered.file_type:
+                source = _source(container, declared, index)
+                _refuse(source, path, f"mount {source}:{path} (via /proc/self/fd/6), flags: 0x5001: not a directory")
+    if "/etc" in projected:
+        identity = hashlib.sha256(str(container.seed(0)).encode()).hexdigest()
+        root = f"/run/containerd/io.containerd.runtime.v2.task/k8s.io/{identity}/rootfs"
+        source = f"/var/lib/kubelet/pods/{uid_of(container.pod)}/etc-hosts"
+        _refuse(source, "/etc/hosts", f"open {root}/etc/hosts: read-only file system")
+
+
+def _refuse(source: str, path: str, why: str) -> NoReturn:
+    raise StartError(f'error during container init: error mounting "{source}" to rootfs at "{path}": {why}')
 
 
 def _source(container: Container, mount: Json, index: int) -> str:

@@ -171,9 +171,10 @@ class Lifecycle:
     def _stop_if_changed(self) -> None:
         run, name = self.run, self.spec["name"]
         if not run.is_stopping and not run.hook and (run.image != self.spec["image"] or run.resources):
-            why = "resize requires restart" if run.resources else "definition changed, will be restarted"
+            changed = f"Container {name} definition changed, will be restarted"
+            changed = f"Init container {name} definition changed" if self.is_init else changed
             run.replaced = True
-            self.stop(f"Container {name} {why}")
+            self.stop(f"Container {name} resize requires restart" if run.resources else changed)
 
     def _after_hook(self) -> None:
         hook, self.run.hook = self.run.hook, None
@@ -198,12 +199,22 @@ class Lifecycle:
             outcome = "errored and resulted in unknown state" if failure.is_error else "failed"
             self.event("Warning", "Unhealthy", f"{kind.capitalize()} probe {outcome}: {failure.message}")
         if has_failed and kind != "readiness":
-            self.run.replaced = self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar
-            subject = "Init container" if self.is_sidecar else "Container"
-            sequel = ", will be restarted" if self.run.replaced and not self.is_sidecar else ""
-            message = f"{subject} {self.spec['name']} failed {kind} probe{sequel}"
-            self.stop(message, spec.get("terminationGracePeriodSeconds"))
+            self._stop_unhealthy(kind)
             self.watch()
+
+    def _stop_unhealthy(self, kind: str) -> None:
+        """If that leaves the pod nothing to run, it is the pod that the kubelet stops."""
+        name, grace_seconds = self.spec["name"], self.spec[f"{kind}Probe"].get("terminationGracePeriodSeconds")
+        self.run.replaced = self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar
+        others = {container["name"] for container in self.pod["spec"]["containers"]} - {name}
+        if self.is_sidecar:
+            self.stop(f"Init container {name} failed {kind} probe", grace_seconds)
+        elif self.run.replaced:
+            self.stop(f"Container {name} failed {kind} probe, will be restarted", grace_seconds)
+        elif others & dict(self.state.live_runs()).keys():
+            self.stop(f"Container {name} failed {kind} probe", grace_seconds)
+        else:
+            self.stop()
 
     def _notice_image(self) -> None:
         """Back-offs are kept for each image, so a new one starts afresh."""
