@@ -28,7 +28,7 @@ def verb(failure: FailedCommand) -> Iterator[Message]:
     found = failure.found
     is_root = found.command is dispatch.ROOT
     known = VERBS if is_root else [name for each in found.command.subcommands for name in (each.name, *each.aliases)]
-    if not known or (index := dispatch.first_argument(found)) is None:
+    if not known or (index := dispatch.first_argument(found.words, found.flags)) is None:
         return
     typed = found.words[index]
     if is_root and index == 0 and typed in _types(failure):
