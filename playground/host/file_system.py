@@ -57,6 +57,8 @@ class FileSystem:
         """The entry without a file's content. bashkit says what is there, as its own programs change files too."""
         if not path:
             return FOLDER
+        if self._opened and path.startswith(("/dev/fd/", "/dev/stdin")):  # Pipes, as for `<(…)`.
+            return Entry("file", 0o666) if path == "/dev/stdin" or self._opened.exists(path) else None
         known = self._recorded(path)
         if self._opened is None and (known or not (path in BUILT_IN_PATHS or path.startswith("/proc/"))):
             return known

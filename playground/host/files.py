@@ -2,6 +2,7 @@
 
 import errno
 import posixpath
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from playground.host.accounts import Accounts
 from playground.host.bash import joiners
 from playground.host.file_system import FileSystem
 from playground.host.permissions import Access, allows, controls, failure, new_entry, real_path
+from playground.host.raw import for_bashkit
 from playground.host.tree import FOLDER, Entry
 
 USUAL_UMASK = 0o022
@@ -115,6 +117,7 @@ class Files:
 
     def write(self, path: str, content: bytes, *, makes_folders: bool = True) -> None:
         if self.absolute(path).startswith(_STREAMS):
+            self.append(path, content)
             return
         if makes_folders and not self.exists(folder := posixpath.dirname(self.absolute(path))):
             with _as_os_error(path):
@@ -124,7 +127,10 @@ class Files:
             self.fs.put(real, entry._replace(content=content))
 
     def append(self, path: str, content: bytes) -> None:
-        if not self.absolute(path).startswith(_STREAMS):
+        if re.fullmatch(r"/dev/fd/\d\d+", path):  # The pipe of a `>(…)`.
+            with _as_os_error(path):
+                self.fs.open().append_file(path, for_bashkit(content))
+        elif not self.absolute(path).startswith(_STREAMS):
             real, entry, is_new = self._for_writing(path)
             with _as_os_error(path):
                 self.fs.put(real, entry._replace(content=(b"" if is_new else self.fs.read(real)) + content))
