@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from playground.machinery.decoding import DecodingError, normalize
 from playground.machinery.go.golang import quote
 from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value
 from playground.machinery.objects import Json
@@ -9,6 +10,7 @@ from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.commands.debug.profiles import PROFILES
 from playground.programs.kubectl.commands.run import IMAGE_REFERENCE, PULL_POLICIES
 from playground.programs.kubectl.errors import KubectlError, file_error
+from playground.programs.kubectl.selecting.resource_types import schema_for
 
 _LEGACY = (
     "--profile=legacy is deprecated and will be removed in the future. "
@@ -94,11 +96,10 @@ def _custom(call: KubectlCall) -> Json:
     if not (path := call.flags["custom"]):
         return {}
     try:
-        custom = load_value(call.context.files.read(path).decode(errors="replace"), call.context.limits) or {}
+        text = call.context.files.read(path).decode(errors="replace")
+        spec = schema_for(call.discovery, {"apiVersion": "v1", "kind": "Pod"}).fields["spec"].type
+        return normalize(spec.fields["containers"].type.item, load_value(text, call.context.limits) or {})
     except OSError as error:
         raise file_error("must pass a container spec json file for custom profile: open", path, error) from None
-    except ManifestSyntaxError as error:
+    except (ManifestSyntaxError, DecodingError) as error:
         raise KubectlError(f"{path} does not contain a valid container spec: {error}") from None
-    if not isinstance(custom, dict):
-        raise KubectlError(f"{path} does not contain a valid container spec: it is not a mapping")
-    return custom
