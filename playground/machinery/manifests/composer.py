@@ -11,7 +11,7 @@ import yaml
 
 from playground.limits import Limits
 from playground.machinery.go.json_syntax import plain_number
-from playground.machinery.manifests.errors import ManifestSyntaxError, too_deep
+from playground.machinery.manifests.errors import ManifestSyntaxError, RepeatedKey, too_deep
 from playground.machinery.manifests.scalars import Scalar, resolve, resolve_v3
 from playground.machinery.manifests.tally import DOCUMENT_VALUES, ValueCount
 
@@ -111,10 +111,13 @@ class _Composer:
                 self._refuse_escaped_slash(event)
             return _scalar(event, self.as_v3)
         self._reach(depth + 1)
-        items = []
+        items: list[Any] = []
+        key_lines: dict[str, int] = {}
         while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
             if event.flow_style:
                 _refuse_question_mark(inner, "]" if isinstance(event, yaml.SequenceStartEvent) else "}")
+            if self.as_v3 and isinstance(event, yaml.MappingStartEvent) and len(items) % 2 == 0:
+                _refuse_repeated_key(inner, key_lines)
             items.append(self._node(inner, depth + 1))
         if isinstance(event, yaml.SequenceStartEvent):
             return items
@@ -147,6 +150,15 @@ class _Composer:
         if depth > self.limits.yaml_depth:
             raise too_deep(self.limits)
         self.deepest = max(self.deepest, depth)
+
+
+def _refuse_repeated_key(event: Any, key_lines: dict[str, int]) -> None:
+    key, line = getattr(event, "value", None), event.start_mark.line + 1
+    if key in key_lines:
+        problem = f'line {line}: mapping key "{key}" already defined at line {key_lines[key]}'
+        raise RepeatedKey(f"yaml: unmarshal errors:\n  {problem}")
+    if key is not None:
+        key_lines[key] = line
 
 
 def _refuse_question_mark(event: Any, closer: str) -> None:

@@ -38,6 +38,8 @@ def resolve(text: str) -> Scalar:
 
 
 def resolve_v3(text: str) -> Scalar:
-    """Version 3 of Go's YAML library, with which Kustomize reads objects, takes `yes` and `on` for text."""
+    """go-yaml 3, with which Kustomize reads objects, takes `yes` and `on` for text, and knows dates."""
+    if re.fullmatch(r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])", text):
+        return f"{text}T00:00:00Z"
     value = resolve(text)
     return text if isinstance(value, bool) and text.lower() not in ("true", "false") else value

@@ -67,7 +67,12 @@ def draft(call: HelmCall, order: Order, rendered: Rendered, revision: int, *, is
         raise HelmError(f"{problem}. System labels: [{' '.join(SYSTEM_LABELS)}]")
     return Release(
         *(order.name, call.namespace, revision, order.chart, order.given),
-        *(joined(rendered.documents), rendered.hooks, rendered.notes, call.now_ms, call.now_ms, is_server_side),
+        manifest=joined(rendered.documents),
+        hooks=rendered.hooks,
+        notes=rendered.notes,
+        first_deployed_ms=call.now_ms,
+        last_deployed_ms=call.now_ms,
+        is_server_side=is_server_side,
         labels=labels,
     )
 

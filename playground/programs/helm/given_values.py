@@ -1,5 +1,8 @@
 """The values on a command line."""
 
+from collections.abc import Callable
+from typing import Any
+
 from playground.machinery.manifests.errors import ManifestSyntaxError
 from playground.machinery.manifests.json import load_json
 from playground.machinery.objects import Json
@@ -13,7 +16,8 @@ from playground.programs.helm.repositories.sources import refuse_address
 
 def given_values(call: HelmCall) -> Json:
     """Files come first and then the kinds of `--set`, in a fixed order, wherever they stand on the line."""
-    flags, values = call.flags, {}
+    flags = call.flags
+    values: Json = {}
 
     def read(path: str) -> bytes:
         refuse_address(path)
@@ -33,7 +37,11 @@ def given_values(call: HelmCall) -> Json:
                 Assignments(text, values).set_json()
         except (HelmError, ManifestSyntaxError):
             raise HelmError(f"failed parsing --set-json data {'JSON: ' if is_whole else ''}{text}") from None
-    converters = {"set": typed_value, "set-string": str, "set-file": lambda path: read(path).decode(errors="replace")}
+    converters: dict[str, Callable[[str], Any]] = {
+        "set": typed_value,
+        "set-string": str,
+        "set-file": lambda path: read(path).decode(errors="replace"),
+    }
     for name, convert in converters.items():
         with doing(f"failed parsing --{name} data"):
             for text in flags[name]:

@@ -151,7 +151,7 @@ def _templates(call: HelmCall, chart: Chart, given: Json) -> Iterator[Finding]:
     about = release_object("test-release", call.namespace, 0, is_upgrade=False) | {"IsInstall": False}
     shared = {"Release": about, "Capabilities": offline_capabilities(call)}
     try:
-        chart = with_enabled_subcharts(chart, given)
+        chart = with_enabled_subcharts(chart, given, call.err)
         engine = Engine(Surroundings(call.limits, call.now_ms, call.dice, call.err, is_lint=True))
         texts = engine.render_chart(chart, final_values(call, chart, given), shared)
     except HelmError as error:

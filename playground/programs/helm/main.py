@@ -15,6 +15,19 @@ from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import parse
 
 _WAITS = {"true": "watcher", "false": "hookOnly"}
+_ABOUT_RELEASES = (
+    "get",
+    "history",
+    "install",
+    "list",
+    "rollback",
+    "status",
+    "template",
+    "test",
+    "uninstall",
+    "upgrade",
+)
+"""They come last among suggestions."""
 _SUGGEST_FOR = {"remove": "uninstall", "rm": "uninstall"}
 
 
@@ -56,7 +69,7 @@ def _execute(argv: list[str], context: Context, dice: Dice) -> None:
 
 
 def _unknown_command(word: str) -> HelmError:
-    names = (each.name for each in dispatch.ROOT.subcommands)
+    names = sorted((each.name for each in dispatch.ROOT.subcommands), key=lambda name: name in _ABOUT_RELEASES)
     similar = "".join(f"\t{name}\n" for name in names if resembles(word, name) or _SUGGEST_FOR.get(word) == name)
     suggestion = similar and f"\n\nDid you mean this?\n{similar}"
     return HelmError(f"unknown command {quote(word)} for \"helm\"{suggestion}\nRun 'helm --help' for usage.")

@@ -12,6 +12,13 @@ class Refused(Exception):
     """The playground will not do this. No layer adds to the message."""
 
 
+class Unwritable(Refused):
+    """Kustomize notices this only as it prints the objects, outside all layers."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"map[string]interface {{}}(nil): {problem}")
+
+
 @contextmanager
 def doing(what: str) -> Iterator[None]:
     try:

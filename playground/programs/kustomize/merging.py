@@ -55,6 +55,8 @@ def _merge_by_key(rest: list[Any], items: list[Any], field: Field) -> list[Any]:
         is_named = isinstance(old, dict) and old.get(key) == new[key]
         return is_named and (second not in old or second not in new or old[second] == new[second])
 
+    if items and not any(isinstance(item, dict) and key in item for item in items):
+        return []
     merged = []
     for item in items:
         if not isinstance(item, dict) or key not in item:

@@ -9,6 +9,7 @@ from playground.machinery.go.golang import quote
 from playground.machinery.manifests.composer import compose
 from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.json import load_json
 from playground.machinery.manifests.tally import ValueCount
 from playground.machinery.objects import Json, clone
 from playground.machinery.openapi.schema import Type, published_type
@@ -82,7 +83,7 @@ def _configuring(plugin: str, config: Json) -> str:
 
 def _operations(text: str, limits: Limits) -> list[Any] | None:
     with suppress(ManifestSyntaxError):
-        value = compose(text, limits, ValueCount())
+        value = load_json(text, limits) if text.startswith("[") else compose(text, limits, ValueCount())
         if isinstance(value, list) and all(isinstance(each, dict) for each in value):
             return value
     return None

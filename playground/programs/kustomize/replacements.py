@@ -8,7 +8,7 @@ from playground.machinery.go.golang import quote
 from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.manifests.scalars import resolve_v3
 from playground.machinery.objects import Json, clone, to_json
-from playground.programs.kustomize.errors import KustomizeError, Refused, doing
+from playground.programs.kustomize.errors import KustomizeError, Refused, Unwritable, doing
 from playground.programs.kustomize.field_specs import Slot
 from playground.programs.kustomize.kustomization import read_yaml, typed
 from playground.programs.kustomize.loader import Loader
@@ -148,7 +148,7 @@ def _replaced(old: Any, value: Any, options: Json) -> Any:
         return text
     new = resolve_v3(text)
     if old is not None and type(new) is not type(old):
-        raise KustomizeError(f"yaml: cannot decode !!{_TAGS[type(new)]} `{text}` as a !!{_TAGS[type(old)]}")
+        raise Unwritable(f"yaml: cannot decode !!{_TAGS[type(new)]} `{text}` as a !!{_TAGS[type(old)]}")
     return new
 
 

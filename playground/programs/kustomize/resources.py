@@ -10,11 +10,11 @@ from gotpl._compat import goregexp as regexp
 from playground.limits import Limits
 from playground.machinery.go.golang import format_value, marshal
 from playground.machinery.manifests.composer import compose
-from playground.machinery.manifests.errors import ManifestSyntaxError
+from playground.machinery.manifests.errors import ManifestSyntaxError, RepeatedKey
 from playground.machinery.manifests.tally import ValueCount
 from playground.machinery.objects import Json, dig
 from playground.machinery.selectors import SelectorError, matches, parse_selector
-from playground.programs.kustomize.errors import KustomizeError
+from playground.programs.kustomize.errors import KustomizeError, Unwritable
 
 # Kustomize knows the kinds of Kubernetes 1.21, and takes every other for namespaced.
 _CLUSTER_SCOPED = {
@@ -162,6 +162,8 @@ def decode_resources(text: str, limits: Limits, path: str = "") -> list[Resource
         pieces = _SEPARATOR.split(text.replace("\r\n", "\n"))
         pieces[:-1] = [f"{piece}\n" for piece in pieces[:-1]]
         documents = [compose(piece, limits, tally, as_v3=True) for piece in pieces]
+    except RepeatedKey as error:
+        raise Unwritable(str(error)) from None
     except ManifestSyntaxError as error:
         raise MalformedYaml(f"MalformedYAMLError: {error}" + (f" in File: {path}" if path else "")) from None
     return [Resource(obj) for document in documents for obj in _objects(document)]

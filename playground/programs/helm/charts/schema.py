@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 from gotpl._compat import goregexp
@@ -49,7 +48,8 @@ def schema_problems(content: bytes, values: Json) -> str:
         raise HelmError(f'json-pointer in "file:///values.schema.json#{error.ref}" not found') from None
     except RecursionError:
         raise past_limit("nesting in a values schema") from None
-    return "".join(f"{line}\n" for line in _lines(errors, 0))
+    errors.sort(key=lambda error: (list(map(str, error.absolute_path)), error.validator != "required"))
+    return "".join(f"{line}\n" for line in dict.fromkeys(line for error in errors for line in _error_lines(error)))
 
 
 def _bounded(kind: Any) -> Any:
@@ -69,26 +69,7 @@ def _bounded(kind: Any) -> Any:
             yield ValidationError(wanted)
 
     keywords = {**kind.VALIDATORS, "pattern": pattern}
-    return validators.extend(kind, {name: counted(check) for name, check in keywords.items()})  # type: ignore[no-untyped-call]
-
-
-def _lines(errors: list[ValidationError], depth: int) -> Iterator[str]:
-    """Several failures within one value are gathered under it."""
-
-    def step(error: ValidationError) -> list[str]:
-        return list(map(str, error.absolute_path))[: depth + 1]
-
-    for path, found in groupby(sorted(errors, key=step), step):
-        group = list(found)
-        if len(path) <= depth:
-            yield from dict.fromkeys(line for error in group for line in _error_lines(error))
-            continue
-        inside = list(_lines(group, depth + 1))
-        if sum(line.startswith("-") for line in inside) == 1:
-            yield from inside
-        else:
-            yield f"- at '/{'/'.join(path)}': validation failed"
-            yield from (f"  {line}" for line in inside)
+    return validators.extend(kind, {name: counted(check) for name, check in keywords.items()})
 
 
 def _error_lines(error: ValidationError) -> Iterator[str]:

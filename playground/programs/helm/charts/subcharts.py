@@ -1,20 +1,20 @@
 """Which subcharts take part in a release, under which names, and what they export."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from playground.machinery.objects import Json, dig
+from playground.machinery.objects import Json, clone, dig
 from playground.programs.helm.charts.chart import Chart
 from playground.programs.helm.charts.metadata import satisfies
 from playground.programs.helm.charts.values import Coalescer
-from playground.programs.helm.errors import past_limit
+from playground.programs.helm.errors import log_line, past_limit
 
 MAX_SUBCHARTS = 100
 
 
-def with_enabled_subcharts(chart: Chart, given: Json) -> Chart:
-    return _imported(_enabled(chart, given, None, count(1)))
+def with_enabled_subcharts(chart: Chart, given: Json, err: Callable[[str], None]) -> Chart:
+    return _imported(_enabled(chart, given, None, count(1)), err)
 
 
 def _enabled(chart: Chart, given: Json, tags: Json | None, counter: Iterator[int]) -> Chart:
@@ -55,8 +55,8 @@ def _is_enabled(dependency: Json, values: Json, tags: Json) -> bool:
     return any(switches) or not switches
 
 
-def _imported(chart: Chart) -> Chart:
-    chart = replace(chart, subcharts=list(map(_imported, chart.subcharts)))
+def _imported(chart: Chart, err: Callable[[str], None]) -> Chart:
+    chart = replace(chart, subcharts=[_imported(each, err) for each in chart.subcharts])
     if not chart.dependencies:
         return chart
     merger = Coalescer(keeps_nulls=True)
@@ -67,9 +67,15 @@ def _imported(chart: Chart) -> Chart:
             child, parent = (
                 (str(entry.get("child")), str(entry.get("parent"))) if is_pair else (f"exports.{entry}", ".")
             )
-            if isinstance(table := dig(values, dependency["name"], *child.split(".")), dict):
-                table = merger.chart(Chart({}), table)
-                for key in parent.split(".")[::-1] if parent != "." else ():
-                    table = {key: table}
-                merger.tables(values, table)
+            path = [dependency["name"], *child.split(".")]
+            if missing := next(
+                (key for at, key in enumerate(path, 1) if not isinstance(dig(values, *path[:at]), dict)), ""
+            ):
+                fields = ({"chart": path[0]} if is_pair else {}) | {"error": f'"{missing}" is not a table'}
+                err(log_line("WARN", f"ImportValues missing table{' from chart' if is_pair else ''}", **fields))
+                continue
+            table = clone(dig(values, *path))
+            for key in parent.split(".")[::-1] if parent != "." else ():
+                table = {key: table}
+            merger.tables(values, table)
     return replace(chart, values=values)

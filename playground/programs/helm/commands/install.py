@@ -60,7 +60,11 @@ def install(call: HelmCall, order: Order, dry_run: str, *, replaces: bool) -> tu
     if problem := _name_problem(order.name, history, replaces):
         call.log("ERROR", "release name check failed", error=problem)
         raise HelmError(f"release name check failed: {problem}")
-    order = order._replace(chart=with_enabled_subcharts(order.chart, order.given))
+    try:
+        order = order._replace(chart=with_enabled_subcharts(order.chart, order.given, call.err))
+    except HelmError as error:
+        call.log("ERROR", "chart dependencies processing failed", error=str(error))
+        raise HelmError(f"chart dependencies processing failed: {error}") from None
     if is_online and not call.flags["skip-crds"]:
         _install_crds(call, order.chart, dry_run)
     seen = rendering.cluster_capabilities(call) if is_online else rendering.offline_capabilities(call)

@@ -50,7 +50,7 @@ def _upgrade(call: HelmCall, order: Order, dry_run: str) -> Release:
         raise HelmError("hiding Kubernetes secrets requires a dry-run mode")
     current = _current(order.name, history)
     order, last = _with_earlier_values(call, order, current), history[-1]
-    order = order._replace(chart=with_enabled_subcharts(order.chart, order.given))
+    order = order._replace(chart=with_enabled_subcharts(order.chart, order.given, call.err))
     about = rendering.release_object(order.name, call.namespace, last.revision + 1, is_upgrade=True)
     seen = rendering.cluster_capabilities(call)
     rendered = rendering.render(call, order.chart, order.given, about, seen, can_look_up=dry_run != "client")

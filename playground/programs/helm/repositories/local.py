@@ -81,7 +81,7 @@ def locate_chart(call: HelmCall, reference: str) -> Chart:
     """A folder or an archive if there is one of that name, and otherwise a chart of a repository."""
     if not call.flags["repo"]:
         if reference and call.files.exists(reference):
-            return load_chart(call.files, reference, call.limits)
+            return load_chart(call.files, call.files.absolute(reference), call.limits)
         if reference.startswith(("/", ".")):
             raise HelmError(f"path {quote(reference)} not found")
     return remote_chart(call, reference)

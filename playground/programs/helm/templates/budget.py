@@ -102,9 +102,6 @@ _LENGTHS: dict[str, Callable[..., float]] = {
     "round": lambda number, places, *_: abs(places) * 1000,
 }
 _STEPS: dict[str, Callable[..., float]] = {
-    **dict.fromkeys(
-        ("randAlpha", "randAlphaNum", "randAscii", "randNumeric", "randBytes"), lambda count: abs(count) * 5
-    ),
     "until": abs,
     "untilStep": lambda start, stop, step: abs((stop - start) / (step or 1)),
     "seq": lambda *numbers: max((1, *numbers)) - min((1, *numbers)),
@@ -112,5 +109,8 @@ _STEPS: dict[str, Callable[..., float]] = {
     "without": lambda items, *others: len(items) * len(others) / 4 if isinstance(items, list) else 0,
     "shuffle": len,
     "derivePassword": lambda *_: MAX_STEPS / 10,
-    **dict.fromkeys(("fromYaml", "fromYamlArray", "fromToml", "wrap"), lambda *args: len(args[-1]) / 10),
 }
+for _name in ("randAlpha", "randAlphaNum", "randAscii", "randNumeric", "randBytes"):
+    _STEPS[_name] = lambda count: abs(count) * 5
+for _name in ("fromYaml", "fromYamlArray", "fromToml", "wrap"):
+    _STEPS[_name] = lambda *args: len(args[-1]) / 10

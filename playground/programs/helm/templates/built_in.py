@@ -29,6 +29,15 @@ def _printf(layout: str, *values: Any) -> str:
     return SURROGATE.sub("\ufffd", sprintf(layout, *map(for_go, values)))
 
 
+def _as_strings(value: Any) -> str:
+    """The `%s` verb, which Go applies to each item."""
+    if isinstance(value, dict):
+        return "map[" + " ".join(f"{key}:{_as_strings(value[key])}" for key in sorted(value)) + "]"
+    if isinstance(value, list):
+        return "[" + " ".join(map(_as_strings, value)) + "]"
+    return show(value) if value is None or isinstance(value, str) else f"%!s({type_of(value)}={show(value)})"
+
+
 def _incompatible(left: Any, right: Any) -> ValueError:
     return ValueError(f"incompatible types for comparison: {type_of(left)} and {type_of(right)}")
 
@@ -41,7 +50,7 @@ def _equal(left: Any, *others: Any) -> bool:
             if _BASIC_KINDS.get(type_of(left)) != _BASIC_KINDS.get(type_of(right)):
                 raise _incompatible(left, right)
             if isinstance(left, dict | list):
-                raise ValueError(f"non-comparable type: {type_of(right)}")
+                raise ValueError(f"non-comparable type {_as_strings(right)}: {type_of(right)}")
         if left == right:
             return True
     return False
@@ -53,7 +62,7 @@ def _ordering(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
         if None in kinds or kinds == {"bool"}:
             raise ValueError("invalid type for comparison")
         if len(kinds) > 1:
-            raise ValueError("incompatible types for comparison")
+            raise _incompatible(left, right)
         return holds(left, right)
 
     return compare
@@ -112,6 +121,6 @@ BUILT_IN: dict[str, Callable[..., Any]] = {
     "print": _print,
     "printf": _printf,
     "println": lambda *values: " ".join(map(show, values)) + "\n",
-    **{name: _ordering(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")},
-    **{name: _escaper(name) for name in ("html", "js", "urlquery")},
 }
+BUILT_IN |= {name: _ordering(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")}
+BUILT_IN |= {name: _escaper(name) for name in ("html", "js", "urlquery")}

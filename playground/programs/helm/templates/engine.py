@@ -49,7 +49,8 @@ class Engine:
         self._budget = Budget(around.limits)
         self._templates: ChainMap[str, Template] = ChainMap()
         self._depth = 0
-        self._functions = template_functions(around.limits, around.now_ms, around.dice) | {
+        self._functions = template_functions(around.limits, around.now_ms, around.dice)
+        self._functions |= {
             "include": self._include,
             "tpl": self._tpl,
             "required": self._required,

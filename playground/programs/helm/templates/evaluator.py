@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from gotpl import parse as ast
+from gotpl.parse import nodes as ast
 from gotpl.runtime.results import unwrap_function_result
 from gotpl.runtime.values import number_value
 
@@ -275,7 +275,8 @@ class Evaluator:
             raise
         except Exception as error:  # As in Go, whatever goes wrong in a function is the template's error.
             self._node = node
-            raise self._error(f"error calling {name}: {error}", error) from None
+            problem = "runtime error: integer divide by zero" if isinstance(error, ZeroDivisionError) else error
+            raise self._error(f"error calling {name}: {problem}", error) from None
         self._budget.charge_result(result)
         return result
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import gotpl
-from gotpl import parse as ast
+from gotpl.parse import nodes as ast
+from gotpl.parse.parser import parse_template
 
 from playground.machinery.go.golang import quote
 from playground.programs.helm.errors import HelmError
@@ -50,15 +51,15 @@ class ParseError(HelmError):
 def parse(source: Source, functions: Collection[str]) -> Iterator[Template]:
     """The text itself, and then what it defines."""
     try:
-        parsed = ast.parse_template(source.text, name=source.name, functions=functions)
+        parsed = parse_template(source.text, name=source.name, functions=functions)
     except gotpl.TemplateSyntaxError as error:
-        line, problem = _in_go_words(error, source)
+        line, problem = _in_go_words(error, source, functions)
         raise ParseError(f"{source.name}:{line}", problem) from None
     yield Template(source.name, parsed.root, source)
     yield from (Template(each.name, each.body, source) for each in parsed.definitions)
 
 
-def _in_go_words(error: gotpl.TemplateSyntaxError, source: Source) -> tuple[int, str]:
+def _in_go_words(error: gotpl.TemplateSyntaxError, source: Source, functions: Collection[str]) -> tuple[int, str]:
     message, text = str(error).split(": ", 1)[1], source.text.encode()
     before, last_line = text[: error.position], text.count(b"\n") + 1
     if "EOF" in message or message.startswith(("unclosed define", "missing end")):
@@ -68,6 +69,7 @@ def _in_go_words(error: gotpl.TemplateSyntaxError, source: Source) -> tuple[int,
             return last_line, message + (f" started at {source.name}:{error.line}" if last_line != error.line else "")
         before, message = text[: text.index(b"}", error.position)], "unexpected '}'"
     line = before.count(b"\n") + 1
+    found: re.Match[Any] | None
     if found := re.fullmatch(r"(?:unexpected|unrecognized character) '\\?(.)'", message):
         if before.endswith((b"{{", b" ", b"\n")):
             is_first = before.rstrip().endswith((b"{{", b"{{-", b"|"))
@@ -75,6 +77,17 @@ def _in_go_words(error: gotpl.TemplateSyntaxError, source: Source) -> tuple[int,
         return line, f"bad character U+{ord(found[1]):04X} '{found[1]}'"
     if re.match(rb"-[A-Za-z0-9]", text[error.position :]) and not before.endswith((b" ", b"{{")):
         return line, "bad character U+002D '-'"
+    rest = text[error.position :].decode(errors="replace")
+    if message == "missing value for command" and (found := re.search(rb"\b(if|with|range)\s*$", before)):
+        return line, f"missing value for {found[1].decode()}"
+    if message == "invalid character constant" and (found := re.match("'[^']*'", rest)):
+        return line, f"malformed character constant: {found[0]}"
+    if found := re.fullmatch(r"(bad number syntax: '-\.\w).*", message):
+        message = f"{found[1]}'"
+    if message.startswith("unexpected '."):
+        if (found := re.search(rb"[ {(]([A-Za-z]\w*)$", before)) and found[1].decode() not in functions:
+            return line, f"function {quote(found[1].decode())} not defined"
+        message += " in operand"
     message = re.sub(r"^unexpected (end|else)$", r"unexpected {{\1}}", message)
     return line, re.sub(r"'([^']*)'", lambda name: quote(name[1]), message)
 

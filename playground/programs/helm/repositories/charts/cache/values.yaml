@@ -1,0 +1,6 @@
+image:
+  repository: redis
+  # By default, the chart's appVersion.
+  tag: ""
+
+resources: {}
