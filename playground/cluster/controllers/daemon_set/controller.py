@@ -7,7 +7,7 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers import pods
 from playground.cluster.controllers.backoff import Backoff, earliest
-from playground.cluster.controllers.daemon_set import history
+from playground.cluster.controllers.daemon_set import failed_pods, history
 from playground.cluster.controllers.daemon_set.placement import Placement, Plan
 from playground.cluster.controllers.daemon_set.template import DaemonTemplate, target_node
 from playground.cluster.controllers.ownership import Claims
@@ -64,11 +64,14 @@ class DaemonSetController(Controller):
         owned, now_ms = self._claims["Pod"].claim(daemon_set), self.api.clock.now_ms
         template = DaemonTemplate(daemon_set, history.hash_of(current))
         placement = Placement(daemon_set, template, self.api.list("Node"), owned, now_ms)
-        error = self._carry_out(daemon_set, template, placement.next_step())
+        plan = placement.next_step()
+        held_until_ms = failed_pods.hold_back(self.memory, daemon_set, plan, now_ms)
+        error = self._carry_out(daemon_set, template, plan)
         history.prune(self.api, daemon_set, [each for each in revisions if name_of(each) != name_of(current)], owned)
         observed = {"observedGeneration": daemon_set["metadata"]["generation"]}
         self.api.update_status(daemon_set, status | placement.counts() | observed)
-        return earliest(pods.next_available_ms(owned, daemon_set, now_ms), self._backoff.retry_at_ms(key, error))
+        available_ms = pods.next_available_ms(owned, daemon_set, now_ms)
+        return earliest(available_ms, held_until_ms, self._backoff.retry_at_ms(key, error))
 
     def _with_work_on(self, node: Json) -> Iterator[str]:
         """A change to a node wakes only the DaemonSets that have something to mend: the others' counts go stale."""

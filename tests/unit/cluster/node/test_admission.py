@@ -53,6 +53,16 @@ def test_a_replica_set_replaces_rejected_pods_without_stopping_the_clock(world):
     ]
 
 
+def test_a_daemon_set_replaces_a_rejected_pod_ever_more_slowly(world):
+    spec = {"os": {"name": "windows"}, "nodeSelector": {"kubernetes.io/hostname": "node01"}}
+    template = {"metadata": {"labels": {"a": "b"}}, "spec": spec | {"containers": [{"name": "c", "image": "nginx"}]}}
+    world.create(
+        "DaemonSet", "d", apiVersion="apps/v1", spec={"selector": {"matchLabels": {"a": "b"}}, "template": template}
+    )
+    seen = world.timeline(100, lambda: [pod["metadata"]["uid"] for pod in world.cluster.api.list("Pod", "default")])
+    assert [second for second, _ in seen] == [0, 1, 2, 4, 8, 16, 32, 64]
+
+
 def test_a_critical_pod_has_room_made_for_it(world):
     world.run(image="nginx", container="resources: {requests: {cpu: 1500m}}", spec=ON_NODE)
     world.run(image="nginx", spec=ON_NODE, name="bystander")
