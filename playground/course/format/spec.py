@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from playground.cluster.cluster import DEFAULT_NODES
+from playground.course.format.charts import RepositoryChart
 from playground.course.format.images import Image
 from playground.course.format.ways import Fair
 from playground.course.goals.condition import Condition
@@ -141,6 +142,7 @@ class LessonSpec(Model):
     """Whether the learner is shown what would get a Pending pod placed."""
     cluster: ClusterSpec = ClusterSpec()
     images: list[Image] = []
+    charts: list[RepositoryChart] = Field(default=[], max_length=10)
     files: dict[FileName, str] = Field(default={}, max_length=100)
     steps: list[Step] = Field(min_length=1, max_length=100)
 

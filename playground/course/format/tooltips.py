@@ -11,8 +11,13 @@ TOOLTIPS = {
         "fixes": "false hides what would get a Pending pod placed.",
         "cluster": "The cluster as the learner finds it.",
         "images": "Images to add to the catalogue, or to replace in it.",
+        "charts": "Charts that helm finds in a repository.",
         "files": "Starting files in the home folder, by path. Write each as text, after a |. Shown by ::file PATH.",
         "steps": "The steps, in the order of the text's headings.",
+    },
+    "RepositoryChart": {
+        "repository": "The address that serves it. By default, that of the playground's own repository.",
+        "files": "The chart's files by path, Chart.yaml among them. Write each as text, after a |.",
     },
     "ClusterSpec": {
         "nodes": "Node names. The first is the control plane, tainted unless it is alone.",

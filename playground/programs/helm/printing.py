@@ -1,6 +1,7 @@
 """Tables, JSON and YAML as helm prints them."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from playground.machinery.go.golang import marshal
@@ -9,14 +10,14 @@ from playground.programs.helm.data import as_yaml
 
 
 def table(rows: Sequence[Sequence[Any]], widest: int = 0) -> str:
-    """Cells are padded, and then joined by tabs. A cell with several lines is followed by rows of its own."""
-    lines = []
-    for row in rows:
-        cells = [str(cell).split("\n") for cell in row]
-        lines += [[each[at] if at < len(each) else "" for each in cells] for at in range(max(map(len, cells)))]
-    if widest:
-        lines = [[cell if len(cell) <= widest else f"{cell[: widest - 3]}..." for cell in line] for line in lines]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    """Cells are padded or cut, and then joined by tabs. A column is as wide as its longest line."""
+    texts = [list(map(str, row)) for row in rows]
+    longest = (max(len(line) for cell in column for line in cell.split("\n")) for column in zip(*texts, strict=True))
+    widths = [min(width, widest or width) for width in longest]
+    lines: list[tuple[str, ...]] = []
+    for row in texts:
+        fitted = (it if len(it) <= width else f"{it[: width - 3]}..." for it, width in zip(row, widths, strict=True))
+        lines += zip_longest(*(cell.split("\n") for cell in fitted), fillvalue="")
     return "\n".join("\t".join(map(str.ljust, line, widths)) for line in lines) + "\n"
 
 

@@ -2,8 +2,10 @@
 
 import posixpath
 
+from playground.host.users import HOME
+
 BUILT_IN_ADDRESS = "https://charts.playground.test"
-_ROOT = "/srv/charts"
+_ROOT = f"{HOME}/.local/share/chart-repositories"
 
 
 def folder_for(address: str) -> str:
