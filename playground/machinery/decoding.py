@@ -64,10 +64,12 @@ class _Decoder:
         if form == "list" and found is list:
             return self._list(type_.item, value)
         if form == "map" and found is dict:
+            if type_.item.form == "struct":
+                return self._structs(type_.item, value)
             return {key: self.decode(type_.item, value[key]) for key in sorted(value)}
         if form in _INTEGER_BOUNDS and _is_integer(value, form):
             return int(value)
-        if form in ("raw", "float64"):
+        if form == "raw" or (form == "float64" and found in (int, float)):
             return clone(value)
         if form == "Quantity":
             return _quantity(value)
@@ -112,11 +114,20 @@ class _Decoder:
             self._path.pop()
         return items
 
+    def _structs(self, struct: Type, value: Json) -> Json:
+        """A map's key is part of an unknown field's path, but not of a wrong type's."""
+        result = {}
+        for key in sorted(value):
+            self._path.append(("", key))
+            result[key] = self.decode(struct, value[key])
+            self._path.pop()
+        return result
+
     def _json_path(self) -> str:
         return "".join(f"[{step}]" if isinstance(step, int) else f".{step[1]}" for step in self._path)[1:]
 
     def _wrong_type(self, type_: Type, value: Any, wanted: str = "") -> DecodingError:
-        steps = [step for step in self._path if not isinstance(step, int)]
+        steps = [step for step in self._path if not isinstance(step, int) and step[0]]
         struct, field = steps[-1] if steps else ("", "")
         wanted = wanted or type_name(type_, struct, field)
         found = json_type(value)

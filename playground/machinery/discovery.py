@@ -21,8 +21,6 @@ class Resource:
     verbs: tuple[str, ...] = ("create", "delete", "deletecollection", "get", "list", "patch", "update", "watch")
     simulated: bool = False
     """Set by the registry, for a kind that has a strategy."""
-    never_empty: bool = False
-    """A real cluster has some from the start."""
     custom: bool = False
     """A CustomResourceDefinition defines it, so no Go type does."""
     alternate: bool = False
@@ -47,7 +45,7 @@ class Resource:
     @property
     def vacant(self) -> bool:
         """Not simulated, but a new cluster has none either, so that looking for one has a true answer."""
-        return not self.simulated and not self.never_empty
+        return not self.simulated
 
     @property
     def singular(self) -> str:

@@ -12,6 +12,8 @@ from playground.machinery.objects import Json
 class StatusError(Exception):
     reason: ClassVar[str] = ""
     code: ClassVar[int] = 500
+    is_configured = False
+    """It comes from an admission policy or a webhook."""
 
     def __init__(self, message: str, details: Json | None = None) -> None:
         super().__init__(message)

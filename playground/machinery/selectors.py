@@ -36,6 +36,12 @@ def matches(label_selector: Json | None, labels: Mapping[str, str]) -> bool:
     return all(matches_requirement(each, labels) for each in label_selector.get("matchExpressions") or ())
 
 
+def selector_of(owner: Json) -> Json | None:
+    """A workload's selector. A ReplicationController's is a plain map."""
+    selector: Json | None = owner["spec"].get("selector")
+    return {"matchLabels": selector} if owner.get("kind") == "ReplicationController" else selector
+
+
 def matches_requirement(requirement: Json, labels: Mapping[str, str]) -> bool:
     value, values = labels.get(requirement["key"]), requirement.get("values") or []
     match requirement["operator"]:

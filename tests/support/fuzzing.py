@@ -12,11 +12,11 @@ from playground.host.bash import syntax
 from playground.host.bash.stack import on_own_stack
 from playground.limits import DEFAULT_LIMITS
 from playground.machinery.go.durations import parse_duration
+from playground.machinery.jsonpath import JsonPath, JsonPathError, relax
 from playground.machinery.manifests.yaml import ManifestSyntaxError, load_documents
 from playground.machinery.quantity import QuantityError, canonical
 from playground.machinery.selectors import SelectorError, parse_field_selector, parse_selector
 from playground.programs.kubectl import flags
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 FLAGS = [

@@ -17,6 +17,9 @@ PLUGINS = (
     "persistent_volume_claim_resize:PersistentVolumeClaimResize",
     "runtime_class:RuntimeClass",
     "default_ingress_class:DefaultIngressClass",
+    "webhooks:MutatingAdmissionWebhook",
+    "validating_admission_policy:ValidatingAdmissionPolicy",
+    "webhooks:ValidatingAdmissionWebhook",
     "resource_quota:ResourceQuota",
 )
 

@@ -14,7 +14,14 @@ from playground.machinery.selectors import matches_requirement
 
 Usage = dict[str, str]
 
-_COUNTED_BY_PLURAL = ("ConfigMap", "PersistentVolumeClaim", "ResourceQuota", "Secret", "Service")
+_COUNTED_BY_PLURAL = (
+    "ConfigMap",
+    "PersistentVolumeClaim",
+    "ReplicationController",
+    "ResourceQuota",
+    "Secret",
+    "Service",
+)
 _COMPUTE = ("cpu", "memory", "ephemeral-storage")
 _CLASS_SUFFIX = ".storageclass.storage.k8s.io/"
 
@@ -42,8 +49,6 @@ def kind_using(name: str, resources: Iterable[Resource]) -> str | None:
         return "Service"
     if name == "requests.storage" or _CLASS_SUFFIX in name:
         return "PersistentVolumeClaim"
-    if name == "replicationcontrollers":
-        return "ReplicationController"
     return "Pod" if "/" not in name or name.startswith("requests.") else None
 
 

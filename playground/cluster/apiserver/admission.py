@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Request
 from playground.machinery.discovery import Resource
-from playground.machinery.errors import Forbidden
+from playground.machinery.errors import Forbidden, StatusError
 from playground.machinery.objects import Json
 
 Operation = Literal["create", "update", "delete"]
@@ -40,8 +40,6 @@ class AdmissionPlugin:
     """The ids of the kinds whose creation it is asked about."""
     on_update: ClassVar[tuple[str, ...]] = ()
     on_delete: ClassVar[tuple[str, ...]] = ()
-    is_configurable: ClassVar[bool] = False
-    """The cluster's own objects say what it handles, which may be a client's write to a status too."""
 
     def mutate(self, api: Reader, write: Attributes) -> None:
         """Change `write.obj`, which has its defaults but has not been validated."""
@@ -54,11 +52,23 @@ class AdmissionPlugin:
         return ()
 
 
+class ConfigurablePlugin(AdmissionPlugin):
+    """The cluster's own objects say what it handles, which may be a client's write to a status too."""
+
+    on_create = on_update = on_delete = (ANY_KIND,)
+
+
+def configured_refusal(error: StatusError) -> StatusError:
+    """Any write may meet one, so a controller that does not expect it is simply run again later."""
+    error.is_configured = True
+    return error
+
+
 class Chain:
     """Plugins in order, sorted beforehand by what they handle."""
 
     def __init__(self, plugins: Sequence[AdmissionPlugin]) -> None:
-        self.configurable = [plugin for plugin in plugins if plugin.is_configurable]
+        self.configurable = [plugin for plugin in plugins if isinstance(plugin, ConfigurablePlugin)]
         self._plugins: dict[tuple[Operation, str], list[AdmissionPlugin]] = {}
         for operation in get_args(Operation):
             handled = {plugin: getattr(plugin, f"on_{operation}") for plugin in plugins}

@@ -36,6 +36,13 @@ def mark_deleted(obj: Json, now_ms: int, grace_seconds: int | None, propagation:
     return obj | {"metadata": metadata}
 
 
+def without_finalizer(obj: Json, name: str) -> Json:
+    metadata = dict(obj["metadata"])
+    if others := [each for each in metadata.pop("finalizers", ()) if each != name]:
+        metadata["finalizers"] = others
+    return obj | {"metadata": metadata}
+
+
 def is_due_for_removal(obj: Json) -> bool:
     metadata = obj["metadata"]
     return is_terminating(obj) and not (

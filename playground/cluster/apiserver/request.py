@@ -25,6 +25,6 @@ class Request(NamedTuple):
     """The command line that a learner typed, if the request comes from one."""
     note: Mapping[str, str] = MappingProxyType({})
     """What a controller knew when it decided on the write, for the chronicle."""
-    named_manager: str = ""
+    named_manager: str | None = None
     """Who is to own the fields that it writes, if not `field_manager`: for example `kubectl-edit`."""
     subresource: str = ""

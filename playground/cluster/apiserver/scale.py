@@ -9,7 +9,7 @@ from playground.machinery.errors import InternalError, Invalid
 from playground.machinery.go.durations import age
 from playground.machinery.objects import Json, dig, name_of
 from playground.machinery.responses import Column, Row, Table
-from playground.machinery.selectors import format_selector
+from playground.machinery.selectors import format_selector, selector_of
 
 SCALE = Kind.of(Resource("Scale", "scales", "autoscaling"))
 
@@ -19,10 +19,8 @@ def scale_of(kind: Kind, obj: Json) -> Json:
     if replicas is None:
         why = f'the spec replicas field "{kind.strategy.scale_paths[0]}" does not exist'
         raise InternalError(f"Internal error occurred: {why}")
-    if kind.resource.kind_id == "ReplicationController":
-        selector = {"matchLabels": selector}
-    if isinstance(selector, dict) and not kind.resource.custom:
-        selector = format_selector(selector)
+    if not kind.resource.custom:
+        selector = format_selector(selector_of(obj))
     kept = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
     return {
         "apiVersion": SCALE.resource.api_version,

@@ -54,6 +54,10 @@ class Strategy(ABC):
     def row(self, obj: Json, now_ms: int) -> list[str]:
         """A cell for each column, wide ones included."""
 
+    def row_order(self, obj: Json) -> int:
+        """A table is sorted by this, and then by key."""
+        return 0
+
     def decode(self, schema: Type, body: Any) -> tuple[Json, list[str]]:
         """A normalized copy, and a complaint about each unknown field. Raises DecodingError."""
         return decode(schema, body)

@@ -6,6 +6,7 @@ Raw JSON goes in, fresh copies come out, and the controllers run after each writ
 
 import builtins
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from playground.cluster.apiserver import bodies, scale
@@ -24,8 +25,8 @@ from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.discovery import Discovery
-from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound, StatusError
-from playground.machinery.field import immutable
+from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound
+from playground.machinery.field import immutable, required
 from playground.machinery.objects import Json, clone, dig, namespace_of, to_json, uid_of
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.policy_rules import Permission
@@ -127,8 +128,8 @@ class Client:
         self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
     ) -> builtins.list[Json]:
         options = ListOptions.parse(label_selector, field_selector)
+        self.authorize("list", kind, namespace or "", options.name)
         if self._registry.resource_of(kind).vacant:
-            self.authorize("list", kind, namespace or "", options.name)
             return []
         _, namespace = self._resolve("list", kind, namespace or "", options.name)
         entry = self._registry.get(kind)
@@ -209,7 +210,14 @@ class Client:
             current = scale.scale_of(entry, current)
         elif b"managedFields" in to_json(patch):
             current = self._managers(entry, current).shown_in(current)
-        obj = bodies.read_patched(self._registry, body_kind, current, patch, patch_type, validation, self._warn)
+        read = partial(bodies.read_patched, self._registry, body_kind)
+        try:
+            obj = read(current, patch, patch_type, validation, self._warn)
+        except Invalid:
+            if subresource != "scale":
+                # The refusal quotes the whole object.
+                read(self._managers(entry, current).shown_in(current), patch, patch_type, validation, self._warn)
+            raise
         uid = uid_of(current)
         if errors := list(immutable("metadata.uid", obj["metadata"].get("uid", uid), uid)):
             raise Invalid.of(body_kind.resource.kind, body_kind.resource.group, name, errors)
@@ -230,6 +238,10 @@ class Client:
         """Server-side apply, which creates the object if need be. `force` takes fields from their other managers."""
         body_kind, namespace = self._resolve("patch", kind, namespace, name, subresource)
         entry, request = self._registry.get(kind), self._writing(dry_run, subresource)
+        if not manager_of(request):
+            raise Invalid.of(
+                "PatchOptions", "meta.k8s.io", "", [required("fieldManager", "is required for apply patch")]
+            )
         exists = subresource or self._api.find(entry.resource.kind_id, namespace, name)
         live = self._served(entry, namespace, name) if exists else {}
         applying.check_configuration(body_kind, obj)
@@ -243,10 +255,7 @@ class Client:
         try:
             obj = bodies.read_body(self._registry, entry, obj, validation, self._warn)
         except BadRequest as error:
-            why = error.message.partition(": ")[2]
-            raise StatusError(
-                f"failed to convert to unversioned: unable to convert unstructured object: {why}"
-            ) from None
+            raise applying.conversion_failure(entry, obj, error.message.partition(": ")[2]) from None
         bodies.check_address(obj, namespace, name)
         if not live:
             self.authorize("create", kind, namespace, name)
@@ -321,7 +330,9 @@ class Client:
 
     def _table(self, kind: str, objects: Iterable[Json], time_ms: int) -> Table:
         strategy = self._registry.get(kind).strategy
-        return Table(strategy.columns, [Row(strategy.row(obj, time_ms), obj) for obj in objects])
+        return Table(
+            strategy.columns, [Row(strategy.row(obj, time_ms), obj) for obj in sorted(objects, key=strategy.row_order)]
+        )
 
     def _replace(self, kind: str, namespace: str, name: str, obj: Json, subresource: str, dry_run: bool) -> Json:
         bodies.check_address(obj, namespace, name)

@@ -3,6 +3,7 @@
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.cron_job import CronJobController
+from playground.cluster.controllers.custom_resource_definition import DefinitionController
 from playground.cluster.controllers.daemon_set.controller import DaemonSetController
 from playground.cluster.controllers.deployment.controller import DeploymentController
 from playground.cluster.controllers.disruption import DisruptionController
@@ -17,7 +18,9 @@ from playground.cluster.controllers.namespace import NamespaceController
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
 from playground.cluster.controllers.node_lifecycle.zones import ZoneHealthController
 from playground.cluster.controllers.pod_gc import PodGarbageCollector
-from playground.cluster.controllers.replica_set import ReplicaSetController
+from playground.cluster.controllers.policy_status import PolicyStatusController
+from playground.cluster.controllers.registration_status import RegistrationStatusController
+from playground.cluster.controllers.replica_set import ReplicaSetController, ReplicationManager
 from playground.cluster.controllers.resource_quota import ResourceQuotaController
 from playground.cluster.controllers.role_aggregation import RoleAggregationController
 from playground.cluster.controllers.service_accounts import NamespaceDefaultsController, TokenController
@@ -46,6 +49,7 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     PodGarbageCollector,
     DisruptionController,
     ReplicaSetController,
+    ReplicationManager,
     DeploymentController,
     EndpointController,
     EndpointSliceController,
@@ -59,6 +63,9 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     JobController,
     CronJobController,
     TtlAfterFinishedController,
+    DefinitionController,
+    PolicyStatusController,
+    RegistrationStatusController,
     GarbageCollector,
     NamespaceController,
 )

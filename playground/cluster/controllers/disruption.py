@@ -116,8 +116,9 @@ class DisruptionController(Controller):
                 return replica_set
             if deployment := find_controller(self.api, replica_set, "Deployment"):
                 return deployment
-        if stateful_set := find_controller(self.api, pod, "StatefulSet"):
-            return stateful_set
+        for kind in ("StatefulSet", "ReplicationController"):
+            if owner := find_controller(self.api, pod, kind):
+                return owner
         for kind in ("DaemonSet", "Job", "Node"):
             if dig(controller_of(pod), "kind") == kind:
                 plural = self.api.registry.resource_of(kind).qualified_plural

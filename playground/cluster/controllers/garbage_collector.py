@@ -36,7 +36,7 @@ class GarbageCollector(Controller):
             yield _key(new)
         before, after = (owner_references(obj) if obj else [] for obj in (old, new))
         if before != after:
-            if new and not all(self._is_solid(new, reference) for reference in after):
+            if new and any(not self._is_solid(new, each) or self._is_misplaced(new, each) for each in after):
                 yield _key(new)
             for reference in before:
                 if (owner := self._find_owner(change.obj, reference)) and _waits_on(owner, FOREGROUND):
@@ -62,6 +62,9 @@ class GarbageCollector(Controller):
     def _collect(self, obj: Json) -> None:
         """Delete an object whose owners are all gone or going; if some remain, forget the others."""
         references = owner_references(obj)
+        for reference in references:
+            if self._is_misplaced(obj, reference):
+                self._report_misplaced(obj, reference)
         lost = [reference for reference in references if not self._is_solid(obj, reference)]
         if not lost or is_terminating(obj):
             return
@@ -82,6 +85,21 @@ class GarbageCollector(Controller):
             )
         with suppress(StatusError):  # Some objects, such as the default namespace, may not be deleted.
             self.api.delete(kind_id(obj), namespace_of(obj), name_of(obj), propagation=propagation)
+
+    def _is_misplaced(self, obj: Json, reference: Json) -> bool:
+        """An owner must be in its dependent's namespace, or in none."""
+        kind = self.api.registry.find(reference["apiVersion"], reference["kind"])
+        if not kind or not kind.resource.namespaced or self._find_owner(obj, reference):
+            return False
+        owners = self.api.store.of_kind(kind.resource.kind_id).values()
+        return any(uid_of(each) == reference["uid"] and namespace_of(each) != namespace_of(obj) for each in owners)
+
+    def _report_misplaced(self, obj: Json, reference: Json) -> None:
+        namespace = namespace_of(obj)
+        identity = f"namespace: {namespace}, name: {reference['name']}, uid: {reference['uid']}"
+        owner = f"{reference['apiVersion']}/{reference['kind']}, {identity}"
+        message = f'ownerRef [{owner}] does not exist in namespace "{namespace}"'
+        self.api.record_event(obj, "Warning", "OwnerRefInvalidNamespace", message, "garbage-collector-controller")
 
     def _is_solid(self, obj: Json, reference: Json) -> bool:
         """An owner that cannot be looked up counts as present."""

@@ -20,7 +20,7 @@ from playground.machinery.objects import (
     owner_references,
     uid_of,
 )
-from playground.machinery.selectors import matches
+from playground.machinery.selectors import matches, selector_of
 
 
 def controller_reference(owner: Json) -> Json:
@@ -47,7 +47,7 @@ def controlled_by(api: InternalClient, owner: Json, kind: str) -> list[Json]:
 
 
 def selects(owner: Json, obj: Json) -> bool:
-    return matches(owner["spec"].get("selector"), labels_of(obj))
+    return matches(selector_of(owner), labels_of(obj))
 
 
 def require_selected(owner: Json, made: Json) -> None:

@@ -38,10 +38,11 @@ PHASE_RANKS = {"Unknown": 1, "Running": 2}
 class ReplicaSetController(Controller):
     name = "replicaset-controller"
     watches = ("*",)
+    kind = "ReplicaSet"
 
     def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
-        self._claims = Claims(api, "ReplicaSet", "Pod")
+        self._claims = Claims(api, self.kind, "Pod")
         self._backoff = Backoff(self)
         self._censuses: dict[str, Census] = {}
 
@@ -51,14 +52,14 @@ class ReplicaSetController(Controller):
             for uid in {controller_uid(pod) for pod in (old, new) if pod} & self._censuses.keys():
                 self._censuses[uid].update(change)
             yield from self._claims.owners_to_wake(change)
-        elif change.kind == "ReplicaSet":
-            if old and (not new or labels_of(old["spec"]["template"]) != labels_of(new["spec"]["template"])):
+        elif change.kind == self.kind:
+            if old and (not new or _membership(old) != _membership(new)):
                 self._censuses.pop(uid_of(old), None)
             yield key_of(change.obj)
         yield from self._backoff.keys_to_wake(change)
 
     def reconcile(self, key: str) -> int | None:
-        replica_set = self.api.store.of_kind("ReplicaSet").get(key)
+        replica_set = self.api.store.of_kind(self.kind).get(key)
         if not replica_set:
             return self._backoff.retry_at_ms(key, None)
         census = self._census(replica_set)
@@ -124,6 +125,23 @@ class ReplicaSetController(Controller):
             "lastTransitionTime": self.api.clock.timestamp(),
         }
         return [*others, failure]
+
+
+class ReplicationManager(ReplicaSetController):
+    name = "replication-controller"
+    kind = "ReplicationController"
+
+    def keys(self, change: Change) -> Iterator[str]:
+        """Most clusters have none, and then it follows no pod."""
+        if change.kind == self.kind:
+            self._claims = Claims(self.api, self.kind, "Pod")
+        elif not self.api.store.of_kind(self.kind):
+            return iter(())
+        return super().keys(change)
+
+
+def _membership(replica_set: Json) -> object:
+    return replica_set["spec"]["selector"], labels_of(replica_set["spec"]["template"])
 
 
 def _traits(replica_set: Json, pod: Json) -> Iterator[str]:

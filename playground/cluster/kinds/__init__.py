@@ -6,17 +6,38 @@ from playground.cluster.apiserver.registry import Kind, Registry
 from playground.cluster.kinds.resources import RESOURCES
 
 STRATEGIES = (
+    "admission_registration.policies:ValidatingAdmissionPolicy",
+    "admission_registration.policies:ValidatingAdmissionPolicyBinding",
+    "admission_registration.webhooks:MutatingWebhookConfiguration",
+    "admission_registration.webhooks:ValidatingWebhookConfiguration",
+    "api_service:APIService",
+    "binding:Binding",
     "component_status:ComponentStatus",
     "config_map:ConfigMap",
     "controller_revision:ControllerRevision",
     "cron_job:CronJob",
+    "csi:CSIDriver",
+    "csi:CSINode",
+    "csi:CSIStorageCapacity",
+    "csi:VolumeAttachment",
+    "csi:VolumeAttributesClass",
+    "custom.definition:CustomResourceDefinition",
     "daemon_set:DaemonSet",
     "deployment:Deployment",
+    "dynamic_resources:DeviceClass",
+    "dynamic_resources:ResourceClaim",
+    "dynamic_resources:ResourceClaimTemplate",
+    "dynamic_resources:ResourceSlice",
     "event:Event",
+    "event:EventsApiEvent",
+    "flow_control.strategies:FlowSchema",
+    "flow_control.strategies:PriorityLevelConfiguration",
     "job.job:Job",
     "lease:Lease",
     "limit_range:LimitRange",
     "namespace:Namespace",
+    "networking.address_ranges:IPAddress",
+    "networking.address_ranges:ServiceCIDR",
     "networking.endpoints:EndpointSlice",
     "networking.endpoints:Endpoints",
     "networking.ingress:Ingress",
@@ -28,13 +49,22 @@ STRATEGIES = (
     "persistent_volume_claim:PersistentVolumeClaim",
     "pod:Pod",
     "pod_disruption_budget:PodDisruptionBudget",
+    "pod_template:PodTemplate",
     "priority_class:PriorityClass",
     "rbac:ClusterRole",
     "rbac:ClusterRoleBinding",
     "rbac:Role",
     "rbac:RoleBinding",
     "replica_set:ReplicaSet",
+    "replication_controller:ReplicationController",
     "resource_quota:ResourceQuota",
+    "reviews:LocalSubjectAccessReview",
+    "reviews:SelfSubjectAccessReview",
+    "reviews:SelfSubjectReview",
+    "reviews:SelfSubjectRulesReview",
+    "reviews:SubjectAccessReview",
+    "reviews:TokenReview",
+    "runtime_class:RuntimeClass",
     "secret:Secret",
     "service_account:ServiceAccount",
     "stateful_set:StatefulSet",
@@ -44,8 +74,8 @@ STRATEGIES = (
 
 def _built_in() -> Registry:
     unused = {path.partition(":")[2]: resolve_name(f"{__name__}.{path}") for path in STRATEGIES}
-    # Of the two resources named Event, the first gets the strategy.
-    registry = Registry(Kind.of(resource, unused.pop(resource.kind, None)) for resource in RESOURCES)
+    names = ("EventsApiEvent" if each.group == "events.k8s.io" else each.kind for each in RESOURCES)
+    registry = Registry(Kind.of(each, unused.pop(name, None)) for each, name in zip(RESOURCES, names, strict=True))
     if unused:
         raise LookupError(f"kinds/resources.py lists no resource for {', '.join(unused)}")
     return registry

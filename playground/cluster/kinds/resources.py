@@ -46,7 +46,7 @@ RESOURCES = (
     ),
     *_group(
         "apiregistration.k8s.io/v1",
-        Resource("APIService", "apiservices", namespaced=False, never_empty=True, categories=("api-extensions",)),
+        Resource("APIService", "apiservices", namespaced=False, categories=("api-extensions",)),
     ),
     *_group(
         "apps/v1",
@@ -58,7 +58,7 @@ RESOURCES = (
     ),
     *_group(
         "events.k8s.io/v1",
-        Resource("Event", "events", short_names=("ev",), never_empty=True, alternate=True),
+        Resource("Event", "events", short_names=("ev",), alternate=True),
     ),
     *_group(
         "authentication.k8s.io/v1",
@@ -89,9 +89,9 @@ RESOURCES = (
         "networking.k8s.io/v1",
         Resource("IngressClass", "ingressclasses", namespaced=False),
         Resource("Ingress", "ingresses", short_names=("ing",)),
-        Resource("IPAddress", "ipaddresses", namespaced=False, never_empty=True, short_names=("ip",)),
+        Resource("IPAddress", "ipaddresses", namespaced=False, short_names=("ip",)),
         Resource("NetworkPolicy", "networkpolicies", short_names=("netpol",)),
-        Resource("ServiceCIDR", "servicecidrs", namespaced=False, never_empty=True),
+        Resource("ServiceCIDR", "servicecidrs", namespaced=False),
     ),
     *_group(
         "policy/v1",
@@ -107,7 +107,7 @@ RESOURCES = (
     *_group(
         "storage.k8s.io/v1",
         Resource("CSIDriver", "csidrivers", namespaced=False),
-        Resource("CSINode", "csinodes", namespaced=False, never_empty=True),
+        Resource("CSINode", "csinodes", namespaced=False),
         Resource("CSIStorageCapacity", "csistoragecapacities"),
         Resource("StorageClass", "storageclasses", namespaced=False, short_names=("sc",)),
         Resource("VolumeAttachment", "volumeattachments", namespaced=False),
@@ -172,7 +172,7 @@ RESOURCES = (
     ),
     *_group(
         "flowcontrol.apiserver.k8s.io/v1",
-        Resource("FlowSchema", "flowschemas", namespaced=False, never_empty=True),
-        Resource("PriorityLevelConfiguration", "prioritylevelconfigurations", namespaced=False, never_empty=True),
+        Resource("FlowSchema", "flowschemas", namespaced=False),
+        Resource("PriorityLevelConfiguration", "prioritylevelconfigurations", namespaced=False),
     ),
 )

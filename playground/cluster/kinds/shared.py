@@ -1,4 +1,4 @@
-"""The roles, bindings and ConfigMaps that clusters start with. One enters a cluster's store only once it is changed."""
+"""The objects that clusters have without storing them. One enters a cluster's store only once it is changed."""
 
 import json
 import uuid
@@ -18,12 +18,18 @@ _TAKEN = "TakenBuiltIn"
 
 
 class WithSharedObjects(Strategy):
+    def first_objects(self, store: Store) -> Mapping[str, Json]:
+        """By key, as they are while nobody has changed them. Each is `stamped`."""
+        return _stamped(self.resource.kind, birth_of(store), has_system_pods(store))
+
     def shared_objects(self, store: Store) -> Mapping[str, Json]:
-        if not (default := store.of_kind("Namespace").get("/default")):
+        if "/default" not in store.of_kind("Namespace"):
             return {}
-        objects = _stamped(self.resource.kind, default["metadata"]["creationTimestamp"], has_system_pods(store))
-        taken = store.of_kind(_TAKEN)
+        objects, taken = self.first_objects(store), store.of_kind(_TAKEN)
         return {key: obj for key, obj in objects.items() if f"/{uid_of(obj)}" not in taken} if taken else objects
+
+    def new(self, name: str, **parts: Json) -> Json:
+        return {"apiVersion": self.resource.api_version, "kind": self.resource.kind, "metadata": {"name": name}} | parts
 
     def unshare(self, store: Store, obj: Json) -> None:
         if key_of(obj) in self.shared_objects(store):
@@ -31,11 +37,23 @@ class WithSharedObjects(Strategy):
             store.restore(obj)
 
 
+def birth_of(store: Store) -> str:
+    return str(store.of_kind("Namespace")["/default"]["metadata"]["creationTimestamp"])
+
+
+def stamped(obj: Json, born: str) -> Json:
+    stamp = {"creationTimestamp": born, "resourceVersion": "1", "uid": _uid(f"{obj['kind']}/{key_of(obj)}")}
+    return obj | {"metadata": obj["metadata"] | stamp}
+
+
+@lru_cache(maxsize=1024)
+def _uid(address: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, address))
+
+
 @lru_cache(maxsize=128)
 def _stamped(kind: str, born: str, with_kubeadms: bool) -> dict[str, Json]:
-    stamp = {"creationTimestamp": born, "resourceVersion": "1"}
-    objects = _objects(with_kubeadms)
-    return {key_of(obj): obj | {"metadata": obj["metadata"] | stamp} for obj in objects if obj["kind"] == kind}
+    return {key_of(obj): stamped(obj, born) for obj in _objects(with_kubeadms) if obj["kind"] == kind}
 
 
 @cache
@@ -43,6 +61,4 @@ def _objects(with_kubeadms: bool) -> list[Json]:
     objects: list[Json] = json.loads((files("playground.cluster.auth") / "built_in.json").read_bytes())
     if with_kubeadms:
         objects += yaml.load((files(__package__) / "kubeadm_objects.yaml").read_bytes(), yaml.CSafeLoader)
-    for obj in objects:
-        obj["metadata"]["uid"] = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{obj['kind']}/{key_of(obj)}"))
     return objects

@@ -18,7 +18,7 @@ from playground.machinery.metadata import (
 )
 from playground.machinery.names import percent_errors
 from playground.machinery.objects import Json, annotations_of, labels_of
-from playground.machinery.selectors import format_selector, matches
+from playground.machinery.selectors import format_selector, matches, selector_of
 
 TEMPLATE_COLUMNS = ("CONTAINERS", "IMAGES", "SELECTOR")
 SELECTOR_MISMATCH = "`selector` does not match template `labels`"
@@ -48,7 +48,7 @@ def template_cells(obj: Json) -> list[str]:
     return [
         ",".join(container["name"] for container in containers),
         ",".join(container.get("image", "") for container in containers),
-        format_selector(obj["spec"].get("selector")) or NONE,
+        format_selector(selector_of(obj)) or NONE,
     ]
 
 

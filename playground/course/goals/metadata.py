@@ -11,10 +11,10 @@ from playground.cluster.cluster import Cluster
 from playground.course.goals.base import GoalType, selector_of
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Selector, parsed_by, shaped
+from playground.machinery.jsonpath import JsonPath, JsonPathError
 from playground.machinery.objects import Json, annotations_of, controller_of, labels_of, namespace_of
 from playground.machinery.selectors import matches
 from playground.messages import N_
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError
 
 HAS_LABEL = N_("%(object)s has the label `%(key)s=%(value)s`")
 NO_LABEL = N_("%(object)s has no label `%(key)s`")

@@ -21,7 +21,9 @@ _PLAIN_NUMBERS_AND_FLAGS = _names("""
     Probe.timeoutSeconds tty unavailableReplicas unschedulable updatedNumberScheduled updatedReplicas
     DeploymentStatus.replicas ScaleSpec.replicas JobStatus.active JobStatus.failed JobStatus.succeeded
     StatefulSetStatus.currentReplicas StatefulSetOrdinals.start
-    ServiceBackendPort.number
+    ServiceBackendPort.number deprecated deprecatedCount preserveUnknownFields CustomResourceColumnDefinition.priority
+    nullable exclusiveMaximum exclusiveMinimum uniqueItems x-kubernetes-embedded-resource x-kubernetes-int-or-string
+    insecureSkipTLSVerify queues handSize queueLengthLimit
 """)
 _POINTERS_ALL_THE_SAME = _names(
     "RollingUpdateStatefulSetStrategy.partition AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly"
@@ -41,13 +43,15 @@ _PLAIN_STRUCTS = _names("""
     PersistentVolumeClaimSpec.resources state lastState Event.source daemonEndpoints kubeletEndpoint nodeInfo
     loadBalancer divisor targetPort lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt
     finishedAt firstTimestamp lastTimestamp eventTime lastObservedTime ControllerRevision.data jobTemplate
-    Endpoint.conditions IngressServiceBackend.port NetworkPolicySpec.podSelector
+    Endpoint.conditions IngressServiceBackend.port NetworkPolicySpec.podSelector acceptedNames
+    deprecatedSource deprecatedFirstTimestamp deprecatedLastTimestamp regarding
 """)
+_STRUCT_POINTERS = _names("CustomResourceSubresources.status ReplicationControllerSpec.template")
 _REQUIRED_POINTERS = _names("selector secretRef")
 _NEVER_OMITTED = _names("""
     reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources EndpointSlice.ports
     Role.rules ClusterRole.rules StatefulSetStatus.availableReplicas StatefulSetOrdinals.start
-    StatefulSetSpec.serviceName
+    StatefulSetSpec.serviceName CustomResourceDefinitionStatus.conditions storedVersions
 """)
 _STRING_TYPES = {
     "accessModes": "PersistentVolumeAccessMode",
@@ -66,6 +70,8 @@ _STRING_TYPES = {
     "Toleration.operator": "TolerationOperator",
     "add": "Capability",
     "dnsPolicy": "DNSPolicy",
+    "operations": "OperationType",
+    "validationActions": "ValidationAction",
     "drop": "Capability",
     "effect": "TaintEffect",
     "imagePullPolicy": "PullPolicy",
@@ -119,6 +125,8 @@ def type_name(type_: Type, struct: str, field: str) -> str:
             return f"v1.{type_.name}"
         case "list":
             return "[]" + type_name(type_.item, struct, field)
+        case "map" if type_.item.form == "struct":
+            return f"map[string]v1.{type_.item.name}"
         case "map":
             return "v1.ResourceList" if type_.item.form == "Quantity" else "map[string]string"
         case "string" if name := _STRING_TYPES.get(f"{struct}.{field}") or _STRING_TYPES.get(field):
@@ -128,7 +136,8 @@ def type_name(type_: Type, struct: str, field: str) -> str:
 
 def _go_field(struct: Type, field: Field) -> GoField:
     names, form = {field.name, f"{struct.name}.{field.name}"}, field.type.form
-    written = field.required or bool(names & _NEVER_OMITTED)
+    is_new_event = struct.full_name == "io.k8s.api.events.v1.Event"
+    written = field.required or (bool(names & _NEVER_OMITTED) and not is_new_event)
     if form in ("list", "map"):
         pointer = False
     elif form == "string":
@@ -137,6 +146,7 @@ def _go_field(struct: Type, field: Field) -> GoField:
         pointer = bool(names & _POINTERS_ALL_THE_SAME) or not (field.required or names & _PLAIN_NUMBERS_AND_FLAGS)
     else:
         pointer = bool(names & _REQUIRED_POINTERS) if field.required else not names & _PLAIN_STRUCTS
+        pointer = pointer or bool(names & _STRUCT_POINTERS)
         written = written or not pointer
     as_is = bool if form == "bool" else str if form == "string" and not field.type.is_base64 else None
     return GoField(field.type, pointer, written, omitted_if_empty=not (pointer or written), as_is=as_is)

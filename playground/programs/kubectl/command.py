@@ -3,6 +3,7 @@
 A command prints through its `KubectlCall`, and fails by raising: see `errors.py`. The server's errors may pass through.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,12 @@ from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag, Flags
+
+# Only JSON and YAML hide them. They take time to work out, so a template gets them only if it can print them.
+_REACHES_MANAGED_FIELDS = re.compile(
+    r"managedFields|file=|metadata(?:\.\*|\s*[},|=])|\{\s*(?:[.@$]|\.items(?:\[[^]]*\])?)\s*\}"
+    r"|\.\.(?:manager|operation|time|fields|subresource)"
+)
 
 
 @dataclass(frozen=True)
@@ -113,10 +120,12 @@ class KubectlCall:
     def name_manager(self) -> None:
         """Tell the client under which name this command owns what it writes, and whether it shows the owners."""
         flags, client = self.flags, self.context.client
-        is_unnamed = flags.get("server-side") and not flags.given("field-manager")
-        name = "kubectl" if is_unnamed else flags.get("field-manager", "")
+        name = flags.get("field-manager") or None
+        if flags.get("server-side"):
+            name = flags["field-manager"] if flags.given("field-manager") else "kubectl"
         client.request = client.request._replace(named_manager=name)
-        client.shows_managed_fields = bool(flags.get("show-managed-fields"))
+        template = f"{flags.get('output', '')}={flags.get('template', '')}"
+        client.shows_managed_fields = bool(flags.get("show-managed-fields") or _REACHES_MANAGED_FIELDS.search(template))
 
     @property
     def discovery(self) -> Discovery:

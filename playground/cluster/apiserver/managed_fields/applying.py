@@ -32,8 +32,19 @@ def check_configuration(kind: Kind, applied: Json) -> None:
         raise BadRequest("metadata.managedFields must be nil")
     if errors := list(type_errors(kind.schema, applied)):
         why = errors[0] if len(errors) == 1 else "\n  ".join(["errors:", *errors])
-        address = "/".join(str(dig(applied, "metadata", key, default="")) for key in ("namespace", "name"))
-        raise StatusError(f"failed to create typed patch object ({address}; {subject}): {why}")
+        raise StatusError(f"failed to create typed patch object ({_address(applied)}; {subject}): {why}")
+
+
+def conversion_failure(kind: Kind, obj: Json, why: str) -> StatusError:
+    subject = f"{kind.resource.group}/{kind.resource.version}, Kind={kind.resource.kind}"
+    return StatusError(
+        f"failed to convert new object ({_address(obj)}; {subject}) to proper version: "
+        f"unable to convert unstructured object to {subject}: {why}"
+    )
+
+
+def _address(obj: Json) -> str:
+    return "/".join(str(dig(obj, "metadata", key, default="")) for key in ("namespace", "name"))
 
 
 def apply(managers: Managers, applier: Manager, live: Json, applied: Json, *, force: bool) -> Json:

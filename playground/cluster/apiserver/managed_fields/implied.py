@@ -23,7 +23,7 @@ _INITIAL_STATUS = {"Pending": {"f:phase", "f:qosClass"}, "Active": {"f:phase"}, 
 
 def manager_of(request: Request) -> str:
     if request.user:
-        return request.named_manager or request.field_manager
+        return request.field_manager if request.named_manager is None else request.named_manager
     if "scheduler" in request.field_manager:
         return "kube-scheduler"
     return request.field_manager if request.field_manager in COMPONENTS else _CONTROLLERS

@@ -111,7 +111,8 @@ class Managers:
                 "subresource": each.subresource,
                 "time": each.time,
             }
-            for each in sorted(self.all, key=lambda it: (it.operation, it.time, it.name, it.subresource))
+            # Commands take no time here, so those of one second stay in the order of their writes.
+            for each in sorted(self.all, key=lambda it: (it.operation, it.time))
         )
         shown = [{key: value for key, value in entry.items() if value} for entry in entries]
         return obj | {"metadata": obj["metadata"] | {"managedFields": shown}} if shown else obj
@@ -161,10 +162,9 @@ class Managers:
         owned = set[tuple[str, ...]]().union(*(each.fields or () for each in self.all))
         empty = {} if self.kind.resource.custom else zero_value(self.kind.schema)
         unowned = Difference(self.kind.schema, empty, obj).changed - owned
-        for each in self.all:
-            if each.fields is None:
-                self.put(replace(each, fields=self.ownable(unowned, "")))
-        self.all = [each for each in self.all if each.name != NOBODY]
+        rest = self.ownable(unowned, "")
+        named = (replace(each, fields=rest) if each.fields is None else each for each in self.all)
+        self.all = [each for each in named if each.fields and each.name != NOBODY]
         if with_status and self.kind.strategy.guards_status:
             name, fields = status_writer(obj, {path for path in unowned if path[0] == "f:status"})
             self._give(Manager(name, "Update", obj["apiVersion"], "status", status_time(obj)), fields)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from playground.machinery.jsonpath.evaluation import JsonPath
+from playground.machinery.jsonpath.syntax import JsonPathError
 from playground.programs.helm import flags
 from playground.programs.helm.charts.chart import Chart
 from playground.programs.helm.command import HelmCall, HelmCommand
@@ -9,8 +11,6 @@ from playground.programs.helm.data import as_yaml, plain, text_of
 from playground.programs.helm.errors import HelmError
 from playground.programs.helm.repositories.local import locate_chart
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.jsonpath.evaluation import JsonPath
-from playground.programs.kubectl.jsonpath.syntax import JsonPathError
 
 _PARTS = {
     "all": "Print all of the following",

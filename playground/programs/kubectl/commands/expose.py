@@ -17,7 +17,7 @@ from playground.programs.kubectl.writing.generating import (
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_typed_last_applied
 from playground.programs.kubectl.writing.typed import as_typed
 
-_EXPOSABLE = ("Deployment", "Pod", "ReplicaSet", "Service")
+_EXPOSABLE = ("Deployment", "Pod", "ReplicaSet", "ReplicationController", "Service")
 _NO_SELECTOR = "couldn't retrieve selectors via --selector flag or introspection"
 _LONGEST_NAME = 63
 
@@ -81,7 +81,7 @@ def _service(call: KubectlCall, target: Target, shared: Json) -> Json:
 
 def _selector_of(obj: Json) -> Json:
     selector: Json = labels_of(obj) if obj["kind"] == "Pod" else dig(obj, "spec", "selector", default={})
-    if selector and obj["kind"] in ("Pod", "Service"):
+    if selector and obj["kind"] in ("Pod", "ReplicationController", "Service"):
         return selector
     labels = selector.get("matchLabels")
     if labels and (expressions := selector.get("matchExpressions")):

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from playground.machinery.errors import NotFound
 from playground.machinery.go.golang import format_value, quote
+from playground.machinery.jsonpath import JsonPath, JsonPathError, relax
 from playground.machinery.objects import Json, dig, uid_of
 from playground.programs.kubectl import shared_flags as shared
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
 from playground.programs.kubectl.selecting.selection import Target, select
 from playground.programs.kubectl.waiting import Waits

@@ -9,7 +9,7 @@ from playground.machinery.core.pod_spec import container_status, containers_of, 
 from playground.machinery.errors import InternalError, NotFound, NotSimulated
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, annotations_of, condition_of, kind_id, name_of, namespace_of, uid_of
-from playground.machinery.selectors import format_selector
+from playground.machinery.selectors import format_selector, selector_of
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag
@@ -18,7 +18,7 @@ from playground.programs.kubectl.selecting.selection import select, with_type
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 CONTAINER = Flag("container", "The container; by default the pod's annotated or first one.", short="c")
 _LISTS = {"containers": "", "ephemeralContainers": " (ephem)", "initContainers": " (init)"}
-_OWNERS = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job")
+_OWNERS = ("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")
 
 
 def running_timeout(default_ms: int) -> Flag:
@@ -50,7 +50,7 @@ def pods_behind(call: KubectlCall, obj: Json, doing: str = "attach to") -> list[
     failure = f"cannot {doing} *v1.{kind}"
     if kind not in (*_OWNERS, "Service"):
         raise KubectlError(f"{failure}: selector for *v1.{kind} not implemented")
-    selector = obj["spec"].get("selector")
+    selector = selector_of(obj)
     if not selector:
         raise KubectlError(f"{failure}: invalid service '{name_of(obj)}': Service is defined without a selector")
     text = format_selector({"matchLabels": selector} if kind == "Service" else selector)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from playground.machinery.objects import Json, kind_id
 from playground.programs.kubectl.describe import (
+    address_ranges,
     config,
+    csi,
     daemon_set,
     deployment,
     endpoints,
@@ -30,6 +32,7 @@ from playground.programs.kubectl.describe.text import Lines
 from playground.programs.kubectl.printers.tabwriter import align, escape_terminal
 
 DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
+    "CSINode": csi.describe_node,
     "ClusterRole": rbac.role,
     "ClusterRoleBinding": rbac.binding,
     "ConfigMap": config.config_map,
@@ -38,6 +41,7 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "Deployment": deployment.describe,
     "EndpointSlice": endpoints.describe_slice,
     "Endpoints": endpoints.describe,
+    "IPAddress": address_ranges.describe_address,
     "Ingress": ingress.describe,
     "IngressClass": ingress.describe_class,
     "LimitRange": quotas.limit_range,
@@ -51,14 +55,17 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "PodDisruptionBudget": pod_disruption_budget.describe,
     "PriorityClass": priority_class.describe,
     "ReplicaSet": replica_set.describe,
+    "ReplicationController": replica_set.describe,
     "ResourceQuota": quotas.resource_quota,
     "Role": rbac.role,
     "RoleBinding": rbac.binding,
     "Secret": config.secret,
     "Service": service.describe,
     "ServiceAccount": config.service_account,
+    "ServiceCIDR": address_ranges.describe_range,
     "StatefulSet": stateful_set.describe,
     "StorageClass": storage.describe_class,
+    "VolumeAttributesClass": csi.describe_attributes_class,
 }
 _WITHOUT_EVENTS = (
     "ClusterRole", "ClusterRoleBinding", "LimitRange", "ResourceQuota", "Role", "RoleBinding", "Secret",

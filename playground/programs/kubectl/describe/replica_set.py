@@ -1,6 +1,7 @@
-"""`kubectl describe replicaset`"""
+"""`kubectl describe replicaset` and `replicationcontroller`"""
 
 from playground.machinery.objects import Json
+from playground.machinery.selectors import selector_of
 from playground.programs.kubectl.describe import text
 from playground.programs.kubectl.describe.pod_template import pod_template_lines
 from playground.programs.kubectl.describe.surroundings import Surroundings
@@ -11,7 +12,7 @@ from playground.programs.kubectl.describe.workload import conditions, count, pod
 def describe(replica_set: Json, surroundings: Surroundings) -> Lines:
     spec = replica_set["spec"]
     yield from text.identity(replica_set)
-    yield f"Selector:\t{text.selector(spec['selector'])}"
+    yield f"Selector:\t{text.selector(selector_of(replica_set))}"
     yield from text.labels_and_annotations(replica_set)
     yield from text.controlled_by(replica_set)
     yield f"Replicas:\t{count(replica_set, 'replicas')} current / {spec['replicas']} desired"

@@ -8,7 +8,7 @@ from playground.machinery.core.storage import claim_names
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
 from playground.machinery.errors import Forbidden
 from playground.machinery.objects import Json, controller_uid, dig, labels_of, name_of, namespace_of, uid_of
-from playground.machinery.selectors import matches
+from playground.machinery.selectors import matches, selector_of
 
 
 @dataclass
@@ -69,4 +69,4 @@ def _node_name(pod: Json) -> Hashable:
 
 
 def _selected(owner: Json, index: dict[Hashable, list[Json]]) -> list[Json]:
-    return [obj for obj in index.get(uid_of(owner), ()) if matches(owner["spec"]["selector"], labels_of(obj))]
+    return [obj for obj in index.get(uid_of(owner), ()) if matches(selector_of(owner), labels_of(obj))]

@@ -1,10 +1,10 @@
 """`-o custom-columns`"""
 
 from playground.machinery.go.golang import format_value
+from playground.machinery.jsonpath import JsonPath, JsonPathError, relax
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 from playground.programs.kubectl.printers.tabwriter import escape_terminal, format_table
 from playground.programs.kubectl.printers.templates import read_template, split_format
 

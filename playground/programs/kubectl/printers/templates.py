@@ -1,33 +1,25 @@
 """The output formats that take a template: JSONPath and Go's."""
 
-import re
 from collections.abc import Callable
 
 from playground.machinery.go.golang import format_syntax, format_value, marshal, quote
+from playground.machinery.jsonpath import JsonPath, JsonPathError
 from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, file_error
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError
 from playground.programs.kubectl.printers.json import to_json
 
 TEMPLATE_FORMATS = (
     *("go-template", "go-template-file", "template", "templatefile"),
     *("jsonpath", "jsonpath-as-json", "jsonpath-file"),
 )
-_REACHES_MANAGED_FIELDS = re.compile(
-    r"managedFields|metadata(?:\.\*|\s*(?:[},|]|$))|\{\s*(?:[.@$]|\.items(?:\[[^]]*\])?)?\s*\}"
-    r"|\.\.(?:manager|operation|time|fields|subresource)"
-)
 
 
 def split_format(call: KubectlCall, asked: str) -> tuple[str, str]:
     """A format's name and its argument, which follows `=` or is given by `--template`."""
     if template := call.flags.get("template"):
-        name, argument = asked, template
-    else:
-        name, _, argument = asked.partition("=")
-    # Only JSON and YAML hide them.
-    call.context.client.shows_managed_fields |= bool(_REACHES_MANAGED_FIELDS.search(argument)) or name.endswith("file")
+        return asked, template
+    name, _, argument = asked.partition("=")
     return name, argument
 
 

@@ -16,6 +16,8 @@ from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, pr
 from playground.programs.kubectl.selecting.manifest_files import read_manifests
 from playground.programs.kubectl.selecting.resource_types import expand_categories, resource_for
 
+_TYPED_VERBS = ("attach", "debug", "exec", "expose", "logs", "port-forward", "rollout", "set")
+"""They read objects into Go types, which no custom kind has."""
 _NOTHING_GIVEN = """You must provide one or more resources by argument or filename.
 Example resource specifications include:
    '-f rsrc.yaml'
@@ -234,7 +236,7 @@ def _list(
         return [prefixed(f"Unable to {doing}: ", error)]
     except FAILURES as error:
         return [error]
-    return [Target(resource, namespace_of(obj), name_of(obj), obj) for obj in objects]
+    return [_as_go_type(call, Target(resource, namespace_of(obj), name_of(obj), obj)) for obj in objects]
 
 
 def _by_name(
@@ -266,6 +268,13 @@ def _fetch(call: KubectlCall, target: Target, as_table: bool) -> Target | Except
             raise
     except FAILURES as error:
         return error
+    return _as_go_type(call, target)
+
+
+def _as_go_type(call: KubectlCall, target: Target) -> Target | Exception:
+    if target.resource.custom and call.path.split()[1] in _TYPED_VERBS:
+        kind, version = quote(target.resource.kind), quote(target.resource.api_version)
+        return KubectlError(f'no kind {kind} is registered for version {version} in scheme "pkg/scheme/scheme.go:28"')
     return target
 
 

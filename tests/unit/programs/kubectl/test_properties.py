@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground.limits import DEFAULT_LIMITS
+from playground.machinery.jsonpath import JsonPath
 from playground.machinery.manifests.dumping import to_yaml
 from playground.machinery.manifests.yaml import load_documents
 from playground.programs.kubectl import flags
-from playground.programs.kubectl.jsonpath import JsonPath
 from tests.support.fuzzing import FLAGS, PARSERS, fuzzed, json_values
 
 TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | PARSERS["manifests"].texts(4)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
+from playground.machinery.go.golang import format_value
 from playground.machinery.objects import Json
 from playground.machinery.openapi.schema import Type
 from playground.programs.kubectl.selecting.resource_types import element_of
@@ -69,6 +70,8 @@ def _extras() -> dict[str, Json]:
 
 
 def _enum_values(parent: Type, name: str) -> list[str]:
+    if not parent.name and (declared := parent.fields[name].type.definition.get("enum")):
+        return [format_value(value) or '""' for value in declared]
     return [value or '""' for value in _extras().get(f"{parent.full_name}.{name}", {}).get("values", ())]
 
 

@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from playground.machinery.go.golang import quote, type_name
+from playground.machinery.jsonpath import JsonPath, JsonPathError, relax
 from playground.machinery.objects import Json
 from playground.machinery.quantity import QuantityError, parse_quantity
 from playground.machinery.responses import Table
 from playground.programs.kubectl import klog
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import Fatal, KubectlError
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError, relax
 
 
 class SortError(KubectlError):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.programs.kubectl.jsonpath import JsonPath, JsonPathError
+from playground.machinery.jsonpath import JsonPath, JsonPathError
 
 DATA = {"items": [{"name": "a", "n": 1, "tags": ["x", "y"]}, {"name": "b)", "n": 2, "tags": []}], "a.b": None}
 

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from playground.machinery.go.golang import format_value, marshal, type_name
-from playground.programs.kubectl.jsonpath import syntax
-from playground.programs.kubectl.jsonpath.syntax import Action, JsonPathError
+from playground.machinery.jsonpath import syntax
+from playground.machinery.jsonpath.syntax import Action, JsonPathError
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,

@@ -1,0 +1,1 @@
+"""The kinds that configure admission: webhooks and policies."""

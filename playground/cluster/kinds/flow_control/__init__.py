@@ -1,0 +1,1 @@
+"""API Priority and Fairness. Its objects are stored, and no request is ever queued."""
