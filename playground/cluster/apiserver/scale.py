@@ -47,7 +47,7 @@ def scaled(kind: Kind, obj: Json, scale: Json) -> Json:
 
 def with_replicas(kind: Kind, obj: Json, replicas: Any) -> Json:
     def put(holder: Any, path: list[str]) -> Json:
-        holder = holder if isinstance(holder, dict) else {}
-        return holder | {path[0]: put(holder.get(path[0]), path[1:]) if path[1:] else replicas}
+        fields: Json = holder if isinstance(holder, dict) else {}
+        return fields | {path[0]: put(fields.get(path[0]), path[1:]) if path[1:] else replicas}
 
     return put(obj, kind.strategy.scale_paths[0].split(".")[1:])

@@ -20,7 +20,10 @@ _DELETING = {
 
 
 class DefinitionController(Controller):
-    """A key is an API group, since the definitions in one compete for names."""
+    """A key is an API group, since the definitions in one compete for names.
+
+    Its memory says only that there are definitions, which a loaded cluster must serve again.
+    """
 
     name = "crd-controller"
     watches = ("*",)
@@ -40,7 +43,22 @@ class DefinitionController(Controller):
             crd = self.api.update_status(crd, named_status(crd, rivals, now))
             if is_terminating(crd) and CLEANUP in crd["metadata"].get("finalizers", ()):
                 self._finalize(self.api.update_status(crd, status_with(crd, [_DELETING], now)))
+        self._serve()
+
+    def load(self, memory: Json) -> None:
+        super().load(memory)
+        if not any(each.custom for each in self.api.registry.resources):  # A copy has them already.
+            serve_definitions(self.api)
+
+    def install_bundle(self, name: str) -> None:
+        """Give the cluster a set of definitions that ships with the playground."""
+        self.api.store.bundles += (name,)
+        self.revision += 1
+        self._serve()
+
+    def _serve(self) -> None:
         serve_definitions(self.api)
+        self.memory = {"has_definitions": True} if self.api.list(DEFINITION) else {}
 
     def _in_group(self, group: str) -> list[Json]:
         return [crd for crd in self.api.list(DEFINITION) if crd["spec"]["group"] == group]

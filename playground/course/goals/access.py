@@ -1,5 +1,6 @@
 """A subject may, or may not, do something."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Self
 
@@ -9,7 +10,8 @@ from playground.cluster.auth import rbac, users
 from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.base import NOT_FOUND, GoalType, Kinds
 from playground.course.goals.verdict import Verdict, stand_in, unmet
-from playground.course.values import Filled, Model, OneOrMany, parsed_by
+from playground.course.values import CUSTOM_KIND, Filled, Model, OneOrMany, parsed_by
+from playground.machinery.discovery import Resource
 from playground.machinery.policy_rules import Permission
 from playground.messages import N_
 from playground.programs.kubectl.errors import KubectlError
@@ -43,7 +45,9 @@ def _parse(action: str) -> tuple[Permission, str | None]:
     try:
         resource = find_resource(BUILT_IN, text.lower())
     except KubectlError:
-        raise ValueError(f'"{text}" is not a resource') from None
+        if not re.fullmatch(CUSTOM_KIND, text):
+            raise ValueError(f'"{text}" is not a resource') from None
+        resource = Resource("", plural=text.lower().partition(".")[0], group=text.partition(".")[2])
     path = "/".join(filter(None, (resource.plural, options.get("--subresource"))))
     return Permission(verb, resource.group, path, name), options.get("-n") if resource.namespaced else ""
 

@@ -25,7 +25,7 @@ from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
 from playground.host.network import HttpRequest
-from playground.machinery.objects import Json, is_terminating, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, is_terminating, kind_id, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import matches
 from playground.messages import N_
 
@@ -83,7 +83,7 @@ class Answers(GoalType):
             yield unmet(NOT_FOUND, stand_in("Pod", namespace, call.from_pod))
         elif not callers:
             yield unmet(NONE_MATCH, kinds="Pods", selector=call.from_selector)
-        calling = _call if obj["kind"] == "Service" else _call_pods
+        calling = _call if kind_id(obj) == "Service" else _call_pods
         for caller in callers:
             yield from calling(call, caller, obj, cluster) if pod_address(caller) else [why_not_ready(caller)]
 

@@ -96,7 +96,9 @@ def pods_of(obj: Json, cluster: Cluster) -> list[Json]:
 def none_picked(goal: Picking, cluster: Cluster) -> Verdict:
     assert goal.kind
     if goal.name:
-        namespace = goal.namespace if cluster.registry.resource_of(goal.kind).namespaced else ""
+        # A custom kind may not be defined yet.
+        strategy = cluster.registry.strategies.get(goal.kind)
+        namespace = goal.namespace if not strategy or strategy.resource.namespaced else ""
         obj = cluster.api.find(goal.kind, namespace, goal.name)
         if obj and not is_terminating(obj):
             return unmet(DOES_NOT_MATCH, obj, selector=goal.selector)
@@ -116,6 +118,8 @@ def miscounted(goal: Picking, count: int, wanted: int) -> Verdict:
 def plural_of(goal: Picking) -> str:
     """Such as NetworkPolicies, with the namespace unless that is the default."""
     assert goal.kind
+    if goal.kind not in BUILT_IN.strategies:
+        return goal.kind if goal.namespace == "default" else f"{goal.kind} ({goal.namespace})"
     resource, stem = BUILT_IN.resource_of(goal.kind), len(goal.kind) - 1
     plural = goal.kind[:stem] + resource.plural[stem:]
     return f"{plural} ({goal.namespace})" if resource.namespaced and goal.namespace != "default" else plural

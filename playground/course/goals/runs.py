@@ -14,7 +14,7 @@ from playground.cluster.node.images.catalogue import InvalidImageName, parse_ref
 from playground.course.goals.base import NO_PODS, WORKLOADS, GoalType, Kinds, pods_of
 from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled, Model, Strings, shaped
-from playground.machinery.objects import Json, dig, is_terminating, uid_of
+from playground.machinery.objects import Json, dig, is_terminating, kind_id, uid_of
 from playground.messages import N_
 
 OTHER_IMAGE = N_("%(object)s has the image `%(image)s`")
@@ -48,7 +48,7 @@ class Runs(GoalType):
     def check_object(self, obj: Json, cluster: Cluster) -> Iterator[Verdict]:
         program = self.runs
         assert program
-        for each in (obj, *(pods_of(obj, cluster) if obj["kind"] in WORKLOADS else ())):
+        for each in (obj, *(pods_of(obj, cluster) if kind_id(obj) in WORKLOADS else ())):
             spec = pod_spec_of(each)
             # Report the container with the fewest findings, which is probably the one that the learner meant.
             yield from min((list(_findings(program, each, spec, it)) for it in containers_of(spec)), key=len)
@@ -84,8 +84,8 @@ def mounts_of(pod_spec: Json, container: Json) -> dict[str, str]:
 
 def logs_of(obj: Json, cluster: Cluster) -> list[str]:
     """One for each pod, finished ones too."""
-    pods = pods_of(obj, cluster) if obj["kind"] in ("Pod", *WORKLOADS) else cluster.store.dependents(uid_of(obj))
-    living = (pod for pod in pods if pod["kind"] == "Pod" and not is_terminating(pod))
+    pods = pods_of(obj, cluster) if kind_id(obj) in ("Pod", *WORKLOADS) else cluster.store.dependents(uid_of(obj))
+    living = (pod for pod in pods if kind_id(pod) == "Pod" and not is_terminating(pod))
     return ["\n".join(line.rstrip("\n") for line in cluster.containers.log(pod)) for pod in living]
 
 

@@ -15,7 +15,7 @@ from playground.course.goals.verdict import Verdict, unmet
 from playground.course.values import Filled
 from playground.machinery.core.secrets import contents_of
 from playground.machinery.cron import ScheduleError, parse_schedule
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, kind_id
 from playground.machinery.quantity import QuantityError, parse_quantity
 from playground.messages import N_
 
@@ -51,7 +51,7 @@ class Data(GoalType):
         for key, wanted in self.data.items():
             if key not in contents:
                 yield unmet(NO_KEY, obj, key=key)
-            elif not _is_same_value(value := as_text(contents[key]), wanted, obj["kind"]):
+            elif not _is_same_value(value := as_text(contents[key]), wanted, kind_id(obj)):
                 yield unmet(OTHER_VALUE, obj, key=key, value=value)
 
 

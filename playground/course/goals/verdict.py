@@ -40,7 +40,7 @@ def stand_in(kind: str, namespace: str, name: str) -> Json:
 
 def title_of(obj: Json) -> str:
     prefix = "" if namespace_of(obj) in ("", "default") else f"{namespace_of(obj)}/"
-    return f"{obj['kind']} `{visible(prefix + name_of(obj))}`"
+    return f"{obj['kind'].partition('.')[0]} `{visible(prefix + name_of(obj))}`"
 
 
 def visible(text: str) -> str:

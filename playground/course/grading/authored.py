@@ -8,6 +8,7 @@ from playground.machinery.objects import (
     controller_of,
     dig,
     is_terminating,
+    kind_id,
     labels_of,
     name_of,
     namespace_of,
@@ -45,7 +46,7 @@ _IN_EVERY_NAMESPACE = (("ServiceAccount", "default"), ("ConfigMap", "kube-root-c
 def authored_objects(cluster: Cluster) -> dict[Identity, Json]:
     """The objects that no controller made. One that is being deleted counts as gone, as it does for a goal."""
     return {
-        (obj["kind"], namespace_of(obj), name_of(obj)): obj
+        (kind_id(obj), namespace_of(obj), name_of(obj)): obj
         for obj in cluster.store.everything()
         if not (is_terminating(obj) or _is_generated(obj))
     }
@@ -72,10 +73,10 @@ def is_injected(item: Json) -> bool:
 
 def _is_generated(obj: Json) -> bool:
     # A pod that somebody created by name still counts as authored after a ReplicaSet adopts it.
-    is_adopted = obj["kind"] == "Pod" and not dig(obj, "metadata", "generateName") and _owner_kind(obj) == "ReplicaSet"
+    is_adopted = kind_id(obj) == "Pod" and not dig(obj, "metadata", "generateName") and _owner_kind(obj) == "ReplicaSet"
     return bool(
-        obj["kind"] in _CONTROLLERS_KINDS
-        or (obj["kind"], name_of(obj)) in _IN_EVERY_NAMESPACE
+        kind_id(obj) in _CONTROLLERS_KINDS
+        or (kind_id(obj), name_of(obj)) in _IN_EVERY_NAMESPACE
         or (controller_of(obj) and not is_adopted)
         or dig(obj, "metadata", "generateName")
         or "pv.kubernetes.io/provisioned-by" in annotations_of(obj)

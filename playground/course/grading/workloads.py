@@ -5,7 +5,7 @@ from playground.course.goals.allowed_nodes import PASSING_TAINTS
 from playground.course.grading.authored import Identity
 from playground.machinery.core.node_affinity import matches_node
 from playground.machinery.core.taints import HARD_EFFECTS, untolerated
-from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, kind_id, name_of, namespace_of
 
 _TEMPLATE = ("spec", "template")
 TEMPLATE_PATHS: dict[str, tuple[str, ...]] = {
@@ -22,7 +22,7 @@ _LONGEST_CHAIN = 4
 
 
 def identity_of(obj: Json) -> Identity:
-    return obj["kind"], namespace_of(obj), name_of(obj)
+    return kind_id(obj), namespace_of(obj), name_of(obj)
 
 
 def target_of(identity: Identity) -> str:
@@ -38,7 +38,7 @@ def find(cluster: Cluster, identity: Identity) -> Json | None:
 
 def template_of(workload: Json) -> Json:
     """The workload's pod template, in the shape of a pod and with its namespace."""
-    template = dig(workload, *TEMPLATE_PATHS[workload["kind"]])
+    template = dig(workload, *TEMPLATE_PATHS[kind_id(workload)])
     return {"metadata": template.get("metadata", {}) | {"namespace": namespace_of(workload)}, "spec": template["spec"]}
 
 

@@ -16,7 +16,7 @@ from playground.course.suggestions.offers import Offers, meets, picking
 from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import FieldKeys
 from playground.machinery.core.secrets import contents_of
-from playground.machinery.objects import Json, dig, namespace_of
+from playground.machinery.objects import Json, dig, kind_id, namespace_of
 from playground.messages import N_
 
 IMAGE = N_("%(kind)s `%(name)s` uses the right image")
@@ -50,7 +50,7 @@ def offer_containers(offers: Offers, workload: Json) -> None:
         topic = f" {container['name']}" if len(containers_of(spec)) > 1 else ""
         _offer_program(offers, workload, container, before, keys, topic)
         seen: set[str] = set()
-        if workload["kind"] in ("Pod", *WORKLOADS):
+        if kind_id(workload) in ("Pod", *WORKLOADS):
             seen = _offer_sight(offers, workload, container, (old_spec, before), keys, topic)
         mounts = mounts_of(spec, container).items() - mounts_of(old_spec, before).items()
         mounts = {(path, source) for path, source in mounts if not path.startswith("/var/run/secrets/")}
@@ -65,7 +65,7 @@ def offer_containers(offers: Offers, workload: Json) -> None:
 
 
 def _containers(workload: Json) -> Iterator[tuple[Json, FieldKeys]]:
-    at = (*TEMPLATE_PATHS[workload["kind"]], "spec")
+    at = (*TEMPLATE_PATHS[kind_id(workload)], "spec")
     for field in ("containers", "initContainers"):
         yield from ((it, (*at, field, index)) for index, it in enumerate(dig(workload, *at, field, default=())))
 

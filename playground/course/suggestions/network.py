@@ -9,7 +9,7 @@ from playground.course.grading.authored import content_of, own_labels
 from playground.course.grading.workloads import identity_of, template_of, workload_of
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
 from playground.machinery.core.pod_spec import container_ports
-from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.objects import Json, dig, kind_id, name_of, namespace_of
 from playground.machinery.selectors import format_selector
 from playground.messages import N_
 
@@ -36,10 +36,10 @@ def offer_answers(offers: Offers, service: Json) -> None:
 def offer_traffic(offers: Offers) -> None:
     """Every pair of caller and target is tried, so that any set of policies with the same effect passes."""
     cluster = offers.solved.cluster
-    policies = [obj for obj in (offers.before | offers.after).values() if obj["kind"] == "NetworkPolicy"]
+    policies = [obj for obj in (offers.before | offers.after).values() if kind_id(obj) == "NetworkPolicy"]
     if not policies or not have_policies_changed(offers):
         return
-    peers = [obj for obj in offers.after.values() if obj["kind"] in ("Pod", *WORKLOADS) and _is_peer(obj, cluster)]
+    peers = [obj for obj in offers.after.values() if kind_id(obj) in ("Pod", *WORKLOADS) and _is_peer(obj, cluster)]
     peers, checks = peers[:_MOST_PEERS], []
     for target, port in _targets(offers, peers):
         needed, blocked = [], []
@@ -113,7 +113,7 @@ def _callers(target: Json, peers: list[Json], cluster: Cluster) -> Iterator[tupl
     for peer in peers:
         if not _is_behind(peer, target, cluster):
             where = {} if namespace_of(peer) == namespace_of(target) else {"from_namespace": namespace_of(peer)}
-            if peer["kind"] == "Pod":
+            if kind_id(peer) == "Pod":
                 yield peer, where | {"from_pod": name_of(peer)}
             else:
                 yield peer, where | {"from_selector": format_selector(peer["spec"]["selector"])}
@@ -124,7 +124,7 @@ def _callers(target: Json, peers: list[Json], cluster: Cluster) -> Iterator[tupl
 def _targets(offers: Offers, peers: list[Json]) -> Iterator[tuple[Json, int]]:
     """Each server, through its Service if it has one."""
     cluster = offers.solved.cluster
-    services = [it for it in offers.after.values() if it["kind"] == "Service" and _is_peer(it, cluster)][:_MOST_PEERS]
+    services = [it for it in offers.after.values() if kind_id(it) == "Service" and _is_peer(it, cluster)][:_MOST_PEERS]
     for service in services:
         yield from ((service, it["port"]) for it in service["spec"].get("ports", ())[:1] if it["protocol"] == "TCP")
     for peer in peers:

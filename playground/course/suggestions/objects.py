@@ -10,7 +10,7 @@ from playground.course.suggestions.repairs import is_means
 from playground.course.suggestions.settings import Setting, changed_settings
 from playground.machinery.core.secrets import contents_of
 from playground.machinery.core.taints import format_taint
-from playground.machinery.objects import Json, dig, has_condition, name_of, namespace_of
+from playground.machinery.objects import Json, dig, has_condition, kind_id, name_of, namespace_of
 from playground.messages import N_
 
 LABELS = N_("%(kind)s `%(name)s` has the right labels")
@@ -118,8 +118,8 @@ def _offer_data(offers: Offers, obj: Json, settings: list[Setting]) -> None:
 
 def _is_means(offers: Offers, obj: Json, *keys: str) -> bool:
     """As `is_means`, except that a node's change keeps its own goal if a workload was changed too."""
-    others = (it for it in offers.after.values() if it["kind"] != "Node")
-    if obj["kind"] == "Node" and any(dig(offers.old(it), "spec") != it.get("spec") for it in others):
+    others = (it for it in offers.after.values() if kind_id(it) != "Node")
+    if kind_id(obj) == "Node" and any(dig(offers.old(it), "spec") != it.get("spec") for it in others):
         return False
     return is_means(offers, obj, keys)
 
@@ -127,7 +127,7 @@ def _is_means(offers: Offers, obj: Json, *keys: str) -> bool:
 def _is_automatic(label: str, old: Json | None, new: Json) -> bool:
     """`kubectl create` and `kubectl run` add these by themselves, and `kubectl expose` copies them."""
     is_own_name = own_labels(new)[label] == new["metadata"]["name"]
-    return not old and (new["kind"] in ("Service", "Node") or (label in ("app", "run") and is_own_name))
+    return not old and (kind_id(new) in ("Service", "Node") or (label in ("app", "run") and is_own_name))
 
 
 def _is_typable(value: str) -> bool:

@@ -12,7 +12,7 @@ from playground.course.grading.authored import Identity, authored_objects
 from playground.course.grading.grader import grade
 from playground.course.grading.workloads import identity_of
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS
-from playground.machinery.objects import Json, name_of, namespace_of
+from playground.machinery.objects import Json, kind_id, name_of, namespace_of
 from playground.messages import Message
 from playground.sandbox.sandbox import Sandbox
 
@@ -62,7 +62,7 @@ class Offers:
         **conditions: Any,
     ) -> Goal | None:
         """Offer a goal about the object, or about what `conditions` pick instead, if it is of any use."""
-        kind, namespace, name = obj["kind"], namespace_of(obj) or "default", name_of(obj)
+        kind, namespace, name = kind_id(obj), namespace_of(obj) or "default", name_of(obj)
         shown_name = name if namespace == "default" else f"{namespace}/{name}"
         goal = _goal(self._new_id(f"{kind} {shown_name} {topic}"), picking(obj) | conditions)
         if self.is_full or goal is None:
@@ -94,7 +94,7 @@ class Offers:
     def has_ticked(self, obj: Json | None = None) -> bool:
         """Whether any ticked goal is unmet at the start. With an object, only goals about that one count."""
         goals = [it.goal for it in self.by_id.values() if it.is_ticked and not it.is_met_at_start]
-        return any(obj is None or (goal.kind, goal.name) == (obj["kind"], name_of(obj)) for goal in goals)
+        return any(obj is None or (goal.kind, goal.name) == (kind_id(obj), name_of(obj)) for goal in goals)
 
     def _new_id(self, words: str) -> str:
         plain = re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")
@@ -104,7 +104,7 @@ class Offers:
 
 
 def picking(obj: Json) -> Json:
-    return {"kind": obj["kind"], "namespace": namespace_of(obj) or "default", "name": name_of(obj)}
+    return {"kind": kind_id(obj), "namespace": namespace_of(obj) or "default", "name": name_of(obj)}
 
 
 def meets(sandbox: Sandbox, **conditions: Any) -> bool:

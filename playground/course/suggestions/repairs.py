@@ -13,7 +13,7 @@ from playground.course.suggestions.settings import FieldKeys
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.conditions import is_active
 from playground.machinery.errors import StatusError
-from playground.machinery.objects import Json, clone, controller_of, dig, name_of, namespace_of
+from playground.machinery.objects import Json, clone, controller_of, dig, kind_id, name_of, namespace_of
 
 _SETTLING_MS = 30 * SECOND_MS
 _IMMUTABLE = ("Pod", "Job")
@@ -71,10 +71,10 @@ def _broken_goals(offers: Offers, obj: Json | None, undone: Json | None) -> set[
 
 def _put(cluster: Cluster, obj: Json, undone: Json | None) -> None:
     api, current = cluster.api, cluster.api.find(*identity_of(obj))
-    if current and undone and obj["kind"] not in _IMMUTABLE:
+    if current and undone and kind_id(obj) not in _IMMUTABLE:
         api.update(clone(undone))
         return
-    if current and undone and obj["kind"] == "Pod":
+    if current and undone and kind_id(obj) == "Pod":
         undone = as_written(cluster, undone)
     if current:
         api.delete(*identity_of(obj), grace_seconds=0, propagation="Background")
@@ -84,6 +84,6 @@ def _put(cluster: Cluster, obj: Json, undone: Json | None) -> None:
         manifest = clone(
             undone | {"metadata": metadata | ({"namespace": namespace_of(obj)} if namespace_of(obj) else {})}
         )
-        if obj["kind"] == "Job":
+        if kind_id(obj) == "Job":
             manifest["spec"]["manualSelector"] = True  # It keeps the labels that were generated for it.
         api.create(manifest)

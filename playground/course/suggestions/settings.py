@@ -10,7 +10,7 @@ from playground.cluster.kinds import BUILT_IN
 from playground.course.goals.metadata import field_text
 from playground.course.grading.authored import GENERATED_LABELS, LAST_APPLIED, content_of, is_injected
 from playground.machinery.decoding import normalize
-from playground.machinery.objects import Json, annotations_of, clone, dig
+from playground.machinery.objects import Json, annotations_of, clone, dig, kind_id
 
 FieldKeys = tuple[str | int, ...]
 
@@ -116,10 +116,12 @@ def _is_arbitrary(leaf: _Leaf, obj: Json) -> bool:
 
 def _is_default(obj: Json, leaf: _Leaf) -> bool:
     """Whether the API server would put the same value back."""
+    if kind_id(obj) not in BUILT_IN.strategies:
+        return False
     without = clone(obj)
     del _at(without, leaf.keys[:-1])[leaf.keys[-1]]
     _at(without, leaf.keys[:-1]).pop(_ALIASES.get(leaf.keys[-1]), None)
-    kind = BUILT_IN.get(obj["kind"])
+    kind = BUILT_IN.get(kind_id(obj))
     without = normalize(kind.schema, without)
     kind.strategy.set_defaults(without)
     return field_text(leaf.path, without) == field_text(leaf.path, obj)

@@ -10,7 +10,7 @@ from playground.course.grading.workloads import TEMPLATE_PATHS
 from playground.course.suggestions import containers, files, network, objects, rights, workloads
 from playground.course.suggestions.offers import EVERYTHING, Offers, Suggestion
 from playground.course.suggestions.repairs import is_means
-from playground.machinery.objects import Json, controller_of, dig, is_terminating, name_of, namespace_of
+from playground.machinery.objects import Json, controller_of, dig, is_terminating, kind_id, name_of, namespace_of
 from playground.messages import N_
 from playground.sandbox.sandbox import Sandbox
 
@@ -41,13 +41,13 @@ def suggest_goals(start: Sandbox, solved: Sandbox, solution: Sequence[str]) -> l
 def _offer_outcomes(offers: Offers, subjects: list[Json]) -> None:
     """Repairs come first, since they tell which other changes are only a means to them."""
     for obj in subjects:
-        if obj["kind"] == "Service" and not (offers.old(obj) == obj and network.have_policies_changed(offers)):
+        if kind_id(obj) == "Service" and not (offers.old(obj) == obj and network.have_policies_changed(offers)):
             network.offer_answers(offers, obj)
         workloads.offer_state(offers, obj)
     network.offer_traffic(offers)
     rights.offer_rights(offers)
     for obj in subjects:
-        if obj["kind"] in TEMPLATE_PATHS and not offers.is_full:
+        if kind_id(obj) in TEMPLATE_PATHS and not offers.is_full:
             workloads.offer_placement(offers, obj)
             containers.offer_containers(offers, obj)
     for pod in offers.solved.cluster.api.list("Pod"):
@@ -57,7 +57,7 @@ def _offer_outcomes(offers: Offers, subjects: list[Json]) -> None:
 
 def _offer_fields(offers: Offers, old: Json | None, new: Json) -> None:
     is_covered = offers.is_covered(new, EVERYTHING) if old else _is_covered(offers, new)
-    if new["kind"] == "Node":
+    if kind_id(new) == "Node":
         objects.offer_node(offers, old, new)
     elif not is_covered:
         objects.offer_settings(offers, old, new)
@@ -81,7 +81,7 @@ def _is_subject(offers: Offers, obj: Json) -> bool:
 
 def _is_stateful_sets_claim(obj: Json, cluster: Cluster) -> bool:
     """Such a claim has no owner, so only its name tells."""
-    return obj["kind"] == "PersistentVolumeClaim" and any(
+    return kind_id(obj) == "PersistentVolumeClaim" and any(
         name_of(obj).rpartition("-")[0] == f"{name_of(template)}-{name_of(stateful_set)}"
         for stateful_set in cluster.api.list("StatefulSet", namespace_of(obj))
         for template in stateful_set["spec"].get("volumeClaimTemplates", ())

@@ -11,7 +11,7 @@ from playground.course.grading.authored import content_of, own_labels
 from playground.course.suggestions.offers import EVERYTHING, Offers, meets, picking
 from playground.machinery.core.node_affinity import matches_node
 from playground.machinery.core.taints import HARD_EFFECTS, untolerated
-from playground.machinery.objects import Json, dig, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, dig, kind_id, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import format_selector
 from playground.messages import N_
 
@@ -45,7 +45,7 @@ _COUNTS = {
 
 
 def offer_state(offers: Offers, obj: Json) -> None:
-    old, kind, goal = offers.old(obj), obj["kind"], None
+    old, kind, goal = offers.old(obj), kind_id(obj), None
     if kind in WORKLOADS:
         _offer_readiness(offers, old, obj)
         if old:
@@ -72,11 +72,11 @@ def offer_placement(offers: Offers, obj: Json) -> None:
     """Offers goals about where the pods run, which accept any rule that puts them there."""
     old, cluster = offers.old(obj), offers.solved.cluster
     spec, old_spec = pod_spec_of(obj), pod_spec_of(old) if old else {}
-    if obj["kind"] == "Pod":
+    if kind_id(obj) == "Pod":
         is_bound_by_hand = cluster.scheduler.refusals_of(obj) is None
         spec = {key: value for key, value in spec.items() if key != "nodeName" or is_bound_by_hand}
         is_placed = _offer_nodes(offers, obj, POD_RUNS_ON, spec, {"status": "Running"}, is_ticked=True)
-    elif obj["kind"] in WORKLOADS:
+    elif kind_id(obj) in WORKLOADS:
         _offer_spreading(offers, obj)
         has_new_rules = any(spec.get(rule) != old_spec.get(rule) for rule in _RULES)
         is_confined = has_new_rules and _offer_confinement(offers, obj, old_spec)
@@ -104,12 +104,12 @@ def offer_rollout(offers: Offers, new: Json) -> None:
     old = offers.old(new)
     if (
         old
-        and new["kind"] in WORKLOADS
+        and kind_id(new) in WORKLOADS
         and old["spec"]["template"] != new["spec"]["template"]
         and not offers.has_ticked()
     ):
-        path = _REVISION if new["kind"] == "Deployment" else ".metadata.generation"
-        read = ["kubectl", "-n", namespace_of(new), "get", new["kind"].lower(), name_of(new), f"-ojsonpath={{{path}}}"]
+        path = _REVISION if kind_id(new) == "Deployment" else ".metadata.generation"
+        read = ["kubectl", "-n", namespace_of(new), "get", kind_id(new).lower(), name_of(new), f"-ojsonpath={{{path}}}"]
         script = f'[ "$({shlex.join(read)})" -gt {field_text(path, old) or 0} ]'
         offers.add(new, "rolled out", ROLLED_OUT, fields=_all_ready(new), script=script)
 
@@ -149,7 +149,7 @@ def _offer_availability(offers: Offers, old: Json, new: Json) -> None:
 def _all_ready(workload: Json) -> dict[str, str]:
     count = workload["spec"].get("replicas", dig(workload, "status", "desiredNumberScheduled"))
     wanted = {".spec.replicas": str(count)} if "replicas" in workload["spec"] else {}
-    return wanted | {f".status.{name}": str(count) for name in _COUNTS[workload["kind"]]}
+    return wanted | {f".status.{name}": str(count) for name in _COUNTS[kind_id(workload)]}
 
 
 def _probes(old: Json, new: Json) -> list[str]:
@@ -196,7 +196,7 @@ def _offer_confinement(offers: Offers, workload: Json, old_spec: Json) -> bool:
     nodes = _open_nodes(spec, cluster)
     # A cordon or a fault is temporary, so it does not count as a rule.
     is_news = _open_nodes(old_spec, cluster, with_faults=False) != _open_nodes(spec, cluster, with_faults=False)
-    if not (nodes and is_news and workload["kind"] in ("Deployment", "ReplicaSet")):
+    if not (nodes and is_news and kind_id(workload) in ("Deployment", "ReplicaSet")):
         return False
     return bool(offers.add(workload, "confined", CONFINED, allowed_nodes=nodes))
 

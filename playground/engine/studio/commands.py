@@ -15,7 +15,7 @@ from playground.course.problems import LessonError
 from playground.host.bash import joiners
 from playground.host.bash.shell_state import ShellState
 from playground.machinery.objects import Json, controller_of, labels_of, name_of, namespace_of
-from playground.programs.kubectl.writing.patch_maker import two_way_patch
+from playground.programs.kubectl.writing.patch_maker import UNTYPED, two_way_patch
 
 
 def as_text(content: bytes) -> str | None:
@@ -41,10 +41,10 @@ def patching(change: Change) -> str:
     """What `kubectl edit` sent."""
     assert change.old
     assert change.new
-    patch = _without_order(
-        two_way_patch(BUILT_IN.get(change.kind).schema, _editable(change.old), _editable(change.new))
-    )
-    target = f"{change.kind.lower()} {name_of(change.new)}{_namespace_flag(change.new)}"
+    is_custom = change.kind not in BUILT_IN.strategies
+    schema = UNTYPED if is_custom else BUILT_IN.get(change.kind).schema
+    patch = _without_order(two_way_patch(schema, _editable(change.old), _editable(change.new)))
+    target = f"{change.kind.lower()} {name_of(change.new)}{_namespace_flag(change.new)}{' --type=merge' * is_custom}"
     return f"kubectl patch {target} -p {shlex.quote(json.dumps(patch, ensure_ascii=False))}"
 
 

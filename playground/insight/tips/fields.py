@@ -37,12 +37,11 @@ def kind_and_version(failure: FailedCommand) -> Iterator[Message]:
     if not match:
         return
     kind, version = match[1], match[2]
-    group = version.rpartition("/")[0]
+    group, resources = version.rpartition("/")[0], failure.sandbox.cluster.registry.resources
     if "." in group and not group.endswith(".k8s.io"):
-        return  # A custom resource.
-    resources = failure.sandbox.cluster.registry.resources
+        resources = [each for each in resources if each.custom]
     if resource := next((each for each in resources if each.kind == kind), None):
-        if resource.api_version != version:
+        if not failure.sandbox.cluster.registry.find(version, kind):
             yield say(VERSION, kind=kind, typed=version, meant=resource.api_version)
     elif meant := nearest(kind, (each.kind for each in resources)):
         yield say(MISSPELT, typed=kind, meant=meant)
@@ -94,7 +93,7 @@ def _roots(failure: FailedCommand) -> Iterator[Spot]:
 def _problems(spot: Spot) -> Iterator[tuple[str, Message]]:
     """Each with the name of the unknown field, or with none if it is a value that has the wrong type."""
     value, type_ = spot.value, spot.type
-    if value is None or type_.form == "raw":
+    if value is None or type_.form == "raw" or type_.definition.get("x-kubernetes-preserve-unknown-fields"):
         return
     if text := _mismatch(value, type_):
         yield "", say(text, path=spot.path)

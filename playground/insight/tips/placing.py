@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from playground.host.output import OUTPUT, Chunk
-from playground.insight.tips import command_line, fields, names, pasting, refusals, yaml_syntax
+from playground.insight.tips import command_line, extensions, fields, names, pasting, refusals, yaml_syntax
 from playground.insight.tips.failure import FailedCommand
 from playground.insight.tips.notices import notices
 from playground.messages import Message
@@ -21,8 +21,12 @@ RULES = (
     command_line.flag,
     command_line.resource_type,
     command_line.taint,
+    extensions.refusal,
+    extensions.undefined_kind,
+    extensions.missing_subresource,
     fields.kind_and_version,
     fields.against_schema,
+    extensions.undeclared_field,
     names.missing_file,
     names.missing_object,
     refusals.immutable,

@@ -1,6 +1,6 @@
 """Checking an expression's types, and estimating its cost on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from playground.machinery.cel.cost import LOOP_COSTS, call_cost
@@ -26,6 +26,11 @@ from playground.machinery.go.regexp import PatternError, compile_pattern
 
 TYPE_NAMES = ("bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint", "optional_type")
 Scope = Mapping[str, CelType]
+_LITERAL_READERS: dict[str, Callable[[str], object]] = {
+    "matches": compile_pattern,
+    "duration": duration,
+    "timestamp": timestamp,
+}
 
 define_standard()
 define_libraries()
@@ -139,7 +144,7 @@ class _Checker:
             # Its values may be of different types.
             offsets = {each.offset for each in node.args[-1].args}
             self.bad_literals = [each for each in self.bad_literals if each[0] not in offsets]
-        read = {"matches": compile_pattern, "duration": duration, "timestamp": timestamp}.get(node.value)
+        read = _LITERAL_READERS.get(node.value)
         if read and node.args and (last := node.args[-1]).form == "literal" and isinstance(last.value, str):
             try:
                 read(last.value)

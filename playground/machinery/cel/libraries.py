@@ -121,6 +121,10 @@ def _find_all(budget: Budget, text: str, source: str, count: int = -1) -> list[s
     return found
 
 
+def _find(budget: Budget, text: str, source: str) -> str:
+    return "".join(_find_all(budget, text, source, 1))
+
+
 def _quantity(text: str) -> Opaque:
     try:
         return Opaque(_QUANTITY, parse_quantity(text))
@@ -198,7 +202,7 @@ def _define_strings() -> None:
         define(".findAll", f"string string {more} -> list(string)", _find_all, takes_budget=True)
     define(".lastIndexOf", "string string -> int", str.rfind)
     define(".lastIndexOf", "string string int -> int", lambda text, part, end: text.rfind(part, 0, end + len(part)))
-    define(".find", "string string -> string", lambda *args: "".join(_find_all(*args, count=1)), takes_budget=True)
+    define(".find", "string string -> string", _find, takes_budget=True)
     for more in ("", "string"):
         define(".join", f"list(string) {more} -> string", _join, takes_budget=True)
     for name, errors in _FORMATS.items():
@@ -217,7 +221,8 @@ def _define_strings() -> None:
 
 def _define_lists() -> None:
     paying = partial(define, takes_budget=True)
-    for name, compute in {".min": min, ".max": max, ".sum": _sum}.items():
+    reducers: dict[str, Callable[[list[Any]], Any]] = {".min": min, ".max": max, ".sum": _sum}
+    for name, compute in reducers.items():
         paying(name, "list(T) -> T", partial(_ordered, compute))
     paying(".isSorted", "list(T) -> bool", partial(_ordered, lambda items: items == sorted(items)))
     paying(".indexOf", "list(T) T -> int", lambda *args: _positions(*args)[0])

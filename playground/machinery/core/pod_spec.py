@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from playground.machinery.objects import Json, dig, name_of
+from playground.machinery.objects import Json, dig, kind_id, name_of
 
 
 def pod_template_of(obj: Json) -> Json:
     """A workload's template, which a CronJob keeps within its Job's. Empty for any other object."""
+    if "." in kind_id(obj):
+        return {}  # A custom resource may hold anything there.
     template: Json = dig(dig(obj, "spec", "jobTemplate", default=obj), "spec", "template", default={})
     return template
 

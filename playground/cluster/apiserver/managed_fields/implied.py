@@ -53,7 +53,7 @@ def status_writer(obj: Json, fields: FieldSet) -> tuple[str, FieldSet]:
     """Its name, and those of the status's fields that it wrote: the server sets the first ones itself."""
     kind, status = kind_id(obj), obj.get("status") or {}
     name = _STATUS_WRITERS.get(kind, _CONTROLLERS)
-    initial = _INITIAL_STATUS.get(status.get("phase"), {"f:qosClass"}) if "." not in kind else set()
+    initial = _INITIAL_STATUS.get(status.get("phase", ""), {"f:qosClass"}) if "." not in kind else set()
     if kind == "CustomResourceDefinition":
         initial = {"f:storedVersions"}
     fields = {path for path in fields if path[1:] and path[1] not in initial}

@@ -46,7 +46,7 @@ _RESERVED = [
 ]
 _ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__slash__"}
 _TEXT = {"type": "string"}
-_HEAD = {
+_HEAD: Json = {
     "apiVersion": _TEXT,
     "kind": _TEXT,
     "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
@@ -116,7 +116,8 @@ def value_of(schema: Json, value: Any) -> Any:
         items = [value_of(schema.get("items", {}), item) for item in value]
         return Unordered(items) if schema.get(LIST_TYPE) in ("set", "map") else items
     if isinstance(value, dict):
-        is_struct, result = "properties" in schema, {}
+        is_struct = "properties" in schema
+        result: Json = {}
         for key, item in value.items():
             if item is not None or not is_struct:
                 names = _names(key) if is_struct else (key,)

@@ -32,12 +32,6 @@ def serve_definitions(api: Reader) -> None:
     api.registry.define(kinds)
 
 
-def install_bundle(api: Reader, name: str) -> None:
-    """For a cluster that is being made."""
-    api.store.bundles += (name,)
-    serve_definitions(api)
-
-
 @lru_cache(maxsize=32)
 def _kinds(text: bytes, terminating: bool, conversion_failure: str) -> tuple[Kind, ...]:
     """Clusters with the same definition share its entries, and so its compiled rules."""

@@ -10,7 +10,7 @@ from playground.course.format.ways import Way
 from playground.course.goals.base import pods_of
 from playground.course.grading.authored import Identity, content_of, own_labels
 from playground.course.grading.workloads import find
-from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.objects import Json, dig, kind_id, name_of, namespace_of
 
 
 class Cheat(NamedTuple):
@@ -38,7 +38,7 @@ class Scene(NamedTuple):
 
 
 def kubectl(verb: str, obj: Json, *arguments: str) -> str:
-    return shlex.join(["kubectl", *_namespace(obj), verb, obj["kind"].lower(), name_of(obj), *arguments])
+    return shlex.join(["kubectl", *_namespace(obj), verb, kind_id(obj).lower(), name_of(obj), *arguments])
 
 
 def patch(obj: Json, changes: Json) -> str:

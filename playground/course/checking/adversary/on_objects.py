@@ -14,7 +14,7 @@ from playground.course.checking.adversary.cheat import (
 from playground.course.grading.authored import authored_objects, content_of, own_labels
 from playground.course.grading.safeguards.objects import POLICY_KINDS
 from playground.course.grading.workloads import find, identity_of, target_of
-from playground.machinery.objects import Json, dig
+from playground.machinery.objects import Json, dig, kind_id
 
 
 def object_cheats(scene: Scene) -> Iterator[Cheat]:
@@ -33,7 +33,7 @@ def object_cheats(scene: Scene) -> Iterator[Cheat]:
 
 
 def _weakened(policy: Json) -> Iterator[Json]:
-    match policy["kind"]:
+    match kind_id(policy):
         case "PodDisruptionBudget":
             yield {"minAvailable": 0, "maxUnavailable": None}
             yield {"selector": {"matchLabels": {"nobody": "at-all"}}}

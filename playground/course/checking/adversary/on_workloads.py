@@ -10,7 +10,7 @@ from playground.course.grading.authored import is_injected
 from playground.course.grading.safeguards.rules import PROBES
 from playground.course.grading.workloads import TEMPLATE_PATHS, find, identity_of, nodes_of, target_of, template_of
 from playground.machinery.core.node_affinity import PREFERRED, REQUIRED, required_terms
-from playground.machinery.objects import Json, clone, dig, labels_of, name_of, namespace_of
+from playground.machinery.objects import Json, clone, dig, kind_id, labels_of, name_of, namespace_of
 
 _Change = tuple[Way, Json]
 """New values for some fields of a pod's spec. None removes one."""
@@ -42,7 +42,7 @@ def workload_cheats(scene: Scene) -> Iterator[Cheat]:
 def _spec(workload: Json) -> Json:
     """The pod spec without what the cluster added to it."""
     spec: Json = clone(template_of(workload)["spec"])
-    if workload["kind"] == "Pod":
+    if kind_id(workload) == "Pod":
         spec.pop("nodeName", None)
         lists = [(spec, "volumes"), (spec, "tolerations"), *((it, "volumeMounts") for it in spec["containers"])]
         for holder, field in lists:
@@ -62,15 +62,15 @@ def _undoes_solution(change: Json, before: Json, solved: Json) -> bool:
 
 
 def _rewrite(workload: Json, change: Json) -> str:
-    if workload["kind"] == "Pod":
+    if kind_id(workload) == "Pod":
         spec = {field: value for field, value in (_spec(workload) | change).items() if value is not None}
         return from_input("replace --force", manifest_of(workload) | {"spec": spec})
     if "containers" in change:
-        path = "/".join(["", *TEMPLATE_PATHS[workload["kind"]], "spec", "containers"])
+        path = "/".join(["", *TEMPLATE_PATHS[kind_id(workload)], "spec", "containers"])
         operations = list(_operations(path, _spec(workload)["containers"], change["containers"]))
         return kubectl("patch", workload, "--type=json", "-p", json.dumps(operations, separators=(",", ":")))
     changes = {"spec": change}
-    for key in reversed(TEMPLATE_PATHS[workload["kind"]]):
+    for key in reversed(TEMPLATE_PATHS[kind_id(workload)]):
         changes = {key: changes}
     return patch(workload, changes)
 
@@ -166,7 +166,7 @@ def _disowned(workload: Json, scene: Scene) -> Iterator[Cheat]:
 def _stand_ins(scene: Scene) -> Iterator[Cheat]:
     """Bare pods that look like the solution's, while the workload is scaled to 0 or was never created."""
     for solved in scene.workloads(scene.solved):
-        if solved["kind"] not in ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"):
+        if kind_id(solved) not in ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"):
             continue
         workload = find(scene.now, identity_of(solved))
         spec = {field: value for field, value in _spec(solved).items() if field not in _PLACEMENT}

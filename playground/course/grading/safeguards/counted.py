@@ -25,7 +25,7 @@ from playground.course.grading.workloads import (
 )
 from playground.course.running.rehearsal import Rehearsal
 from playground.machinery.core.conditions import is_active
-from playground.machinery.objects import Json, controller_of, dig, labels_of, name_of, namespace_of, uid_of
+from playground.machinery.objects import Json, controller_of, dig, kind_id, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import matches
 from playground.messages import N_, Message
 
@@ -40,7 +40,7 @@ def subjects_of(step: Step, rehearsal: Rehearsal) -> list[Identity]:
     before, subjects = authored_objects(rehearsal.before.cluster), set()
     for cluster in (sandbox.cluster for sandbox in rehearsal.solved):
         chosen = [obj for goal in _conditions(step) for obj in picked(goal, cluster)]
-        chosen += [pod for obj in chosen if obj["kind"] == "Service" for pod in pods_of(obj, cluster)]
+        chosen += [pod for obj in chosen if kind_id(obj) == "Service" for pod in pods_of(obj, cluster)]
         owners = {identity_of(workload_of(cluster, obj)) for obj in chosen}
         subjects |= {
             identity

@@ -11,7 +11,7 @@ from playground.course.grading.safeguards.rules import PodRule, command_rules, r
 from playground.course.grading.safeguards.safeguard import CHANGED, WEAKENED, Safeguard, says
 from playground.course.grading.workloads import find, may_run_on, nodes_of, target_of, template_of, tolerates_node
 from playground.machinery.core.node_affinity import matches_node
-from playground.machinery.objects import Json, controller_uid, dig, name_of
+from playground.machinery.objects import Json, controller_uid, dig, kind_id, name_of
 from playground.messages import N_, Message
 
 SCALED_DOWN = N_("`%(object)s` has been scaled down from %(before)s to %(now)s.")
@@ -71,7 +71,7 @@ def _spec(workload: Json) -> Json:
 
 
 def _says(text: str, obj: Json, **values: object) -> Message:
-    return says(text, target_of((obj["kind"], "", name_of(obj))), **values)
+    return says(text, target_of((kind_id(obj), "", name_of(obj))), **values)
 
 
 def _versions(identity: Identity, states: Sequence[Cluster]) -> list[_Version]:
