@@ -66,6 +66,19 @@ def format_selector(selector: Json | None) -> str:
     return ",".join(text for _, text in sorted(terms, key=lambda term: term[0]))
 
 
+def selector_as_go(selector: Json) -> str:
+    labels = "".join(f"{key}: {value}," for key, value in sorted(selector.get("matchLabels", {}).items()))
+    expressions = "".join(
+        f"LabelSelectorRequirement{{Key:{each['key']},Operator:{each['operator']},"
+        f"Values:[{' '.join(each.get('values', ()))}],}},"
+        for each in selector.get("matchExpressions", ())
+    )
+    return (
+        f"&LabelSelector{{MatchLabels:map[string]string{{{labels}}},"
+        f"MatchExpressions:[]LabelSelectorRequirement{{{expressions}}},}}"
+    )
+
+
 def parse_selector(text: str) -> Json:
     """A LabelSelector, in which equalities are `matchLabels` and all else `matchExpressions`."""
     tokens = _Tokens(text)

@@ -14,11 +14,15 @@ from playground.machinery.selectors import format_selector, selector_of
 SCALE = Kind.of(Resource("Scale", "scales", "autoscaling"))
 
 
+def require_replicas(kind: Kind, obj: Json) -> Json:
+    """A custom resource without the number can be scaled, but its scale cannot be read."""
+    if dig(obj, *(path := kind.strategy.scale_paths[0]).split(".")[1:]) is None:
+        raise InternalError(f'Internal error occurred: the spec replicas field "{path}" does not exist')
+    return obj
+
+
 def scale_of(kind: Kind, obj: Json) -> Json:
     replicas, present, selector = (dig(obj, *path.split(".")[1:]) for path in kind.strategy.scale_paths)
-    if replicas is None:
-        why = f'the spec replicas field "{kind.strategy.scale_paths[0]}" does not exist'
-        raise InternalError(f"Internal error occurred: {why}")
     if not kind.resource.custom:
         selector = format_selector(selector_of(obj))
     kept = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")

@@ -320,7 +320,9 @@ class Client:
     def _read(self, kind: str, namespace: str, name: str, subresource: str) -> Json:
         entry = self._registry.get(kind)
         obj = self._served(entry, namespace, name)
-        return scale.scale_of(entry, obj) if subresource == "scale" else self._copy(entry, obj)
+        if subresource == "scale":
+            return scale.scale_of(entry, scale.require_replicas(entry, obj))
+        return self._copy(entry, obj)
 
     def _served(self, entry: Kind, namespace: str, name: str) -> Json:
         return entry.strategy.to_served(self._api.get(entry.resource.kind_id, namespace, name))

@@ -22,6 +22,7 @@ from playground.machinery.objects import (
     namespace_of,
     uid_of,
 )
+from playground.machinery.selectors import selector_as_go
 
 KIND = "PodDisruptionBudget"
 COMPONENT = "controllermanager"
@@ -102,7 +103,7 @@ class DisruptionController(Controller):
         replicas = {uid_of(owner): owner["spec"]["replicas"] for owner in owners}
         if census.count("unmanaged"):
             message = (
-                f"Pods selected by this PodDisruptionBudget (selector: {_go_selector(budget['spec']['selector'])}) "
+                f"Pods selected by this PodDisruptionBudget (selector: {selector_as_go(budget['spec']['selector'])}) "
                 "were found to be unmanaged. As a result, the status of the PDB cannot be calculated correctly, "
                 "which may result in undefined behavior. To account for these pods please set "
                 '".spec.minAvailable" field of the PDB to an integer value.'
@@ -136,16 +137,3 @@ def _traits(budget: Json, pod: Json) -> Iterator[str]:
         yield f"controlled by {controller_uid(pod)}" if controller_of(pod) else "unmanaged"
         if has_condition(pod, "Ready") and not is_terminating(pod):
             yield "healthy"
-
-
-def _go_selector(selector: Json) -> str:
-    labels = "".join(f"{key}: {value}," for key, value in sorted(selector.get("matchLabels", {}).items()))
-    expressions = "".join(
-        f"LabelSelectorRequirement{{Key:{each['key']},Operator:{each['operator']},"
-        f"Values:[{' '.join(each.get('values', ()))}],}},"
-        for each in selector.get("matchExpressions", ())
-    )
-    return (
-        f"&LabelSelector{{MatchLabels:map[string]string{{{labels}}},"
-        f"MatchExpressions:[]LabelSelectorRequirement{{{expressions}}},}}"
-    )

@@ -39,7 +39,7 @@ def kind_and_version(failure: FailedCommand) -> Iterator[Message]:
     kind, version = match[1], match[2]
     group, resources = version.rpartition("/")[0], failure.sandbox.cluster.registry.resources
     if "." in group and not group.endswith(".k8s.io"):
-        resources = [each for each in resources if each.custom]
+        resources = tuple(each for each in resources if each.custom)
     if resource := next((each for each in resources if each.kind == kind), None):
         if not failure.sandbox.cluster.registry.find(version, kind):
             yield say(VERSION, kind=kind, typed=version, meant=resource.api_version)

@@ -103,12 +103,19 @@ def _call(node: Node, scope: Scope, budget: Budget) -> Any:
     args = [_run(each, scope, budget) for each in node.args]
     overload = _overload(name, tuple(map(type_name, args)))
     if overload is None:
-        raise EvaluationError(_NO_OVERLOAD)
+        raise EvaluationError(_NO_OVERLOAD + _mismatch(node.value, args))
     if overload.takes_budget:
         return overload.run(budget, *args)
     if name not in _READ_NOTHING:
         budget.spend(sum(len(each) for each in args if isinstance(each, str | bytes | list)) // 10)
     return overload.run(*args)
+
+
+def _mismatch(name: str, args: list[Any]) -> str:
+    """cel-go says more of a function than of an operator."""
+    if not name[0].isalpha() or name in ("contains", "startsWith", "endsWith"):
+        return ""
+    return f": {name}" if name in ("size", "matches") else f": {name}({', '.join(map(type_name, args))})"
 
 
 @cache

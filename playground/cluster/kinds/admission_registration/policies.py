@@ -17,7 +17,7 @@ from playground.machinery.field import Errors, each_invalid, forbidden, invalid,
 from playground.machinery.metadata import validate_label_selector
 from playground.machinery.names import dns_subdomain_errors
 from playground.machinery.objects import Json, name_of
-from playground.machinery.selectors import format_selector
+from playground.machinery.selectors import selector_as_go
 
 
 class ValidatingAdmissionPolicy(Strategy):
@@ -82,7 +82,7 @@ class ValidatingAdmissionPolicyBinding(Strategy):
         if "name" in reference:
             shown = f"{reference.get('namespace', '*')}/{reference['name']}"
         else:
-            shown = format_selector(reference["selector"]) if reference else UNSET
+            shown = selector_as_go(reference["selector"]) if reference else UNSET
         return [name_of(obj), obj["spec"]["policyName"], shown, age_of(obj, now_ms)]
 
     def set_defaults(self, obj: Json) -> None:

@@ -69,7 +69,7 @@ def _take_over(call: KubectlCall, target: Target) -> bool:
     if not (earlier := _annotation_owners(live, "Update")):
         return False
     entries = [each for each in live["metadata"]["managedFields"] if each not in earlier]
-    ours = next(
+    ours: Json = next(
         (each for each in entries if (each["manager"], each["operation"]) == (request.named_manager, "Apply")), {}
     )
     if not ours:

@@ -14,6 +14,8 @@ POD_SPEC = {"containers": [{"name": "a", "image": "a"}]}
 WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"labels": {"a": "a"}}, "spec": POD_SPEC}}
 JOB = {"template": {"spec": POD_SPEC | {"restartPolicy": "Never"}}}
 MODES = {"accessModes": ["ReadWriteOnce"]}
+EVERY_WRITE = {key: ["*"] for key in ("apiGroups", "apiVersions", "operations", "resources")}
+NAMES = {"APIService": "a.", "CustomResourceDefinition": "a.a.a", "IPAddress": "10.0.0.1"}
 VALID = {
     "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": JOB}}},
     "Job": {"spec": JOB},
@@ -26,6 +28,32 @@ VALID = {
     "Ingress": {"spec": {"rules": [{}]}},
     "IngressClass": {"spec": {"controller": "a/a"}},
     "Service": {"spec": {"type": "NodePort", "ports": [{"name": "a", "port": 80}]}},
+    "APIService": {"spec": {"version": "a", "groupPriorityMinimum": 1, "versionPriority": 1}},
+    "CSIStorageCapacity": {"storageClassName": "a"},
+    "FlowSchema": {"spec": {"priorityLevelConfiguration": {"name": "a"}}},
+    "PodTemplate": {"template": {"spec": POD_SPEC}},
+    "PriorityLevelConfiguration": {"spec": {"type": "Exempt"}},
+    "ReplicationController": {"spec": {"template": WORKLOAD["template"]}},
+    "ResourceSlice": {"spec": {"driver": "a", "nodeName": "a", "pool": {"name": "a", "resourceSliceCount": 1}}},
+    "RuntimeClass": {"handler": "a"},
+    "ServiceCIDR": {"spec": {"cidrs": ["10.0.0.0/24"]}},
+    "ValidatingAdmissionPolicy": {
+        "spec": {"matchConstraints": {"resourceRules": [EVERY_WRITE]}, "validations": [{"expression": "true"}]}
+    },
+    "ValidatingAdmissionPolicyBinding": {"spec": {"policyName": "a", "validationActions": ["Deny"]}},
+    "VolumeAttachment": {"spec": {"attacher": "a", "nodeName": "a", "source": {"persistentVolumeName": "a"}}},
+    "VolumeAttributesClass": {"driverName": "a", "parameters": {"a": "a"}},
+    "CustomResourceDefinition": {
+        "spec": {
+            "group": "a.a",
+            "scope": "Cluster",
+            "names": {"plural": "a", "kind": "A"},
+            "versions": [
+                {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
+            ],
+        }
+    },
+    "IPAddress": {"spec": {"parentRef": {"resource": "a", "name": "a"}}},
     "Event": {"involvedObject": {"namespace": "default"}},
     "Pod": {"spec": POD_SPEC | {"schedulingGates": [{"name": "a"}]}},
     **{kind: {"spec": WORKLOAD} for kind in ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")},
@@ -40,6 +68,7 @@ SAMPLES = {
     "Time": ["2026-01-01T00:00:00Z", "0001-01-01T00:00:00+01:00"],
     "MicroTime": ["2026-01-01T00:00:00.000000Z"],
     "raw": [{}],
+    "float64": [0, 1.5],
 }
 JUNK = [
     None,
@@ -69,13 +98,11 @@ def draw(dice, type_):
     return dice.choice(SAMPLES[type_.form])
 
 
-@pytest.mark.parametrize(
-    "kind", [name for name, kind in BUILT_IN.strategies.items() if "create" in kind.resource.verbs]
-)
+@pytest.mark.parametrize("kind", [name for name, kind in BUILT_IN.strategies.items() if "patch" in kind.resource.verbs])
 def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
     dice, type_ = random.Random(kind), BUILT_IN.get(kind).schema
     valid = VALID.get(kind, {}) | {"metadata": {"name": "b"}}
-    accepted = [client.create(kind, "default", valid | {"metadata": {"name": "a"}})]
+    accepted = [client.create(kind, "default", valid | {"metadata": {"name": (name := NAMES.get(kind, "a"))}})]
     for _ in range(100):
         body = draw(dice, type_)
         with contextlib.suppress(StatusError):
@@ -84,7 +111,7 @@ def test_what_is_accepted_is_normalized_and_can_be_listed(client, kind):
             patch_type, subresource = dice.choice(["strategic", "merge"]), dice.choice(["", "", "", "status"])
             with contextlib.suppress(StatusError):
                 accepted.append(
-                    client.patch(kind, "default", "a", patch, patch_type, subresource=subresource, dry_run=True)
+                    client.patch(kind, "default", name, patch, patch_type, subresource=subresource, dry_run=True)
                 )
     assert len(accepted) > 1
     assert all(normalize(type_, obj) == obj for obj in accepted)

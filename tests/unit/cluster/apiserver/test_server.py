@@ -1,5 +1,7 @@
 import pytest
 
+from playground.cluster.apiserver.registry import Kind
+from playground.machinery.discovery import Resource
 from playground.machinery.errors import Conflict, Forbidden, NotSimulated, StatusError, TooManyRequests
 from playground.machinery.objects import clone, condition_of
 
@@ -126,8 +128,9 @@ def test_a_limit_is_refused_as_a_quota_that_names_it(api):
         create_budget(api, allowed=0)
 
 
-@pytest.mark.parametrize("kind", ["ReplicationController", "PodTemplate"])
-def test_writing_another_kind_says_that_it_is_not_simulated(client, kind):
+def test_writing_a_kind_without_a_strategy_says_that_it_is_not_simulated(client):
+    kind = "Thing.example.com"
+    client.discovery.register(Kind.of(Resource("Thing", "things", "example.com")))
     with pytest.raises(NotSimulated, match="not simulated here"):
         client.create(kind, "default", {"metadata": {"name": "a"}})
 

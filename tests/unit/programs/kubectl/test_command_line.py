@@ -67,11 +67,6 @@ def test_examples_use_only_flags_that_exist(path):
 UNSIMULATED = {
     "a verb, whatever its flags": ("kubectl proxy --port=8001", '"kubectl proxy"'),
     "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
-    "a kind": ("kubectl get csinodes", 'the resource type "csinodes.storage.k8s.io"'),
-    "a kind in a file": (
-        "echo '{apiVersion: v1, kind: PodTemplate}' | kubectl apply -f -",
-        'the resource type "podtemplates"',
-    ),
     "a flag": ("kubectl kustomize --enable-helm", "the flag --enable-helm"),
     "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
     "a URL": ("kubectl apply -f https://example.com/pod.yaml", "reading a manifest from a URL"),
