@@ -28,6 +28,12 @@ class Strings(list[str]):
     """A `[]string`, where a plain list is a `[]interface {}`."""
 
 
+class Values(dict[str, Any]):
+    """The map at the top of a template."""
+
+    go_type = "common.Values"
+
+
 class Struct(dict[str, Any]):
     """Unlike a map it keeps its order, and a template fails on a field that it lacks."""
 

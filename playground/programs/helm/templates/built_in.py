@@ -1,6 +1,7 @@
 """The functions that every Go template has."""
 
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +10,7 @@ from gotpl.runtime.gofmt import sprintf
 from gotpl.runtime.values import UNTYPED_NIL
 
 from playground.machinery.go.json_syntax import SURROGATE
-from playground.programs.helm.data import kind_of, show, type_of
+from playground.programs.helm.data import Int64, kind_of, show, type_of
 
 _BASIC_KINDS = {"string": "string", "bool": "bool", "int": "int", "int64": "int", "float64": "float"}
 
@@ -26,7 +27,10 @@ def _printf(layout: str, *values: Any) -> str:
             return value.decode(errors="replace")
         return UNTYPED_NIL if value is None else value if kind_of(value) != "struct" else show(value)
 
-    return SURROGATE.sub("\ufffd", sprintf(layout, *map(for_go, values)))
+    text = sprintf(layout, *map(for_go, values))
+    if any(isinstance(value, Int64) for value in values):
+        text = re.sub(r"(%!\w\(int)=", r"\g<1>64=", text)
+    return SURROGATE.sub("\ufffd", text)
 
 
 def _as_strings(value: Any) -> str:

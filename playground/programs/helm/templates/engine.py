@@ -12,6 +12,7 @@ from playground.machinery.go.golang import quote
 from playground.machinery.go.json_syntax import SURROGATE
 from playground.machinery.objects import Json
 from playground.programs.helm.charts.chart import Chart
+from playground.programs.helm.data import Values
 from playground.programs.helm.errors import HelmError, log_line, past_limit
 from playground.programs.helm.templates.budget import MAX_CALL_DEPTH, Budget
 from playground.programs.helm.templates.evaluator import Evaluator, ExecError
@@ -155,7 +156,7 @@ def _gather(chart: Chart, path: str, values: Json, shared: Json, found: dict[str
         for each in chart.subcharts
     }
     metadata = chart_object(chart.metadata, is_root="/" not in path)
-    scope = shared | {"Chart": metadata, "Files": ChartFiles(chart.files), "Values": values, "Subcharts": subcharts}
+    scope = Values(shared, Chart=metadata, Files=ChartFiles(chart.files), Values=values, Subcharts=subcharts)
     for name, content in chart.templates.items():
         if not chart.is_library or posixpath.basename(name).startswith("_"):
             found[f"{path}/{name}"] = content, scope, f"{path}/templates"

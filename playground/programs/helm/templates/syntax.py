@@ -11,6 +11,11 @@ from gotpl.parse.parser import parse_template
 from playground.machinery.go.golang import quote
 from playground.programs.helm.errors import HelmError
 
+_KEYWORDS = (
+    *("if", "else", "end", "range", "with", "define", "template", "block", "break", "continue"),
+    *("and", "or", "nil", "true", "false"),
+)
+
 
 class Source(NamedTuple):
     name: str
@@ -62,6 +67,12 @@ def parse(source: Source, functions: Collection[str]) -> Iterator[Template]:
 def _in_go_words(error: gotpl.TemplateSyntaxError, source: Source, functions: Collection[str]) -> tuple[int, str]:
     message, text = str(error).split(": ", 1)[1], source.text.encode()
     before, last_line = text[: error.position], text.count(b"\n") + 1
+    # Go meets an unknown name as it reads, and gotpl only once the structure is sound.
+    for action in re.finditer(rb"\{\{-?\s*([A-Za-z]\w*)", text if "EOF" in message else before):
+        if (name := action[1].decode()) not in functions and name not in _KEYWORDS:
+            return text.count(b"\n", 0, action.end()) + 1, f"function {quote(name)} not defined"
+    if re.match(rb"[-+] ", text[error.position :]):
+        return error.line, f'illegal number syntax: "{chr(text[error.position])}"'
     if "EOF" in message or message.startswith(("unclosed define", "missing end")):
         return last_line, "unexpected EOF"
     if message == "unclosed action":
