@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Self
+from functools import partial
+from typing import Self, cast
 
 from playground.cluster.admission import CHAIN
 from playground.cluster.apiserver.internal_client import InternalClient
@@ -13,9 +14,12 @@ from playground.cluster.apiserver.store import EVENTS_KEPT, Store, Write
 from playground.cluster.client import Client
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
+from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
 from playground.cluster.install import bootstrap
 from playground.cluster.kinds import BUILT_IN
+from playground.cluster.node.control_plane.controller import ControlPlane
 from playground.cluster.node.kubelet.controller import Kubelet, Simulation
+from playground.cluster.node.machines.health import ALL, Health
 from playground.cluster.node.queries import ContainerQueries
 from playground.cluster.scheduler.scheduler import Scheduler
 from playground.host.program import Programs
@@ -43,7 +47,11 @@ class Cluster:
         self.kubelet = Kubelet(InternalClient(server, Kubelet.name))
         controllers = [make(InternalClient(server, make.name)) for make in CONTROLLERS]
         # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
-        self.manager = Manager(server, [self.scheduler, *controllers, self.kubelet])
+        self.machines = self.kubelet.machines
+        self.control_plane = ControlPlane(InternalClient(server, ControlPlane.name), self.kubelet, self._follow)
+        self.manager = Manager(server, [self.scheduler, *controllers, self.kubelet, self.control_plane])
+        self.kubelet.wake = partial(self.manager.wake, Kubelet.name)
+        self.kubelet.note_component = partial(self.manager.wake, ControlPlane.name, "")
 
     @classmethod
     def new(
@@ -62,10 +70,12 @@ class Cluster:
         """
         cluster = cls(Clock(now_ms - bootstrap.DURATION_MS), Dice(seed), limits)
         if runtime:
-            cluster.kubelet.simulate(runtime, cluster.manager.wake)
+            cluster.kubelet.simulate(runtime)
+        cluster.machines.is_booting = True
         with cluster.kubelet.api.using(cluster.api.request):
             bootstrap.install(cluster.api, cluster.kubelet, nodes, system_pods=system_pods)
         cluster.advance_to(now_ms)
+        cluster.machines.is_booting = False
         return cluster
 
     @property
@@ -87,28 +97,36 @@ class Cluster:
 
     @property
     def revision(self) -> int:
-        """Rises with every change to what `dump` gives, apart from the time. Only comparable on one `Cluster`."""
+        """Rises with every change to what `dump` gives, apart from the time and the first machine's files.
+
+        Only comparable on one `Cluster`.
+        """
         return (
             self.manager.revision
             + self.registry.revision
             + self.store.revision
             + self.dice.rolls
             + self.kubelet.containers_revision
+            + self.machines.revision
         )
 
     @property
     def learner_revision(self) -> int:
         """Rises with a command's write and with any change to a node, but not while controllers carry those out."""
-        return self.store.learner_revision + self.kubelet.revision
+        return self.store.learner_revision + self.machines.learner_revision
 
-    def dump(self) -> tuple[Json, Json]:
-        """The cluster and its Events as JSON data, which shares objects with it and must not be changed."""
+    def dump(self, *, with_first_files: bool = True) -> tuple[Json, Json]:
+        """The cluster and its Events as JSON data, which shares objects with it and must not be changed.
+
+        A sandbox stores the first machine's files by themselves.
+        """
         data = self.manager.dump() | {
             "now_ms": self.now_ms,
             "dice": [self.dice.seed, self.dice.rolls],
             "revision": self.store.revision,
             "objects": self.store.by_kind(),
             "containers": self.kubelet.dump_containers(),
+            "machines": self.machines.dump(with_first_files=with_first_files),
             "writes": list(self.store.writes),
             "field_managers": self.store.field_managers.copy(),
             "bundles": list(self.store.bundles),
@@ -125,6 +143,7 @@ class Cluster:
         cluster.store.load(data["objects"] | {"Event": events})
         cluster.store.field_managers, cluster.store.bundles = dict(data["field_managers"]), tuple(data["bundles"])
         cluster.registry.withdrawn = tuple(map(Resource.from_data, data["withdrawn"]))
+        cluster.machines.load(data["machines"])
         cluster._resume(data, programs)
         return cluster
 
@@ -134,12 +153,31 @@ class Cluster:
         events_kept = EVENTS_KEPT if keeps_events else 0
         copy = type(self)(replace(self.clock), replace(self.dice), self.api.limits, self.registry, events_kept)
         copy.store.fill_from(self.store)
+        copy.machines.fill_from(self.machines)
         copy._resume(work, self.kubelet.programs)
         return copy
 
     def _resume(self, work: Json, programs: Programs | None) -> None:
         self.manager.load(work)
+        if self.control_plane.memory:
+            self._set_up(self.machines.health)
         if work["containers"]:
             if programs is None:
                 raise ValueError("a cluster with the simulated runtime cannot be loaded without its programs")
-            self.kubelet.load_containers(work["containers"], programs, self.manager.wake)
+            self.kubelet.load_containers(work["containers"], programs)
+
+    def _follow(self, health: Health) -> None:
+        """Something of the control plane has begun or ceased to work."""
+        before = self.scheduler.names
+        self._set_up(health)
+        self.scheduler.take_over_from(before)
+        self.manager.wake(Scheduler.name, "queue")
+
+    def _set_up(self, health: Health) -> None:
+        idle, controllers = health.idle_controllers, self.manager.controllers
+        managed = (name for name, controller in controllers.items() if controller.is_in_controller_manager)
+        self.manager.rest(name for name in managed if ALL in idle or name in idle)
+        self.store.gets_default_accounts = "service-account-controller" not in self.manager.resting
+        self.scheduler.names = frozenset(health.schedulers)
+        self.server.configure(health.options)
+        cast(NodeLifecycleController, controllers[NodeLifecycleController.name]).grace_ms = health.node_grace_ms

@@ -41,8 +41,14 @@ class FileSystem:
             self._lender = PooledInterpreter(HOME, {}, (), str, 1)
             self._opened = self._lender.bash.fs()
             self._opened.remove(_BASHKITS_HOME)
-            write_tree(self._opened, self.host.own_files())
+            self._fill()
         return self._opened
+
+    def expect(self, text: str) -> None:
+        """A statement is about to run. Files that are costly to make may wait for one that can mean them."""
+
+    def _fill(self) -> None:
+        write_tree(self.open(), self.host.own_files())
 
     def close(self) -> None:
         if self._lender:

@@ -54,7 +54,7 @@ class Shell(Generic[ContextT]):
         self._host = fs.host
         self._helpers = {TOO_DEEP: Program(_stop_evals), GIVEN: Program(_nothing)}
         self._statement = ""
-        self._aliases = state.aliases
+        self._aliases, self._cwd = state.aliases, state.cwd
         self._unshown: list[Printed] = []
         self._stop: Stop | None = None
         self._first_state = state
@@ -78,7 +78,8 @@ class Shell(Generic[ContextT]):
     def state(self) -> ShellState:
         if self._interpreter is None:
             return replace(self._first_state, status=self.status)
-        return shell_state.capture(self._bash, self.status, self.options)
+        state = shell_state.capture(self._bash, self.status, self.options)
+        return replace(state, machine=self._first_state.machine, uid=self._first_state.uid)
 
     def tree(self) -> Tree:
         return self._fs.tree()
@@ -117,6 +118,7 @@ class Shell(Generic[ContextT]):
         self.context.meter.check()
         oversized.check_braces(statement)
         bash = self._bash
+        self._fs.expect(f"{statement} {self._cwd}")
         if given:
             self._helpers[GIVEN] = Program(given, is_repeatable=True)
         self._statement = statement
@@ -132,7 +134,8 @@ class Shell(Generic[ContextT]):
                 result = bash.execute_sync(f"{script}\n", on_output=self._output)
             bash.clear_cancel()
             self.options = shell_state.set_options(bash)
-        self._aliases = dict(bash.shell_state().aliases)
+        live = bash.shell_state()
+        self._aliases, self._cwd = dict(live.aliases), live.cwd
         stop, self._stop = self._stop, None
         if stop or self.context.job:
             # bashkit drops the output of the command during which it was cancelled.
@@ -183,6 +186,7 @@ class Shell(Generic[ContextT]):
 
     def _answer(self, call: ShellCall[ContextT]) -> int:
         self.context.meter.check()
+        call.depth = self._depth
         call.is_in_plain_pipeline = lambda: syntax.head_of(self._statement, self._aliases) is not None
         with self.context.meter.counting(as_shell=False):
             return self.context.run(self._helpers.get(call.name) or self._host.programs[call.name], call)
@@ -223,7 +227,9 @@ class Shell(Generic[ContextT]):
             raise LimitReached(f"{MAX_CHILD_DEPTH} commands such as timeout inside one another")
 
         def execute() -> int:
-            state = ShellState(cwd=call.files.cwd, env=call.env)
+            state = ShellState(
+                call.files.cwd, env=call.env, machine=self._first_state.machine, uid=self._first_state.uid
+            )
             with closing(
                 Shell(self.context, state, call.files.fs, call.printed.append, depth=self._depth + 1)
             ) as child:

@@ -52,6 +52,8 @@ class ShellCall(ProgramCall, Generic[Context_co]):
     """Runs a script in a child shell, with this call's input, output, environment and files."""
     printed: list[Printed] = field(default_factory=list)
     stdout_length: int = 0
+    depth: int = 0
+    """How many programs, such as `timeout` or `sudo`, it runs inside."""
     is_in_plain_pipeline: Callable[[], bool] = bool
     """Whether its statement holds nothing that would run after it."""
 

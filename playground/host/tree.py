@@ -49,6 +49,12 @@ def existing(files: Changes) -> dict[str, Entry]:
     return {path: entry for path, entry in files.items() if entry}
 
 
+def changes_from(standard: Tree, files: Changes) -> dict[str, Entry | None]:
+    """What makes the standard tree into these files."""
+    gone = dict.fromkeys(path for path in standard if not files.get(path))
+    return gone | {path: entry for path, entry in files.items() if entry and entry != standard.get(path)}
+
+
 def below(files: Changes, folder: str) -> dict[str, Entry]:
     """By their paths under the folder, which itself has the empty path."""
     inside = f"{folder}/"

@@ -6,8 +6,6 @@ from playground.host.call import ProgramCall, not_simulated
 from playground.messages import N_
 
 NO_NETWORK = N_("The playground has no internet. `curl` and `wget` reach only the simulated cluster.")
-NO_MACHINES = N_("The nodes are simulated, so there is no machine to look into. Type node to make one fail.")
-NO_ROOT = N_("Nothing here needs root. Run the command without it.")
 NO_TOOLS = N_("The cluster is already running, and kubectl is the tool for it. Type help to see what else there is.")
 
 
@@ -20,4 +18,4 @@ def _with_tip(tip: str) -> Callable[[ProgramCall], int]:
     return run
 
 
-no_network, no_machines, no_root, no_tools = map(_with_tip, (NO_NETWORK, NO_MACHINES, NO_ROOT, NO_TOOLS))
+no_network, no_tools = map(_with_tip, (NO_NETWORK, NO_TOOLS))

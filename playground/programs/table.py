@@ -8,6 +8,8 @@ from playground.host.call import ProgramCall, not_found, not_simulated
 from playground.host.processes.call import TaskCall
 from playground.host.program import Program, Programs
 from playground.programs import absent
+from playground.programs.machine import crictl, journalctl, kernel, ssh, systemctl, usage, users
+from playground.programs.machine import processes as machine_processes
 from playground.programs.network import busybox, curl
 from playground.programs.terminal import background, download, editor, helm, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
@@ -111,7 +113,7 @@ _PRESENT = (
     in_terminal("helm", helm.helm, is_plain=True, interleaves=True),
     in_terminal("help", help.show_help),
     in_terminal("jobs", background.jobs),
-    in_terminal("kill", background.kill),
+    in_terminal("kill", machine_processes.kill),
     in_terminal("minikube", minikube.minikube),
     in_terminal("mktemp", mktemp.mktemp),
     in_terminal("nc", busybox.nc),
@@ -123,6 +125,29 @@ _PRESENT = (
     in_terminal("vi", editor.edit, is_called_by_path=True),
     in_terminal("vim nano", editor.edit),
     in_terminal("watch", watch.watch),
+    in_terminal("containerd kubelet", usage.daemon),
+    in_terminal("crictl", crictl.crictl, interleaves=True),
+    in_terminal("df", usage.df),
+    in_terminal("free", usage.free),
+    in_terminal("hostname", usage.hostname),
+    in_terminal("journalctl", journalctl.journalctl),
+    in_terminal("lsmod", kernel.lsmod),
+    in_terminal("modprobe", kernel.modprobe),
+    in_terminal("nproc", usage.nproc),
+    in_terminal("pgrep pidof pkill", machine_processes.pgrep),
+    in_terminal("ps", machine_processes.ps),
+    in_terminal("scp", ssh.scp),
+    in_terminal("service", systemctl.service),
+    in_terminal("ss netstat", machine_processes.ss),
+    in_terminal("ssh", ssh.ssh, interleaves=True, is_plain=True),
+    in_terminal("su", users.su, interleaves=True),
+    in_terminal("sudo", users.sudo, interleaves=True, is_plain=True),
+    in_terminal("swapoff", kernel.swapoff),
+    in_terminal("swapon", kernel.swapon),
+    in_terminal("sysctl", kernel.sysctl),
+    in_terminal("systemctl", systemctl.systemctl, interleaves=True),
+    in_terminal("uname", usage.uname),
+    in_terminal("uptime", usage.uptime),
     in_containers("date", clock.busybox_date),
     in_containers("hostname", identity.hostname),
     in_containers("kill", processes.kill),
@@ -136,10 +161,8 @@ _PRESENT = (
 # What a learner will try, and is not here. A line above takes precedence.
 _ABSENT = (
     in_terminal("http ping telnet dig git apt apt-get yum dnf snap brew pip", absent.no_network),
-    in_terminal("ssh scp systemctl journalctl service crictl ctr kubelet", absent.no_machines),
-    in_terminal("ps top pgrep pkill free df uptime ip ss netstat iptables", absent.no_machines),
+    in_terminal("ctr top ip iptables nft mount dmesg lsof reboot shutdown poweroff useradd passwd", not_simulated),
     in_terminal("fg bg", not_simulated),
-    in_terminal("sudo su", absent.no_root),
     in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
     in_terminal("kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
     in_terminal("openssl python python3 tmux man", absent.no_tools),

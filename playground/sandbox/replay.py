@@ -5,6 +5,8 @@ import sys
 from typing import TextIO
 
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
+from playground.host.bash.shell_state import ShellState
+from playground.host.users import LEARNER, ROOT_UID
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
 from playground.machinery.go.json_syntax import SURROGATE
@@ -29,6 +31,8 @@ def replay(stdin: TextIO, stdout: TextIO) -> int:
             sandbox = Sandbox.new(
                 Cluster.new(nodes, system_pods=containers, runtime=simulated() if containers else None)
             )
+            # The reference's shell is root's wherever it has machines.
+            sandbox.terminal().shell = ShellState(uid=ROOT_UID if containers else LEARNER.uid)
         except (ValueError, RecursionError, StatusError) as error:
             print(f"kube-playground replay: line {number}: {error}", file=sys.stderr)
             answer, status = {"error": str(error)}, 1

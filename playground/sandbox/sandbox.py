@@ -11,14 +11,12 @@ from playground.cluster.cluster import Cluster
 from playground.host.bash import joiners
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import on_own_stack
-from playground.host.file_system import FileSystem, write_tree
 from playground.host.files import Files
 from playground.host.output import Chunk, Printed
-from playground.host.shell import Shell
 from playground.host.shell_call import ShellCall
-from playground.host.stops import LimitReached, Stop, format_size
-from playground.host.tree import Changes, Entry, Tree, check_quota, existing
-from playground.host.users import HOME
+from playground.host.stops import Stop
+from playground.host.tree import Entry, Tree, existing
+from playground.host.users import HOME, ROOT_UID
 from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.dice import Dice
 from playground.messages import N_
@@ -28,7 +26,8 @@ from playground.programs.table import CONTAINER_PROGRAMS
 from playground.programs.terminal.background import notices
 from playground.sandbox.context import Extra, InputContext
 from playground.sandbox.inputs import Aside, CloseTerminal, Input, Line, OpenTerminal, Skip
-from playground.sandbox.machine import LearnersMachine
+from playground.sandbox.machines.files import MachineFiles
+from playground.sandbox.machines.host import MachineHost
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.storage.packing import NewerFormat, Parts
@@ -36,6 +35,7 @@ from playground.sandbox.storage.parts import NAMES, SavedPart, snapshot
 from playground.sandbox.terminal.completion import Completion, complete
 from playground.sandbox.terminal.editor.open_file import OpenFile, open_file_of
 from playground.sandbox.terminal.handler import InputHandler
+from playground.sandbox.terminal.open_shell import OpenShell
 from playground.sandbox.terminal.opening import NeedsItsTerminal, hand_back, open_terminal
 from playground.sandbox.terminal.state import FIRST, Terminal, copy_terminals, dump_terminals, load_terminals
 from playground.sandbox.terminal.timekeeper import Timekeeper
@@ -56,41 +56,45 @@ class Revisions(NamedTuple):
 
 
 class Sandbox:
-    def __init__(self, cluster: Cluster, tree: Tree, terminals: dict[str, Terminal]) -> None:
+    def __init__(self, cluster: Cluster, terminals: dict[str, Terminal]) -> None:
         self.cluster = cluster
-        self._tree = tree
         self.terminals = terminals
-        self._files_revision = self._shell_revision = 0
-        self._open_files: FileSystem | None = None
+        self._shell_revision = 0
         self._saved = {name: SavedPart(name) for name in NAMES}
 
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
         """The files' paths start at the home folder."""
-        with closing(FileSystem(LearnersMachine(cluster, {}))) as fs:
+        leaves_home = any(path.startswith("/") or ".." in path for path in files)
+        with closing(MachineFiles(MachineHost(cluster, ShellState(), for_author=leaves_home))) as fs:
             for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
                 Files(fs, HOME).write(path, text.encode())
-            return cls(cluster, fs.tree(), {FIRST: Terminal()})
+            fs.hand_in()
+        return cls(cluster, {FIRST: Terminal()})
 
     @classmethod
     def around(cls, call: ShellCall[InputContext]) -> Self:
         """The sandbox as a running command finds it. The cluster is shared, so change only a `copy`."""
-        state = ShellState(cwd=call.files.cwd, env=call.env)
-        return cls(call.context.cluster, call.files.fs.tree(), {FIRST: Terminal(state)})
+        cluster, host = call.context.cluster, call.host
+        cluster.machines[host.name].disk.changes  # noqa: B018  (It has the shell hand in its files.)
+        state = ShellState(call.files.cwd, env=call.env, machine=host.name, uid=host.user.uid)
+        return cls(cluster, {FIRST: Terminal(state)})
 
     @property
     def tree(self) -> Tree:
-        return self._tree
+        """The first machine's files, without those that are as installed."""
+        return existing(self.cluster.machines.first.disk.saved)
 
     @property
     def revisions(self) -> Revisions:
         cluster = self.cluster
-        return Revisions(cluster.revision, cluster.store.events_revision, self._files_revision, self._shell_revision)
+        files = cluster.machines.first.disk.revision
+        return Revisions(cluster.revision, cluster.store.events_revision, files, self._shell_revision)
 
     @property
     def learner_revision(self) -> int:
         """Rises when the learner changes the cluster or a file."""
-        return self.cluster.learner_revision + self._files_revision
+        return self.cluster.learner_revision
 
     def terminal(self, terminal_id: str = FIRST) -> Terminal:
         """The first stands in for one that has been closed."""
@@ -100,7 +104,7 @@ class Sandbox:
         terminal = self.terminal(terminal_id)
         if not isinstance(job := terminal.job, Editor):
             return None
-        with closing(self._file_system()) as fs:
+        with closing(self._file_system(terminal.shell)) as fs:
             return open_file_of(job, Files(fs, terminal.shell.cwd), self._limits.input_bytes)
 
     def run(
@@ -114,15 +118,18 @@ class Sandbox:
         interrupt_at_ms: int | None = None,
         commands: Mapping[str, Extra] = {},
         translate: Callable[[str], str] = str,
+        for_author: bool = False,
     ) -> Outcome:
         """Advance to the time, then take the input. `observe` gives each frame its view, and may be called on
-        another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C."""
+        another thread. A wait that would pass `interrupt_at_ms` ends there, as with Ctrl-C. A lesson's set-up
+        runs `for_author`, and may touch any file."""
         self.advance_to(time_ms)
         self._shell_revision += 1
         terminal, shown_in = self.terminal(terminal_id), terminal_id if terminal_id in self.terminals else FIRST
+        terminal.keep_to(self.cluster.machines)
         if isinstance(action, Aside):
             terminal = Terminal(
-                terminal.shell, rolls=terminal.rolls, background=terminal.background, number=terminal.number
+                terminal.first_shell, rolls=terminal.rolls, background=terminal.background, number=terminal.number
             )
         timekeeper = self._timekeeper(terminal)
 
@@ -143,6 +150,7 @@ class Sandbox:
         else:
             context = self._context(terminal, timekeeper, command_id, recorder, interrupt_at_ms, commands)
             context.has_terminal, context.translate = not isinstance(action, Aside), translate
+            context.for_author = for_author
             taken = Line(action.text) if isinstance(action, Aside) else action
             status = on_own_stack(lambda: self._run(terminal, taken, context, recorder))
             timekeeper.run_background(all_look=True)
@@ -172,10 +180,11 @@ class Sandbox:
         copy = self.with_fresh_shell()
         terminal, recorder = copy.terminal(), FrameRecorder(copy.cluster.clock, self._limits.output_bytes)
         context = copy._context(terminal, copy._timekeeper(terminal), "", recorder)
+        context.for_author = True
 
         def check() -> int:
-            with copy._after(terminal, Line(text), context, recorder) as shell:
-                return shell.status
+            with copy._after(terminal, Line(text), context, recorder) as opened:
+                return opened.shell.status
 
         return recorder.outcome(on_own_stack(check))
 
@@ -209,14 +218,17 @@ class Sandbox:
         terminal = self.terminal(terminal_id)
         if isinstance(terminal.job, PodShell):
             return Completion(len(line), [])
-        with closing(self._file_system()) as fs:
+        # After `sudo`, root's files are offered too.
+        state = replace(terminal.shell, uid=ROOT_UID) if line.lstrip().startswith("sudo ") else terminal.shell
+        with closing(self._file_system(state)) as fs:
+            fs.expect(f"{line} {terminal.shell.cwd}")
             return complete(line, self.cluster, terminal.shell, Files(fs, terminal.shell.cwd), commands)
 
     def read_file(self, path: str) -> bytes:
         """A relative path starts at the home folder. An observer may call this while a command waits."""
 
         def read() -> bytes:
-            with closing(self._file_system()) as fs:
+            with closing(self._file_system(ShellState(uid=ROOT_UID))) as fs:
                 return Files(fs, HOME).read(path)
 
         return on_own_stack(read)
@@ -256,45 +268,30 @@ class Sandbox:
         except (ValueError, LookupError, TypeError):
             logger.exception("The shell's state is unreadable, so it starts afresh")
             terminals, saved["shell"] = {FIRST: Terminal()}, SavedPart("shell")
-        sandbox = cls(cluster, {path: Entry(*entry) for path, entry in files.items()}, terminals)
+        disk = cluster.machines.first.disk
+        disk.saved = {**disk.saved, **{path: entry and Entry(*entry) for path, entry in files.items()}}
+        sandbox = cls(cluster, terminals)
         sandbox._saved = saved
         for name, revision in zip(NAMES, sandbox.revisions, strict=True):
             saved[name].revision = revision
         return sandbox
 
     def copy(self) -> Self:
-        return type(self)(self.cluster.copy(), self.tree, copy_terminals(self.terminals))
+        return type(self)(self.cluster.copy(), copy_terminals(self.terminals))
 
     def with_fresh_shell(self, *, keeps_events: bool = True) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
-        return type(self)(self.cluster.copy(keeps_events=keeps_events), self.tree, {FIRST: Terminal()})
+        return type(self)(self.cluster.copy(keeps_events=keeps_events), {FIRST: Terminal()})
 
     @property
     def _limits(self) -> Limits:
         return self.cluster.api.limits
 
-    def _file_system(self) -> FileSystem:
-        return FileSystem(LearnersMachine(self.cluster, self.tree))
-
-    def present_files(self) -> Tree:
-        """With what a running command has written so far."""
-        return on_own_stack(self._open_files.tree) if self._open_files else self._tree
-
-    def change_files(self, changes: Changes) -> None:
-        """For a background job."""
-        tree = existing({**self.present_files(), **changes})
-        check_quota(tree, self._limits)
-        if self._open_files:
-            opened = self._open_files.open()
-            for path in (path for path, entry in changes.items() if not entry and opened.exists(path)):
-                opened.remove(path, recursive=True)
-            write_tree(opened, existing(changes))
-        else:
-            self._tree = tree
-            self._files_revision += 1
+    def _file_system(self, state: ShellState) -> MachineFiles:
+        return MachineFiles(MachineHost(self.cluster, state), is_live=False)
 
     def _timekeeper(self, busy: Terminal | None = None) -> Timekeeper:
-        return Timekeeper(self.cluster, self, list(self.terminals.values()), busy)
+        return Timekeeper(self.cluster, list(self.terminals.values()), busy)
 
     def _context(
         self,
@@ -323,64 +320,41 @@ class Sandbox:
     @contextmanager
     def _after(
         self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder
-    ) -> Iterator[Shell[InputContext]]:
+    ) -> Iterator[OpenShell]:
         """A shell that has taken the input."""
-        with (
-            closing(context.file_system(self.tree)) as fs,
-            closing(Shell(context, terminal.shell, fs, recorder.show, terminal=context.has_terminal)) as shell,
-        ):
-            self._open_files = fs
-            try:
-                with _reporting_stop(shell, recorder):
-                    InputHandler(terminal, shell, recorder).handle(action)
-            finally:
-                self._open_files = None
-            yield shell
+        with closing(OpenShell(terminal, context, recorder)) as opened:
+            with _reporting_stop(opened, recorder):
+                InputHandler(terminal, opened, recorder).handle(action)
+            yield opened
 
     def _run(self, terminal: Terminal, action: Input, context: InputContext, recorder: FrameRecorder) -> int:
-        with self._after(terminal, action, context, recorder) as shell:
-            with _reporting_stop(shell, recorder):
-                self._keep_files(shell)
-            with _reporting_stop(shell, recorder):
-                self._keep_state(terminal, shell)
+        with self._after(terminal, action, context, recorder) as opened:
+            with _reporting_stop(opened, recorder):
+                opened.keep_files()
+            with _reporting_stop(opened, recorder):
+                opened.keep_state()
         terminal.rolls = context.dice.rolls
         if isinstance(context.job, Repeat | Follow):
             terminal.job = self._timekeeper().watcher(terminal).start(context.job)
         elif context.job:
             terminal.job = context.job
-        return shell.status
-
-    def _keep_files(self, shell: Shell[InputContext]) -> None:
-        tree = shell.tree()
-        if tree != self._tree:
-            check_quota(tree, self._limits)
-        elif list(tree) == list(self._tree):  # The order is that of their ages.
-            return
-        self._tree = tree
-        self._files_revision += 1
-
-    def _keep_state(self, terminal: Terminal, shell: Shell[InputContext]) -> None:
-        state = shell.state()
-        if state.size > self._limits.input_bytes:
-            size = format_size(self._limits.input_bytes)
-            raise LimitReached(f"{size} of variables, functions and aliases; they are as they were before")
-        terminal.shell = state
+        return opened.shell.status
 
     def _data(self) -> dict[str, Callable[[], Any]]:
         return {
-            "cluster": lambda: self.cluster.dump()[0],
+            "cluster": lambda: self.cluster.dump(with_first_files=False)[0],
             "events": lambda: dict(self.cluster.store.of_kind("Event")),
-            "files": lambda: self._tree,
+            "files": lambda: self.cluster.machines.first.disk.saved,
             "shell": lambda: dump_terminals(self.terminals),
         }
 
 
 @contextmanager
-def _reporting_stop(shell: Shell[InputContext], recorder: FrameRecorder) -> Iterator[None]:
+def _reporting_stop(opened: OpenShell, recorder: FrameRecorder) -> Iterator[None]:
     try:
         yield
     except Stop as stop:
-        shell.status = stop.status
+        opened.shell.status = stop.status
         recorder.say("stderr", stop.message)
         if stop.tip:
             recorder.say("tip", stop.tip)

@@ -4,8 +4,6 @@ from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.taints import NOT_READY, UNREACHABLE
 
-_SECONDS = 300
-
 
 class DefaultTolerationSeconds(AdmissionPlugin):
     on_create = ("Pod",)
@@ -13,8 +11,9 @@ class DefaultTolerationSeconds(AdmissionPlugin):
 
     def mutate(self, api: Reader, write: Attributes) -> None:
         tolerations = write.obj["spec"].setdefault("tolerations", [])
-        for key in (NOT_READY, UNREACHABLE):
+        options = api.store.options
+        for key, seconds in (NOT_READY, options.not_ready_seconds), (UNREACHABLE, options.unreachable_seconds):
             if not any(t.get("key", key) == key and t.get("effect", "NoExecute") == "NoExecute" for t in tolerations):
                 tolerations.append(
-                    {"effect": "NoExecute", "key": key, "operator": "Exists", "tolerationSeconds": _SECONDS}
+                    {"effect": "NoExecute", "key": key, "operator": "Exists", "tolerationSeconds": seconds}
                 )

@@ -24,7 +24,7 @@ class ServiceAccount(AdmissionPlugin):
         account_name = spec["serviceAccount"] = spec.setdefault("serviceAccountName", "default")
         account = api.find("ServiceAccount", namespace, account_name) or {}
         # A missing default account is about to be made; the real server waits for that.
-        if not account and account_name != "default":
+        if not account and (account_name != "default" or not api.store.gets_default_accounts):
             why = f'serviceaccount "{account_name}" not found'
             raise write.forbidden(f"error looking up service account {namespace}/{account_name}: {why}")
         if "imagePullSecrets" in account:

@@ -1,6 +1,6 @@
 """What an admission plugin is, and how a list of them is run. The plugins are in `cluster.admission`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import ClassVar, Literal, NamedTuple, get_args
 
 from playground.cluster.apiserver.reader import Reader
@@ -36,6 +36,7 @@ class Attributes(NamedTuple):
 class AdmissionPlugin:
     """It refuses a write by raising. All clusters share one instance, so it keeps no state."""
 
+    is_on_by_default: ClassVar[bool] = True
     on_create: ClassVar[tuple[str, ...]] = ()
     """The ids of the kinds whose creation it is asked about."""
     on_update: ClassVar[tuple[str, ...]] = ()
@@ -67,7 +68,12 @@ def configured_refusal(error: StatusError) -> StatusError:
 class Chain:
     """Plugins in order, sorted beforehand by what they handle."""
 
-    def __init__(self, plugins: Sequence[AdmissionPlugin]) -> None:
+    def __init__(
+        self, known: Sequence[AdmissionPlugin], enabled: Container[str] = (), disabled: Container[str] = ()
+    ) -> None:
+        self._known = known
+        named = ((plugin, type(plugin).__name__) for plugin in known)
+        plugins = [it for it, name in named if name in enabled or (it.is_on_by_default and name not in disabled)]
         self.configurable = [plugin for plugin in plugins if isinstance(plugin, ConfigurablePlugin)]
         self._plugins: dict[tuple[Operation, str], list[AdmissionPlugin]] = {}
         for operation in get_args(Operation):
@@ -76,6 +82,10 @@ class Chain:
                 self._plugins[operation, kind] = [
                     it for it in plugins if kind in handled[it] or ANY_KIND in handled[it]
                 ]
+
+    def configured(self, enabled: Container[str], disabled: Container[str]) -> "Chain":
+        """As with `--enable-admission-plugins` and `--disable-admission-plugins`."""
+        return Chain(self._known, enabled, disabled)
 
     def plugins_for(self, operation: Operation, kind: str) -> Sequence[AdmissionPlugin]:
         return self._plugins.get((operation, kind)) or self._plugins[operation, ANY_KIND]

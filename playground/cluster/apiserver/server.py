@@ -10,6 +10,7 @@ from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes, 
 from playground.cluster.apiserver.capacity import Capacity, check_storable
 from playground.cluster.apiserver.managed_fields.managers import Managers
 from playground.cluster.apiserver.managed_fields.tracking import Tracked
+from playground.cluster.apiserver.options import USUAL_OPTIONS, ServerOptions
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.registry import Kind, Registry
 from playground.cluster.apiserver.request import Request
@@ -26,6 +27,7 @@ from playground.machinery.objects import (
     Json,
     annotations_of,
     clone,
+    dig,
     is_terminating,
     kind_id,
     name_of,
@@ -50,6 +52,10 @@ class ApiServer(Reader):
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
+    def configure(self, options: ServerOptions) -> None:
+        self.store.options = options
+        self._admission = self._admission.configured(options.enabled_plugins, options.disabled_plugins)
+
     def create(
         self,
         request: Request,
@@ -67,6 +73,8 @@ class ApiServer(Reader):
         resource, strategy, metadata = kind.resource, kind.strategy, obj["metadata"]
         for key in _SET_BY_SERVER:
             metadata.pop(key, None)
+        if self.store.options is not USUAL_OPTIONS:
+            self._follow_options(request, resource, obj)
         tracked = Tracked.begin(self.store, request, kind, None, obj, applied)
         write = Attributes(request, "create", resource, obj, None, warn)
         plugins = self._mutate(write)
@@ -266,6 +274,20 @@ class ApiServer(Reader):
         if metadata.get("resourceVersion") not in (None, old["metadata"]["resourceVersion"]):
             raise Conflict.of(resource, name_of(obj), _MODIFIED)
         return old
+
+    def _follow_options(self, request: Request, resource: Resource, obj: Json) -> None:
+        """Before a creation."""
+        options, namespace = self.store.options, namespace_of(obj)
+        is_provided = "NamespaceAutoProvision" in options.enabled_plugins and namespace and not request.dry_run
+        if is_provided and not self.find("Namespace", "", namespace):
+            self.create(request, {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
+        for container, path in field.items(obj["spec"], "containers", "spec") if resource.kind_id == "Pod" else ():
+            if not options.allows_privileged and dig(container, "securityContext", "privileged"):
+                _refuse(
+                    resource,
+                    obj,
+                    [field.forbidden(f"{path}.securityContext.privileged", "disallowed by cluster policy")],
+                )
 
     def _mutate(self, write: Attributes) -> Sequence[AdmissionPlugin]:
         """Returns the plugins that handle the write."""

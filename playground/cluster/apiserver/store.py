@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playground.cluster.apiserver.change_log import ChangeLog
+from playground.cluster.apiserver.options import USUAL_OPTIONS
 from playground.cluster.apiserver.request import Cause, Request
 from playground.machinery.clock import Clock
 from playground.machinery.objects import Json, key_of, kind_id, owner_references, uid_of
@@ -53,6 +54,10 @@ class Store:
     def __init__(self, clock: Clock, events_kept: int = EVENTS_KEPT) -> None:
         self.clock = clock
         self.events_kept = events_kept
+        self.gets_default_accounts = True
+        """Whether their controller works. Like the next, it follows from the control plane, and is not saved here."""
+        self.options = USUAL_OPTIONS
+        """Of the API server that it stands behind."""
         self.revision = 0
         self.events_revision = 0
         """Of the last write to an Event, or 0 if there was none since the load."""

@@ -23,6 +23,7 @@ from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, User
 from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
+from playground.cluster.node.control_plane import connections
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound
@@ -80,6 +81,11 @@ class Client:
     def take_warnings(self) -> builtins.list[str]:
         warnings, self._warnings = self._warnings, []
         return list(dict.fromkeys(warnings))
+
+    def dial(self, url: str, host: str) -> str:
+        """Why no API server answers at the URL, for a program on the host of that name. Empty if one does."""
+        machines = self._kubelet.machines
+        return connections.dial_error(machines.health, url, machines.get(host) or machines.first)
 
     def sign_in(self, token: str | None) -> bool:
         """Become the service account that a token stands for; without one, the administrator."""

@@ -94,7 +94,7 @@ def check_log(kubelet: Kubelet, pod: Json, name: str, *, previous: bool) -> None
     """What the kubelet of a pod that has a node checks before it sends a log."""
     if address := _silent_address(kubelet, pod):
         url = f"https://{address}/containerLogs/{namespace_of(pod)}/{name_of(pod)}/{name}"
-        raise StatusError(f'Get "{url}": dial tcp {address}: i/o timeout')
+        raise StatusError(f'Get "{url}": dial tcp {address}: connect: connection refused')
     status, subject = container_status(pod, name), f"container {quote(name)} in pod {quote(name_of(pod))}"
     has_run_before = dig(status, "lastState", "terminated")
     if not status:
@@ -112,7 +112,7 @@ def check_connection(kubelet: Kubelet, pod: Json, name: str) -> None:
     if not dig(pod, "spec", "nodeName"):
         raise BadRequest(f"pod {name_of(pod)} does not have a host assigned")
     if address := _silent_address(kubelet, pod):
-        raise StatusError(f"error dialing backend: dial tcp {address}: i/o timeout")
+        raise StatusError(f"error dialing backend: dial tcp {address}: connect: connection refused")
     if name and not is_running(pod, name):
         raise InternalError(
             f"Internal error occurred: unable to upgrade connection: container not found ({quote(name)})"
@@ -122,4 +122,5 @@ def check_connection(kubelet: Kubelet, pod: Json, name: str) -> None:
 def _silent_address(kubelet: Kubelet, pod: Json) -> str:
     """The address of the pod's kubelet, if it does not answer."""
     node = kubelet.api.get("Node", "", pod["spec"]["nodeName"])
-    return f"{node_address(node)}:{KUBELET_PORT}" if "stopped" in kubelet.faults_of(name_of(node)) else ""
+    machine = kubelet.machines.get(name_of(node))
+    return f"{node_address(node)}:{KUBELET_PORT}" if machine and not machine.is_active("kubelet") else ""

@@ -19,6 +19,8 @@ class Controller(ABC):
     name: ClassVar[str]
     watches: ClassVar[tuple[str, ...]]
     """The kinds whose changes `keys` is told of; `*` stands for all but Event."""
+    is_in_controller_manager: ClassVar[bool] = True
+    """If so, it rests while kube-controller-manager does not work."""
 
     def __init__(self, api: InternalClient) -> None:
         self.api = api

@@ -3,7 +3,7 @@
 import heapq
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from playground.cluster.apiserver.reader import Reader
@@ -36,6 +36,9 @@ class Manager:
         self._watching = _watching(tuple(map(type, controllers)))
         self._queue: dict[Work, Cause] = {}
         self._timers: dict[Work, tuple[int, Cause]] = {}
+        self._held: dict[Work, Cause] = {}
+        """The work of the controllers that rest."""
+        self.resting: frozenset[str] = frozenset()
         self._due: list[tuple[int, Work]] = []
         self._store.watchers.append(self._enqueue)
 
@@ -58,6 +61,10 @@ class Manager:
         while self._queue:
             work = next(iter(self._queue))
             cause = self._queue.pop(work)
+            if work[0] in self.resting:
+                self._held.setdefault(work, cause)
+                self.controllers[work[0]].put_off()
+                continue
             self._set_timer(work, self._reconcile(*work, cause), cause)
             if time.process_time() > give_up_seconds:
                 self._put_off_the_rest()
@@ -65,6 +72,12 @@ class Manager:
     def wake(self, controller: str, key: str) -> None:
         """Queue work for something that happened outside the API."""
         self._queue.setdefault((controller, key), self.controllers[controller].api.request.cause)
+
+    def rest(self, names: Iterable[str]) -> None:
+        """Keep these controllers' work for later, and let all others catch up on theirs."""
+        self.resting = frozenset(names)
+        for work in [work for work in self._held if work[0] not in self.resting]:
+            self._queue.setdefault(work, self._held.pop(work))
 
     def next_due_ms(self) -> int | None:
         while self._due:
@@ -88,12 +101,14 @@ class Manager:
         self.settle()
         return {
             "timers": [[*work, *timer] for work, timer in sorted(self._timers.items())],
+            "held": [[*work, cause] for work, cause in self._held.items()],
             "memory": {name: controller.memory for name, controller in self.controllers.items() if controller.memory},
         }
 
     def load(self, data: Json) -> None:
         for name, key, due_ms, cause in data["timers"]:
             self._set_timer((name, key), due_ms, cause)
+        self._held = {(name, key): cause for name, key, cause in data["held"]}
         for name, memory in data["memory"].items():
             self.controllers[name].load(memory)
 

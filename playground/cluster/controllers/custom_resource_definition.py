@@ -26,6 +26,7 @@ class DefinitionController(Controller):
     """
 
     name = "crd-controller"
+    is_in_controller_manager = False
     watches = ("*",)
 
     def keys(self, change: Change) -> Iterator[str]:

@@ -28,6 +28,7 @@ class InvariantWatcher(Controller):
     """
 
     name = "invariant-watcher"
+    is_in_controller_manager = False
     watches = ("*",)
 
     def watch(self, name: str, rule: Json) -> None:

@@ -23,6 +23,7 @@ class RegistrationStatusController(Controller):
     """A key is a kind."""
 
     name = "registration-status"
+    is_in_controller_manager = False
     watches = (*_CONDITIONS, *_DEPENDENTS)
 
     def keys(self, change: Change) -> Iterator[str]:

@@ -34,8 +34,8 @@ def install(api: InternalClient, kubelet: Kubelet, nodes: Sequence[str], *, syst
     api.create(API_SERVICE)
     tracking = {"name": "kube-apiserver-legacy-service-account-token-tracking", "namespace": "kube-system"}
     api.create({"kind": "ConfigMap", "metadata": tracking, "data": {"since": api.clock.timestamp()[:10]}})
-    for name in nodes:
-        kubelet.add_node(name)
+    for number, name in enumerate(nodes):
+        kubelet.add_node(name, "control-plane" if system_pods and not number else "worker")
     control_plane = clone(api.get("Node", "", nodes[0]))
     control_plane["metadata"]["labels"][CONTROL_PLANE] = ""
     if len(nodes) > 1:

@@ -8,7 +8,7 @@ from playground.cluster.controllers.pods import create_pods
 from playground.cluster.controllers.replica_set import ReplicaSetController
 from playground.cluster.network.addresses import DNS_ADDRESS
 from playground.cluster.node.kubelet.controller import Kubelet
-from playground.cluster.node.kubelet.node_status import VERSION
+from playground.cluster.node.machines.standard_files import VERSION
 from playground.machinery.core.well_known import CONTROL_PLANE
 from playground.machinery.objects import Json
 
@@ -18,32 +18,7 @@ LINUX = {"kubernetes.io/os": "linux"}
 
 def install_system_pods(api: InternalClient, kubelet: Kubelet, control_plane: str) -> None:
     address = api.get("Node", "", control_plane)["status"]["addresses"][0]["address"]
-    etcd = [
-        f"--advertise-client-urls=https://{address}:2379",
-        "--cert-file=/etc/kubernetes/pki/etcd/server.crt",
-        "--data-dir=/var/lib/etcd",
-        "--key-file=/etc/kubernetes/pki/etcd/server.key",
-        f"--listen-client-urls=https://127.0.0.1:2379,https://{address}:2379",
-        f"--name={control_plane}",
-        "--trusted-ca-file=/etc/kubernetes/pki/etcd/ca.crt",
-    ]
-    api_server = [
-        f"--advertise-address={address}",
-        "--allow-privileged=true",
-        "--authorization-mode=Node,RBAC",
-        "--etcd-servers=https://127.0.0.1:2379",
-        "--secure-port=6443",
-        "--service-cluster-ip-range=10.96.0.0/12",
-    ]
-    controller_manager = ["--kubeconfig=/etc/kubernetes/controller-manager.conf", "--leader-elect=true"]
-    scheduler = ["--kubeconfig=/etc/kubernetes/scheduler.conf", "--leader-elect=true"]
-    manifests = [
-        _static_pod("etcd", "3.6.5-0", etcd, {"cpu": "100m", "memory": "100Mi"}),
-        _static_pod("kube-apiserver", VERSION, api_server, {"cpu": "250m"}),
-        _static_pod("kube-controller-manager", VERSION, controller_manager, {"cpu": "200m"}),
-        _static_pod("kube-scheduler", VERSION, scheduler, {"cpu": "100m"}),
-    ]
-    kubelet.add_static_pods(control_plane, manifests)
+    kubelet.sync_node(control_plane)
     for name in ("coredns", "kube-proxy"):
         api.create({"kind": "ServiceAccount", "metadata": {"name": name, "namespace": "kube-system"}})
     _install_coredns(api, control_plane)
@@ -60,21 +35,6 @@ def _install_coredns(api: InternalClient, control_plane: str) -> None:
     create_pods(api, replica_set, [replica_set["spec"]["template"]] * replicas, ReplicaSetController.name)
     for pod in controlled_by(api, replica_set, "Pod"):
         api.bind(pod, control_plane)
-
-
-def _static_pod(name: str, tag: str, flags: list[str], requests: dict[str, str]) -> Json:
-    container = {"name": name, "image": f"{REGISTRY}/{name}:{tag}", "command": [name, *flags]}
-    return {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"name": name, "namespace": "kube-system", "labels": {"component": name, "tier": "control-plane"}},
-        "spec": {
-            "containers": [container | {"resources": {"requests": requests}}],
-            "hostNetwork": True,
-            "priorityClassName": "system-node-critical",
-            "securityContext": {"seccompProfile": {"type": "RuntimeDefault"}},
-        },
-    }
 
 
 def _add_on(kind: str, name: str, app: str, spec: Json, pod_spec: Json) -> Json:

@@ -13,7 +13,7 @@ _COMPONENTS: dict[str, Json] = {
     }
     for name in ("controller-manager", "etcd-0", "scheduler")
 }
-"""By key. They are never stored, and always healthy: nothing stops the simulated control plane."""
+"""By key. They are never stored, and `node/control_plane` marks those that are down when they are read."""
 
 
 class ComponentStatus(Strategy):
@@ -25,4 +25,4 @@ class ComponentStatus(Strategy):
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         (condition,) = obj["conditions"]
-        return [name_of(obj), condition["type"], condition["message"], ""]
+        return [name_of(obj), "Healthy" if condition["status"] == "True" else "Unhealthy", condition["message"], ""]

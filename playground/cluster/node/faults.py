@@ -6,6 +6,7 @@ NETWORK_PLUGIN_ERROR = (
     "container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady "
     "message:Network plugin returns error: cni plugin not initialized"
 )
+RUNTIME_ERROR = "container runtime is down"
 
 
 class Report(NamedTuple):
@@ -60,3 +61,23 @@ SYMPTOMS = {
     ),
 }
 FAULTS = tuple(SYMPTOMS)
+
+
+class FaultUnit(NamedTuple):
+    """A transient systemd unit with which `node pressure` causes a fault."""
+
+    fault: str
+    description: str
+    command: str
+
+    @property
+    def text(self) -> str:
+        return f"[Unit]\nDescription={self.description}\n\n[Service]\nExecStart={self.command}\n"
+
+
+FAULT_UNITS = {
+    "memory-hog": FaultUnit("memory", "Uses up the memory", "/usr/bin/stress-ng --vm 1 --vm-bytes 98% --vm-keep"),
+    "disk-hog": FaultUnit("disk", "Fills the disk", "/usr/bin/stress-ng --hdd 1 --hdd-bytes 98%"),
+    "pid-hog": FaultUnit("pid", "Uses up the process ids", "/usr/bin/stress-ng --sleep 1 --sleep-max 4000000"),
+    "route-blocker": FaultUnit("network", "Keeps the node's route from being created", "/usr/local/sbin/block-route"),
+}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from playground.cluster.node.images.catalogue import InvalidImageName
 from playground.cluster.node.images.contents import UTILITIES
+from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.runtime import actions, probes
 from playground.cluster.node.runtime.access import ContainerAccess
 from playground.cluster.node.runtime.container import Container
@@ -58,6 +59,7 @@ class ContainerQueries:
         runs = ((key, name, run) for key, pod in state.pods.items() for name, run in pod.live_runs())
         return (
             {name: (disk.files, list(disk.users)) for name, disk in state.disks.items()},
+            {name: machine.disk.saved for name, machine in state.disks.machines.items()},
             {key: dict(pod.volumes) for key, pod in state.pods.items() if pod.volumes},
             {
                 (key, name): (run.disk.files, run.exit)
@@ -70,6 +72,12 @@ class ContainerQueries:
         """Bring up to date the files that lazy loops write. This leaves a trace."""
         if self._pods:
             self._pods.catch_up(pod)
+
+    def catch_up_on(self, machine: Machine) -> None:
+        """The same for the pods that write to the machine's own files."""
+        if self._pods and self._pods.has_lazy_loops():
+            for pod in filter(None, map(self._pods.api.store.of_kind("Pod").get, machine.state.mounted_by[:1])):
+                self._pods.catch_up(pod)
 
     def running(self, pod: Json) -> list[tuple[Json, Host]]:
         """Each running container's spec, and the container."""

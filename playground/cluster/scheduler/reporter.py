@@ -53,7 +53,7 @@ class Reporter:
         self._api.update_status(pod, _nominating(pod["status"], node_name))
 
     def preempt(self, victim: Json, preemptor: Json, node_name: str) -> None:
-        message = f"{SCHEDULER_NAME}: preempting to accommodate a higher priority pod"
+        message = f"{preemptor['spec']['schedulerName']}: preempting to accommodate a higher priority pod"
         self._api.update_status(
             victim, disrupted_status(victim, DISRUPTION_REASON, message, self._api.clock.timestamp())
         )
@@ -78,8 +78,8 @@ class Reporter:
             "firstTimestamp": None,
             "lastTimestamp": None,
             "source": {},
-            "reportingComponent": SCHEDULER_NAME,
-            "reportingInstance": f"{SCHEDULER_NAME}-controlplane",
+            "reportingComponent": pod["spec"]["schedulerName"],
+            "reportingInstance": f"{pod['spec']['schedulerName']}-controlplane",
         }
         try:
             self._api.create(event | more)

@@ -1,6 +1,6 @@
 """kube-scheduler as a controller: it queues the pods that have no node, and binds each or says why it cannot."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.request import Request
@@ -30,11 +30,14 @@ class Scheduler(Controller):
     """It has a single key, because the order of its pods is its own to decide."""
 
     name = SCHEDULER_NAME
+    is_in_controller_manager = False
     watches = (*STORAGE_KINDS, "Pod", "Node", "Namespace")
 
     def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
         self.memory = {"attempts": {}, "scores": {}, "refusals": {}}
+        self.names = frozenset([self.name])
+        """The values of `schedulerName` for which a scheduler works."""
         self._reporter = Reporter(api)
         self._snapshot: Snapshot | None = None
         # Both are empty whenever the cluster has settled.
@@ -78,6 +81,16 @@ class Scheduler(Controller):
                 self.api.request = Request(self.name, cause)
                 self._schedule(pods[pod_key])
         return self._waiting.next_flush_ms
+
+    def take_over_from(self, names: Collection[str]) -> None:
+        """Those were served until now. One that starts tries every waiting pod, and one that stops forgets them."""
+        for pod in self.api.store.pods_on(""):
+            key, name = key_of(pod), pod["spec"]["schedulerName"]
+            if name not in self.names:
+                self._active.pop(key, None)
+                self._waiting.forget(key)
+            elif name not in names and (info := pod_info(pod)) and not cycle.is_held(info):
+                self._active.setdefault(key, int(pod["metadata"]["resourceVersion"]))
 
     def put_off(self) -> None:
         self._activate_retries()
@@ -143,7 +156,7 @@ class Scheduler(Controller):
             is_edit = (old.labels, old.spec) != (new.labels, new.spec)
             if is_edit and self._waiting.retries_after_edit(old, new, change.revision, self.api.clock.now_ms):
                 self._active.setdefault(key, change.revision)
-        elif new.spec.get("schedulerName") == self.name and not cycle.is_held(new):
+        elif new.spec.get("schedulerName") in self.names and not cycle.is_held(new):
             self._active.setdefault(key, change.revision)
 
     def _schedule(self, pod: PodInfo) -> None:

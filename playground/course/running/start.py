@@ -64,7 +64,9 @@ def warm_up() -> None:
 def run_command(sandbox: Sandbox, command: str, command_id: str, status: int = 0, *, fixes: bool = True) -> Outcome:
     """Run a command that must end by itself, with the given exit status."""
     commands = {"why": why_command(with_fixes=fixes)}
-    outcome = sandbox.run(sandbox.cluster.now_ms, Line(command), command_id, commands=commands)
+    outcome = sandbox.run(
+        sandbox.cluster.now_ms, Line(command), command_id, commands=commands, for_author=command_id == SETUP
+    )
     if sandbox.terminal().foreground:
         raise LessonCommandError("The command waits for the learner. Use one that ends by itself.")
     if sandbox.terminal().prompt == _CONTINUATION_PROMPT:

@@ -66,6 +66,10 @@ class PooledInterpreter:
         self.bash.mount(path, fs, read_only=read_only)
         self._mounted.add(path)
 
+    def unmount(self, path: str) -> None:
+        self.bash.unmount(path)
+        self._mounted.remove(path)
+
     def close(self) -> None:
         # A reset keeps the mounts and a cancellation, and the next borrower may be another learner.
         for path in self._mounted:

@@ -10,7 +10,7 @@ from bashkit import ShellState as LiveState
 
 from playground.host.bash.interpreter import new_interpreter
 from playground.host.bash.stack import on_own_stack
-from playground.host.users import HOME, LEARNERS_ENV
+from playground.host.users import HOME, LEARNER, LEARNERS_ENV
 
 NO_HISTORY_EXPANSION = "+H"
 """The one option that is on until `set` switches it off."""
@@ -34,6 +34,9 @@ class ShellState:
     env: dict[str, str] = field(default_factory=LEARNERS_ENV.copy)
     declarations: list[str] = field(default_factory=lambda: ["shopt -s expand_aliases"])
     """The commands that bring back variables, `shopt` options, the folder stack and functions."""
+    machine: str = ""
+    """Empty for the terminal's first shell, which is on the first machine."""
+    uid: int = LEARNER.uid
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ from playground.limits import MIB
 T = TypeVar("T")
 STACK_BYTES = 255 * MIB
 """Address space, of which only runaway recursion touches more than a little. Windows refuses 256 MiB."""
-MAX_CHILD_DEPTH = 2
+MAX_CHILD_DEPTH = 4
 ALL_STACKS_BYTES = (MAX_CHILD_DEPTH + 2) * STACK_BYTES
 """The most that a run reserves at once: the shell, its children, and a program such as sed in the last."""
 

@@ -1,6 +1,5 @@
 """Where the kubeconfig and the global flags lead: to a namespace, and to the simulated cluster or nowhere."""
 
-import re
 from functools import cached_property
 
 from playground.machinery.errors import StatusError
@@ -14,13 +13,12 @@ from playground.programs.kubectl.flags import Flags, parse
 from playground.programs.kubectl.shared_flags import GLOBAL_FLAGS
 
 _FALLBACK_SERVER = "http://localhost:8080"
-_LOOPBACK = re.compile(r"(?:https?://)?((?:localhost|127\.0\.0\.1)(?::[0-9]+)?)/?")
 
 
 class ClientConfig:
     def __init__(self, context: Context, flags: Flags) -> None:
         self._flags = flags
-        self._client = context.client
+        self._client, self._host_name = context.client, context.files.fs.host.name
         loaded = kubeconfig.load(context, flags)
         if flags["kubeconfig"] and not loaded.files:
             raise KubectlError(f"stat {flags['kubeconfig']}: no such file or directory")
@@ -57,13 +55,16 @@ class ClientConfig:
         return self._connection_obstacle() or self._login_obstacle()
 
     def _connection_obstacle(self) -> KubectlError | None:
-        address = _LOOPBACK.fullmatch(self.server)
-        if not address:
+        error = self._client.dial(self.server, self._host_name)
+        if "lookup" in error or "no route" in error:
             return Unsimulated(f"a cluster at {self.server}")
-        if address[1].rpartition(":")[2] != kubeconfig.SERVER.rpartition(":")[2]:
+        if "refused" in error:
+            address = self.server.rpartition("://")[2].rstrip("/")
             return Fatal(
-                f"The connection to the server {address[1]} was refused - did you specify the right host or port?"
+                f"The connection to the server {address} was refused - did you specify the right host or port?"
             )
+        if error:
+            return Fatal(f"Error from server (Timeout): {error}")
         if self.server.startswith("http://"):
             return Fatal("Error from server (BadRequest): the server rejected our request for an unknown reason")
         if not (self._cluster.get("insecure-skip-tls-verify") or self._flags["insecure-skip-tls-verify"]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from playground.host.bash import shell_state
 from playground.host.bash.syntax import MERGED
@@ -25,6 +26,7 @@ def fork(call: TerminalCall) -> int:
     command = command.replace(f"{MERGED}=1 ", "")
     context, background = call.context, call.context.background
     state = shell_state.of_subshell(call.files.cwd, call.env, variables, functions, aliases, options, arguments)
+    state = replace(state, machine=call.host.name, uid=call.host.user.uid)
     if len(background.running) == MAX_JOBS:
         raise LimitReached(f"{MAX_JOBS} jobs in the background")
     ended = [job for job in background.jobs if job.status is not None]

@@ -3,10 +3,12 @@
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from playground.cluster.client import Client
+from playground.cluster.client.machines import MachineAccess
 from playground.host.bash.computing import Meter
+from playground.host.bash.shell_state import ShellState
 from playground.host.output import Stream
 from playground.host.shell_call import ShellCall, ShellContext
 from playground.programs.background_jobs import Background
@@ -30,13 +32,14 @@ class CommandClock(Protocol):
         """Waits inside end with `TimedOut` at the deadline, which is yielded."""
 
 
-class Machines(Protocol):
-    """The switches of the machines behind the nodes. They fail with `StatusError`s."""
+class Login(NamedTuple):
+    """A shell that `ssh`, `sudo` or `su` has started, and that takes the terminal."""
 
-    def add_node(self, name: str) -> None: ...
-    def stop_node(self, name: str) -> None: ...
-    def start_node(self, name: str) -> None: ...
-    def set_fault(self, name: str, fault: str) -> None: ...
+    shell: ShellState
+    farewell: str
+    """Printed when it ends."""
+    is_interactive: bool = True
+    """Otherwise it ends with its one command, such as an editor."""
 
 
 class Ports(Protocol):
@@ -64,6 +67,7 @@ class TerminalContext(ShellContext, Protocol):
     background: Background
     job_pid: int | None
     """Of the background job that the program runs in."""
+    logins: list[Login]
     has_other_terminals: bool
     has_terminal: bool
 
@@ -91,7 +95,10 @@ class TerminalContext(ShellContext, Protocol):
     def client(self, field_manager: str, command: str) -> Client:
         """An administrator's client, whose writes are put down to this command line."""
 
-    def machines(self, command: str) -> AbstractContextManager[Machines]:
+    def run_in(self, call: ShellCall[Any], state: ShellState, script: str, farewell: str = "") -> int:
+        """Run a script with the call's input and output, in a shell that may be another user's or machine's."""
+
+    def machines(self, command: str) -> AbstractContextManager[MachineAccess]:
         """What is switched inside the block is put down to this command line, and takes effect at its end."""
 
 

@@ -9,9 +9,9 @@ from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.help import explain_usage
 
 ACTIONS = ("stop", "start", "pressure", "add")
-INTRODUCTION = N_("node does to a simulated machine what only fate does to a real one. It is no part of Kubernetes.")
+INTRODUCTION = N_("node makes a simulated node fail or recover. It is no part of Kubernetes.")
 SUMMARIES = {
-    "node stop NAME": N_("cut the power: the node falls silent, and is marked unreachable after 50 s"),
+    "node stop NAME": N_("stop its kubelet: the node falls silent, and is marked unreachable after 50 s"),
     "node pressure NAME [FAULT]": N_(
         "make the node report a fault: memory (the default), disk, pid, network or not-ready"
     ),
@@ -32,7 +32,8 @@ def node(call: TerminalCall) -> int:
                     machines.stop_node(name)
                     result = "stopped"
                 case ["start", name]:
-                    machines.start_node(name)
+                    if not machines.start_node(name):
+                        raise ProgramError(f"the kubelet has failed again; see: ssh {name} journalctl -u kubelet")
                     result = "started"
                 case ["add", name]:
                     machines.add_node(name)

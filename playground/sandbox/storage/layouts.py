@@ -61,14 +61,18 @@ class Mutable(Layout):
 
 
 class TreeEntry(Layout):
-    """A file, a folder or a link. Of its content, only the stretch that differs is written."""
+    """An entry, or None for a standard one that is gone. Only the stretch of its content that differs is written."""
 
-    def edit(self, old: Entry | None, new: Entry, write: WriteBytes) -> Any:
+    def edit(self, old: Entry | None, new: Entry | None, write: WriteBytes) -> Any:
+        if new is None:
+            return None
         if old == new:
             return UNCHANGED
         return new._asdict() | {"content": _splice(old.content if old else b"", new.content, write)}
 
-    def apply(self, old: Entry | None, edit: dict[str, Any], read: ReadBytes) -> Entry:
+    def apply(self, old: Entry | None, edit: dict[str, Any] | None, read: ReadBytes) -> Entry | None:
+        if edit is None:
+            return None
         return Entry(**edit)._replace(content=_spliced(old.content if old else b"", edit["content"], read))
 
 

@@ -15,6 +15,7 @@ LAYOUTS: dict[str, Layout] = {
         writes=Log(tuple),
         field_managers=_RECORDS,
         memory=ByKey(ByKey(), chronicler=ByKey(entries=Log(dict))),
+        machines=ByKey(states=ByKey(Record()), files=ByKey(_RECORDS)),
         containers=ByKey(pods=ByKey(Record()), disks=ByKey(Frozen(Record(), files=_RECORDS))),
     ),
     "events": _RECORDS,

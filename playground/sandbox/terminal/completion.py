@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from playground.cluster.client.machines import Systemd
 from playground.cluster.cluster import Cluster
 from playground.cluster.node.faults import FAULTS
 from playground.host.bash.shell_state import ShellState
@@ -16,6 +17,7 @@ from playground.host.users import HOME
 from playground.machinery.objects import name_of
 from playground.programs.kubectl.client_config import current_namespace
 from playground.programs.kubectl.context import Context
+from playground.programs.machine import crictl, systemctl
 from playground.programs.table import ABSENT_FROM_TERMINAL, KUBECTL_NAMES, TERMINAL_PROGRAMS
 from playground.programs.terminal.node import node_candidates
 from playground.sandbox.context import Extras
@@ -23,7 +25,7 @@ from playground.sandbox.context import Extras
 logger = logging.getLogger(__name__)
 
 _TOKEN = re.compile(r"""(?P<operator>[;&|()`\n])|(?P<redirect>[<>])|(?:\\.?|'[^']*'?|"[^"]*"?|[^\s;&|()`<>\\'"])+""")
-_BEFORE_A_COMMAND = re.compile(r"\w+=.*|if|then|elif|else|while|until|do|time|!|\{|xargs|env|command")
+_BEFORE_A_COMMAND = re.compile(r"\w+=.*|if|then|elif|else|while|until|do|time|!|\{|xargs|env|command|sudo")
 _SHELL_BUILTINS = ("alias", "cd", "declare", "exit", "export", "history", "read", "set", "source", "unalias", "unset")
 
 
@@ -45,7 +47,7 @@ def complete(line: str, cluster: Cluster, state: ShellState, files: Files, extra
         return Completion(start, [word if word.endswith(("=", "/", ".", ",")) else f"{word} " for word in matching])
     if is_flag_value:
         start, typed = line.index("=", start) + 1, typed.partition("=")[2]
-    return Completion(start, _file_names(typed, files, only_folders=words[:1] == ["cd"]))
+    return Completion(start, _file_names(typed, files, state.env.get("HOME", HOME), only_folders=words[:1] == ["cd"]))
 
 
 def _words_after(
@@ -59,6 +61,13 @@ def _words_after(
     if words[0] in extras:
         namespace = current_namespace(_silent_context(cluster, state, files))
         return extras[words[0]].candidates(words[1:], cluster, namespace)
+    if words[0] == "ssh":
+        user, at, _ = typed.rpartition("@")
+        return [user + at + name for name in cluster.machines] if all(it[:1] == "-" for it in words[1:]) else None
+    if words[0] in ("systemctl", "journalctl") and (len(words) > 1 or words[0] == "journalctl"):
+        return Systemd(cluster.machines[files.fs.host.name]).units
+    if words in (["systemctl"], ["crictl"]):
+        return list(systemctl.VERBS if words == ["systemctl"] else crictl.VERBS)
     if words[0] == "node":
         return node_candidates(words[1:], [name_of(node) for node in cluster.api.list("Node")], FAULTS)
     return None
@@ -129,9 +138,9 @@ def _silent_context(cluster: Cluster, state: ShellState, files: Files) -> Contex
     return Context(cluster.client(), files, env, "", ignore, ignore, never, cluster.api.limits, ignore)
 
 
-def _file_names(typed: str, files: Files, *, only_folders: bool) -> list[str]:
+def _file_names(typed: str, files: Files, home: str, *, only_folders: bool) -> list[str]:
     folder, slash, prefix = typed.rpartition("/")
-    place = re.sub(r"^(~|\$HOME)(?=/)", HOME, folder + slash) or "."
+    place = re.sub(r"^(~|\$HOME)(?=/)", lambda _: home, folder + slash) or "."
     candidates = []
     for name in files.list_dir(place) if files.is_dir(place) else []:
         is_folder = files.is_dir(f"{place}/{name}")

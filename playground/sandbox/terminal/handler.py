@@ -21,6 +21,7 @@ from playground.sandbox.inputs import CloseTerminal, EditorInput, EndOfInput, In
 from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.editor.editing import Editing
 from playground.sandbox.terminal.editor.uploading import upload
+from playground.sandbox.terminal.open_shell import OpenShell
 from playground.sandbox.terminal.state import Terminal
 
 EDITOR_IS_OPEN = N_("The editor is still open. Save or close it first.")
@@ -38,11 +39,11 @@ _LOOKS_BACK = re.compile(r"\$\{?_|PIPESTATUS")
 
 
 class InputHandler:
-    def __init__(self, terminal: Terminal, shell: Shell[InputContext], recorder: FrameRecorder) -> None:
+    def __init__(self, terminal: Terminal, opened: OpenShell, recorder: FrameRecorder) -> None:
         self._terminal = terminal
-        self._shell = shell
+        self._opened = opened
         self._recorder = recorder
-        self._limits = shell.context.cluster.api.limits
+        self._limits = opened.shell.context.cluster.api.limits
         self._needs_bash = True
 
     def handle(self, action: Input) -> None:
@@ -62,6 +63,11 @@ class InputHandler:
                 upload(action, self._shell, self._recorder)
             case _ if isinstance(action, EditorInput):
                 Editing(self._terminal, self._shell, self._recorder, self._run).handle(action)
+        self._leave_finished_shells()
+
+    @property
+    def _shell(self) -> Shell[InputContext]:
+        return self._opened.shell
 
     @property
     def _no_exit(self) -> str:
@@ -151,23 +157,43 @@ class InputHandler:
             self._recorder.say("stderr", "bash: syntax error: unexpected end of file\n")
         elif job:
             self._tell(job, "exit")
+        elif terminal.outer:
+            self._run(self._log_out())
         else:
             self._recorder.say("tip", self._no_exit)
 
     def _run(self, statements: list[Statement]) -> bool:
         """Returns False where `set -e` ends the input."""
-        shell = self._shell
+        self._leave_finished_shells()
         for index, (connector, text) in enumerate(statements):
+            shell, rest = self._shell, statements[index + 1 :]
             if shell.context.job:
                 self._terminal.queued = statements[index:]
                 break
             if connector == ("&&" if shell.status else "||"):
                 continue
-            self._execute(text)
-            ends_list = index + 1 == len(statements) or statements[index + 1].connector == ";"
+            if not self._execute(text):
+                return self._run(self._log_out())
+            if logins := shell.context.logins:
+                is_interactive = logins[0].is_interactive
+                self._opened.enter(rest if is_interactive else [])
+                if is_interactive:
+                    break
+            ends_list = not rest or rest[0].connector == ";"
             if shell.status and ends_list and "-e" in shell.options and not text.startswith("!"):
                 return False
         return True
+
+    def _log_out(self) -> list[Statement]:
+        """Returns what was left of the line that logged in."""
+        queued = self._opened.leave()
+        return self._leave_finished_shells() or queued
+
+    def _leave_finished_shells(self) -> list[Statement]:
+        queued: list[Statement] = []
+        while (outer := self._terminal.outer) and not outer[-1].waits_for_exit and not self._job:
+            queued = self._opened.leave()
+        return queued
 
     def _run_queued(self) -> None:
         queued, self._terminal.queued = self._terminal.queued, []
@@ -184,8 +210,11 @@ class InputHandler:
         terminal.job = None
         self._run_queued()
 
-    def _execute(self, statement: str) -> None:
+    def _execute(self, statement: str) -> bool:
+        """Returns False if it ends a shell that can be left."""
         shell = self._shell
+        if self._terminal.outer and statement.strip() == "logout":
+            return False
         if not self._needs_bash and shell.is_plain(statement) and not _READS_KEYBOARD.fullmatch(statement):
             shell.execute_plainly(statement)
         elif error := syntax.syntax_error(statement):
@@ -201,12 +230,14 @@ class InputHandler:
                 return int(call.args[0])
 
             shell.execute(f"{statement}\n{GIVEN} $?", survive)
-            if not survived:
+            if not survived and not self._terminal.outer:
                 raise Stop(shell.status, tip=self._no_exit)
+            return bool(survived or shell.context.job)
         else:
             shell.execute(statement)
             if _READS_KEYBOARD.fullmatch(statement):
                 self._recorder.say("tip", NO_KEYBOARD)
+        return True
 
     def _interrupt(self, prompt: str, everything: bool, typed: str) -> None:
         terminal, job = self._terminal, self._terminal.job

@@ -1,13 +1,14 @@
 """One terminal of a sandbox, as data."""
 
+from collections.abc import Container
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from playground.host.bash import joiners
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.syntax import Statement
-from playground.host.users import HOME
+from playground.host.users import HOME, LEARNER, ROOT_UID
 from playground.machinery.objects import Json
 from playground.programs.background_jobs import Background
 from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Suspended, Watch
@@ -17,6 +18,17 @@ FIRST = ""
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000
 _JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow, "shell": PodShell}
+
+
+class OuterShell(NamedTuple):
+    """A shell that waits for the one that it started with `ssh` or `sudo`."""
+
+    shell: ShellState
+    queued: list[Statement]
+    farewell: str
+    """Printed when the inner one ends."""
+    waits_for_exit: bool
+    """Otherwise the inner one ends with its command."""
 
 
 @dataclass
@@ -32,6 +44,8 @@ class Terminal:
     background: Background = field(default_factory=Background)
     number: int = 1
     """On its tab. A closed terminal's number is used again."""
+    outer: list[OuterShell] = field(default_factory=list)
+    """The first shell first. The list is replaced whole."""
 
     @property
     def prompt(self) -> str:
@@ -40,7 +54,12 @@ class Terminal:
             return "> "
         if isinstance(self.job, PodShell | Follow) and self.job.prompt is not None:
             return self.job.prompt
-        return f"~{cwd.removeprefix(HOME)} $ " if f"{cwd}/".startswith(f"{HOME}/") else f"{cwd} $ "
+        shell, home = self.shell, self.shell.env.get("HOME", HOME) if self.outer else HOME
+        folder = f"~{cwd.removeprefix(home)}" if f"{cwd}/".startswith(f"{home}/") else cwd
+        if not self.outer:
+            return f"{folder} $ "
+        user = {ROOT_UID: "root", LEARNER.uid: "learner"}.get(shell.uid) or shell.env.get("USER", "")
+        return f"{user}@{shell.machine}:{folder}{'#' if shell.uid == ROOT_UID else '$'} "
 
     @property
     def foreground(self) -> Editor | Watch | None:
@@ -56,6 +75,15 @@ class Terminal:
     def is_idle(self) -> bool:
         """There is no job, no shell in a pod and no incomplete input."""
         return not (self.job or self.pending)
+
+    @property
+    def first_shell(self) -> ShellState:
+        return self.outer[0].shell if self.outer else self.shell
+
+    def keep_to(self, machines: Container[str]) -> None:
+        """Undo may have taken away a machine that it has logged into."""
+        if self.outer and any(it.machine not in machines for it in (self.shell, *(it.shell for it in self.outer[1:]))):
+            self.shell, self.outer, self.job, self.queued = self.first_shell, [], None, []
 
     def remember(self, commands: list[str]) -> None:
         self.history += [command for command in commands if command.strip() and len(command) < HISTORY_CHARACTERS]
@@ -75,7 +103,14 @@ class Terminal:
         if job and job.get("kubectl"):
             job["kubectl"] = vars(job["kubectl"])
         background = asdict(self.background) if self.background.jobs else None
-        return vars(self) | {"shell": vars(self.shell), "job": job, "job_kind": kind, "background": background}
+        outer = [[vars(it.shell), *it[1:]] for it in self.outer]
+        return vars(self) | {
+            "shell": vars(self.shell),
+            "outer": outer,
+            "job": job,
+            "job_kind": kind,
+            "background": background,
+        }
 
     @classmethod
     def load(cls, data: Json) -> Self:
@@ -91,6 +126,10 @@ class Terminal:
             data["rolls"],
             Background.load(deepcopy(data["background"])) if data["background"] else Background(),
             data["number"],
+            [
+                OuterShell(ShellState(**shell), [Statement(*it) for it in queued], *rest)
+                for shell, queued, *rest in data["outer"]
+            ],
         )
 
 

@@ -3,24 +3,20 @@
 from playground.cluster.cluster import Cluster
 from playground.programs.jobs import Follow, PodShell, Repeat
 from playground.sandbox.terminal.background.running import JobRunner
-from playground.sandbox.terminal.background.statement import SharedFiles
 from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.terminal.state import Terminal
 from playground.sandbox.terminal.watching import Watcher, next_look_at
 
 
 class Timekeeper:
-    def __init__(
-        self, cluster: Cluster, files: SharedFiles, terminals: list[Terminal], busy: Terminal | None = None
-    ) -> None:
+    def __init__(self, cluster: Cluster, terminals: list[Terminal], busy: Terminal | None = None) -> None:
         """`busy` is the terminal that is running an input. Its job in the foreground is left alone."""
         self._cluster = cluster
-        self._files = files
         self._terminals = terminals
         self._is_input_running = busy is not None
         self._with_jobs = [it for it in terminals if it is not busy and isinstance(it.job, Repeat | Follow | PodShell)]
         self.ports = ForwardedPorts(terminals, self.run_background)
-        self._runners = [JobRunner(cluster, terminal.background, files, self.ports) for terminal in terminals]
+        self._runners = [JobRunner(cluster, terminal.background, self.ports) for terminal in terminals]
 
     def runner(self, terminal: Terminal) -> JobRunner:
         return next(it for it in self._runners if it.background is terminal.background)
@@ -63,7 +59,7 @@ class Timekeeper:
             self.advance_to(self._cluster.now_ms)
 
     def watcher(self, terminal: Terminal) -> Watcher:
-        return Watcher(self._cluster, terminal.shell, self._files.present_files(), ForwardedPorts(self._terminals))
+        return Watcher(self._cluster, terminal.shell, ForwardedPorts(self._terminals))
 
     def _let_watches_look(self, until_ms: int) -> list[int]:
         """Returns the times, up to `until_ms`, at which they must look again."""

@@ -13,7 +13,6 @@ from playground.host.output import OUTPUT, text_of
 from playground.host.shell import GIVEN, Shell, printing
 from playground.host.shell_call import ShellCall
 from playground.host.stops import LimitReached, OutputLimitReached, Stop
-from playground.host.tree import Tree
 from playground.limits import MIB
 from playground.machinery.dice import Dice
 from playground.programs.jobs import Follow, PodShell, Repeat
@@ -40,10 +39,9 @@ NOT_KEPT = "watch: keeping what the command changes is not simulated here\n"
 class Watcher:
     """Brings one terminal's job up to the present, and changes nothing else."""
 
-    def __init__(self, cluster: Cluster, state: ShellState, tree: Tree, ports: Ports) -> None:
+    def __init__(self, cluster: Cluster, state: ShellState, ports: Ports) -> None:
         self._cluster = cluster
         self._state = state
-        self._tree = tree
         self._ports = ports
 
     def start(self, job: Repeat | Follow) -> Repeat | Follow:
@@ -68,14 +66,18 @@ class Watcher:
         return job if looked.prompt is not None else self.filtered(looked)
 
     def _repeated(self, job: Repeat, time_ms: int) -> Repeat:
-        output, changed = self._preview(job.script, ShellState(cwd=self._state.cwd, env=job.env), time_ms)
-        title = f"Every {job.interval_ms / 1000:.1f}s: {job.script}    playground: {format_date(time_ms)}\n\n"
+        own = self._state
+        host = own.machine or self._cluster.machines.first.name
+        output, changed = self._preview(
+            job.script, ShellState(own.cwd, env=job.env, machine=own.machine, uid=own.uid), time_ms
+        )
+        title = f"Every {job.interval_ms / 1000:.1f}s: {job.script}    {host}: {format_date(time_ms)}\n\n"
         return replace(job, output=title * job.titled + output + NOT_KEPT * changed, ran_ms=time_ms)
 
     def resumed(self, job: Follow) -> Follow:
         cluster = self._cluster
         run = _new_run(cluster, self._recorder(cluster), cluster.now_ms)
-        files = Files(run.file_system(self._tree), self._state.cwd)
+        files = Files(run.file_system(self._state, is_live=False), self._state.cwd)
         call = ShellCall(
             "kubectl",
             job.kubectl.state["argv"],
@@ -123,12 +125,12 @@ class Watcher:
 
         def execute() -> bool:
             run = replace(_new_run(cluster, recorder, rolls), ports=self._ports)
-            with closing(run.file_system(self._tree)) as fs, closing(Shell(run, state, fs, recorder.show)) as shell:
+            with closing(run.file_system(state)) as fs, closing(Shell(run, state, fs, recorder.show)) as shell:
                 try:
                     shell.execute(script, printing(given))
                 except Stop as stop:
                     recorder.say("stderr", stop.message)
-                return shell.tree() != self._tree
+                return fs.changes() != fs.host.disk.files or cluster.machines.learner_revision > 0
 
         changed = on_own_stack(execute)
         changed |= cluster.now_ms == self._cluster.now_ms and cluster.store.revision != self._cluster.store.revision

@@ -18,6 +18,7 @@ class Chronicler(Controller):
     """Its memory holds the `entries` since the first command, and how many there may be before some are dropped."""
 
     name = "chronicler"
+    is_in_controller_manager = False
     watches = ("*", "Event")
 
     @cached_property

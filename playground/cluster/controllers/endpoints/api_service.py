@@ -41,6 +41,7 @@ class ApiServiceController(Controller):
     """Its keys are kinds. Its memory holds, by kind, the deleted object that is to be made again."""
 
     name = "kubernetes-service-controller"
+    is_in_controller_manager = False
     watches = ("Service", "Endpoints", "EndpointSlice")
 
     def keys(self, change: Change) -> Iterator[str]:

@@ -31,6 +31,8 @@ class NodeLifecycleController(Controller):
 
     name = "node-controller"
     watches = ("Node", "Lease")
+    grace_ms = GRACE_MS
+    """`--node-monitor-grace-period`."""
 
     def keys(self, change: Change) -> Iterator[str]:
         if change.kind == "Node" or namespace_of(change.obj) == LEASE_NAMESPACE:
@@ -65,7 +67,7 @@ class NodeLifecycleController(Controller):
         known, heartbeat = self.memory[name], dig(ready, "lastHeartbeatTime", default="")
         if known.get("heartbeat") != heartbeat:
             known |= {"heartbeat": heartbeat, "since_ms": self.api.clock.now_ms}
-        return int(known["since_ms"]) + (GRACE_MS if ready else STARTUP_GRACE_MS)
+        return int(known["since_ms"]) + (self.grace_ms if ready else STARTUP_GRACE_MS)
 
     def _mark_unknown(self, node: Json) -> Json:
         name, now = name_of(node), self.api.clock.timestamp()

@@ -36,6 +36,7 @@ class LocalPathProvisioner(Controller):
     """It works only in a cluster that has its ConfigMap. A key is a claim's or, starting with a slash, a volume's."""
 
     name = "local-path-provisioner"
+    is_in_controller_manager = False
     watches = ("PersistentVolume", "PersistentVolumeClaim")
 
     def keys(self, change: Change) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Giving a Service its IP family, cluster IP and node ports. What is taken is read from the stored Services."""
 
 from collections.abc import Iterable
+from ipaddress import IPv4Network
 
 from playground.cluster.apiserver.store import Store
 from playground.cluster.kinds.networking.service_types import (
@@ -12,17 +13,11 @@ from playground.cluster.kinds.networking.service_types import (
 )
 from playground.cluster.kinds.networking.service_validation import validate_cluster_ips
 from playground.cluster.kinds.networking.syntax import family_of
-from playground.cluster.network.addresses import SERVICE_RANGE
 from playground.machinery.addresses import is_within
 from playground.machinery.dice import Dice
 from playground.machinery.errors import InternalError, Invalid
 from playground.machinery.field import Errors, FieldError, invalid, items
 from playground.machinery.objects import Json
-
-NODE_PORTS = range(30000, 32768)
-# The start of each range is left to those who choose for themselves.
-_STATIC_PORTS = 86
-_STATIC_ADDRESSES = 256
 
 
 def allocate(store: Store, dice: Dice, service: Json, old: Json | None, *, dry_run: bool) -> None:
@@ -33,12 +28,13 @@ def allocate(store: Store, dice: Dice, service: Json, old: Json | None, *, dry_r
     if needs_cluster_ip(spec):
         _choose_families(service, before)
         if "clusterIP" not in before and not is_headless(spec):
+            network = IPv4Network(store.options.service_range)
             taken = set() if dry_run else {each.get("clusterIP", "") for each in others}
-            _refuse(service, _check_address(spec, taken, dry_run))
-            address = spec.get("clusterIP") or (str(SERVICE_RANGE[0]) if dry_run else _free_address(dice, taken))
+            _refuse(service, _check_address(spec, network, taken, dry_run))
+            address = spec.get("clusterIP") or (str(network[0]) if dry_run else _free_address(dice, network, taken))
             spec |= {"clusterIP": address, "clusterIPs": [address]}
     if needs_node_ports(spec):
-        ports = _NodePorts(dice, others, dry_run)
+        ports = _NodePorts(dice, store.options.node_ports, others, dry_run)
         _refuse(service, ports.assign(spec, node_ports(before)))
         if needs_health_check(spec) and "healthCheckNodePort" not in before:
             ports.assign_health_check(spec)
@@ -87,27 +83,34 @@ def _check_families(spec: Json) -> Errors:
             yield invalid(path, family, "not configured on this cluster")
 
 
-def _check_address(spec: Json, taken: set[str], dry_run: bool) -> Errors:
+def _check_address(spec: Json, network: IPv4Network, taken: set[str], dry_run: bool) -> Errors:
     if not (address := spec.get("clusterIP")):
         return
     failure = f"failed to allocate IP {address}"
-    if not is_within(address, str(SERVICE_RANGE)) or address in (str(SERVICE_RANGE[0]), str(SERVICE_RANGE[-1])):
-        why = f"the provided IP ({address}) is not in the valid range. The range of valid IPs is {SERVICE_RANGE}"
+    if not is_within(address, str(network)) or address in (str(network[0]), str(network[-1])):
+        why = f"the provided IP ({address}) is not in the valid range. The range of valid IPs is {network}"
         why = why if dry_run else "the provided network does not match the current range"
         yield invalid("spec.clusterIPs", [address], f"{failure}: {why}")
     elif address in taken:
         yield invalid("spec.clusterIPs", [address], f"{failure}: provided IP is already allocated")
 
 
-def _free_address(dice: Dice, taken: set[str]) -> str:
+def _free_address(dice: Dice, network: IPv4Network, taken: set[str]) -> str:
+    """The start of the range is left to those who choose for themselves, unless the rest may be full."""
+    size = network.num_addresses
+    if size <= 4 * len(taken) + 32:
+        if not (free := [str(address) for address in network.hosts() if str(address) not in taken]):
+            raise InternalError("Internal error occurred: failed to allocate a serviceIP: range is full")
+        return dice.choice(free)
+    static = min(max(size // 16, 16), 256)
     while True:
-        offset = _STATIC_ADDRESSES + 1 + dice.below(SERVICE_RANGE.num_addresses - _STATIC_ADDRESSES - 2)
-        if (address := str(SERVICE_RANGE[offset])) not in taken:
+        if (address := str(network[static + 1 + dice.below(size - static - 2)])) not in taken:
             return address
 
 
 class _NodePorts:
-    def __init__(self, dice: Dice, specs: list[Json], dry_run: bool) -> None:
+    def __init__(self, dice: Dice, bounds: list[int], specs: list[Json], dry_run: bool) -> None:
+        self._range = range(bounds[0], bounds[1] + 1)
         self._dice = dice
         self._dry_run = dry_run
         self._taken = {number for spec in specs for number in (*node_ports(spec), spec.get("healthCheckNodePort", 0))}
@@ -141,19 +144,21 @@ class _NodePorts:
         """Why it cannot be had, if so. A dry run does not check the range."""
         if number in self._taken:
             return "provided port is already allocated"
-        if number not in NODE_PORTS and not self._dry_run:
-            valid = f"{NODE_PORTS[0]}-{NODE_PORTS[-1]}"
+        if number not in self._range and not self._dry_run:
+            valid = f"{self._range[0]}-{self._range[-1]}"
             return f"provided port is not in the valid range. The range of valid ports is {valid}"
         self._taken.add(number)
         return ""
 
     def _next(self) -> int:
         if self._dry_run:
-            number = max({NODE_PORTS.stop, *self._taken}) + 1
+            number = max({self._range.stop, *self._taken}) + 1
         else:
-            free = [each for each in NODE_PORTS if each not in self._taken]
+            free = [each for each in self._range if each not in self._taken]
             if not free:
                 raise InternalError("Internal error occurred: failed to allocate a nodePort: range is full")
-            number = self._dice.choice([each for each in free if each >= NODE_PORTS[_STATIC_PORTS]] or free)
+            # The start of the range is left to those who choose for themselves.
+            static = min(max(len(self._range) // 32, 16), 128)
+            number = self._dice.choice([each for each in free if each >= self._range.start + static] or free)
         self._taken.add(number)
         return number

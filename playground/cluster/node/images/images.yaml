@@ -367,33 +367,57 @@
   servers:
     - {run: kube-proxy, ports: [], log: 'I{time:%m%d %H:%M:%S.%f}       1 server_linux.go:53] "Using iptables proxy"'}
 
+# The control plane. `runtime/components/` starts these servers, with the ports that the flags name.
 - names: [registry.k8s.io/etcd]
+  tags: '3\.[4-6]\.\d{1,2}-\d'
   command: [etcd]
+  size_mb: 22
   cpu_millis: 18
   memory_mib: 42
   servers:
     - run: etcd
-      protocol: tcp
-      ports: [2379, 2380]
-      log: '{"level":"info","ts":"{time:%Y-%m-%dT%H:%M:%S.%f}Z","msg":"ready to serve client requests"}'
+      protocol: https
+      routes: &etcd_health [{path: /health, body: '{"health":"true"}'}, {path: /livez, body: "ok\n"}, {path: /readyz, body: "ok\n"}]
+      log: '{"level":"info","ts":"{time:%Y-%m-%dT%H:%M:%S.%f}Z","msg":"serving client traffic securely","port":{port}}'
+    - {run: etcd, routes: *etcd_health}
+    - {run: etcd, routes: *etcd_health}
+    - {run: etcd, protocol: tcp}
 
 - names: [registry.k8s.io/kube-apiserver]
+  tags: &releases 'v1\.(2\d|3[0-3])\.1?\d|v1\.34\.[0-4]'
+  size_mb: 27
   cpu_millis: 36
   memory_mib: 230
   servers:
     - run: kube-apiserver
-      protocol: tcp
-      ports: [6443]
-      log: &serving "I{time:%m%d %H:%M:%S.%f}       1 secure_serving.go:211] Serving securely on [::]:{port}"
+      protocol: https
+      routes: &health [{path: /livez, body: ok}, {path: /readyz, body: ok}, {path: /healthz, body: ok}]
+      log: "I{time:%m%d %H:%M:%S.%f}       1 server.go:150] Version: {tag}"
 
 - names: [registry.k8s.io/kube-controller-manager]
+  tags: *releases
+  size_mb: 23
   cpu_millis: 12
   memory_mib: 48
   servers:
-    - {run: kube-controller-manager, protocol: tcp, ports: [10257], log: *serving}
+    - run: kube-controller-manager
+      protocol: https
+      routes: [{path: /healthz, body: ok}]
+      log: |
+        I{time:%m%d %H:%M:%S.%f}       1 serving.go:386] Generated self-signed cert in-memory
+        I{time:%m%d %H:%M:%S.%f}       1 controllermanager.go:191] "Starting" version="{tag}"
+        I{time:%m%d %H:%M:%S.%f}       1 secure_serving.go:211] Serving securely on 127.0.0.1:{port}
 
 - names: [registry.k8s.io/kube-scheduler]
+  tags: *releases
+  size_mb: 17
   cpu_millis: 6
   memory_mib: 22
   servers:
-    - {run: kube-scheduler, protocol: tcp, ports: [10259], log: *serving}
+    - run: kube-scheduler
+      protocol: https
+      routes: *health
+      log: |
+        I{time:%m%d %H:%M:%S.%f}       1 serving.go:386] Generated self-signed cert in-memory
+        I{time:%m%d %H:%M:%S.%f}       1 server.go:175] "Starting Kubernetes Scheduler" version="{tag}"
+        I{time:%m%d %H:%M:%S.%f}       1 secure_serving.go:211] Serving securely on 127.0.0.1:{port}

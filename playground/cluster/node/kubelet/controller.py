@@ -8,12 +8,18 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.node import heartbeats
-from playground.cluster.node.faults import FAULTS, SYMPTOMS
-from playground.cluster.node.kubelet.node_status import new_node, node_status
+from playground.cluster.node.kubelet.machine_runtime import MachineRuntime
+from playground.cluster.node.kubelet.manifests import hash_of
+from playground.cluster.node.kubelet.node_reporter import NodeReporter
+from playground.cluster.node.kubelet.node_status import new_node
 from playground.cluster.node.kubelet.pod_worker import PodWorker
-from playground.cluster.node.kubelet.static_pods import mirror_name, mirror_pod
-from playground.cluster.node.machine import Machine, new_machine
+from playground.cluster.node.kubelet.static_pods import LocalPods, StaticPods
+from playground.cluster.node.machines import journal
+from playground.cluster.node.machines.machine import BOOT_PIDS, Machine, Machines
+from playground.cluster.node.machines.state import Role
+from playground.cluster.node.machines.systemd import Systemd
 from playground.cluster.node.queries import ContainerQueries
+from playground.cluster.node.runtime import components
 from playground.cluster.node.runtime.access import ContainerAccess
 from playground.cluster.node.runtime.inert import InertRuntime
 from playground.cluster.node.runtime.interface import Runtime
@@ -22,7 +28,8 @@ from playground.cluster.node.runtime.simulated import WATCHES, SimulatedRuntime
 from playground.cluster.node.runtime.state import RuntimeState
 from playground.host.program import Programs
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.errors import BadRequest, StatusError
+from playground.machinery.errors import StatusError
+from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, condition_of, dig, key_of, name_of, namespace_of, split_key
 
 RETRY_MS = 10 * SECOND_MS
@@ -35,28 +42,41 @@ class Simulation(NamedTuple):
     images: Sequence[Json] = ()
 
 
+class Connection(NamedTuple):
+    """Of a kubelet to the API server."""
+
+    error: str = ""
+    is_cut_off: bool = False
+    """While no API server is up, nobody can see what a kubelet writes. It then writes on, for the diagram's sake."""
+
+
 class Kubelet(Controller):
-    """A key is a pod's, or a node's, which has an empty namespace."""
+    """A key is a pod's, or a machine's, which has an empty namespace."""
 
     name = "kubelet"
+    is_in_controller_manager = False
     watches = ("Pod", "Node", "Lease", *WATCHES)
 
     def __init__(self, api: InternalClient) -> None:
         super().__init__(api)
-        self.memory = {"machines": {}, "pods": {"due_ms": {}, "syncs": 0, "addresses": 0}}
+        self.memory = {"pods": {"due_ms": {}, "syncs": 0, "addresses": 0}, "local_pods": {}}
+        self.machines = Machines(api.clock, api.limits, lambda name: self.wake(f"/{name}"))
+        self.wake: Callable[[str], None] = lambda key: None
+        self.connection_of: Callable[[Machine], Connection] = lambda machine: Connection()
+        self.note_component: Callable[[], None] = lambda: None
+        """Called when a container of the control plane may have started or ended."""
         self.programs: Programs | None = None
-        """Those of containers. None while containers are inert, as is `access`."""
+        """Those of containers. None while containers are inert, as are `access` and `running`."""
         self.access: ContainerAccess | None = None
+        self.running: RunningPods | None = None
         self.queries = ContainerQueries(None)
-        self._state: RuntimeState | None = None
         self._simulated: SimulatedRuntime | None = None
         api.server.on_read["Node"] = partial(heartbeats.reported_node, api.store)
         api.server.on_read["Lease"] = partial(heartbeats.renewed_lease, api.store)
 
     @property
-    def _machines(self) -> dict[str, Machine]:
-        machines: dict[str, Machine] = self.memory["machines"]
-        return machines
+    def _state(self) -> RuntimeState | None:
+        return self.running.state if self.running else None
 
     @property
     def _runtime(self) -> Runtime:
@@ -66,90 +86,67 @@ class Kubelet(Controller):
     def _pods(self) -> PodWorker:
         return PodWorker(self.api, self._runtime, self.memory["pods"])
 
-    def simulate(self, simulation: Simulation, wake: Callable[[str, str], None]) -> None:
+    @property
+    def _static_pods(self) -> StaticPods:
+        return StaticPods(self.api, self.memory["local_pods"], self._state)
+
+    def simulate(self, simulation: Simulation) -> None:
         """Change to the simulated runtime."""
-        self._simulate(simulation.programs, RuntimeState.new(simulation.images), wake)
+        self._simulate(simulation.programs, RuntimeState.new(simulation.images, self.machines))
 
     def dump_containers(self) -> Json | None:
         return self._state.dump() if self._state else None
 
-    def load_containers(self, data: Json, programs: Programs, wake: Callable[[str, str], None]) -> None:
-        self._simulate(programs, RuntimeState.load(data), wake)
+    def load_containers(self, data: Json, programs: Programs) -> None:
+        self._simulate(programs, RuntimeState.load(data, self.machines))
 
     @property
     def containers_revision(self) -> int:
         return self._state.revision if self._state else 0
 
-    def add_node(self, name: str) -> None:
+    def add_node(self, name: str, role: Role = "worker") -> None:
         """Join a new machine, or the one whose Node was deleted."""
-        machine = new_machine(len(self._machines))
-        if known := self._machines.get(name):
-            machine["address"], machine["static_pods"] = known["address"], known["static_pods"]
-        node = new_node(name)
-        self.api.create(node | {"status": node_status(node, machine["address"], (), self.api.clock.timestamp())})
-        self._machines[name] = machine
+        if name in self.machines and not self.api.find("Node", "", name):
+            Systemd(self.machines[name]).stop("kubelet")
+            Systemd(self.machines[name]).start("kubelet")
+            self.sync_node(name)
+            return
+        # The machine is added only if the API will take its Node.
+        if not self.machines.is_booting:
+            with self.api.using(self.api.request._replace(dry_run=True)):
+                self.api.create(new_node(name))
+        NodeReporter(self.api, self.machines.add(name, role)).register()
         self._pods.sync_again(name)
 
-    def add_static_pods(self, name: str, manifests: Sequence[Json]) -> None:
-        for manifest in manifests:
-            key = f"{namespace_of(manifest)}/{mirror_name(manifest, name)}"
-            self._machine(name)["static_pods"][key] = manifest
-        self._sync_node(name)
+    def pods_on(self, name: str) -> list[Json]:
+        """As that machine's kubelet knows them, which for a static pod may not be as the API does."""
+        local = {key: pod for key, pod in self.memory["local_pods"].items() if pod["spec"]["nodeName"] == name}
+        return list(({key_of(pod): pod for pod in self.api.store.pods_on(name)} | local).values())
 
-    def stop_node(self, name: str) -> None:
-        machine = self._machine(name)
-        if not machine["stopped"]:
-            node = self.api.get("Node", "", name)
-            self.api.update_status(node, heartbeats.reported_node(self.api.store, node)["status"])
-            self._write_lease(name, heartbeats.lease_spec(name, self.api.clock.now_ms))
-            machine["stopped"] = True
-            self.revision += 1
-
-    def start_node(self, name: str) -> None:
-        """Clear every fault. As when a real kubelet restarts, a deleted Node is registered again."""
-        if name in self._machines and not self.api.find("Node", "", name):
-            self.add_node(name)
-        machine = self._machine(name)
-        restarted = machine["stopped"]
-        if restarted or machine["faults"]:
-            self.revision += 1
-        machine["stopped"], machine["faults"] = False, []
-        if restarted:
-            self._record(name, "Normal", "Starting", "Starting kubelet.")
-            self._pods.sync_again(name)
-        self._post_status(name)
-        self._sync_node(name)
-
-    def set_fault(self, name: str, fault: str) -> None:
-        machine = self._machine(name)
-        if fault not in FAULTS:
-            raise BadRequest(f'unknown fault "{fault}": it must be one of {", ".join(FAULTS)}')
-        if machine["stopped"]:
-            raise BadRequest(f'node "{name}" is stopped, so it can report nothing: start it first')
-        if fault not in machine["faults"]:
-            machine["faults"] = [known for known in FAULTS if known in (fault, *machine["faults"])]
-            self.revision += 1
-            if resource := SYMPTOMS[fault].reclaims:
-                self._record(name, "Warning", "EvictionThresholdMet", f"Attempting to reclaim {resource}")
-            self._post_status(name)
+    def runtime_of(self, machine: Machine) -> MachineRuntime:
+        return MachineRuntime(machine, self.pods_on(machine.name), self.running)
 
     def faults_of(self, name: str) -> list[str]:
-        if not (machine := self._machines.get(name)):
+        """`stopped` stands for any kubelet that the API does not hear from."""
+        if name not in self.machines:
             self.api.get("Node", "", name)
             return []
-        return ["stopped"] * machine["stopped"] + machine["faults"]
+        state = self.machines[name].state
+        return ["stopped"] * (not state.is_reporting) + state.faults
 
     def has_faults(self) -> bool:
-        return any(machine["stopped"] or machine["faults"] for machine in self._machines.values())
+        return any(state.faults or not state.is_reporting for state in self.machines.states.values())
 
     def keys(self, change: Change) -> Iterator[str]:
         if self._simulated and change.kind in ("Pod", *WATCHES):
             yield from self._simulated.notice(change)
         if change.kind == "Pod":
             if node_name := change.obj["spec"].get("nodeName"):
-                yield key_of(change.obj)
-                if not change.new and key_of(change.obj) in dig(self._machines, node_name, "static_pods", default=()):
+                if hash_of(change.obj) and (not change.new or "deletionTimestamp" in change.new["metadata"]):
+                    if not change.new:
+                        self._static_pods.notice_removal(change)
                     yield f"/{node_name}"
+                yield key_of(change.obj)
         elif change.kind in ("Node", "Lease") and _wakes_node(change):
             yield f"/{name_of(change.obj)}"
             yield from map(key_of, self.api.store.pods_on(name_of(change.obj)))
@@ -157,69 +154,88 @@ class Kubelet(Controller):
     def reconcile(self, key: str) -> int | None:
         namespace, name = split_key(key)
         if not namespace:
-            return self._sync_node(name)
-        pod = self.api.find("Pod", namespace, name)
-        machine = self._machines.get(dig(pod, "spec", "nodeName"))
-        if not pod or not machine:
-            self._pods.forget(key)
-            self._runtime.remove(key)
+            return self._sync_machine(self.machines[name]) if name in self.machines else None
+        pod = self.memory["local_pods"].get(key) or self.api.find("Pod", namespace, name)
+        if self._state and (components.is_in(pod) if pod else namespace == "kube-system" or key in self._state.pods):
+            self.note_component()
+        if not pod or (machine := self.machines.get(dig(pod, "spec", "nodeName"))) is None:
+            self._forget(key)
             return None
-        return None if machine["stopped"] else self._pods.sync(pod, machine)
+        if not (machine.is_active("kubelet") and machine.is_active("containerd")):
+            return None
+        if key in self.memory["local_pods"]:
+            return self._sync_local_pod(pod, machine)
+        if hash_of(pod):
+            pod = self._static_pods.as_it_runs(pod, machine)
+            return self._pods.sync(pod, machine) if pod else None
+        return self._pods.sync(pod, machine) if machine.state.is_reporting else None
 
-    def _simulate(self, programs: Programs, state: RuntimeState, wake: Callable[[str, str], None]) -> None:
-        pods = RunningPods(self.api, programs, state, partial(wake, self.name))
+    def sync_node(self, name: str) -> None:
+        """Act on a change to the machine now, under the caller's request."""
+        self._sync_machine(self.machines[name])
+        self.wake(f"/{name}")
+
+    def _simulate(self, programs: Programs, state: RuntimeState) -> None:
+        self.running = pods = RunningPods(self.api, programs, state, self.wake)
         self.programs, self.access, self.queries = programs, ContainerAccess(pods), ContainerQueries(pods)
-        self._state, self._simulated = state, SimulatedRuntime(pods)
+        self._simulated = SimulatedRuntime(pods)
 
-    def _machine(self, name: str) -> Machine:
-        self.api.get("Node", "", name)
-        if name not in self._machines:
-            raise BadRequest(f'node "{name}" was made by hand: there is no machine behind it')
-        return self._machines[name]
+    def _forget(self, key: str) -> None:
+        self._pods.forget(key)
+        self._runtime.remove(key)
 
-    def _sync_node(self, name: str) -> int | None:
-        node, machine = self.api.find("Node", "", name), self._machines.get(name)
-        if not machine:
-            return None
-        if not node:
+    def _sync_local_pod(self, pod: Json, machine: Machine) -> int | None:
+        local = self.memory["local_pods"]
+        due_ms = PodWorker(LocalPods(self.api, local), self._runtime, self.memory["pods"]).sync(pod, machine)
+        if key_of(pod) not in local:
+            self._forget(key_of(pod))
+            self.wake(f"/{machine.name}")
+        return due_ms
+
+    def _sync_machine(self, machine: Machine) -> int | None:
+        restart_ms = Systemd(machine).restart_failed() if machine.state.units else None
+        reporter, is_running = NodeReporter(self.api, machine), machine.is_active("kubelet")
+        connection = self.connection_of(machine) if is_running else Connection(is_cut_off=True)
+        times = [restart_ms]
+        try:
+            self._report(reporter, connection)
+        except StatusError:
+            times.append(self.api.clock.now_ms + RETRY_MS)
+        if is_running and machine.is_active("containerd"):
+            keys, retry_ms = self._static_pods.sync(machine, None if connection.is_cut_off else reporter.node)
+            times.append(retry_ms)
+            for key in keys:
+                self.wake(key)
+        return min(filter(None, times), default=None)
+
+    def _report(self, reporter: NodeReporter, connection: Connection) -> None:
+        machine, state, name = reporter.machine, reporter.machine.state, reporter.machine.name
+        if machine.is_active("kubelet"):
+            complaint = (
+                f'E controller.go:145] "Failed to ensure lease exists, will retry" err={quote(connection.error)}'
+            )
+            journal.keep_writing(machine, "kubelet", "api", [complaint] * bool(connection.error), RETRY_MS)
+        was_reporting, state.is_reporting = state.is_reporting, not connection.is_cut_off
+        pid = machine.unit("kubelet").pid
+        is_new = machine.is_active("kubelet") and pid != (state.registered_pid or BOOT_PIDS["kubelet"])
+        if is_new and state.is_reporting:
+            reporter.register()
+            reporter.record("Normal", "Starting", "Starting kubelet.")
+            self._pods.sync_again(name)
+            state.registered_pid = pid
+        has_news = machine.is_active("kubelet") and reporter.find_faults()
+        if is_new or has_news or state.is_reporting > was_reporting:
+            for pod in self.pods_on(name):
+                self.wake(key_of(pod))
+        if not (node := reporter.node):
             if self.api.find("Lease", heartbeats.LEASE_NAMESPACE, name):
                 self.api.delete("Lease", heartbeats.LEASE_NAMESPACE, name)
-            return None
-        if machine["stopped"]:
-            return None
-        if not condition_of(node, "Ready"):
-            self._post_status(name)
-        try:
-            self._write_lease(name, heartbeats.lease_spec(name))
-            for key, manifest in sorted(machine["static_pods"].items()):
-                if key not in self.api.store.of_kind("Pod"):
-                    self.api.create(mirror_pod(manifest, node))
-        except StatusError:
-            return self.api.clock.now_ms + RETRY_MS
-        return None
-
-    def _write_lease(self, name: str, spec: Json) -> None:
-        if lease := self.api.find("Lease", heartbeats.LEASE_NAMESPACE, name):
-            if lease.get("spec") != spec:
-                self.api.update(lease | {"spec": spec})
-        else:
-            metadata = {"name": name, "namespace": heartbeats.LEASE_NAMESPACE}
-            self.api.create(
-                {"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": metadata, "spec": spec}
-            )
-
-    def _post_status(self, name: str) -> None:
-        node, machine = self.api.get("Node", "", name), self._machines[name]
-        self.api.update_status(
-            node, node_status(node, machine["address"], machine["faults"], self.api.clock.timestamp())
-        )
-        for fault, symptom in SYMPTOMS.items():
-            report = symptom.faulty if fault in machine["faults"] else symptom.healthy
-            if report.event and dig(condition_of(node, symptom.condition), "status") != report.status:
-                self._record(name, "Normal", report.event, f"Node {name} status is now: {report.event}")
-
-    def _record(self, name: str, event_type: str, reason: str, message: str) -> None:
-        self.api.record_event(self.api.get("Node", "", name), event_type, reason, message, "kubelet")
+        elif state.is_reporting:
+            if is_new or has_news or not was_reporting or not condition_of(node, "Ready"):
+                reporter.post_status()
+            reporter.beat()
+        elif was_reporting:
+            reporter.fall_silent()
 
 
 def _wakes_node(change: Change) -> bool:

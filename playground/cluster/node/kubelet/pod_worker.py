@@ -6,7 +6,7 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node import admission
 from playground.cluster.node.faults import NETWORK_PLUGIN_ERROR
 from playground.cluster.node.kubelet.pod_status import REJECTED, pod_status, rejected_status
-from playground.cluster.node.machine import Machine
+from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.runtime.interface import Containers, Runtime
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.core.conditions import has_ended, is_active
@@ -104,14 +104,14 @@ class PodWorker:
             self._warn(victim, "Preempting", PREEMPTED)
             self.runtime.fail(victim, "Preempting", PREEMPTED)
             others.remove(victim)
-        return admission.rejection(pod, node, others, machine["faults"])
+        return admission.rejection(pod, node, others, machine.state.faults)
 
     def _run(self, pod: Json, machine: Machine) -> int | None:
         now_ms = self.api.clock.now_ms
         if "podIP" not in pod["status"]:
             if unready := self.runtime.prepare(pod, now_ms):
                 return self._wait(pod, self._report(pod, machine, unready))
-            address = machine["address"] if pod["spec"].get("hostNetwork") else self._new_address()
+            address = machine.address if pod["spec"].get("hostNetwork") else self._new_address()
             pod = pod | {"status": pod["status"] | {"podIP": address, "podIPs": [{"ip": address}]}}
         return self._wait(pod, self._report(pod, machine, self.runtime.sync(pod, now_ms)))
 
@@ -130,7 +130,7 @@ class PodWorker:
         return None
 
     def _report(self, pod: Json, machine: Machine, containers: Containers) -> int | None:
-        self.api.update_status(pod, pod_status(pod, containers, machine["address"], self.api.clock.timestamp()))
+        self.api.update_status(pod, pod_status(pod, containers, machine.address, self.api.clock.timestamp()))
         return containers.next_change_ms
 
     def _warn(self, pod: Json, reason: str, message: str) -> None:
@@ -159,4 +159,4 @@ class PodWorker:
 
 
 def _lacks_network(pod: Json, machine: Machine) -> bool:
-    return "not-ready" in machine["faults"] and "podIP" not in pod["status"] and not pod["spec"].get("hostNetwork")
+    return "not-ready" in machine.state.faults and "podIP" not in pod["status"] and not pod["spec"].get("hostNetwork")

@@ -12,8 +12,9 @@ from playground.cluster.network.host_network import HostNetwork, PodServers
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import TOOLS, Catalogue
 from playground.cluster.node.runtime import environment, volumes
+from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
 from playground.cluster.node.runtime.security import projected_with_group, user_of, with_group
-from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, VolumeDisk
+from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, RuntimeState
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
@@ -41,6 +42,7 @@ class RuntimeServices(PodServers, Protocol):
     api: InternalClient
     catalogue: Catalogue
     common_programs: Programs
+    state: RuntimeState
 
     def programs_of(self, image: Json) -> Programs: ...
     def has_room(self, before: Changes, after: Changes) -> bool: ...
@@ -254,7 +256,7 @@ class Container(ProcessHost):
 
     def _top_of(self, disk: str) -> Entry:
         """Anybody may write to a volume that was made for the pod or its claim, but not to a folder of the node."""
-        if disk == volumes.LASTING + self.pod["spec"].get("nodeName", ""):
+        if disk == LASTING + self.pod["spec"].get("nodeName", ""):
             return FOLDER
         is_projected = not disk or disk.startswith(volumes.PROJECTED)
         return with_group(Entry("directory", 0o777), self._fs_group, read_only=is_projected)

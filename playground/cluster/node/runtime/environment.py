@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.node.machine import CAPACITY
+from playground.cluster.node.machines.machine import CAPACITY
 from playground.cluster.node.runtime.state import ContainerRun
 from playground.machinery.clock import format_timestamp
 from playground.machinery.core.pod_spec import all_containers, hostname_of

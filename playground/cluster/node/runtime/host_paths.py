@@ -2,9 +2,8 @@
 
 import posixpath
 
+from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
 from playground.cluster.node.runtime.environment import ConfigError
-from playground.cluster.node.runtime.state import VolumeDisk
-from playground.cluster.node.runtime.volumes import LASTING
 from playground.host.tree import FOLDER, Entry, clean, file_entry, with_folders
 from playground.machinery.objects import Json
 from playground.machinery.records import Records

@@ -1,6 +1,6 @@
 """Starts a container's main command: one of its image's servers, or a process."""
 
-from playground.cluster.node.runtime import environment, servers
+from playground.cluster.node.runtime import components, environment, servers
 from playground.cluster.node.runtime.container import Container
 from playground.host.processes.state import Output
 
@@ -8,6 +8,8 @@ from playground.host.processes.state import Output
 def launch(container: Container, now_ms: int) -> None:
     """A process is only made, and runs when the pod is next caught up. Raises `StartError`."""
     argv, image = _argv(container), container.image
+    if components.launch(container, argv, now_ms):
+        return
     index = servers.matching(image["servers"], argv) if argv else None
     is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
     if is_reply or (container.stand_in and (container.spec.get("command") or container.spec.get("args"))):

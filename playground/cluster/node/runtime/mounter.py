@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.runtime import volumes
+from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
 from playground.cluster.node.runtime.environment import ConfigError
-from playground.cluster.node.runtime.state import PodRecord, VolumeDisk, VolumePlace
+from playground.cluster.node.runtime.state import PodRecord, VolumePlace
 from playground.cluster.node.runtime.volume_plugins import mount_failure, set_up_failure
 from playground.machinery.core.pod_spec import with_ephemeral
 from playground.machinery.objects import Json, key_of
@@ -35,7 +36,7 @@ class Mounter(NamedTuple):
 
     def sharing(self, key: str, state: PodRecord) -> list[str]:
         """The pod, and the others that can write to its disks."""
-        lasting = (disk for disk, _ in state.volumes.values() if disk.startswith(volumes.LASTING))
+        lasting = (disk for disk, _ in state.volumes.values() if disk.startswith(LASTING))
         return sorted({key, *(user for disk in lasting if disk in self.disks for user in self.disks[disk].users)})
 
     def _set_up(self, pod: Json, state: PodRecord, volume: Json) -> None:
@@ -62,5 +63,5 @@ class Mounter(NamedTuple):
         for name in filter(self.disks.__contains__, names):
             disk = self.disks[name]
             disk.users = [user for user in disk.users if user != key]
-            if not disk.users and not (name.startswith(volumes.LASTING) and disk.files):
+            if not disk.users and not (name.startswith(LASTING) and disk.files):
                 del self.disks[name]

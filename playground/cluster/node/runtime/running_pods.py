@@ -6,8 +6,9 @@ from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.runtime import image_programs, probes, servers
 from playground.cluster.node.runtime.container import Container, containers_of
+from playground.cluster.node.runtime.disks import VolumeDisk
 from playground.cluster.node.runtime.mounter import Mounter
-from playground.cluster.node.runtime.state import PodRecord, RuntimeState, VolumeDisk
+from playground.cluster.node.runtime.state import PodRecord, RuntimeState
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes import running
 from playground.host.processes.process_host import ProcessHost, Running
@@ -70,7 +71,11 @@ class RunningPods:
         if gain <= 0 or size <= limits.file_bytes // limits.pods:
             return True
         own = (run.disk for state in self.state.pods.values() for _, run in state.live_runs())
-        return sum(size_of(disk.files) for disk in (*self.state.disks.values(), *own)) + gain <= limits.file_bytes
+        on_machines = sum(size_of(machine.disk.saved) for machine in self.state.disks.machines.values())
+        return (
+            sum(size_of(disk.files) for disk in (*self.state.disks.values(), *own)) + on_machines + gain
+            <= limits.file_bytes
+        )
 
     def watch(self, pod: Json, topic: str) -> None:
         if self.state_of(pod):

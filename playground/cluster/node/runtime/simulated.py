@@ -8,6 +8,7 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.node import heartbeats
 from playground.cluster.node.runtime import resize, volumes
 from playground.cluster.node.runtime.container import NETWORK_TOPIC
+from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.interface import Containers
 from playground.cluster.node.runtime.lifecycle import RETRY_MS
 from playground.cluster.node.runtime.pod import PodContainers
@@ -41,7 +42,7 @@ class SimulatedRuntime:
     def notice(self, change: Change) -> Iterator[str]:
         """The pods that the change concerns. Each then `has_news`."""
         if change.kind == "PersistentVolume" and not change.new:
-            self._state.disks.pop(volumes.LASTING + uid_of(change.obj), None)
+            self._state.disks.pop(LASTING + uid_of(change.obj), None)
         own = f"{change.kind}/{key_of(change.obj)}"
         if change.kind == "Pod":
             topics = [resize.node_topic(change.obj)] * self._notice_pod(change)

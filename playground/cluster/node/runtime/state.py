@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from playground.cluster.node.machines.machine import Machines
+from playground.cluster.node.runtime.disks import Disks
 from playground.host.host import Disk
 from playground.host.processes.state import Process
 from playground.machinery.clock import SECOND_MS
@@ -21,12 +23,6 @@ class VolumePlace(NamedTuple):
 
 
 @dataclass(slots=True)
-class VolumeDisk(Disk):
-    users: list[str] = field(default_factory=list)
-    """The keys of pods."""
-
-
-@dataclass(slots=True)
 class RunningServer:
     since_ms: int
     index: int | None = None
@@ -39,6 +35,10 @@ class RunningServer:
     routes: list[Json] = field(default_factory=list)
     """From its configuration, in the place of the image's."""
     requests: int = 0
+    address: str = ""
+    """Empty for all."""
+    settings: Json = field(default_factory=dict)
+    """What a component of the control plane has read from its files. Replaced whole."""
 
 
 @dataclass(slots=True)
@@ -181,15 +181,15 @@ class RuntimeState:
     images: Sequence[Json]
     """A lesson's additions to the catalogue."""
     pods: Records[PodRecord]
-    disks: Records[VolumeDisk]
+    disks: Disks
     watchers: dict[str, Sequence[str]]
     """By topic, the keys of the pods to look at when it changes. Each list is replaced whole."""
     pulled: dict[str, Sequence[str]]
     """By node, its images. Each list is replaced whole."""
 
     @classmethod
-    def new(cls, images: Sequence[Json]) -> Self:
-        return cls(images, Records(PodRecord, {}), Records(VolumeDisk, {}), {}, {})
+    def new(cls, images: Sequence[Json], machines: Machines) -> Self:
+        return cls(images, Records(PodRecord, {}), Disks({}, machines), {}, {})
 
     @property
     def revision(self) -> int:
@@ -202,8 +202,8 @@ class RuntimeState:
         return {"images": self.images, "pods": pods, "disks": disks, "watchers": watchers, "pulled": pulled}
 
     @classmethod
-    def load(cls, data: Json) -> Self:
-        pods, disks = Records(PodRecord, data["pods"]), Records(VolumeDisk, data["disks"])
+    def load(cls, data: Json, machines: Machines) -> Self:
+        pods, disks = Records(PodRecord, data["pods"]), Disks(data["disks"], machines)
         return cls(data["images"], pods, disks, dict(data["watchers"]), dict(data["pulled"]))
 
     def watch(self, key: str, topic: str) -> None:

@@ -2,8 +2,8 @@
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.runtime import host_paths
+from playground.cluster.node.runtime.disks import VolumeDisk
 from playground.cluster.node.runtime.environment import ConfigError
-from playground.cluster.node.runtime.state import VolumeDisk
 from playground.host.tree import clean
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, find_claim, volume_behind
 from playground.machinery.objects import Json, annotations_of, name_of, namespace_of, uid_of

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.auth.tokens import ISSUER
 from playground.cluster.auth.users import account_username
+from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.cluster.node.runtime.state import ContainerRun, VolumePlace
 from playground.host.tree import FOLDER, Entry, Tree, clean, file_entry, with_folders
@@ -21,8 +22,6 @@ from playground.machinery.objects import Json, annotations_of, dig, namespace_of
 
 PROJECTED = "projected:"
 """Begins the name of a read-only disk, which is named after its content, so that replicas share one."""
-LASTING = "lasting:"
-"""Begins the name of a disk that outlives its pods."""
 _PROJECTIONS = ("configMap", "secret", "downwardAPI", "projected")
 _IN_MEMORY = {"": Entry("directory", 0o1777)}
 """The folder of a volume that is a tmpfs."""

@@ -13,4 +13,4 @@ def migrate(data: dict[str, Any]) -> dict[str, Any]:
     data["background"] = {"jobs": forwards, "next_pid": forwards[-1]["pid"] + 1, "unshown": []} if forwards else None
     if data["job"]:
         data["job"] = jobs.migrate(data["job_kind"], data["job"])
-    return {"": data | {"number": 1}}
+    return {"": data | {"number": 1, "outer": [], "shell": data["shell"] | {"machine": "", "uid": 1000}}}

@@ -23,7 +23,7 @@ from playground.programs.terminal.context import Ports
 from playground.programs.utilities.for_the_shell import shell_command
 from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.background.context import JobClock, JobContext
-from playground.sandbox.terminal.background.statement import Given, SharedFiles, execute
+from playground.sandbox.terminal.background.statement import Given, execute
 from playground.sandbox.waiting import NEVER_MS
 
 STEPS_AT_ONCE = 60
@@ -37,8 +37,8 @@ _GROUPED = re.compile(r"\{ (.*)\n\} ([^\n]*)", re.DOTALL)
 
 
 class JobRunner:
-    def __init__(self, cluster: Cluster, background: Background, files: SharedFiles, ports: Ports) -> None:
-        self._cluster, self.background, self._files, self._ports = cluster, background, files, ports
+    def __init__(self, cluster: Cluster, background: Background, ports: Ports) -> None:
+        self._cluster, self.background, self._ports = cluster, background, ports
         self.show: Callable[[Printed], None] = self.keep_for_later
         self._is_running = False
 
@@ -177,7 +177,8 @@ class JobRunner:
                     f"{mending.STARTED}={call.now_ms // SECOND_MS}",
                     shlex.join(["set", "--", *arguments[1:]]),
                 ]
-                found.append(Script(body, ShellState(call.files.cwd, 0, options, {}, call.env, declarations)))
+                place = script.shell.machine, script.shell.uid
+                found.append(Script(body, ShellState(call.files.cwd, 0, options, {}, call.env, declarations, *place)))
             return 0
 
         if re.search(r"^(ba)?sh$|/", head.name) and not re.search(r"`|\$\(", re.sub(r"'[^']*'", "", words)):
@@ -206,7 +207,7 @@ class JobRunner:
         clock, dice = JobClock(cluster, unfinished.started_ms), Dice(~cluster.dice.seed + job.pid, job.rolls)
         context = JobContext(cluster, job.command_id, clock, dice, [], ports=self._ports, unfinished=unfinished)
         context.background, context.job_pid = self.background, job.pid
-        ended = execute(text, script.shell, context, self._files, self.show, given)
+        ended = execute(text, script.shell, context, self.show, given)
         if job.status is not None:  # It has killed itself.
             return False
         if ended is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from playground.host.bash import syntax
 from playground.host.bash.shell_state import ShellState
@@ -11,17 +11,9 @@ from playground.host.raw import as_bytes, as_text
 from playground.host.shell import GIVEN, Shell
 from playground.host.shell_call import ShellCall
 from playground.host.stops import OutputLimitReached
-from playground.host.tree import Changes, Entry, Tree, content_of
+from playground.host.tree import Changes, Entry, Tree, changes_from, check_quota, content_of, existing
 from playground.programs.background_jobs import Unfinished
 from playground.sandbox.terminal.background.context import JobContext, MustWait
-
-
-class SharedFiles(Protocol):
-    """The terminals' files, whether or not a command has them open."""
-
-    def present_files(self) -> Tree: ...
-
-    def change_files(self, changes: Changes) -> None: ...
 
 
 class Ended(NamedTuple):
@@ -36,12 +28,13 @@ def execute(
     text: str,
     state: ShellState,
     context: JobContext,
-    files: SharedFiles,
     show: Callable[[Printed], None],
     given: Given | None = None,
 ) -> Ended | None:
     """None while it has to wait."""
-    unfinished, present, printed, survived = context.unfinished, files.present_files(), list[Printed](), list[int]()
+    unfinished, printed, survived = context.unfinished, list[Printed](), list[int]()
+    fs = context.file_system(state, is_live=False)
+    disk, standard, present = fs.host.machine.disk, fs.host.standard_files, fs.host.own_files()
     before = dict(present)
     for path, (old, _) in unfinished.files.items():
         if old is None:
@@ -54,7 +47,8 @@ def execute(
         return survived[0]
 
     may_exit = not given and "exit" in text and syntax.mentions_exit(text)
-    with closing(context.file_system(before)) as fs, closing(Shell(context, state, fs, printed.append)) as shell:
+    fs.host.disk.files = changes_from(standard, before)
+    with closing(fs), closing(Shell(context, state, fs, printed.append)) as shell:
         try:
             if shell.is_plain(text):
                 shell.execute_plainly(text)
@@ -65,8 +59,11 @@ def execute(
             return None
         finally:
             _show_news(unfinished, printed, show, fs.host.limits.output_bytes)
-            if changes := _merged(unfinished, before, shell.tree(), present):
-                files.change_files(changes)
+            if changes := _merged(unfinished, before, existing({**standard, **fs.changes()}), present):
+                changes = changes_from(standard, {**disk.files, **changes})
+                check_quota(existing(changes), fs.host.limits)
+                disk.replace(changes)
+                context.cluster.manager.settle()
 
 
 def _show_news(unfinished: Unfinished, printed: list[Printed], show: Callable[[Printed], None], limit: int) -> None:

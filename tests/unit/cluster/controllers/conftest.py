@@ -1,5 +1,6 @@
 import pytest
 
+from playground.cluster.client.machines import MachineAccess
 from playground.cluster.cluster import Cluster
 from playground.cluster.kinds.pod import pod_status
 from playground.machinery.objects import condition_of
@@ -39,7 +40,7 @@ class World:
         self.cluster.client().delete(kind, self._namespace(kind), name, **options)
 
     def fault(self, verb, *arguments):
-        getattr(self.cluster.kubelet, verb)(*arguments)
+        getattr(MachineAccess(self.cluster.kubelet), verb)(*arguments)
         self.cluster.manager.settle()
 
     def wait(self, seconds):

@@ -1,6 +1,7 @@
 import pytest
 import yaml
 
+from playground.cluster.client.machines import MachineAccess
 from playground.machinery.objects import condition_of
 
 ON_NODE = "nodeName: node01"
@@ -34,7 +35,7 @@ def test_a_kubelet_judges_a_pod_that_skips_the_scheduler(world, container, spec,
 
 
 def test_a_node_under_pressure_turns_pods_away(world):
-    world.cluster.kubelet.set_fault("node01", "memory")
+    MachineAccess(world.cluster.kubelet).set_fault("node01", "memory")
     world.run(image="nginx", spec=ON_NODE)
     world.run(image="nginx", container=SMALL, spec=ON_NODE, name="modest")
     assert world.pod()["status"]["message"] == "Pod was rejected: The node had condition: [MemoryPressure]. "

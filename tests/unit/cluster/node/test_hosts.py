@@ -6,13 +6,14 @@ import pytest
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.node.kubelet.controller import Simulation
-from playground.host.file_system import FileSystem
+from playground.host.bash.shell_state import ShellState
 from playground.host.files import Files
 from playground.host.program import Program
 from playground.host.tree import file_entry
 from playground.host.users import HOME
 from playground.programs.table import CONTAINER_PROGRAMS
-from playground.sandbox.machine import LearnersMachine
+from playground.sandbox.machines.files import MachineFiles
+from playground.sandbox.machines.host import MachineHost
 
 TWO_USERS = """
 volumes: [{name: shared, emptyDir: {}}]
@@ -47,8 +48,9 @@ def test_a_new_file_belongs_to_its_writer_and_an_old_one_keeps_its_owner(world):
 
 
 def test_the_learner_owns_what_is_written_in_the_terminal():
-    machine = LearnersMachine(Cluster.new(), {"/tmp/roots": file_entry(b"old", 0o666)})
-    with closing(FileSystem(machine)) as fs:
+    cluster = Cluster.new()
+    cluster.machines.first.put("/tmp/roots", file_entry(b"old", 0o666))
+    with closing(MachineFiles(MachineHost(cluster, ShellState()))) as fs:
         Files(fs, HOME).write("new", b"new")
         Files(fs, HOME).write("/tmp/roots", b"changed")
         assert {path: entry.owner for path, entry in fs.tree().items()} == {"/tmp/roots": 0, f"{HOME}/new": 1000}

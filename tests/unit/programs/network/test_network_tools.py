@@ -5,7 +5,7 @@ import pytest
 from playground.programs.absent import NO_NETWORK
 from playground.programs.jobs import Watch
 from playground.sandbox.inputs import Interrupt
-from playground.sandbox.machine import INSIDE_ONLY
+from playground.sandbox.machines.host import INSIDE_ONLY
 
 WELCOME = "Welcome to nginx!"
 TIERS = """kubectl run web --image=nginx --port=80 --expose

@@ -1,21 +1,25 @@
-"""The machine that the learner's terminals run on."""
+"""A machine as a `Host`, for one of its users."""
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.network.host_network import HostNetwork
+from playground.host.accounts import Accounts
+from playground.host.bash.shell_state import ShellState
 from playground.host.host import Disk, Host
 from playground.host.network import Connection, ConnectionRefused, ConnectionTimedOut, ForwardBroke
 from playground.host.program import Programs
-from playground.host.tree import FOLDER, Tree, file_entry
-from playground.host.users import HOME, LEARNER, LEARNERS_ENV, UnixUser
+from playground.host.tree import Tree
+from playground.host.users import HOME, LEARNER, LEARNERS_ENV, ROOT, UnixUser
 from playground.machinery.addresses import is_within, node_address
 from playground.machinery.objects import name_of, uid_of
 from playground.messages import N_
 from playground.programs.absent import NO_NETWORK
-from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
+from playground.programs.table import TERMINAL_PROGRAMS
 from playground.programs.terminal.context import Ports
 
 INSIDE_ONLY = N_(
@@ -24,27 +28,45 @@ INSIDE_ONLY = N_(
 )
 NOT_FORWARDED = N_("Nothing listens on this local port. Start `kubectl port-forward` in another terminal, or with `&`.")
 FORWARD_BROKE = N_("The pod has gone, or nothing in it listens on that port, so the port-forward has ended.")
-# `which` and `type` look for a file.
-_STANDARD_FILES: Tree = dict.fromkeys(("/usr/local", "/usr/local/bin"), FOLDER) | {
-    f"/usr/local/bin/{name}": file_entry(f'#!/bin/sh\n{name} "$@"\n'.encode(), 0o755)
-    for name in (*KUBECTL_NAMES, "vim")
-}
+_AUTHOR = LEARNER._replace(capabilities=frozenset(("CHOWN", "DAC_OVERRIDE", "DAC_READ_SEARCH", "FOWNER")))
 
 
-class LearnersMachine(Host):
+class MachineHost(Host):
     def __init__(
-        self, cluster: Cluster, tree: Tree, programs: Programs = TERMINAL_PROGRAMS, forwarding: Ports | None = None
+        self,
+        cluster: Cluster,
+        state: ShellState,
+        programs: Programs = TERMINAL_PROGRAMS,
+        forwarding: Ports | None = None,
+        *,
+        for_author: bool = False,
     ) -> None:
-        self.limits, self.disk = cluster.api.limits, Disk(tree)
-        self._cluster, self._programs, self._forwarding = cluster, programs, forwarding
+        """A lesson's own scripts run `for_author`: as the learner, but with the right to touch any file."""
+        self.cluster, self.machine = cluster, cluster.machines.get(state.machine) or cluster.machines.first
+        self.limits, self.disk = cluster.api.limits, Disk(self.machine.disk.changes)
+        self.sharing: Callable[..., AbstractContextManager[None]] = lambda words, sees_cluster: nullcontext()
+        """`MachineFiles.sharing`, once a shell works on the machine's own files."""
+        self._uid, self._programs, self._forwarding, self._for_author = state.uid, programs, forwarding, for_author
 
     @property
     def name(self) -> str:
-        return "playground"
+        return self.machine.name
+
+    @cached_property
+    def user(self) -> UnixUser:
+        if self._uid == LEARNER.uid:
+            return _AUTHOR if self._for_author else LEARNER
+        account = Accounts(self.machine.read).user(self._uid)
+        return UnixUser(account.uid, account.gid, (account.gid,)) if account and self._uid else ROOT
 
     @property
-    def user(self) -> UnixUser:
-        return LEARNER
+    def is_privileged(self) -> bool:
+        return self.user.can("DAC_OVERRIDE")
+
+    @property
+    def may_have_changed_system(self) -> bool:
+        """Root can. The learner can where root has opened the way, or has told a kubelet to look."""
+        return self.is_privileged or self.machine.is_touched
 
     @property
     def working_dir(self) -> str:
@@ -56,7 +78,11 @@ class LearnersMachine(Host):
 
     @property
     def standard_files(self) -> Tree:
-        return _STANDARD_FILES
+        return self._standard_files
+
+    @cached_property
+    def _standard_files(self) -> Tree:
+        return self.machine.standard_files
 
     @property
     def programs(self) -> Programs:
@@ -64,7 +90,7 @@ class LearnersMachine(Host):
 
     @property
     def network(self) -> HostNetwork:
-        return _OutsideNetwork(self._cluster.api, self._cluster.containers, None, self._forwarding)
+        return _OutsideNetwork(self.cluster.api, self.cluster.containers, None, self._forwarding)
 
 
 @dataclass

@@ -1,0 +1,20 @@
+"""What the API server's flags decide. The defaults are those that kubeadm gives it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class ServerOptions:
+    enabled_plugins: list[str] = field(default_factory=lambda: ["NodeRestriction"])
+    """Admission plugins beside those that are on by default."""
+    disabled_plugins: list[str] = field(default_factory=list)
+    node_ports: list[int] = field(default_factory=lambda: [30000, 32767])
+    """The first and the last."""
+    service_range: str = "10.96.0.0/12"
+    allows_privileged: bool = True
+    allows_anonymous: bool = True
+    not_ready_seconds: int = 300
+    unreachable_seconds: int = 300
+
+
+USUAL_OPTIONS = ServerOptions()

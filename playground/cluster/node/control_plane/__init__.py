@@ -1,0 +1,1 @@
+"""What the control plane's containers, as they run now, do for the cluster."""

@@ -1,0 +1,1 @@
+containerRuntimeEndpoint: "unix:///var/run/containerd/containerd.sock"

@@ -1,0 +1,144 @@
+"""kube-apiserver's start. It serves only once `control_plane` has found that it reaches etcd."""
+
+import re
+from collections.abc import Iterator
+from ipaddress import ip_network
+
+from playground.cluster.admission import optional
+from playground.cluster.apiserver.options import ServerOptions
+from playground.cluster.node.machines.credentials import PKI
+from playground.cluster.node.machines.starting import StartFailed
+from playground.cluster.node.runtime.components.start import ComponentStart, failed
+from playground.machinery.go.golang import quote
+from playground.machinery.objects import Json
+from playground.machinery.records import dump
+
+PORT = 6443
+_MODES = ("AlwaysAllow", "AlwaysDeny", "ABAC", "Webhook", "RBAC", "Node")
+_UNSIMULATED_FILES = {
+    "audit-policy-file": 'loading audit policy file: failed to read file path "{path}": ',
+    "encryption-provider-config": 'error opening encryption provider configuration file "{path}": ',
+    "admission-control-config-file": 'unable to read admission control configuration from "{path}": ',
+    "token-auth-file": "",
+    "authentication-config": 'failed to load authentication configuration from file "{path}": ',
+    "authorization-config": "failed to load AuthorizationConfiguration from file: ",
+}
+_UNSIMULATED = (*_UNSIMULATED_FILES, "oidc-issuer-url", "runtime-config", "feature-gates", "emulated-version")
+
+
+def start(api: ComponentStart) -> None:
+    if api.is_booting:
+        api.listen_securely(PORT)
+        return
+    flags = api.flags
+    options = options_of(flags)
+    if path := flags.get("service-account-signing-key-file"):
+        api.read(path, "failed to parse service-account-issuer-key-file: ")
+    if problems := list(_problems(flags)):
+        raise failed(f"[{', '.join(problems)}]" if len(problems) > 1 else problems[0])
+    server = api.listen_securely(PORT)
+    settings = api.unless_standard("serving", api.pair("tls-cert-file", "tls-private-key-file"), f"{PKI}/apiserver.crt")
+    settings |= api.unless_standard("client_authority", api.authority("client-ca-file"), f"{PKI}/ca.crt")
+    api.authority("requestheader-client-ca-file")
+    api.read(flags["service-account-key-file"], 'failed to parse key file "{path}": ')
+    for flag, before in _UNSIMULATED_FILES.items():
+        if flags.get(flag):
+            api.read(flags[flag], before)
+    api.refuse(_UNSIMULATED)
+    try:
+        certificate, authority = api.pair("etcd-certfile", "etcd-keyfile"), api.authority("etcd-cafile")
+    except StartFailed as failure:
+        raise storage_failure(failure.lines[0].partition("err=")[2].strip('"')) from None
+    settings |= api.unless_standard("etcd_certificate", certificate, f"{PKI}/apiserver-etcd-client.crt")
+    settings |= api.unless_standard("etcd_authority", authority, f"{PKI}/etcd/ca.crt")
+    api.pair("kubelet-client-certificate", "kubelet-client-key")
+    api.pair("proxy-client-cert-file", "proxy-client-key-file")
+    server.settings = settings | {"options": dump(options), "waits_with": server.ports}
+    server.ports = []
+
+
+def storage_failure(problem: str) -> StartFailed:
+    return StartFailed(
+        f"F instance.go:232] Error creating leases: error creating storage factory: {problem}", status=255
+    )
+
+
+def options_of(flags: Json) -> ServerOptions:
+    usual = ServerOptions()
+    enabled, disabled = (sorted(flags.get(f"{verb}-admission-plugins", ())) for verb in ("enable", "disable"))
+    if refused := optional.UNSIMULATED.intersection(enabled):
+        raise StartFailed(f"Error: the admission plugin {min(refused)} is not simulated here")
+    modes = flags.get("authorization-mode", ("AlwaysAllow",))
+    if set(modes) <= set(_MODES) and set(modes) != {"Node", "RBAC"}:
+        raise StartFailed("Error: an --authorization-mode other than Node,RBAC is not simulated here")
+    return ServerOptions(
+        enabled_plugins=enabled,
+        disabled_plugins=disabled,
+        node_ports=_port_range(flags["service-node-port-range"])
+        if "service-node-port-range" in flags
+        else usual.node_ports,
+        service_range=_service_range(flags.get("service-cluster-ip-range", "10.0.0.0/24")),
+        allows_privileged=flags.get("allow-privileged", False),
+        allows_anonymous=flags.get("anonymous-auth", True),
+        not_ready_seconds=flags.get("default-not-ready-toleration-seconds", usual.not_ready_seconds),
+        unreachable_seconds=flags.get("default-unreachable-toleration-seconds", usual.unreachable_seconds),
+    )
+
+
+def _port_range(text: str) -> list[int]:
+    if found := re.fullmatch(r"(\d{1,5})(?:([-+])(\d{1,5}))?", text.strip()):
+        first = int(found[1])
+        last = first + int(found[3]) if found[2] == "+" else int(found[3] or first)
+        if first <= last <= 65535:
+            return [first, last]
+        problem = (
+            f"end port cannot be less than start port: {text}"
+            if last < first
+            else f"the port range cannot be greater than 65535: {text}"
+        )
+    else:
+        problem = f"strconv.Atoi: parsing {quote(text)}: invalid syntax"
+    raise StartFailed(f'Error: invalid argument {quote(text)} for "--service-node-port-range" flag: {problem}')
+
+
+def _service_range(text: str) -> str:
+    try:
+        network = ip_network(text.partition(",")[0] if "/" in text else "", strict=False)
+    except ValueError:
+        raise failed("service-cluster-ip-range[0] is not a valid cidr") from None
+    if network.version != 4 or "," in text:
+        raise StartFailed("Error: IPv6 is not simulated here")
+    if network.prefixlen > 29:
+        raise failed(
+            "error determining service IP ranges for primary service cidr: "
+            "the service cluster IP range must be at least 8 IP addresses"
+        )
+    return str(network)
+
+
+def _problems(flags: Json) -> Iterator[str]:
+    if not flags.get("etcd-servers"):
+        yield "--etcd-servers must be specified"
+    if not flags.get("service-account-issuer"):
+        yield "service-account-issuer is a required flag"
+    if not flags.get("service-account-key-file"):
+        yield "service-account-key-file is a required flag"
+    yield from (
+        f"authorization-mode {quote(it)} is not a valid mode"
+        for it in flags.get("authorization-mode", ())
+        if it not in _MODES
+    )
+    enabled, disabled = (set(flags.get(f"{verb}-admission-plugins", ())) for verb in ("enable", "disable"))
+    for verb, names in ("enable", enabled), ("disable", disabled):
+        yield from (
+            f"{verb}-admission-plugins plugin {quote(name)} is unknown" for name in sorted(names - optional.KNOWN)
+        )
+    if both := sorted(enabled & disabled):
+        yield f"[{' '.join(both)}] in enable-admission-plugins and disable-admission-plugins overlapped"
+    if not flags.get("service-account-signing-key-file"):
+        yield "--service-account-signing-key-file and --service-account-issuer are required flags"
+    elif not flags.get("service-account-issuer"):
+        yield (
+            "--service-account-signing-key-file, --service-account-issuer, and --api-audiences "
+            "should be specified together"
+        )

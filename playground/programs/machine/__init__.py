@@ -1,0 +1,1 @@
+"""Programs for logging into a machine and looking after it."""
