@@ -129,7 +129,7 @@ def controller_uid(obj: Json) -> str:
 def condition_of(obj: Json, condition_type: str) -> Json | None:
     conditions: list[Json] = dig(obj, "status", "conditions", default=[])
     for condition in conditions:
-        if condition["type"] == condition_type:
+        if condition.get("type") == condition_type:
             return condition
     return None
 

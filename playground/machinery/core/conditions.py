@@ -28,7 +28,7 @@ def stamped(obj: Json, condition: Json, timestamp: str) -> Json:
 
 def status_with(obj: Json, conditions: Iterable[Json], timestamp: str) -> Json:
     """The object's status, with each condition in the place of the one of its type, or else last."""
-    by_type = {condition["type"]: condition for condition in conditions_of(obj)}
+    by_type = {condition.get("type"): condition for condition in conditions_of(obj)}
     by_type |= {condition["type"]: stamped(obj, condition, timestamp) for condition in conditions}
     status: Json = obj.get("status", {})
     return status | {"conditions": list(by_type.values())}

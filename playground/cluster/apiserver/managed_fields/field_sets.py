@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from playground.machinery.go.golang import format_value, marshal, quote
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, to_json
 from playground.machinery.openapi.schema import Type
 
 Path = tuple[str, ...]
@@ -34,11 +34,11 @@ def step_of(list_type: Type, item: Any) -> str:
     if list_type.definition["x-kubernetes-list-type"] == "set" or not isinstance(item, dict):
         return "v:" + marshal(item)
     keys = {}
-    for name in list_type.definition["x-kubernetes-list-map-keys"]:
+    for name in sorted(list_type.definition["x-kubernetes-list-map-keys"]):
         default = type_at(list_type.item, f"f:{name}").definition.get("default")
         if (value := item.get(name, _KEY_DEFAULTS.get(name) if list_type.item.name else default)) is not None:
             keys[name] = value
-    return "k:" + marshal(keys)
+    return "k:" + to_json(keys).decode()
 
 
 def parts(type_: Type, value: Any) -> dict[str, Any]:
@@ -100,6 +100,17 @@ class Difference:
             before, after = parts(type_, old), parts(type_, new)
             for step in before | after:
                 self._compare(type_at(type_, step), before.get(step, ABSENT), after.get(step, ABSENT), (*path, step))
+
+
+def additions(type_: Type, old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """The fields that only `new` has, without those inside them."""
+    if old != new and is_granular(type_, new):
+        before = parts(type_, old)
+        for step, part in parts(type_, new).items():
+            if step not in before:
+                yield (*path, step)
+            elif before[step] != part:
+                yield from additions(type_at(type_, step), before[step], part, (*path, step))
 
 
 def to_fields_v1(fields: FieldSet) -> Json:

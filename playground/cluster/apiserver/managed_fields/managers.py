@@ -11,6 +11,7 @@ from typing import Self
 from playground.cluster.apiserver.managed_fields.field_sets import (
     Difference,
     FieldSet,
+    additions,
     from_fields_v1,
     is_step,
     to_fields_v1,
@@ -24,11 +25,11 @@ from playground.cluster.apiserver.managed_fields.implied import (
 )
 from playground.cluster.apiserver.registry import Kind
 from playground.cluster.apiserver.store import ManagerRecord
-from playground.machinery.objects import Json, from_json, to_json
+from playground.machinery.objects import Json, dig, from_json, to_json
 from playground.machinery.openapi.go_types import zero_value
 
 NOBODY = ""
-"""The manager of what the server filled in, so that the creator is not taken to own it."""
+"""The manager of what the server filled in, and all inside it, so that the creator is not taken to own that."""
 _NEVER_OWNED = {
     (),
     *((f"f:{key}",) for key in ("apiVersion", "kind", "metadata")),
@@ -120,6 +121,15 @@ class Managers:
     def find(self, like: Manager) -> Manager | None:
         return next((each for each in self.all if each.identity == like.identity), None)
 
+    def owns(self, obj: Json, json_path: str) -> bool:
+        """Whether anybody owns a field such as `.spec.replicas`."""
+        keys = json_path.split(".")[1:]
+        path = tuple(f"f:{key}" for key in keys)
+        owners = [each.name for each in self.all if path in (each.fields or ())]
+        if owners:
+            return owners != [NOBODY]
+        return dig(obj, *keys) is not None and any(each.fields is None for each in self.all)
+
     def ownable(self, fields: FieldSet, subresource: str) -> FieldSet:
         """Less what the server sets, and what a write to this subresource cannot change."""
         fields = fields - _NEVER_OWNED
@@ -139,11 +149,7 @@ class Managers:
 
     def note_server_changes(self, sent: Json, stored: Json) -> None:
         if any(each.fields is None for each in self.all):
-            difference = Difference(self.kind.schema, sent, stored)
-            owned = set[tuple[str, ...]]().union(*(each.fields or () for each in self.all))
-            added = self.ownable(difference.changed, "") - owned
-            # What was only changed stays with the creator.
-            added -= Difference(self.kind.schema, stored, sent).changed
+            added = self.ownable(set(additions(self.kind.schema, sent, stored)), "")
             self._give(Manager(NOBODY, "Update", stored["apiVersion"]), added)
 
     def take(self, fields: FieldSet) -> None:
@@ -162,7 +168,8 @@ class Managers:
         owned = set[tuple[str, ...]]().union(*(each.fields or () for each in self.all))
         empty = {} if self.kind.resource.custom else zero_value(self.kind.schema)
         unowned = Difference(self.kind.schema, empty, obj).changed - owned
-        rest = self.ownable(unowned, "")
+        filled_in = {path for each in self.all if each.name == NOBODY for path in each.fields or ()}
+        rest = {it for it in self.ownable(unowned, "") if all(it[:depth] not in filled_in for depth in range(len(it)))}
         named = (replace(each, fields=rest) if each.fields is None else each for each in self.all)
         self.all = [each for each in named if each.fields and each.name != NOBODY]
         if with_status and self.kind.strategy.guards_status:

@@ -28,12 +28,15 @@ class Tracked:
         if record is None and not request.user:
             return None
         managers = Managers.of(kind, old, record) if old else Managers(kind, [])
-        before = managers.record()
+        before = managers.record() if record is None else record
         writer = Manager(
             manager_of(request), "Update", kind.resource.api_version, request.subresource, store.clock.timestamp()
         )
         if applied:
             managers = applied
+        elif old and request.subresource == "scale" and not managers.owns(old, kind.strategy.scale_paths[0]):
+            # The Scale then has no managers, and Kubernetes starts none on an update.
+            return cls(managers, old, before)
         elif old:
             managers = (Managers.sent(kind, entries) if entries and not request.subresource else None) or managers
             managers.note_update(writer, old, obj)
