@@ -1,10 +1,13 @@
 """What every program is handed, on any host."""
 
 import logging
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from playground.host.bash.computing import Meter
+from playground.host.bash.mending.commands import UMASK
+from playground.host.bash.wording import without_guesses
 from playground.host.files import Files
 from playground.host.host import Host
 from playground.host.program import Program, ProgramError
@@ -21,6 +24,11 @@ class ProgramCall(ABC):
     """Like all that programs print, it has the stand-ins of `host.raw` for bytes that are not UTF-8."""
     env: dict[str, str]
     files: Files
+
+    def __post_init__(self) -> None:
+        self.stdin = without_guesses(self.stdin)
+        if re.fullmatch("[0-7]{1,4}", mask := self.env.get(UMASK, "")):
+            self.files.umask = int(mask, 8)
 
     @property
     def host(self) -> Host:

@@ -56,7 +56,7 @@ class BackgroundJob:
     """As in `%1`. A job that no shell knows any more has 0."""
     pid: int
     owner: str
-    """The shell that started it, as the process id of its job, if any, a slash and its `SHLVL`."""
+    """The shell that started it, as `PID/SHLVL` with the id of its job, if any; then that job's owner."""
     command: str
     command_id: str
     """Of the input that started it."""

@@ -11,23 +11,21 @@ _CORRECTIONS = [
         (r"^bash: line \d+: ", "bash: "),
         (r"^bash: execution cancelled\n", ""),
         (r": command not found\. .*", ": command not found"),
-        (
-            r"^(cp|mv): cannot \w+ ('.*'): (No such file or directory|io error: not found)$",
-            rf"\1: cannot stat \2: {_GONE}",
-        ),
-        (rf"^(head|tail): (?!can(?:not|'t) open ')([^:]*): {_GONE}$", rf"\1: cannot open '\2' for reading: {_GONE}"),
         (rf"^sort: ([^:]*): {_GONE}$", rf"sort: cannot read: \1: {_GONE}"),
-        (rf"^(wc|sort: cannot read|cut|diff|uniq): {HOME}/", r"\1: "),
+        (rf"^(sort: cannot read|cut|uniq): {HOME}/", r"\1: "),
         (
             r"^(bash: )?(?:parse error: )?parser fuel exhausted \(\d+ operations, max (\d+)\)$",
             r"\1stopped at the limit of \2 steps to read one command, with its aliases",
         ),
-        (r"^base64: invalid input: .*", "base64: invalid input"),
+        (r'^(jq: error .*: Cannot index \w+ with string) (".*")$', r"\1 (\2)"),
+        (r"^jq: invalid JSON: (.*) at line (\d+) column", r"jq: parse error: \1 at line \2, column"),
         (r"^mkdir: cannot create directory '(.*)':", r"mkdir: cannot create directory ‘\1’:"),
     ]
 ]
+_GUESS = re.compile(r"^bash: line \d+: (\S+: command not found)\. Did you mean: .*", re.MULTILINE)
 _HELPERS_TRACE = re.compile(
-    r"^\++ (?:_(?:now|open|fork|launch|mend|look_up|random|timed|LAST_JOB|STATUS|SCRIPT|[A-Z]+_FROM)\b|builtin ).*\n",
+    r"^\++ (?:_(?:now|open|xargs_failed|fork|launch|mend|look_up|random|timed|"
+    r"LAST_JOB|STATUS|SCRIPT|[A-Z]+_FROM)\b|builtin ).*\n",
     re.MULTILINE,
 )
 """What `set -x` prints of the commands that `mending` adds."""
@@ -36,4 +34,16 @@ _HELPERS_TRACE = re.compile(
 def in_bash_words(text: str) -> str:
     for pattern, replacement in _CORRECTIONS:
         text = pattern.sub(replacement, text)
-    return _HELPERS_TRACE.sub("", text).replace("++ :\n", "") if "+ " in text else text
+    return (
+        _HELPERS_TRACE.sub("", text)
+        .replace("++ :\n", "")
+        .replace("+ _checked ", "+ ")
+        .replace("+ command cat", "+ cat")
+        if "+ " in text
+        else text
+    )
+
+
+def without_guesses(piped: str) -> str:
+    """After `2>&1`, bashkit's words for a missing command can be among a program's input."""
+    return _GUESS.sub(r"bash: \1", piped) if ". Did you mean: " in piped else piped

@@ -13,6 +13,7 @@ from playground.programs.background_jobs import Background, BackgroundJob, Scrip
 from playground.programs.terminal.context import TerminalCall
 
 MAX_JOBS = 50
+MAX_GENERATIONS = 3
 ENDED_JOBS_KEPT = 50
 AT_THE_PROMPT = "/1"
 """The name of the terminal's own shell."""
@@ -29,6 +30,8 @@ def fork(call: TerminalCall) -> int:
     state = replace(state, machine=call.host.name, uid=call.host.user.uid)
     if len(background.running) == MAX_JOBS:
         raise LimitReached(f"{MAX_JOBS} jobs in the background")
+    if _shell(call).count("/") > MAX_GENERATIONS:
+        raise LimitReached(f"{MAX_GENERATIONS} jobs that start one another")
     ended = [job for job in background.jobs if job.status is not None]
     for job in ended[:-ENDED_JOBS_KEPT]:
         background.jobs.remove(job)
@@ -125,7 +128,9 @@ def _end(background: Background, job: BackgroundJob, status: int, *, with_childr
 
 
 def _shell(call: TerminalCall) -> str:
-    return f"{call.context.job_pid or ''}/{call.env.get('SHLVL', '1')}"
+    context, level = call.context, call.env.get("SHLVL", "1").replace("/", "")
+    around = next((job.owner for job in context.background.jobs if job.pid == context.job_pid), "")
+    return f"{context.job_pid or ''}/{level}{around and ' ' + around}"
 
 
 def _own(call: TerminalCall) -> list[BackgroundJob]:

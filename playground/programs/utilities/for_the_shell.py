@@ -29,6 +29,12 @@ def timed(call: ProgramCall) -> int:
     return int(call.args[1])
 
 
+def xargs_failed(call: ProgramCall) -> int:
+    """bashkit's `xargs` ends with the status of its command."""
+    status = int(call.args[0])
+    return {126: 126, 127: 127, 255: 124}.get(status, 123)
+
+
 def random_bytes(call: ProgramCall, count: int = RANDOM_BYTES) -> bytes:
     return random.Random(call.roll()).randbytes(count)
 

@@ -1,6 +1,7 @@
 """Mike Farah's `yq`, by way of yaqpy. It gets the host's files, variables and clock, and none of the server's."""
 
 import re
+from base64 import b64encode
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -8,6 +9,7 @@ from playground.host.call import ProgramCall
 from playground.host.program import ProgramError
 from playground.host.raw import as_bytes, as_text
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.go.golang import quote
 from playground.programs.utilities.operands import read_operand
 
 VERSION = "yq (https://github.com/mikefarah/yq/) version v4.53.2\n"
@@ -20,6 +22,16 @@ _LONG = re.compile(
     r"|indent|split-exp|from-file|expression|header-preprocess|(csv|tsv|xml|properties|yaml)-[-a-z]+)(=.*)?",
     re.DOTALL,
 )
+
+
+_ONLY_IN_JQ = re.compile(
+    r"(?<![-.$@\w])(?:add|startswith|endswith|[lr]trimstr|splits|scan|(?:min|max)_by|inside|indices|r?index|isempty|last"
+    r"|nth|limit|range|abs|getpath|paths|implode|empty|values|if|try|ascii_(?:up|down)case|schema|prune_\w+)\b(?!\s*:)"
+)
+
+
+class _Refused(Exception):
+    """The expression cannot be run."""
 
 
 class _Ports:
@@ -58,6 +70,22 @@ def yq(call: ProgramCall) -> int:
     return int(bool(problem))
 
 
+def _for_yaqpy(expression: str, ports: _Ports) -> str:
+    """yaqpy lacks `load`, and has functions of jq's that would teach what the real one refuses."""
+    bare = re.sub(r'"(?:\\.|[^"\\])*"|#.*', lambda found: " " * len(found[0]), expression)
+    if found := _ONLY_IN_JQ.search(bare):
+        raise _Refused(f"1:{found.start() + 1}: lexer: invalid input text {quote(expression[found.start() :][:16])}")
+
+    def loaded(found: re.Match[str]) -> str:
+        try:
+            content = b64encode(as_bytes(ports.read_text(found[2]))).decode()
+        except OSError as error:
+            raise _Refused(f"failed to load {found[2]}: open {found[2]}: {str(error.strerror).lower()}") from None
+        return f'("{content}" | @base64d{"" if found[1] else " | from_yaml"})'
+
+    return re.sub(r'\bload(_str)?\("([^"\\]*)"\)', loaded, expression)
+
+
 def _evaluate(call: ProgramCall) -> str:
     """Returns what went wrong, if anything. yaqpy is slow to import, so that waits until now."""
     from yaqpy.app.printer import InPlaceSink, MemorySink
@@ -77,9 +105,10 @@ def _evaluate(call: ProgramCall) -> str:
         # yaqpy would guess the format from the text.
         formats = (it.replace("auto", "yaml") if it else it for it in (request.input_format, request.output_format))
         request = replace(request, input_format=next(formats), output_format=next(formats))
+        request = replace(request, expression=_for_yaqpy(request.expression, ports))
         target = InPlaceSink(request.inputs[0].name) if request.in_place else sink
         result = YqService(ports, ports, clock=lambda: now).evaluate(request, target, budget=StepBudget(MAX_STEPS))
-    except (ArgumentError, InvocationError, YqError) as error:
+    except (_Refused, ArgumentError, InvocationError, YqError) as error:
         return str(error)
     finally:
         call.out(sink.finish() or "")

@@ -10,9 +10,11 @@ MAX_MOVED_LINES = 1000
 """The search takes the square of their number. Lines that only one side has do not count."""
 
 
-def hunks(old: list[str], new: list[str]) -> Iterator[str]:
+def hunks(
+    old: list[str], new: list[str], changed: tuple[set[int], set[int]] | None = None, context: int = CONTEXT
+) -> Iterator[str]:
     """Lines keep their line ends, in the texts and in the result."""
-    removed, added = _changed_lines(old, new)
+    removed, added = changed or changed_lines(old, new)
     lines: list[tuple[str, int, int]] = []
     x = y = 0
     while x < len(old) or y < len(new):
@@ -20,10 +22,10 @@ def hunks(old: list[str], new: list[str]) -> Iterator[str]:
         lines.append((mark + (new[y] if mark == "+" else old[x]), x, y))
         x, y = x + (mark != "+"), y + (mark != "-")
     changes = [place for place, (text, _, _) in enumerate(lines) if text[0] != " "]
-    gaps = [(before, after) for before, after in pairwise(changes) if after - before > 2 * CONTEXT + 1]
+    gaps = [(before, after) for before, after in pairwise(changes) if after - before > 2 * context + 1]
     firsts, lasts = changes[:1] + [after for _, after in gaps], [before for before, _ in gaps] + changes[-1:]
     for first, last in zip(firsts, lasts, strict=True):
-        hunk = lines[max(first - CONTEXT, 0) : last + CONTEXT + 1]
+        hunk = lines[max(first - context, 0) : last + context + 1]
         old_count, new_count = (sum(text[0] != other for text, _, _ in hunk) for other in "+-")
         yield f"@@ -{_span(hunk[0][1], old_count)} +{_span(hunk[0][2], new_count)} @@\n"
         yield from (text for text, _, _ in hunk)
@@ -38,7 +40,8 @@ def _common_length(left: list[str], right: list[str]) -> int:
     return next((place for place, (ours, theirs) in pairs if ours != theirs), min(len(left), len(right)))
 
 
-def _changed_lines(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:
+def changed_lines(old: list[str], new: list[str]) -> tuple[set[int], set[int]]:
+    """The places of those that are removed, and of those that are added."""
     head = _common_length(old, new)
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     head, tail = max(head - CONTEXT, 0), max(tail - CONTEXT, 0)

@@ -2,13 +2,15 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
 from playground.cluster.cluster import Cluster
-from playground.host.bash import mending, syntax
+from playground.host.bash import syntax
+from playground.host.bash.computing import Meter
+from playground.host.bash.mending.expansions import STARTED
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import on_own_stack
 from playground.host.output import OUTPUT, Chunk, Printed, Stream
@@ -81,8 +83,10 @@ class JobRunner:
         return has_news or (job.wake_ms is not None and job.wake_ms <= self._cluster.now_ms)
 
     def _run_due(self) -> None:
+        meter = Meter(self._cluster.api.limits)
         while job := next(filter(self._is_due, self.background.jobs), None):
             try:
+                meter.check()
                 self._walk(job)
             except Stop as stop:
                 job.end(stop.status)
@@ -99,7 +103,7 @@ class JobRunner:
         job.wake_ms = job.revision = None
         for _ in range(STEPS_AT_ONCE):
             script = job.scripts[-1]
-            steps = compile_script(script.text)
+            steps = _steps_of(script.text)
             if script.at >= len(steps):
                 self._leave(job)
             elif not self._take(job, script, steps[script.at]):
@@ -115,7 +119,7 @@ class JobRunner:
             return
         outer = job.scripts[-1]
         outer.shell = replace(outer.shell, status=status)
-        _end_on_error(outer, compile_script(outer.text)[outer.at - 1])
+        _end_on_error(outer, _steps_of(outer.text)[outer.at - 1])
 
     def _take(self, job: BackgroundJob, script: Script, step: ScriptStep) -> bool:
         """Whether the next step follows at once."""
@@ -174,7 +178,7 @@ class JobRunner:
                 shell, body, arguments = started
                 options = [f"-{letter}" for letter in "eu" if any(re.match(rf"-\w*{letter}", it) for it in shell)]
                 declarations = [
-                    f"{mending.STARTED}={call.now_ms // SECOND_MS}",
+                    f"{STARTED}={call.now_ms // SECOND_MS}",
                     shlex.join(["set", "--", *arguments[1:]]),
                 ]
                 place = script.shell.machine, script.shell.uid
@@ -217,10 +221,15 @@ class JobRunner:
             return False
         job.unfinished, job.rolls, script.shell = None, dice.rolls, ended.shell
         if ended.has_exited:
-            script.at = len(compile_script(script.text))
+            script.at = len(_steps_of(script.text))
         return True
 
 
 def _end_on_error(script: Script, step: ScriptStep) -> None:
     if script.shell.status and not step.is_test and "-e" in script.shell.options:
-        script.at = len(compile_script(script.text))
+        script.at = len(_steps_of(script.text))
+
+
+def _steps_of(text: str) -> Sequence[ScriptStep]:
+    """A trap lasts only as long as its statement, so a script that has one is a single step."""
+    return [ScriptStep("run", f"({text}\n)")] if re.search(r"\btrap ", text) else compile_script(text)
