@@ -2,6 +2,7 @@
 
 from playground.cluster.apiserver.request import SETUP
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
+from playground.course.format.charts import served_files
 from playground.course.format.lesson import Lesson
 from playground.course.running.watches import begin_step
 from playground.insight.why_command import why_command
@@ -40,7 +41,7 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
     runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
     cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
-    sandbox = Sandbox.new(cluster, lesson.files if lesson else {})
+    sandbox = Sandbox.new(cluster, lesson.files | served_files(lesson.charts) if lesson else {})
     if lesson and lesson.cluster.setup:
         for index, command in enumerate(lesson.cluster.setup):
             try:
