@@ -10,10 +10,13 @@ from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Cause, Request
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
+from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json
 
 Work = tuple[str, str]
 """A controller's name and one of its keys."""
+_REFUSED_RETRY_MS = 10_000
+"""After an admission policy or a webhook has refused a controller's write."""
 
 
 @cache
@@ -118,6 +121,10 @@ class Manager:
         usual, api.request = api.request, Request(name, cause)
         try:
             return controller.reconcile(key)
+        except StatusError as error:
+            if not error.is_configured:
+                raise
+            return self._clock.now_ms + _REFUSED_RETRY_MS
         finally:
             api.request = usual
 
