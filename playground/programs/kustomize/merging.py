@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from playground.machinery.manifests.dumping import to_yaml
+import yaml
+
 from playground.machinery.objects import Json, clone
 from playground.machinery.openapi.schema import Field, Type
 from playground.programs.kustomize.errors import KustomizeError
@@ -32,7 +33,8 @@ def _merge(original: Any, patch: Any, field: Field | None) -> Any:
         return None
     if original is not None and _node_kind(original) != _node_kind(patch):
         kinds = f"expected {_node_kind(original)} but got {_node_kind(patch)}"
-        raise KustomizeError(f"wrong node kind: {kinds}: node contents:\n{to_yaml(patch)}")
+        contents = yaml.safe_dump(patch, default_flow_style=True, width=2**30).removesuffix("...\n")
+        raise KustomizeError(f"wrong node kind: {kinds}: node contents:\n{contents}")
     if isinstance(patch, dict):
         return merge_maps(original or {}, patch, field.type if field else None)
     if not isinstance(patch, list):
