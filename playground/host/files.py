@@ -25,7 +25,17 @@ _ERRORS = {
     "limit": errno.EDQUOT,
     "read-only": errno.EROFS,
 }
-_STREAMS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/std", "/dev/fd/", "/dev/tty", "/dev/tcp/")
+_STREAMS = (
+    "/dev/null",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/std",
+    "/dev/fd/",
+    "/dev/tty",
+    "/dev/tcp/",
+    "/proc/1/fd/",
+)
 """They begin the paths that anybody may open, and that keep nothing."""
 
 

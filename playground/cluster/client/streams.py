@@ -65,22 +65,15 @@ class ContainerStream:
                 self._access.write_log(self._pod, self._name, output.text)
         return outputs
 
+    def give_input(self, text: str) -> list[Output]:
+        """To the container's main process. Returns what that prints at once."""
+        with self._changing():
+            return self._access.give_input(self._pod, self._name, text)
+
     def end(self, exit_code: int) -> None:
         """End the container's main process."""
         with self._changing():
             self._access.end(self._pod, self._name, exit_code)
-
-    def read_file(self, path: str) -> bytes | None:
-        with self._kubelet.api.using(self._request):
-            return self._access.read_file(self._pod, self._name, path)
-
-    def list_files(self, folder: str) -> list[str]:
-        with self._kubelet.api.using(self._request):
-            return self._access.list_files(self._pod, self._name, folder)
-
-    def write_file(self, path: str, content: bytes) -> bool:
-        with self._changing():
-            return self._access.write_file(self._pod, self._name, path, content)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -35,6 +35,10 @@ class ContainerQueries:
             return False
         return "is_plain" in entry and "pull_error" not in entry
 
+    def stand_ins(self, pod: Json) -> list[str]:
+        """The names of its containers whose image is not in the catalogue."""
+        return [container["name"] for container in all_containers(pod["spec"]) if self.is_stand_in(container["image"])]
+
     def is_common_program(self, word: str) -> bool:
         """Whether even an image that is not in the catalogue has this program."""
         tables = (SHELLS, UTILITIES, self._pods.common_programs if self._pods else ())

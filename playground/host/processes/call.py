@@ -1,11 +1,34 @@
 """What a program is handed by a task, where its output and the time that it takes are added up."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Self
 
 from playground.host.call import ProgramCall
-from playground.host.processes.process_host import ProcessHost, Running
+from playground.host.processes import signals
+from playground.host.processes.process_host import ProcessHost, Running, visible_rows
 from playground.host.processes.state import Task
+from playground.host.processes.table import ProcessRow
+from playground.host.processes.wording import Speaker
+from playground.machinery.objects import Json
+
+TIMED_OUT = 124
+
+
+@dataclass
+class TimeLimit:
+    """What `timeout` has set."""
+
+    deadline_ms: int
+    status: int
+    has_passed: bool = False
+
+    @classmethod
+    def of(cls, host: ProcessHost, deadline_ms: int, signal: str | None) -> Self:
+        """busybox's `timeout` becomes the command, and so has the status that the signal leaves."""
+        is_signals = host.dialect == "busybox" or signal == "KILL"
+        return cls(deadline_ms, signals.status_for(signal or "TERM") if is_signals else TIMED_OUT)
 
 
 @dataclass
@@ -15,6 +38,8 @@ class TaskCall(ProgramCall):
     started_ms: int
     save_files: Callable[[], None]
     """Brings the host's files up to date with what the script has written."""
+    speaker: Speaker
+    limits: list[TimeLimit]
     stdout: list[str] = field(default_factory=list)
     stderr: list[str] = field(default_factory=list)
     takes_ms: int | None = 0
@@ -41,3 +66,19 @@ class TaskCall(ProgramCall):
 
     def roll(self) -> int:
         return self.host.roll()
+
+    def redirection_failure(self, operator: str, error: OSError) -> tuple[str, int]:
+        return self.speaker.open_failure(operator, error)
+
+    def again(self, delay_ms: int, memo: Json) -> None:
+        """The statement runs again after the delay, and this program then finds the memo."""
+        self.task.memos[shlex.join([self.name, *self.args])], self.task.repeats = memo, True
+        self.pause(delay_ms, "its next turn")
+
+    @property
+    def memo(self) -> Json | None:
+        return self.task.memos.get(shlex.join([self.name, *self.args]))
+
+    def processes(self) -> list[ProcessRow]:
+        """All that it can see, itself among them."""
+        return visible_rows(self.running, self.task, [self.name, *self.args], self.now_ms)

@@ -5,7 +5,7 @@ Lists, conditions and loops become jumps. Whatever else there is stays text, whi
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -17,7 +17,7 @@ from playground.host.processes.state import Reach
 SHELLS = ("sh", "bash", "ash", "dash")
 WORDS = "_words"
 """The command that hands its expanded arguments back to us."""
-_OURS = (*SHELLS, "wait", "trap", "exec", "timeout")
+_OURS = (*SHELLS, "wait", "trap", "exec", "timeout", "nohup", "setsid", "busybox", "env", ".", "source", "eval")
 _COMPOUND = (
     "while_statement",
     "for_statement",
@@ -29,6 +29,10 @@ _COMPOUND = (
 _MOST_STEPS = 5000
 _DEEPEST = 40
 _REDIRECTED_TO_FILE = re.compile(r">(?!&| ?/dev/(null|std))")
+_ENDLESS = re.compile(r"(?:[({]\s*)?(?:while|until|for)\b.*\bsleep\b", re.DOTALL)
+_LINE_FILTER = re.compile(r"(?:tee|[ef]?grep(?! -\w*[cqm])|tr|cut|cat|sed(?! -n)|awk(?!.*(?:END|NR))|while .*read)\b")
+_PRINTS_NOTHING = re.compile(r"\w+=\S*$|\w+=[\"'$]|(?:sleep|cd|read|let|export|local|exit|set|shift|wait)\b|\(\(")
+_TAKES_TIME = re.compile(r"\b(?:sleep|wait|trap|exec|tail|wget|curl|nc)\b|&\s*$", re.MULTILINE)
 _PRINTING = {"echo", "printf", "date", "sleep", "hostname", "true", ":"}
 _READING = _PRINTING | {"cat", "ls", "expr", "seq", "env", "printenv", "head", "grep", "wc", "cut", "tr", "awk", "sort"}
 _READING |= {"test", "[", "let", "export", "whoami", "id", "pwd", "base64", "shuf", "false"}
@@ -44,6 +48,20 @@ class ScriptStep:
     """Its failure does not end a script under `set -e`."""
     endless: Reach = ""
     """Of `again`, in a loop with no way out."""
+    line: int = 1
+    is_simple: bool = False
+    """One command, which can take the shell's place if it is the last."""
+    words: str = ""
+    """Of a simple command: the statement that expands its words."""
+    name: str = ""
+    redirects: str = ""
+    """Of a simple command's output."""
+    defines: tuple[str, str] | None = None
+    """The name and the body of a function that takes time."""
+
+    @property
+    def may_start_script(self) -> bool:
+        return bool(self.words) and (self.name in _OURS or bool(re.search(r"[/$]|\.sh$", self.name)))
 
 
 @lru_cache(maxsize=256)
@@ -74,9 +92,11 @@ class _Context:
     redirects: str = ""
     """Those of the enclosing compound commands, as they apply to each command inside."""
     depth: int = 0
+    pipe: str = ""
+    """What an enclosing endless loop is piped into, which gets each command's output by itself."""
 
     def inner(self, *, is_test: bool = False, redirects: str = "") -> "_Context":
-        return _Context(self.is_test or is_test, f"{self.redirects} {redirects}".strip(), self.depth + 1)
+        return _Context(self.is_test or is_test, f"{self.redirects} {redirects}".strip(), self.depth + 1, self.pipe)
 
 
 @dataclass
@@ -86,6 +106,7 @@ class _Compiler:
     functions: dict[str, Node] = field(default_factory=dict)
     loops: list[dict[str, list[ScriptStep]]] = field(default_factory=list)
     """For each enclosing loop, the jumps of its `break`s and `continue`s."""
+    line: int = 1
 
     def block(self, nodes: Sequence[Node], context: _Context) -> None:
         for node in nodes:
@@ -99,6 +120,7 @@ class _Compiler:
     def _statement(self, node: Node, context: _Context, tail: str = "") -> None:
         """`tail` holds the redirections that follow the node."""
         first, last = (node.children or [node])[0], (node.children or [node])[-1]
+        self.line = node.start_point[0] + 1
         if context.depth > _DEEPEST or len(self.steps) > _MOST_STEPS:
             self._run(self._text(node) + tail, context)
         elif node.type == "redirected_statement" and first.type in ("list", "negated_command", *_COMPOUND):
@@ -114,8 +136,19 @@ class _Compiler:
         elif tail and node.type in _COMPOUND and "<" not in tail:
             self._run(f":{tail}", context)
             self._statement(node, context.inner(redirects=re.sub(r">>?(?!&)", ">>", tail)))
-        elif tail or first.type == "((":
+        elif (
+            node.type == "pipeline"
+            and first.type.endswith("_statement")
+            and _ENDLESS.match(self._text(first))
+            and (pipe := self._line_filter(node, tail))
+        ):
+            self._statement(first, replace(context.inner(), pipe=pipe))
+        elif tail or first.type == "((" or node.type == "redirected_statement":
             self._run(self._text(node) + tail, context)
+            command = first if node.type == "redirected_statement" else node
+            redirects = self.source[command.end_byte : node.end_byte].decode() + tail
+            if command.type == "command" and not re.search("[<$`]", redirects):
+                self._describe(command, f"{redirects} {context.redirects}".strip())
         else:
             self._plain(node, context)
 
@@ -142,6 +175,23 @@ class _Compiler:
                 if node.type == "function_definition" and not re.search(r"\b(return|local)\b", self._text(node)):
                     self.functions[self._text(node.named_children[0])] = node.named_children[-1]
                 self._run(self._text(node), context)
+                if node.type == "function_definition" and _TAKES_TIME.search(self._text(node)):
+                    self.steps[-1].defines = self._text(node.named_children[0]), self._text(node.named_children[-1])
+
+    def _line_filter(self, pipeline: Node, tail: str) -> str:
+        """The rest of the pipeline, if it may be given a few lines at a time. What it would empty is emptied now."""
+        rest = self.source[pipeline.children[1].start_byte : pipeline.end_byte].decode() + tail
+        if not all(_LINE_FILTER.match(self._text(it)) for it in pipeline.named_children[1:]):
+            return ""
+        self._run(f": {rest}", _Context(is_test=True))
+        return re.sub(r"\btee (?!-a)", "tee -a ", re.sub(r"(?<= )>(?![>&])", ">>", rest))
+
+    def _describe(self, command: Node, redirects: str) -> None:
+        """Say more of the last step, which is this simple command."""
+        word, step = command.child_by_field_name("name") or command, self.steps[-1]
+        prefix = self.source[command.start_byte : word.start_byte].decode()
+        step.is_simple, step.name, step.redirects = True, self._text(word), redirects
+        step.words = f"{prefix}{WORDS} {self._text(command).removeprefix(prefix)}"
 
     def _command(self, node: Node, context: _Context) -> None:
         word, text = node.child_by_field_name("name") or node, self._text(node)
@@ -154,8 +204,10 @@ class _Compiler:
         elif (name in _OURS or re.search("[/$]", name)) and not context.redirects:
             prefix = self.source[node.start_byte : word.start_byte].decode()
             self._add(ScriptStep("call", f"{prefix}{WORDS} {text.removeprefix(prefix)}", is_test=context.is_test))
+            self._describe(node, "")
         else:
             self._run(text, context)
+            self._describe(node, context.redirects)
 
     def _if(self, node: Node, context: _Context) -> None:
         clauses = [child for child in node.children if child.type in ("elif_clause", "else_clause")]
@@ -218,7 +270,7 @@ class _Compiler:
         self._land(*jumps["continue"])
         self._add(again)
         self._land(leave, *jumps["break"])
-        text = _redirected(self._text(node), context)
+        text = _redirected(self._text(node), context) + context.pipe
         if is_endless and not re.search(r"\b(break|exit|return|kill)\b", text):
             analysis = syntax.analyzer().analyze(text)
             names, writes = set(analysis.command_names), bool(_REDIRECTED_TO_FILE.search(text))
@@ -230,9 +282,12 @@ class _Compiler:
                 )
 
     def _run(self, text: str, context: _Context) -> None:
+        if context.pipe and not context.is_test and not _PRINTS_NOTHING.match(text):
+            text = f"{{ {text}\n}} {context.pipe}"
         self._add(ScriptStep("run", _redirected(text, context), is_test=context.is_test))
 
     def _add(self, step: ScriptStep) -> ScriptStep:
+        step.line = self.line
         self.steps.append(step)
         return step
 

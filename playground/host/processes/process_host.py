@@ -1,11 +1,13 @@
 """A host whose processes go on between commands."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from playground.host.host import Host, Mount
-from playground.host.processes.state import Output, Process
+from playground.host.processes.state import Output, Process, Task
+from playground.host.processes.table import ProcessRow, rows_of
+from playground.host.processes.wording import Speaker
 from playground.host.tree import Changes, existing, file_entry, with_folders
 
 FILES_ON_A_DISK = 1000
@@ -21,7 +23,7 @@ class ProcessHost(Host):
     @property
     @abstractmethod
     def installed(self) -> frozenset[str]:
-        """The names in /bin."""
+        """The names of its programs, simulated or not."""
 
     @property
     @abstractmethod
@@ -35,8 +37,8 @@ class ProcessHost(Host):
 
     @property
     @abstractmethod
-    def main_command(self) -> Sequence[str]:
-        """Of process 1."""
+    def version(self) -> str:
+        """Of its image."""
 
     @property
     @abstractmethod
@@ -54,8 +56,30 @@ class ProcessHost(Host):
     def listen(self, port: int, now_ms: int) -> None: ...
 
     @abstractmethod
-    def terminate(self) -> None:
-        """Send SIGTERM to process 1."""
+    def count_servers(self) -> int: ...
+
+    @abstractmethod
+    def give_servers_pid(self, first: int, pid: int, argv: Sequence[str]) -> None:
+        """For those that a program has just started."""
+
+    @abstractmethod
+    def stop_servers(self, pid: int) -> None:
+        """Their program has ended."""
+
+    @abstractmethod
+    def process_rows(self) -> list[ProcessRow]:
+        """Those of its process namespace, apart from guests."""
+
+    @abstractmethod
+    def privileges(self) -> Mapping[str, object]:
+        """The lines of /proc/PID/status that say what its processes may do."""
+
+    @abstractmethod
+    def kernel_files(self) -> Mapping[str, str]:
+        """Those of /proc that belong to no process, by their paths there."""
+
+    @abstractmethod
+    def log(self, output: Output) -> None: ...
 
     @abstractmethod
     def seed(self, number: int) -> int:
@@ -99,3 +123,23 @@ class Running(NamedTuple):
     host: ProcessHost
     process: Process
     write: Callable[[Output], None]
+
+
+def speaker_for(host: ProcessHost, process: Process, task: Task) -> Speaker:
+    source = "file" if task.is_file else "terminal" if process.interactive and task.parent is None else ""
+    if task.interpreter == "bash":
+        return Speaker("bash", task.name, 1, source, host.installed)
+    return Speaker("ash" if host.dialect == "busybox" else "dash", task.name, 1, source, host.installed)
+
+
+def visible_rows(running: Running, task: Task, argv: Sequence[str], now_ms: int) -> list[ProcessRow]:
+    """What a command of the task can see, by pid. It is among them itself."""
+    host, process, _ = running
+    guests = rows_of(host, process, now_ms, lambda: None) if process.guest_of else ()
+    rows = {row.pid: row for row in (*host.process_rows(), *guests)}
+    own = rows.get(task.pid) or ProcessRow(task.pid, 0, host.user.uid, argv, host, lambda name: None)
+    if task.is_replaced:
+        rows[task.pid] = own._replace(argv=argv)
+    else:
+        rows[task.command_pid] = ProcessRow(task.command_pid, task.pid, own.uid, argv, host, lambda name: None)
+    return [rows[pid] for pid in sorted(rows)]

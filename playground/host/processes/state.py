@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from playground.machinery.objects import Json
+
 KILLED = 137
 Reach = Literal["", "printing", "reading", "local", "open"]
 """The most that an endless loop's commands do. `open` reaches beyond the host."""
@@ -40,6 +42,21 @@ class Lap:
 
 
 @dataclass(slots=True)
+class Frame:
+    """Where a task goes on after a trap, a function or a sourced file."""
+
+    script: str
+    at: int
+    items: dict[str, list[str]] = field(default_factory=dict)
+    status: int | None = None
+    """From before a trap, which does not change it."""
+    exits: bool = False
+    restore: str = ""
+    """What brings back the arguments and the local variables."""
+    is_test: bool = False
+
+
+@dataclass(slots=True)
 class Task:
     """One running script. It waits for a time (`wake_ms`), other tasks (`waits`) or files (`follows`)."""
 
@@ -67,7 +84,56 @@ class Task:
     """When it would wake, had it not been slowed down."""
     rolls: int = 0
     exits: bool = False
-    on_exit: str | None = None
+    pid: int = 1
+    shell_pid: int = 1
+    """Its `$$`, which a subshell inherits."""
+    interpreter: str = "sh"
+    """Or `bash`. Empty for a command that no shell runs."""
+    name: str = "sh"
+    is_file: bool = False
+    argv: list[str] = field(default_factory=list)
+    """Empty for the process's own."""
+    is_background: bool = False
+    is_unheard: bool = False
+    """Whoever started it has gone, and its output with them."""
+    is_unchecked: bool = False
+    """Its script has not been checked for syntax errors yet."""
+    redirects: str = ""
+    """For all its commands."""
+    umask: int = 0o022
+    command: list[str] = field(default_factory=list)
+    """The program that it waits for."""
+    is_replaced: bool = False
+    """That program has taken the shell's place, as after `exec`."""
+    ends_on_failure: bool = False
+    """Of that program."""
+    wants_input: bool = False
+    repeats: bool = False
+    """That program has asked for its statement to be run again."""
+    memos: dict[str, Json] = field(default_factory=dict)
+    waits_as: Literal["", "all", "any"] = ""
+    """In the command `wait`, which a trap interrupts."""
+    last_job: int = 0
+    ended: dict[str, int] = field(default_factory=dict)
+    """By their pids, the statuses of its last background tasks."""
+    traps: dict[str, str] = field(default_factory=dict)
+    pending: list[str] = field(default_factory=list)
+    """The signals whose traps are still to run."""
+    is_killed: bool = False
+    notice: str = ""
+    """What it will say of a command that a signal ended."""
+    functions: dict[str, str] = field(default_factory=dict)
+    """The bodies of those that take time, which bashkit cannot run."""
+    frames: list[Frame] = field(default_factory=list)
+
+    @property
+    def is_in_statement(self) -> bool:
+        """Whether it will run the same one again."""
+        return bool(self.follows or self.wants_input or self.repeats)
+
+    @property
+    def command_pid(self) -> int:
+        return self.pid if self.is_replaced else self.pid + 1
 
 
 @dataclass(slots=True)
@@ -94,7 +160,16 @@ class Process:
     restless: bool = False
     """Files change before `due_ms`."""
     busy: bool = False
-    handles_term: bool = False
+    pid: int = 1
+    holds_input: bool = False
+    """More may follow `stdin`, so a program that reads it waits."""
+    left_behind: list[Task] = field(default_factory=list)
+    """The background tasks of a guest that has ended, for its host to take over."""
+
+    def new_pid(self) -> int:
+        """They leave room between them for the commands that a task runs."""
+        self.count += 1
+        return self.pid if self.count == 1 else self.pid + 3 * self.count
 
     @property
     def is_lazy(self) -> bool:

@@ -1,18 +1,11 @@
 """Walks the steps of a process's tasks: its script, and the scripts that it started."""
 
-import re
 import shlex
-from collections.abc import Sequence
-from dataclasses import replace
 
-from playground.host.durations import parse_duration_ms
-from playground.host.processes.compiler import ScriptStep, compile_script
-from playground.host.processes.launching import Script, script_for
-from playground.host.processes.process_host import Running
-from playground.host.processes.state import Lap, Output, Process, StartError, Task, TaskShellState
-from playground.host.processes.task_shell import StatementResult, TaskShell
-from playground.host.processes.workbench import Workbench
-from playground.machinery.clock import SECOND_MS
+from playground.host.processes.compiler import ScriptStep
+from playground.host.processes.scripts import ScriptRunner
+from playground.host.processes.starting import finish
+from playground.host.processes.state import Lap
 
 STEPS_AT_ONCE = 3000
 """Past this many with no sleep, a task is taken to be busy."""
@@ -20,41 +13,17 @@ TURNS_AT_ONCE = 100
 """The same, for the turns of an endless loop."""
 TURNS_KEPT = 250
 """Of a lazy loop's turns, only the last are worked out."""
-TURNS_AT_OWN_PACE = 1000
-"""A task with a timer slows down after this many sleeps, until its host or the network changes."""
-NETWORK_TURNS_AT_OWN_PACE = 150
-SLOWING_MS = 5 * SECOND_MS
-SLOWEST_PACE_MS = 600 * SECOND_MS
-SHORTEST_SLEEP_MS = 100
-MOST_TASKS = 32
 MOST_ITEMS = 10_000
+_BUILTINS = frozenset(("cd", "echo", "exit", "kill", "printf", "read", "return", "trap", "wait", "eval", ".", "source"))
 
 
-def new_task(process: Process, script: Script, now_ms: int, shell: TaskShellState) -> Task:
-    if script.options:
-        shell = replace(shell, options=list(script.options))
-    if script.arguments:
-        shell = replace(shell, declarations=[shlex.join(["set", "--", *script.arguments])])
-    process.count += 1
-    task = Task(process.count, (script.text or "").replace("\0", ""), shell=shell, wake_ms=now_ms)
-    process.tasks.append(task)
-    return task
-
-
-class Walker:
+class Walker(ScriptRunner):
     """Moves one task forward, until it has to wait."""
-
-    def __init__(self, running: Running, task: Task, bench: Workbench, until_ms: int) -> None:
-        self.running, self.task, self._bench, self._until_ms = running, task, bench, until_ms
-        self._steps = compile_script(task.script)
-        self._shell = TaskShell(running, task, bench)
-        self._now_ms = self._turns = 0
-        self.has_skipped = False
 
     def close(self) -> None:
         """Only a task with more to do needs its variables."""
         task, process = self.task, self.running.process
-        if process.interactive or task.at < len(self._steps) or task.on_exit is not None:
+        if process.interactive or task.at < len(self._steps) or task.traps or task.frames:
             task.shell = self._shell.state()
         self._shell.close()
 
@@ -66,30 +35,68 @@ class Walker:
         task, self._now_ms, self._turns = self.task, now_ms, 0
         task.wake_ms = task.own_pace_ms = None
         self.running.process.busy = False
+        if not task.is_in_statement:
+            self._end_command()
         for _ in range(STEPS_AT_ONCE):
-            if task.exits or task.at >= len(self._steps):
-                self._finish()
+            if not self._has_next_step():
+                task.at = len(self._steps)
+                finish(self.running.process, task, self._now_ms)
                 return
             step = self._steps[task.at]
             task.at += 1
+            self._shell.speaker = self._shell.speaker._replace(line=step.line)
             if not self._take(step):
                 return
             if self._bench.is_overtime:
                 break
         self._be_busy(forever=False)
 
+    def _end_command(self) -> None:
+        task = self.task
+        if task.command:
+            self.running.host.stop_servers(task.command_pid)
+        if task.notice and not task.is_replaced:
+            self._say(task.notice)
+        task.exits |= task.is_replaced and bool(task.command)
+        task.command, task.notice, task.ends_on_failure = [], "", False
+
+    def _has_next_step(self) -> bool:
+        """Traps that are due come first, and what has ended goes back to its caller."""
+        task = self.task
+        while True:
+            in_trap = any(frame.status is not None for frame in task.frames)
+            if task.pending and not (task.exits or task.is_in_statement or in_trap):
+                self._run_trap(task.pending.pop(0))
+            elif not task.exits and task.at < len(self._steps):
+                return True
+            elif task.frames and not task.exits:
+                self._leave()
+            elif task.traps.get("EXIT") and (task.exits or not self._is_at_prompt):
+                task.frames = []
+                self._run_trap("EXIT")
+            else:
+                return False
+
+    @property
+    def _is_at_prompt(self) -> bool:
+        return self.running.process.interactive and self.task.parent is None
+
+    def _is_last_command(self, step: ScriptStep) -> bool:
+        """A shell lets that one take its place, except for Debian's dash and in a script's file."""
+        task = self.task
+        if not step.is_simple or task.at < len(self._steps) or task.frames or any(task.traps.values()):
+            return False
+        is_copy = not task.interpreter or task.pid != task.shell_pid
+        return is_copy or not (task.is_file or self._is_at_prompt or self._shell.speaker.dialect == "dash")
+
     def _take(self, step: ScriptStep) -> bool:
         """Whether the next step follows at once."""
         task = self.task
         match step.op:
-            case "run":
-                return self._run(step.text, step)
-            case "call":
-                return self._call(step)
+            case "run" | "call":
+                return self._command(step)
             case "fork" | "subshell":
-                child = self._start(Script(step.text), self._shell.state())
-                task.status = 0
-                return step.op == "fork" or self._wait_for(child, step)
+                return self._fork(step)
             case "for":
                 words = self._shell.execute(step.text, self._now_ms, is_test=True).words or []
                 task.items[str(task.at)], task.status = words[:MOST_ITEMS][::-1], 0
@@ -106,52 +113,25 @@ class Walker:
                 task.at = step.target
         return True
 
-    def _run(self, text: str, step: ScriptStep) -> bool:
+    def _command(self, step: ScriptStep) -> bool:
         task = self.task
-        if self.running.host.stand_in and not self.running.process.guest_of:
-            text = self._with_stand_in(text)
-        result = self._shell.execute(text, self._now_ms, is_test=step.is_test)
-        if task.follows:
-            task.at -= 1
-            return False
-        return self._after(result)
+        task.is_replaced |= self._is_last_command(step) and step.name not in _BUILTINS
+        if step.defines:
+            task.functions[step.defines[0]] = step.defines[1]
+        if step.name == "return" and task.frames and task.frames[-1].status is None:
+            words = self._shell.execute(step.words, self._now_ms, is_test=True).words or []
+            task.status, task.at = (
+                int(words[1][:9]) % 256 if words[1:] and words[1].isdecimal() else task.status,
+                len(self._steps),
+            )
+            return True
+        if step.may_start_script or step.name in task.functions or self._is_script_on_path(step.name):
+            return self._call(step)
+        return self._run(step.text, step)
 
-    def _with_stand_in(self, text: str) -> str:
-        """In an unknown image, a program that we do not have is taken for the image's own."""
-        name = re.match(r"(?:exec +)?([\w./-]+)(?: |$)", text)
-        return self.running.host.stand_in if name and not self._shell.has_command(name[1]) else text
-
-    def _after(self, result: StatementResult) -> bool:
-        task = self.task
-        task.status = result.status
-        if result.exited:
-            task.exits = True
-        if result.is_busy:
-            self._be_busy(forever=True)
-        elif result.takes_ms:
-            self._sleep(result.takes_ms)
-        return result.takes_ms == 0
-
-    def _sleep(self, duration_ms: int) -> None:
-        task = self.task
-        if not task.lazy:
-            duration_ms = max(duration_ms, SHORTEST_SLEEP_MS)
-            task.turns += 1
-            uses_network = self.running.host.watches_network
-            extra_turns = task.turns - (NETWORK_TURNS_AT_OWN_PACE if uses_network else TURNS_AT_OWN_PACE)
-            if extra_turns > 0 and not self.running.process.guest_of:
-                task.own_pace_ms = self._now_ms + duration_ms
-                duration_ms = max(duration_ms, min(extra_turns * SLOWING_MS, SLOWEST_PACE_MS))
-        task.wake_ms = self._now_ms + duration_ms
-
-    def _be_busy(self, *, forever: bool) -> None:
-        self.running.process.busy = True
-        self.task.lazy = ""
-        if not forever:
-            self.task.turns += TURNS_AT_OWN_PACE // 4
-            self._sleep(SECOND_MS)
-            if self.task.own_pace_ms is not None:
-                self.task.wake_ms = None
+    def _is_script_on_path(self, name: str) -> bool:
+        host = self.running.host
+        return bool(name) and name not in host.installed and host.entry(f"/usr/local/bin/{name}") is not None
 
     def _turn(self, step: ScriptStep) -> bool:
         task = self.task
@@ -187,91 +167,3 @@ class Walker:
         task.lap.ms, task.lap.counters = task.wake_ms, counters | steady
         self.has_skipped = True
         return False
-
-    def _call(self, step: ScriptStep) -> bool:
-        """A command that may start a script, which then becomes a task of its own."""
-        task, host = self.task, self.running.host
-        result = self._shell.execute(step.text, self._now_ms, is_test=step.is_test)
-        words = result.words or []
-        if replaces := words[:1] == ["exec"] and len(words) > 1:
-            words = words[1:]
-        match words:
-            case [] | ["exec"]:
-                return self._after(result)
-            case ["trap", *rest]:
-                return self._trap(rest)
-            case ["wait", *_]:
-                task.waits = [other.id for other in self.running.process.tasks if other.parent == task.id]
-                task.status = 0
-                return not task.waits
-        self._bench.save()
-        limit_ms = parse_duration_ms(words[1]) if words[0] == "timeout" and len(words) > 2 else None
-        cwd = self._shell.cwd()
-        try:
-            script = Script(shlex.join(words[2:])) if limit_ms else script_for(host, words, cwd)
-        except StartError:
-            script = None
-        if script is None:
-            prefix = "".join(f"{name}={shlex.quote(value)} " for name, value in self._shell.added(result.env or {}))
-            goes_on = self._run(prefix + shlex.join([host.find_program(words[0]) or words[0], *words[1:]]), step)
-        else:
-            child = self._start(script, TaskShellState(cwd, dict(sorted((result.env or {}).items()))))
-            if child and limit_ms:
-                child.deadline_ms = self._now_ms + limit_ms
-            goes_on = self._wait_for(child, step)
-        if replaces and not task.follows:
-            task.exits = True
-        return goes_on
-
-    def _trap(self, args: Sequence[str]) -> bool:
-        signals = {name.upper().removeprefix("SIG") for name in args[1:]}
-        if signals & {"TERM", "15"} and args[0]:
-            self.running.process.handles_term = True
-        if signals & {"EXIT", "0"} and args[0] != "-":
-            self.task.on_exit = args[0]
-        self.task.status = 0
-        return True
-
-    def _start(self, script: Script, shell: TaskShellState) -> Task | None:
-        process = self.running.process
-        if len(process.tasks) >= MOST_TASKS:
-            self.running.write(Output(self._now_ms, "stderr", "sh: can't fork: Resource temporarily unavailable\n"))
-            return None
-        child = new_task(process, script, self._now_ms, shell)
-        child.parent, child.deadline_ms, child.lazy = self.task.id, self.task.deadline_ms, self.task.lazy
-        return child
-
-    def _wait_for(self, child: Task | None, step: ScriptStep) -> bool:
-        if child is None:
-            self.task.status = 2
-            return True
-        self.task.waits = [child.id]
-        child.reports = "fatal" if "-e" in self._shell.options and not step.is_test else "status"
-        return False
-
-    def _finish(self) -> None:
-        if (on_exit := self.task.on_exit) is not None:
-            self.task.on_exit = None
-            self._shell.execute(on_exit, self._now_ms, is_test=True)
-        self.task.at = len(self._steps)
-        finish(self.running.process, self.task, self._now_ms)
-
-
-def finish(process: Process, task: Task, now_ms: int) -> None:
-    """Take the task away, and wake the one that waits for it. The first takes the process with it."""
-    if task.parent is None:
-        if process.interactive and not task.exits:
-            process.idle = True
-        else:
-            process.exit, process.tasks = task.status, []
-        return
-    process.tasks = [other for other in process.tasks if other is not task]
-    for parent in process.tasks:
-        if task.id in parent.waits:
-            parent.waits.remove(task.id)
-            if task.reports:
-                parent.status = task.status
-                if task.status and task.reports == "fatal":
-                    parent.exits = True
-            if not parent.waits:
-                parent.wake_ms = now_ms

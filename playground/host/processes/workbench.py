@@ -1,7 +1,8 @@
 """The disks of hosts as bashkit file systems, for as long as their processes run."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from bashkit import FileSystem
 from playground.host.bash.interpreter import PooledInterpreter, new_interpreter
 from playground.host.file_system import Statuses, read_tree, write_tree
 from playground.host.host import Disk, Mount
-from playground.host.processes.process_host import ProcessHost
+from playground.host.processes.proc_files import LOG_STREAMS, proc_files
+from playground.host.processes.process_host import ProcessHost, Running, visible_rows
+from playground.host.processes.state import Output, Task
 from playground.host.tree import FOLDER, Changes, Entry, Tree, content_of, with_folders
 from playground.host.users import UnixUser
 from playground.limits import Limits
@@ -45,14 +48,37 @@ class Workbench:
         """The effort is a guess, which a loop of slow statements can prove far too low."""
         return time.process_time() > self._give_up_seconds
 
-    def attach(self, interpreter: PooledInterpreter, host: ProcessHost) -> None:
-        interpreter.mount("/", self._root(host), read_only=host.is_read_only)
+    def attach(self, interpreter: PooledInterpreter, host: ProcessHost, script: str) -> None:
+        # /dev can be written to even so. `Files` then does the refusing alone.
+        uses_devices = "/dev/shm" in script or "/dev/termination-log" in script
+        interpreter.mount("/", self._root(host), read_only=host.is_read_only and not uses_devices)
         for folder in ("/bin", "/usr/bin"):
             interpreter.mount(folder, _programs(host.installed), read_only=True)
         for mount in host.mounts:
             if not _is_file(mount):
                 fs = self._open(mount.disk, mount.sub_path, mount.files, partial(host.save, mount))
                 interpreter.mount(mount.path, fs, read_only=mount.read_only)
+
+    @contextmanager
+    def showing_proc(
+        self, interpreter: PooledInterpreter, running: Running, task: Task, statement: str, now_ms: int
+    ) -> Iterator[None]:
+        """What the statement writes to the streams of process 1 goes to the log."""
+        if "/proc" not in statement and not ("/proc" in task.script and "cd " in task.script):
+            yield
+            return
+        host, rows = running.host, visible_rows(running, task, statement.split()[:1] or ["sh"], now_ms)
+        files = proc_files(host, rows, task.command_pid, with_roots="root" in statement)
+        write_tree(fs := _empty(has_devices=False), files)
+        statuses = {f"/proc{path}": it._replace(content=b"") for path, it in files.items() if it.file_type != "symlink"}
+        self.statuses_of(host).update(statuses)
+        interpreter.mount("/proc", fs)
+        yield
+        for path in filter(fs.exists, LOG_STREAMS):
+            if text := fs.read_file(path).decode(errors="replace"):
+                next((row.host for row in rows if row.pid == 1), host).log(Output(now_ms, "stdout", text))
+        for path in statuses:
+            self.statuses_of(host).pop(path, None)
 
     def statuses_of(self, host: ProcessHost) -> Statuses:
         """What its commands have set since the last save."""
@@ -95,7 +121,7 @@ class Workbench:
             for path, status in statuses.items():
                 if (mount := host.mount_at(path)) and not _is_file(mount):
                     taken.setdefault((id(mount.disk), mount.sub_path), {})[path.removeprefix(mount.path)] = status
-                elif path:
+                elif path and not path.startswith("/proc/"):
                     taken.setdefault((id(host.disk), ""), {})[path] = status
             statuses.clear()
         return taken

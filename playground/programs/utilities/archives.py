@@ -1,5 +1,6 @@
 """`gzip` and `tar`. They read and write only through the host's `Files`."""
 
+import errno
 import fnmatch
 import gzip as gzip_format
 import io
@@ -22,6 +23,8 @@ from playground.programs.utilities.operands import Operands, read_operand
 _MAGIC = b"\x1f\x8b"
 _FATAL = "\ntar: Error is not recoverable: exiting now"
 _TAR_OPTIONS = {
+    "no-same-permissions": "no-same-permissions",
+
     "create": "c", "extract": "x", "list": "t", "file=": "f", "gzip": "z", "verbose": "v", "directory=": "C",
     "to-stdout": "O", "strip-components=": "strip", "exclude=": "exclude", "no-same-owner": "o",
 }  # fmt: skip
@@ -77,15 +80,20 @@ def tar(call: ProgramCall) -> int:
     options, names = parse_options(call, "cxtzvOpomf:C:", _TAR_OPTIONS)
     if len({"c", "x", "t"} & set(options)) != 1:
         raise ProgramError("You must specify one of the '-Acdtrux', '--delete' or '--test-label' options", 2)
+    failed = 1 if call.host.dialect == "busybox" else 2
     if not call.files.is_dir(folder := options.get("C", ".")):
+        if call.host.dialect == "busybox":
+            raise ProgramError(f"can't change directory to '{folder}': No such file or directory")
         raise ProgramError(f"{folder}: Cannot open: No such file or directory{_FATAL}", 2)
     excluded += [options["exclude"]] if "exclude" in options else []
     try:
         problems = _create(call, options, names, excluded) if "c" in options else _read(call, options, names)
     except OSError as error:
-        raise ProgramError(f"{error.filename}: Cannot open: {error.strerror}{_FATAL}", 2) from None
+        raise ProgramError(f"{error.filename}: Cannot open: {error.strerror}{_FATAL}", failed) from None
+    if problems and call.host.dialect == "busybox" and "x" in options:
+        raise ProgramError(problems[0])
     if problems:
-        raise ProgramError("\ntar: ".join([*problems, "Exiting with failure status due to previous errors"]), 2)
+        raise ProgramError("\ntar: ".join([*problems, "Exiting with failure status due to previous errors"]), failed)
     return 0
 
 
@@ -172,7 +180,11 @@ def _take(call: ProgramCall, options: dict[str, str], archive: tarfile.TarFile, 
         else:
             files.write(path, content)
             files.chmod(path, member.mode)
+            if call.host.user.can("CHOWN") and "o" not in options:
+                files.chown(path, member.uid, member.gid)
     except OSError as error:
+        if call.host.dialect == "busybox" and (files.exists(path) or error.errno == errno.EROFS):
+            return [f"can't remove old file {member.name}: {error.strerror}"]
         return [f"{member.name}: Cannot open: {error.strerror}"]
     return []
 

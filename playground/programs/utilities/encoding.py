@@ -90,6 +90,8 @@ def wc(call: ProgramCall) -> int:
         totals = [(max if it == "L" else sum)([0, *(row[at] for row, _ in rows)]) for at, it in enumerate(letters)]
         rows.append((totals, " total"))
     width = 1 if len(letters) == len(rows) == 1 else 7 if "-" in (paths or "-") else len(str(size))
+    if call.host.dialect == "busybox":
+        width = 1 if len(letters) == len(rows) == 1 else 9
     call.out("".join(" ".join(f"{count:{width}}" for count in counts) + f"{name}\n" for counts, name in rows))
     return operands.status
 

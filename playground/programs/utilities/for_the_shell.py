@@ -8,11 +8,13 @@ import shlex
 from playground.host.bash import mending
 from playground.host.bash.stack import on_own_stack
 from playground.host.call import ProgramCall
+from playground.host.permissions import Access
 from playground.machinery.clock import SECOND_MS
 from playground.programs.utilities.built_in import run_built_in
 from playground.programs.utilities.reading import refusal
 
 RANDOM_BYTES = 16_384
+_ACCESSES: dict[str, Access] = {"-r": "r", "-w": "w", "-x": "x"}
 _SHELLS = re.compile(r"(/usr)?(/bin/)?(ba)?sh")
 _FIRST_LINE = re.compile(r"#! ?(?:/usr)?/bin/(?:env +)?((?:ba)?sh)( -\w+)?\n|(?!#!)")
 
@@ -62,6 +64,12 @@ def open_files(call: ProgramCall) -> int:
 
 def _folder(path: str) -> str:
     return posixpath.dirname(path) or "."
+
+
+def may(call: ProgramCall) -> int:
+    """`test` with `-r`, `-w` or `-x`, and perhaps a `!` before it."""
+    *negation, operator, path = call.args
+    return int(call.files.may(path, _ACCESSES[operator]) == bool(negation))
 
 
 def checked(call: ProgramCall) -> int:

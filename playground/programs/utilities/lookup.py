@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from playground.host.bash.shell_state import aliases_from, functions_from
 from playground.host.call import ProgramCall, not_found
 from playground.host.file_system import BUILT_IN_PATHS
+from playground.host.processes.call import TaskCall
 
 _KEYWORDS = {
     "!", "[[", "]]", "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for", "function", "if", "in",
@@ -38,11 +39,14 @@ def look_up(call: ProgramCall) -> int:
     functions, aliases, command, *args = call.args
     letters = "".join(arg for arg in args if arg.startswith("-"))
     names, missing = [arg for arg in args if not arg.startswith("-")], 0
+    is_posix = isinstance(call, TaskCall) and call.speaker.dialect != "bash"
     for name in names:
         meanings = list(_meanings(call, name, functions_from(functions), aliases_from(aliases)))
         meanings = [it for it in meanings if it[0] == "file" or "P" not in letters][: None if "a" in letters else 1]
         missing += not meanings
-        if not meanings and not set(letters) & set("vtpP"):
+        if not meanings and is_posix and "v" not in letters:
+            call.out(f"{name}: not found\n")
+        elif not meanings and not set(letters) & set("vtpP"):
             call.err(f"bash: {command}: {name}: not found\n")
         for kind, short, long in meanings if command != "hash" else ():
             if "t" in letters or "v" in letters:
@@ -51,7 +55,7 @@ def look_up(call: ProgramCall) -> int:
                 call.out(f"{name} is {long}\n")
             elif kind == "file":
                 call.out(f"{short}\n")
-    return int(bool(missing) and (command != "command" or missing == len(names)))
+    return (127 if is_posix else 1) * (bool(missing) and (command != "command" or missing == len(names)))
 
 
 def _meanings(
@@ -76,7 +80,10 @@ def _paths(call: ProgramCall, name: str) -> Iterator[str]:
     is_installed = (
         not (program.is_absent or program.run is not_found) if program else f"/usr/bin/{name}" in BUILT_IN_PATHS
     )
-    is_installed &= name not in _BUILTINS and not name.startswith("_")
+    if isinstance(call, TaskCall) and name in call.host.installed:
+        yield f"{'/bin' if call.host.dialect == 'busybox' else '/usr/bin'}/{name}"
+        return
+    is_installed &= name not in _BUILTINS and not name.startswith("_") and not isinstance(call, TaskCall)
     folders = [""] if "/" in name else call.env.get("PATH", ":".join(_SYSTEM_FOLDERS)).split(":")
     for path in (posixpath.join(folder, name) for folder in folders):
         if is_installed and posixpath.dirname(path) in _SYSTEM_FOLDERS[1:]:

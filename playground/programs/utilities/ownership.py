@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from playground.host.call import ProgramCall
 from playground.host.program import ProgramError
@@ -41,7 +40,8 @@ def changed_mode(call: ProgramCall, text: str, entry: Entry) -> int:
 
 def chmod(call: ProgramCall) -> int:
     modes = [arg for arg in call.args if re.fullmatch("-[rwxXst]+", arg)][:1]
-    options, operands = parse_options(replace(call, args=[it for it in call.args if it not in modes]), "Rf", _LONG)
+    call.args = [arg for arg in call.args if arg not in modes]
+    options, operands = parse_options(call, "Rf", _LONG)
     if len(operands := modes + operands) < 2:
         raise _too_few(call, operands, "[-R] MODE[,MODE]... FILE...")
 

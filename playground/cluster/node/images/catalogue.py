@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import yaml
 
+from playground.cluster.node.images.names import HUB, LIBRARY, OFFICIAL_IMAGES, is_slip_of, original_of, with_registry
 from playground.machinery.objects import Json
 
 TOOLS = ("sh", "bash", "curl", "wget", "nslookup", "nc", "ping", "dig")
@@ -21,6 +22,10 @@ DEFAULTS: Json = {
     "working_dir": "/",
     "version": "",
     "tools": [],
+    "programs": [],
+    "accounts": {},
+    "owned": [],
+    "stop_signal": "TERM",
     "files": {},
     "servers": [],
     "replies": [],
@@ -30,6 +35,7 @@ DEFAULTS: Json = {
 }
 PLAIN_SERVER: Json = DEFAULTS | {
     "is_plain": True,
+    "base": "debian",
     "command": ["server"],
     "tools": list(TOOLS),
     "servers": [
@@ -42,14 +48,11 @@ PLAIN_SERVER: Json = DEFAULTS | {
     ],
 }
 
-_HUB = "docker.io/"
 _PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _REFERENCE = re.compile(
     rf"(?P<name>[a-zA-Z0-9.-]+(?::\d+)?(?:/{_PART})+)(?::(?P<tag>\w[\w.-]{{0,127}}))?(?:@(?P<digest>sha256:[0-9a-f]{{64}}))?",
     re.ASCII,
 )
-# Real images that are one slip away from a known one.
-_LOOK_ALIKES = ("mssql", "postgis", "postgrest", "redis6", "redis7", "httpie")
 _DENIED = (
     "pull access denied, repository does not exist or may require authorization: "
     "server message: insufficient_scope: authorization failed"
@@ -71,7 +74,7 @@ class InvalidImageName(ValueError):
 
 
 def parse_reference(image: str) -> Reference:
-    full = _with_registry(image)
+    full = with_registry(image)
     if found := _REFERENCE.fullmatch(full):
         return Reference(found["name"], found["tag"] or "latest", found["digest"] or "")
     reason, path = "invalid reference format", full.partition("/")[2].partition(":")[0]
@@ -94,10 +97,11 @@ class Catalogue:
         return self._found[image]
 
     def _look_up(self, reference: Reference) -> Json:
-        entry = self._entries.get(reference.name, PLAIN_SERVER) | {"tag": reference.tag, "reference": str(reference)}
+        name = reference.name if reference.name in self._entries else original_of(reference.name)
+        entry = self._entries.get(name, PLAIN_SERVER) | {"tag": reference.tag, "reference": str(reference)}
         failure = f'failed to pull and unpack image "{reference}": failed to resolve reference "{reference}": '
-        unknown = reference.name not in self._entries and ("nosuch" in reference.name or self._is_slip(reference.name))
-        if unknown and reference.name.startswith(_HUB):
+        unknown = name not in self._entries and self._is_unknown(name)
+        if unknown and reference.name.startswith(HUB):
             return entry | {"pull_error": failure + _DENIED}
         if unknown or "nosuch" in reference.tag or not (reference.digest or re.fullmatch(entry["tags"], reference.tag)):
             return entry | {"pull_error": f"rpc error: code = NotFound desc = {failure}{reference}: not found"}
@@ -106,31 +110,23 @@ class Catalogue:
         if "alpine" in reference.tag:
             kept = [tool for tool in entry["tools"] if tool != "bash"]
             entry["tools"] = [*kept, "wget", "nslookup", "nc", "ping"]
+            entry["base"] = "alpine"
         return entry
 
-    def _is_slip(self, name: str) -> bool:
-        return name.rpartition("/")[2] not in _LOOK_ALIKES and any(_is_slip_of(known, name) for known in self._entries)
+    def _is_unknown(self, name: str) -> bool:
+        """Whether no registry has an image that the catalogue lacks."""
+        if name.startswith(LIBRARY):
+            return name.removeprefix(LIBRARY) not in OFFICIAL_IMAGES
+        return "nosuch" in name or any(is_slip_of(known, name) for known in self._entries)
 
 
-def _is_slip_of(known: str, name: str) -> bool:
-    """One letter is wrong or missing, two are swapped, or up to two are added."""
-    same = next((at for at, pair in enumerate(zip(known, name, strict=False)) if pair[0] != pair[1]), None)
-    if same is None:
-        return -1 <= len(name) - len(known) <= 2
-    a, b = known[same:], name[same:]
-    return a[1:] in (b[1:], b) or a in (b[1:], b[2:]) or a == b[1::-1] + b[2:]
-
-
-def _with_registry(image: str) -> str:
-    first, slash, _ = image.partition("/")
-    if not slash or not (re.search("[.:A-Z]", first) or first == "localhost"):
-        image = _HUB + image
-    path = image.removeprefix(_HUB)
-    return f"{_HUB}library/{path}" if image.startswith(_HUB) and "/" not in path else image
+def _with_base(entry: Json) -> Json:
+    """Unless it is named, the base follows from the shells."""
+    return {"base": "debian" if "bash" in entry["tools"] else "alpine" if "sh" in entry["tools"] else ""} | entry
 
 
 def _by_name(entries: Sequence[Json]) -> dict[str, Json]:
-    return {_with_registry(name): DEFAULTS | entry for entry in entries for name in entry["names"]}
+    return {with_registry(name): _with_base(DEFAULTS | entry) for entry in entries for name in entry["names"]}
 
 
 @cache

@@ -2,29 +2,22 @@
 
 from functools import lru_cache
 
+from playground.cluster.node.images.bases import BASES
 from playground.cluster.node.images.catalogue import TOOLS
 from playground.host.accounts import Accounts
-from playground.host.processes.workbench import BASHKITS_PROGRAMS
 from playground.host.tree import FOLDER, Entry, Tree, content_of, file_entry, with_folders
 from playground.machinery.objects import Json
 
-ABSENT = (
-    "assert", "csv", "dotenv", "git", "glob", "http", "jq", "json", "log", "make", "man", "nano", "openssl", "parallel",
-    "retry", "rg", "semver", "sudo", "template", "tomlq", "uuidgen", "verify", "yq",
-)  # fmt: skip
-"""bashkit has these, and the images do not."""
-UTILITIES = BASHKITS_PROGRAMS - {*ABSENT, *TOOLS}
-"""Every image with a shell has these."""
+UTILITIES = frozenset().union(*(base.programs for base in BASES.values())) - {*TOOLS, "perl", "httpd"}
+"""An image that is not in the catalogue is taken to have these."""
 STAND_IN = "_server"
 """Runs in the place of an unknown image's own program."""
-_FOLDERS = ("/bin", "/home", "/mnt", "/opt", "/proc", "/root", "/run", "/tmp", "/usr/bin", "/var/log", "/var/tmp")
-_USERS = "root:x:0:0:root:/root:/bin/sh\nnobody:x:65534:65534:nobody:/home:/bin/false\n"
-_GROUPS = "root:x:0:\nnobody:x:65534:\n"
+_ANYBODYS = Entry("directory", 0o1777)
 
 
 def files_of(image: Json) -> Tree:
     """One tree for all the containers of the image, in every sandbox."""
-    return _tree(tuple(image["files"].items()))
+    return _tree(image["base"], tuple(image["files"].items()), tuple(image["accounts"].items()), tuple(image["owned"]))
 
 
 def accounts_of(image: Json) -> Accounts:
@@ -36,11 +29,34 @@ def own_programs_of(image: Json) -> list[str]:
     return [(entry["run"] or STAND_IN).split()[0] for entry in (*image["servers"], *image["replies"])]
 
 
+def installed_in(image: Json) -> frozenset[str]:
+    common = UTILITIES if "is_plain" in image else BASES[image["base"]].programs
+    return _united(common, (*image["tools"], *image["programs"], *own_programs_of(image)))
+
+
 @lru_cache(maxsize=64)
-def _tree(texts: tuple[tuple[str, str], ...]) -> Tree:
-    files = dict.fromkeys(_FOLDERS, FOLDER) | {"/root": Entry("directory", 0o700)}
-    files |= dict.fromkeys(("/tmp", "/var/tmp", "/dev/shm"), Entry("directory", 0o1777))
+def _united(common: frozenset[str], own: tuple[str, ...]) -> frozenset[str]:
+    return common.difference(TOOLS).union(own)
+
+
+@lru_cache(maxsize=64)
+def _tree(
+    base: str, texts: tuple[tuple[str, str], ...], accounts: tuple[tuple[str, int], ...], owned: tuple[str, ...]
+) -> Tree:
+    """What lies under the `owned` paths belongs to the first of the accounts."""
+    everything = {**BASES[base].files, **dict(texts)}
+    for name, uid in accounts:
+        everything["/etc/passwd"] += f"{name}:x:{uid}:{uid}:{name}:/nonexistent:/bin/false\n"
+        everything["/etc/group"] += f"{name}:x:{uid}:\n"
+    files = {"/root": Entry("directory", 0o700), "/tmp": _ANYBODYS, "/dev/shm": _ANYBODYS}
     files["/dev/termination-log"] = file_entry(b"", 0o666)
-    for path, text in (("/etc/passwd", _USERS), ("/etc/group", _GROUPS), *texts):
-        files[path.rstrip("/")] = FOLDER if path[-1] == "/" else file_entry(text.encode())
-    return with_folders({path: entry for path, entry in files.items() if path})
+    if "/run/" in everything:
+        files |= {"/var/tmp": _ANYBODYS, "/var/run": Entry("directory", 0o755)}
+    for path, text in everything.items():
+        mode = 0o755 if text.startswith("#!") else 0o644
+        files[path.rstrip("/")] = FOLDER if path[-1] == "/" else file_entry(text.encode(), mode)
+    tree = with_folders({path: entry for path, entry in files.items() if path})
+    for path, entry in tree.items():
+        if any(f"{path}/".startswith(f"{folder}/") for folder in owned):
+            tree[path] = entry._replace(mode=entry.mode | 0o020, owner=accounts[0][1])
+    return tree

@@ -1,12 +1,18 @@
 # The images that the simulated runtime knows. A lesson adds entries of the same shape under `images`.
+# These entries also use: base (see bases.py), programs (further ones that it has), accounts, owned (the first account's
+# folders), stop_signal, and a server's title and workers (for `ps`).
 # In texts, {name} stands for a value, {time:FORMAT} for the time, {env:NAME} for a variable, {flag:NAME} for a flag.
 
-- names: [nginx]
+- &nginx
+  names: [nginx, public.ecr.aws/nginx/nginx]
   tags: '(latest|stable|mainline|1|1\.([7-9]|[12]\d)(\.\d{1,2})?|alpine[\d.]*|perl|otel|bookworm|trixie)(-[a-z][\w.-]*)?'
   command: [nginx, -g, daemon off;]
   env: {NGINX_VERSION: "{version}"}
   version: 1.29.1
   tools: [sh, bash, curl]
+  programs: [envsubst, openssl]
+  accounts: {nginx: 101}
+  stop_signal: QUIT
   size_mb: 72
   memory_mib: 3
   files:
@@ -53,6 +59,8 @@
     - {run: nginx -s reload, prints: "{time:%Y/%m/%d %H:%M:%S} [notice] 35#35: signal process started", reloads: true}
   servers:
     - run: nginx
+      title: "nginx: master process {command}"
+      workers: "nginx: worker process"
       foreground_with: daemon off
       nginx_config: /etc/nginx/nginx.conf
       ports: [80]
@@ -114,7 +122,9 @@
         [{time:%a %b %d %H:%M:%S.%f %Y}] [mpm_event:notice] [pid 1:tid 1] AH00489: Apache/{version} (Unix) configured -- resuming normal operations
         [{time:%a %b %d %H:%M:%S.%f %Y}] [core:notice] [pid 1:tid 1] AH00094: Command line: 'httpd -D FOREGROUND'
 
-- names: [busybox, registry.k8s.io/busybox, k8s.gcr.io/busybox, gcr.io/google-containers/busybox]
+- names: [busybox, registry.k8s.io/busybox, k8s.gcr.io/busybox, gcr.io/google-containers/busybox, gcr.io/google_containers/busybox, quay.io/quay/busybox, quay.io/prometheus/busybox]
+  base: busybox
+  version: 1.37.0
   tags: '(latest|stable|unstable|glibc|musl|uclibc|1|1\.(2[3-9]|3[0-7])(\.\d)?)(-(glibc|musl|uclibc))?'
   command: [sh]
   tools: [sh, wget, nslookup, nc, ping]
@@ -128,25 +138,155 @@
   tools: [sh, wget, nslookup, nc, ping]
   size_mb: 4
 
-- names: [ubuntu, debian]
+- names: [registry.k8s.io/e2e-test-images/busybox]
+  base: busybox
+  command: [sh]
+  tools: [sh, wget, nslookup, nc, ping]
+  size_mb: 1
+
+- names: [debian]
+  command: [bash]
+  tools: [sh, bash]
+  size_mb: 49
+
+- names: [ubuntu]
   command: [/bin/bash]
   tools: [sh, bash]
+  programs: [ps, pgrep, pkill, free, top, uptime, watch, sysctl]
   size_mb: 30
+  files:
+    /etc/os-release: |
+      PRETTY_NAME="Ubuntu 24.04.3 LTS"
+      NAME="Ubuntu"
+      VERSION_ID="24.04"
+      VERSION_CODENAME=noble
+      ID=ubuntu
+      ID_LIKE=debian
+
+- names: [bash]
+  base: alpine
+  command: [bash]
+  tools: [sh, bash, wget, nslookup, nc, ping]
+  size_mb: 7
+
+- names: [hello-world]
+  tags: latest|linux
+  entrypoint: [/hello]
+  size_mb: 1
+  replies:
+    - {run: hello, prints: "\nHello from Docker!\nThis message shows that your installation appears to be working correctly.\n"}
+
+- names: [perl]
+  command: [perl, -de0]
+  tools: [sh, bash, curl, wget]
+  size_mb: 380
+
+- names: [python]
+  tags: '(latest|[23](\.\d{1,2}){0,2}|slim|alpine[\d.]*|bookworm|trixie)(-[a-z][\w.-]*)?'
+  command: [python3]
+  version: 3.13.7
+  tools: [sh, bash, curl, wget]
+  programs: [python, python3, pip, pip3]
+  size_mb: 390
+  memory_mib: 12
+  servers:
+    - &http_server
+      run: python -m http.server
+      ports: [8000]
+      port_argument: true
+      root: .
+      root_flag: directory
+      headers: {Server: "SimpleHTTP/0.6 Python/{version}", Content-Type: text/html}
+      access_log: '{client} - - [{time:%d/%b/%Y %H:%M:%S}] "{method} {path} HTTP/1.1" {status} -'
+      port_taken: "OSError: [Errno 98] Address already in use"
+      ignores_term: true
+    - {<<: *http_server, run: python3 -m http.server}
+
+- names: [bitnami/kubectl, bitnamilegacy/kubectl]
+  entrypoint: [kubectl]
+  command: [--help]
+  user: "1001"
+  tools: [sh, bash, curl]
+  programs: [kubectl, jq, yq, ps, envsubst]
+  size_mb: 110
+
+- names: [registry.k8s.io/kubectl, rancher/kubectl]
+  tags: 'v1\.(2[89]|3[0-4])\.\d{1,2}'
+  entrypoint: [kubectl]
+  programs: [kubectl]
+  size_mb: 19
+
+- names: [registry.k8s.io/e2e-test-images/jessie-dnsutils, gcr.io/kubernetes-e2e-test-images/dnsutils, tutum/dnsutils]
+  command: [/bin/bash]
+  tools: [sh, bash, nslookup, dig, ping]
+  programs: [host, ip, ps]
+  size_mb: 112
+
+- names: [registry.k8s.io/nginx-slim, k8s.gcr.io/nginx-slim]
+  <<: *nginx
+  tags: '0\.(\d|[12]\d)'
+
+- names: [traefik/whoami]
+  entrypoint: [/whoami]
+  servers:
+    - run: whoami
+      ports: [80]
+      port_flag: port
+      log: "{time:%Y/%m/%d %H:%M:%S} Starting up on port {port}"
+      routes:
+        - body: "Hostname: {hostname}\nIP: 127.0.0.1\nIP: {ip}\nRemoteAddr: {client}:43210\n{method} {path} HTTP/1.1\nHost: {host}\nUser-Agent: {agent}\n\n"
+
+- names: [gcr.io/google-samples/node-hello]
+  tags: '1\.0'
+  command: [node, server.js]
+  tools: [sh, bash, curl, wget, ping]
+  programs: [ps]
+  size_mb: 250
+  servers:
+    - {run: node server.js, ports: [8080], routes: [{body: Hello Kubernetes!}]}
+
+- names: [memcached]
+  command: [memcached]
+  user: memcache
+  accounts: {memcache: 11211}
+  tools: [sh, bash]
+  size_mb: 32
+  memory_mib: 3
+  servers:
+    - {run: memcached, protocol: tcp, ports: [11211], port_flag: p}
+
+- names: [mongo]
+  command: [mongod]
+  tools: [sh, bash]
+  size_mb: 290
+  cpu_millis: 6
+  memory_mib: 160
+  replies:
+    - {run: mongosh}
+  servers:
+    - run: mongod
+      protocol: tcp
+      ports: [27017]
+      port_flag: port
+      log: '{"t":{"$date":"{time:%Y-%m-%dT%H:%M:%S}.000+00:00"},"s":"I",  "c":"NETWORK",  "id":23016,   "ctx":"listener","msg":"Waiting for connections","attr":{"port":{port},"ssl":"off"}}'
 
 - names: [curlimages/curl, quay.io/curl/curl]
   tags: 'latest|[78]\.\d{1,2}\.\d'
   command: [curl]
   user: curl_user
+  accounts: {curl_user: 100}
   tools: [sh, curl, wget, nslookup, nc, ping]
   size_mb: 10
 
 - names: [nicolaka/netshoot, radial/busyboxplus]
+  base: alpine
+  programs: [host, telnet, ss, tcpdump, nmap, mtr, iptables, iperf3, socat, jq, openssl, vim, git, zsh]
   command: [sh]
   tools: [sh, bash, curl, wget, nslookup, nc, ping, dig]
   size_mb: 200
 
-- names: [redis]
-  tags: '(latest|[3-8](\.\d(\.\d{1,2})?)?|alpine[\d.]*|bookworm)(-[a-z][\w.-]*)?'
+- names: [redis, registry.k8s.io/redis]
+  tags: '(latest|[3-8](\.\d(\.\d{1,2})?)?|alpine[\d.]*|bookworm|e2e)(-[a-z][\w.-]*)?'
   command: [redis-server]
   version: 8.2.1
   working_dir: /data
@@ -297,6 +437,8 @@
   tags: '2\.[1-5]?\d(\.\d)?'
   entrypoint: [/agnhost]
   command: [pause]
+  base: alpine
+  programs: [host, ss]
   tools: [sh, bash, curl, wget, nslookup, nc, ping, dig]
   size_mb: 52
   memory_mib: 6
@@ -341,6 +483,7 @@
   tags: v[12]
   command: [node, server.js]
   tools: [sh, bash, curl, wget, ping]
+  programs: [ps, ip]
   size_mb: 84
   memory_mib: 10
   files:

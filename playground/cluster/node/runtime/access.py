@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import LOG_LINES, Container, spec_of
 from playground.cluster.node.runtime.running_pods import RunningPods
+from playground.host.processes.running import give_input, take_orphans
 from playground.host.processes.state import KILLED, Output, Process, StartError
 from playground.limits import MIB
 from playground.machinery.objects import Json, dig, uid_of
@@ -80,28 +81,23 @@ class ContainerAccess:
             return []
         self._pods.catch_up(pod)
         outputs = self._pods.execute(container, process, self._pods.now_ms)
+        if orphans := take_orphans(process):
+            container.adopt(orphans)
         self._after_writing(pod)
         return outputs
 
-    def read_file(self, pod: Json, name: str, path: str) -> bytes | None:
-        self._pods.catch_up(pod)
-        return container.read(path) if (container := self._pods.container(pod, name)) else None
-
-    def list_files(self, pod: Json, name: str, folder: str) -> list[str]:
-        self._pods.catch_up(pod)
-        if not (container := self._pods.container(pod, name)):
-            return []
-        start = f"{container.absolute(folder)}/"
-        return sorted(
-            path for path, it in container.files().items() if path.startswith(start) and it.file_type == "file"
-        )
-
-    def write_file(self, pod: Json, name: str, path: str, content: bytes) -> bool:
+    def give_input(self, pod: Json, name: str, text: str) -> list[Output]:
+        """Pass it to the main process, and return what that prints at once."""
         self._pods.catch_up(pod)
         container = self._pods.container(pod, name)
-        written = container is not None and container.write(path, content)
+        if not container or not (process := container.run.process):
+            return []
+        give_input(process, text, self._pods.now_ms, closes=bool(container.spec.get("stdinOnce")))
+        outputs = self._pods.execute(container, process, self._pods.now_ms)
+        for output in outputs:
+            container.log(output)
         self._after_writing(pod)
-        return written
+        return outputs
 
     def _after_writing(self, pod: Json) -> None:
         self._pods.catch_up(pod)

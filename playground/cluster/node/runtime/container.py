@@ -3,27 +3,29 @@
 import hashlib
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, Protocol
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.network.host_network import HostNetwork, PodServers
 from playground.cluster.node.images import contents
-from playground.cluster.node.images.catalogue import TOOLS, Catalogue
+from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.runtime import environment, volumes
 from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
-from playground.cluster.node.runtime.security import projected_with_group, user_of, with_group
+from playground.cluster.node.runtime.security import privileges_of, projected_with_group, user_of, with_group
 from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, RuntimeState
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
-from playground.host.processes.compiler import SHELLS
 from playground.host.processes.process_host import ProcessHost
-from playground.host.processes.state import Output, Process
+from playground.host.processes.signals import INIT_PID
+from playground.host.processes.state import Output, Process, Task
+from playground.host.processes.table import ProcessRow
 from playground.host.program import Programs
 from playground.host.tree import FOLDER, Changes, Entry, Tree, clean, existing
 from playground.host.users import ROOT_UID, UnixUser
+from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import hostname_of, is_sidecar, with_ephemeral
 from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
 from playground.machinery.records import Records
@@ -33,6 +35,8 @@ LOG_LINES = 1000
 LOG_CHARACTERS = 64 * 1024
 LINE_CHARACTERS = 16 * 1024
 NETWORK_TOPIC = "network"
+_PIDS_EACH = 200
+_KUBELETS_FILES = ("/etc/hosts", "/etc/hostname", "/etc/resolv.conf", "/dev/termination-log")
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
 
@@ -47,6 +51,9 @@ class RuntimeServices(PodServers, Protocol):
     def programs_of(self, image: Json) -> Programs: ...
     def has_room(self, before: Changes, after: Changes) -> bool: ...
     def watch(self, pod: Json, topic: str) -> None: ...
+    def process_rows(self, container: "Container") -> list[ProcessRow]: ...
+    def kernel_files(self, container: "Container") -> Mapping[str, str]: ...
+    def touch(self, pod: Json) -> None: ...
     def end(self, pod: Json, name: str, exit_code: int) -> None: ...
     def execute(self, container: ProcessHost, process: Process, now_ms: int) -> list[Output]: ...
 
@@ -87,7 +94,39 @@ class Container(ProcessHost):
 
     @property
     def dialect(self) -> Literal["gnu", "busybox"]:
-        return "gnu" if "bash" in self.image["tools"] else "busybox"
+        return "gnu" if self.image["base"] == "debian" else "busybox"
+
+    @property
+    def version(self) -> str:
+        return str(self.image["version"])
+
+    @property
+    def now_ms(self) -> int:
+        return self.around.api.clock.now_ms
+
+    @property
+    def sysctls(self) -> dict[str, str]:
+        return {it["name"]: it["value"] for it in dig(self.pod, "spec", "securityContext", "sysctls", default=())}
+
+    def may_bind(self, port: int) -> bool:
+        """containerd opens the low ports to every user, but only in a pod's own network."""
+        usual = "1024" if self.pod["spec"].get("hostNetwork") else "0"
+        lowest = self.sysctls.get("net.ipv4.ip_unprivileged_port_start", usual)
+        return not lowest.isdecimal() or port >= int(lowest[:9]) or self.user.can("NET_BIND_SERVICE")
+
+    def privileges(self) -> Mapping[str, object]:
+        return privileges_of(self.pod, self.spec, self.user)
+
+    def kernel_files(self) -> Mapping[str, str]:
+        return self.around.kernel_files(self)
+
+    def is_read_only_at(self, path: str) -> bool:
+        if self.mount_at(path) or not path.startswith(("/dev", "/proc", "/sys")):
+            return super().is_read_only_at(path)
+        return path.startswith(("/proc", "/sys"))
+
+    def is_mount_point(self, path: str) -> bool:
+        return path in _KUBELETS_FILES or super().is_mount_point(path)
 
     @property
     def working_dir(self) -> str:
@@ -137,7 +176,7 @@ class Container(ProcessHost):
 
     @cached_property
     def installed(self) -> frozenset[str]:
-        return contents.UTILITIES.union(self.image["tools"])
+        return contents.installed_in(self.image)
 
     @property
     def own_programs(self) -> list[str]:
@@ -155,13 +194,12 @@ class Container(ProcessHost):
         return bool(dig(controller_of(self.pod), "kind") == "Job")
 
     @property
-    def main_command(self) -> Sequence[str]:
-        return self.run.process.argv if self.run.process else self.run.servers[0].argv or self.image["command"]
-
-    @property
-    def handles_term(self) -> bool:
-        """Process 1 gets only the signals that it handles."""
-        return bool(self.run.servers or (self.run.process and self.run.process.handles_term))
+    def main_pid(self) -> int:
+        """It is process 1, unless the container shares another's processes."""
+        spec = self.pod["spec"]
+        if not (spec.get("shareProcessNamespace") or spec.get("hostPID") or self.spec.get("targetContainerName")):
+            return INIT_PID
+        return 7 + _PIDS_EACH * [it["name"] for it in with_ephemeral(spec)].index(self.spec["name"])
 
     @property
     def network(self) -> HostNetwork:
@@ -178,33 +216,54 @@ class Container(ProcessHost):
         folder, name = posixpath.split(word)
         if name in self.own_programs:
             return name
-        tools = self.image["tools"]
-        if name in TOOLS or name in SHELLS:
-            found = name in tools or (name in ("ash", "dash") and "sh" in tools)
-        else:
-            found = "sh" in tools and (name in contents.UTILITIES or name in self.around.common_programs)
-        return name if found and _PROGRAM_FOLDER.fullmatch(folder) else None
+        is_there = name in self.installed and _PROGRAM_FOLDER.fullmatch(folder)
+        return name if is_there and not (folder and self.entry(word)) else None
 
     def spawn(self, argv: Sequence[str], stdin: str = "", *, interactive: bool = False) -> Process:
         """Raises `StartError`, but an unknown image may well have its main program, which is taken for a server."""
         is_main = not (self.run.process or self.run.servers)
+        seconds = (self.now_ms - self.run.started_ms) // SECOND_MS
+        adopted = self.run.process.tasks if self.run.process else ()
+        guest_pid = max([self.main_pid + 40 + seconds % 20 * 2, *(task.pid + 3 for task in adopted)])
         return running.spawn(
             self,
             argv,
-            self.around.api.clock.now_ms,
+            self.now_ms,
+            pid=self.main_pid if is_main else guest_pid,
             stdin=stdin,
             holds_input=is_main and bool(self.spec.get("stdin")),
             interactive=interactive,
             stand_in=self.stand_in if is_main and not interactive else "",
         )
 
+    def adopt(self, orphans: Sequence[Task]) -> None:
+        """Beside a server, they need a process to belong to, whose own task does nothing."""
+        if not self.run.process:
+            self.run.process = Process([], [Task(1, "", pid=self.main_pid)], count=1, pid=self.main_pid)
+        running.adopt(self.run.process, orphans, self.now_ms)
+
     def listen(self, port: int, now_ms: int) -> None:
         if not any(server.ports == [port] for server in self.run.servers):
             self.run.servers.append(RunningServer(now_ms, ports=[port]))
 
-    def terminate(self) -> None:
-        if self.handles_term:
-            self.around.end(self.pod, self.spec["name"], 0)
+    def count_servers(self) -> int:
+        return len(self.run.servers)
+
+    def give_servers_pid(self, first: int, pid: int, argv: Sequence[str]) -> None:
+        for server in self.run.servers[first:]:
+            server.pid, server.argv = pid, list(argv)
+
+    def stop_servers(self, pid: int) -> None:
+        self.run.servers = [server for server in self.run.servers if server.pid != pid]
+
+    def process_rows(self) -> list[ProcessRow]:
+        return self.around.process_rows(self)
+
+    def stop_signal(self) -> None:
+        """Send the main process the signal that asks it to end."""
+        for row in self.process_rows():
+            if row.pid == self.main_pid:
+                row.signal(self.image["stop_signal"])
 
     def seed(self, number: int) -> int:
         text = f"{uid_of(self.pod)}/{self.spec['name']}/{self.run.started_ms}/{number}"
@@ -274,8 +333,3 @@ def containers_of(around: RuntimeServices, pod: Json, state: PodRecord, disks: R
 
 def spec_of(pod: Json, name: str) -> Json:
     return next(container for container in with_ephemeral(pod["spec"]) if container["name"] == name)
-
-
-def security(pod: Json, container: Json, field: str) -> int | None:
-    value: int | None = dig(container, "securityContext", field, default=dig(pod, "spec", "securityContext", field))
-    return value

@@ -7,9 +7,10 @@ from typing import NoReturn
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.images.contents import files_of
 from playground.cluster.node.runtime import environment, host_paths, volumes
-from playground.cluster.node.runtime.container import Container, security
+from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.refusals import Refusal, full_name
 from playground.cluster.node.runtime.running_pods import RunningPods
+from playground.cluster.node.runtime.security import setting
 from playground.host.processes.state import StartError
 from playground.host.tree import FOLDER, clean
 from playground.machinery.objects import Json, dig, uid_of
@@ -89,9 +90,9 @@ def _check_sub_paths(spec: Json, env: dict[str, str]) -> None:
 
 
 def _check_user(pod: Json, spec: Json, image_user: str) -> None:
-    if not security(pod, spec, "runAsNonRoot"):
+    if not setting(pod, spec, "runAsNonRoot"):
         return
-    chosen = security(pod, spec, "runAsUser")
+    chosen = setting(pod, spec, "runAsUser")
     if chosen == 0:
         problem = "container's runAsUser breaks non-root policy"
     elif chosen is None and image_user in ("", "0"):

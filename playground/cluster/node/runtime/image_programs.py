@@ -1,28 +1,32 @@
 """A container's table of programs, with those that its image's entry in the catalogue describes."""
 
+from functools import partial
+
 from playground.cluster.network import dns, routing
-from playground.cluster.node.images.catalogue import TOOLS
-from playground.cluster.node.images.contents import ABSENT, own_programs_of
+from playground.cluster.node.images.contents import installed_in, own_programs_of
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import Container
 from playground.host.call import not_found, not_simulated
 from playground.host.processes.call import TaskCall
 from playground.host.processes.compiler import SHELLS
+from playground.host.processes.workbench import BASHKITS_PROGRAMS
 from playground.host.program import Program, Programs
 from playground.machinery.objects import Json
 
+_SHELLS_OWN = (":", "[", "echo", "false", "kill", "printf", "pwd", "read", "test", "true")
+
 
 def programs_of(image: Json, common: Programs) -> Programs:
-    lacking = (tool for tool in TOOLS if tool not in (*image["tools"], *SHELLS))
+    installed, missing = installed_in(image), Program(not_found, is_absent=True)
+    lacking = (name for name in (*common, *BASHKITS_PROGRAMS, "git") if name not in installed and name[0] != "_")
     return {
         **common,
-        **dict.fromkeys(ABSENT, Program(not_found)),
-        **dict.fromkeys(lacking, Program(not_found, uses_network=True)),
-        **{name: Program(_run, uses_network=name in TOOLS) for name in own_programs_of(image)},
+        **{name: missing for name in sorted(lacking) if name not in (*SHELLS, *_SHELLS_OWN)},
+        **{name: Program(partial(_run, otherwise=common.get(name))) for name in own_programs_of(image)},
     }
 
 
-def _run(call: TaskCall) -> int:
+def _run(call: TaskCall, otherwise: Program | None) -> int:
     container, argv = call.host, [call.name, *call.args]
     assert isinstance(container, Container)
     image = container.image
@@ -31,7 +35,9 @@ def _run(call: TaskCall) -> int:
         if (index := servers.matching(image["replies"], argv)) is not None:
             return _reply(call, container, image["replies"][index])
         index = servers.matching(image["servers"], argv)
-        if index is None or (call.running.process.guest_of and container.run.servers):
+        if index is None and otherwise:
+            return otherwise.run(call)
+        if index is None or (container.stand_in and call.running.process.guest_of):
             call.err(f"{' '.join(argv)} is not simulated here\n")
             return 1
         stays = servers.start(container, index, argv, call.now_ms)

@@ -163,8 +163,8 @@ class Lifecycle:
         return self.own.restarts == 1 and self.now_ms - self.run.started_ms <= STEP_MS
 
     def _signal(self) -> None:
-        if self.container.handles_term:
-            self.run.exit = 0
+        self.pods.catch_up(self.pod)
+        self.container.stop_signal()
         self.pods.catch_up(self.pod)
         self.pods.rearm_probes(self.pod)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.images.catalogue import Catalogue
-from playground.cluster.node.runtime import image_programs, probes, servers
+from playground.cluster.node.runtime import image_programs, kernel, probes, process_table, servers
 from playground.cluster.node.runtime.container import Container, containers_of
 from playground.cluster.node.runtime.disks import VolumeDisk
 from playground.cluster.node.runtime.mounter import Mounter
@@ -13,6 +13,7 @@ from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes import running
 from playground.host.processes.process_host import ProcessHost, Running
 from playground.host.processes.state import Output, Process
+from playground.host.processes.table import ProcessRow
 from playground.host.program import Programs
 from playground.host.tree import Changes, size_of
 from playground.machinery.objects import Json, key_of, namespace_of, uid_of
@@ -54,6 +55,12 @@ class RunningPods:
         if image["reference"] not in self._programs:
             self._programs[image["reference"]] = image_programs.programs_of(image, self.common_programs)
         return self._programs[image["reference"]]
+
+    def process_rows(self, container: Container) -> list[ProcessRow]:
+        return process_table.visible_rows(container)
+
+    def kernel_files(self, container: Container) -> Mapping[str, str]:
+        return kernel.kernel_files(container)
 
     def has_lazy_loops(self) -> bool:
         """Whether logs or files grow with no timer to tell of it."""

@@ -51,7 +51,23 @@ def bounding_set(container: Json) -> frozenset[str]:
     return (start | added.intersection(CAPABILITIES)) - dropped
 
 
-def mask_of(capabilities: frozenset[str]) -> str:
+def privileges_of(pod: Json, container: Json, user: UnixUser) -> dict[str, object]:
+    """As /proc/PID/status shows them."""
+    context, effective = container.get("securityContext", {}), _mask_of(user.capabilities or frozenset())
+    profile = context.get("seccompProfile") or dig(pod, "spec", "securityContext", "seccompProfile", default={})
+    is_filtered = profile.get("type", "Unconfined") != "Unconfined" and not context.get("privileged")
+    return {
+        "CapInh": _mask_of(frozenset()),
+        "CapPrm": effective,
+        "CapEff": effective,
+        "CapBnd": _mask_of(bounding_set(container)),
+        "CapAmb": _mask_of(frozenset()),
+        "NoNewPrivs": int(context.get("allowPrivilegeEscalation") is False),
+        "Seccomp": 2 * is_filtered,
+    }
+
+
+def _mask_of(capabilities: frozenset[str]) -> str:
     return f"{sum(1 << bit for bit, name in enumerate(CAPABILITIES) if name in capabilities):016x}"
 
 

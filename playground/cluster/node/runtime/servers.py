@@ -11,13 +11,15 @@ from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.state import RunningServer
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes.state import Output
-from playground.host.tree import clean, content_of
+from playground.host.raw import as_text
+from playground.host.tree import clean
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json, dig
 from playground.machinery.responses import LogLine
 
 _PLACE = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _PORT_TAKEN = "listen tcp :{port}: bind: address already in use"
+_NO_RESULT = "The program in {image} is not simulated here, so it cannot be run to its end."
 _BARE: Json = {"routes": [{}]}
 _REASONS = {status.value: status.phrase for status in HTTPStatus}
 
@@ -65,6 +67,8 @@ def matching(entries: Sequence[Json], argv: Sequence[str]) -> int | None:
 def start(container: Container, index: int, argv: Sequence[str], now_ms: int) -> bool:
     """Start the image's server, and say whether it stays in the foreground. Raises `ServerError`."""
     entry = container.image["servers"][index]
+    if container.stand_in and container.is_meant_to_end:
+        raise ServerError(fill(_NO_RESULT, container, now_ms))
     if (needs := entry.get("requires")) and not any(map(container.env.get, needs["one_of"])):
         raise ServerError(fill(needs["log"], container, now_ms))
     if (writes := entry.get("writes")) and (error := _write_error(container, writes["path"])):
@@ -73,11 +77,12 @@ def start(container: Container, index: int, argv: Sequence[str], now_ms: int) ->
     _configure(container, server, argv)
     taken = {port for _, run in container.state.live_runs() for other in run.servers for port in other.ports or ()}
     for port in server.ports or () if "ports" in entry else ():
+        if not container.may_bind(port):
+            raise ServerError(f"listen tcp :{port}: bind: permission denied")
         if port in taken:
             raise ServerError(fill(entry.get("port_taken", _PORT_TAKEN), container, now_ms, values={"port": port}))
     container.run.servers.append(server)
-    ends_at_once = container.stand_in and container.is_meant_to_end
-    return not ends_at_once and entry.get("foreground_with", "") in " ".join(argv)
+    return entry.get("foreground_with", "") in " ".join(argv)
 
 
 def reload(container: Container) -> None:
@@ -94,18 +99,18 @@ def on_port(containers: Sequence[Container], port: int) -> tuple[Container, Runn
 
 
 def protocol_of(container: Container, server: RunningServer) -> str:
-    return str(_entry(container, server).get("protocol", "http"))
+    return str(entry_of(container, server).get("protocol", "http"))
 
 
 def start_up_log(container: Container) -> Iterator[LogLine]:
     for server in container.run.servers:
         values = {"port": next(iter(server.ports or ()), "")}
-        text = fill(_entry(container, server).get("log", ""), container, server.since_ms, server.argv, values)
+        text = fill(entry_of(container, server).get("log", ""), container, server.since_ms, server.argv, values)
         yield from (LogLine(server.since_ms, line) for line in text.splitlines())
 
 
 def answer(container: Container, server: RunningServer, request: HttpRequest, now_ms: int) -> HttpResponse:
-    entry, path = _entry(container, server), request.path.partition("?")[0] or "/"
+    entry, path = entry_of(container, server), request.path.partition("?")[0] or "/"
     age_ms, argv = now_ms - server.since_ms, server.argv
     server.requests += 1
     values = request._asdict() | {"uptime": age_ms / SECOND_MS, "requests": server.requests}
@@ -136,19 +141,23 @@ def next_turn_ms(container: Container, now_ms: int) -> int | None:
     turns = [
         server.since_ms + route.get("after_seconds", 0) * SECOND_MS
         for server in container.run.servers
-        for route in _entry(container, server).get("routes", ())
+        for route in entry_of(container, server).get("routes", ())
     ]
     return min((turn for turn in turns if turn > now_ms), default=None)
 
 
-def _entry(container: Container, server: RunningServer) -> Json:
+def entry_of(container: Container, server: RunningServer) -> Json:
     entry: Json = _BARE if server.index is None else container.image["servers"][server.index]
     return entry
 
 
+def argv_of(container: Container, server: RunningServer) -> list[str]:
+    return server.argv or [*container.image["entrypoint"], *container.image["command"]] or ["server"]
+
+
 def _configure(container: Container, server: RunningServer, argv: Sequence[str]) -> None:
     """A configuration that is refused changes nothing."""
-    entry = _entry(container, server)
+    entry = entry_of(container, server)
     if (config := entry.get("nginx_config")) and _may_differ(container, posixpath.dirname(config)):
         try:
             server.ports, server.root, server.routes = nginx.settings(container.files(), config)
@@ -158,6 +167,7 @@ def _configure(container: Container, server: RunningServer, argv: Sequence[str])
     chosen = (
         flag(argv, entry.get("port_flag", "-")) or ("port_env" in entry and container.env.get(entry["port_env"])) or ""
     )
+    chosen = next(filter(str.isdecimal, argv), "") if entry.get("port_argument") else chosen
     if port := re.search(r"\b[0-9]{1,5}$", chosen):
         server.ports = [int(port[0])]
     elif "ports" in entry:
@@ -186,8 +196,8 @@ def _write_error(container: Container, path: str) -> str:
 
 
 def _document(container: Container, root: str, path: str) -> tuple[int, str]:
-    files, target = container.files(), container.absolute(root) + clean(path)
+    target = container.absolute(root) + clean(path)
     for candidate in (target, f"{target}/index.html"):
-        if (content := content_of(files.get(candidate))) is not None:
-            return 200, content.decode(errors="replace")
-    return 403 if target in files else 404, ""
+        if (content := container.read(candidate)) is not None:
+            return 200, as_text(content)
+    return 403 if container.entry(target) else 404, ""

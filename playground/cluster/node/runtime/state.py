@@ -39,6 +39,8 @@ class RunningServer:
     """Empty for all."""
     settings: Json = field(default_factory=dict)
     """What a component of the control plane has read from its files. Replaced whole."""
+    pid: int = 0
+    """0 for the container's own command."""
 
 
 @dataclass(slots=True)

@@ -1,15 +1,17 @@
 """kubectl cp"""
 
+import io
 import posixpath
-from collections.abc import Iterator
+import re
+import tarfile
 from typing import NamedTuple
 
-from playground.cluster.client.streams import ContainerStream
 from playground.host.files import Files
-from playground.machinery.core.pod_spec import containers_of
+from playground.host.raw import as_bytes, as_text
+from playground.machinery.objects import Json
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.exec import container_for_exec
-from playground.programs.kubectl.containers import choice
+from playground.programs.kubectl.containers import choice, process
 from playground.programs.kubectl.errors import Fatal, KubectlError, file_error
 from playground.programs.kubectl.flags import Flag
 
@@ -49,49 +51,74 @@ def _place(text: str) -> Place:
     return Place(namespace, pod, path)
 
 
-def _enter(call: KubectlCall, place: Place) -> tuple[ContainerStream, str]:
-    """The container, and the absolute path in it."""
+def _enter(call: KubectlCall, place: Place) -> tuple[Json, str]:
     pod = call.client.get("Pod", place.namespace or call.namespace, place.pod)
-    name = container_for_exec(call, pod)
-    folder = containers_of(pod).get(name, {}).get("workingDir", "/")
-    return choice.connect(call, pod, "exec", name), posixpath.normpath(posixpath.join(folder, place.path))
+    return pod, container_for_exec(call, pod)
+
+
+def _execute(call: KubectlCall, pod: Json, name: str, argv: list[str], stdin: str = "") -> tuple[str, str, int]:
+    """What it prints on each stream, and its status."""
+    container = choice.connect(call, pod, "exec", name)
+    running = process.spawn(call, container, pod, argv, stdin)
+    outputs = container.resume(running)
+    stdout, stderr = ("".join(it.text for it in outputs if it.stream == stream) for stream in ("stdout", "stderr"))
+    return stdout, stderr, running.exit or 0
 
 
 def _download(call: KubectlCall, source: Place, target: str) -> None:
-    container, path = _enter(call, source)
-    if source.path.startswith("/"):
-        call.out("tar: Removing leading `/' from member names\n")
-    if (content := container.read_file(path)) is not None:
-        call.context.files.write(target, content)
+    """What the container's tar says goes to standard output, and its failure goes unnoticed."""
+    archive, complaints, _ = _execute(call, *_enter(call, source), ["tar", "cf", "-", source.path])
+    call.out(complaints)
+    files, prefix = call.context.files, re.sub(r"^(\.\./)+", "", posixpath.normpath(source.path)).lstrip("/")
+    if not as_bytes(archive).strip(b"\0"):
         return
-    inside = container.list_files(path)
-    if not inside:
-        call.out(f"tar: {source.path}: Cannot stat: No such file or directory\n")
-    for each in inside:
-        copy = posixpath.join(target, posixpath.relpath(each, path))
-        call.context.files.write(copy, container.read_file(each) or b"")
+    with tarfile.open(fileobj=io.BytesIO(as_bytes(archive))) as members:
+        for member in members:
+            inside = posixpath.relpath(f"/{member.name}", f"/{prefix}")
+            path = posixpath.normpath(posixpath.join(target, inside))
+            if member.isdir():
+                files.make_dir(path, parents=True)
+            elif member.issym():
+                advice = f'kubectl exec -n "{source.namespace}" "{source.pod}" -- tar cf - "{source.path}" | tar xf -'
+                call.err(f'warning: skipping symlink: "{path}" -> "{member.linkname}" (consider using "{advice}")\n')
+            elif content := members.extractfile(member):
+                if files.is_dir(path):
+                    raise KubectlError(f"open {path}: is a directory")
+                files.write(path, content.read())
 
 
 def _upload(call: KubectlCall, source: str, target: Place) -> None:
-    files = call.context.files
+    files, path = call.context.files, target.path.rstrip("/") or "/"
     if not files.exists(source):
         raise KubectlError(f"{source} doesn't exist in local filesystem")
-    container, path = _enter(call, target)
-    probe = container.spawn(["test", "-d", path])
-    container.resume(probe)
-    if probe.exit == 0:
+    pod, name = _enter(call, target)
+    has_test = "sh" in choice.connect(call, pod, "exec", name).image_tools
+    if has_test and not _execute(call, pod, name, ["test", "-d", path])[2]:
         path = posixpath.join(path, posixpath.basename(posixpath.normpath(source)))
-    for local, remote in _pairs(files, source, path):
-        if not container.write_file(posixpath.normpath(remote), files.read(local)):
-            raise Fatal(f"tar: {remote}: Cannot open\ncommand terminated with exit code 2", 2)
+    with tarfile.open(fileobj=(archive := io.BytesIO()), mode="w") as members:
+        _pack(files, members, source, posixpath.basename(path))
+    options = ["--no-same-permissions", "--no-same-owner"] * call.flags["no-preserve"]
+    argv = ["tar", *options, "-xmf", "-", "-C", posixpath.dirname(path) or "."]
+    _, complaints, status = _execute(call, pod, name, argv, as_text(archive.getvalue()))
+    call.err(complaints)
+    if status:
+        raise Fatal(f"command terminated with exit code {status}", status)
 
 
-def _pairs(files: Files, local: str, remote: str) -> Iterator[tuple[str, str]]:
-    if not files.is_dir(local):
-        yield local, remote
-        return
-    for entry in files.list_dir(local):
-        yield from _pairs(files, posixpath.join(local, entry), posixpath.join(remote, entry))
+def _pack(files: Files, members: tarfile.TarFile, path: str, name: str) -> None:
+    """Only an empty folder is a member of its own."""
+    entry, member = files.status(path, follow=False), tarfile.TarInfo(name)
+    inside = files.list_dir(path) if entry.file_type == "directory" else []
+    for each in inside:
+        _pack(files, members, posixpath.join(path, each), f"{name}/{each}")
+    if not inside:
+        content = files.read(path) if entry.file_type == "file" else b""
+        member.type = {"file": tarfile.REGTYPE, "directory": tarfile.DIRTYPE, "symlink": tarfile.SYMTYPE}[
+            entry.file_type
+        ]
+        member.linkname = entry.content.decode() if entry.file_type == "symlink" else ""
+        member.mode, member.uid, member.gid, member.size = entry.mode, entry.owner, entry.group, len(content)
+        members.addfile(member, io.BytesIO(content))
 
 
 COMMAND = KubectlCommand(

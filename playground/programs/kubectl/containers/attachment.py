@@ -29,6 +29,12 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
     stream = connect(call, pod, "attach", name)
     if takes_input(call, pod, name):
         return process.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
+    if call.flags["stdin"] and container.get("stdin") and not call.context.has_tty:
+        if from_start:
+            call.out(log_stream.format_lines(call, stream.log(), ""))
+        for output in stream.give_input(call.context.stdin):
+            (call.out if output.stream == "stdout" else call.err)(output.text)
+        from_start = False
     return log_stream.open_stream(pod, name, [] if from_start else stream.log()) | {"tty": tty}
 
 

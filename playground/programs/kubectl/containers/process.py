@@ -60,10 +60,17 @@ def start(
     """With `is_main`, it stands for the container's own shell, and what it prints is logged."""
     reads = call.flags["stdin"]
     interactive = reads and call.context.has_tty and is_bare_shell(argv)
+    stdin = call.context.stdin if reads else ""
+    process = spawn(call, container, pod, argv[:1] if interactive else argv, stdin, interactive=interactive)
+    shell = posixpath.basename(argv[0]) if interactive else ""
+    return mark_of(pod, name) | {"process": records.dump(process), "tty": tty, "shell": shell, "is_main": is_main}
+
+
+def spawn(
+    call: KubectlCall, container: ContainerStream, pod: Json, argv: list[str], stdin: str, *, interactive: bool = False
+) -> Process:
     try:
-        process = container.spawn(
-            argv[:1] if interactive else argv, call.context.stdin if reads else "", interactive=interactive
-        )
+        return container.spawn(argv, stdin, interactive=interactive)
     except StartError as error:
         identifier = sha256(f"{uid_of(pod)}{call.client.now_ms}".encode()).hexdigest()
         call.err(
@@ -73,8 +80,6 @@ def start(
         )
         suggest_tool(call, container, str(error))
         raise Fatal from None
-    shell = posixpath.basename(argv[0]) if interactive else ""
-    return mark_of(pod, name) | {"process": records.dump(process), "tty": tty, "shell": shell, "is_main": is_main}
 
 
 def take_input(call: KubectlCall, state: Json, text: str) -> None:

@@ -6,7 +6,7 @@ Its records now leave out every field that has its default. Files had no owners,
 from typing import Any
 
 Data = dict[str, Any]
-_KEPT_EVEN_IF_EMPTY = ("exit", "exit_code", "index", "script", "on_exit")
+_KEPT_EVEN_IF_EMPTY = ("exit", "exit_code", "index", "script")
 
 
 def migrate(cluster: Data) -> None:
@@ -34,11 +34,19 @@ def _report_resources(pod: Data) -> None:
 
 def migrate_process(process: Data) -> Data:
     guest_of = "/".join(map(str, process.get("inside", ())))
-    new = process | {"tasks": list(map(_task, process["tasks"])), "guest_of": guest_of}
+    tasks = [_task(task, process) for task in process["tasks"]]
+    new = process | {"tasks": tasks, "guest_of": guest_of, "handles_term": None, "pid": 41 if guest_of else None}
     return _sparse({name: value for name, value in new.items() if name not in ("inside", "shell_name")})
 
 
-def _task(task: Data) -> Data:
+def _task(task: Data, process: Data) -> Data:
+    """Of a trap for TERM, only the fact was kept, and it ended the script with 0."""
+    traps = {"EXIT": task["on_exit"]} if task.get("on_exit") else {}
+    traps |= {"TERM": "exit 0"} if process.get("handles_term") and task.get("parent") is None else {}
+    pid = (41 if process.get("inside") else 1) + (0 if task.get("parent") is None else 3 * task["id"])
+    task = task | {"on_exit": None, "traps": traps, "pid": pid if pid > 1 else None}
+    if process["argv"][0].endswith("bash"):
+        task |= {"interpreter": "bash", "name": "bash"}
     shell = _sparse(task["shell"], "env")
     return _sparse(task | {"shell": shell, "lap": _sparse(task.get("lap", {}))})
 

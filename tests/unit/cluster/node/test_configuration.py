@@ -119,7 +119,7 @@ def test_nginx_reads_a_mounted_configuration(world):
 
 def test_files_past_the_limit_are_refused(world):
     world.run(image="nginx")
-    assert not world.runtime.write_file(world.pod(), "c", "/big", bytes(9 * 2**20))
-    assert world.runtime.write_file(world.pod(), "c", "/a/small", b"\xff")
-    assert world.runtime.list_files(world.pod(), "c", "/a") == ["/a/small"]
-    assert world.exec("wc -c < /a/small").strip() == "1"
+    host = world.cluster.containers.running(world.pod())[0][1]
+    assert not host.write("/big", bytes(9 * 2**20))
+    assert host.write("/tmp/small", b"\xff")
+    assert world.exec("wc -c < /tmp/small").strip() == "1"

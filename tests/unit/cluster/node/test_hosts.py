@@ -36,7 +36,7 @@ def stored(world):
 
 def test_a_new_file_belongs_to_its_writer_and_an_old_one_keeps_its_owner(world):
     mine = "{securityContext: {runAsUser: 1000}, volumeMounts: [{name: shared, mountPath: /shared}]}"
-    world.run("echo c > /shared/c; echo >> /etc/hosts; mkdir /tmp/mine; sleep 999", container=mine, spec=TWO_USERS)
+    world.run("umask 0; echo c > /shared/c; echo >> /etc/hosts; mkdir /tmp/mine; sleep 999", container=mine, spec=TWO_USERS)
     files = host_of(world).files()
     assert [files[path].owner for path in ("/shared/c", "/shared/d", "/etc/hosts", "/tmp/mine")] == [
         1000,
@@ -90,9 +90,9 @@ def test_a_container_runs_the_programs_that_it_is_handed(world, is_copied):
         call.out(f"hello from {call.host.name}, {' '.join(call.args)}\n")
         return 0
 
-    cluster = Cluster.new(runtime=Simulation({**CONTAINER_PROGRAMS, "greet": Program(greet)}))
+    cluster = Cluster.new(runtime=Simulation({**CONTAINER_PROGRAMS, "cal": Program(greet)}))
     world.cluster = cluster.copy() if is_copied else cluster
-    world.run(container="{command: [greet, you]}")
+    world.run(container="{command: [cal, you]}")
     assert world.log() == ["hello from p, you"]
 
 

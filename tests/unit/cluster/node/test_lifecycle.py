@@ -7,8 +7,8 @@ IMAGES = {
     "nginx:1.27-alpine": "Running",
     "docker.io/library/httpd:2.4": "Running",
     "redis:7.4": "Running",
-    "memcached:1.6": "Running",
-    "mssql": "Running",
+    "rabbitmq:4": "Running",
+    "acme/shop": "Running",
     "gcr.io/google-samples/kubernetes-bootcamp:v1": "Running",
     "gcr.io/google-samples/kubernetes-bootcamp:v10": "ErrImagePull",
     "nginx:1.161": "ErrImagePull",
@@ -30,7 +30,7 @@ def test_an_image_starts_or_fails(world, image, status):
     assert world.status() == "ContainerCreating"
     world.wait(0.6)
     assert world.status() == status
-    assert world.cluster.containers.is_stand_in(image) == (image in ("memcached:1.6", "mssql"))
+    assert world.cluster.containers.is_stand_in(image) == (image in ("rabbitmq:4", "acme/shop"))
 
 
 def test_a_start_and_a_deletion_leave_events_and_no_state(world):
@@ -249,12 +249,12 @@ def test_a_readiness_gate_holds_a_pod_back_until_its_condition_is_true(world):
 
 
 @pytest.mark.parametrize("container", [{}, {"command": ["perl", "-e", "print 1"]}])
-def test_an_unknown_program_ends_at_once_in_a_job_and_says_that_it_is_not_simulated(world, container):
+def test_an_unknown_program_fails_at_once_in_a_job_and_says_that_it_is_not_simulated(world, container):
     spec = {"restartPolicy": "Never", "containers": [{"name": "c", "image": "perl:5.34"} | container]}
-    world.create("Job", "pi", apiVersion="batch/v1", spec={"template": {"spec": spec}})
+    world.create("Job", "pi", apiVersion="batch/v1", spec={"backoffLimit": 0, "template": {"spec": spec}})
     world.wait(10)
     (pod,) = world.cluster.api.list("Pod", "default")
-    assert has_condition(world.cluster.api.get("Job", "default", "pi"), "Complete")
+    assert has_condition(world.cluster.api.get("Job", "default", "pi"), "Failed")
     assert "is not simulated here" in world.log(name=pod["metadata"]["name"])[0]
 
 

@@ -24,7 +24,11 @@ SCRIPTS = {
     "and and or choose": ("false && echo a || echo b > /tmp/f; cat /tmp/f; ! true; echo $?", ["b", "1"], 0),
     "if takes one branch": ("if false; then echo a; elif sleep 1; then echo b; else echo c; fi", ["b"], 0),
     "for keeps its place over a sleep": ("for i in a $(seq 2); do sleep 1; echo $i; done", ["a", "1", "2"], 0),
-    "a counting for": ("for ((i=0; i<2; i++)); do echo $i; sleep 1; done", ["0", "1"], 0),
+    "busybox has no counting for": (
+        "for ((i=0; i<2; i++)); do :; done",
+        ["sh: syntax error: bad for loop variable"],
+        2,
+    ),
     "break and continue": (
         "i=0; while :; do i=$((i+1)); case $i in 1) continue;; 3|4) break;; esac; echo $i; sleep 1; done; echo end",
         ["2", "end"],
@@ -36,7 +40,7 @@ SCRIPTS = {
     "a missing command is 127": ("nope", ["sh: nope: not found"], 127),
     "busybox has no curl": ("curl x", ["sh: curl: not found"], 127),
     "nor bash": ("bash -c 'echo a'; sleep 1; echo 'echo b' | bash", ["sh: bash: not found"] * 2, 127),
-    "which finds only what the image has": ("which wget curl bash", ["/usr/bin/wget"], 1),
+    "which finds only what the image has": ("which wget curl bash", ["/bin/wget"], 1),
     "uname names the pod": ("uname -n", ["p"], 0),
     "tail can start at a line": ("seq 3 | tail +3", ["3"], 0),
     "tail names a missing file once": (
@@ -55,7 +59,7 @@ SCRIPTS = {
     "a function can sleep": ("f() { sleep 1; echo a; }; f; f", ["a", "a"], 0),
     "a script file gets arguments": ("echo 'sleep 1; echo $1; exit 4' > /s; sh /s a; echo $?", ["a", "4"], 0),
     "exec does not come back": ("exec /bin/echo a; echo b", ["a"], 0),
-    "timeout ends a command": ("timeout 2 sleep 100; echo $?", ["124"], 0),
+    "timeout ends a command": ("timeout 2 sleep 100; echo $?", ["Terminated", "143"], 0),
     "a trap runs at the end": ("trap 'echo bye' EXIT; sleep 1; echo a", ["a", "bye"], 0),
     "a line can be printed in parts": ("printf a; sleep 1; echo b", ["ab"], 0),
     "a here-document is written": ("cat <<E > /f\n$HOSTNAME\nE\ncat /f", ["p"], 0),
