@@ -12,11 +12,14 @@ from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import EVENTS_KEPT, Store, Write
 from playground.cluster.client import Client
+from playground.cluster.client.endpoint import ApiEndpoint
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
+from playground.cluster.controllers.service_rules import ServiceRulesController
 from playground.cluster.install import bootstrap
 from playground.cluster.kinds import BUILT_IN
+from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.control_plane.controller import ControlPlane
 from playground.cluster.node.kubelet.controller import Kubelet, Simulation
 from playground.cluster.node.machines.health import ALL, Health
@@ -44,12 +47,15 @@ class Cluster:
         self.server = server = ApiServer(self.store, self.registry, CHAIN, dice, limits)
         self.api = InternalClient(server, "kube-apiserver")
         self.scheduler = Scheduler(InternalClient(server, Scheduler.name))
-        self.kubelet = Kubelet(InternalClient(server, Kubelet.name))
+        rules = ServiceRulesController(InternalClient(server, ServiceRulesController.name))
+        self.network = ClusterNetwork(self.api, rules.stale_rules)
+        self.kubelet = Kubelet(InternalClient(server, Kubelet.name), self.network)
+        self.network.servers.insert(0, ApiEndpoint(self.api, self.kubelet.machines, self._client_for_pod))
         controllers = [make(InternalClient(server, make.name)) for make in CONTROLLERS]
         # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
         self.machines = self.kubelet.machines
         self.control_plane = ControlPlane(InternalClient(server, ControlPlane.name), self.kubelet, self._follow)
-        self.manager = Manager(server, [self.scheduler, *controllers, self.kubelet, self.control_plane])
+        self.manager = Manager(server, [self.scheduler, *controllers, rules, self.kubelet, self.control_plane])
         self.kubelet.wake = partial(self.manager.wake, Kubelet.name)
         self.kubelet.note_component = partial(self.manager.wake, ControlPlane.name, "")
 
@@ -87,7 +93,7 @@ class Cluster:
         return self.kubelet.queries
 
     def client(self, request: Request = _KUBECTL) -> Client:
-        return Client(self.server, self.kubelet, self.manager.settle, request)
+        return Client(self.server, self.kubelet, self.network, self.manager.settle, request)
 
     def next_due_ms(self) -> int | None:
         return self.manager.next_due_ms()
@@ -156,6 +162,10 @@ class Cluster:
         copy.machines.fill_from(self.machines)
         copy._resume(work, self.kubelet.programs)
         return copy
+
+    def _client_for_pod(self) -> Client:
+        """A container runs inside the kubelet's work or a client's call, and whichever it is settles afterwards."""
+        return Client(self.server, self.kubelet, self.network, lambda: None, self.kubelet.api.request)
 
     def _resume(self, work: Json, programs: Programs | None) -> None:
         self.manager.load(work)

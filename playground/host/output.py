@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download", "reply"]
+Stream = Literal["input", "stdout", "stderr", "tip", "clear", "download", "reply", "way"]
 OUTPUT: tuple[Stream, ...] = ("stdout", "stderr")
 
 
@@ -10,6 +10,7 @@ class Chunk(NamedTuple):
     """An `input` echoes what was typed, with its prompt. The text of a `download` is a file's absolute path.
 
     A `reply` prints nothing, and tells the page what became of a save, a close or an upload.
+    A `way` prints nothing either: its text is the uids to light on the diagram, and its value `stops` marks the last.
     """
 
     stream: Stream

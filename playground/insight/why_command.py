@@ -1,7 +1,8 @@
-"""`why`: the inspector's explanation of a pod, in the terminal."""
+"""`why`: the inspector's explanation of a pod, and the trace of a request, in the terminal."""
 
 import getopt
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
 from playground.host.program import ProgramError
@@ -9,6 +10,7 @@ from playground.host.shell_call import ShellCall
 from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
+from playground.insight.trace.command import NO_POD, Tracer
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
 from playground.programs.kubectl.client_config import current_namespace
@@ -16,16 +18,29 @@ from playground.programs.terminal.kubectl import context_of
 from playground.sandbox.context import Extra, InputContext
 from playground.sandbox.sandbox import Sandbox
 
-USAGE = "why pod NAME [-n NAMESPACE]"
+USAGE = """why pod NAME [-n NAMESPACE]
+       why request URL [--from POD] [-n NAMESPACE]
+       why service NAME [--from POD] [-n NAMESPACE]"""
 ABOUT = N_("Explains why a pod is on its node, or Pending. This command is no part of Kubernetes.")
-NO_POD = N_("There is no pod `%(name)s` in the namespace `%(namespace)s`.")
+ABOUT_REQUESTS = N_("It also traces a request, from this terminal or from a pod, and names the step that stops it.")
 FITS = N_("The pod fits.")
 SCORED = N_("Score %(total)s")
 STORY = N_("How it came about")
 FIXES = N_("What would get it placed")
-POD_WORDS = ("pod", "pods", "po")
+SUBJECTS = {
+    **dict.fromkeys(("pod", "pods", "po"), "Pod"),
+    **dict.fromkeys(("service", "services", "svc"), "Service"),
+    **dict.fromkeys(("request", "curl", "wget"), "request"),
+}
 
 Say = Callable[[Message], str]
+
+
+class _Question(NamedTuple):
+    subject: str
+    name: str
+    namespace: str
+    caller: str
 
 
 def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = True) -> Extra:
@@ -33,11 +48,15 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
         return message.worded(translate)
 
     def why(call: ShellCall[InputContext]) -> int:
-        name, namespace = _parse(call.args)
-        if not name:
-            call.out(f"{USAGE}\n\n{translate(ABOUT)}\n")
+        if not (question := _parse(call.args)):
+            call.out(f"usage: {USAGE}\n\n{translate(ABOUT)}\n{translate(ABOUT_REQUESTS)}\n")
             return 0
-        cluster, namespace = call.context.cluster, namespace or current_namespace(context_of(call))
+        cluster, name = call.context.cluster, question.name
+        namespace = question.namespace or current_namespace(context_of(call))
+        if question.subject != "Pod":
+            tracer = Tracer(call, namespace, question.caller, say, with_fixes)
+            tracer.trace(tracer.url_of_service(name) if question.subject == "Service" else name)
+            return 0
         pod = cluster.api.find("Pod", namespace, name)
         if pod is None:
             raise ProgramError(say(Message(NO_POD, {"name": name, "namespace": namespace})))
@@ -49,24 +68,27 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
         call.out("\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n")
         return 0
 
-    return Extra(why, "why pod NAME", N_("explain why a pod is on its node, or Pending"), _candidates)
+    return Extra(why, "why pod NAME", N_("explain why a pod is on its node, or where a request stops"), _candidates)
 
 
-def _parse(args: list[str]) -> tuple[str, str]:
-    """The pod's name, which is empty if help is wanted, and the namespace if one is given."""
+def _parse(args: list[str]) -> _Question | None:
+    """None if help is wanted."""
     try:
-        options, words = getopt.gnu_getopt(args, "n:h", ["namespace=", "help"])
+        pairs, words = getopt.gnu_getopt(args, "n:h", ["namespace=", "from=", "help"])
     except getopt.GetoptError as error:
         raise ProgramError(f"{error.msg}\nusage: {USAGE}", 2) from None
-    if not args or any(flag in ("-h", "--help") for flag, _ in options):
-        return "", ""
-    namespace = options[-1][1].removeprefix("=") if options else ""
+    options = {flag.lstrip("-")[0]: value.removeprefix("=") for flag, value in pairs}
+    if not args or "h" in options:
+        return None
+    rest = options.get("n", ""), options.get("f", "")
     match words[0].split("/") if len(words) == 1 else words:
-        case [kind, name] if name and kind.lower() in POD_WORDS:
-            return name, namespace
-        case [name] if name and name not in POD_WORDS:
-            return name, namespace
-    raise ProgramError(f"name one pod\nusage: {USAGE}", 2)
+        case [kind, name] if name and kind.lower() in SUBJECTS:
+            return _Question(SUBJECTS[kind.lower()], name, *rest)
+        case _ if len(words) == 1 and (":" in words[0] or "f" in options):
+            return _Question("request", words[0], *rest)
+        case [name] if name and name not in SUBJECTS:
+            return _Question("Pod", name, *rest)
+    raise ProgramError(f"name one pod, Service or URL\nusage: {USAGE}", 2)
 
 
 def _placement(cluster: Cluster, pod: Json, say: Say) -> Iterator[list[str]]:
@@ -98,11 +120,14 @@ def _fix_lines(fix: Fix, say: Say) -> list[str]:
 def _candidates(words: list[str], cluster: Cluster, namespace: str) -> list[str]:
     if words[-1:] in (["-n"], ["--namespace"]):
         return [name_of(each) for each in cluster.api.list("Namespace")]
+    is_caller = words[-1:] == ["--from"]
     try:
-        options, operands = getopt.gnu_getopt(words, "n:", ["namespace="])
+        pairs, operands = getopt.gnu_getopt(words[:-1] if is_caller else words, "n:", ["namespace=", "from="])
     except getopt.GetoptError:
         return []
-    names = [name_of(pod) for pod in cluster.api.list("Pod", options[-1][1] if options else namespace)]
-    if not operands:
-        return ["pod", *names]
-    return names if len(operands) == 1 and operands[0] in POD_WORDS else []
+    namespace = [namespace, *(value for flag, value in pairs if flag != "--from")][-1]
+    kind = "Pod" if is_caller or not operands else SUBJECTS.get(operands[0], "")
+    if not kind or (len(operands) > 1 and not is_caller):
+        return []
+    names = [name_of(each) for each in cluster.api.list("Pod" if kind == "Pod" else "Service", namespace)]
+    return names if operands or is_caller else ["pod", "request", "service", *names]

@@ -72,8 +72,16 @@ class BadRequest(StatusError):
     reason, code = "BadRequest", 400
 
 
+class Unauthorized(StatusError):
+    reason, code = "Unauthorized", 401
+
+
 class MethodNotAllowed(StatusError):
     reason, code = "MethodNotAllowed", 405
+
+
+class NotAcceptable(StatusError):
+    reason, code = "NotAcceptable", 406
 
 
 class Expired(StatusError):
@@ -98,6 +106,10 @@ class InternalError(StatusError):
 
 class NotSimulated(StatusError):
     reason, code = "NotSimulated", 501
+
+
+class ServiceUnavailable(StatusError):
+    reason, code = "ServiceUnavailable", 503
 
 
 def aggregate(messages: Iterable[str]) -> str:

@@ -99,7 +99,7 @@ class PodShell:
 
 @dataclass(frozen=True)
 class Forward:
-    """A `kubectl port-forward`."""
+    """A `kubectl port-forward`, or a `kubectl proxy`."""
 
     pid: int
     """Of its job in the background, or 0."""
@@ -109,6 +109,10 @@ class Forward:
     uid: str
     ports: list[list[int]]
     """Pairs of a local port and the pod's."""
+    address: str = "127.0.0.1"
+    """The one that it listens on. Empty for all."""
+    proxy: Json | None = None
+    """The user and the filters of a proxy, which leads to no pod."""
 
 
 Job = Editor | Repeat | Follow | PodShell

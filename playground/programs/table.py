@@ -10,7 +10,9 @@ from playground.host.program import Program, Programs
 from playground.programs import absent
 from playground.programs.machine import crictl, journalctl, kernel, ssh, systemctl, usage, users
 from playground.programs.machine import processes as machine_processes
-from playground.programs.network import busybox, curl
+from playground.programs.network import dig, httpd, interfaces, netcat, netstat, nslookup, ping, wget
+from playground.programs.network import kubectl as kubectl_in_pod
+from playground.programs.network.curl.main import curl
 from playground.programs.terminal import background, download, editor, helm, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.utilities import (
@@ -66,9 +68,21 @@ def in_containers(names: str, run: Callable[[TaskCall], int], **traits: bool) ->
 
 
 _PRESENT = (
-    everywhere("curl", curl.curl, uses_network=True, is_called_by_path=True),
-    everywhere("nslookup", busybox.nslookup, uses_network=True),
-    everywhere("wget", busybox.wget, uses_network=True),
+    everywhere("curl", curl, uses_network=True, is_called_by_path=True, interleaves=True),
+    everywhere("dig", dig.dig, uses_network=True),
+    everywhere("getent", dig.getent, uses_network=True),
+    everywhere("host", dig.host, uses_network=True),
+    everywhere("ifconfig", interfaces.ifconfig),
+    everywhere("ip", interfaces.ip),
+    everywhere("nc", netcat.nc, uses_network=True),
+    everywhere("nslookup", nslookup.nslookup, uses_network=True),
+    everywhere("ping", ping.ping, uses_network=True),
+    everywhere("route", interfaces.route),
+    everywhere("telnet", netcat.telnet, uses_network=True),
+    everywhere("wget", wget.wget, uses_network=True, interleaves=True),
+    in_containers("httpd", httpd.httpd),
+    in_containers("kubectl", kubectl_in_pod.kubectl, uses_network=True),
+    in_containers("netstat", netstat.netstat),
     in_terminal(" ".join(KUBECTL_NAMES), kubectl.kubectl, is_plain=True, interleaves=True),
     everywhere("_checked", for_the_shell.checked, is_repeatable=True),
     everywhere("_may", for_the_shell.may, is_repeatable=True),
@@ -125,7 +139,6 @@ _PRESENT = (
     in_terminal("kill", machine_processes.kill),
     in_terminal("minikube", minikube.minikube),
     in_terminal("mktemp", mktemp.mktemp),
-    in_terminal("nc", busybox.nc),
     in_terminal("node", node.node),
     everywhere("sed", mended.sed, is_repeatable=True),
     in_terminal("sleep", clock.sleep, is_plain=True, is_called_by_path=True),
@@ -172,7 +185,6 @@ _PRESENT = (
     in_containers("hostname", identity.hostname),
     in_containers("kill", processes.kill),
     in_containers("mktemp", mktemp.busybox_mktemp),
-    in_containers("nc", busybox.listening_nc, uses_network=True),
     in_containers("ps", processes.ps),
     in_containers("sleep", clock.busybox_sleep),
     in_containers("tail", tail.following_tail),
@@ -180,15 +192,14 @@ _PRESENT = (
 )
 # What a learner will try, and is not here. A line above takes precedence.
 _ABSENT = (
-    in_terminal("http ping telnet dig git apt apt-get yum dnf snap brew pip", absent.no_network),
-    in_terminal("ctr top ip iptables nft mount dmesg lsof reboot shutdown poweroff useradd passwd", not_simulated),
+    in_terminal("http git apt apt-get yum dnf snap brew pip", absent.no_network),
+    in_terminal("ctr top iptables nft mount dmesg lsof reboot shutdown poweroff useradd passwd", not_simulated),
     in_terminal("fg bg csplit fmt perl", not_simulated),
     in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
     in_terminal("kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
     in_terminal("openssl python python3 tmux man", absent.no_tools),
     # bashkit's own inventions, which no real shell has.
     in_terminal("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),
-    in_containers("ping dig", not_simulated, uses_network=True),
     in_containers("apt apt-get apk vi top watch uptime less openssl mkfifo link install", not_simulated),
     in_containers("ip ifconfig netstat", not_simulated),
 )

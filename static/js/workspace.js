@@ -14,6 +14,7 @@ import "./panes.js";
 import "./signed-out.js";
 import "./terminal.js";
 import "./unsent.js";
+import "./way.js";
 
 onClick("[data-send]", (button) => send(JSON.parse(button.dataset.send)));
 onClick("[data-command]", (button) => command(JSON.parse(button.dataset.command)));

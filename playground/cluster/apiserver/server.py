@@ -220,6 +220,12 @@ class ApiServer(Reader):
         obj = old | {"spec": {"finalizers": others} if others else {}}
         return self._replace(request, self.registry.get("Namespace"), obj, old)
 
+    def replace_finalizers(self, request: Request, obj: Json) -> Json:
+        """A client's write to a Namespace's `finalize`, which unlike the controller's may leave contents behind."""
+        kind = self.registry.get("Namespace")
+        old, finalizers = self._current(kind.resource, obj), obj.get("spec", {}).get("finalizers")
+        return self._replace(request, kind, old | {"spec": {"finalizers": finalizers} if finalizers else {}}, old)
+
     def bind(self, request: Request, pod: Json, node_name: str) -> Json:
         pod = self.get("Pod", namespace_of(pod), name_of(pod))
         if assigned := pod["spec"].get("nodeName"):

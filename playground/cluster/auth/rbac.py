@@ -51,6 +51,8 @@ def decide(api: ObjectReader, user: User, namespace: str, wanted: Permission) ->
 
 def require(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> None:
     allowed, reason = decide(api, user, namespace, wanted)
+    if not allowed and wanted.url:
+        raise Forbidden(f"forbidden: User {quote(user.name)} cannot {wanted.verb} path {quote(wanted.url)}")
     if not allowed:
         scope = f"in the namespace {quote(namespace)}" if namespace else "at the cluster scope"
         why = (

@@ -7,7 +7,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from playground.cluster.auth.users import User, account_username, groups_of
 from playground.machinery import field
-from playground.machinery.clock import SECOND_MS, format_timestamp
+from playground.machinery.clock import SECOND_MS, format_timestamp, parse_timestamp
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest, Conflict, Invalid
 from playground.machinery.go.golang import marshal
@@ -17,6 +17,7 @@ from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_o
 ISSUER = "https://kubernetes.default.svc.cluster.local"
 _GROUP = "authentication.k8s.io"
 _DEFAULT_SECONDS, _FEWEST_SECONDS, _MOST_SECONDS = 3600, 600, 2**32
+_YEAR_SECONDS = 365 * 24 * 3600
 _SECRET_CLAIM = "kubernetes.io/serviceaccount/"
 _KINDS = {"serviceaccount": "ServiceAccount", "pod": "Pod", "secret": "Secret", "node": "Node"}
 
@@ -62,6 +63,20 @@ def request_token(api: ObjectReader, account: Json, spec: Json) -> Json:
         "spec": {"audiences": audiences, "expirationSeconds": seconds, "boundObjectRef": bound},
         "status": {"token": _signed(api, claims), "expirationTimestamp": format_timestamp((now + seconds) * SECOND_MS)},
     }
+
+
+def pod_token(api: ObjectReader, pod: Json, audience: str = "") -> str:
+    """The one that its kubelet mounts. It holds for as long as the pod and its service account exist, up to a year."""
+    namespace, name = namespace_of(pod), pod["spec"].get("serviceAccountName", "default")
+    subjects = {"pod": pod, "serviceaccount": api.find("ServiceAccount", namespace, name) or pod}
+    born = parse_timestamp(pod["metadata"]["creationTimestamp"]) // SECOND_MS
+    claims = {"aud": [audience or ISSUER], "exp": born + _YEAR_SECONDS, "iat": born, "iss": ISSUER, "nbf": born} | {
+        "jti": str(uuid.uuid5(uuid.NAMESPACE_URL, uid_of(pod))),
+        "kubernetes.io": {"namespace": namespace}
+        | {key: {"name": name_of(each), "uid": uid_of(each)} for key, each in subjects.items()},
+        "sub": account_username(namespace, name),
+    }
+    return _signed(api, claims)
 
 
 def authenticate(api: ObjectReader, token: str) -> User | None:

@@ -26,6 +26,7 @@ class User:
 
 
 ADMIN = User("kubernetes-admin", (MASTERS, AUTHENTICATED))
+ANONYMOUS = User("system:anonymous", (_UNAUTHENTICATED,))
 
 
 def account_username(namespace: str, name: str) -> str:

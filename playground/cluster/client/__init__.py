@@ -21,10 +21,14 @@ from playground.cluster.apiserver.unstored import Unstored
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, User
+from playground.cluster.client import proxy
 from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
+from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.control_plane import connections
 from playground.cluster.node.kubelet.controller import Kubelet
+from playground.host.network import HttpRequest, HttpResponse
+from playground.limits import Limits
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound
 from playground.machinery.field import immutable, required
@@ -42,7 +46,10 @@ class Client:
     For a version other than the preferred one, it is that resource's `served_id`.
     """
 
-    def __init__(self, api: ApiServer, kubelet: Kubelet, settle: Callable[[], None], request: Request) -> None:
+    def __init__(
+        self, api: ApiServer, kubelet: Kubelet, network: ClusterNetwork, settle: Callable[[], None], request: Request
+    ) -> None:
+        self._network = network
         self._api = api
         self._registry = api.registry
         self._kubelet = kubelet
@@ -78,6 +85,19 @@ class Client:
         """That of a list made now, from which a watch goes on."""
         return str(self._api.store.revision)
 
+    @property
+    def limits(self) -> Limits:
+        return self._api.limits
+
+    @property
+    def server_address(self) -> str:
+        return ":".join(map(str, proxy.server_address(self._api)))
+
+    def subresources_of(self, kind: str) -> Sequence[str]:
+        """Those that are read and written like the object itself."""
+        entry = self._registry.get(kind)
+        return entry.strategy.subresources if entry.resource.simulated else ()
+
     def take_warnings(self) -> builtins.list[str]:
         warnings, self._warnings = self._warnings, []
         return list(dict.fromkeys(warnings))
@@ -92,6 +112,10 @@ class Client:
         user = tokens.authenticate(self._api, token) if token else ADMIN
         self.request = self.request._replace(user=user or self.user)
         return user is not None
+
+    def sign_in_again(self, user: Json) -> None:
+        """For a command that goes on later: become the `user` that it had, given as data."""
+        self.request = self.request._replace(user=User(user["name"], tuple(user["groups"]), user["uid"], user["extra"]))
 
     def impersonate(self, name: str, groups: Sequence[str], uid: str) -> None:
         self.request = self.request._replace(user=rbac.impersonate(self._api, self.user, name, groups, uid))
@@ -109,6 +133,10 @@ class Client:
         rbac.require(self._api, self.user, namespace, Permission(verb, resource.group, path, name))
         if verb not in resource.verbs:
             raise MethodNotAllowed("the server does not allow this method on the requested resource")
+
+    def require(self, namespace: str, wanted: Permission) -> None:
+        """As `authorize`, for a URL or a resource that need not exist."""
+        rbac.require(self._api, self.user, namespace, wanted)
 
     def review_access(self, namespace: str, wanted: Permission) -> rbac.Decision:
         self.authorize("create", "SelfSubjectAccessReview", "")
@@ -131,13 +159,20 @@ class Client:
         return scale.table_of(obj, self.now_ms) if subresource == "scale" else self._table(kind, [obj], self.now_ms)
 
     def list(
-        self, kind: str, namespace: str | None = None, *, label_selector: str = "", field_selector: str = ""
+        self,
+        kind: str,
+        namespace: str | None = None,
+        *,
+        label_selector: str = "",
+        field_selector: str = "",
+        verb: str = "list",
     ) -> builtins.list[Json]:
+        """`verb` is that of the request which needs the list, such as `deletecollection`."""
         options = ListOptions.parse(label_selector, field_selector)
-        self.authorize("list", kind, namespace or "", options.name)
+        self.authorize(verb, kind, namespace or "", options.name)
         if self._registry.resource_of(kind).vacant:
             return []
-        _, namespace = self._resolve("list", kind, namespace or "", options.name)
+        _, namespace = self._resolve(verb, kind, namespace or "", options.name)
         entry = self._registry.get(kind)
         selects, objects = options.predicate(entry.strategy), self._api.list(entry.resource.kind_id, namespace)
         return [self._copy(entry, obj) for obj in map(entry.strategy.to_served, objects) if selects(obj)]
@@ -277,8 +312,9 @@ class Client:
         grace_seconds: int | None = None,
         propagation: str | None = None,
         dry_run: bool = False,
+        verb: str = "delete",
     ) -> Json:
-        _, namespace = self._resolve("delete", kind, namespace, name)
+        _, namespace = self._resolve(verb, kind, namespace, name)
         obj = self._api.delete(self._writing(dry_run), kind, namespace, name, grace_seconds, propagation, self._warn)
         return self._written(self._registry.get(kind), obj)
 
@@ -287,8 +323,28 @@ class Client:
         pod = self._api.evict(self._writing(dry_run), namespace, name, grace_seconds)
         return self._written(self._registry.get("Pod"), pod)
 
+    def bind(self, namespace: str, name: str, node_name: str, *, dry_run: bool = False) -> None:
+        self.authorize("create", "Pod", namespace, name, "binding")
+        self._api.bind(self._writing(dry_run), self._api.get("Pod", namespace, name), node_name)
+        self._settle()
+
+    def finalize(self, name: str, obj: Json, *, dry_run: bool = False) -> Json:
+        """Replace the finalizers in a Namespace's spec."""
+        self.authorize("update", "Namespace", "", name, "finalize")
+        entry = self._registry.get("Namespace")
+        obj = bodies.read_body(self._registry, entry, obj, "Warn", self._warn)
+        bodies.check_address(obj, "", name)
+        return self._written(entry, self._api.replace_finalizers(self._writing(dry_run), obj))
+
+    def proxy(self, verb: str, kind: str, namespace: str, target: str, request: HttpRequest) -> HttpResponse:
+        """Have the server pass a request on to a Pod, a Service or a Node."""
+        rbac.require(self._api, self.user, namespace, Permission(verb, "", f"{kind.lower()}s/proxy", target))
+        response = proxy.forward(self._network, kind, namespace, target, request)
+        self._settle()
+        return response
+
     def log(self, namespace: str, name: str, container: str, *, previous: bool = False) -> builtins.list[LogLine]:
-        pod = self._pod_for("log", namespace, name)
+        pod = self.pod_for("log", namespace, name)
         if not pod["spec"].get("nodeName"):
             return []
         check_log(self._kubelet, pod, container, previous=previous)
@@ -296,15 +352,15 @@ class Client:
 
     def connect(self, subresource: Subresource, namespace: str, name: str, container: str = "") -> ContainerStream:
         """For `exec`, `attach` and `portforward`."""
-        pod = self._pod_for(subresource, namespace, name)
+        pod = self.pod_for(subresource, namespace, name)
         check_connection(self._kubelet, pod, container)
         return self._stream(pod, container)
 
     def reconnect(self, subresource: Subresource, namespace: str, name: str, container: str) -> ContainerStream:
         """The connection of a command that goes on after a pause. The container may have ended meanwhile."""
-        return self._stream(self._pod_for(subresource, namespace, name), container)
+        return self._stream(self.pod_for(subresource, namespace, name), container)
 
-    def _pod_for(self, subresource: Subresource, namespace: str, name: str) -> Json:
+    def pod_for(self, subresource: Subresource, namespace: str, name: str) -> Json:
         self.authorize("get" if subresource == "log" else "create", "Pod", namespace, name, subresource)
         return self._api.get("Pod", namespace, name)
 

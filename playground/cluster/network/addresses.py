@@ -9,7 +9,11 @@ from playground.machinery.objects import Json, dig
 SERVICE_RANGE = IPv4Network("10.96.0.0/12")
 API_ADDRESS = "10.96.0.1"
 DNS_ADDRESS = "10.96.0.10"
-TERMINAL_ADDRESS = "10.0.0.1"
+DOMAIN = "cluster.local"
+GATEWAY = "10.0.0.1"
+"""The nodes' router and name server. Nothing lies behind it."""
+LOCAL_RESOLVER = "127.0.0.53"
+"""Each node's stub, which asks the gateway."""
 
 
 def pod_address(pod: Json) -> str:

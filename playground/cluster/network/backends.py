@@ -1,6 +1,7 @@
 """Where a Service leads, as kube-proxy and cluster DNS read it from EndpointSlices."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 from playground.cluster.apiserver.reader import Reader
 from playground.machinery.core.services import is_ready
@@ -18,16 +19,30 @@ class Backend(NamedTuple):
         return address
 
 
+class ServiceRules(NamedTuple):
+    """What one node's kube-proxy has written into the kernel."""
+
+    services: Iterable[Json]
+    slices: Iterable[Json]
+
+    @classmethod
+    def current(cls, api: Reader) -> Self:
+        return cls(api.store.of_kind("Service").values(), api.store.of_kind("EndpointSlice").values())
+
+    def slices_of(self, service: Json) -> list[Json]:
+        name, namespace = name_of(service), namespace_of(service)
+        return [it for it in self.slices if labels_of(it).get(SERVICE_NAME) == name and namespace_of(it) == namespace]
+
+
 def slices_of(api: Reader, service: Json) -> list[Json]:
-    name, namespace, slices = name_of(service), namespace_of(service), api.store.of_kind("EndpointSlice").values()
-    return [each for each in slices if labels_of(each).get(SERVICE_NAME) == name and namespace_of(each) == namespace]
+    return ServiceRules.current(api).slices_of(service)
 
 
-def backends_of(api: Reader, service: Json, service_port: Json) -> list[Backend]:
+def backends_of(slices: Iterable[Json], service_port: Json) -> list[Backend]:
     """The endpoints behind one port of a Service, ready or not."""
     return [
         Backend(endpoint, port["port"])
-        for each in slices_of(api, service)
+        for each in slices
         if each["addressType"] == "IPv4"
         for port in each["ports"] or ()
         if "port" in port

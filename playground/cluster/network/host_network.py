@@ -1,88 +1,108 @@
-"""The cluster's network as one host sees it: a pod, or the terminal's machine."""
+"""The cluster's network, and how one host sees it: a pod, or a node's machine."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network import dns, routing
-from playground.cluster.network.addresses import API_ADDRESS, DNS_ADDRESS, TERMINAL_ADDRESS, pod_address
-from playground.host.network import (
-    LOOPBACK,
-    Connection,
-    ConnectionRefused,
-    ConnectionTimedOut,
-    DnsAnswer,
-    HttpRequest,
-    HttpResponse,
-)
-from playground.host.program import ProgramError
-from playground.machinery.addresses import parse_ip
-from playground.machinery.core.pod_spec import hostname_of
+from playground.cluster.network import name_servers
+from playground.cluster.network.addresses import GATEWAY
+from playground.cluster.network.backends import ServiceRules
+from playground.cluster.network.policies import Peer, peer_of
+from playground.cluster.network.routing import Outcome, Reached, Route, TimedOut, is_loopback
+from playground.cluster.network.steps import Step
+from playground.host.network import Connection, ConnectionRefused, ConnectionTimedOut, Socket, Transport
+from playground.machinery.addresses import node_address
 from playground.machinery.objects import Json
 
-LOCAL_RESOLVER = "127.0.0.53"
+
+class Servers(Protocol):
+    """Some of what listens in pods or on machines. A peer without a pod is a machine."""
+
+    def sockets(self, peer: Peer) -> Iterable[Socket]: ...
+
+    def accept(self, reached: Reached, transport: Transport) -> Connection | None:
+        """None if none of them listens there."""
 
 
-class PodServers(Protocol):
-    def listener(self, pod: Json, port: int) -> str | None:
-        """The protocol of what listens there."""
+@dataclass
+class ClusterNetwork:
+    api: Reader
+    stale_rules: Callable[[str], ServiceRules | None]
+    """By node, what its kube-proxy left behind. None while it runs."""
+    servers: list[Servers] = field(default_factory=list)
+    runs_containers: bool = False
 
-    def http(self, pod: Json, port: int, request: HttpRequest) -> HttpResponse | None: ...
+    def of_pod(self, pod: Json) -> "HostNetwork":
+        return HostNetwork(self, peer_of(pod))
+
+    def of_node(self, name: str, address: str = "") -> "HostNetwork":
+        """The address is needed for a machine that has no Node."""
+        return HostNetwork(self, Peer(address or node_address(self.api.find("Node", "", name) or {}), node=name))
+
+    def accept(self, reached: Reached, transport: Transport = "TCP") -> Connection | None:
+        """None if nothing listens there."""
+        accepted = (servers.accept(reached, transport) for servers in self.servers)
+        connection = next(filter(None, accepted), None) or name_servers.accept(self.api, reached, self.runs_containers)
+        if connection:
+            connection.client = reached.client
+        return connection
+
+    def sockets(self, peer: Peer) -> list[Socket]:
+        return list(dict.fromkeys(socket for servers in self.servers for socket in servers.sockets(peer)))
 
 
 @dataclass
 class HostNetwork:
-    api: Reader
-    servers: PodServers
-    pod: Json | None
-    """None outside the cluster."""
-
-    cluster_name_server = DNS_ADDRESS
+    cluster: ClusterNetwork
+    source: Peer
+    steps: list[Step] = field(default_factory=list)
+    """The way of its latest connection."""
 
     @property
     def address(self) -> str:
-        return pod_address(self.pod) if self.pod else TERMINAL_ADDRESS
+        return self.source.address
 
     @property
-    def name_server(self) -> str:
-        return DNS_ADDRESS if self.pod and dns.uses_cluster_dns(self.pod) else LOCAL_RESOLVER
+    def is_in_pod(self) -> bool:
+        return self.source.pod is not None
 
-    def known_address(self, name: str) -> str:
-        if name in ("localhost", "0.0.0.0", "::1"):
-            return LOOPBACK
-        if parse_ip(name):
-            return name
-        if self.pod is None:
-            return ""
-        if name == hostname_of(self.pod):
-            return self.address
-        aliases = self.pod["spec"].get("hostAliases", ())
-        return next((each["ip"] for each in aliases if name in each.get("hostnames", ())), "")
+    @property
+    def gateway(self) -> str:
+        return f"{self.address.rpartition('.')[0]}.1" if self.source.pod else GATEWAY
 
-    def can_reach_dns(self) -> bool:
-        return dns.can_reach_dns(self.api, self.pod)
-
-    def names_to_try(self, name: str) -> list[str]:
-        return dns.candidates(name, self.pod) if self.pod else [name]
-
-    def resolve(self, name: str) -> DnsAnswer | None:
-        return dns.resolve(self.api, name, self.pod)
+    def listening(self) -> list[Socket]:
+        return self.cluster.sockets(self.source)
 
     def tip_for_unknown(self, name: str) -> str:
         return ""
 
-    def connect(self, address: str, port: int, roll: Callable[[], int]) -> Connection:
-        if self.pod and (address, port) == (API_ADDRESS, 443):
-            raise ProgramError("calling the API server from a pod is not simulated here")
-        outcome = routing.connect(self.api, self.pod, address, port, roll())
-        if isinstance(outcome, routing.TimedOut):
-            raise ConnectionTimedOut
-        if isinstance(outcome, routing.Reached) and (connection := self.connection_to(outcome.pod, outcome.port)):
-            return connection
-        raise ConnectionRefused
+    def route(self, address: str, port: int, roll: int = 0, transport: str = "TCP") -> Outcome:
+        api = self.cluster.api
+        route = Route(api, self.cluster.stale_rules, self.source, transport, roll)
+        self.steps = route.steps
+        if unseen := name_servers.unseen_server(api, address):
+            return route.deliver(Reached(unseen, port, self.address))
+        return route.to(address, port)
 
-    def connection_to(self, pod: Json, port: int) -> Connection | None:
-        """None if nothing listens there."""
-        return partial(self.servers.http, pod, port) if self.servers.listener(pod, port) else None
+    def connect(self, address: str, port: int, roll: Callable[[], int], transport: Transport = "TCP") -> Connection:
+        outcome = self.route(address, port, roll(), transport)
+        if isinstance(outcome, TimedOut):
+            raise ConnectionTimedOut
+        if not isinstance(outcome, Reached):
+            raise ConnectionRefused
+        connection = self.cluster.accept(outcome, transport)
+        self.steps.append(Step("open" if connection else "closed", outcome.port, peer=outcome.peer, pod=outcome.pod))
+        if connection is None:
+            raise ConnectionRefused
+        return connection
+
+    def ping(self, address: str) -> int | None:
+        if is_loopback(address) or address in (self.address, self.gateway):
+            return 0
+        outcome = self.route(address, 0, transport="ICMP")
+        if not isinstance(outcome, Reached):
+            return None
+        ends = (self.source, outcome.peer)
+        routers = len([end for end in ends if end.pod])
+        return max(routers - 1, 0) if self.source.node == outcome.peer.node else routers

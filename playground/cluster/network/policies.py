@@ -1,5 +1,6 @@
 """NetworkPolicies: a connection needs the consent of the egress side and of the ingress side."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from playground.cluster.apiserver.reader import Reader
@@ -24,11 +25,25 @@ def peer_of(pod: Json) -> Peer:
     return Peer(pod_address(pod), None if pod["spec"].get("hostNetwork") else pod, pod["spec"].get("nodeName", ""))
 
 
-def allows(api: Reader, source: Peer, target: Peer, port: int, protocol: str) -> bool:
+class Ruling(NamedTuple):
+    """What the policies that select one end say of a connection."""
+
+    direction: Direction
+    pod: Json
+    isolating: list[Json]
+    allowing: list[Json]
+
+
+def rulings(api: Reader, source: Peer, target: Peer, port: int, protocol: str) -> Iterator[Ruling]:
+    """One for each end that is isolated. A pod cannot be closed to itself or to its node."""
     is_own_node = source.node and source.node == target.node and not source.pod
     if is_own_node or source.address == target.address:
-        return True
-    return all(_consents(api, direction, source, target, port, protocol) for direction in ("Egress", "Ingress"))
+        return
+    ends: tuple[tuple[Direction, Peer, Peer], ...] = (("Egress", source, target), ("Ingress", target, source))
+    for direction, own, other in ends:
+        if own.pod and (policies := isolating(api, own.pod, direction)):
+            allowing = [it for it in policies if _allows(api, it, direction, other, target, port, protocol)]
+            yield Ruling(direction, own.pod, policies, allowing)
 
 
 def isolating(api: Reader, pod: Json, direction: Direction) -> list[Json]:
@@ -40,13 +55,13 @@ def isolating(api: Reader, pod: Json, direction: Direction) -> list[Json]:
     ]
 
 
-def _consents(api: Reader, direction: Direction, source: Peer, target: Peer, port: int, protocol: str) -> bool:
-    own, other, key = (source, target, "to") if direction == "Egress" else (target, source, "from")
-    policies = isolating(api, own.pod, direction) if own.pod else []
-    return not policies or any(
+def _allows(
+    api: Reader, policy: Json, direction: Direction, other: Peer, target: Peer, port: int, protocol: str
+) -> bool:
+    key = "to" if direction == "Egress" else "from"
+    return any(
         (key not in rule or any(_names_peer(api, policy, entry, other) for entry in rule[key]))
         and ("ports" not in rule or any(_names_port(entry, target, port, protocol) for entry in rule["ports"]))
-        for policy in policies
         for rule in policy["spec"].get(direction.lower(), ())
     )
 

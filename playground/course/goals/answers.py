@@ -7,9 +7,10 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field, model_validator
 
 from playground.cluster.cluster import Cluster
-from playground.cluster.network import dns, routing
-from playground.cluster.network.addresses import pod_address
-from playground.cluster.network.backends import backends_of, usable
+from playground.cluster.network import routing
+from playground.cluster.network.addresses import DNS_ADDRESS, DOMAIN, pod_address
+from playground.cluster.network.backends import backends_of, slices_of, usable
+from playground.cluster.network.pod_files import resolver_file
 from playground.course.goals.base import (
     NO_PODS,
     NONE_MATCH,
@@ -25,6 +26,7 @@ from playground.course.goals.pods import why_not_ready
 from playground.course.goals.verdict import Verdict, stand_in, unmet
 from playground.course.values import Filled, Model, Name, Selector, shaped
 from playground.host.network import HttpRequest
+from playground.host.resolver import SETTINGS_FILE, Resolver
 from playground.machinery.objects import Json, is_terminating, kind_id, labels_of, name_of, namespace_of, uid_of
 from playground.machinery.selectors import matches
 from playground.messages import N_
@@ -107,28 +109,37 @@ def _call(call: ServiceCall, caller: Json, service: Json, cluster: Cluster) -> I
     if port is None:
         yield unmet(NO_PORT, service)
         return
-    if not (call.blocked or (dns.uses_cluster_dns(caller) and dns.can_reach_dns(api, caller))):
+    resolver = _resolver(cluster, caller)
+    if not (call.blocked or resolver.look_up(f"kubernetes.default.svc.{DOMAIN}.").addresses):
         yield unmet(NO_DNS, service)
         return
-    name = f"{name_of(service)}.{namespace_of(service)}.svc.{dns.DOMAIN}."
-    answer = dns.resolve(api, name, caller | {"spec": {"dnsPolicy": "ClusterFirst"}})
-    turns = len(usable(backends_of(api, service, offered))) if offered and has_cluster_ip else 1
-    addresses = answer.addresses if answer else []
-    outcomes = [routing.connect(api, caller, address, port, turn) for address in addresses for turn in range(turns)]
+    if call.blocked:
+        resolver = _resolver(cluster, None)
+    addresses = resolver.look_up(f"{name_of(service)}.{namespace_of(service)}.svc.{DOMAIN}.").addresses
+    turns = len(usable(backends_of(slices_of(api, service), offered))) if offered and has_cluster_ip else 1
+    network = cluster.network.of_pod(caller)
+    outcomes = [network.route(address, port, turn) for address in addresses for turn in range(turns)]
     if not outcomes:
         yield unmet(NO_ENDPOINTS, service)
     else:
         yield from _judged(call, caller, service, outcomes, cluster)
 
 
+def _resolver(cluster: Cluster, caller: Json | None) -> Resolver:
+    """It asks on a copy, since CoreDNS may log the question. Without a caller, no NetworkPolicy is in its way."""
+    network = cluster.copy(keeps_events=False).network
+    if caller:
+        return Resolver(network.of_pod(caller), {SETTINGS_FILE: resolver_file(caller).encode()}.get, lambda: 0)
+    unhindered = network.of_node(name_of(cluster.api.list("Node")[0]))
+    return Resolver(unhindered, {SETTINGS_FILE: f"nameserver {DNS_ADDRESS}".encode()}.get, lambda: 0)
+
+
 def _call_pods(call: ServiceCall, caller: Json, workload: Json, cluster: Cluster) -> Iterator[Verdict]:
     if not (pods := pods_of(workload, cluster)):
         yield unmet(NO_PODS, workload)
     yield from (why_not_ready(pod) for pod in pods if not pod_address(pod))
-    outcomes = [routing.connect(cluster.api, caller, pod_address(pod), call.port or _HTTP_PORT, 0) for pod in pods]
-    if not call.blocked and any(
-        isinstance(it, routing.Reached) and not cluster.containers.listener(it.pod, it.port) for it in outcomes
-    ):
+    outcomes = [cluster.network.of_pod(caller).route(pod_address(pod), call.port or _HTTP_PORT) for pod in pods]
+    if not call.blocked and any(isinstance(it, routing.Reached) and not cluster.network.accept(it) for it in outcomes):
         yield unmet(REFUSED, workload)
     yield from _judged(call, caller, workload, outcomes, cluster)
 
@@ -148,24 +159,26 @@ def _answered(
     kind, _, name = (call.owner or "").partition("/")
     owner = cluster.api.find(kind, namespace_of(service), name) if kind else None
     owned = {uid_of(pod) for pod in pods_of(owner, cluster)} if owner else set()
-    reached: dict[str, routing.Reached] = {}
+    reached: dict[str, tuple[Json, routing.Reached]] = {}
     for outcome in outcomes:
         if not isinstance(outcome, routing.Reached):
             yield unmet(TIMES_OUT if isinstance(outcome, routing.TimedOut) else REFUSED, service)
+        elif outcome.pod is None:
+            yield unmet(REFUSED, service)
         elif not matches(selector_of(call.by or ""), labels_of(outcome.pod)):
             yield unmet(OTHER_POD, service, pod=outcome.pod)
         elif call.owner and uid_of(outcome.pod) not in owned:
             yield unmet(FOREIGN_POD, service, pod=outcome.pod, owner=stand_in(kind, namespace_of(service), name))
-        elif not cluster.containers.listener(outcome.pod, outcome.port):
+        elif not cluster.network.accept(outcome):
             yield unmet(CLOSED_PORT, service, pod=outcome.pod, port=outcome.port)
         else:
-            reached[uid_of(outcome.pod)] = outcome
+            reached[uid_of(outcome.pod)] = outcome.pod, outcome
     # A request leaves a line in the server's log.
-    containers = cluster.copy().containers
-    request = HttpRequest(call.path, host=name_of(service), client=pod_address(caller))
-    for each in reached.values():
-        response = containers.http(each.pod, each.port, request)
+    network = cluster.copy().network
+    request = HttpRequest.of("GET", call.path, [("Host", name_of(service))], client=pod_address(caller))
+    for pod, each in reached.values():
+        response = connection.http(request) if (connection := network.accept(each)) else None
         if response and response.status >= HTTPStatus.BAD_REQUEST:
-            yield unmet(ERROR_STATUS, service, pod=each.pod, status=response.status)
+            yield unmet(ERROR_STATUS, service, pod=pod, status=response.status)
         elif call.holds and not (response and call.holds in response.body):
-            yield unmet(OTHER_ANSWER, service, pod=each.pod)
+            yield unmet(OTHER_ANSWER, service, pod=pod)

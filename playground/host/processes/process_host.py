@@ -13,6 +13,19 @@ from playground.host.tree import Changes, existing, file_entry, with_folders
 FILES_ON_A_DISK = 1000
 
 
+class Listener(NamedTuple):
+    """A port that a program opens."""
+
+    program: str
+    port: int
+    address: str = ""
+    """Empty for all."""
+    root: str = ""
+    config: str = ""
+    task: int = 0
+    ends_after_one: bool = False
+
+
 class ProcessHost(Host):
     """Its processes write to its disks a little at a time, and ask these things of whatever supervises them."""
 
@@ -53,7 +66,8 @@ class ProcessHost(Host):
         """The name under which the host has this program."""
 
     @abstractmethod
-    def listen(self, port: int, now_ms: int) -> None: ...
+    def listen(self, listener: Listener, now_ms: int) -> bool:
+        """False if the port is taken."""
 
     @abstractmethod
     def count_servers(self) -> int: ...

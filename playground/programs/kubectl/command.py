@@ -20,6 +20,7 @@ from playground.programs.kubectl.client_config import ClientConfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import KubectlError
 from playground.programs.kubectl.flags import Flag, Flags
+from playground.programs.kubectl.in_pod import PodClientConfig
 
 # Only JSON and YAML hide them. They take time to work out, so a template gets them only if it can print them.
 _REACHES_MANAGED_FIELDS = re.compile(
@@ -109,7 +110,7 @@ class KubectlCall:
 
     @cached_property
     def config(self) -> ClientConfig:
-        return ClientConfig(self.context, self.flags)
+        return (PodClientConfig if self.context.is_in_pod else ClientConfig)(self.context, self.flags)
 
     @property
     def client(self) -> Client:

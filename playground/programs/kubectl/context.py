@@ -38,6 +38,7 @@ class Context:
     """Standard input is a keyboard."""
     local_ports: Collection[int] = ()
     """Those that port-forwards have taken."""
+    is_in_pod: bool = False
     waits_as_job: bool = False
     """The learner may act in another terminal meanwhile, so a wait for the cluster must not move the clock."""
     is_in_background: bool = False

@@ -24,7 +24,6 @@ UNSIMULATED = {
     "autoscale": "Let the number of replicas follow the load",
     "certificate": "Approve or deny requests for certificates",
     "plugin": "List the programs that extend kubectl",
-    "proxy": "Serve the cluster's API on a local port",
 }
 
 

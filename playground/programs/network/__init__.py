@@ -1,1 +1,1 @@
-"""curl, wget, nc and nslookup, for the terminal and for containers."""
+"""The network tools, for the terminal and for containers. Each speaks as the build that its host would have."""

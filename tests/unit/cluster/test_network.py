@@ -4,9 +4,9 @@ import pytest
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.network.addresses import pod_address
-from playground.cluster.network.dns import can_reach_dns, resolve
-from playground.cluster.network.routing import Reached, Refused, TimedOut, connect
-from playground.host.network import DnsAnswer
+from playground.cluster.network.pod_files import resolver_file
+from playground.cluster.network.routing import Reached, Refused, TimedOut
+from playground.host.resolver import SETTINGS_FILE, Resolver
 from playground.machinery.addresses import node_address
 
 
@@ -39,12 +39,27 @@ class Network:
     def address(self, name):
         return pod_address(self.pod(name)) if self.pod(name) else node_address(self.api.get("Node", "", name))
 
-    def reach(self, source, address, port, roll=0, protocol="TCP"):
-        outcome = connect(self.api, self.pod(source), address, port, roll, protocol)
-        return (outcome.pod["metadata"]["name"], outcome.port) if isinstance(outcome, Reached) else outcome
+    def seen_from(self, source):
+        """A name that is no pod's stands for the terminal."""
+        network = self.cluster.network
+        return network.of_pod(self.pod(source)) if self.pod(source) else network.of_node("controlplane")
+
+    def reach(self, source, address, port, roll=0):
+        outcome = self.seen_from(source).route(address, port, roll)
+        if not isinstance(outcome, Reached):
+            return outcome
+        return outcome.pod["metadata"]["name"] if outcome.pod else outcome.peer.node, outcome.port
+
+    def resolver(self, source="api"):
+        text = resolver_file(self.pod(source)) if self.pod(source) else "nameserver 127.0.0.53"
+        return Resolver(self.seen_from(source), {SETTINGS_FILE: text.encode()}.get, lambda: 0)
 
     def resolve(self, name, source="api"):
-        return resolve(self.api, name, self.pod(source))
+        found = self.resolver(source).look_up(name)
+        return found if found.addresses or found.aliases else None
+
+    def has_dns(self, source):
+        return self.resolver(source).look_up("any").source != "silence"
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +97,11 @@ def net(template):
     ],
 )
 def test_a_service_is_found_through_the_search_list(net, name, source, is_found):
-    answer = DnsAnswer("web.default.svc.cluster.local", [net.add_service()["clusterIP"]])
-    assert net.resolve(name, source) == (answer if is_found else None)
+    address = net.add_service()["clusterIP"]
+    found = net.resolve(name, source)
+    assert (found and (found.name.lower(), found.addresses)) == (
+        ("web.default.svc.cluster.local", [address]) if is_found else None
+    )
 
 
 def test_a_headless_service_resolves_to_its_ready_pods_and_names_each(net):
@@ -116,8 +134,8 @@ def test_an_external_name_is_an_alias(net):
         ("loop", "loop.default.svc.cluster.local"),
     ):
         net.add_service(name, type="ExternalName", externalName=target)
-    assert net.resolve("in")[1:] == ([address], "web.default.svc.cluster.local")
-    assert net.resolve("out")[1:] == ([], "a.test")
+    assert net.resolve("in")[2:4] == ([address], ["web.default.svc.cluster.local"])
+    assert net.resolve("out")[2:4] == ([], ["a.test"])
     assert net.resolve("loop").addresses == []
 
 
@@ -157,7 +175,7 @@ def test_session_affinity_keeps_a_client_with_one_pod(net):
         pytest.param({"port": {"targetPort": "typo"}}, "api", 8080, Refused(), id="no port of that name"),
         pytest.param({}, "api", 80, TimedOut(), id="not the Service's port"),
         pytest.param({"port": {"protocol": "UDP"}}, "api", 8080, TimedOut(), id="another protocol"),
-        pytest.param({}, "the terminal", 8080, TimedOut(), id="from outside"),
+        pytest.param({}, "the terminal", 8080, ("web", 80), id="from a node"),
         pytest.param({"internalTrafficPolicy": "Local"}, "api", 8080, TimedOut(), id="Local, from another node"),
         pytest.param({"internalTrafficPolicy": "Local"}, "guest", 8080, ("web", 80), id="Local, from its node"),
         pytest.param({"trafficDistribution": "PreferSameNode"}, "api", 8080, ("web", 80), id="none is near"),
@@ -179,7 +197,8 @@ def test_a_preference_for_the_same_node_is_followed(net):
         ("Cluster", "node02", 30080, ("web", 80)),
         ("Local", "node01", 30080, ("web", 80)),
         ("Local", "node02", 30080, TimedOut()),
-        ("Cluster", "node01", 30081, Refused()),
+        ("Local", "controlplane", 30080, ("web", 80)),
+        ("Cluster", "node01", 30081, ("node01", 30081)),
     ],
 )
 def test_a_node_port_from_the_terminal(net, policy, node, port, outcome):
@@ -192,9 +211,9 @@ def test_pod_addresses_host_ports_and_localhost(net):
     assert net.reach("guest", net.address("api"), 99) == ("api", 99)
     assert net.reach("api", "10.244.200.200", 80) == TimedOut()
     assert net.reach("api", "127.0.0.1", 80) == ("api", 80)
-    assert net.reach("the terminal", "localhost", 80) == Refused()
+    assert net.reach("the terminal", "127.0.0.1", 80) == ("controlplane", 80)
     assert net.reach("the terminal", net.address("node01"), 8000) == ("hosted", 80)
-    assert net.reach("the terminal", net.address("node02"), 8000) == Refused()
+    assert net.reach("the terminal", net.address("node02"), 8000) == ("node02", 8000)
 
 
 def test_a_service_without_a_selector_follows_endpoints_written_by_hand(net):
@@ -267,12 +286,12 @@ def test_a_pod_cannot_be_closed_to_itself_or_to_its_node(net):
 def test_denying_egress_denies_dns_until_it_is_allowed(system_pods):
     net = Network(Cluster.new(system_pods=system_pods))
     net.add_pod("web", "web")
-    assert can_reach_dns(net.api, net.pod("web"))
+    assert net.has_dns("web")
     net.create("NetworkPolicy", "tcp", spec={"egress": [{"ports": [{"port": 53}]}]})
-    assert not can_reach_dns(net.api, net.pod("web"))
+    assert not net.has_dns("web")
     system = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "kube-system"}}}
     net.create("NetworkPolicy", "udp", spec={"egress": [{"to": [system], "ports": [{"port": 53, "protocol": "UDP"}]}]})
-    assert can_reach_dns(net.api, net.pod("web"))
+    assert net.has_dns("web")
 
 
 def test_without_coredns_no_name_can_be_looked_up():
@@ -281,4 +300,28 @@ def test_without_coredns_no_name_can_be_looked_up():
     assert net.resolve("kube-dns.kube-system", "web").addresses == ["10.96.0.10"]
     net.cluster.client().patch("Deployment", "kube-system", "coredns", {"spec": {"replicas": 0}}, "merge")
     net.wait(40)
-    assert not can_reach_dns(net.api, net.pod("web"))
+    assert not net.has_dns("web")
+
+
+def test_a_node_port_is_open_on_the_localhost_of_a_node_and_not_of_a_pod(net):
+    net.add_service(type="NodePort", port={"nodePort": 30080})
+    assert net.reach("the terminal", "127.0.0.1", 30080) == ("web", 80)
+    assert net.reach("api", "127.0.0.1", 30080) == ("api", 30080)
+
+
+@pytest.mark.parametrize(("policy", "client"), [("Cluster", "node01"), ("Local", "controlplane")])
+def test_only_a_local_traffic_policy_keeps_the_clients_address(net, policy, client):
+    net.add_service(type="NodePort", port={"nodePort": 30080}, externalTrafficPolicy=policy)
+    assert net.seen_from("the terminal").route(net.address("node01"), 30080).client == net.address(client)
+
+
+def test_a_node_without_kube_proxy_keeps_the_rules_that_it_had():
+    net = Network(Cluster.new(system_pods=True))
+    net.add_pod("web", "web")
+    old = net.add_service()["clusterIP"]
+    net.cluster.client().delete("DaemonSet", "kube-system", "kube-proxy")
+    net.wait(40)
+    new = net.add_service("new")["clusterIP"]
+    net.cluster.client().delete("Service", "default", "web")
+    net = Network(Cluster.load(*net.cluster.dump()))
+    assert [net.reach("web", address, 8080) for address in (old, new)] == [("web", 80), TimedOut()]

@@ -129,8 +129,6 @@
   command: [sh]
   tools: [sh, wget, nslookup, nc, ping]
   size_mb: 2
-  servers:
-    - {run: httpd, foreground_with: " -f", ports: [80], port_flag: p, root: ., root_flag: h}
 
 - names: [alpine]
   tags: 'latest|edge|3|3\.(\d|1\d|2[0-3])(\.\d{1,2})?'
@@ -503,12 +501,18 @@
   cpu_millis: 2
   memory_mib: 14
   servers:
-    - {run: coredns, protocol: tcp, ports: [53, 9153], log: ".:53\nCoreDNS-{version}\nlinux/amd64"}
+    - {run: coredns, daemon: coredns}
 
 - names: [registry.k8s.io/kube-proxy]
   memory_mib: 16
   servers:
-    - {run: kube-proxy, ports: [], log: 'I{time:%m%d %H:%M:%S.%f}       1 server_linux.go:53] "Using iptables proxy"'}
+    - {run: kube-proxy, daemon: kube-proxy, ports: []}
+
+- names: [kindest/kindnetd]
+  command: [/bin/kindnetd]
+  memory_mib: 12
+  servers:
+    - {run: kindnetd, daemon: kindnetd, ports: []}
 
 # The control plane. `runtime/components/` starts these servers, with the ports that the flags name.
 - names: [registry.k8s.io/etcd]

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
+from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node import heartbeats
 from playground.cluster.node.kubelet.machine_runtime import MachineRuntime
 from playground.cluster.node.kubelet.manifests import hash_of
 from playground.cluster.node.kubelet.node_reporter import NodeReporter
 from playground.cluster.node.kubelet.node_status import new_node
 from playground.cluster.node.kubelet.pod_worker import PodWorker
+from playground.cluster.node.kubelet.server import KubeletServer
 from playground.cluster.node.kubelet.static_pods import LocalPods, StaticPods
 from playground.cluster.node.machines import journal
 from playground.cluster.node.machines.machine import BOOT_PIDS, Machine, Machines
@@ -21,6 +23,7 @@ from playground.cluster.node.machines.systemd import Systemd
 from playground.cluster.node.queries import ContainerQueries
 from playground.cluster.node.runtime import components
 from playground.cluster.node.runtime.access import ContainerAccess
+from playground.cluster.node.runtime.connections import ContainerServers
 from playground.cluster.node.runtime.inert import InertRuntime
 from playground.cluster.node.runtime.interface import Runtime
 from playground.cluster.node.runtime.running_pods import RunningPods
@@ -57,10 +60,12 @@ class Kubelet(Controller):
     is_in_controller_manager = False
     watches = ("Pod", "Node", "Lease", *WATCHES)
 
-    def __init__(self, api: InternalClient) -> None:
+    def __init__(self, api: InternalClient, network: ClusterNetwork) -> None:
         super().__init__(api)
         self.memory = {"pods": {"due_ms": {}, "syncs": 0, "addresses": 0}, "local_pods": {}}
         self.machines = Machines(api.clock, api.limits, lambda name: self.wake(f"/{name}"))
+        self._network = network
+        network.servers.append(KubeletServer(self.machines))
         self.wake: Callable[[str], None] = lambda key: None
         self.connection_of: Callable[[Machine], Connection] = lambda machine: Connection()
         self.note_component: Callable[[], None] = lambda: None
@@ -176,7 +181,9 @@ class Kubelet(Controller):
         self.wake(f"/{name}")
 
     def _simulate(self, programs: Programs, state: RuntimeState) -> None:
-        self.running = pods = RunningPods(self.api, programs, state, self.wake)
+        self.running = pods = RunningPods(self.api, self._network, programs, state, self.wake)
+        self._network.servers.append(ContainerServers(pods))
+        self._network.runs_containers = True
         self.programs, self.access, self.queries = programs, ContainerAccess(pods), ContainerQueries(pods)
         self._simulated = SimulatedRuntime(pods)
 

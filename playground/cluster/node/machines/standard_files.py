@@ -64,6 +64,7 @@ def standard_files(installation: Installation) -> Tree:
     tree = _EMPTY_FOLDERS | (_CONTROL_PLANE_FOLDERS if installation.role == "control-plane" else {})
     tree |= {path: Entry("symlink", 0o777, target.encode()) for path, target in _LINKS.items()}
     tree |= {path: program_file(posixpath.basename(path)) for path in _PROGRAMS}
+    tree |= {"/run/xtables.lock": file_entry(b"", 0o600), "/usr/lib/modules": FOLDER}
     tree["/etc/hosts"] = file_entry(installation.hosts.encode())
     for layer in _LAYERS[installation.role]:
         for path, text in texts_of(layer).items():

@@ -8,9 +8,11 @@ from functools import cached_property
 from typing import Literal, Protocol
 
 from playground.cluster.apiserver.internal_client import InternalClient
-from playground.cluster.network.host_network import HostNetwork, PodServers
+from playground.cluster.network import pod_files
+from playground.cluster.network.host_network import ClusterNetwork, HostNetwork
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import Catalogue
+from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.runtime import environment, volumes
 from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
 from playground.cluster.node.runtime.security import privileges_of, projected_with_group, user_of, with_group
@@ -18,7 +20,7 @@ from playground.cluster.node.runtime.state import ContainerRun, PodRecord, Runni
 from playground.cluster.node.runtime.system_files import standard_files
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
-from playground.host.processes.process_host import ProcessHost
+from playground.host.processes.process_host import Listener, ProcessHost
 from playground.host.processes.signals import INIT_PID
 from playground.host.processes.state import Output, Process, Task
 from playground.host.processes.table import ProcessRow
@@ -26,8 +28,8 @@ from playground.host.program import Programs
 from playground.host.tree import FOLDER, Changes, Entry, Tree, clean, existing
 from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.core.pod_spec import hostname_of, is_sidecar, with_ephemeral
-from playground.machinery.objects import Json, controller_of, dig, namespace_of, uid_of
+from playground.machinery.core.pod_spec import is_sidecar, with_ephemeral
+from playground.machinery.objects import Json, controller_of, dig, uid_of
 from playground.machinery.records import Records
 from playground.machinery.responses import LogLine
 
@@ -40,10 +42,11 @@ _KUBELETS_FILES = ("/etc/hosts", "/etc/hostname", "/etc/resolv.conf", "/dev/term
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
 
-class RuntimeServices(PodServers, Protocol):
+class RuntimeServices(Protocol):
     """What a container needs of the runtime around it."""
 
     api: InternalClient
+    network: ClusterNetwork
     catalogue: Catalogue
     common_programs: Programs
     state: RuntimeState
@@ -54,6 +57,7 @@ class RuntimeServices(PodServers, Protocol):
     def process_rows(self, container: "Container") -> list[ProcessRow]: ...
     def kernel_files(self, container: "Container") -> Mapping[str, str]: ...
     def touch(self, pod: Json) -> None: ...
+    def catch_up(self, pod: Json) -> None: ...
     def end(self, pod: Json, name: str, exit_code: int) -> None: ...
     def execute(self, container: ProcessHost, process: Process, now_ms: int) -> list[Output]: ...
 
@@ -76,17 +80,20 @@ class Container(ProcessHost):
         return containers_of(self.around, self.pod, self.state, self.disks)
 
     @property
+    def machine(self) -> Machine:
+        return self.around.state.disks.machines[self.pod["spec"]["nodeName"]]
+
+    @property
     def image(self) -> Json:
         return self.around.catalogue.entry(self.run.image)
 
     @property
     def name(self) -> str:
-        return hostname_of(self.pod)
+        return pod_files.host_name_of(self.pod, self.state.dns)
 
     @property
     def full_name(self) -> str:
-        subdomain = self.pod["spec"].get("subdomain")
-        return f"{self.name}.{subdomain}.{namespace_of(self.pod)}.svc.cluster.local" if subdomain else self.name
+        return self.name if self.pod["spec"].get("hostNetwork") else pod_files.full_name_of(self.pod, self.state.dns)
 
     @cached_property
     def user(self) -> UnixUser:
@@ -138,7 +145,14 @@ class Container(ProcessHost):
 
     @cached_property
     def standard_files(self) -> Tree:
-        return standard_files(self.pod, self.image, self.working_dir, [mount.path for mount in self.volume_mounts])
+        return standard_files(
+            self.pod,
+            self.machine,
+            self.state.dns,
+            self.image,
+            self.working_dir,
+            [mount.path for mount in self.volume_mounts],
+        )
 
     @cached_property
     def volume_mounts(self) -> list[volumes.VolumeMount]:
@@ -203,7 +217,7 @@ class Container(ProcessHost):
 
     @property
     def network(self) -> HostNetwork:
-        return HostNetwork(self.around.api, self.around, self.pod)
+        return self.around.network.of_pod(self.pod)
 
     @property
     def watches_network(self) -> bool:
@@ -242,9 +256,22 @@ class Container(ProcessHost):
             self.run.process = Process([], [Task(1, "", pid=self.main_pid)], count=1, pid=self.main_pid)
         running.adopt(self.run.process, orphans, self.now_ms)
 
-    def listen(self, port: int, now_ms: int) -> None:
-        if not any(server.ports == [port] for server in self.run.servers):
-            self.run.servers.append(RunningServer(now_ms, ports=[port]))
+    def listen(self, listener: Listener, now_ms: int) -> bool:
+        if any(it.port == listener.port and it.transport == "TCP" for it in self.network.listening()):
+            return False
+        program, port, address, root, config, task, ends_after_one = listener
+        server = RunningServer(now_ms, ports=[port], root=root, address=address, daemon=program, config=config)
+        server.task, server.ends_after_one = task, ends_after_one
+        self.run.servers.append(server)
+        return True
+
+    def resume_task(self, task_id: int) -> None:
+        """One that paused for ever goes on."""
+        process, now_ms = self.run.process, self.now_ms
+        for task in process.tasks if process else ():
+            if process and task.id == task_id and task.wake_ms is None and not task.waits:
+                task.wake_ms = process.wake_ms = process.due_ms = now_ms
+                self.around.touch(self.pod)
 
     def count_servers(self) -> int:
         return len(self.run.servers)

@@ -2,15 +2,17 @@
 
 from functools import partial
 
-from playground.cluster.network import dns, routing
 from playground.cluster.node.images.contents import installed_in, own_programs_of
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.daemons.daemon import ServerError, flag
 from playground.host.call import not_found, not_simulated
+from playground.host.network import Unreachable
 from playground.host.processes.call import TaskCall
 from playground.host.processes.compiler import SHELLS
 from playground.host.processes.workbench import BASHKITS_PROGRAMS
 from playground.host.program import Program, Programs
+from playground.host.resolver import Resolver
 from playground.machinery.objects import Json
 
 _SHELLS_OWN = (":", "[", "echo", "false", "kill", "printf", "pwd", "read", "test", "true")
@@ -41,7 +43,7 @@ def _run(call: TaskCall, otherwise: Program | None) -> int:
             call.err(f"{' '.join(argv)} is not simulated here\n")
             return 1
         stays = servers.start(container, index, argv, call.now_ms)
-    except servers.ServerError as error:
+    except ServerError as error:
         call.err(f"{str(error).rstrip()}\n")
         return 1
     if stays:
@@ -54,8 +56,8 @@ def _reply(call: TaskCall, container: Container, reply: Json) -> int:
         return not_simulated(call)
     if reply.get("reloads"):
         servers.reload(container)
-    host = servers.flag(call.args, "h") or servers.flag(call.args, "host") or "127.0.0.1"
-    chosen = servers.flag(call.args, "p")
+    host = flag(call.args, "h") or flag(call.args, "host") or "127.0.0.1"
+    chosen = flag(call.args, "p")
     port = int(chosen[:5]) if chosen.isdecimal() else reply.get("port", 0)
     is_up = "port" not in reply or _listens(container, host, port)
     template = reply["prints"] if is_up else reply.get("refused", "")
@@ -65,11 +67,11 @@ def _reply(call: TaskCall, container: Container, reply: Json) -> int:
 
 
 def _listens(container: Container, host: str, port: int) -> bool:
-    around, pod = container.around, container.pod
-    if host in ("127.0.0.1", "localhost"):
-        return around.listener(pod, port) is not None
-    container.watch_network()
-    answer = dns.resolve(around.api, host, pod)
-    address = answer.addresses[0] if answer and answer.addresses else host
-    end = routing.connect(around.api, pod, address, port, container.roll())
-    return isinstance(end, routing.Reached) and around.listener(end.pod, end.port) is not None
+    if host not in ("127.0.0.1", "localhost"):
+        container.watch_network()
+    network = container.network
+    try:
+        addresses = Resolver(network, container.read, container.roll).look_up(host).addresses
+        return any(network.connect(address, port, container.roll) for address in addresses[:1])
+    except Unreachable:
+        return False

@@ -2,6 +2,7 @@
 
 from playground.cluster.node.runtime import components, environment, servers
 from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.daemons.daemon import ServerError
 from playground.host.processes.state import Output
 
 
@@ -20,7 +21,7 @@ def launch(container: Container, now_ms: int) -> None:
     try:
         if not servers.start(container, index, argv, now_ms):
             container.run.exit = 0
-    except servers.ServerError as error:
+    except ServerError as error:
         container.log(Output(now_ms, "stderr", f"{str(error).rstrip()}\n"))
         container.run.exit = 1
 

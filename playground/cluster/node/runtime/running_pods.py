@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from playground.cluster.apiserver.internal_client import InternalClient
+from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.runtime import image_programs, kernel, probes, process_table, servers
 from playground.cluster.node.runtime.container import Container, containers_of
@@ -24,9 +25,15 @@ class RunningPods:
     """Shared by the kubelet's side of the runtime and the side that serves logs and exec."""
 
     def __init__(
-        self, api: InternalClient, programs: Programs, state: RuntimeState, wake: Callable[[str], None]
+        self,
+        api: InternalClient,
+        network: ClusterNetwork,
+        programs: Programs,
+        state: RuntimeState,
+        wake: Callable[[str], None],
     ) -> None:
         self.api, self.common_programs, self.state, self._wake = api, programs, state, wake
+        self.network = network
         self.catalogue = Catalogue(state.images)
         self.mounter = Mounter(api, state.disks)
         self.syncing: Json | None = None
@@ -94,6 +101,8 @@ class RunningPods:
 
     def rearm_probes(self, pod: Json) -> None:
         """Something in the pod has changed, so its probes may now have other results."""
+        if self.state.disks.machines.is_booting:
+            return
         for container in self.containers(pod):
             probes.arm(container, self.now_ms)
 

@@ -8,6 +8,8 @@ from http import HTTPStatus
 
 from playground.cluster.node.images import nginx
 from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.daemons import DAEMONS
+from playground.cluster.node.runtime.daemons.daemon import ServerError, flag
 from playground.cluster.node.runtime.state import RunningServer
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes.state import Output
@@ -22,10 +24,6 @@ _PORT_TAKEN = "listen tcp :{port}: bind: address already in use"
 _NO_RESULT = "The program in {image} is not simulated here, so it cannot be run to its end."
 _BARE: Json = {"routes": [{}]}
 _REASONS = {status.value: status.phrase for status in HTTPStatus}
-
-
-class ServerError(Exception):
-    """What a server prints when it cannot start."""
 
 
 def fill(
@@ -45,14 +43,6 @@ def fill(
         return str(known.get(place[1], place[0]))
 
     return _PLACE.sub(value, text)
-
-
-def flag(argv: Sequence[str], name: str) -> str:
-    for word, following in zip(argv, [*argv[1:], ""], strict=False):
-        given, equals, value = word.lstrip("-").partition("=")
-        if word.startswith("-") and given == name:
-            return value if equals else following
-    return ""
 
 
 def matching(entries: Sequence[Json], argv: Sequence[str]) -> int | None:
@@ -75,6 +65,9 @@ def start(container: Container, index: int, argv: Sequence[str], now_ms: int) ->
         raise ServerError(fill(writes["log"], container, now_ms, values={"error": error}))
     server = RunningServer(now_ms, index, [] if list(argv) == container.image["command"] else list(argv))
     _configure(container, server, argv)
+    if "daemon" in entry:
+        server.daemon = entry["daemon"]
+        DAEMONS[server.daemon](container, server).start(argv)
     taken = {port for _, run in container.state.live_runs() for other in run.servers for port in other.ports or ()}
     for port in server.ports or () if "ports" in entry else ():
         if not container.may_bind(port):
@@ -89,6 +82,12 @@ def reload(container: Container) -> None:
     for server in container.run.servers:
         if server.index is not None:
             _configure(container, server, server.argv)
+
+
+def notice_volumes(container: Container) -> None:
+    for server in container.run.servers:
+        if server.daemon:
+            DAEMONS[server.daemon](container, server).notice_volumes()
 
 
 def on_port(containers: Sequence[Container], port: int) -> tuple[Container, RunningServer] | None:
@@ -106,10 +105,15 @@ def start_up_log(container: Container) -> Iterator[LogLine]:
     for server in container.run.servers:
         values = {"port": next(iter(server.ports or ()), "")}
         text = fill(entry_of(container, server).get("log", ""), container, server.since_ms, server.argv, values)
+        text = DAEMONS[server.daemon](container, server).start_up_log() if server.daemon else text
         yield from (LogLine(server.since_ms, line) for line in text.splitlines())
 
 
 def answer(container: Container, server: RunningServer, request: HttpRequest, now_ms: int) -> HttpResponse:
+    if server.daemon:
+        port = request.host.rpartition(":")[2]
+        daemon = DAEMONS[server.daemon](container, server, int(port) if port.isdecimal() else 0)
+        return daemon.http(request) or HttpResponse(HTTPStatus.BAD_REQUEST, HTTPStatus.BAD_REQUEST.phrase, {}, "")
     entry, path = entry_of(container, server), request.path.partition("?")[0] or "/"
     age_ms, argv = now_ms - server.since_ms, server.argv
     server.requests += 1

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playground.cluster.apiserver.store import Change
+from playground.cluster.network.pod_files import USUAL_DNS
 from playground.cluster.node import heartbeats
-from playground.cluster.node.runtime import resize, volumes
+from playground.cluster.node.runtime import resize, servers, volumes
 from playground.cluster.node.runtime.container import NETWORK_TOPIC
 from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.interface import Containers
@@ -121,6 +122,9 @@ class SimulatedRuntime:
         if not (state := self._pods.state_of(pod)):
             self.remove(key_of(pod))
             state = self._state.pods[key_of(pod)] = PodRecord(uid_of(pod))
+            settings = self._state.disks.machines[pod["spec"]["nodeName"]].kubelet_settings
+            if (tuple(settings.cluster_dns), settings.cluster_domain) != USUAL_DNS:
+                state.cluster_dns = [settings.cluster_domain, *settings.cluster_dns]
         return state
 
     def _mount(self, pod: Json, state: PodRecord) -> bool:
@@ -160,6 +164,8 @@ class SimulatedRuntime:
             pods.catch_up(pod)
             state.refresh_ms = None
             pods.mounter.mount(pod, state)
+            for running in pods.containers(pod):
+                servers.notice_volumes(running)
             pods.rearm_probes(pod)
         if any(process.due_ms is not None and process.due_ms <= now_ms for process in processes):
             pods.catch_up(pod)

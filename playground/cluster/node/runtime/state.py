@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from playground.cluster.network.pod_files import USUAL_DNS, ClusterDns
 from playground.cluster.node.machines.machine import Machines
 from playground.cluster.node.runtime.disks import Disks
 from playground.host.host import Disk
@@ -35,6 +36,15 @@ class RunningServer:
     routes: list[Json] = field(default_factory=list)
     """From its configuration, in the place of the image's."""
     requests: int = 0
+    daemon: str = ""
+    """Its name in `DAEMONS`, if it is one."""
+    config: str = ""
+    """What a daemon has read, in a form of its own."""
+    is_waiting: bool = False
+    """For the right to list what it serves."""
+    task: int = 0
+    """The one of the container's process that opened it, if any."""
+    ends_after_one: bool = False
     address: str = ""
     """Empty for all."""
     settings: Json = field(default_factory=dict)
@@ -172,6 +182,12 @@ class PodRecord:
     """Why the kubelet stops the pod, and reports it as Failed."""
     allocated: dict[str, Json] = field(default_factory=dict)
     """By container, the resources that it keeps until a resize is granted."""
+    cluster_dns: list[str] | None = None
+    """Its kubelet's domain and then its name servers, as of the pod's start, unless they were the usual ones."""
+
+    @property
+    def dns(self) -> ClusterDns:
+        return ClusterDns(tuple(self.cluster_dns[1:]), self.cluster_dns[0]) if self.cluster_dns else USUAL_DNS
 
     def live_runs(self) -> Iterator[tuple[str, ContainerRun]]:
         """By the names of the running containers."""

@@ -1,16 +1,13 @@
 """Volumes. Each stands for a folder on a disk, and disks are kept apart from the pods that use them."""
 
-import base64
 import hashlib
-import json
 import re
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.auth.tokens import ISSUER
-from playground.cluster.auth.users import account_username
+from playground.cluster.auth.tokens import pod_token
 from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.cluster.node.runtime.state import ContainerRun, VolumePlace
@@ -82,7 +79,11 @@ def mounts_of(pod: Json, container: Json, volumes: dict[str, VolumePlace], run: 
 
 def token_files(api: Reader, pod: Json) -> Tree:
     authority = dig(api.find("ConfigMap", namespace_of(pod), "kube-root-ca.crt"), "data", "ca.crt", default="")
-    contents = {"/ca.crt": authority.encode(), "/namespace": namespace_of(pod).encode(), "/token": _token(pod)}
+    contents = {
+        "/ca.crt": authority.encode(),
+        "/namespace": namespace_of(pod).encode(),
+        "/token": pod_token(api, pod).encode(),
+    }
     return _IN_MEMORY | {path: file_entry(content) for path, content in contents.items()}
 
 
@@ -94,13 +95,6 @@ def behind_links(files: Tree, pod: Json, disk: str) -> Tree:
     tree = {f"/{version}{path}": entry for path, entry in files.items()} | {f"/{version}": FOLDER}
     tree |= {path: Entry("symlink", 0o777, target.encode()) for path, target in links.items()}
     return dict(sorted((tree | {path: entry for path, entry in files.items() if not path}).items()))
-
-
-def _token(pod: Json) -> bytes:
-    subject = account_username(namespace_of(pod), pod["spec"].get("serviceAccountName", "default"))
-    claims = json.dumps({"iss": ISSUER, "sub": subject}).encode()
-    parts = (b'{"alg":"RS256"}', claims, hashlib.sha512(uid_of(pod).encode()).digest())
-    return b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in parts)
 
 
 def _project(api: Reader, pod: Json, volume: Json) -> Tree:
@@ -119,7 +113,10 @@ def _project(api: Reader, pod: Json, volume: Json) -> Tree:
 
 def _items(api: Reader, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
     if "serviceAccountToken" in source:
-        yield source["serviceAccountToken"], _token(pod)
+        yield (
+            source["serviceAccountToken"],
+            pod_token(api, pod, source["serviceAccountToken"].get("audience", "")).encode(),
+        )
     for item in dig(source, "downwardAPI", "items", default=()):
         path = dig(item, "fieldRef", "fieldPath")
         text = field_value(pod, path) if path else resource_value(pod, {}, item["resourceFieldRef"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json, uid_of
 from playground.messages import N_
-from playground.programs.kubectl import shared_flags
+from playground.programs.kubectl import raw, shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
@@ -15,6 +15,9 @@ from playground.programs.kubectl.writing import deletion
 
 
 def run(call: KubectlCall) -> None:
+    if call.flags["raw"]:
+        raw.send(call, "DELETE")
+        return
     flags = call.flags
     deleter = deletion.Deleter(call, deletion.propagation(call), _grace_seconds(call))
     dry_run = call.dry_run
@@ -123,7 +126,7 @@ COMMAND = KubectlCommand(
         Flag("interactive", "List the objects and read y or n from standard input first.", "bool", "i"),
         Flag("now", "The same as --grace-period=1.", "bool"),
         Flag("output", "With name, print only the names.", short="o", choices=("name",)),
-        Flag("raw", "Send a DELETE request to this path.", simulated=False),
+        Flag("raw", "Send a DELETE request to this path."),
     ],
     resume=resume,
     completes="objects",

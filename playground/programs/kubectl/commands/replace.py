@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from playground.machinery.errors import NotFound
 from playground.machinery.objects import Json
-from playground.programs.kubectl import shared_flags
+from playground.programs.kubectl import raw, shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all, with_source
 from playground.programs.kubectl.flags import Flag
@@ -16,6 +16,9 @@ from playground.programs.kubectl.writing.manifest_input import require_files
 
 
 def run(call: KubectlCall) -> None:
+    if call.flags["raw"]:
+        raw.send(call, "PUT")
+        return
     flags = call.flags
     printer = Printer(call)
     deleter = deletion.Deleter(call, deletion.propagation(call), flags["grace-period"] or 1)
@@ -103,7 +106,7 @@ COMMAND = KubectlCommand(
         deletion.WAIT,
         SAVE_CONFIG,
         Flag("force", "Delete each object, wait until it is gone, and create it anew.", "bool"),
-        Flag("raw", "Send a PUT request to this path.", simulated=False),
+        Flag("raw", "Send a PUT request to this path."),
         Flag("subresource", "Replace this subresource, such as status.", choices=("resize", "scale", "status")),
     ],
 )

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from playground.sandbox.storage.format1 import containers, field_managers, machines, objects, writes
+from playground.sandbox.storage.format1 import add_ons, containers, field_managers, machines, objects, writes
 
 
 def migrate(data: dict[str, Any]) -> dict[str, Any]:
     writes.migrate(data)
     data |= {"field_managers": field_managers.of_creators(data), "bundles": [], "withdrawn": []}
     containers.migrate(data)
+    add_ons.migrate(data)
     data["objects"] = objects.by_kind(data["objects"])
     machines.migrate(data)
     return data

@@ -50,6 +50,7 @@ class TerminalPane:
         self._id = terminal_id
         self._suffix = "" if number == 1 else f"-{number}"
         self._shown: TerminalView | None = None
+        self._lights_way = False
         self.scrollback = Scrollback(page, f"entries{self._suffix}")
         self.scrollback.clear()
 
@@ -61,6 +62,9 @@ class TerminalPane:
         for chunk in chunks if is_own else ():
             if chunk.stream == "download":
                 self._page.signal("download", path=chunk.text)
+            elif chunk.stream == "way" or (chunk.stream == "input" and self._lights_way):
+                self._lights_way = chunk.stream == "way"
+                self._page.signal("way", uids=chunk.text.split() * self._lights_way, stops=bool(chunk.values))
             elif chunk.stream in ("tip", "stderr") and is_out_of_sight:
                 self._page.signal("notice", text=_worded(chunk).text[:LONGEST_NOTICE])
 
@@ -105,7 +109,7 @@ class TerminalPanes:
 def _rendered(chunk: Chunk) -> str:
     """Without a template, since every command's output passes here."""
     match chunk.stream:
-        case "download" | "reply":
+        case "download" | "reply" | "way":
             return ""
         case "input":
             return f'<span class="input"><span class="prompt">{escape(chunk.prompt)}</span>{escape(chunk.text)}</span>'

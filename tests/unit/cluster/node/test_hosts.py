@@ -36,7 +36,9 @@ def stored(world):
 
 def test_a_new_file_belongs_to_its_writer_and_an_old_one_keeps_its_owner(world):
     mine = "{securityContext: {runAsUser: 1000}, volumeMounts: [{name: shared, mountPath: /shared}]}"
-    world.run("umask 0; echo c > /shared/c; echo >> /etc/hosts; mkdir /tmp/mine; sleep 999", container=mine, spec=TWO_USERS)
+    world.run(
+        "umask 0; echo c > /shared/c; echo >> /etc/hosts; mkdir /tmp/mine; sleep 999", container=mine, spec=TWO_USERS
+    )
     files = host_of(world).files()
     assert [files[path].owner for path in ("/shared/c", "/shared/d", "/etc/hosts", "/tmp/mine")] == [
         1000,

@@ -2,10 +2,11 @@
 
 import pytest
 
+from playground.course.running.start import start_sandbox
 from playground.programs.absent import NO_NETWORK
 from playground.programs.jobs import Watch
-from playground.sandbox.inputs import Interrupt
-from playground.sandbox.machines.host import INSIDE_ONLY
+from playground.sandbox.inputs import Interrupt, Line
+from playground.sandbox.machines.network import NO_CLUSTER_DNS
 
 WELCOME = "Welcome to nginx!"
 TIERS = """kubectl run web --image=nginx --port=80 --expose
@@ -71,17 +72,17 @@ def test_denying_all_egress_breaks_names_too(learner):
         ("front -- wget -q web/nope", "wget: server returned error: HTTP/1.1 404 Not Found", 1),
         ("front -- wget -qO- nope:8080", "wget: bad address 'nope:8080'", 1),
         ("front -- sh -c 'wget -q web; cat index.html; wget web'", "can't open 'index.html': File exists", 1),
-        ("front -- nslookup web", "Name:\tweb.default.svc.cluster.local\nAddress: 10.", 0),
+        ("front -- nslookup web", "Name:\tweb.default.svc.cluster.local\nAddress: 10.", 1),
         ("front -- nslookup nope", "** server can't find nope.default.svc.cluster.local: NXDOMAIN", 1),
         ("front -- nc -zv -w 1 web 80", ":80) open", 0),
         ("front -- nc -zv localhost 80", "Connection refused", 1),
-        ("web -- curl -sI localhost", "HTTP/1.1 200 OK\n", 0),
+        ("web -- curl -sI localhost", "HTTP/1.1 200 OK\r\n", 0),
         ("web -- curl -s -o /dev/null -w '%{http_code}' -H 'Host: x' web/nope", "404", 0),
         ("web -- curl -f web/nope", "curl: (22) The requested URL returned error: 404", 22),
         ("web -- curl nope", "curl: (6) Could not resolve host: nope", 6),
         ("web -- curl localhost:81", "curl: (7) Failed to connect to localhost port 81", 7),
         ("web -- curl --connect-timeout 2 web.default:81", "(28) Connection timed out after 2001 milliseconds", 28),
-        ("web -- curl web:port", "curl: (3) URL rejected", 3),
+        ("web -- curl web:port", "curl: (3) URL using bad", 3),
         ("web -- curl -m soon web", "expected a proper numerical parameter", 2),
     ],
 )
@@ -93,7 +94,7 @@ def test_a_tool_answers_in_its_own_words(learner, command, words, status):
 
 def test_a_container_can_wait_for_a_service(learner):
     loop = "until nslookup db >/dev/null; do sleep 2; done; echo found"
-    learner.do(f"kubectl run waiter --image=busybox --restart=Never -- sh -c '{loop}'; sleep 60")
+    learner.do(f"kubectl run waiter --image=busybox:1.28 --restart=Never -- sh -c '{loop}'; sleep 60")
     assert learner.out("kubectl logs waiter") == ""
     assert learner.out("kubectl create service clusterip db --tcp=5432; sleep 5", "kubectl logs waiter") == "found\n"
 
@@ -130,9 +131,8 @@ def test_the_terminal_reaches_a_node_port_on_every_node(learner):
 @pytest.mark.parametrize(
     ("command", "status", "tip"),
     [
-        ("curl web", 6, INSIDE_ONLY),
-        ("curl -m 1 $(kubectl get svc web -o jsonpath='{.spec.clusterIP}')", 28, INSIDE_ONLY),
-        ("wget https://example.com", 1, NO_NETWORK),
+        ("curl web", 6, NO_CLUSTER_DNS),
+        ("wget https://example.com", 4, NO_NETWORK),
     ],
 )
 def test_the_terminal_is_told_why_it_reaches_nothing_else(learner, command, status, tip):
@@ -161,3 +161,40 @@ def test_a_port_forward_ends_once_its_pod_has_gone(learner):
     learner.out("kubectl port-forward web 8080:80 &", "kubectl delete pod web; kubectl run web --image=nginx; sleep 9")
     assert learner.out("curl localhost:8080") == "error: lost connection to pod\ncurl: (52) Empty reply from server\n"
     assert learner.out("jobs") == ""
+
+
+@pytest.mark.parametrize(
+    ("image", "command", "words"),
+    [
+        ("busybox:1.28", "nslookup web.default", "Name:      web.default\nAddress 1: 10."),
+        ("busybox:1.28", "nslookup nope", "nslookup: can't resolve 'nope'"),
+        ("nicolaka/netshoot", "nslookup web", "#53\n\nName:\tweb.default.svc.cluster.local\n"),
+        ("nicolaka/netshoot", "dig web", "status: NXDOMAIN"),
+        ("nicolaka/netshoot", "dig +search +noall +answer web", "web.default.svc.cluster.local. 30 IN\tA\t10."),
+        ("nicolaka/netshoot", "dig +short -x 10.96.0.1", "kubernetes.default.svc.cluster.local.\n"),
+        ("nicolaka/netshoot", "host web", "web.default.svc.cluster.local has address 10."),
+        ("nicolaka/netshoot", "nc -zv web 80", "80 port [tcp/http] succeeded!"),
+        ("nginx", "getent hosts web", " web.default.svc.cluster.local\n"),
+        ("busybox", "timeout 3 ping localhost", "seq=2 ttl=64"),
+    ],
+)
+def test_an_image_has_its_own_build_of_a_tool(learner, image, command, words):
+    learner.do(f"kubectl run tool --image={image} --command -- sleep 1d; sleep 3")
+    assert words in learner.out(f"kubectl exec tool -- {command}")
+
+
+def test_kubectl_in_a_job_acts_as_its_service_account_and_can_wait(new_learner):
+    learner = new_learner()
+    learner.sandbox = start_sandbox(None, seed=0, now_ms=learner.now_ms)
+    learner.do("kubectl run web --image=nginx; kubectl run ask --image=bitnami/kubectl --restart=Never -- get pods")
+    assert 'User "system:serviceaccount:default:default" cannot list' in learner.out("sleep 5; kubectl logs ask")
+    learner.do("kubectl create rolebinding edit --clusterrole=edit --serviceaccount=default:default")
+    learner.do("kubectl create job tidy --image=bitnami/kubectl -- sh -c 'kubectl delete pod web; kubectl get pod web'")
+    assert learner.out("sleep 9; kubectl logs job/tidy").endswith('(NotFound): pods "web" not found\n')
+
+
+def test_a_write_through_the_proxy_can_be_undone(learner):
+    before = learner.sandbox.learner_revision
+    line = Line("kubectl proxy & curl -s -X DELETE localhost:8001/api/v1/namespaces/default/services/web")
+    assert '"kind": "Service"' in learner.sandbox.run(learner.now_ms, line, "typed").stdout
+    assert learner.sandbox.learner_revision > before

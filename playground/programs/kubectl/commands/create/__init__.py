@@ -1,7 +1,7 @@
 """kubectl create, from manifests or by a generator."""
 
 from playground.machinery.errors import StatusError
-from playground.programs.kubectl import shared_flags
+from playground.programs.kubectl import raw, shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create import (
     config_map,
@@ -28,6 +28,9 @@ from playground.programs.kubectl.writing.manifest_input import refuse_arguments,
 
 
 def run(call: KubectlCall) -> None:
+    if call.flags["raw"]:
+        raw.send(call, "POST")
+        return
     refuse_arguments(call)
     require_files(call)
     printer = Printer(call)
@@ -71,7 +74,7 @@ COMMAND = KubectlCommand(
         shared_flags.field_manager("kubectl-create"),
         SAVE_CONFIG,
         Flag("edit", "Open the manifests in an editor first.", "bool", simulated=False),
-        Flag("raw", "Send a POST request to this path.", simulated=False),
+        Flag("raw", "Send a POST request to this path."),
         Flag("windows-line-endings", "With --edit, end lines as Windows does.", "bool"),
     ],
     subcommands=[

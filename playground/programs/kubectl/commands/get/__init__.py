@@ -1,6 +1,6 @@
 """`kubectl get`"""
 
-from playground.programs.kubectl import shared_flags
+from playground.programs.kubectl import raw, shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.get import listing, watch
 from playground.programs.kubectl.errors import KubectlError
@@ -9,6 +9,9 @@ from playground.programs.kubectl.printers.output import output_flags
 
 
 def run(call: KubectlCall) -> None:
+    if call.flags["raw"]:
+        raw.send(call, "GET")
+        return
     flags = call.flags
     if not call.args and not call.names_files:
         call.err(
@@ -60,7 +63,7 @@ COMMAND = KubectlCommand(
         Flag("label-columns", "Add a column for each of these label keys.", "slice", "L"),
         Flag("no-headers", "Leave out a table's first line.", "bool"),
         Flag("output-watch-events", "While watching, also say whether each change adds, modifies or deletes.", "bool"),
-        Flag("raw", "Fetch this path of the server's API.", simulated=False),
+        Flag("raw", "Fetch this path of the server's API."),
         Flag("server-print", "Let the server choose a table's columns.", "bool", default=True),
         Flag("show-kind", "Put each object's type before its name.", "bool"),
         Flag("show-labels", "Add a last column with all labels.", "bool"),

@@ -29,6 +29,33 @@ def shape(data, path=""):
     return {f"{path}: {type(data).__name__}"}.union(*inner)
 
 
+def without_add_ons(data):
+    """Those of an old cluster go on with the specs that they had, and it has no kindnet. They have their own test."""
+    cluster = data["cluster"]
+
+    def is_add_on(key):
+        return re.match("(ConfigMap/)?kube-system/(coredns|kube-proxy|kindnet)", key)
+
+    if state := cluster["containers"]:
+        state["disks"] = {
+            name: it for name, it in state["disks"].items() if not any(map(is_add_on, it.get("users", ())))
+        }
+        for part in ("pods", "watchers"):
+            state[part] = {key: value for key, value in state[part].items() if not is_add_on(key)}
+    for machine in cluster["machines"]["states"].values():
+        machine["mounted_by"] = [key for key in machine.get("mounted_by", ()) if not is_add_on(key)]
+    return data
+
+
+def test_the_add_ons_of_an_old_cluster_serve_names_before_and_after_a_restart():
+    sandbox = Sandbox.load(stored("idle"))
+    ask = "kubectl exec asker -- nslookup -type=a kubernetes.default.svc.cluster.local"
+    assert "10.96.0.1\n" in do(sandbox, f"kubectl run asker --image=busybox -- sleep 1d; sleep 5; {ask}")
+    do(sandbox, "kubectl delete pod -n kube-system -l 'k8s-app in (kube-dns, kube-proxy)'; sleep 15")
+    assert "10.96.0.1\n" in do(sandbox, ask)
+    assert "0/1" not in do(sandbox, "kubectl get pods -n kube-system")
+
+
 def do(sandbox, action):
     outcome = sandbox.run(sandbox.cluster.now_ms, Line(action) if isinstance(action, str) else action, "new")
     return outcome.stdout + outcome.stderr
@@ -42,7 +69,7 @@ def without_chance(text):
 @pytest.mark.parametrize("scene", SCENES)
 def test_migrated_data_has_the_shape_of_a_fresh_sandbox(scene):
     """If this fails, the state has changed: extend `playground/sandbox/storage/format1/`."""
-    migrated, fresh = shape(data_of(stored(scene))), shape(data_of(play(scene).dump()))
+    migrated, fresh = (shape(without_add_ons(data_of(it))) for it in (stored(scene), play(scene).dump()))
     assert (sorted(fresh - migrated), sorted(migrated - fresh)) == ([], [])
 
 

@@ -1,0 +1,1 @@
+"""CoreDNS: its Corefile, and the plugins that answer."""
