@@ -66,6 +66,8 @@ def _check(call: KubectlCall) -> None:
             "all resources selected for prune without explicitly passing --all. To prune all resources, pass the --all "
             "flag. If you did not mean to prune all resources, specify a label selector"
         )
+    if flags["prune"] and flags["server-side"]:
+        raise KubectlError("--prune is in alpha and doesn't currently work on objects created by server-side apply")
     if flags["prune"] and flags["force"]:
         raise KubectlError("--force cannot be used with --prune")
     if flags["subresource"] and not flags["server-side"]:
