@@ -38,6 +38,8 @@ def install(api: InternalClient, kubelet: Kubelet, nodes: Sequence[str], *, syst
         kubelet.add_node(name, "control-plane" if system_pods and not number else "worker")
     control_plane = clone(api.get("Node", "", nodes[0]))
     control_plane["metadata"]["labels"][CONTROL_PLANE] = ""
+    if system_pods:
+        control_plane["metadata"]["labels"]["node.kubernetes.io/exclude-from-external-load-balancers"] = ""
     if len(nodes) > 1:
         control_plane["spec"]["taints"] = [{"key": CONTROL_PLANE, "effect": "NoSchedule"}]
     api.update(control_plane)

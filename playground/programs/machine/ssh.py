@@ -38,6 +38,8 @@ def ssh(call: TerminalCall) -> int:
     if not command:
         return log_in(call, state, f"logout\n{closed}")
     status = call.context.run_in(call, state, " ".join(command), closed * ("t" in options))
+    if reword(call, "bash: syntax error near", "bash: -c: line 1: syntax error near"):
+        call.err(f"bash: -c: line 1: `{' '.join(command)}'\n")
     for name in set(re.findall(r"^bash: (\S+): command not found$", text_of(call.printed, "stderr"), re.MULTILINE)):
         reword(call, f"bash: {name}: command", f"bash: line 1: {name}: command")
     return status
@@ -109,11 +111,11 @@ def _copy(
         destination = posixpath.join(destination, posixpath.basename(path.rstrip("/")))
     there = shlex.quote(destination)
     if "directory" in found:
+        if not is_recursive and is_up:
+            _fail(call, f"local {_quoted(path)} is not a regular file")
+            return _fail(call, f"failed to upload file {path} to {posixpath.dirname(destination) or destination}")
         if not is_recursive:
-            return _fail(
-                call,
-                f"local {_quoted(path)} is not a regular file" if is_up else f"download {path}/: not a regular file",
-            )
+            return _fail(call, f"download {path}/: not a regular file")
         failed, why = _run(call, target, f"mkdir -p {there}")
         if failed:
             return _fail(call, f"{destination}: {why}")

@@ -70,7 +70,9 @@ def shell_of(account: Account, machine: str) -> ShellState:
     """As after logging in."""
     env = ShellState().env | {"HOME": account.home, "USER": account.name, "LOGNAME": account.name}
     env |= {"PATH": ROOTS_PATH} if account.uid == ROOT_UID else {}
-    return ShellState(account.home, env=env, machine=machine, uid=account.uid)
+    # bashkit sets this variable itself, whatever the environment says.
+    declarations = [*ShellState().declarations, f"export USER={shlex.quote(account.name)}"]
+    return ShellState(account.home, env=env, declarations=declarations, machine=machine, uid=account.uid)
 
 
 def log_in(call: TerminalCall, state: ShellState, farewell: str) -> int:

@@ -78,15 +78,16 @@ class MachineFiles(FileSystem):
 
     def take_over(self) -> None:
         """Show the shell what others have changed."""
-        host, standard = self.host, self.host.standard_files
-        before, after = host.disk.files, host.machine.disk.saved
-        if after is before:
+        host, old, standard = self.host, self.host.standard_files, self.host.machine.standard_files
+        if host.machine.disk.saved is host.disk.files and standard is old:
             return
+        # The standard files change when a machine is added, or joins the cluster.
+        before, after = {**old, **host.disk.files}, {**standard, **host.machine.disk.saved}
         if self._opened is not None:
-            paths = sorted(path for path in {**before, **after} if before.get(path, ()) != after.get(path, ()))
-            entries = {path: after[path] if path in after else standard.get(path) for path in paths}
+            paths = sorted(path for path in {**before, **after} if before.get(path) != after.get(path))
+            entries = {path: after.get(path) for path in paths}
             on_own_stack(lambda: self._apply({path: None for path, it in entries.items() if not it}, existing(entries)))
-        host.disk.files = after
+        host.disk.files, host.installed = host.machine.disk.saved, standard
 
     @contextmanager
     def sharing(self, words: str, *, sees_cluster: bool) -> Iterator[None]:

@@ -32,6 +32,7 @@ class MachineHost(Host):
         """A lesson's own scripts run `for_author`: as the learner, but with the right to touch any file."""
         self.cluster, self.machine = cluster, cluster.machines.get(state.machine) or cluster.machines.first
         self.limits, self.disk = cluster.api.limits, Disk(self.machine.disk.changes)
+        self.installed = self.machine.standard_files
         self.sharing: Callable[..., AbstractContextManager[None]] = lambda words, sees_cluster: nullcontext()
         """`MachineFiles.sharing`, once a shell works on the machine's own files."""
         self._uid, self._programs, self._forwarding, self._for_author = state.uid, programs, forwarding, for_author
@@ -66,11 +67,7 @@ class MachineHost(Host):
 
     @property
     def standard_files(self) -> Tree:
-        return self._standard_files
-
-    @cached_property
-    def _standard_files(self) -> Tree:
-        return self.machine.standard_files
+        return self.installed
 
     @property
     def programs(self) -> Programs:

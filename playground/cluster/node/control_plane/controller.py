@@ -75,7 +75,7 @@ class ControlPlane(Controller):
     @property
     def is_simulated(self) -> bool:
         kubelet = self._kubelet
-        return bool(kubelet.running) and kubelet.machines.first.state.role == "control-plane"
+        return bool(kubelet.running) and kubelet.machines.are_kubeadms
 
     def load(self, memory: Json) -> None:
         super().load(memory)

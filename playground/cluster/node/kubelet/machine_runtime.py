@@ -113,11 +113,13 @@ class MachineRuntime:
     def log_files(self) -> Tree:
         """/var/log/pods and /var/log/containers."""
         files = {"/var/log/containers": FOLDER, "/var/log/pods": Entry("directory", 0o750)}
+        for pod in self.pods():
+            files[f"/var/log/pods/{namespace_of(pod)}_{name_of(pod)}_{kubelet_uid(pod)}"] = FOLDER
         for container in self.containers():
             path, pod = container.log_path, container.pod
             stream = "stderr" if namespace_of(pod) == "kube-system" else "stdout"
             text = "".join(f"{_moment(line.time_ms)} {stream} F {line.text}\n" for line in self.log(container))
-            files |= {path.rsplit("/", up)[0]: FOLDER for up in (2, 1)} | {path: file_entry(as_bytes(text), 0o640)}
+            files |= {path.rpartition("/")[0]: FOLDER, path: file_entry(as_bytes(text), 0o640)}
             link = f"/var/log/containers/{name_of(pod)}_{namespace_of(pod)}_{container.name}-{container.id}.log"
             files[link] = Entry("symlink", 0o777, path.encode())
         return files

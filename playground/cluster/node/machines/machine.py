@@ -152,6 +152,11 @@ class Machines(Mapping[str, Machine]):
         return self[next(iter(self.states))]
 
     @property
+    def are_kubeadms(self) -> bool:
+        """Whether the control plane runs on them. Otherwise it is simply there, as in a cluster without system pods."""
+        return self.first.state.role == "control-plane"
+
+    @property
     def hosts_file(self) -> str:
         if not self._hosts_file:
             lines = (f"{FIRST_ADDRESS + number} {name}\n" for number, name in enumerate(self))
