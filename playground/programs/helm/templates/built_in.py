@@ -60,6 +60,14 @@ def _equal(left: Any, *others: Any) -> bool:
     return False
 
 
+def _differ(left: Any, right: Any) -> bool:
+    return not _equal(left, right)
+
+
+def _negate(value: Any) -> bool:
+    return not value
+
+
 def _ordering(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def compare(left: Any, right: Any) -> bool:
         kinds = {_BASIC_KINDS.get(type_of(each)) for each in (left, right)}
@@ -118,8 +126,8 @@ def _call(function: Any, *_: Any) -> None:
 BUILT_IN: dict[str, Callable[..., Any]] = {
     "call": _call,
     "eq": _equal,
-    "ne": lambda left, right: not _equal(left, right),
-    "not": lambda value: not value,
+    "ne": _differ,
+    "not": _negate,
     "index": _index,
     "len": _length,
     "print": _print,

@@ -181,7 +181,7 @@ class Evaluator:
         return has_run
 
     def _variable(self, name: str) -> list[Any]:
-        for variable in reversed(self._variables):
+        for variable in self._variables[::-1]:
             if variable[0] == name:
                 return variable
         raise self._error(f"undefined variable: {name}")
