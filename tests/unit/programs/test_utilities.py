@@ -51,6 +51,9 @@ def test_only_what_is_there_is_found(learner):
 
 
 IN_A_CONTAINER = {
+    "seq 2 > f; sed s/1/x/ f > f; wc -c < f": "0\n",
+    "command -v curl || echo none": "none\n",
+    "seq 2 | cat": "1\n2\n",
     "touch a; mv a nodir/ 2>/dev/null || ls a": "a\n",
     "echo //6ACg== | base64 -d | tail -c 3 | base64": "/oAK\n",
 }

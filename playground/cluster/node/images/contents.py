@@ -51,7 +51,7 @@ def _tree(
     files = {"/root": Entry("directory", 0o700), "/tmp": _ANYBODYS, "/dev/shm": _ANYBODYS}
     files["/dev/termination-log"] = file_entry(b"", 0o666)
     if "/run/" in everything:
-        files |= {"/var/tmp": _ANYBODYS, "/var/run": Entry("directory", 0o755)}
+        files |= {"/var/tmp": _ANYBODYS, "/var/run": FOLDER}
     for path, text in everything.items():
         mode = 0o755 if text.startswith("#!") else 0o644
         files[path.rstrip("/")] = FOLDER if path[-1] == "/" else file_entry(text.encode(), mode)

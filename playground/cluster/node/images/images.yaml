@@ -15,7 +15,7 @@
   stop_signal: QUIT
   size_mb: 72
   memory_mib: 3
-  files:
+  files: &nginx_files
     /usr/share/nginx/html/index.html: |
       <!DOCTYPE html>
       <html>
@@ -32,15 +32,45 @@
       </html>
     /usr/share/nginx/html/50x.html: |
       <html><body><h1>An error occurred.</h1></body></html>
+    /etc/nginx/mime.types: |
+      types {
+          text/html               html htm shtml;
+          text/css                css;
+          text/xml                xml;
+          text/plain              txt;
+          image/gif               gif;
+          image/jpeg              jpeg jpg;
+          image/png               png;
+          image/svg+xml           svg svgz;
+          image/x-icon            ico;
+          application/javascript  js;
+          application/json        json;
+          application/pdf         pdf;
+      }
     /etc/nginx/nginx.conf: |
       user  nginx;
       worker_processes  auto;
+
+      error_log  /var/log/nginx/error.log notice;
+      pid        /run/nginx.pid;
 
       events {
           worker_connections  1024;
       }
 
       http {
+          include       /etc/nginx/mime.types;
+          default_type  application/octet-stream;
+
+          log_format  main  '$remote_addr - $remote_user [$time_local] "$request" '
+                            '$status $body_bytes_sent "$http_referer" '
+                            '"$http_user_agent" "$http_x_forwarded_for"';
+
+          access_log  /var/log/nginx/access.log  main;
+
+          sendfile        on;
+          keepalive_timeout  65;
+
           include /etc/nginx/conf.d/*.conf;
       }
     /etc/nginx/conf.d/default.conf: |
@@ -52,16 +82,19 @@
               root   /usr/share/nginx/html;
               index  index.html index.htm;
           }
+
+          error_page   500 502 503 504  /50x.html;
+          location = /50x.html {
+              root   /usr/share/nginx/html;
+          }
       }
+    /etc/nginx/fastcgi_params: ""
+    /var/cache/nginx/: ""
     /var/log/nginx/: ""
-  replies:
-    - {run: nginx -v, prints: "nginx version: nginx/{version}"}
-    - {run: nginx -s reload, prints: "{time:%Y/%m/%d %H:%M:%S} [notice] 35#35: signal process started", reloads: true}
   servers:
     - run: nginx
       title: "nginx: master process {command}"
       workers: "nginx: worker process"
-      foreground_with: daemon off
       nginx_config: /etc/nginx/nginx.conf
       ports: [80]
       root: /usr/share/nginx/html
@@ -75,10 +108,6 @@
         </body>
         </html>
       access_log: &combined '{client} - - [{time:%d/%b/%Y:%H:%M:%S} +0000] "{method} {path} HTTP/1.1" {status} {size} "-" "{agent}" "-"'
-      port_taken: "nginx: [emerg] bind() to 0.0.0.0:{port} failed (98: Address already in use)"
-      writes:
-        path: /var/cache/nginx
-        log: 'nginx: [emerg] mkdir() "/var/cache/nginx/client_temp" failed ({error})'
       log: |
         /docker-entrypoint.sh: /docker-entrypoint.d/ is not empty, will attempt to perform configuration
         /docker-entrypoint.sh: Looking for shell scripts in /docker-entrypoint.d/
@@ -92,6 +121,46 @@
         {time:%Y/%m/%d %H:%M:%S} [notice] 1#1: start worker processes
         {time:%Y/%m/%d %H:%M:%S} [notice] 1#1: start worker process 29
         {time:%Y/%m/%d %H:%M:%S} [notice] 1#1: start worker process 30
+
+- <<: *nginx
+  names: [nginxinc/nginx-unprivileged, ghcr.io/nginx/nginx-unprivileged, public.ecr.aws/nginx/nginx-unprivileged, quay.io/nginx/nginx-unprivileged]
+  user: "101"
+  owned: [/etc/nginx, /var/cache/nginx]
+  files:
+    <<: *nginx_files
+    /etc/nginx/nginx.conf: |
+      worker_processes  auto;
+
+      error_log  /var/log/nginx/error.log notice;
+      pid        /tmp/nginx.pid;
+
+      events {
+          worker_connections  1024;
+      }
+
+      http {
+          proxy_temp_path /tmp/proxy_temp;
+          client_body_temp_path /tmp/client_temp;
+          fastcgi_temp_path /tmp/fastcgi_temp;
+          uwsgi_temp_path /tmp/uwsgi_temp;
+          scgi_temp_path /tmp/scgi_temp;
+
+          include       /etc/nginx/mime.types;
+          default_type  application/octet-stream;
+          access_log  /var/log/nginx/access.log;
+
+          include /etc/nginx/conf.d/*.conf;
+      }
+    /etc/nginx/conf.d/default.conf: |
+      server {
+          listen       8080;
+          server_name  localhost;
+
+          location / {
+              root   /usr/share/nginx/html;
+              index  index.html index.htm;
+          }
+      }
 
 - names: [httpd]
   tags: '(latest|2|2\.[24](\.[1-6]?\d)?|alpine[\d.]*|bookworm|trixie)(-[a-z][\w.-]*)?'

@@ -3,7 +3,7 @@
 from functools import partial
 
 from playground.cluster.node.images.contents import installed_in, own_programs_of
-from playground.cluster.node.runtime import servers
+from playground.cluster.node.runtime import nginx_command, servers
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.daemons.daemon import ServerError, flag
 from playground.host.call import not_found, not_simulated
@@ -33,6 +33,10 @@ def _run(call: TaskCall, otherwise: Program | None) -> int:
     assert isinstance(container, Container)
     image = container.image
     call.save_files()
+    index = servers.matching(image["servers"], argv)
+    is_nginx = index is not None and image["servers"][index].get("nginx_config")
+    if is_nginx and (status := nginx_command.run(call, container, index or 0)) is not None:
+        return status
     try:
         if (index := servers.matching(image["replies"], argv)) is not None:
             return _reply(call, container, image["replies"][index])

@@ -13,6 +13,7 @@ def launch(container: Container, now_ms: int) -> None:
         return
     index = servers.matching(image["servers"], argv) if argv else None
     is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
+    is_reply |= argv[:1] == ["nginx"] and bool({"-t", "-T", "-v", "-V", "-s"} & set(argv))
     if is_reply or (container.stand_in and (container.spec.get("command") or container.spec.get("args"))):
         index = None
     if index is None:

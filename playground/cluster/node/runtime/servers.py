@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from http import HTTPStatus
 
-from playground.cluster.node.images import nginx
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.daemons import DAEMONS
 from playground.cluster.node.runtime.daemons.daemon import ServerError, flag
+from playground.cluster.node.runtime.daemons.nginx import Nginx
 from playground.cluster.node.runtime.state import RunningServer
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.processes.state import Output
@@ -65,8 +65,8 @@ def start(container: Container, index: int, argv: Sequence[str], now_ms: int) ->
         raise ServerError(fill(writes["log"], container, now_ms, values={"error": error}))
     server = RunningServer(now_ms, index, [] if list(argv) == container.image["command"] else list(argv))
     _configure(container, server, argv)
-    if "daemon" in entry:
-        server.daemon = entry["daemon"]
+    if name := _daemon_of(entry):
+        server.daemon = name
         DAEMONS[server.daemon](container, server).start(argv)
     taken = {port for _, run in container.state.live_runs() for other in run.servers for port in other.ports or ()}
     for port in server.ports or () if "ports" in entry else ():
@@ -75,13 +75,20 @@ def start(container: Container, index: int, argv: Sequence[str], now_ms: int) ->
         if port in taken:
             raise ServerError(fill(entry.get("port_taken", _PORT_TAKEN), container, now_ms, values={"port": port}))
     container.run.servers.append(server)
+    if server.daemon == "nginx":
+        return Nginx(container, server).stays(argv)
     return entry.get("foreground_with", "") in " ".join(argv)
 
 
 def reload(container: Container) -> None:
     for server in container.run.servers:
-        if server.index is not None:
-            _configure(container, server, server.argv)
+        if name := server.daemon or _daemon_of(entry_of(container, server)):
+            server.daemon = name
+            DAEMONS[name](container, server).reload()
+
+
+def _daemon_of(entry: Json) -> str:
+    return "nginx" if entry.get("nginx_config") else str(entry.get("daemon", ""))
 
 
 def notice_volumes(container: Container) -> None:
@@ -105,7 +112,7 @@ def start_up_log(container: Container) -> Iterator[LogLine]:
     for server in container.run.servers:
         values = {"port": next(iter(server.ports or ()), "")}
         text = fill(entry_of(container, server).get("log", ""), container, server.since_ms, server.argv, values)
-        text = DAEMONS[server.daemon](container, server).start_up_log() if server.daemon else text
+        text = text or (DAEMONS[server.daemon](container, server).start_up_log() if server.daemon else "")
         yield from (LogLine(server.since_ms, line) for line in text.splitlines())
 
 
@@ -160,14 +167,7 @@ def argv_of(container: Container, server: RunningServer) -> list[str]:
 
 
 def _configure(container: Container, server: RunningServer, argv: Sequence[str]) -> None:
-    """A configuration that is refused changes nothing."""
     entry = entry_of(container, server)
-    if (config := entry.get("nginx_config")) and _may_differ(container, posixpath.dirname(config)):
-        try:
-            server.ports, server.root, server.routes = nginx.settings(container.files(), config)
-        except nginx.BadConfig as error:
-            raise ServerError(f"nginx: [emerg] {error}") from None
-        return
     chosen = (
         flag(argv, entry.get("port_flag", "-")) or ("port_env" in entry and container.env.get(entry["port_env"])) or ""
     )
@@ -179,12 +179,6 @@ def _configure(container: Container, server: RunningServer, argv: Sequence[str])
     elif "ports" in container.spec:
         server.ports = [declared["containerPort"] for declared in container.spec["ports"]]
     server.root = flag(argv, entry.get("root_flag", "-")) or entry.get("root", "")
-
-
-def _may_differ(container: Container, folder: str) -> bool:
-    """Whether the folder may hold anything other than the image's files."""
-    mounts = (mount.path for mount in container.volume_mounts)
-    return bool(container.disk.files) or any(path.startswith(folder) or folder.startswith(path) for path in mounts)
 
 
 def _write_error(container: Container, path: str) -> str:

@@ -13,6 +13,9 @@ from playground.host.bash import syntax
 from playground.host.bash.mending import commands, expansions, redirections, scripts
 from playground.host.bash.mending.edits import Edit, applied, text_of
 
+_ACCESS = r"""((?:! )?-[rwx] (?:[\w./~-]+|"[^"`(]*"))"""
+_ACCESS_TEST = re.compile(rf"\[\[? {_ACCESS} \]\]?|test {_ACCESS}")
+"""bashkit's own would answer for everybody alike."""
 _NEEDS_MENDING = re.compile(
     r"[<>&!\\/]|SECONDS|EPOCH|\)T|(?<!\S)\. "
     r"|\b(?:command|type|hash|time|trap|umask|cat|head|ssh|while|xargs|bash|sh|source|eval)\b"
@@ -22,7 +25,7 @@ _NEEDS_MENDING = re.compile(
 @lru_cache(maxsize=256)
 def mended(script: str, *, starts_scripts: bool = True, may_clobber: bool = True) -> str:
     """Without `starts_scripts`, the caller sees to `&` and to other scripts itself, as a task does."""
-    is_needed = _NEEDS_MENDING.search(script) or commands.READERS.search(script)
+    is_needed = _NEEDS_MENDING.search(script) or commands.READERS.search(script) or _ACCESS_TEST.search(script)
     # In this order, since tree-sitter can take seconds to recover from an error.
     if not is_needed or syntax.syntax_error(script) or (root := syntax.parse(script)).has_error:
         return script
@@ -34,7 +37,9 @@ def mended(script: str, *, starts_scripts: bool = True, may_clobber: bool = True
             edits.append(fork)
             continue
         edits += expansions.edits_of(node, starts_scripts)
-        if node.type == "command":
+        if node.type in ("test_command", "command") and (test := _ACCESS_TEST.fullmatch(text_of(node))):
+            edits.append(Edit(node.start_byte, node.end_byte, f"_may {test[1] or test[2]}"))
+        elif node.type == "command":
             edits += _command_edits(node, starts_scripts, is_alone=root.named_children == [node])
         elif node.type == "redirected_statement" and may_clobber:
             edits += redirections.edits_of(node)

@@ -36,7 +36,7 @@ def edits_of(statement: Node) -> Iterator[Edit]:
     keeps_status = "$?" in text_of(statement)
     before = f"if _STATUS=$?; {check}; then (\\exit $_STATUS) && :; " if keeps_status else f"if {check}; then "
     end = "\n" if any(it.type == "heredoc_redirect" for it in heredocs) else "; "
-    yield from around(body or statement, statement, before, f"{end}else \\false; fi")
+    yield from around(body or statement, statement, before, f"{end}else (\\exit $?); fi")
 
 
 def _operator_and_path(redirect: Node) -> tuple[str, str] | None:

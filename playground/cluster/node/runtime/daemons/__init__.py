@@ -6,6 +6,7 @@ from playground.cluster.node.runtime.daemons.httpd import Httpd
 from playground.cluster.node.runtime.daemons.kindnetd import Kindnetd
 from playground.cluster.node.runtime.daemons.kube_proxy import KubeProxy
 from playground.cluster.node.runtime.daemons.netcat import Netcat
+from playground.cluster.node.runtime.daemons.nginx import Nginx
 
 DAEMONS: dict[str, type[Daemon]] = {
     "coredns": CoreDnsDaemon,
@@ -13,4 +14,5 @@ DAEMONS: dict[str, type[Daemon]] = {
     "kindnetd": Kindnetd,
     "kube-proxy": KubeProxy,
     "nc": Netcat,
+    "nginx": Nginx,
 }

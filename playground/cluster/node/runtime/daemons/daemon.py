@@ -34,6 +34,9 @@ class Daemon(Connection):
     def start(self, argv: Sequence[str]) -> None:
         """Raises `ServerError`."""
 
+    def reload(self) -> None:
+        """It has had SIGHUP."""
+
     def start_up_log(self) -> str:
         return ""
 

@@ -1,0 +1,1 @@
+"""nginx: the reading and checking of its configuration, and its answers."""
