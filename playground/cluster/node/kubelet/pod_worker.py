@@ -40,6 +40,7 @@ class PodWorker:
         """Take the pod's next step if it is due, and return when the one after it is."""
         key, stopping = key_of(pod), is_terminating(pod)
         due_ms, was_stopping = self.memory["due_ms"].get(key, (None, False))
+        self.runtime.refresh_volumes(pod)
         is_new = due_ms is None or stopping != was_stopping
         if not is_new and self.api.clock.now_ms < due_ms:
             is_far = due_ms > self.api.clock.now_ms + SYNC_MS + STAGGER_SLOTS * STAGGER_MS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playground.cluster.node.runtime import servers
+from playground.cluster.node.runtime import probe_log, servers
 from playground.cluster.node.runtime.container import LOG_LINES, Container, spec_of
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.host.processes.running import give_input, take_orphans
@@ -36,7 +36,8 @@ class ContainerAccess:
         container = Container(self._pods, pod, spec_of(pod, name), state, run, self._pods.state.disks)
         lines = [*(() if run.rotated else servers.start_up_log(container)), *run.log]
         end_ms = run.ended.at_ms if run.ended else self._pods.now_ms
-        return sorted((line for line in lines if line.time_ms <= end_ms), key=lambda line: line.time_ms)[-LOG_LINES:]
+        lines = sorted((line for line in lines if line.time_ms <= end_ms), key=lambda line: line.time_ms)[-LOG_LINES:]
+        return sorted((*lines, *probe_log.lines(run, end_ms)), key=lambda line: line.time_ms)
 
     def next_line_ms(self, pod: Json, name: str) -> int | None:
         """Any of the pod's containers may write the file that this one follows."""
@@ -45,6 +46,7 @@ class ContainerAccess:
         times = [run.process.wake_ms for _, run in state.live_runs() if run.process]
         if (own := state.containers.get(name)) and own.run:
             times += [line.time_ms for line in own.run.log]
+            times += probe_log.next_times_ms(own.run, self._pods.now_ms)
         return min((time_ms for time_ms in times if time_ms and time_ms > self._pods.now_ms), default=None)
 
     def write_log(self, pod: Json, name: str, text: str) -> None:

@@ -86,7 +86,8 @@ def _listener(container: Container, address: str, port: int) -> tuple[Container,
     """The node's loopback address is not the pod's, unless the pod has the node's network."""
     pod = container.pod
     is_own = address == pod["status"]["podIP"] or (address == _LOOPBACK and pod["spec"].get("hostNetwork"))
-    return servers.on_port(container.in_same_pod(), port) if is_own else None
+    found = servers.on_port(container.in_same_pod(), port) if is_own else None
+    return found if found and found[1].address in ("", address) else None
 
 
 def _refused(address: str, port: int) -> str:

@@ -23,6 +23,9 @@ class InertRuntime:
     def has_news(self, pod: Json) -> bool:
         return False
 
+    def refresh_volumes(self, pod: Json) -> None:
+        pass
+
     def fail(self, pod: Json, reason: str, message: str) -> None:
         raise NotImplementedError("no pod is rejected or preempted here")
 

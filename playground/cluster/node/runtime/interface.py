@@ -41,6 +41,9 @@ class Runtime(Protocol):
     def has_news(self, pod: Json) -> bool:
         """Whether something other than its spec calls for another look at the pod."""
 
+    def refresh_volumes(self, pod: Json) -> None:
+        """Bring its ConfigMaps and Secrets up to date, if a change to the pod calls for that."""
+
     def fail(self, pod: Json, reason: str, message: str) -> None:
         """Have the next syncs stop the pod's containers, and then report it as Failed."""
 

@@ -7,7 +7,7 @@ container that has crashed says `Error` for some seconds before it says `CrashLo
 from dataclasses import dataclass
 from typing import Literal
 
-from playground.cluster.node.runtime import creation, hooks, probes, pulls
+from playground.cluster.node.runtime import creation, hooks, probe_log, probes, pulls
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.launch import launch
 from playground.cluster.node.runtime.refusals import Refusal, full_name
@@ -149,6 +149,7 @@ class Lifecycle:
             run.stop_by_ms, run.hook = by_ms, None
             for kind in run.probes.keys() - {"readiness"}:
                 run.probes[kind].due_ms = None
+                probe_log.end_rest(run, kind, self.now_ms)
             if grace_seconds and "lifecycle" in self.spec:
                 run.hook = hooks.begin(self.container, "preStop", self.now_ms)
 

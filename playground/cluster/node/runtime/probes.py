@@ -1,6 +1,6 @@
 """When probes run, and what their results add up to. One that passes rests until something in its pod changes."""
 
-from playground.cluster.node.runtime import actions, servers
+from playground.cluster.node.runtime import actions, probe_log, servers
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.state import Probe
 from playground.machinery.clock import SECOND_MS, parse_timestamp
@@ -37,6 +37,7 @@ def is_ready(container: Container) -> bool:
 def take_turn(container: Container, kind: str, now_ms: int) -> tuple[actions.Failure | None, bool]:
     """Probe, and return why it failed, if it did, and whether it has now failed often enough."""
     spec, probe = container.spec[f"{kind}Probe"], container.run.probes[kind]
+    probe_log.end_rest(container.run, kind, now_ms)
     failure = actions.attempt(container, spec, now_ms)
     passed, settled = failure is None, False
     if not (failure and failure.is_error):
@@ -49,6 +50,8 @@ def take_turn(container: Container, kind: str, now_ms: int) -> tuple[actions.Fai
         probe.due_ms = None
         if kind == "startup":
             arm(container, now_ms)
+        elif "httpGet" in spec:
+            probe_log.begin_rest(container.run, kind, spec["periodSeconds"] * SECOND_MS, now_ms)
     elif failure and (settled or failure.is_error) and probe.turns >= PATIENCE:
         probe.due_ms = max(probe.due_ms, now_ms + SLOW_PERIOD_MS)
     return failure, settled and not passed

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from playground.cluster.apiserver.store import Change
 from playground.cluster.network.pod_files import USUAL_DNS
 from playground.cluster.node import heartbeats
-from playground.cluster.node.runtime import resize, servers, volumes
+from playground.cluster.node.runtime import creation, resize, servers, volumes
 from playground.cluster.node.runtime.container import NETWORK_TOPIC
 from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.interface import Containers
@@ -74,10 +74,15 @@ class SimulatedRuntime:
             return self.sync(pod, now_ms)
         state.news, state.refresh_ms = False, None
         if state.mounts.again_ms <= now_ms:
-            if self._mount(pod, state):
+            if not self._mount(pod, state):
+                state.mounts.lengthen(now_ms, FIRST_MOUNT_RETRY_MS, LONGEST_MOUNT_RETRY_MS)
+            elif failure := creation.sandbox_failure(self._pods.api, pod):
+                host = pod["spec"]["nodeName"]
+                self._pods.api.record_event(pod, "Warning", "FailedCreatePodSandBox", failure, "kubelet", host=host)
+                state.mounts.lengthen(now_ms, RETRY_MS, LONGEST_MOUNT_RETRY_MS)
+            else:
                 state.mounts = BackOff()
                 return None
-            state.mounts.lengthen(now_ms, FIRST_MOUNT_RETRY_MS, LONGEST_MOUNT_RETRY_MS)
         return self.accept(pod)._replace(next_change_ms=_first(state.mounts.again_ms, deadline_ms))
 
     def sync(self, pod: Json, now_ms: int) -> Containers:
@@ -94,6 +99,16 @@ class SimulatedRuntime:
         conditions = [*filter(None, [pending]), *resize.progress(pods, pod, state, is_new=is_resized and not pending)]
         next_change_ms = _first(containers.next_change_ms, state.refresh_ms, deadline_ms)
         return containers._replace(next_change_ms=next_change_ms, resize=conditions)
+
+    def refresh_volumes(self, pod: Json) -> None:
+        pods, state = self._pods, self._pods.state_of(pod)
+        if state and state.containers and state.refresh_ms is not None and state.refresh_ms <= pods.now_ms:
+            pods.catch_up(pod)
+            state.refresh_ms = None
+            pods.mounter.mount(pod, state)
+            for running in pods.containers(pod):
+                servers.notice_volumes(running)
+            pods.rearm_probes(pod)
 
     def fail(self, pod: Json, reason: str, message: str) -> None:
         state = self._record_of(pod)
@@ -160,13 +175,7 @@ class SimulatedRuntime:
             for container in state.containers.values():
                 container.due_ms = container.due_ms and min(container.due_ms, now_ms + RETRY_MS)
             pods.rearm_probes(pod)
-        if state.refresh_ms is not None and state.refresh_ms <= now_ms:
-            pods.catch_up(pod)
-            state.refresh_ms = None
-            pods.mounter.mount(pod, state)
-            for running in pods.containers(pod):
-                servers.notice_volumes(running)
-            pods.rearm_probes(pod)
+        self.refresh_volumes(pod)
         if any(process.due_ms is not None and process.due_ms <= now_ms for process in processes):
             pods.catch_up(pod)
             pods.rearm_probes(pod)
@@ -194,6 +203,7 @@ class SimulatedRuntime:
             state.news, state.refresh_ms = True, self._pods.now_ms
         if new["spec"] is not old["spec"] and (before := resize.resources_of(old)) != resize.resources_of(new):
             state.allocated = state.allocated or before
+            state.refresh_ms = self._pods.now_ms + VOLUME_REFRESH_MS if state.volumes else None
             return True
         return has_ended(new)
 

@@ -66,6 +66,16 @@ class Probe:
 
 
 @dataclass(slots=True)
+class Repeat:
+    """A line that a probe left in the log, and would have left again at each turn of its rest."""
+
+    kind: str
+    line: LogLine
+    period_ms: int
+    until_ms: int | None = None
+
+
+@dataclass(slots=True)
 class Ending:
     exit_code: int
     reason: str
@@ -101,6 +111,7 @@ class ContainerRun:
     probes: dict[str, Probe] = field(default_factory=dict)
     log: list[LogLine] = field(default_factory=list)
     """Without its servers' start-up lines, which are worked out when asked for."""
+    repeats: list[Repeat] = field(default_factory=list)
     line_is_open: bool = False
     rotated: bool = False
     rolls: int = 0

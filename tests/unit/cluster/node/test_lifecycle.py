@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from playground.machinery.objects import has_condition
@@ -178,6 +180,14 @@ def test_a_passing_probe_has_no_timer_and_still_sees_a_change(world):
     world.exec("echo hi > /usr/share/nginx/html/index.html")
     world.wait(11)
     assert (has_condition(world.pod(), "Ready"), world.container()["restartCount"]) == (True, 0)
+
+
+def test_a_resting_probe_still_shows_in_the_access_log(world):
+    world.run(image="nginx", container="livenessProbe: {httpGet: {port: 80}}", seconds=35)
+    world.exec("rm /usr/share/nginx/html/index.html")
+    world.wait(10)
+    turns = [re.search(r':(\d\d) \+0000.*" (\d+) ', line).groups() for line in world.log() if "kube-probe" in line]
+    assert turns == [("10", "200"), ("20", "200"), ("30", "200"), ("40", "403")]
 
 
 def test_a_startup_probe_holds_the_other_probes_back(world):

@@ -27,6 +27,15 @@ def test_a_volume_that_cannot_be_mounted_keeps_the_pod_waiting(world, source, wh
     assert why in event["message"]
 
 
+def test_a_change_to_the_pod_updates_its_volumes_at_once(world):
+    world.create("ConfigMap", "settings", data={"a": "1"})
+    run(world, "configMap: {name: settings}")
+    world.patch("ConfigMap", "settings", "data: {a: '2'}")
+    assert world.exec("cat /v/a") == "1"
+    world.patch("Pod", "p", "metadata: {annotations: {nudge: x}}")
+    assert world.exec("readlink /v/a; cat /v/a") == "..data/a\n2"
+
+
 def test_a_mount_is_tried_again_after_its_back_off(world):
     run(world, "hostPath: {path: /srv/x, type: Directory}", seconds=20)
     run(world, "hostPath: {path: /srv/x, type: DirectoryOrCreate}", name="maker")
@@ -45,6 +54,8 @@ def test_a_deadline_is_noticed_between_two_waits_for_a_volume(world):
         ("mountPath: /etc/nginx/nginx.conf", "RunContainerError"),
         ("mountPath: /etc/nginx/nginx.conf, subPath: absent", "RunContainerError"),
         ("mountPath: /etc/nginx, subPath: a", "RunContainerError"),
+        ("mountPath: /etc", "RunContainerError"),
+        ("mountPath: /v}, {name: v, mountPath: /v/b, subPath: a", "RunContainerError"),
         ("mountPath: /etc/nginx/a, subPath: a", "Running"),
         ("mountPath: /v, subPathExpr: $(UNSET)", "CreateContainerConfigError"),
     ],
