@@ -52,7 +52,10 @@ def ping(caller: Caller) -> int:
 
 
 def _go_on(caller: Caller, call: TaskCall, address: str, sequence: int, interval_ms: int) -> int:
-    _send(caller, address, sequence, is_quiet=False)
+    # Under `timeout` a program gets one turn, so it sends all that fits before the deadline.
+    left_ms = min((limit.deadline_ms - call.now_ms for limit in call.limits), default=0)
+    for later in range(min(max(-(-left_ms // interval_ms), 1), MOST_PACKETS)):
+        _send(caller, address, sequence + later, is_quiet=False)
     call.again(interval_ms, {"address": address, "sequence": sequence + 1})
     return 0
 

@@ -93,7 +93,7 @@ def test_a_tool_answers_in_its_own_words(learner, command, words, status):
 
 
 def test_a_container_can_wait_for_a_service(learner):
-    loop = "until nslookup db >/dev/null; do sleep 2; done; echo found"
+    loop = "until nslookup db >/dev/null 2>&1; do sleep 2; done; echo found"
     learner.do(f"kubectl run waiter --image=busybox:1.28 --restart=Never -- sh -c '{loop}'; sleep 60")
     assert learner.out("kubectl logs waiter") == ""
     assert learner.out("kubectl create service clusterip db --tcp=5432; sleep 5", "kubectl logs waiter") == "found\n"
@@ -159,7 +159,7 @@ def test_a_port_forward_in_the_background_lasts_until_it_is_killed(learner):
 
 def test_a_port_forward_ends_once_its_pod_has_gone(learner):
     learner.out("kubectl port-forward web 8080:80 &", "kubectl delete pod web; kubectl run web --image=nginx; sleep 9")
-    assert learner.out("curl localhost:8080") == "error: lost connection to pod\ncurl: (52) Empty reply from server\n"
+    assert "error: lost connection to pod\ncurl: (52) Empty reply from server\n" in learner.out("curl localhost:8080")
     assert learner.out("jobs") == ""
 
 

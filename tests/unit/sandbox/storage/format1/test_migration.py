@@ -62,8 +62,8 @@ def do(sandbox, action):
 
 
 def without_chance(text):
-    """Generated names differ, and version 0.1 restarted a crashed container some seconds early."""
-    return re.sub(r"(?<=minutely-\d{8}-)\w{5}|(?<=\()\w+(?= ago\))", "", text)
+    """Generated names and the order of addresses differ, and version 0.1 restarted a crashed container early."""
+    return re.sub(r"(?<=minutely-\d{8}-)\w{5}|(?<=\()\w+(?= ago\))|(?<=10\.244\.0\.)\d", "", text)
 
 
 @pytest.mark.parametrize("scene", SCENES)
