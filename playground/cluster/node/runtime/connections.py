@@ -11,7 +11,7 @@ from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.daemons import DAEMONS
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import RunningServer
-from playground.host.network import Connection, HttpRequest, HttpResponse, Socket, Transport
+from playground.host.network import PLAIN_HTTP_TO_TLS, Connection, HttpRequest, HttpResponse, Socket, Transport
 from playground.host.tls import Certificate
 
 
@@ -33,7 +33,7 @@ class ContainerServers:
             ):
                 if server.daemon:
                     return DAEMONS[server.daemon](container, server, port)
-                return _CatalogueConnection(self.pods, container, port, servers.protocol_of(container, server))
+                return _CatalogueConnection(self.pods, container, server, port, servers.protocol_of(container, server))
         return None
 
     def _servers(self, peer: Peer) -> Iterator[tuple[Container, RunningServer]]:
@@ -48,6 +48,7 @@ class ContainerServers:
 class _CatalogueConnection(Connection):
     pods: RunningPods
     container: Container
+    server: RunningServer
     port: int
     protocol: str
 
@@ -56,6 +57,10 @@ class _CatalogueConnection(Connection):
         return Certificate("CN=localhost", "CN=localhost", ["localhost"]) if self.protocol == "https" else None
 
     def http(self, request: HttpRequest) -> HttpResponse | None:
+        if self.protocol == "https":
+            if not request.tls:
+                return PLAIN_HTTP_TO_TLS
+            return servers.answer(self.container, self.server, request, self.pods.now_ms)
         return self.pods.http(self.container.pod, self.port, request)
 
 

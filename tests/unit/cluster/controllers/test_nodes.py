@@ -189,7 +189,8 @@ def test_a_bad_request_about_a_node_is_refused(make_world, call, error):
 def test_system_pods_load_the_control_plane_and_leave_the_workers_alike(make_world):
     pods_on = make_world(system_pods=True).api.store.pods_on
     assert sum(pod_requests(pod).get("cpu", 0) for pod in pods_on("controlplane")) == 850
-    assert [pod["metadata"]["generateName"] for pod in pods_on("node01") + pods_on("node02")] == ["kube-proxy-"] * 2
+    for node in ("node01", "node02"):
+        assert sorted(pod["metadata"]["generateName"] for pod in pods_on(node)) == ["kindnet-", "kube-proxy-"]
 
 
 def test_a_mirror_pod_comes_back(make_world):
