@@ -40,7 +40,16 @@ class Manifests(NamedTuple):
 
 def read_manifests(machine: Machine) -> Manifests:
     """Any file counts whose name does not begin with a dot, so a backup beside a manifest does too."""
-    found, folder = Manifests({}, {}, []), machine.kubelet_settings.static_pod_path
+    files, folder = machine.files, machine.kubelet_settings.static_pod_path
+    last = machine.last_manifests
+    if not last or last[0] is not files or last[1] != folder:
+        last = machine.last_manifests = files, folder, _read(machine, folder)
+    manifests: Manifests = last[2]
+    return manifests
+
+
+def _read(machine: Machine, folder: str) -> Manifests:
+    found = Manifests({}, {}, [])
     if not folder:
         return found
     if not (entry := machine.entry(folder)):

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
+from typing import Any
 
 from playground.cluster.node.machines.disk import MachineDisk
 from playground.cluster.node.machines.health import Health
@@ -25,6 +26,8 @@ class Machine:
     def __init__(self, machines: "Machines", name: str) -> None:
         self.machines, self.name = machines, name
         self.disk = MachineDisk(lambda: self.standard_files, partial(machines.note_files, name))
+        self.last_manifests: tuple[Tree, str, Any] | None = None
+        """What its kubelet made of these files and this folder, so that it need not read them at each look."""
 
     @property
     def state(self) -> MachineState:
