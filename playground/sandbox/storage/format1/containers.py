@@ -3,10 +3,13 @@
 Its records now leave out every field that has its default. Files had no owners, and become root's.
 """
 
+import re
 from typing import Any
 
 Data = dict[str, Any]
 _KEPT_EVEN_IF_EMPTY = ("exit", "exit_code", "index", "script")
+_WITHOUT_SERVERS_NOW = ("bash", "busybox", "dnsutils", "hello-world", "jessie-dnsutils", "kubectl", "perl")
+"""A plain server stood in for these images."""
 
 
 def migrate(cluster: Data) -> None:
@@ -45,10 +48,19 @@ def _task(task: Data, process: Data) -> Data:
     traps |= {"TERM": "exit 0"} if process.get("handles_term") and task.get("parent") is None else {}
     pid = (41 if process.get("inside") else 1) + (0 if task.get("parent") is None else 3 * task["id"])
     task = task | {"on_exit": None, "traps": traps, "pid": pid if pid > 1 else None}
-    if process["argv"][0].endswith("bash"):
-        task |= {"interpreter": "bash", "name": "bash"}
+    shell_name = process["argv"][0]
+    if not shell_name.endswith("sh"):
+        task |= {"is_replaced": task.get("parent") is None, "command": process["argv"]}
+    elif (sleep := re.search(r"\b(?:sleep [\w.]+|tail -[^;&|\n]*)", task["script"])) and not (
+        task.get("waits") or process.get("idle")
+    ):
+        task |= {"command": sleep[0].split()}
+    if shell_name.endswith("sh") and shell_name != "sh":
+        task |= {"name": shell_name, "interpreter": "bash" if shell_name.endswith("bash") else None}
+    task["shell_pid"] = 41 if process.get("inside") else None
     shell = _sparse(task["shell"], "env")
-    return _sparse(task | {"shell": shell, "lap": _sparse(task.get("lap", {}))})
+    new = _sparse(task | {"shell": shell, "lap": _sparse(task.get("lap", {}))})
+    return new if shell_name.endswith("sh") else new | {"interpreter": ""}
 
 
 def _pod(pod: Data) -> Data:
@@ -67,7 +79,7 @@ def _run(run: Data) -> Data:
     new = {name: value for name, value in run.items() if name not in ("files", "unhealthy")} | {
         "replaced": run.get("replaced") or run.get("unhealthy"),
         "disk": _disk({"files": run.get("files", {}), "users": ()}),
-        "servers": [_sparse(server, "ports") for server in run.get("servers", ())],
+        "servers": [_server(server, run["image"]) for server in run.get("servers", ())],
         "probes": {kind: _sparse(probe, "passed") for kind, probe in run.get("probes", {}).items()},
     }
     if "process" in run:
@@ -75,6 +87,19 @@ def _run(run: Data) -> Data:
     if ended := run.get("ended"):
         new["ended"] = _sparse({"exit_code" if name == "exitCode" else name: it for name, it in ended.items()})
     return _sparse(new)
+
+
+def _server(server: Data, image: str) -> Data:
+    """An nginx with a configuration of its own goes on with the routes that it had, until it is reloaded."""
+    name = re.split("[:@]", image.rpartition("/")[2])[0]
+    if name == "nginx" and not server.get("routes") and server.get("ports") == [80]:
+        server = server | {"daemon": "nginx"}
+    elif name == "busybox" and "index" in server and image.count("/") != 1:
+        root = server.get("root", ".")
+        server = server | {"index": None, "daemon": "httpd", "root": "" if root == "." else root}
+    elif name in _WITHOUT_SERVERS_NOW:
+        server = server | {"index": None}
+    return _sparse(server, "ports")
 
 
 def _disk(disk: Data) -> Data:
