@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node import admission
 from playground.cluster.node.faults import NETWORK_PLUGIN_ERROR
-from playground.cluster.node.kubelet.pod_status import REJECTED, pod_status, rejected_status
+from playground.cluster.node.kubelet.pod_status import pod_status, rejected_status
 from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.runtime.interface import Containers, Runtime
 from playground.machinery.clock import SECOND_MS, parse_timestamp
@@ -69,7 +69,7 @@ class PodWorker:
             is_judged = self.runtime.runs_containers and not admission.is_critical(pod)
             if node and is_judged and (rejection := admission.rejection(pod, node, admitted, ())):
                 self._warn(pod, *rejection)
-                self.runtime.fail(pod, rejection.reason, REJECTED + rejection.message)
+                self.runtime.fail(pod, "", "")
             else:
                 admitted.append(pod)
 

@@ -91,6 +91,8 @@ def _listener(container: Container, address: str, port: int) -> tuple[Container,
 
 
 def _refused(address: str, port: int) -> str:
+    if not address.replace(".", "").isdecimal():
+        return f"dial tcp: lookup {address} on 127.0.0.53:53: no such host"
     return f"dial tcp {address}:{port}: connect: connection refused"
 
 

@@ -45,7 +45,7 @@ class Runtime(Protocol):
         """Bring its ConfigMaps and Secrets up to date, if a change to the pod calls for that."""
 
     def fail(self, pod: Json, reason: str, message: str) -> None:
-        """Have the next syncs stop the pod's containers, and then report it as Failed."""
+        """Have the next syncs stop the pod's containers and fail it. With no reason, their exits give its phase."""
 
     def stop(self, pod: Json, now_ms: int) -> Containers | None:
         """Go on ending a pod that is being deleted. It has ended once there is no `next_change_ms`."""

@@ -134,24 +134,20 @@ class Lifecycle:
                 self._probe(kind)
 
     def stop(self, message: str = "", grace_seconds: int | None = None) -> None:
-        """Begin with `preStop`; `watch` then signals, and kills. Asked again, it can only shorten the grace period."""
+        """Begin with `preStop`; `watch` then signals, and kills. A later, shorter grace period is not heard."""
         run = self.run
+        if run.is_stopping:
+            return
         if grace_seconds is None:
             grace_seconds = self.pod["spec"]["terminationGracePeriodSeconds"]
-        by_ms = self.now_ms + grace_seconds * SECOND_MS
-        if run.kill_ms is not None:
-            run.kill_ms = min(run.kill_ms, max(by_ms, self.now_ms + SHORTEST_GRACE_MS))
-        elif run.stop_by_ms is not None:
-            run.stop_by_ms = min(run.stop_by_ms, by_ms)
-        else:
-            self.event("Normal", "Killing", message or f"Stopping container {self.spec['name']}")
-            self.pods.catch_up(self.pod)
-            run.stop_by_ms, run.hook = by_ms, None
-            for kind in run.probes.keys() - {"readiness"}:
-                run.probes[kind].due_ms = None
-                probe_log.end_rest(run, kind, self.now_ms)
-            if grace_seconds and "lifecycle" in self.spec:
-                run.hook = hooks.begin(self.container, "preStop", self.now_ms)
+        self.event("Normal", "Killing", message or f"Stopping container {self.spec['name']}")
+        self.pods.catch_up(self.pod)
+        run.stop_by_ms, run.hook = self.now_ms + grace_seconds * SECOND_MS, None
+        for kind in run.probes.keys() - {"readiness"}:
+            run.probes[kind].due_ms = None
+            probe_log.end_rest(run, kind, self.now_ms)
+        if grace_seconds and "lifecycle" in self.spec:
+            run.hook = hooks.begin(self.container, "preStop", self.now_ms)
 
     def event(self, event_type: str, reason: str, message: str) -> None:
         path, host = f"spec.{self.field}{{{self.spec['name']}}}", self.pod["spec"]["nodeName"]
@@ -233,7 +229,8 @@ class Lifecycle:
             pulls.pull(self.pods, self.pod, self.spec, own.pull, self.event)
             env = self._configure()
         except Refusal as refusal:
-            is_first, own.failure = own.failure is None, WaitingReason(refusal.reason, refusal.message)
+            is_first = own.failure is None and not self.is_ephemeral
+            own.failure = WaitingReason(refusal.reason, refusal.message)
             if shows_failure or (is_first and refusal.reason != "CrashLoopBackOff"):
                 own.waiting = own.failure
             own.failed_attempts += 1

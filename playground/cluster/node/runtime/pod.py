@@ -114,7 +114,7 @@ class PodContainers:
             if container.own.run:
                 container.own.waiting = None
         failure = self._state.failure
-        has_failed = failure or any(container.exit_code != 0 for container in self._main)
+        has_failed = (failure and failure.reason) or any(container.exit_code != 0 for container in self._main)
         report = self._report("Failed" if has_failed else "Succeeded")
         if self._state.passed == len(self._init):
             report = report._replace(main=list(map(final_status, report.main)))

@@ -19,7 +19,7 @@ from playground.cluster.node.runtime.statuses import first_status
 from playground.host.processes.running import hurry
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.core.conditions import has_ended
-from playground.machinery.objects import Json, is_terminating, key_of, namespace_of, uid_of
+from playground.machinery.objects import Json, key_of, namespace_of, uid_of
 
 VOLUME_REFRESH_MS = 60 * SECOND_MS
 FIRST_MOUNT_RETRY_MS = SECOND_MS // 2
@@ -194,9 +194,6 @@ class SimulatedRuntime:
         state = self._state.pods[key]
         if "readinessGates" in new["spec"] and change.request.field_manager != "kubelet":
             state.news = True
-        # A second deletion may shorten the grace period, and starts no generation.
-        if old["metadata"].get("deletionGracePeriodSeconds") != new["metadata"].get("deletionGracePeriodSeconds"):
-            state.news |= is_terminating(old)
         if state.volumes and any(
             old["metadata"].get(it) != new["metadata"].get(it) for it in ("labels", "annotations")
         ):

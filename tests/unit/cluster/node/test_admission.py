@@ -64,6 +64,16 @@ def test_a_daemon_set_replaces_a_rejected_pod_ever_more_slowly(world):
     assert [second for second, _ in seen] == [0, 1, 2, 4, 8, 16, 32, 64]
 
 
+def test_a_restarted_kubelet_stops_a_pod_that_no_longer_suits_its_node(world):
+    world.patch("Node", "node01", "metadata: {labels: {disk: ssd}}")
+    world.run(image="nginx", spec="nodeSelector: {disk: ssd}")
+    world.patch("Node", "node01", "metadata: {labels: {disk: null}}")
+    MachineAccess(world.cluster.kubelet).stop_node("node01")
+    MachineAccess(world.cluster.kubelet).start_node("node01")
+    world.wait(15)
+    assert (world.status(), world.events()[-2].partition(":")[0]) == ("Completed", "NodeAffinity")
+
+
 def test_a_critical_pod_has_room_made_for_it(world):
     world.run(image="nginx", container="resources: {requests: {cpu: 1500m}}", spec=ON_NODE)
     world.run(image="nginx", spec=ON_NODE, name="bystander")

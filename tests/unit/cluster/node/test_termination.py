@@ -49,11 +49,11 @@ def test_a_terminating_pod_answers_and_survives_a_copy(world):
     assert world.cluster.next_due_ms() is None
 
 
-def test_a_second_deletion_shortens_the_grace_period(world):
+def test_a_second_deletion_does_not_shorten_the_grace_period(world):
     world.run("sleep 999")
     world.delete()
     delete(world, grace_seconds=3)
-    assert world.timeline(60, lambda: len(world.cluster.api.list("Pod", "default")))[-1] == (5, 0)
+    assert world.timeline(60, lambda: len(world.cluster.api.list("Pod", "default")))[-1] == (29, 0)
 
 
 def test_a_sidecar_is_signalled_after_the_main_container(world):
