@@ -6,7 +6,7 @@ from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.custom.bundles import definitions_in
 from playground.cluster.kinds.resources import RESOURCES
 from playground.cluster.kinds.shared import WithSharedObjects, birth_of, stamped
-from playground.cluster.network.backends import backends_of
+from playground.cluster.network.backends import backends_of, slices_of
 from playground.machinery.field import Errors, invalid
 from playground.machinery.names import path_segment_errors
 from playground.machinery.objects import Json, condition_of, dig, name_of
@@ -77,7 +77,7 @@ def availability(api: Reader, obj: Json) -> Json:
         reason, message = "ServiceNotFound", f"{place} is not present"
     elif not ports:
         reason, message = "ServicePortError", f"{place} is not listening on port {target['port']}"
-    elif not backends_of(api, service, ports[0]):
+    elif not backends_of(slices_of(api, service), ports[0]):
         port_name = ports[0].get("name", "")
         reason, message = (
             "MissingEndpoints",

@@ -66,6 +66,9 @@ class ProcessHost(Host):
         """The name under which the host has this program."""
 
     @abstractmethod
+    def may_bind(self, port: int) -> bool: ...
+
+    @abstractmethod
     def listen(self, listener: Listener, now_ms: int) -> bool:
         """False if the port is taken."""
 

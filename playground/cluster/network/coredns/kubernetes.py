@@ -32,7 +32,8 @@ class Kubernetes(Plugin):
         self._domain = next((zone for zone in self._zones if zone_of(zone, _REVERSE_ZONES) is None), None)
         if self._domain is None:
             raise CorefileError("non-reverse zone name must be used")
-        self._pods, self._ttl, self._namespaces = "disabled", 5, []
+        self._pods, self._ttl = "disabled", 5
+        self._namespaces: list[str] = []
         self._falls_through: list[str] = []
         self._flags: set[str] = set()
         for option in directive.block:
