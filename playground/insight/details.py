@@ -9,6 +9,7 @@ from playground.insight.causes import Story, story_of
 from playground.insight.diagram import service_ports
 from playground.insight.lens import LensRule, rules_of
 from playground.insight.placement import PlacementReport, explain
+from playground.insight.troubles import Trouble, stand_in_notes, troubles_of
 from playground.insight.wording import format_amount
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
@@ -27,7 +28,7 @@ from playground.machinery.objects import (
     split_key,
     uid_of,
 )
-from playground.messages import N_
+from playground.messages import N_, Message
 
 EVENTS_SHOWN = 4
 LONGEST_VALUE = 2000
@@ -50,6 +51,8 @@ class Details:
     story: Story | None
     rules: tuple[LensRule, ...] = ()
     placement: PlacementReport | None = None
+    troubles: tuple[Trouble, ...] = ()
+    notes: tuple[Message, ...] = ()
     is_waiting: bool = False
     is_gone: bool = False
     faults: tuple[str, ...] = ()
@@ -82,6 +85,8 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
         story,
         rules=rules_of(cluster, obj),
         placement=explain(cluster, obj) if kind == "Pod" else None,
+        troubles=troubles_of(cluster, obj) if kind == "Pod" else (),
+        notes=stand_in_notes(cluster, obj) if kind == "Pod" else (),
         is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
         faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
     )

@@ -53,6 +53,7 @@ class PodCard(NamedTuple):
     owner: Owner | None
     restarts: int
     services: tuple[str, ...]
+    has_stand_in: bool = False
     change: str = ""
     """In a preview: created, placed or removed."""
 
@@ -116,7 +117,7 @@ class Drawer:
         store, known = self._cluster.store, self._sketches
         if self._last is None or self._last[0] != store.revision:
             self._sketches = {
-                key: known[key] if key in known and known[key].pod is pod else _sketch(pod)
+                key: known[key] if key in known and known[key].pod is pod else _sketch(self._cluster, pod)
                 for key, pod in store.of_kind("Pod").items()
             }
             self._last = store.revision, _diagram(self._cluster, self._sketches.values())
@@ -181,7 +182,7 @@ def _owners(sketches: Iterable[_Sketch]) -> dict[str, Owner]:
     return owners
 
 
-def _sketch(pod: Json) -> _Sketch:
+def _sketch(cluster: Cluster, pod: Json) -> _Sketch:
     name, status = name_of(pod), pod_status(pod)
     card = PodCard(
         uid=uid_of(pod),
@@ -197,6 +198,7 @@ def _sketch(pod: Json) -> _Sketch:
             for container in pod["status"].get(field, ())
         ),
         services=(),
+        has_stand_in=bool(cluster.containers.stand_ins(pod)),
     )
     return _Sketch(pod, {} if has_ended(pod) else pod_requests(pod), controller_of(pod), card)
 

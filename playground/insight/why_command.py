@@ -11,6 +11,7 @@ from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
 from playground.insight.trace.command import NO_POD, Tracer
+from playground.insight.troubles import LAST_LINES, WRONG, stand_in_notes, troubles_of
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
 from playground.programs.kubectl.client_config import current_namespace
@@ -60,7 +61,7 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
         pod = cluster.api.find("Pod", namespace, name)
         if pod is None:
             raise ProgramError(say(Message(NO_POD, {"name": name, "namespace": namespace})))
-        paragraphs = list(_placement(cluster, pod, say))
+        paragraphs = [_troubles(cluster, pod, say), *_placement(cluster, pod, say)]
         if story := story_of(cluster, uid_of(pod)):
             paragraphs.append([f"{translate(STORY)}:", *(f"  {say(step)}" for step in story.steps)])
         if with_fixes and (fixes := fixes_for(Sandbox.around(call), pod)):
@@ -89,6 +90,15 @@ def _parse(args: list[str]) -> _Question | None:
         case [name] if name and name not in SUBJECTS:
             return _Question("Pod", name, *rest)
     raise ProgramError(f"name one pod, Service or URL\nusage: {USAGE}", 2)
+
+
+def _troubles(cluster: Cluster, pod: Json, say: Say) -> list[str]:
+    lines = []
+    for trouble in troubles_of(cluster, pod):
+        lines += [f"  {' '.join(map(say, trouble.sentences))}", *(f"    {it}" for it in trouble.report.splitlines())]
+        if trouble.log:
+            lines += [f"  {say(Message(LAST_LINES))}:", *(f"    {line}" for line in trouble.log)]
+    return [f"{say(Message(WRONG))}:"] * bool(lines) + lines + list(map(say, stand_in_notes(cluster, pod)))
 
 
 def _placement(cluster: Cluster, pod: Json, say: Say) -> Iterator[list[str]]:

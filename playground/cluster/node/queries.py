@@ -48,12 +48,19 @@ class ContainerQueries:
         """The protocol of what listens there."""
         return self._pods.listener(pod, port) if self._pods else None
 
-    def log(self, pod: Json) -> list[str]:
-        """The lines of all its containers."""
+    def stopped_for(self, pod: Json, name: str) -> str:
+        """The probe or hook for whose failure the kubelet stopped that container's latest run."""
+        state = self._pods.state_of(pod) if self._pods else None
+        own = state.containers.get(name) if state else None
+        return own.run.stopped_for if own and own.run else ""
+
+    def log(self, pod: Json, name: str = "") -> list[str]:
+        """The lines of one container, or else of all."""
         if not self._pods:
             return []
         access = ContainerAccess(self._pods)
-        return [line.text for it in all_containers(pod["spec"]) for line in access.log(pod, it["name"]) or ()]
+        names = [name] if name else [container["name"] for container in all_containers(pod["spec"])]
+        return [line.text for each in names for line in access.log(pod, each) or ()]
 
     def lasting_state(self) -> object:
         """Equal while files, mounts and exits are. It leaves out logs and counters, which a mere look changes."""

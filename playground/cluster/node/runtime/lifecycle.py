@@ -181,6 +181,7 @@ class Lifecycle:
             self.event("Warning", f"Failed{title}Hook", f"{title}Hook failed")
             if hook.name == "postStart":
                 self.own.failure = WaitingReason("PostStartHookError", hook.failure)
+                self.run.stopped_for = "postStart"
                 self.stop("FailedPostStartHook")
                 if self.run.hook and hooks.is_over(self.container, self.run.hook, self.now_ms):
                     self._after_hook()
@@ -202,6 +203,7 @@ class Lifecycle:
     def _stop_unhealthy(self, kind: str) -> None:
         """If that leaves the pod nothing to run, it is the pod that the kubelet stops."""
         name, grace_seconds = self.spec["name"], self.spec[f"{kind}Probe"].get("terminationGracePeriodSeconds")
+        self.run.stopped_for = f"{kind}Probe"
         self.run.replaced = self.pod["spec"]["restartPolicy"] != "Never" or self.is_sidecar
         others = {container["name"] for container in self.pod["spec"]["containers"]} - {name}
         if self.is_sidecar:

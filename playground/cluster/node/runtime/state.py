@@ -126,6 +126,8 @@ class ContainerRun:
     """What it still runs with, after a resize that needs a restart."""
     replaced: bool = False
     """It is started again whatever the restart policy."""
+    stopped_for: str = ""
+    """The probe or hook whose failure ended it. Events cannot tell, as their recorder drops repeats."""
     ended: Ending | None = None
 
     @property

@@ -18,6 +18,7 @@ def _tile(pod: PodCard) -> str:
     identity = "disabled" if pod.change == "created" else selectable
     colour, owner = (pod.owner.colour, escape(pod.owner.uid)) if pod.owner else ("none", "")
     title = f"{name} -n {namespace}: {escape(_state(pod))}"
+    title += f", {escape(gettext('stand-in'))}" if pod.has_stand_in else ""
     return (
         f'<button type="button" id="pod-{pod.uid}" {identity} class="tile {pod.health} {pod.change} owner-{colour}" '
         f'data-owner="{owner}" title="{title}"></button>'
