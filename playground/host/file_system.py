@@ -80,9 +80,9 @@ class FileSystem:
         return _with_status(found, known, self._maker(path))
 
     def known_status(self, path: str) -> Entry | None:
-        """The same, but a folder that is on record is taken to be there, which saves asking for each part of a path."""
+        """The same, but what is on record is taken to be there, which saves asking for each part of a path."""
         known = self._recorded(path)
-        return known if known and known.file_type == "directory" else self.status(path)
+        return known or self.status(path)
 
     def names_in(self, path: str) -> list[str]:
         return [item["name"] for item in self.open().read_dir(path or "/")]

@@ -53,7 +53,7 @@ def open_files(call: ProgramCall) -> int:
         if files.absolute(path).startswith("/dev/") or operator not in (">", ">>", "<"):
             continue
         try:
-            if not (only_checks and operator != "<" and files.may(path if files.exists(path) else _folder(path), "w")):
+            if not (only_checks and operator == ">" and files.may(path if files.exists(path) else _folder(path), "w")):
                 files.open(path, operator)
         except OSError as error:
             message, status = call.redirection_failure(operator, error)

@@ -183,7 +183,7 @@ def test_a_shell_has_its_own_prompt_folder_and_variables(box):
 
 
 def test_pasted_lines_go_to_the_shell_that_the_first_opens(box):
-    assert box.out("kubectl exec -it box -- sh\nhostname\nexit\nhostname") == "box\nplayground\n"
+    assert box.out("kubectl exec -it box -- sh\nhostname\nexit\nhostname") == "box\ncontrolplane\n"
 
 
 def test_ctrl_c_ends_a_command_and_not_the_shell(box):
