@@ -2,11 +2,10 @@
 
 import posixpath
 
-from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
+from playground.cluster.node.runtime.disks import LASTING, Disks
 from playground.cluster.node.runtime.environment import ConfigError
 from playground.host.tree import FOLDER, Entry, clean, file_entry, with_folders
 from playground.machinery.objects import Json
-from playground.machinery.records import Records
 
 _DEMANDS = {
     "Directory": "directory",
@@ -22,21 +21,17 @@ _SPECIAL_FILES = {
 }
 
 
-def type_at(disks: Records[VolumeDisk], pod: Json, path: str) -> str:
+def type_at(disks: Disks, pod: Json, path: str) -> str:
     """Of what the pod's node has there; empty if it has nothing."""
     if not path or path in _SPECIAL_FILES:
         return _SPECIAL_FILES.get(path, "directory")
-    disk = disks.get(LASTING + pod["spec"]["nodeName"])
-    entry = disk.files.get(path) if disk else None
-    if entry and entry.file_type == "symlink":
-        target = clean(posixpath.join(posixpath.dirname(path), entry.content.decode(errors="replace")))
-        entry = disk.files.get(target) if disk else None
+    entry = disks.machines[pod["spec"]["nodeName"]].entry(path)
     return entry.file_type if entry else ""
 
 
-def check(disks: Records[VolumeDisk], pod: Json, host_path: Json) -> None:
+def check(disks: Disks, pod: Json, host_path: Json) -> None:
     """Create what the type says to create. With no type, containerd makes a folder. Raises `ConfigError`."""
-    path, wanted = clean(host_path["path"]), host_path.get("type", "")
+    path, wanted = disks.machines[pod["spec"]["nodeName"]].real_path(host_path["path"]), host_path.get("type", "")
     found = type_at(disks, pod, path)
     if not found and wanted in ("", "DirectoryOrCreate"):
         _create(disks, pod, path, FOLDER)
@@ -48,8 +43,8 @@ def check(disks: Records[VolumeDisk], pod: Json, host_path: Json) -> None:
         raise ConfigError(f"hostPath type check failed: {host_path['path']} is not a {demand}")
 
 
-def _create(disks: Records[VolumeDisk], pod: Json, path: str, entry: Entry) -> None:
-    disk = disks.setdefault(LASTING + pod["spec"]["nodeName"], VolumeDisk())
+def _create(disks: Disks, pod: Json, path: str, entry: Entry) -> None:
+    disk = disks[LASTING + pod["spec"]["nodeName"]]
     new = {at: it for at, it in with_folders({path: entry}).items() if not disk.files.get(at)}
     for at in list(new)[:1]:
         if type_at(disks, pod, parent := clean(posixpath.dirname(at))) != "directory":

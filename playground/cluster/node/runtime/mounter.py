@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.node.runtime import volumes
-from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
+from playground.cluster.node.runtime.disks import LASTING, Disks, VolumeDisk
 from playground.cluster.node.runtime.environment import ConfigError
 from playground.cluster.node.runtime.state import PodRecord, VolumePlace
 from playground.cluster.node.runtime.volume_plugins import mount_failure, set_up_failure
 from playground.machinery.core.pod_spec import with_ephemeral
 from playground.machinery.objects import Json, key_of
-from playground.machinery.records import Records
 
 
 class Mounter(NamedTuple):
     api: InternalClient
-    disks: Records[VolumeDisk]
+    disks: Disks
 
     def mount(self, pod: Json, state: PodRecord, *, refresh: bool = True) -> bool:
         """Whether every volume that a container mounts is there. One that cannot be updated stays as it was."""
@@ -50,6 +49,8 @@ class Mounter(NamedTuple):
             return
         if key_of(pod) not in (users := self.disks.setdefault(name, VolumeDisk(files)).users):
             users.append(key_of(pod))
+        if name == LASTING + (node := pod["spec"]["nodeName"]):
+            folder = self.disks.machines[node].real_path(folder)
         state.volumes[volume["name"]] = VolumePlace(name, folder)
 
     def _warn(self, pod: Json, message: str) -> None:

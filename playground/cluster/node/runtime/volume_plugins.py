@@ -2,12 +2,11 @@
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.runtime import host_paths
-from playground.cluster.node.runtime.disks import VolumeDisk
+from playground.cluster.node.runtime.disks import Disks
 from playground.cluster.node.runtime.environment import ConfigError
 from playground.host.tree import clean
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, find_claim, volume_behind
 from playground.machinery.objects import Json, annotations_of, name_of, namespace_of, uid_of
-from playground.machinery.records import Records
 
 # Kubernetes hands the volumes of these old plugins to CSI drivers.
 _MIGRATED = {
@@ -26,7 +25,7 @@ def set_up_failure(name: str, why: object) -> str:
     return f'MountVolume.SetUp failed for volume "{name}" : {why}'
 
 
-def mount_failure(api: Reader, disks: Records[VolumeDisk], pod: Json, volume: Json) -> str:
+def mount_failure(api: Reader, disks: Disks, pod: Json, volume: Json) -> str:
     """The message of a FailedMount event, or none. A hostPath that may be created is created."""
     name, source = volume["name"], volume
     if claim := claim_name(pod, volume):
@@ -49,7 +48,7 @@ def mount_failure(api: Reader, disks: Records[VolumeDisk], pod: Json, volume: Js
     return ""
 
 
-def _mount(disks: Records[VolumeDisk], pod: Json, name: str, source: Json) -> None:
+def _mount(disks: Disks, pod: Json, name: str, source: Json) -> None:
     if "hostPath" in source:
         host_paths.check(disks, pod, source["hostPath"])
     if nfs := source.get("nfs"):

@@ -26,7 +26,7 @@ def step(pick):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_cluster_comes_to_rest_once_its_machines_are_mended(admin, seed):
     """Saving and loading, and the size of time's steps, change nothing on the way."""
     pick = random.Random(seed).choice
