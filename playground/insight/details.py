@@ -9,7 +9,9 @@ from playground.insight.causes import Story, story_of
 from playground.insight.diagram import service_ports
 from playground.insight.lens import LensRule, rules_of
 from playground.insight.placement import PlacementReport, explain
-from playground.insight.troubles import Trouble, stand_in_notes, troubles_of
+from playground.insight.troubles.machines import troubles_of_machine
+from playground.insight.troubles.pods import stand_in_notes, troubles_of_containers
+from playground.insight.troubles.trouble import Trouble
 from playground.insight.wording import format_amount
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
@@ -85,11 +87,17 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
         story,
         rules=rules_of(cluster, obj),
         placement=explain(cluster, obj) if kind == "Pod" else None,
-        troubles=troubles_of(cluster, obj) if kind == "Pod" else (),
+        troubles=_troubles(cluster, obj),
         notes=stand_in_notes(cluster, obj) if kind == "Pod" else (),
         is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
         faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
     )
+
+
+def _troubles(cluster: Cluster, obj: Json) -> tuple[Trouble, ...]:
+    if kind_id(obj) == "Node":
+        return troubles_of_machine(cluster, name_of(obj))
+    return troubles_of_containers(cluster, obj) if kind_id(obj) == "Pod" else ()
 
 
 def _address_of(obj: Json) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.endpoints import api_service
 from playground.cluster.kinds.pod import pod_status
+from playground.insight.troubles.machines import Part, parts_of
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
 from playground.machinery.core.services import service_selects
@@ -68,6 +69,7 @@ class NodeCard:
     taints: tuple[str, ...]
     cpu_percent: int
     memory_percent: int
+    parts: tuple[Part, ...]
 
     @property
     def own_labels(self) -> list[str]:
@@ -111,16 +113,18 @@ class Drawer:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self._sketches: dict[str, _Sketch] = {}
-        self._last: tuple[int, Diagram] | None = None
+        self._last: tuple[object, Diagram] | None = None
 
     def draw(self) -> Diagram:
         store, known = self._cluster.store, self._sketches
-        if self._last is None or self._last[0] != store.revision:
+        # A service or a component may stop without a write.
+        state = store.revision, self._cluster.machines.learner_revision, self._cluster.control_plane.memory
+        if self._last is None or self._last[0] != state:
             self._sketches = {
                 key: known[key] if key in known and known[key].pod is pod else _sketch(self._cluster, pod)
                 for key, pod in store.of_kind("Pod").items()
             }
-            self._last = store.revision, _diagram(self._cluster, self._sketches.values())
+            self._last = state, _diagram(self._cluster, self._sketches.values())
         return self._last[1]
 
 
@@ -144,13 +148,13 @@ def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
             selected[uid_of(service)].append(cards[-1])
     return Diagram(
         namespaces=tuple(name_of(namespace) for namespace in cluster.api.list("Namespace")),
-        nodes=tuple(_node_card(node, loads[name]) for name, node in nodes.items()),
+        nodes=tuple(_node_card(node, loads[name], parts_of(cluster, name)) for name, node in nodes.items()),
         pods=tuple(cards),
         services=tuple(_service_card(service, selected[uid_of(service)]) for service in services),
     )
 
 
-def _node_card(node: Json, requests: list[dict[str, int]]) -> NodeCard:
+def _node_card(node: Json, requests: list[dict[str, int]], parts: tuple[Part, ...]) -> NodeCard:
     conditions = dig(node, "status", "conditions", default=())
     troubles = [c["type"] for c in conditions if c["type"] != "Ready" and c["status"] == "True"]
     used, room = {name: sum(each.get(name, 0) for each in requests) for name in ("cpu", "memory")}, allocatable(node)
@@ -164,6 +168,7 @@ def _node_card(node: Json, requests: list[dict[str, int]]) -> NodeCard:
         taints=tuple(format_taint(taint) for taint in dig(node, "spec", "taints", default=())),
         cpu_percent=cpu,
         memory_percent=memory,
+        parts=parts,
     )
 
 

@@ -15,6 +15,7 @@ from playground.messages import N_, Message
 NO_NODE = N_("No node can take this pod.")
 NOT_RETRIED = N_("A node fits now, but the scheduler has not tried again yet. It will within five minutes.")
 NOMINATED = N_("The pod waits for pods of lower priority to leave `%(node)s`.")
+NO_SCHEDULER = N_("No scheduler is at work, so nothing gives the pod a node. `why cluster` says more.")
 OTHER_SCHEDULER = N_("The pod asks for the scheduler `%(scheduler)s`, and no such scheduler runs here.")
 ENDED = N_("The pod was ended before it got a node.")
 MISSING_NODE = N_("The pod is assigned to `%(node)s`, and there is no such node.")
@@ -52,7 +53,7 @@ def explain(cluster: Cluster, pod: Json) -> PlacementReport:
     now = evaluate_unbound(cluster, pod)
     node = pod["spec"].get("nodeName")
     if not node:
-        return _waiting(pod, now)
+        return _waiting(pod, now, cluster.machines.health.schedulers)
     if node not in now.rejections:
         return PlacementReport(Message(MISSING_NODE, {"node": node}), ())
     chosen = (NodeVerdict(node, True, ()),)
@@ -70,13 +71,14 @@ def evaluate_unbound(cluster: Cluster, pod: Json) -> Evaluation:
     return cluster.scheduler.evaluate(pod | {"spec": spec})
 
 
-def _waiting(pod: Json, now: Evaluation) -> PlacementReport:
+def _waiting(pod: Json, now: Evaluation, schedulers: list[str]) -> PlacementReport:
     if not is_active(pod):
         return PlacementReport(Message(ENDED), ())
     verdicts = tuple(NodeVerdict(name, False, sentences(found)) for name, found in now.rejections.items())
     reasons = list(sentences(now.held_by))
-    if (scheduler := pod["spec"]["schedulerName"]) != SCHEDULER_NAME:
-        reasons.insert(0, Message(OTHER_SCHEDULER, {"scheduler": scheduler}))
+    if (scheduler := pod["spec"]["schedulerName"]) not in schedulers:
+        is_usual = scheduler == SCHEDULER_NAME
+        reasons.insert(0, Message(NO_SCHEDULER) if is_usual else Message(OTHER_SCHEDULER, {"scheduler": scheduler}))
     if nominated := dig(pod, "status", "nominatedNodeName"):
         reasons.append(Message(NOMINATED, {"node": nominated}))
     summary, *notes = reasons or [Message(NOT_RETRIED if now.scores else NO_NODE)]

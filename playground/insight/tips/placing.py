@@ -13,6 +13,7 @@ from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
 
 RULES = (
+    refusals.api_down,
     pasting.in_arguments,
     pasting.in_manifests,
     yaml_syntax.tab,

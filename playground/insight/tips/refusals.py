@@ -18,6 +18,7 @@ MOSTLY_IMMUTABLE = N_(
 SELECTOR = N_("The pod template's labels must match `spec.selector`, or the owner would not know its own pods.")
 SELECTOR_LABEL = N_("The selector asks for `%(label)s`, but the pod template has no such label. Make the two agree.")
 OVERWRITE = N_("That key already has a value. Add `--overwrite` to replace it.")
+API_DOWN = N_("The API server is down. The machines still answer `ssh`, `crictl` and `journalctl`.")
 DRAIN = {
     "DaemonSet-managed Pods (use": N_(
         "A DaemonSet would put its pods straight back. Add `--ignore-daemonsets` to leave them and drain the rest."
@@ -42,6 +43,11 @@ _MOSTLY_IMMUTABLE = {
     "updates to statefulset spec for fields other than": "StatefulSet",
     "spec is immutable after creation": "PersistentVolumeClaim",
 }
+
+
+def api_down(failure: FailedCommand) -> Iterator[Message]:
+    if not failure.sandbox.cluster.machines.health.is_api_up and re.search("was refused|Timeout", failure.error):
+        yield say(API_DOWN)
 
 
 def immutable(failure: FailedCommand) -> Iterator[Message]:

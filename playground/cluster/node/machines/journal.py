@@ -33,6 +33,11 @@ def klog(line: str, time_ms: int, pid: int = 1) -> str:
     return f"{line[0]}{moment:%m%d %H:%M:%S.%f} {pid:7} {line[2:]}" if _KLOG.match(line) else line
 
 
+def without_level(line: str) -> str:
+    """A line as it is kept, without the marks that say how the journal prints it."""
+    return line[2:] if _KLOG.match(line) else line.removeprefix(SYSTEMD)
+
+
 def write(machine: Machine, unit: str, lines: Sequence[str], pid: int = 0) -> None:
     _add(machine, JournalEntry(machine.now_ms, unit, _cut(lines), pid))
 

@@ -66,7 +66,12 @@ class DiagramPane:
             self._pods = {}
             swaps.forget("place-")
         for node in nodes:
-            head = {"is_ready": node.is_ready, "troubles": node.troubles, "labels": node.own_labels}
+            head = {
+                "is_ready": node.is_ready,
+                "troubles": node.troubles,
+                "labels": node.own_labels,
+                "parts": node.parts,
+            }
             swaps.piece(f"place-{node.uid}-head", "node_head", uid=node.uid, name=node.name, taints=node.taints, **head)
             swaps.piece(f"place-{node.uid}-load", "node_load", cpu=node.cpu_percent, memory=node.memory_percent)
 

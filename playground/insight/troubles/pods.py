@@ -1,9 +1,9 @@
 """Why a pod that has a node does not run as it should: for each container, the cause and its evidence."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
+from playground.insight.troubles.trouble import Trouble
 from playground.insight.wording import say
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.objects import Json, dig, has_condition, is_terminating, uid_of
@@ -12,8 +12,6 @@ from playground.messages import N_, Message
 LOG_LINES_SHOWN = 5
 LONGEST_LINE = 400
 
-WRONG = N_("What is wrong")
-LAST_LINES = N_("The last lines of its log")
 STAND_IN = N_(
     "The playground does not know the image of `%(name)s`. A stand-in runs in its place, and does none of its work."
 )
@@ -41,14 +39,7 @@ _CREATION_REASONS = ("CreateContainerConfigError", "CreateContainerError")
 _BEFORE_CONTAINERS = {"FailedMount": NOT_MOUNTED, "FailedCreatePodSandBox": NO_NETWORK, "NetworkNotReady": NO_NETWORK}
 
 
-class Trouble(NamedTuple):
-    sentences: tuple[Message, ...]
-    report: str = ""
-    """In the kubelet's own words."""
-    log: tuple[str, ...] = ()
-
-
-def troubles_of(cluster: Cluster, pod: Json) -> tuple[Trouble, ...]:
+def troubles_of_containers(cluster: Cluster, pod: Json) -> tuple[Trouble, ...]:
     """Empty for a pod that is ready, done, on its way out or waiting for a node."""
     is_well = has_condition(pod, "Ready") or pod["status"]["phase"] == "Succeeded"
     if is_well or is_terminating(pod) or "nodeName" not in pod["spec"]:
