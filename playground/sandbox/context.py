@@ -27,7 +27,6 @@ from playground.programs.table import KUBECTL_NAMES, TERMINAL_PROGRAMS
 from playground.programs.terminal.context import CommandClock, Login, Ports
 from playground.sandbox.machines.files import MachineFiles
 from playground.sandbox.machines.host import MachineHost
-from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.witness import witnessed
 
 _KUBECTL = replace(TERMINAL_PROGRAMS["kubectl"], run=witnessed(TERMINAL_PROGRAMS["kubectl"].run))
@@ -47,7 +46,7 @@ class InputContext:
     job: Job | None = None
     """Set by the command that becomes the foreground job."""
     extras: "Extras" = field(default_factory=dict)
-    ports: Ports = field(default_factory=lambda: ForwardedPorts([]))
+    ports: Ports = field(kw_only=True)
     background: Background = field(default_factory=Background)
     job_pid: int | None = None
     """Of the background job that the commands run in."""

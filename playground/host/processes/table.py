@@ -3,13 +3,11 @@
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from playground.host.host import Host
 from playground.host.processes import signals
 from playground.host.processes.state import Process, Task
-
-if TYPE_CHECKING:
-    from playground.host.processes.process_host import ProcessHost
 
 
 class ProcessRow(NamedTuple):
@@ -17,7 +15,7 @@ class ProcessRow(NamedTuple):
     parent: int
     uid: int
     argv: Sequence[str]
-    host: "ProcessHost"
+    host: Host
     signal: Callable[[str], None]
     title: str = ""
     """What it shows in the place of its arguments."""
@@ -31,7 +29,7 @@ class ProcessRow(NamedTuple):
         return self.title or " ".join(self.argv).replace("\n", " ")
 
 
-def rows_of(host: "ProcessHost", process: Process, now_ms: int, changed: Callable[[], None]) -> Iterator[ProcessRow]:
+def rows_of(host: Host, process: Process, now_ms: int, changed: Callable[[], None]) -> Iterator[ProcessRow]:
     """Each task, and the command that it waits for. `changed` is called after a signal."""
 
     def send(task: Task, to_command: bool, name: str) -> None:

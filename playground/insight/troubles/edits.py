@@ -48,8 +48,9 @@ def _edits_of(path: str, installed: Entry | None, entry: Entry | None) -> Iterat
     elif len(new) > LARGEST_COMPARED or b"-----BEGIN" in new or b"\0" in new:
         yield Edit(say(REPLACED, path=path))
     else:
-        texts = ((it or b"").decode(errors="replace").splitlines() for it in (old, new))
-        _, *hunks = re.split(r"^@@ \S+ \+(\d+).*\n", "\n".join(unified_diff(*texts, n=0, lineterm="")), flags=re.M)
+        before, after = ((it or b"").decode(errors="replace").splitlines() for it in (old, new))
+        diff = "\n".join(unified_diff(before, after, n=0, lineterm=""))
+        _, *hunks = re.split(r"^@@ \S+ \+(\d+).*\n", diff, flags=re.M)
         for number, hunk in zip(hunks[::2], hunks[1::2], strict=True):
             lines = tuple(line[:LONGEST_LINE] for line in hunk.splitlines()[:LINES_SHOWN])
             yield Edit(say(CHANGED, path=path, line=max(int(number), 1)), lines)

@@ -18,8 +18,10 @@ _OFFSET = re.compile(
     r"(?:([+-]?) ?(?<![\d:])(\d{1,9}) ?|\b(next|last) )(sec|min|hour|day|week|month|year)(?:ond|ute)?s?\b( ago)?"
 )
 _DAYS = {"": 0, "now": 0, "today": 0, "yesterday": -1, "tomorrow": 1}
-_WRITTEN = ("%b %d %H:%M:%S %Y", "%d %b %Y %H:%M:%S", "%b %d %Y %H:%M:%S", "%b %d %Y %H:%M", "%b %d %Y", "%d %b %Y")
-_WRITTEN += ("%B %d %Y", "%d %B %Y", "%Y/%m/%d", "%Y/%m/%d %H:%M:%S", "%m/%d/%Y")
+_WRITTEN = (
+    *("%b %d %H:%M:%S %Y", "%d %b %Y %H:%M:%S", "%b %d %Y %H:%M:%S", "%b %d %Y %H:%M", "%b %d %Y", "%d %b %Y"),
+    *("%B %d %Y", "%d %B %Y", "%Y/%m/%d", "%Y/%m/%d %H:%M:%S", "%m/%d/%Y"),
+)
 _COMPOSED = {
     "F": "%Y-%m-%d", "T": "%H:%M:%S", "X": "%T", "R": "%H:%M", "D": "%m/%d/%y", "x": "%D", "r": "%I:%M:%S %p",
     "c": "%a %b %e %T %Y", "h": "%b", "e": "%_d", "k": "%_H", "l": "%_I",

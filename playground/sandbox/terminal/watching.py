@@ -23,6 +23,7 @@ from playground.programs.terminal.kubectl import context_of, next_look_ms
 from playground.programs.utilities.clock import format_date
 from playground.sandbox.context import InputContext
 from playground.sandbox.recorder import FrameRecorder
+from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.waiting import Waiter
 
 logger = logging.getLogger(__name__)
@@ -155,4 +156,5 @@ def _latest_run_ms(job: Repeat, until_ms: int) -> int:
 
 
 def _new_run(cluster: Cluster, recorder: FrameRecorder, rolls: int) -> InputContext:
-    return InputContext(cluster, "", Waiter(cluster, cluster.advance_to, recorder), Dice(~cluster.dice.seed, rolls), [])
+    waiter = Waiter(cluster, cluster.advance_to, recorder)
+    return InputContext(cluster, "", waiter, Dice(~cluster.dice.seed, rolls), [], ports=ForwardedPorts([]))

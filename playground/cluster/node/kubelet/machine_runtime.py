@@ -137,7 +137,7 @@ class MachineRuntime:
     ) -> RuntimeContainer:
         assert self._running
         status, ended = container_status(pod, spec["name"]), run.ended
-        known = dig(status, *(("lastState", "terminated") if is_previous else ()), "containerID", default="")
+        known = dig(dig(status, "lastState", "terminated") if is_previous else status, "containerID", default="")
         identity = known.removeprefix("containerd://") or digest(f"{uid_of(pod)}/{spec['name']}/{attempt}")
         image = self._running.catalogue.entry(run.image)
         argv = [

@@ -81,7 +81,8 @@ def upstream_of(url: str) -> str:
 def check(main: Directive, disk: Disk, resolve: Callable[[str], list[str]]) -> dict[str, list[str]]:
     """Returns the addresses of the upstreams' names, which nginx looks up only now. Raises `BadConfig`."""
     everything = list(walk(main))
-    groups, addresses = {it.args[0] for it in everything if it.name == "upstream"}, {}
+    groups = {it.args[0] for it in everything if it.name == "upstream"}
+    addresses: dict[str, list[str]] = {}
     for directive in everything:
         _check_arguments(directive)
         is_proxy = directive.name == "proxy_pass" and "$" not in directive.args[0]
