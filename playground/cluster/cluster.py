@@ -16,8 +16,9 @@ from playground.cluster.client.endpoint import ApiEndpoint
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
+from playground.cluster.controllers.service_accounts import NamespaceDefaultsController
 from playground.cluster.controllers.service_rules import ServiceRulesController
-from playground.cluster.install import bootstrap
+from playground.cluster.install import basics, bootstrap
 from playground.cluster.kinds import BUILT_IN
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.control_plane.controller import ControlPlane
@@ -30,7 +31,7 @@ from playground.limits import DEFAULT_LIMITS, Limits
 from playground.machinery.clock import Clock
 from playground.machinery.dice import Dice
 from playground.machinery.discovery import Resource
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, name_of
 
 DEFAULT_NODES = ("controlplane", "node01", "node02")
 _KUBECTL = Request("kubectl")
@@ -54,7 +55,9 @@ class Cluster:
         controllers = [make(InternalClient(server, make.name)) for make in CONTROLLERS]
         # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
         self.machines = self.kubelet.machines
-        self.control_plane = ControlPlane(InternalClient(server, ControlPlane.name), self.kubelet, self._follow)
+        self.control_plane = ControlPlane(
+            InternalClient(server, ControlPlane.name), self.kubelet, self._follow, basics.start_empty
+        )
         self.manager = Manager(server, [self.scheduler, *controllers, rules, self.kubelet, self.control_plane])
         self.kubelet.wake = partial(self.manager.wake, Kubelet.name)
         self.kubelet.note_component = partial(self.manager.wake, ControlPlane.name, "")
@@ -182,6 +185,8 @@ class Cluster:
         self._set_up(health)
         self.scheduler.take_over_from(before)
         self.manager.wake(Scheduler.name, "queue")
+        for namespace in self.api.list("Namespace"):
+            self.manager.wake(NamespaceDefaultsController.name, name_of(namespace))
 
     def _set_up(self, health: Health) -> None:
         idle, controllers = health.idle_controllers, self.manager.controllers

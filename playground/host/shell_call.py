@@ -52,6 +52,8 @@ class ShellCall(ProgramCall, Generic[Context_co]):
     """Runs a script in a child shell, with this call's input, output, environment and files."""
     printed: list[Printed] = field(default_factory=list)
     stdout_length: int = 0
+    answers: list[str] = field(default_factory=list)
+    """What has been typed in reply to the program's questions."""
     depth: int = 0
     """How many programs, such as `timeout` or `sudo`, it runs inside."""
     is_in_plain_pipeline: Callable[[], bool] = bool

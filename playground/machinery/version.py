@@ -18,3 +18,5 @@ _BUILD = {
 }
 CLIENT_VERSION = _RELEASE | _BUILD
 SERVER_VERSION = _RELEASE | _COMPATIBILITY | _BUILD
+PATCH_RELEASES = tuple(f"v1.34.{patch}" for patch in range(5))
+"""Those that can be installed."""

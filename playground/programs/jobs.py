@@ -98,6 +98,11 @@ class PodShell:
 
 
 @dataclass(frozen=True)
+class Question(PodShell):
+    """A program that has asked something, and gets the next line. Its state is its words and the answers so far."""
+
+
+@dataclass(frozen=True)
 class Forward:
     """A `kubectl port-forward`, or a `kubectl proxy`."""
 

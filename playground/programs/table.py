@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from playground.host.call import ProgramCall, not_found, not_simulated
@@ -13,6 +14,7 @@ from playground.programs.machine import processes as machine_processes
 from playground.programs.network import dig, httpd, interfaces, netcat, netstat, nslookup, ping, wget
 from playground.programs.network import kubectl as kubectl_in_pod
 from playground.programs.network.curl.main import curl
+from playground.programs.questions import asking
 from playground.programs.terminal import background, download, editor, helm, help, kubectl, minikube, node, watch
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.utilities import (
@@ -67,9 +69,16 @@ def in_containers(names: str, run: Callable[[TaskCall], int], **traits: bool) ->
     return TableLine(names.split(), Program(run, **traits), False, True)
 
 
+def on_first_use(path: str) -> Callable[[ProgramCall], int]:
+    """A large program that few sandboxes run, named as in `openssl.main:openssl`."""
+    return lambda call: resolve_name(f"{__package__}.{path}")(call)
+
+
 _PRESENT = (
     everywhere("curl", curl, uses_network=True, is_called_by_path=True, interleaves=True),
     everywhere("dig", dig.dig, uses_network=True),
+    everywhere("etcdctl", on_first_use("etcd.etcdctl:etcdctl"), uses_network=True),
+    everywhere("etcdutl", on_first_use("etcd.etcdutl:etcdutl")),
     everywhere("getent", dig.getent, uses_network=True),
     everywhere("host", dig.host, uses_network=True),
     everywhere("ifconfig", interfaces.ifconfig),
@@ -131,15 +140,18 @@ _PRESENT = (
     in_terminal("disown", background.disown),
     in_terminal("wait", background.wait),
     in_terminal("_history", help.history),
+    in_terminal("apt apt-cache apt-get apt-mark", asking(on_first_use("machine.apt:apt"))),
     in_terminal("clear reset", help.clear),
     in_terminal("download", download.download),
     in_terminal("helm", helm.helm, is_plain=True, interleaves=True),
     in_terminal("help", help.show_help),
     in_terminal("jobs", background.jobs),
     in_terminal("kill", machine_processes.kill),
+    in_terminal("kubeadm", asking(on_first_use("kubeadm.main:kubeadm"))),
     in_terminal("minikube", minikube.minikube),
     in_terminal("mktemp", mktemp.mktemp),
     in_terminal("node", node.node),
+    in_terminal("openssl", asking(on_first_use("openssl.main:openssl"))),
     everywhere("sed", mended.sed, is_repeatable=True),
     in_terminal("sleep", clock.sleep, is_plain=True, is_called_by_path=True),
     in_terminal("tail", ends.tail, is_repeatable=True),
@@ -192,12 +204,12 @@ _PRESENT = (
 )
 # What a learner will try, and is not here. A line above takes precedence.
 _ABSENT = (
-    in_terminal("http git apt apt-get yum dnf snap brew pip", absent.no_network),
+    in_terminal("http git yum dnf snap brew pip", absent.no_network),
     in_terminal("ctr top iptables nft mount dmesg lsof reboot shutdown poweroff useradd passwd", not_simulated),
     in_terminal("fg bg csplit fmt perl", not_simulated),
-    in_terminal("docker podman nerdctl kubeadm etcdctl etcdutl kind k3s k3d microk8s", absent.no_tools),
+    in_terminal("docker podman nerdctl kind k3s k3d microk8s", absent.no_tools),
     in_terminal("kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
-    in_terminal("openssl python python3 tmux man", absent.no_tools),
+    in_terminal("python python3 tmux man", absent.no_tools),
     # bashkit's own inventions, which no real shell has.
     in_terminal("assert busybox csv dotenv glob json log parallel retry semver template tomlq verify", not_found),
     in_containers("apt apt-get apk vi top watch uptime less openssl mkfifo link install", not_simulated),

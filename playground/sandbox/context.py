@@ -122,7 +122,7 @@ class InputContext:
     def machines(self, command: str) -> Iterator[MachineAccess]:
         with self.cluster.kubelet.api.using(self._request("node", command)):
             try:
-                yield MachineAccess(self.cluster.kubelet)
+                yield MachineAccess(self.cluster.kubelet, self.cluster.manager.settle)
             finally:
                 self.cluster.manager.settle()
 

@@ -67,7 +67,8 @@ class Sandbox:
         """The files' paths start at the home folder."""
         leaves_home = any(path.startswith("/") or ".." in path for path in files)
         with closing(MachineFiles(MachineHost(cluster, ShellState(), for_author=leaves_home))) as fs:
-            for path, text in {".kube/config": DEFAULT_KUBECONFIG, **files}.items():
+            has_own = cluster.machines.are_kubeadms
+            for path, text in {**({} if has_own else {".kube/config": DEFAULT_KUBECONFIG}), **files}.items():
                 Files(fs, HOME).write(path, text.encode())
             fs.hand_in()
         return cls(cluster, {FIRST: Terminal()})

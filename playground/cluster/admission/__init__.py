@@ -3,11 +3,13 @@
 from pkgutil import resolve_name
 
 from playground.cluster.apiserver.admission import Chain
+from playground.cluster.apiserver.options import USUAL_OPTIONS
 
 PLUGINS = (
     "namespace_lifecycle:NamespaceLifecycle",
     "limit_ranger:LimitRanger",
     "service_account:ServiceAccount",
+    "node_restriction:NodeRestriction",
     "taint_nodes_by_condition:TaintNodesByCondition",
     "optional:AlwaysPullImages",
     "pod_security:PodSecurity",
@@ -17,6 +19,7 @@ PLUGINS = (
     "storage_object_in_use_protection:StorageObjectInUseProtection",
     "persistent_volume_claim_resize:PersistentVolumeClaimResize",
     "runtime_class:RuntimeClass",
+    "certificates:Certificates",
     "default_ingress_class:DefaultIngressClass",
     "optional:DenyServiceExternalIPs",
     "webhooks:MutatingAdmissionWebhook",
@@ -25,4 +28,4 @@ PLUGINS = (
     "resource_quota:ResourceQuota",
 )
 
-CHAIN = Chain([resolve_name(f"{__name__}.{path}")() for path in PLUGINS])
+CHAIN = Chain([resolve_name(f"{__name__}.{path}")() for path in PLUGINS], USUAL_OPTIONS.enabled_plugins)

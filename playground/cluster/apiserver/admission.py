@@ -41,6 +41,8 @@ class AdmissionPlugin:
     """The ids of the kinds whose creation it is asked about."""
     on_update: ClassVar[tuple[str, ...]] = ()
     on_delete: ClassVar[tuple[str, ...]] = ()
+    on_status: ClassVar[tuple[str, ...]] = ()
+    """Those whose status it validates when a client writes that."""
 
     def mutate(self, api: Reader, write: Attributes) -> None:
         """Change `write.obj`, which has its defaults but has not been validated."""
@@ -74,7 +76,7 @@ class Chain:
         self._known = known
         named = ((plugin, type(plugin).__name__) for plugin in known)
         plugins = [it for it, name in named if name in enabled or (it.is_on_by_default and name not in disabled)]
-        self.configurable = [plugin for plugin in plugins if isinstance(plugin, ConfigurablePlugin)]
+        self._enabled = plugins
         self._plugins: dict[tuple[Operation, str], list[AdmissionPlugin]] = {}
         for operation in get_args(Operation):
             handled = {plugin: getattr(plugin, f"on_{operation}") for plugin in plugins}
@@ -89,3 +91,8 @@ class Chain:
 
     def plugins_for(self, operation: Operation, kind: str) -> Sequence[AdmissionPlugin]:
         return self._plugins.get((operation, kind)) or self._plugins[operation, ANY_KIND]
+
+    def for_status(self, kind: str) -> Sequence[AdmissionPlugin]:
+        return [
+            plugin for plugin in self._enabled if isinstance(plugin, ConfigurablePlugin) or kind in plugin.on_status
+        ]

@@ -15,6 +15,8 @@ class ServerOptions:
     allows_anonymous: bool = True
     not_ready_seconds: int = 300
     unreachable_seconds: int = 300
+    encryption: dict[str, list[str]] = field(default_factory=dict)
+    """By resource, the providers that `encryption.py` describes."""
 
 
 USUAL_OPTIONS = ServerOptions()

@@ -5,8 +5,9 @@ Results are the stored objects themselves, and must not be changed.
 
 from collections.abc import Callable, Mapping, Sequence
 
-from playground.cluster.apiserver import deletion, events, eviction
+from playground.cluster.apiserver import deletion, encryption, events, eviction
 from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes, Chain, Warn
+from playground.cluster.apiserver.authorities import Authorities
 from playground.cluster.apiserver.capacity import Capacity, check_storable
 from playground.cluster.apiserver.managed_fields.managers import Managers
 from playground.cluster.apiserver.managed_fields.tracking import Tracked
@@ -49,6 +50,7 @@ class ApiServer(Reader):
         super().__init__(store, registry, dice, limits)
         self._admission = admission
         self._capacity = Capacity(store, limits)
+        self.authorities = Authorities(store)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
 
@@ -129,10 +131,10 @@ class ApiServer(Reader):
         return self._replace(request, kind, strategy.to_stored(obj), stored, tracked and tracked.finish(obj))
 
     def update_subresource(self, request: Request, obj: Json, subresource: str, warn: Warn) -> Json:
-        """A client's write to the part of a spec that has a subresource, such as a pod's `resize`."""
+        """A client's write to the part of an object that has a subresource, such as a pod's `resize`."""
         kind, obj = self._with_defaults(obj)
         strategy, old = kind.strategy, self._current(kind.resource, obj)
-        obj = clone(old | {"spec": strategy.spec_through(subresource, obj, old)})
+        obj = clone(old | strategy.written_through(subresource, obj, old))
         tracked = Tracked.begin(self.store, request, kind, old, obj)
         write = Attributes(request, "update", kind.resource, obj, old, warn, subresource)
         plugins = self._mutate(write)
@@ -170,7 +172,7 @@ class ApiServer(Reader):
         errors = [*validate_metadata_update(metadata, old["metadata"]), *strategy.validate_status_update(obj, old)]
         _refuse(kind.resource, obj, errors)
         write = Attributes(request, "update", kind.resource, obj, old, warn, "status")
-        self._validate(write, self._admission.configurable)
+        self._validate(write, self._admission.for_status(kind.resource.kind_id))
         self._check_growth(request, kind.resource, obj, old)
         return self._replace(request, kind, strategy.to_stored(obj), stored, tracked)
 
@@ -316,11 +318,15 @@ class ApiServer(Reader):
         """Store an object in the place of `old`, or remove it if nothing holds up its deletion any more."""
         if request.dry_run:
             return self._commit(request, obj, tracked)
-        if obj == old and not (tracked and tracked.changes_owners):
+        is_encrypting = encryption.is_in_use(self.store)
+        is_stale = is_encrypting and encryption.is_stale(self.store, kind.resource, old)
+        if obj == old and not is_stale and not (tracked and tracked.changes_owners):
             return old
         kind.strategy.unshare(self.store, old)
         if deletion.is_due_for_removal(obj):
             self.store.remove(old, request)
+            if is_encrypting:
+                encryption.note_write(self.store, kind.resource, old, is_removal=True)
             return obj
         return self._commit(request, obj, tracked)
 
@@ -330,6 +336,8 @@ class ApiServer(Reader):
             return tracked.managers.shown_in(obj) if tracked else obj
         if tracked:
             self.store.field_managers[uid_of(obj)] = tracked.managers.record()
+        if encryption.is_in_use(self.store):
+            encryption.note_write(self.store, self.registry.resource_of(kind_id(obj)), obj)
         return self.store.put(obj, request)
 
     def _with_true_condition(self, pod: Json, condition: Json) -> Json:

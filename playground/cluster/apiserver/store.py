@@ -145,6 +145,10 @@ class Store:
             self._index(kind, key, obj)
         return old
 
+    def forget(self, obj: Json) -> None:
+        """Drop a note without counting a write."""
+        self._unindex(self._objects[kind_id(obj)].pop(key_of(obj)))
+
     def load(self, by_kind: Mapping[str, Mapping[str, Json]]) -> None:
         """Fill an empty store."""
         for kind, objects in by_kind.items():

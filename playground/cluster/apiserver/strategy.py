@@ -104,8 +104,8 @@ class Strategy(ABC):
     def validate_update(self, obj: Json, old: Json) -> Iterable[FieldError]:
         return self.validate(obj)
 
-    def spec_through(self, subresource: str, obj: Json, old: Json) -> Json:
-        """The spec after a write to a subresource other than `status` and `scale`, which can change nothing else."""
+    def written_through(self, subresource: str, obj: Json, old: Json) -> Json:
+        """The top-level fields that a write to a subresource other than `status` and `scale` replaces."""
         raise NotImplementedError
 
     def validate_subresource(self, subresource: str, obj: Json, old: Json) -> Iterable[FieldError]:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.cluster.auth import users
+from playground.cluster.auth import nodes, users
 from playground.cluster.auth.users import MASTERS, User
 from playground.machinery.core.well_known import RBAC_GROUP
 from playground.machinery.discovery import Resource
-from playground.machinery.errors import Forbidden, NotFound, NotSimulated, aggregate
+from playground.machinery.errors import Forbidden, NotFound, aggregate
 from playground.machinery.go.golang import quote
 from playground.machinery.listers import ObjectReader
 from playground.machinery.objects import Json, namespace_of
+from playground.machinery.pki.kubeadm import CLUSTER_ADMINS
 from playground.machinery.policy_rules import Permission, allows, compact, format_rule, format_strings, not_covered
 
 _EVERYTHING = [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]}, {"verbs": ["*"], "nonResourceURLs": ["*"]}]
@@ -43,9 +44,14 @@ def grants_of(api: ObjectReader, user: User, namespace: str) -> Grants:
 def decide(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> Decision:
     if MASTERS in user.groups:
         return Decision(True)
+    if CLUSTER_ADMINS in user.groups and _has_admins_rights(api):
+        return Decision(True)
     rules, errors = grants_of(api, user, namespace)
     if any(allows(rule, wanted) for rule in rules):
         return Decision(True)
+    if node := nodes.node_of(user):
+        allowed, reason = nodes.decide(api, node, namespace, wanted)
+        return Decision(allowed, "" if allowed else reason)
     return Decision(False, f"RBAC: {aggregate(errors)}" if errors else "")
 
 
@@ -72,8 +78,6 @@ def impersonate(api: ObjectReader, user: User, name: str, groups: Sequence[str],
         require(api, user, "", Permission("impersonate", "", "groups", group))
     if uid:
         require(api, user, "", Permission("impersonate", "authentication.k8s.io", "uids", uid))
-    if name.startswith("system:node:") and "system:nodes" in groups:
-        raise NotSimulated("acting as a node is not simulated here")
     return User(name, users.groups_of(name, groups), uid)
 
 
@@ -100,6 +104,12 @@ def prevent_escalation(api: ObjectReader, user: User, resource: Resource, obj: J
         raise Forbidden.of(resource, name, why + (f"; resolution errors: [{' '.join(errors)}]" if errors else ""))
     if obj.get("aggregationRule") and not_covered(held, _EVERYTHING):
         raise Forbidden.of(resource, name, "must have cluster-admin privileges to use the aggregationRule")
+
+
+def _has_admins_rights(api: ObjectReader) -> bool:
+    """Whether kubeadm's binding and its role are as installed, which saves reading all bindings for each request."""
+    found = api.find("ClusterRoleBinding", "", CLUSTER_ADMINS), api.find("ClusterRole", "", "cluster-admin")
+    return all(obj and obj["metadata"]["resourceVersion"] == "1" for obj in found)
 
 
 def _role_of(api: ObjectReader, binding: Json) -> Json | None:

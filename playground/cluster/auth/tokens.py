@@ -8,6 +8,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from playground.cluster.auth.users import User, account_username, groups_of
 from playground.machinery import field
 from playground.machinery.clock import SECOND_MS, format_timestamp, parse_timestamp
+from playground.machinery.core.bootstrap_tokens import FORM, NAME_PREFIX, BootstrapToken
 from playground.machinery.discovery import Resource
 from playground.machinery.errors import BadRequest, Conflict, Invalid
 from playground.machinery.go.golang import marshal
@@ -80,6 +81,8 @@ def pod_token(api: ObjectReader, pod: Json, audience: str = "") -> str:
 
 
 def authenticate(api: ObjectReader, token: str) -> User | None:
+    if FORM.fullmatch(token):
+        return _bootstrapper(api, token)
     content, _, signature = token.rpartition(".")
     if signature != _signature(api, content):
         return None
@@ -88,6 +91,13 @@ def authenticate(api: ObjectReader, token: str) -> User | None:
         return _requester(api, claims) if "aud" in claims else _secret_holder(api, claims)
     except (ValueError, LookupError, TypeError, AttributeError):
         return None
+
+
+def _bootstrapper(api: ObjectReader, text: str) -> User | None:
+    token = BootstrapToken.of(api.find("Secret", "kube-system", NAME_PREFIX + text[:6]) or {})
+    if not token or token.text != text or not token.serves("authentication", api.clock.now_ms):
+        return None
+    return User(f"system:bootstrap:{token.id}", groups_of("", ("system:bootstrappers", *token.groups)))
 
 
 def _requester(api: ObjectReader, claims: Json) -> User | None:

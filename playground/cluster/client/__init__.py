@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from playground.cluster.apiserver import bodies, scale
+from playground.cluster.apiserver import bodies, encryption, scale
 from playground.cluster.apiserver.list_options import ListOptions
 from playground.cluster.apiserver.managed_fields import applying
 from playground.cluster.apiserver.managed_fields.implied import manager_of
@@ -20,24 +20,29 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.unstored import Unstored
 from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
-from playground.cluster.auth.users import ADMIN, User
+from playground.cluster.auth.users import ADMIN, ANONYMOUS, User, groups_of
 from playground.cluster.client import proxy
 from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.control_plane import connections
+from playground.cluster.node.control_plane.connections import UNAUTHORIZED
 from playground.cluster.node.kubelet.controller import Kubelet
+from playground.cluster.node.machines.standard_files import VERSION
+from playground.cluster.node.machines.state import Login
 from playground.host.network import HttpRequest, HttpResponse
 from playground.limits import Limits
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound
 from playground.machinery.field import immutable, required
-from playground.machinery.objects import Json, clone, dig, namespace_of, to_json, uid_of
+from playground.machinery.objects import Json, clone, dig, name_of, namespace_of, to_json, uid_of
 from playground.machinery.patching.patches import PatchType
 from playground.machinery.policy_rules import Permission
 from playground.machinery.responses import LogLine, Row, Table, WatchEvent
 
 _METHODS = {"list": "get", "watch": "get", "create": "post", "update": "put"}
+ADMINS_TOKEN = "playground-admin"
+"""For a cluster without machines, which has no certificates to sign in with."""
 
 
 class Client:
@@ -106,6 +111,32 @@ class Client:
         """Why no API server answers at the URL, for a program on the host of that name. Empty if one does."""
         machines = self._kubelet.machines
         return connections.dial_error(machines.health, url, machines.get(host) or machines.first)
+
+    def log_in(self, login: Login, host: str, server_name: str = "") -> str:
+        """Become whoever has this certificate or token, or with neither nobody. Returns the error, if any."""
+        machines = self._kubelet.machines
+        found = connections.handshake(machines.health, login, machines.get(host) or machines.first, server_name)
+        if isinstance(found, str):
+            return found
+        if found and found.name:
+            extra = {"authentication.kubernetes.io/credential-id": [f"X509SHA256={found.fingerprint}"]}
+            user = User(found.name, groups_of("", found.groups), extra=extra)
+        elif login.token:
+            return "" if self.sign_in(None if login.token == ADMINS_TOKEN else login.token) else UNAUTHORIZED
+        elif login.certificate or not self._api.store.options.allows_anonymous:
+            return UNAUTHORIZED
+        else:
+            user = ANONYMOUS
+        self.request = self.request._replace(user=user)
+        return ""
+
+    @property
+    def server_version(self) -> str:
+        return self._kubelet.machines.health.version or VERSION
+
+    def version_on(self, host: str, package: str) -> str:
+        machine = self._kubelet.machines.get(host)
+        return machine.version_of(package) if machine else VERSION
 
     def sign_in(self, token: str | None) -> bool:
         """Become the service account that a token stands for; without one, the administrator."""
@@ -374,6 +405,9 @@ class Client:
         if entry.resource.vacant and verb != "create":
             raise NotFound.of(entry.resource, name)
         strategy = entry.strategy
+        if verb != "create" and encryption.is_in_use(store := self._api.store):
+            listed = self._api.list(entry.resource.kind_id, namespace if entry.resource.namespaced else "")
+            encryption.check_readable(store, entry.resource, (it for it in listed if name in ("", name_of(it))))
         self._warn(strategy.request_warnings)
         if subresource and subresource not in strategy.subresources:
             raise NotFound.of(entry.resource, name) if entry.resource.custom else NotFound(NO_SUCH_RESOURCE)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from cryptography.x509 import DNSName, IPAddress
+
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.client import Client
 from playground.cluster.client.routes.table import serve
@@ -24,7 +26,9 @@ from playground.host.network import (
 )
 from playground.host.tls import Certificate
 from playground.machinery.objects import dig
+from playground.machinery.pki import certificates
 
+API_URL = f"https://{API_ADDRESS}"
 _NAMES = ("kubernetes", "kubernetes.default", "kubernetes.default.svc", f"kubernetes.default.svc.{DOMAIN}", API_ADDRESS)
 
 
@@ -70,9 +74,10 @@ class ApiEndpoint:
         if endpoint is None:
             return None
         authority = dig(self.api.find("ConfigMap", "default", "kube-root-ca.crt"), "data", "ca.crt", default="")
-        certificate = Certificate(
-            "CN=kube-apiserver", "CN=kubernetes", (machine.name, *_NAMES, machine.address), authority
-        )
+        names: tuple[str, ...] = (machine.name, *_NAMES, machine.address)
+        if own := certificates.load((endpoint.serving or "").encode("latin-1")):
+            names = tuple(name for kind in (DNSName, IPAddress) for name in certificates.alternative_names(own, kind))
+        certificate = Certificate("CN=kube-apiserver", "CN=kubernetes", names, authority)
         return ApiConnection(self.new_client, certificate, has_storage=endpoint.has_storage)
 
 

@@ -1,6 +1,8 @@
 """The controllers of kube-controller-manager, and the playground's own two observers."""
 
 from playground.cluster.control_loop.controller import Controller
+from playground.cluster.controllers.bootstrap_tokens import BootstrapTokenController
+from playground.cluster.controllers.certificates import CertificateController
 from playground.cluster.controllers.chronicle.chronicler import Chronicler
 from playground.cluster.controllers.cron_job import CronJobController
 from playground.cluster.controllers.custom_resource_definition import DefinitionController
@@ -38,6 +40,8 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     InvariantWatcher,
     NamespaceDefaultsController,
     TokenController,
+    CertificateController,
+    BootstrapTokenController,
     ResourceQuotaController,
     RoleAggregationController,
     NodeLifecycleController,

@@ -13,20 +13,6 @@ from playground.machinery.errors import StatusError
 from playground.machinery.objects import Json, annotations_of, is_terminating, key_of, name_of, namespace_of, uid_of
 
 ROOT_CA_NAME = "kube-root-ca.crt"
-# Self-signed, for show: nothing is checked against it, and its key was not kept.
-ROOT_CA = """\
------BEGIN CERTIFICATE-----
-MIIBfjCCASWgAwIBAgIUWR5vy9kc+JlUV2vzIW463fAZDd0wCgYIKoZIzj0EAwIw
-FTETMBEGA1UEAwwKa3ViZXJuZXRlczAeFw0yNjEyMjUxMzUyMDhaFw00NjEyMjAx
-MzUyMDhaMBUxEzARBgNVBAMMCmt1YmVybmV0ZXMwWTATBgcqhkjOPQIBBggqhkjO
-PQMBBwNCAAQPxjjrvjk9jhR4blLpu5fvaIg+uDYpUp9xLZJeYuNWrwD7LIIphimV
-jM1paJwfMZg1Ia9sLwFmbOqzgAemFG6oo1MwUTAdBgNVHQ4EFgQUU9SDXJ3HYmx2
-nq4VzW1PZV2CqS8wHwYDVR0jBBgwFoAUU9SDXJ3HYmx2nq4VzW1PZV2CqS8wDwYD
-VR0TAQH/BAUwAwEB/zAKBggqhkjOPQQDAgNHADBEAiBsjiMPF/9VKEwhXvdhaUvc
-4jGW/95rLTpzgNs6VN5C6wIgCkkBA2JRRAEqU5u9NeO1JBfObKUNEuZiYnDVEQjv
-MKw=
------END CERTIFICATE-----
-"""
 _DESCRIPTION = "kubernetes.io/description"
 _ROOT_CA_NOTE = (
     "Contains a CA bundle that can be used to verify the kube-apiserver when using internal endpoints such as the "
@@ -63,7 +49,8 @@ class NamespaceDefaultsController(Controller):
         found = self.api.find("ConfigMap", key, ROOT_CA_NAME)
         wanted = found or {"kind": "ConfigMap", "metadata": {"name": ROOT_CA_NAME, "namespace": key}}
         annotations = {_DESCRIPTION: _ROOT_CA_NOTE} | annotations_of(wanted)
-        wanted = wanted | {"metadata": wanted["metadata"] | {"annotations": annotations}, "data": {"ca.crt": ROOT_CA}}
+        data = {"ca.crt": self.api.server.authorities.root()}
+        wanted = wanted | {"metadata": wanted["metadata"] | {"annotations": annotations}, "data": data}
         if wanted != found:
             (self.api.update if found else self.api.create)(wanted)
 
@@ -95,4 +82,4 @@ class TokenController(Controller):
         made = {"namespace": namespace_of(secret), "token": secret_token(self.api, account, secret)}
         data = {key: encoded(text) for key, text in made.items()} | secret.get("data", {})
         metadata = secret["metadata"] | {"annotations": annotations_of(secret) | {ACCOUNT_UID: uid_of(account)}}
-        return secret | {"metadata": metadata, "data": data | {"ca.crt": encoded(ROOT_CA)}}
+        return secret | {"metadata": metadata, "data": data | {"ca.crt": encoded(self.api.server.authorities.root())}}

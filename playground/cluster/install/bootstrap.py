@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from playground.cluster.apiserver.internal_client import InternalClient
-from playground.cluster.controllers.endpoints.api_service import API_SERVICE
 from playground.cluster.controllers.volumes.local_path import install_local_path
+from playground.cluster.install import basics
 from playground.cluster.install.system_pods import install_system_pods
-from playground.cluster.kinds.priority_class import SYSTEM_PRIORITIES
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.well_known import CONTROL_PLANE
@@ -15,25 +14,10 @@ from playground.machinery.objects import clone
 DURATION_MS = 5 * SECOND_MS
 """How long the cluster needs after `install` to come to rest."""
 
-NAMESPACES = ("default", "kube-node-lease", "kube-public", "kube-system")
-PRIORITY_DESCRIPTIONS = {
-    "system-cluster-critical": (
-        "Used for system critical pods that must run in the cluster, but can be moved to another node if necessary."
-    ),
-    "system-node-critical": "Used for system critical pods that must not be moved from their current node.",
-}
-
 
 def install(api: InternalClient, kubelet: Kubelet, nodes: Sequence[str], *, system_pods: bool) -> None:
     """The first node is the control plane, tainted unless it is the only one."""
-    for name in NAMESPACES:
-        api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
-    for name, value in SYSTEM_PRIORITIES.items():
-        header = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}}
-        api.create(header | {"value": value, "description": PRIORITY_DESCRIPTIONS[name]})
-    api.create(API_SERVICE)
-    tracking = {"name": "kube-apiserver-legacy-service-account-token-tracking", "namespace": "kube-system"}
-    api.create({"kind": "ConfigMap", "metadata": tracking, "data": {"since": api.clock.timestamp()[:10]}})
+    basics.install(api)
     for number, name in enumerate(nodes):
         kubelet.add_node(name, "control-plane" if system_pods and not number else "worker")
     control_plane = clone(api.get("Node", "", nodes[0]))

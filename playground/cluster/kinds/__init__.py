@@ -12,6 +12,7 @@ STRATEGIES = (
     "admission_registration.webhooks:ValidatingWebhookConfiguration",
     "api_service:APIService",
     "binding:Binding",
+    "certificate_signing_request:CertificateSigningRequest",
     "component_status:ComponentStatus",
     "config_map:ConfigMap",
     "controller_revision:ControllerRevision",

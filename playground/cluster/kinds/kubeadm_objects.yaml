@@ -240,9 +240,93 @@
       apiVersion: v1
       clusters:
       - cluster:
+          certificate-authority-data: {root}
           server: https://10.0.0.10:6443
         name: ""
       contexts: null
       current-context: ""
       kind: Config
       users: null
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: "kubeadm:cluster-admins"}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "cluster-admin"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "kubeadm:cluster-admins"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  metadata: {name: "kubeadm:get-nodes"}
+  rules: [{apiGroups: [""], resources: [nodes], verbs: [get]}]
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: "kubeadm:get-nodes"}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "kubeadm:get-nodes"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: "kubeadm:kubelet-bootstrap"}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:node-bootstrapper"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: "kubeadm:node-autoapprove-bootstrap"}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:nodeclient"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRoleBinding
+  metadata: {name: "kubeadm:node-autoapprove-certificate-rotation"}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:certificates.k8s.io:certificatesigningrequests:selfnodeclient"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:nodes"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: Role
+  metadata: {name: "kubeadm:bootstrap-signer-clusterinfo", namespace: kube-public}
+  rules: [{apiGroups: [""], resourceNames: [cluster-info], resources: [configmaps], verbs: [get]}]
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: RoleBinding
+  metadata: {name: "kubeadm:bootstrap-signer-clusterinfo", namespace: kube-public}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "kubeadm:bootstrap-signer-clusterinfo"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: User, name: "system:anonymous"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: Role
+  metadata: {name: "kubeadm:kubelet-config", namespace: kube-system}
+  rules: [{apiGroups: [""], resourceNames: [kubelet-config], resources: [configmaps], verbs: [get]}]
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: RoleBinding
+  metadata: {name: "kubeadm:kubelet-config", namespace: kube-system}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "kubeadm:kubelet-config"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:nodes"}
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: Role
+  metadata: {name: "kubeadm:nodes-kubeadm-config", namespace: kube-system}
+  rules: [{apiGroups: [""], resourceNames: [kubeadm-config], resources: [configmaps], verbs: [get]}]
+
+- apiVersion: rbac.authorization.k8s.io/v1
+  kind: RoleBinding
+  metadata: {name: "kubeadm:nodes-kubeadm-config", namespace: kube-system}
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "kubeadm:nodes-kubeadm-config"}
+  subjects:
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:bootstrappers:kubeadm:default-node-token"}
+    - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:nodes"}
+
+- apiVersion: v1
+  kind: Secret
+  metadata: {name: bootstrap-token-abcdef, namespace: kube-system}
+  type: bootstrap.kubernetes.io/token

@@ -87,8 +87,9 @@ class Pod(Strategy):
             yield from _validate_spec(obj["spec"])
             yield from validate_spec_update(obj["spec"], old["spec"])
 
-    def spec_through(self, subresource: str, obj: Json, old: Json) -> Json:
-        return (resized_spec if subresource == "resize" else with_ephemeral_containers)(obj["spec"], old["spec"])
+    def written_through(self, subresource: str, obj: Json, old: Json) -> Json:
+        change = resized_spec if subresource == "resize" else with_ephemeral_containers
+        return {"spec": change(obj["spec"], old["spec"])}
 
     def validate_subresource(self, subresource: str, obj: Json, old: Json) -> Errors:
         if subresource == "resize" and (why := why_not_resizable(old)):

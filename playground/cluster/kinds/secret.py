@@ -2,9 +2,12 @@ from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from playground.cluster.apiserver.strategy import Strategy, age_of, columns
+from playground.cluster.apiserver.store import Store
+from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.config_map import validate_contents, validate_immutability
+from playground.cluster.kinds.shared import FIRST_TOKEN_MS, WithSharedObjects, birth_of
 from playground.machinery import field
+from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.secrets import (
     ACCOUNT_NAME,
     DOCKER_CONFIG_TYPE,
@@ -15,16 +18,21 @@ from playground.machinery.core.secrets import (
 )
 from playground.machinery.field import Errors
 from playground.machinery.go.json_syntax import object_error
-from playground.machinery.key_pairs import key_pair_error
 from playground.machinery.objects import Json, annotations_of, name_of
+from playground.machinery.pki.trust import pair_error
 
 ACCOUNT_UID = "kubernetes.io/service-account.uid"
 _JSON_KEYS = {"kubernetes.io/dockercfg": ".dockercfg", DOCKER_CONFIG_TYPE: ".dockerconfigjson"}
 
 
-class Secret(Strategy):
+class Secret(WithSharedObjects):
     columns = columns("NAME", "TYPE", "DATA", "AGE")
     selectable_fields: ClassVar[Mapping[str, str]] = {"type": ""}
+
+    def first_objects(self, store: Store) -> Mapping[str, Json]:
+        """kubeadm's first bootstrap token, which goes without a timer."""
+        has_expired = store.clock.now_ms >= parse_timestamp(birth_of(store)) + FIRST_TOKEN_MS
+        return {} if has_expired else super().first_objects(store)
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         return [name_of(obj), obj["type"], str(len(obj.get("data", ()))), age_of(obj, now_ms)]
@@ -52,7 +60,7 @@ class Secret(Strategy):
     def warnings(self, obj: Json, old: Json | None) -> Iterator[str]:
         if obj["type"] == TLS_TYPE:
             contents = contents_of(obj)
-            if why := key_pair_error(contents["tls.crt"], contents["tls.key"]):
+            if why := pair_error(contents["tls.crt"], contents["tls.key"]):
                 yield why
 
 

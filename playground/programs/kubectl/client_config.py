@@ -2,22 +2,27 @@
 
 from functools import cached_property
 
+from playground.cluster.client.machines import Login
 from playground.machinery.errors import StatusError
 from playground.machinery.go.durations import parse_duration
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
+from playground.messages import N_
 from playground.programs.kubectl import kubeconfig
 from playground.programs.kubectl.context import Context
 from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
 from playground.programs.kubectl.flags import Flags, parse
+from playground.programs.kubectl.login import Entry, LoginReader
 from playground.programs.kubectl.shared_flags import GLOBAL_FLAGS
 
+NO_CREDENTIALS = N_("This user has neither a certificate nor a token. Look at it with `kubectl config view --minify`.")
+RENEW = N_("Renew the certificates with `sudo kubeadm certs renew all`, and restart the control plane's pods.")
 _FALLBACK_SERVER = "http://localhost:8080"
 
 
 class ClientConfig:
     def __init__(self, context: Context, flags: Flags) -> None:
-        self._flags = flags
+        self._flags, self._context = flags, context
         self._client, self._host_name = context.client, context.files.fs.host.name
         loaded = kubeconfig.load(context, flags)
         if flags["kubeconfig"] and not loaded.files:
@@ -34,7 +39,8 @@ class ClientConfig:
         if user and user not in config["users"]:
             raise KubectlError(f"auth info {quote(user)} does not exist")
         self._user_name: str = user or chosen.get("user", "")
-        self._cluster: Json = config["clusters"].get(flags["cluster"] or chosen.get("cluster"), {})
+        self._loaded, self._cluster_name = loaded, flags["cluster"] or chosen.get("cluster", "")
+        self._cluster: Json = config["clusters"].get(self._cluster_name, {})
         self._user: Json = config["users"].get(self._user_name, {})
         self.namespace: str = chosen.get("namespace") or "default"
         self.server: str = flags["server"] or self._cluster.get("server") or _FALLBACK_SERVER
@@ -52,10 +58,29 @@ class ClientConfig:
                 "Invalid timeout value. Timeout must be a single integer in seconds, or an integer followed by a "
                 "corresponding time unit (e.g. 1s | 2m | 3h)"
             )
-        return self._connection_obstacle() or self._login_obstacle()
+        cluster = Entry(self._cluster_name, self._cluster, self._loaded.origin("clusters", self._cluster_name))
+        user = Entry(self._user_name, self._user, self._loaded.origin("users", self._user_name))
+        try:
+            login = LoginReader(self._context.files, self._flags).read(self.server, cluster, user)
+        except KubectlError as problem:
+            return problem
+        if self.server.startswith("https://") and not (login.certificate or login.token):
+            return self._without_credentials()
+        server_name = self._flags["tls-server-name"] or self._cluster.get("tls-server-name", "")
+        return self._login_obstacle(login, server_name) or self._impersonation_obstacle()
 
-    def _connection_obstacle(self) -> KubectlError | None:
-        error = self._client.dial(self.server, self._host_name)
+    def _without_credentials(self) -> KubectlError:
+        user = self._user
+        if way := next((way for way in ("exec", "auth-provider", "tokenFile", "username") if user.get(way)), None):
+            return Unsimulated(f"signing in by {way}")
+        self._context.out("Please enter Username: ")
+        self._context.tip(NO_CREDENTIALS)
+        return KubectlError("EOF")
+
+    def _login_obstacle(self, login: Login, server_name: str) -> KubectlError | None:
+        """Makes the client the user that the login stands for."""
+        if not (error := self._client.log_in(login, self._host_name, server_name)):
+            return None
         if "lookup" in error or "no route" in error:
             return Unsimulated(f"a cluster at {self.server}")
         if "refused" in error:
@@ -63,27 +88,26 @@ class ClientConfig:
             return Fatal(
                 f"The connection to the server {address} was refused - did you specify the right host or port?"
             )
-        if error:
-            return Fatal(f"Error from server (Timeout): {error}")
         if self.server.startswith("http://"):
             return Fatal("Error from server (BadRequest): the server rejected our request for an unknown reason")
-        if not (self._cluster.get("insecure-skip-tls-verify") or self._flags["insecure-skip-tls-verify"]):
-            return Unsimulated("checking the server's certificate")
-        return None
+        if error == "Unauthorized":
+            return KubectlError("You must be logged in to the server (Unauthorized)")
+        if "expired" in error:
+            self._context.tip(RENEW)
+        return Fatal(
+            f"Unable to connect to the server: {error}"
+            if error.startswith("tls")
+            else f"Error from server (Timeout): {error}"
+        )
 
-    def _login_obstacle(self) -> Exception | None:
-        """Makes the client the user that the flags and the kubeconfig name."""
+    def _impersonation_obstacle(self) -> Exception | None:
         flags, user = self._flags, self._user
-        token, name = flags["token"] or user.get("token"), flags["as"] or user.get("as")
+        name = flags["as"] or user.get("as")
         groups, uid = flags["as-group"] or user.get("as-groups") or [], flags["as-uid"] or user.get("as-uid", "")
         if not name and (groups or uid):
             return KubectlError(
                 f"requesting uid, groups or user-extra for {self._user_name} without impersonating a user"
             )
-        if not token:
-            return Unsimulated("signing in without a token")
-        if not self._client.sign_in(None if token == kubeconfig.TOKEN else token):
-            return KubectlError("You must be logged in to the server (Unauthorized)")
         try:
             if name:
                 self._client.impersonate(name, groups, uid)

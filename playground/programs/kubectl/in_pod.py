@@ -1,8 +1,10 @@
 """kubectl in a container: without a kubeconfig it is the pod's service account, and it needs the pod's network."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-from playground.cluster.client.endpoint import ApiConnection
+from playground.cluster.client.endpoint import API_URL, ApiConnection
+from playground.cluster.client.machines import Login
 from playground.host.network import ConnectionRefused, Unreachable
 from playground.host.resolver import Resolver
 from playground.programs.kubectl.client_config import ClientConfig
@@ -22,12 +24,13 @@ class PodClientConfig(ClientConfig):
         token = self._mounted("token")
         if host and port and token and not self._cluster:
             self.server, self._user = flags["server"] or f"https://{host}:{port}", {"token": token}
+            self._cluster = {"insecure-skip-tls-verify": True}
             self.namespace = context.env.get("POD_NAMESPACE") or self._mounted("namespace") or "default"
 
     def _mounted(self, name: str) -> str:
         return (self._files.content_of(f"{_MOUNTED}/{name}") or b"").decode(errors="replace").strip()
 
-    def _connection_obstacle(self) -> KubectlError | None:
+    def _login_obstacle(self, login: Login, server_name: str) -> KubectlError | None:
         network = self._files.fs.host.network
         try:
             url = urlsplit(self.server if "://" in self.server else f"https://{self.server}")
@@ -43,5 +46,6 @@ class PodClientConfig(ClientConfig):
             return Fatal(f"The connection to the server {url.netloc} was refused - {advice}")
         except Unreachable:
             return Fatal(f"{_UNABLE}dial tcp {addresses[0]}:{port}: i/o timeout")
-        is_api = isinstance(connection, ApiConnection) and url.scheme == "https"
-        return None if is_api else Unsimulated(f"a cluster at {self.server}")
+        if not isinstance(connection, ApiConnection) or url.scheme != "https":
+            return Unsimulated(f"a cluster at {self.server}")
+        return super()._login_obstacle(replace(login, server=API_URL), server_name or host)

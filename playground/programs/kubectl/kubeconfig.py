@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from playground.cluster.client import ADMINS_TOKEN
 from playground.limits import Limits
 from playground.machinery.go.golang import json_type, quote
 from playground.machinery.manifests.dumping import to_yaml
@@ -17,7 +18,6 @@ from playground.programs.kubectl.errors import KubectlError, file_error
 from playground.programs.kubectl.flags import Flags
 
 SERVER = "https://127.0.0.1:6443"
-TOKEN = "playground-admin"
 DEFAULT_KUBECONFIG = f"""\
 apiVersion: v1
 clusters:
@@ -35,7 +35,7 @@ kind: Config
 users:
 - name: kubernetes-admin
   user:
-    token: {TOKEN}
+    token: {ADMINS_TOKEN}
 """
 
 # The fields of each section's entries, in the order in which JSON shows them.

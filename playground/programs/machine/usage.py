@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from playground.cluster.client.machines import CAPACITY, VERSION, Machine, MachineAccess, containerd, kernel
+from playground.cluster.client.machines import CAPACITY, Machine, MachineAccess, containerd, kernel
 from playground.host.program import ProgramError
 from playground.host.tree import size_of
 from playground.machinery.quantity import parse_quantity
@@ -94,7 +94,7 @@ def daemon(call: TerminalCall) -> int:
     """`kubelet` or `containerd`, typed at the prompt."""
     if call.args in (["--version"], ["-v"]):
         known = {
-            "kubelet": f"Kubernetes {VERSION}",
+            "kubelet": f"Kubernetes {call.context.client(call.name, '').version_on(call.host.name, 'kubelet')}",
             "containerd": f"containerd github.com/containerd/containerd/v2 v{containerd.VERSION}",
         }
         call.out(f"{known[call.name]}\n")

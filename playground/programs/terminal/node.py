@@ -17,6 +17,7 @@ SUMMARIES = {
     ),
     "node start NAME": N_("bring the node back, and clear its faults"),
     "node add NAME": N_("join a new worker node to the cluster"),
+    "node add NAME --bare": N_("add a machine that is in no cluster, to try kubeadm on"),
 }
 CLOSING = N_("Follow what happens with: kubectl get nodes --watch")
 
@@ -35,6 +36,10 @@ def node(call: TerminalCall) -> int:
                     if not machines.start_node(name):
                         raise ProgramError(f"the kubelet has failed again; see: ssh {name} journalctl -u kubelet")
                     result = "started"
+                case ["add", name, "--bare"] | ["add", "--bare", name]:
+                    machines.add_bare(name)
+                    call.out(f"machine/{name} added\n")
+                    return 0
                 case ["add", name]:
                     machines.add_node(name)
                     result = "added"

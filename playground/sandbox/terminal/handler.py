@@ -13,8 +13,9 @@ from playground.host.shell import GIVEN, Shell, printing
 from playground.host.shell_call import ShellCall
 from playground.host.stops import Stop
 from playground.messages import N_
-from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Watch
+from playground.programs.jobs import Editor, Follow, Job, PodShell, Question, Repeat, Watch
 from playground.programs.kubectl.context import CTRL_C
+from playground.programs.questions import answer_with
 from playground.programs.terminal.kubectl import resume_with
 from playground.sandbox.context import InputContext
 from playground.sandbox.inputs import CloseTerminal, EditorInput, EndOfInput, Input, Interrupt, Line, Upload
@@ -123,6 +124,11 @@ class InputHandler:
     def _take(self, text: str) -> bool:
         """Returns False where `set -e` ends the input."""
         terminal = self._terminal
+        while isinstance(question := self._job, Question):
+            answer, more, text = text.partition("\n")
+            self._tell(question, answer)
+            if not more:
+                return True
         whole, terminal.pending = terminal.pending + text, ""
         oversized.check_size(whole, self._limits)
         commands, rest = syntax.complete_commands(whole)
@@ -156,7 +162,7 @@ class InputHandler:
             terminal.pending, self._shell.status = "", 2
             self._recorder.say("stderr", "bash: syntax error: unexpected end of file\n")
         elif job:
-            self._tell(job, "exit")
+            self._tell(job, "" if isinstance(job, Question) else "exit")
         elif terminal.outer:
             self._run(self._log_out())
         else:
@@ -206,7 +212,10 @@ class InputHandler:
         if text.strip() == "clear":
             self._recorder.say("clear", "")
             return
-        shell.execute(GIVEN + job.kubectl.tail, partial(resume_with, job.kubectl, text))
+        shell.execute(
+            GIVEN + job.kubectl.tail,
+            partial(answer_with if isinstance(job, Question) else resume_with, job.kubectl, text),
+        )
         terminal.job = None
         self._run_queued()
 
@@ -251,7 +260,7 @@ class InputHandler:
         if isinstance(job, Follow | Repeat):
             self._show_output(job)
         self._recorder.say("input", f"{typed}^C", "" if isinstance(job, Editor | Watch) else prompt)
-        if not everything and (isinstance(job, PodShell) or (isinstance(job, Follow) and job.hears_interrupt)):
+        if not everything and (type(job) is PodShell or (isinstance(job, Follow) and job.hears_interrupt)):
             self._tell(job, CTRL_C)
         else:
             terminal.queued, self._shell.status = [], 130

@@ -11,13 +11,19 @@ from playground.host.bash.syntax import Statement
 from playground.host.users import HOME, LEARNER, ROOT_UID
 from playground.machinery.objects import Json
 from playground.programs.background_jobs import Background
-from playground.programs.jobs import Editor, Follow, Job, PodShell, Repeat, Suspended, Watch
+from playground.programs.jobs import Editor, Follow, Job, PodShell, Question, Repeat, Suspended, Watch
 
 FIRST = ""
 """The id of the terminal that is always open. That of any other is never used again."""
 HISTORY_ENTRIES = 500
 HISTORY_CHARACTERS = 100_000
-_JOBS: dict[str, type[Job]] = {"editor": Editor, "repeat": Repeat, "follow": Follow, "shell": PodShell}
+_JOBS: dict[str, type[Job]] = {
+    "editor": Editor,
+    "repeat": Repeat,
+    "follow": Follow,
+    "question": Question,
+    "shell": PodShell,
+}
 
 
 class OuterShell(NamedTuple):

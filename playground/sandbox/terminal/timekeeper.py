@@ -1,7 +1,7 @@
 """Moves the clock for the jobs of all terminals together, so that none of them misses an instant."""
 
 from playground.cluster.cluster import Cluster
-from playground.programs.jobs import Follow, PodShell, Repeat
+from playground.programs.jobs import Follow, PodShell, Question, Repeat
 from playground.sandbox.terminal.background.running import JobRunner
 from playground.sandbox.terminal.forwarding import ForwardedPorts
 from playground.sandbox.terminal.state import Terminal
@@ -42,6 +42,8 @@ class Timekeeper:
             cluster.advance_to(min(due))
         cluster.advance_to(time_ms)
         for terminal in self._with_jobs:
+            if isinstance(terminal.job, Question):
+                continue
             if isinstance(terminal.job, PodShell):
                 terminal.job = self.watcher(terminal).checked(terminal.job)
         # A job may write as it ends: `kubectl run --rm` deletes its pod.

@@ -11,6 +11,8 @@ from playground.cluster.client import Client
 from playground.cluster.client.routes import containers, discovery, health, reading, writing
 from playground.cluster.client.routes.encoding import failure, text_answer
 from playground.cluster.client.routes.paths import ApiCall
+from playground.cluster.network.addresses import API_ADDRESS
+from playground.cluster.node.machines.state import Login
 from playground.host.network import HttpRequest, HttpResponse
 from playground.host.raw import as_bytes
 from playground.machinery.clock import SECOND_MS
@@ -75,11 +77,13 @@ def serve(client: Client, request: HttpRequest, *, is_signed_in: bool = False) -
 
 
 def _authenticate(client: Client, request: HttpRequest) -> None:
-    if request.tls and request.tls.certificate:
-        raise NotSimulated("signing in with a client certificate is not simulated here")
     scheme, _, token = request.header("Authorization").strip().partition(" ")
-    if scheme.lower() != "bearer" or not token:
+    token, certificate = token * (scheme.lower() == "bearer"), request.tls.certificate if request.tls else ""
+    if not token and not certificate:
         client.request = client.request._replace(user=ANONYMOUS)
+    elif certificate:
+        if client.log_in(Login(f"https://{API_ADDRESS}", "", as_bytes(certificate).decode("latin-1"), token), ""):
+            raise Unauthorized("Unauthorized")
     elif not client.sign_in(token):
         raise Unauthorized("Unauthorized")
 

@@ -1,6 +1,7 @@
 """Follows the control plane's containers, and switches on and off what they stand for."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.apiserver.internal_client import InternalClient
@@ -10,12 +11,16 @@ from playground.cluster.auth import rbac
 from playground.cluster.auth.users import User, account_username, groups_of
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.node.control_plane import connections
+from playground.cluster.node.control_plane.authorities import MachineAuthorities
+from playground.cluster.node.control_plane.members import EtcdConnection
+from playground.cluster.node.control_plane.storage import Storage
 from playground.cluster.node.kubelet.controller import Connection, Kubelet
 from playground.cluster.node.machines import flags
 from playground.cluster.node.machines.health import ALL, Endpoint, Health
 from playground.cluster.node.machines.journal import klog
 from playground.cluster.node.machines.kubelet_start import KUBECONFIG, standard_login
 from playground.cluster.node.machines.machine import Machine
+from playground.cluster.node.machines.standard_files import VERSION
 from playground.cluster.node.machines.state import Login
 from playground.cluster.node.runtime import components
 from playground.cluster.node.runtime.components import api_server, controller_manager, scheduler
@@ -28,6 +33,7 @@ from playground.machinery.errors import Forbidden
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.machinery.policy_rules import Permission
+from playground.machinery.version import PATCH_RELEASES
 
 STORAGE_PATIENCE_MS = 20 * SECOND_MS
 _SCHEDULERS_NEEDS = (
@@ -62,11 +68,20 @@ class ControlPlane(Controller):
     is_in_controller_manager = False
     watches = ("ClusterRole", "ClusterRoleBinding")
 
-    def __init__(self, api: InternalClient, kubelet: Kubelet, apply: Callable[[Health], None]) -> None:
+    def __init__(
+        self,
+        api: InternalClient,
+        kubelet: Kubelet,
+        apply: Callable[[Health], None],
+        install_basics: Callable[[InternalClient, str], None],
+    ) -> None:
         super().__init__(api)
         self._kubelet, self._apply = kubelet, apply
         api.server.on_read["ComponentStatus"] = self._component_status
+        self._install_basics = install_basics
         kubelet.connection_of = self._connection_of
+        kubelet.machines.dial_etcd = self._dial_etcd
+        api.server.authorities = MachineAuthorities(kubelet.machines)
 
     @property
     def health(self) -> Health:
@@ -103,7 +118,9 @@ class ControlPlane(Controller):
         if self._kubelet.machines.is_booting or not self.is_simulated:
             return None
         running, health = self.components(), Health([], self.health.options, [], [ALL])
-        members = [it.container for it in running if it.program == "etcd"]
+        if self._open_storage(running):
+            return self.reconcile(key)
+        members = self._serving(running)
         times = [self._follow_api_server(it, members, health) for it in running if it.program == "kube-apiserver"]
         leases: set[str] = set()
         for component in running:
@@ -115,6 +132,7 @@ class ControlPlane(Controller):
             ):
                 health.idle_controllers = controller_manager.switched_off(component.flags.get("controllers", ["*"]))
                 health.node_grace_ms = component.flags.get("node-monitor-grace-period", health.node_grace_ms)
+                health.root, health.signer = map(component.server.settings.get, ("root", "signer"))
         if health != self.health:
             has_moved = health.endpoints != self.health.endpoints
             self._kubelet.machines.health, self.memory = health, records.dump(health)
@@ -122,6 +140,37 @@ class ControlPlane(Controller):
             for name in self._kubelet.machines if has_moved else ():
                 self._kubelet.wake(f"/{name}")
         return min(filter(None, times), default=None)
+
+    def _open_storage(self, running: list[Component]) -> bool:
+        """Says whether an etcd had just started, so that the cluster may now hold other objects."""
+        if not (new := next((it for it in running if "opens" in it.server.settings), None)):
+            return False
+        settings = dict(new.server.settings)
+        folder, new.server.settings = settings.pop("opens"), settings
+        Storage(self.api, self._kubelet.machines).open(
+            new.machine,
+            folder,
+            partial(self._install_basics, self.api),
+            joins=new.flags.get("initial-cluster-state") == "existing",
+        )
+        for name in self._kubelet.machines:
+            self._kubelet.wake(f"/{name}")
+        return True
+
+    def _serving(self, running: list[Component]) -> list[Container]:
+        """etcd's members, if more than half of them run."""
+        members = [it.container for it in running if it.program == "etcd"]
+        return members if 2 * len(members) > len(Storage(self.api, self._kubelet.machines).members()) else []
+
+    def _dial_etcd(
+        self, source: Machine, url: str, authority: bytes | None, certificate: bytes
+    ) -> EtcdConnection | str:
+        running, machines = self.components(), self._kubelet.machines
+        members = [it.container for it in running if it.program == "etcd"]
+        if isinstance(member := connections.dial_member(url, source, members, authority, certificate), str):
+            return member
+        serving = [it.machine for it in self._serving(running)]
+        return EtcdConnection(Storage(self.api, machines), member.machine, serving, member.machine.note_change)
 
     def _component_status(self, obj: Json) -> Json:
         """The API server looks for the two on their usual ports of its own machine."""
@@ -139,7 +188,12 @@ class ControlPlane(Controller):
         if not self.memory and not settings.login:
             return Connection()
         login = settings.login or standard_login(machine, KUBECONFIG)
-        if not login or not self.is_simulated or not (error := connections.api_error(self.health, login, machine)):
+        rotates = settings.get("rotateCertificates", True)
+        if (
+            not login
+            or not self.is_simulated
+            or not (error := connections.api_error(self.health, login, machine, rotates=rotates))
+        ):
             return Connection()
         url = f"{login.server}/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/{machine.name}?timeout=10s"
         return Connection(_of_request(url, error), self.health.is_api_up or settings.login is not None)
@@ -165,7 +219,8 @@ class ControlPlane(Controller):
         for port in server.ports or ():
             certificates = settings.get("serving"), settings.get("client_authority")
             health.endpoints.append(Endpoint(address, port, server.address, not error, *certificates))
-        health.options = options
+        tag = component.container.run.image.rpartition(":")[2]
+        health.options, health.version = options, tag if tag != VERSION and tag in PATCH_RELEASES else ""
         return None
 
     def _wait_for_storage(self, component: Component) -> int | None:

@@ -587,6 +587,8 @@
 - names: [registry.k8s.io/etcd]
   tags: '3\.[4-6]\.\d{1,2}-\d'
   command: [etcd]
+  tools: [sh]
+  programs: [etcdctl, etcdutl]
   size_mb: 22
   cpu_millis: 18
   memory_mib: 42

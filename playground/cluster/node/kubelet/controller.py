@@ -131,6 +131,15 @@ class Kubelet(Controller):
     def runtime_of(self, machine: Machine) -> MachineRuntime:
         return MachineRuntime(machine, self.pods_on(machine.name), self.running)
 
+    def remove_containers(self, name: str) -> None:
+        """All that runs on a machine whose kubelet is stopped. The API hears nothing of it."""
+        for pod in self.pods_on(name):
+            self._forget(key_of(pod))
+            if hash_of(pod):
+                self.memory["local_pods"][key_of(pod)] = pod | {"status": {"phase": "Pending"}}
+        self.revision += 1
+        self.note_component()
+
     def faults_of(self, name: str) -> list[str]:
         """`stopped` stands for any kubelet that the API does not hear from."""
         if name not in self.machines:

@@ -86,6 +86,8 @@ class NodeReporter:
         status = node_status(node, machine.address, state.faults, self.api.clock.timestamp(), self._why_not_ready())
         if machine.machines.are_kubeadms:
             status["daemonEndpoints"] = {"kubeletEndpoint": {"Port": machine.kubelet_settings.port}}
+        if version := state.kubelet.version:
+            status["nodeInfo"] = status["nodeInfo"] | {"kubeletVersion": version}
         # Only what the configuration decides is written, so sizes that were patched in stay.
         before, state.sizes = state.sizes, sizes_of(machine.kubelet_settings)
         for part in "capacity", "allocatable":

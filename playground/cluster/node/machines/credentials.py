@@ -1,89 +1,58 @@
-"""A machine's certificates and kubeconfigs, and whether the API server accepts them."""
+"""The certificates and kubeconfigs that a machine begins with.
 
-import base64
-import hashlib
-import textwrap
-
-from playground.cluster.node.machines.state import Login, Role
-from playground.host.tree import Entry, file_entry
-from playground.machinery.key_pairs import key_pair_error
-
-PKI = "/etc/kubernetes/pki"
-KUBELET_CERTIFICATE = "/var/lib/kubelet/pki/kubelet-client-current.pem"
-_PAIRS = (
-    *("ca", "apiserver", "apiserver-kubelet-client", "apiserver-etcd-client", "front-proxy-ca", "front-proxy-client"),
-    *("etcd/ca", "etcd/server", "etcd/peer", "etcd/healthcheck-client"),
-)
-_USERS = {
-    "admin": "kubernetes-admin",
-    "super-admin": "kubernetes-super-admin",
-    "scheduler": "system:kube-scheduler",
-    "controller-manager": "system:kube-controller-manager",
-}
-_KUBECONFIG = """\
-apiVersion: v1
-clusters:
-- cluster:
-    certificate-authority-data: {authority}
-    server: https://{api_address}:6443
-  name: kubernetes
-contexts:
-- context:
-    cluster: kubernetes
-    user: {user}
-  name: {user}@kubernetes
-current-context: {user}@kubernetes
-kind: Config
-users:
-- name: {user}
-  user:
-    client-certificate{form}: {certificate}
-    client-key{form}: {key}
+They depend on its name, its address and the day, and not on the seed. So the sandboxes of one day share them.
 """
 
+from functools import lru_cache
 
-def standard_credentials(name: str, address: str, role: Role, api_address: str) -> dict[str, Entry]:
-    """By path. They are part of the machine's standard files."""
+from playground.cluster.node.machines.state import Role
+from playground.host.tree import Entry, file_entry
+from playground.host.users import HOME, LEARNER
+from playground.machinery.pki import certificates, keys, kubeadm
+from playground.machinery.pki.kubeadm import AUTHORITIES, FOLDER, KUBELET_CERTIFICATE, KUBELET_PKI, PKI, USERS, Leaf
+
+
+@lru_cache(maxsize=1024)
+def standard_credentials(name: str, address: str, role: Role, api_address: str, issued_ms: int) -> dict[str, Entry]:
+    """By path."""
     if role == "bare":
         return {}
-    authority = _pem("CERTIFICATE", "ca")
-    shared = {"authority": _data(authority), "api_address": api_address}
-    paths = {"form": "", "certificate": KUBELET_CERTIFICATE, "key": KUBELET_CERTIFICATE}
-    texts = {
-        f"{PKI}/ca.crt": authority,
-        KUBELET_CERTIFICATE: _pem("CERTIFICATE", name) + _pem("PRIVATE KEY", name),
-        "/etc/kubernetes/kubelet.conf": _KUBECONFIG.format(user=f"system:node:{name}", **shared, **paths),
+    root, server = kubeadm.standard_root(issued_ms).encode(), f"https://{api_address}:6443"
+    key, period_ms = keys.ec_key(f"{name}/client"), (issued_ms - kubeadm.BACKDATE_MS, issued_ms + kubeadm.YEAR_MS)
+    own = kubeadm.issue(kubeadm.node_user(name), key, kubeadm.standard_authority("ca", issued_ms), name, period_ms)
+    contents = {
+        f"{PKI}/ca.crt": root,
+        f"{FOLDER}/kubelet.conf": kubeadm.kubelet_kubeconfig(server, root, name if role == "control-plane" else ""),
+        KUBELET_CERTIFICATE: certificates.pem(own) + keys.private_pem(key),
+        **_pair(f"{KUBELET_PKI}/kubelet", kubeadm.kubelet_serving_pair(name, issued_ms)),
     }
     if role == "control-plane":
-        for pair in _PAIRS:
-            texts |= {f"{PKI}/{pair}.crt": _pem("CERTIFICATE", pair), f"{PKI}/{pair}.key": _pem("PRIVATE KEY", pair)}
-        texts |= {f"{PKI}/sa.key": _pem("PRIVATE KEY", "sa"), f"{PKI}/sa.pub": _pem("PUBLIC KEY", "sa")}
-        for file_name, user in _USERS.items():
-            data = {"certificate": _data(_pem("CERTIFICATE", user)), "key": _data(_pem("PRIVATE KEY", user))}
-            texts[f"/etc/kubernetes/{file_name}.conf"] = _KUBECONFIG.format(user=user, form="-data", **shared, **data)
-    return {path: file_entry(text.encode(), 0o644 if path.endswith(".crt") else 0o600) for path, text in texts.items()}
+        contents |= _of_control_plane(name, address, server, issued_ms)
+    files = {path: file_entry(content, 0o644 if path.endswith(".crt") else 0o600) for path, content in contents.items()}
+    for home, uid in ((HOME, LEARNER.uid), ("/root", 0)) if role == "control-plane" else ():
+        files[f"{home}/.kube"] = Entry("directory", 0o755, b"", uid, uid)
+        files[f"{home}/.kube/config"] = file_entry(contents[f"{FOLDER}/admin.conf"], 0o600, uid, uid)
+    return files
 
 
-def pair_error(certificate: bytes, key: bytes) -> str:
-    """What Go's TLS library says against them, or nothing."""
-    return key_pair_error(certificate, key)
+def _of_control_plane(name: str, address: str, server: str, issued_ms: int) -> dict[str, bytes]:
+    def issued(file_name: str, leaf: Leaf) -> tuple[bytes, bytes]:
+        return kubeadm.new_pair(leaf, kubeadm.standard_authority(leaf.authority, issued_ms), file_name, issued_ms)
+
+    account_key, root = keys.rsa_key("sa"), kubeadm.standard_root(issued_ms).encode()
+    contents = {
+        f"{PKI}/sa.key": keys.private_pem(account_key),
+        f"{PKI}/sa.pub": keys.public_pem(account_key.public_key()),
+    }
+    for file_name in AUTHORITIES:
+        certificate, key = kubeadm.standard_authority(file_name, issued_ms)
+        contents |= _pair(f"{PKI}/{file_name}", (certificates.pem(certificate), keys.private_pem(key)))
+    for file_name, leaf in kubeadm.leaves(name, address).items():
+        contents |= _pair(f"{PKI}/{file_name}", issued(file_name, leaf))
+    return contents | {
+        f"{FOLDER}/{it}": kubeadm.kubeconfig(server, root, leaf.user, issued(it, leaf)) for it, leaf in USERS.items()
+    }
 
 
-def is_authority(content: bytes) -> bool:
-    return b"-----BEGIN CERTIFICATE-----" in content
-
-
-def handshake_error(login: Login, serving: bytes, client_authority: bytes, now_ms: int) -> str:
-    """Why a client gets nowhere with a server that has this certificate and trusts that authority, or nothing."""
-    if login.authority and login.authority.encode() != client_authority:
-        return "tls: failed to verify certificate: x509: certificate signed by unknown authority"
-    return "" if login.certificate or login.token else "Unauthorized"
-
-
-def _pem(kind: str, subject: str) -> str:
-    body = "M" + base64.b64encode(hashlib.shake_128(f"{kind}/{subject}".encode()).digest(192)).decode()[1:]
-    return f"-----BEGIN {kind}-----\n{textwrap.fill(body, 64)}\n-----END {kind}-----\n"
-
-
-def _data(text: str) -> str:
-    return base64.b64encode(text.encode()).decode()
+def _pair(path: str, pair: tuple[bytes, bytes]) -> dict[str, bytes]:
+    return {f"{path}.crt": pair[0], f"{path}.key": pair[1]}

@@ -31,6 +31,11 @@ class Health:
     idle_controllers: list[str] = field(default_factory=list)
     """Their names, or `ALL`."""
     node_grace_ms: int = 50_000
+    version: str = ""
+    """The API server's, unless that is the installed one. Likewise the next two, of the controller manager."""
+    root: str | None = None
+    signer: str | None = None
+    """The certificate and the key. Empty if it has none."""
 
     @property
     def is_api_up(self) -> bool:

@@ -6,12 +6,12 @@ import posixpath
 from collections.abc import Callable
 from typing import Any
 
-from playground.cluster.node.machines import credentials
 from playground.cluster.node.machines.state import Login
 from playground.limits import Limits
 from playground.machinery.go.golang import quote
 from playground.machinery.manifests.yaml import ManifestSyntaxError, load_value
 from playground.machinery.objects import Json
+from playground.machinery.pki import trust
 
 Read = Callable[[str], bytes | None]
 NOT_THERE = "no such file or directory"
@@ -60,9 +60,9 @@ def read_login(read: Read, path: str, limits: Limits) -> Login:
     if problems:
         listed = f"[{', '.join(problems)}]" if len(problems) > 1 else problems[0]
         raise KubeconfigError(f"invalid configuration: {listed}")
-    if authority and not credentials.is_authority(authority):
+    if authority and not trust.holds_certificate(authority):
         raise KubeconfigError("unable to load root certificates: unable to parse bytes as PEM block")
-    if certificate and (problem := credentials.pair_error(certificate, key)):
+    if certificate and (problem := trust.pair_error(certificate, key)):
         raise KubeconfigError(problem)
     token = str(user.get("token") or "")
     return Login(str(cluster["server"]), authority.decode("latin-1"), certificate.decode("latin-1"), token)

@@ -1,10 +1,10 @@
 """What a kubelet checks when it starts, in its order and its words."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from playground.cluster.node.machines import containerd, credentials, flags, kubelet_config
+from playground.cluster.auth.nodes import is_reserved_label
+from playground.cluster.node.machines import containerd, flags, kubelet_config
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE, KubeconfigError, read_login
 from playground.cluster.node.machines.kubelet_config import ConfigError
 from playground.cluster.node.machines.machine import Machine
@@ -14,13 +14,9 @@ from playground.cluster.node.machines.state import RUNTIME_SOCKET, KubeletSettin
 from playground.host.tree import content_of
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, dig
+from playground.machinery.pki import certificates, trust
 
 KUBECONFIG = "/etc/kubernetes/kubelet.conf"
-_RESERVED_LABEL = re.compile(r"([^/]+\.)?(kubernetes|k8s)\.io/.*")
-_OWN_LABEL = re.compile(
-    r"([^/]+\.)?(kubelet|node)\.kubernetes\.io/.*|(beta\.)?kubernetes\.io/(arch|os|hostname|instance-type)"
-    r"|(failure-domain\.beta|topology)\.kubernetes\.io/(region|zone)"
-)
 
 
 def start(machine: Machine, argv: list[str]) -> Started:
@@ -32,12 +28,20 @@ def start(machine: Machine, argv: list[str]) -> Started:
     def apply(state: MachineState) -> None:
         state.kubelet = settings
 
-    return Started([*warnings, *started_lines(machine.name, settings.static_pod_path, settings.port)], apply)
+    return Started(
+        [
+            *warnings,
+            *started_lines(machine.name, settings.static_pod_path, settings.port, machine.version_of("kubelet")),
+        ],
+        apply,
+    )
 
 
-def started_lines(name: str, static_pod_path: str = "/etc/kubernetes/manifests", port: int = 10250) -> list[str]:
+def started_lines(
+    name: str, static_pod_path: str = "/etc/kubernetes/manifests", port: int = 10250, version: str = VERSION
+) -> list[str]:
     return [
-        f'I server.go:529] "Kubelet version" kubeletVersion="{VERSION}"',
+        f'I server.go:529] "Kubelet version" kubeletVersion="{version}"',
         *[f'I kubelet.go:387] "Adding static pod path" path={quote(static_pod_path)}'] * bool(static_pod_path),
         'I kuberuntime_manager.go:291] "Container runtime initialized" containerRuntime="containerd" '
         f'version="v{containerd.VERSION}" apiVersion="v1"',
@@ -82,12 +86,14 @@ def _settings(machine: Machine, argv: list[str]) -> tuple[KubeletSettings, list[
         if given.get(flag, own) != own:
             raise ConfigError(f"a --{flag} other than {own} is not simulated here")
     changed, is_usual = kubelet_config.changed_fields(config), login == standard_login(machine)
-    return KubeletSettings(changed, None if is_usual else login, login is None, labels), warnings
+    return KubeletSettings(
+        changed, None if is_usual else login, login is None, labels, machine.state.packages.get("kubelet", "")
+    ), warnings
 
 
 def _labels(given: Mapping[str, Any]) -> dict[str, str]:
     labels = {name: value for name, _, value in (pair.partition("=") for pair in given.get("node-labels", ()))}
-    if refused := sorted(name for name in labels if _RESERVED_LABEL.fullmatch(name) and not _OWN_LABEL.fullmatch(name)):
+    if refused := sorted(name for name in labels if is_reserved_label(name)):
         raise ConfigError(
             "failed to validate kubelet flags: unknown 'kubernetes.io' or 'k8s.io' labels specified with "
             f"--node-labels: [{' '.join(refused)}]\n--node-labels in the 'kubernetes.io' namespace must begin with an "
@@ -99,7 +105,7 @@ def _labels(given: Mapping[str, Any]) -> dict[str, str]:
 def _authority_error(machine: Machine, path: str) -> str:
     if (content := machine.read(path)) is None:
         return f"open {path}: {NOT_THERE}"
-    return "" if credentials.is_authority(content) else "data does not contain any valid RSA or ECDSA certificates"
+    return "" if trust.holds_certificate(content) else "data does not contain any valid RSA or ECDSA certificates"
 
 
 def _login(machine: Machine, given: Mapping[str, Any], config: Json) -> Login | None:
@@ -109,7 +115,7 @@ def _login(machine: Machine, given: Mapping[str, Any], config: Json) -> Login | 
             raise ConfigError("failed to run Kubelet: no client provided, cannot use webhook authentication")
         return None
     try:
-        return read_login(machine.read, given["kubeconfig"], machine.machines.limits)
+        return _unless_expired(machine, read_login(machine.read, given["kubeconfig"], machine.machines.limits))
     except KubeconfigError as error:
         if not (bootstrap := given.get("bootstrap-kubeconfig")):
             raise ConfigError(f"failed to run Kubelet: invalid kubeconfig: {error}") from None
@@ -120,3 +126,11 @@ def _login(machine: Machine, given: Mapping[str, Any], config: Json) -> Login | 
     raise ConfigError(
         f"failed to run Kubelet: unable to load bootstrap kubeconfig: stat {bootstrap}: {NOT_THERE}", *said
     )
+
+
+def _unless_expired(machine: Machine, login: Login) -> Login:
+    """The installed certificate stands for all that rotation has made of it."""
+    own = certificates.load(login.certificate.encode("latin-1"))
+    if own and login != standard_login(machine) and certificates.end_ms(own) < machine.now_ms:
+        raise KubeconfigError("part of the existing bootstrap client certificate is expired")
+    return login

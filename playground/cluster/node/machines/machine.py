@@ -7,12 +7,13 @@ from typing import Any
 
 from playground.cluster.node.machines.disk import MachineDisk
 from playground.cluster.node.machines.health import Health
-from playground.cluster.node.machines.standard_files import Installation, standard_files
+from playground.cluster.node.machines.standard_files import VERSION, Installation, standard_files
 from playground.cluster.node.machines.state import FIRST_ADDRESS, KubeletSettings, MachineState, Role, Unit
 from playground.host.tree import Entry, Tree, clean, content_of, file_entry, with_folders
 from playground.limits import Limits
 from playground.machinery.clock import Clock
 from playground.machinery.objects import Json
+from playground.machinery.pki.kubeadm import installed_ms
 from playground.machinery.records import Records
 
 CAPACITY = {"cpu": "2", "memory": "4Gi", "ephemeral-storage": "20Gi", "pods": "110"}
@@ -50,7 +51,9 @@ class Machine:
     def standard_files(self) -> Tree:
         first, hosts = self.machines.first, self.machines.hosts_file
         return standard_files(
-            Installation(self.name, self.address, self.pod_cidr, self.state.role, first.address, hosts)
+            Installation(
+                self.name, self.address, self.pod_cidr, self.state.role, first.address, hosts, self.machines.issued_ms
+            )
         )
 
     @property
@@ -66,6 +69,10 @@ class Machine:
     def is_touched(self) -> bool:
         """Whether anything outside personal folders is not as installed."""
         return bool(self.state.units) or not all(path.startswith(_PERSONAL) for path in self.disk.saved)
+
+    def version_of(self, package: str) -> str:
+        """As installed, which for the kubelet may not be what runs."""
+        return self.state.packages.get(package, VERSION)
 
     def unit(self, name: str) -> Unit:
         state = self.state
@@ -131,6 +138,8 @@ class Machines(Mapping[str, Machine]):
         """Rises with what a command does to a machine, but not with what a pod does."""
         self.is_booting = False
         """While a new cluster starts, its standard files need no checking."""
+        self.dial_etcd: Callable[[Machine, str, bytes | None, bytes], object] = lambda *_: ""
+        """The control plane puts its own in this place."""
         self._machines: dict[str, Machine] = {}
         self._hosts_file = ""
 
@@ -158,6 +167,10 @@ class Machines(Mapping[str, Machine]):
     def are_kubeadms(self) -> bool:
         """Whether the control plane runs on them. Otherwise it is simply there, as in a cluster without system pods."""
         return self.first.state.role == "control-plane"
+
+    @property
+    def issued_ms(self) -> int:
+        return installed_ms(self.first.state.booted_ms)
 
     @property
     def hosts_file(self) -> str:

@@ -11,6 +11,7 @@ from playground.cluster.node.machines.credentials import standard_credentials
 from playground.cluster.node.machines.state import Role
 from playground.host.tree import FOLDER, Entry, Tree, file_entry, with_folders
 from playground.host.users import HOME, LEARNER
+from playground.machinery.etcd_snapshots import DATABASE, USUAL_FOLDER, WAL, in_use_at
 
 VERSION = "v1.34.3"
 MANIFESTS = "/etc/kubernetes/manifests"
@@ -51,6 +52,15 @@ class Installation(NamedTuple):
     api_address: str
     hosts: str
     """The text of /etc/hosts."""
+    issued_ms: int
+    """The date of its certificates."""
+
+
+def data_folder(folder: str = USUAL_FOLDER) -> dict[str, Entry]:
+    """As etcd keeps it while it runs."""
+    folders = {f"{folder}/member{inner}": _PRIVATE for inner in ("", "/snap", "/wal")}
+    contents = {DATABASE: in_use_at(folder), WAL: b""}
+    return folders | {f"{folder}/{name}": file_entry(content, 0o600) for name, content in contents.items()}
 
 
 def program_file(name: str) -> Entry:
@@ -61,7 +71,7 @@ def program_file(name: str) -> Entry:
 @lru_cache(maxsize=256)
 def standard_files(installation: Installation) -> Tree:
     values = installation._asdict() | {"version": VERSION}
-    tree = _EMPTY_FOLDERS | (_CONTROL_PLANE_FOLDERS if installation.role == "control-plane" else {})
+    tree = _EMPTY_FOLDERS | (_CONTROL_PLANE_FOLDERS | data_folder() if installation.role == "control-plane" else {})
     tree |= {path: Entry("symlink", 0o777, target.encode()) for path, target in _LINKS.items()}
     tree |= {path: program_file(posixpath.basename(path)) for path in _PROGRAMS}
     tree |= {"/run/xtables.lock": file_entry(b"", 0o600), "/usr/lib/modules": FOLDER}
@@ -70,8 +80,8 @@ def standard_files(installation: Installation) -> Tree:
         for path, text in texts_of(layer).items():
             content = _PLACE.sub(lambda place: values[place[1]], text).encode()
             tree[path] = file_entry(content, 0o600 if path.startswith(MANIFESTS) else 0o644)
-    name, address, _, role, api_address, _ = installation
-    return with_folders(tree | standard_credentials(name, address, role, api_address))
+    name, address, _, role, api_address, _, issued_ms = installation
+    return with_folders(tree | standard_credentials(name, address, role, api_address, issued_ms))
 
 
 @cache

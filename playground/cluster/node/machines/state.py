@@ -58,6 +58,8 @@ class KubeletSettings:
     """None for that of the standard kubelet.conf."""
     is_standalone: bool = False
     labels: dict[str, str] = field(default_factory=dict)
+    version: str = ""
+    """Empty for the one that machines begin with."""
 
     def get(self, name: str, standard: Any = None) -> Any:
         return self.config.get(name, standard)
@@ -101,6 +103,9 @@ class MachineState:
     has_cri: bool = True
     sysctls: dict[str, str] = field(default_factory=dict)
     modules: dict[str, bool] = field(default_factory=dict)
+    packages: dict[str, str] = field(default_factory=dict)
+    """The versions that apt has installed."""
+    held_packages: list[str] = field(default_factory=list)
     swap: list[str] = field(default_factory=list)
     mounted_by: list[str] = field(default_factory=list)
     """The keys of the pods that have one of its folders as a volume."""

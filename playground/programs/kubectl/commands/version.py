@@ -14,14 +14,16 @@ def run(call: KubectlCall) -> None:
         raise KubectlError(f"extra arguments: [{' '.join(call.args)}]")
     if call.flags["output"] not in ("", "json", "yaml"):
         raise KubectlError("--output must be 'yaml' or 'json'")
-    versions: Json = {"clientVersion": CLIENT_VERSION, "kustomizeVersion": "v5.7.1"}
+    client = call.context.client
+    own = client.version_on(call.context.files.fs.host.name, "kubectl")
+    versions: Json = {"clientVersion": CLIENT_VERSION | {"gitVersion": own}, "kustomizeVersion": "v5.7.1"}
     if not call.flags["client"]:
         try:
             call.config.require_cluster()
         except FAILURES:
             _print(call, versions)
             raise
-        versions["serverVersion"] = SERVER_VERSION
+        versions["serverVersion"] = SERVER_VERSION | {"gitVersion": client.server_version}
     _print(call, versions)
 
 
@@ -31,9 +33,12 @@ def _print(call: KubectlCall, versions: Json) -> None:
     elif call.flags["output"] == "yaml":
         call.out(to_yaml(versions) + "\n")
     else:
-        call.out(f"Client Version: {CLIENT_VERSION['gitVersion']}\nKustomize Version: {versions['kustomizeVersion']}\n")
+        call.out(
+            f"Client Version: {versions['clientVersion']['gitVersion']}\nKustomize Version: "
+            f"{versions['kustomizeVersion']}\n"
+        )
         if "serverVersion" in versions:
-            call.out(f"Server Version: {SERVER_VERSION['gitVersion']}\n")
+            call.out(f"Server Version: {versions['serverVersion']['gitVersion']}\n")
 
 
 COMMAND = KubectlCommand(

@@ -23,6 +23,7 @@ from playground.programs.kubectl.describe import (
     rbac,
     replica_set,
     service,
+    signing_request,
     stateful_set,
     storage,
 )
@@ -33,6 +34,7 @@ from playground.programs.kubectl.printers.tabwriter import align, escape_termina
 
 DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "CSINode": csi.describe_node,
+    "CertificateSigningRequest": signing_request.describe,
     "ClusterRole": rbac.role,
     "ClusterRoleBinding": rbac.binding,
     "ConfigMap": config.config_map,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.sandbox.storage.format1 import add_ons, containers, field_managers, machines, objects, writes
+from playground.sandbox.storage.format1 import add_ons, authority, containers, field_managers, machines, objects, writes
 
 
 def migrate(data: dict[str, Any]) -> dict[str, Any]:
@@ -12,4 +12,5 @@ def migrate(data: dict[str, Any]) -> dict[str, Any]:
     add_ons.migrate(data)
     data["objects"] = objects.by_kind(data["objects"])
     machines.migrate(data)
+    authority.migrate(data["objects"])
     return data

@@ -1,7 +1,7 @@
 import pytest
 
 COMPLETIONS = {
-    "a command": ("kube", 0, ["kubectl ", "kubelet "]),
+    "a command": ("kube", 0, ["kubeadm ", "kubectl ", "kubelet "]),
     "a command after a pipe": ("ls | egr", 5, ["egrep "]),
     "an alias": ("kge", 0, ["kget "]),
     "a file, escaped": ("cat my", 4, ["my\\ pod.yaml "]),

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from ipaddress import ip_network
 
 from playground.cluster.admission import optional
 from playground.cluster.apiserver.options import ServerOptions
-from playground.cluster.node.machines.credentials import PKI
 from playground.cluster.node.machines.starting import StartFailed
+from playground.cluster.node.runtime.components.encryption_config import providers_by_resource
 from playground.cluster.node.runtime.components.start import ComponentStart, failed
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json
+from playground.machinery.pki.kubeadm import PKI
 from playground.machinery.records import dump
 
 PORT = 6443
 _MODES = ("AlwaysAllow", "AlwaysDeny", "ABAC", "Webhook", "RBAC", "Node")
 _UNSIMULATED_FILES = {
     "audit-policy-file": 'loading audit policy file: failed to read file path "{path}": ',
-    "encryption-provider-config": 'error opening encryption provider configuration file "{path}": ',
     "admission-control-config-file": 'unable to read admission control configuration from "{path}": ',
     "token-auth-file": "",
     "authentication-config": 'failed to load authentication configuration from file "{path}": ',
@@ -45,6 +46,7 @@ def start(api: ComponentStart) -> None:
         if flags.get(flag):
             api.read(flags[flag], before)
     api.refuse(_UNSIMULATED)
+    options = replace(options, encryption=providers_by_resource(api))
     try:
         certificate, authority = api.pair("etcd-certfile", "etcd-keyfile"), api.authority("etcd-cafile")
     except StartFailed as failure:

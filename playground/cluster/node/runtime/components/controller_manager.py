@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from playground.cluster.node.machines.starting import StartFailed
 from playground.cluster.node.runtime.components.start import ComponentStart, failed
 from playground.machinery.go.golang import quote
+from playground.machinery.pki.kubeadm import PKI
 
 PORT = 10257
 KUBECONFIG = "/etc/kubernetes/controller-manager.conf"
@@ -34,12 +35,13 @@ SIMULATED = {
     "taint-eviction-controller": "taint-eviction-controller",
     "ttl-after-finished-controller ttl-after-finished": "ttl-after-finished-controller",
     "ttl-controller ttl": "ttl-controller",
-    "certificatesigningrequest-approving-controller csrapproving": "certificate-approver",
-    "certificatesigningrequest-signing-controller csrsigning": "certificate-signer",
+    "certificatesigningrequest-approving-controller csrapproving": "certificate-controller",
+    "certificatesigningrequest-signing-controller csrsigning": "certificate-controller",
+    "bootstrap-signer-controller bootstrapsigner": "bootstrap-signer",
 }
 """By the names that `--controllers` takes, the names of ours."""
 _OTHERS = """
-    bootstrap-signer-controller bootstrapsigner token-cleaner-controller tokencleaner node-ipam-controller nodeipam
+    token-cleaner-controller tokencleaner node-ipam-controller nodeipam
     certificatesigningrequest-cleaner-controller csrcleaner cloud-node-lifecycle-controller cloud-node-lifecycle
     node-route-controller route service-lb-controller service persistentvolume-attach-detach-controller attachdetach
     persistentvolume-expander-controller persistentvolume-expander persistentvolume-protection-controller pv-protection
@@ -70,14 +72,17 @@ def start(manager: ComponentStart) -> None:
     try:
         if path := flags.get("service-account-private-key-file"):
             manager.read(path, "error reading key for service account token controller: ")
-        manager.authority("root-ca-file", "error parsing root-ca-file at {path}: ")
+        root = manager.authority("root-ca-file", "error parsing root-ca-file at {path}: ")
         signer = "failed to start kubernetes.io/kubelet-serving certificate controller: "
         signer += 'error reading CA cert file "{path}": '
-        manager.pair("cluster-signing-cert-file", "cluster-signing-key-file", signer)
+        certificate = manager.pair("cluster-signing-cert-file", "cluster-signing-key-file", signer)
     except StartFailed as failure:
         problem = failure.lines[0].partition("err=")[2]
         raise StartFailed(f'E controllermanager.go:250] "Error starting controllers" err={problem}') from None
-    server.settings = settings
+    key = manager.read(flags["cluster-signing-key-file"]) if certificate else b""
+    if manager.unless_standard("signer", certificate, f"{PKI}/ca.crt"):
+        settings["signer"] = (certificate + key).decode("latin-1")
+    server.settings = settings | manager.unless_standard("root", root, f"{PKI}/ca.crt")
 
 
 def switched_off(chosen: Sequence[str]) -> list[str]:

@@ -3,14 +3,17 @@
 import json
 from urllib.parse import urlsplit
 
-from playground.cluster.node.machines import credentials
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE
 from playground.cluster.node.machines.starting import StartFailed
 from playground.cluster.node.runtime.components.start import ComponentStart
+from playground.cluster.node.runtime.disks import LASTING
+from playground.machinery.etcd_snapshots import DATABASE, IN_USE, unpack
+from playground.machinery.pki import trust
+from playground.machinery.pki.kubeadm import PKI
 
 SECURE, METRICS, PLAIN, PEER = range(4)
 """Its image's servers."""
-_PKI = f"{credentials.PKI}/etcd"
+_PKI = f"{PKI}/etcd"
 
 
 def start(etcd: ComponentStart) -> None:
@@ -24,6 +27,7 @@ def start(etcd: ComponentStart) -> None:
         serving, authority = _certificates(etcd, "")
         settings = etcd.unless_standard("serving", serving, f"{_PKI}/server.crt")
         settings |= etcd.unless_standard("client_authority", authority, f"{_PKI}/ca.crt")
+        settings["opens"] = _data_folder(etcd)
     for flag, usual in ("client", "http://localhost:2379"), ("peer", "http://localhost:2380"), ("metrics", ""):
         for url in filter(None, flags.get(f"listen-{flag}-urls", usual).split(",")):
             is_secure, address, port = _listener(flag, url)
@@ -45,6 +49,24 @@ def fatal(message: str, error: str) -> StartFailed:
     return StartFailed(json.dumps(line, separators=(",", ":")))
 
 
+def _data_folder(etcd: ComponentStart) -> str:
+    """On its machine. Empty for one that lies in no hostPath volume."""
+    container, machine = etcd.container, etcd.machine
+    inside = container.absolute(etcd.flags.get("data-dir") or f"{etcd.flags.get('name', 'default')}.etcd")
+    mounts = (it for it in reversed(container.volume_mounts) if f"{inside}/".startswith(f"{it.path}/"))
+    if not (mount := next(mounts, None)) or mount.disk != LASTING + machine.name:
+        return ""
+    folder = machine.real_path(mount.sub_path + inside.removeprefix(mount.path))
+    content = machine.read(f"{folder}/{DATABASE}")
+    if content and content.startswith(IN_USE):
+        original = content.removeprefix(IN_USE).decode(errors="replace")
+        if original != folder and machine.read(f"{original}/{DATABASE}") == content:
+            raise fatal("failed to open database", "a copy of a data folder is not simulated here: restore a snapshot")
+    elif content and not unpack(content):
+        raise fatal("failed to open database", "invalid database")
+    return folder
+
+
 def _certificates(etcd: ComponentStart, prefix: str) -> tuple[bytes, bytes]:
     """Its own, and the authority that it trusts."""
     contents = []
@@ -52,7 +74,7 @@ def _certificates(etcd: ComponentStart, prefix: str) -> tuple[bytes, bytes]:
         if (content := etcd.container.read(path) if path else b"") is None:
             raise fatal("discovery failed", f"open {path}: {NOT_THERE}")
         contents.append(content)
-    if contents[0] and (problem := credentials.pair_error(contents[0], contents[1])):
+    if contents[0] and (problem := trust.pair_error(contents[0], contents[1])):
         raise fatal("discovery failed", problem)
     return contents[0], contents[2]
 

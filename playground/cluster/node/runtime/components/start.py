@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from playground.cluster.node.machines import credentials
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE, KubeconfigError, read_login
 from playground.cluster.node.machines.kubelet_start import standard_login
 from playground.cluster.node.machines.machine import Machine
@@ -12,6 +11,7 @@ from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.state import RunningServer
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, key_of
+from playground.machinery.pki import trust
 
 _NO_CONFIGURATION = (
     "invalid configuration: no configuration has been provided, try setting KUBERNETES_MASTER environment variable"
@@ -33,7 +33,7 @@ class ComponentStart:
 
     @property
     def machine(self) -> Machine:
-        return self.container.around.state.disks.machines[self.container.pod["spec"]["nodeName"]]
+        return self.container.machine
 
     @property
     def is_booting(self) -> bool:
@@ -55,7 +55,7 @@ class ComponentStart:
         """Empty without the flag."""
         if not (path := self.flags.get(flag)):
             return b""
-        if not credentials.is_authority(content := self.read(path, before)):
+        if not trust.holds_certificate(content := self.read(path, before)):
             raise failed(f"{before.replace('{path}', path)}data does not contain any valid RSA or ECDSA certificates")
         return content
 
@@ -64,7 +64,7 @@ class ComponentStart:
         if not (self.flags.get(certificate_flag) and self.flags.get(key_flag)):
             return b""
         certificate, key = (self.read(self.flags[flag], before) for flag in (certificate_flag, key_flag))
-        if problem := credentials.pair_error(certificate, key):
+        if problem := trust.pair_error(certificate, key):
             raise failed(before.replace("{path}", self.flags[certificate_flag]) + problem)
         return certificate
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from playground.machinery.core.secrets import DOCKER_CONFIG_TYPE, TLS_TYPE, encoded
 from playground.machinery.go.golang import marshal, quote
-from playground.machinery.key_pairs import key_pair_error
 from playground.machinery.names import config_key_errors
 from playground.machinery.objects import Json
+from playground.machinery.pki.trust import pair_error
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.create import data_sources
 from playground.programs.kubectl.commands.create.generator import GENERATOR_FLAGS, new_object, submit
@@ -33,7 +33,7 @@ def tls(call: KubectlCall) -> None:
     if not all(paths):
         raise KubectlError("key and cert must be specified")
     certificate, key = (_read(call, path) for path in paths)
-    if why := key_pair_error(certificate, key):
+    if why := pair_error(certificate, key):
         raise KubectlError(why)
     _create(call, secret, TLS_TYPE, [("tls.crt", certificate), ("tls.key", key)])
 

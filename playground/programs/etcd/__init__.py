@@ -1,0 +1,1 @@
+"""`etcdctl` and `etcdutl`, as in etcd 3.6."""

@@ -1,0 +1,1 @@
+"""`kubeadm`: tokens, certificates, and setting up, joining, resetting and upgrading machines."""
