@@ -12,7 +12,7 @@ from playground.machinery.core.pod_spec import container_ports
 from playground.machinery.core.services import is_ready
 from playground.machinery.errors import BadRequest, ServiceUnavailable
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, dig, name_of
+from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 _USUAL_PORT = 6443
 _UNREACHABLE = "error trying to reach service: "
@@ -73,7 +73,7 @@ def _endpoint(api: Reader, service: Json, port: str, target: str) -> tuple[str, 
     slices = slices_of(api, service)
     ready = [it for it in backends_of(slices, service_port) if is_ready(it.endpoint)] if service_port else []
     if not ready:
-        has_endpoints = any(each["endpoints"] for each in slices)
+        has_endpoints = dig(api.find("Endpoints", namespace_of(service), name_of(service)), "subsets")
         raise ServiceUnavailable(
             f"no endpoints available for service {quote(target if has_endpoints else name_of(service))}"
         )

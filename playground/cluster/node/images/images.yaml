@@ -5,7 +5,7 @@
 
 - &nginx
   names: [nginx, public.ecr.aws/nginx/nginx]
-  tags: '(latest|stable|mainline|1|1\.([7-9]|[12]\d)(\.\d{1,2})?|alpine[\d.]*|perl|otel|bookworm|trixie)(-[a-z][\w.-]*)?'
+  tags: '(latest|stable|mainline|1|1\.([7-9]|[12]\d)(\.\d{1,2})?|alpine[\d.]*|perl|otel|bookworm|trixie)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|perl|otel|slim))*'
   command: [nginx, -g, daemon off;]
   env: {NGINX_VERSION: "{version}"}
   version: 1.29.1
@@ -163,7 +163,7 @@
       }
 
 - names: [httpd]
-  tags: '(latest|2|2\.[24](\.[1-6]?\d)?|alpine[\d.]*|bookworm|trixie)(-[a-z][\w.-]*)?'
+  tags: '(latest|2|2\.[24](\.[1-6]?\d)?|alpine[\d.]*|bookworm|trixie)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie))*'
   command: [httpd-foreground]
   version: 2.4.65
   working_dir: /usr/local/apache2
@@ -212,11 +212,13 @@
   size_mb: 1
 
 - names: [debian]
+  tags: '(latest|(old)*stable|testing|unstable|sid|forky|jessie|stretch|buster|bullseye|bookworm|trixie|([89]|1[0-3])(\.\d{1,2})?)(-(slim|backports|\d{8}))*'
   command: [bash]
   tools: [sh, bash]
   size_mb: 49
 
 - names: [ubuntu]
+  tags: 'latest|rolling|devel|(1[2-9]|2[0-6])\.(04|10)|(trusty|xenial|bionic|focal|jammy|noble|oracular|plucky|questing)(-[\d.]+)?'
   command: [/bin/bash]
   tools: [sh, bash]
   programs: [ps, pgrep, pkill, free, top, uptime, watch, sysctl]
@@ -249,7 +251,7 @@
   size_mb: 380
 
 - names: [python]
-  tags: '(latest|[23](\.\d{1,2}){0,2}|slim|alpine[\d.]*|bookworm|trixie)(-[a-z][\w.-]*)?'
+  tags: '(latest|[23](\.\d{1,2}){0,2}|slim|alpine[\d.]*|bookworm|trixie)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|slim|rc))*'
   command: [python3]
   version: 3.13.7
   tools: [sh, bash, curl, wget]
@@ -353,7 +355,7 @@
   size_mb: 200
 
 - names: [redis, registry.k8s.io/redis]
-  tags: '(latest|[3-8](\.\d(\.\d{1,2})?)?|alpine[\d.]*|bookworm|e2e)(-[a-z][\w.-]*)?'
+  tags: '(latest|[3-8](\.\d(\.\d{1,2})?)?|alpine[\d.]*|bookworm|e2e)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|32bit))*'
   command: [redis-server]
   version: 8.2.1
   working_dir: /data
@@ -376,7 +378,7 @@
         1:M {time:%d %b %Y %H:%M:%S}.002 * Ready to accept connections tcp
 
 - names: [mysql]
-  tags: '(latest|lts|innovation|oracle|5|5\.[5-7](\.\d{1,2})?|[89](\.[0-5](\.\d{1,2})?)?)(-[a-z][\w.-]*)?'
+  tags: '(latest|lts|innovation|oracle|5|5\.[5-7](\.\d{1,2})?|[89](\.[0-5](\.\d{1,2})?)?)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|debian|oracle(linux\d)?))*'
   command: [mysqld]
   version: 9.4.0
   tools: [sh, bash, curl]
@@ -411,7 +413,7 @@
         {time:%Y-%m-%dT%H:%M:%S.%f}Z 0 [System] [MY-010931] [Server] /usr/sbin/mysqld: ready for connections. Version: '{version}'  socket: '/var/run/mysqld/mysqld.sock'  port: 3306  MySQL Community Server - GPL.
 
 - names: [postgres]
-  tags: '(latest|(9|1[0-8])(\.\d{1,2}){0,2}|alpine[\d.]*|bookworm|trixie)(-[a-z][\w.-]*)?'
+  tags: '(latest|(9|1[0-8])(\.\d{1,2}){0,2}|alpine[\d.]*|bookworm|trixie)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie))*'
   command: [postgres]
   version: "17.6"
   tools: [sh, bash]

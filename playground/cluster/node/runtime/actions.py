@@ -1,24 +1,34 @@
 """What a probe does: run a command in the container, or connect to it from the node."""
 
 import hashlib
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from playground.cluster.network.addresses import LOCAL_RESOLVER
 from playground.cluster.node.runtime import servers
 from playground.cluster.node.runtime.container import Container
-from playground.cluster.node.runtime.state import RunningServer
-from playground.host.network import HttpRequest
+from playground.host.network import ConnectionTimedOut, HttpRequest, HttpResponse, Unreachable
 from playground.host.processes.state import StartError
+from playground.host.resolver import Resolver
+from playground.host.tls import TlsClient
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json
 
 _OUTPUT_CHARACTERS = 10 * 1024
 _LOOPBACK = "127.0.0.1"
+_NO_ANSWER = "context deadline exceeded (Client.Timeout exceeded while awaiting headers)"
 
 
 class Failure(NamedTuple):
     message: str
     is_error: bool = False
     """The probe could not be carried out, which counts neither for the container nor against it."""
+
+
+class _Listener(NamedTuple):
+    protocol: str
+    http: Callable[[HttpRequest], HttpResponse | None]
 
 
 def attempt(container: Container, probe: Json, now_ms: int) -> Failure | None:
@@ -33,10 +43,10 @@ def attempt(container: Container, probe: Json, now_ms: int) -> Failure | None:
     if isinstance(port := _port(container, action), Failure):
         return port
     address = _address(container, action)
-    found = _listener(container, address, port)
+    found = _connect(container, address, port, now_ms)
     if "tcpSocket" in probe:
-        return None if found else Failure(_refused(address, port))
-    if found and servers.protocol_of(*found) == "grpc":
+        return found if isinstance(found, Failure) else None
+    if not isinstance(found, Failure) and found.protocol == "grpc":
         return None
     waited = f"within {probe['timeoutSeconds']}s: context deadline exceeded"
     return Failure(f'timeout: failed to connect service "{address}:{port}" {waited}')
@@ -48,18 +58,19 @@ def get(container: Container, action: Json, agent: str, now_ms: int) -> int | Fa
         return port
     address, scheme = _address(container, action), action["scheme"].lower()
     host, path = f"{action.get('host') or address}:{port}", "/" + action.get("path", "").removeprefix("/")
-    found, asked = _listener(container, address, port), f'Get "{scheme}://{host}{path}": '
-    if not found:
-        return Failure(asked + _refused(address, port))
-    protocol = servers.protocol_of(*found)
-    if protocol != scheme:
-        if protocol == "https":
+    found, asked = _connect(container, address, port, now_ms), f'Get "{scheme}://{host}{path}": '
+    if isinstance(found, Failure):
+        return Failure(asked + (_NO_ANSWER if found.message.endswith("i/o timeout") else found.message))
+    if found.protocol != scheme:
+        if found.protocol == "https":
             return 400
-        return Failure(asked + ("http: server gave HTTP response to HTTPS client" if protocol == "http" else "EOF"))
-    headers = {header["name"].title(): header["value"] for header in action.get("httpHeaders", ())}
-    client = container.pod["status"]["hostIP"]
-    request = HttpRequest(path, host=headers.get("Host", host), client=client, agent=headers.get("User-Agent", agent))
-    return servers.answer(*found, request, now_ms).status
+        is_plain = found.protocol == "http"
+        return Failure(asked + ("http: server gave HTTP response to HTTPS client" if is_plain else "EOF"))
+    headers = {"Host": host, "User-Agent": agent, "Accept": "*/*"}
+    headers |= {header["name"].title(): header["value"] for header in action.get("httpHeaders", ())}
+    client, tls = container.pod["status"]["hostIP"], TlsClient() if scheme == "https" else None
+    response = found.http(HttpRequest.of("GET", path, list(headers.items()), client=client, tls=tls))
+    return response.status if response else Failure(asked + "EOF")
 
 
 def exec_error(container: Container, error: StartError) -> str:
@@ -82,18 +93,34 @@ def _address(container: Container, action: Json) -> str:
     return _LOOPBACK if host == "localhost" else host
 
 
-def _listener(container: Container, address: str, port: int) -> tuple[Container, RunningServer] | None:
+def _connect(container: Container, address: str, port: int, now_ms: int) -> _Listener | Failure:
     """The node's loopback address is not the pod's, unless the pod has the node's network."""
     pod = container.pod
-    is_own = address == pod["status"]["podIP"] or (address == _LOOPBACK and pod["spec"].get("hostNetwork"))
-    found = servers.on_port(container.in_same_pod(), port) if is_own else None
-    return found if found and found[1].address in ("", address) else None
+    if address != pod["status"]["podIP"] and not (address == _LOOPBACK and pod["spec"].get("hostNetwork")):
+        return _connect_elsewhere(container, address, port)
+    found = servers.on_port(container.in_same_pod(), port)
+    if not found or found[1].address not in ("", address):
+        return _refused(address, port)
+    return _Listener(servers.protocol_of(*found), partial(servers.answer, *found, now_ms=now_ms))
 
 
-def _refused(address: str, port: int) -> str:
-    if not address.replace(".", "").isdecimal():
-        return f"dial tcp: lookup {address} on 127.0.0.53:53: no such host"
-    return f"dial tcp {address}:{port}: connect: connection refused"
+def _connect_elsewhere(container: Container, host: str, port: int) -> _Listener | Failure:
+    """The kubelet asks the node's resolver, which knows no Service by name."""
+    container.watch_network()
+    network = container.around.network.of_node(container.pod["spec"]["nodeName"])
+    if not (addresses := Resolver(network, container.machine.read, container.roll).look_up(host).addresses):
+        return Failure(f"dial tcp: lookup {host} on {LOCAL_RESOLVER}:53: no such host")
+    try:
+        connection = network.connect(addresses[0], port, container.roll)
+    except ConnectionTimedOut:
+        return Failure(f"dial tcp {addresses[0]}:{port}: i/o timeout")
+    except Unreachable:
+        return _refused(addresses[0], port)
+    return _Listener(connection.protocol, connection.http)
+
+
+def _refused(address: str, port: int) -> Failure:
+    return Failure(f"dial tcp {address}:{port}: connect: connection refused")
 
 
 def _execute(container: Container, argv: list[str], timeout_seconds: int, now_ms: int) -> Failure | None:

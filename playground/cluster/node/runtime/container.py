@@ -332,7 +332,10 @@ class Container(ProcessHost):
         if (files := self._projected(mount.disk)) is None:
             return self.disks.get(mount.disk) or Disk()
         # A subPath is bound to the file itself, and not to its link.
-        files = files if mount.sub_path else volumes.behind_links(files, self.pod, mount.disk)
+        if not mount.sub_path:
+            names = {name for name, (disk, _) in self.state.volumes.items() if disk == mount.disk}
+            strays = volumes.stray_folders(files, self.pod, names)
+            files = {**volumes.behind_links(files, self.pod, mount.disk), **strays}
         return Disk(projected_with_group(files, self._fs_group))
 
     def _projected(self, disk: str) -> Tree | None:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.node.images.contents import files_of
-from playground.cluster.node.runtime import environment, host_paths, volumes
+from playground.cluster.node.runtime import environment, host_paths, mount_sources, volumes
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.refusals import Refusal, full_name
 from playground.cluster.node.runtime.running_pods import RunningPods
@@ -24,6 +24,8 @@ def configure(pods: RunningPods, pod: Json, spec: Json) -> dict[str, str]:
         env = environment.declared(pods.api, pod, spec)
         _check_sub_paths(spec, env)
         _check_user(pod, spec, pods.catalogue.entry(spec["image"])["user"])
+        if volumes.stored_volumes(pod) and (state := pods.state_of(pod)):
+            mount_sources.provide(pods.state.disks, pod, spec, state, env)
     except environment.ConfigError as error:
         raise Refusal("CreateContainerConfigError", str(error)) from None
     if problem := _missing_profile(pods, pod, spec):

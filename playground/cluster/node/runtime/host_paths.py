@@ -30,20 +30,20 @@ def type_at(disks: Disks, pod: Json, path: str) -> str:
 
 
 def check(disks: Disks, pod: Json, host_path: Json) -> None:
-    """Create what the type says to create. With no type, containerd makes a folder. Raises `ConfigError`."""
+    """Create what the type says to create. Raises `ConfigError`."""
     path, wanted = disks.machines[pod["spec"]["nodeName"]].real_path(host_path["path"]), host_path.get("type", "")
     found = type_at(disks, pod, path)
-    if not found and wanted in ("", "DirectoryOrCreate"):
-        _create(disks, pod, path, FOLDER)
+    if not found and wanted == "DirectoryOrCreate":
+        create(disks, pod, path, FOLDER)
     elif not found and wanted == "FileOrCreate":
         if type_at(disks, pod, clean(posixpath.dirname(path))) != "directory":
             raise ConfigError(f"open {path}: no such file or directory")
-        _create(disks, pod, path, file_entry(b""))
+        create(disks, pod, path, file_entry(b""))
     elif wanted and found != (demand := _DEMANDS[wanted.removesuffix("OrCreate")]):
         raise ConfigError(f"hostPath type check failed: {host_path['path']} is not a {demand}")
 
 
-def _create(disks: Disks, pod: Json, path: str, entry: Entry) -> None:
+def create(disks: Disks, pod: Json, path: str, entry: Entry) -> None:
     disk = disks[LASTING + pod["spec"]["nodeName"]]
     new = {at: it for at, it in with_folders({path: entry}).items() if not disk.files.get(at)}
     for at in list(new)[:1]:

@@ -12,6 +12,7 @@ from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.environment import ConfigError, data_of, expand, field_value, resource_value
 from playground.cluster.node.runtime.state import ContainerRun, VolumePlace
 from playground.host.tree import FOLDER, Entry, Tree, clean, file_entry, with_folders
+from playground.machinery.core.pod_spec import with_ephemeral
 from playground.machinery.core.storage import PROVISIONED_BY, claim_name, volume_behind
 from playground.machinery.core.well_known import TOKEN_VOLUME_PREFIX
 from playground.machinery.errors import aggregate
@@ -69,12 +70,26 @@ def mounts_of(pod: Json, container: Json, volumes: dict[str, VolumePlace], run: 
     read_only = {each["name"] for each in stored_volumes(pod) if dig(each, "persistentVolumeClaim", "readOnly")}
     mounts = []
     for mount in container.get("volumeMounts", ()):
-        name, sub_path = mount["name"], mount.get("subPath") or expand(mount.get("subPathExpr", ""), run.env)
+        name, sub_path = mount["name"], sub_path_of(mount, run.env)
         disk, folder = (run.pinned if sub_path else volumes).get(name, ("", ""))
         locked = mount.get("readOnly", False) or name in read_only or not disk or disk.startswith(PROJECTED)
         if path := clean(mount["mountPath"]):
-            mounts.append(VolumeMount(path, disk, folder + clean(sub_path), locked))
+            mounts.append(VolumeMount(path, disk, folder + sub_path, locked))
     return sorted(mounts)
+
+
+def sub_path_of(mount: Json, env: dict[str, str]) -> str:
+    """It begins with a slash, unless it is empty."""
+    written = mount.get("subPath") or expand(mount.get("subPathExpr", ""), env)
+    return written and clean(written)
+
+
+def stray_folders(files: Tree, pod: Json, names: set[str]) -> Tree:
+    """A `subPath` that names no key of these projected volumes is made as a folder beside the keys."""
+    mounts = (it for container in with_ephemeral(pod["spec"]) for it in container.get("volumeMounts", ()))
+    paths = {clean(it["subPath"]) for it in mounts if it["name"] in names and "subPath" in it}
+    wanted = with_folders(dict.fromkeys(paths, FOLDER))
+    return {path: Entry("directory", 0o777) for path in wanted if path and f"/{path.split('/')[1]}" not in files}
 
 
 def token_files(api: Reader, pod: Json) -> Tree:

@@ -19,7 +19,7 @@ STATUS_DELAY_MS = 2 * SECOND_MS
 
 
 def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False) -> Json:
-    """The state for `proceed`. Without `from_start`, what the container has printed so far is left out."""
+    """The state for `proceed`, empty if it is over. Without `from_start`, what was printed so far is left out."""
     container, quiet = containers_of(pod)[name], call.flags["quiet"]
     if call.flags["tty"] and not container.get("tty") and not quiet:
         call.err(f"error: Unable to use a TTY - container {name} did not allocate one\n")
@@ -27,14 +27,20 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
     if not quiet:
         call.err(_BANNER)
     stream = connect(call, pod, "attach", name)
+    is_piped = call.flags["stdin"] and container.get("stdin") and not call.context.has_tty
+    # At the end of the input containerd hangs up, unless it may pass that end on to the container.
+    hangs_up = is_piped and not container.get("stdinOnce")
     if takes_input(call, pod, name):
-        return process.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
-    if call.flags["stdin"] and container.get("stdin") and not call.context.has_tty:
-        if from_start:
+        state = process.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
+        return state | {"hangs_up": True} if hangs_up and "exit" not in call.context.stdin.split() else state
+    if is_piped:
+        if from_start and not hangs_up:
             call.out(log_stream.format_lines(call, stream.log(), ""))
         for output in stream.give_input(call.context.stdin):
             (call.out if output.stream == "stdout" else call.err)(output.text)
         from_start = False
+    if hangs_up:
+        return {}
     return log_stream.open_stream(pod, name, [] if from_start else stream.log()) | {"tty": tty}
 
 
@@ -54,7 +60,7 @@ def _main_command(container: Json, stream: ContainerStream) -> list[str]:
 def outlast(call: KubectlCall, state: Json) -> None:
     """Wait through the pauses of a command that may soon end, by the measure that `exec` has."""
     end_ms = call.client.now_ms + process.LONGEST_WAIT_MS
-    for _ in range(0 if "process" in state else process.MOST_WAITS):
+    for _ in range(process.MOST_WAITS if "time_ms" in state else 0):
         if not _relay(call, state) or not state["due_ms"] or state["due_ms"] > end_ms:
             return
         process.sleep_until(call, state, state["due_ms"])
@@ -62,10 +68,15 @@ def outlast(call: KubectlCall, state: Json) -> None:
 
 def proceed(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool) -> Json | None:
     """Go on until the container ends and return its pod, if that is still there; or suspend."""
+    if not state:
+        return None
     if "process" in state:
         if text is not None:
             process.take_input(call, state, text)
-        _end(call, state, process.proceed(call, state, may_wait=may_wait))
+        status = process.proceed(call, state, may_wait=may_wait)
+        if "hangs_up" in state:
+            return None
+        _end(call, state, status)
         del state["process"]
     elif text == CTRL_C:
         _end(call, state, 130)

@@ -16,7 +16,7 @@ from playground.machinery.manifests.yaml import load_documents
 from playground.machinery.objects import Json, clone
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
-from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest
+from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest, unregistered
 
 STDIN = "STDIN"
 _EXTENSIONS = (".json", ".yaml", ".yml")
@@ -79,7 +79,7 @@ def _read_kustomization(call: KubectlCall, folder: str) -> list[Manifest | Excep
     objects = kustomized(call, folder)
     if not call.flags.get("local"):
         call.config.require_cluster()
-    return [each for obj in objects for each in _decode(call.discovery, clone(obj), folder)]
+    return [each for obj in objects for each in _decode(call, clone(obj), folder)]
 
 
 def decode_manifests(
@@ -94,7 +94,7 @@ def decode_manifests(
                     "if you choose to ignore these errors, turn validation off with --validate=false"
                 )
                 return
-            yield from _decode(call.discovery, document, source)
+            yield from _decode(call, document, source)
     except ManifestSyntaxError as error:
         yield KubectlError(f"error parsing {source}: {error}")
 
@@ -158,8 +158,8 @@ def _schema_problems(discovery: Discovery, item: Json) -> Iterable[str]:
     )
 
 
-def _decode(discovery: Discovery, document: Any, source: str) -> Iterator[Manifest | Exception]:
-    if problem := _decoding_problem(discovery, document):
+def _decode(call: KubectlCall, document: Any, source: str) -> Iterator[Manifest | Exception]:
+    if problem := _decoding_problem(call.discovery, document):
         yield KubectlError(f"unable to decode {quote(source)}: {problem}")
         return
     api_version, kind = document.get("apiVersion") or "", document["kind"]
@@ -167,11 +167,14 @@ def _decode(discovery: Discovery, document: Any, source: str) -> Iterator[Manife
         implied = {"apiVersion": api_version, "kind": kind.removesuffix("List")}
         for item in document["items"] or ():
             untyped = isinstance(item, dict) and not item.get("kind") and not item.get("apiVersion")
-            yield from _decode(discovery, item | implied if untyped else item, source)
+            yield from _decode(call, item | implied if untyped else item, source)
         return
     if document.get("metadata") is None:
         document["metadata"] = {}
-    resource = resource_for_manifest(discovery, api_version, kind)
+    resource = resource_for_manifest(call.discovery, api_version, kind)
+    if call.flags.get("local") and (resource is None or resource.custom):
+        yield _local_custom_object(call, document, source)
+        return
     if resource is None:
         name, namespace = (quote(str(document["metadata"].get(key) or "")) for key in ("name", "namespace"))
         yield KubectlError(
@@ -183,6 +186,15 @@ def _decode(discovery: Discovery, document: Any, source: str) -> Iterator[Manife
         yield Manifest(require_simulated(resource), document, source)
     except Unsimulated as error:
         yield error
+
+
+def _local_custom_object(call: KubectlCall, obj: Json, source: str) -> Manifest | Exception:
+    """With `--local` no server is asked, so any kind will do, except for `set`, which needs a Go type."""
+    api_version, kind = obj.get("apiVersion") or "", obj["kind"]
+    if call.path.split()[1] == "set":
+        return KubectlError(f"unable to decode {quote(source)}: {unregistered(api_version, kind)}")
+    group, _, version = api_version.rpartition("/")
+    return Manifest(Resource(kind, f"{kind.lower()}s", group, version, custom=True), obj, source)
 
 
 def _decoding_problem(discovery: Discovery, document: Any) -> str:

@@ -63,6 +63,11 @@ def schema_for(discovery: Discovery, obj: Json) -> Type:
         raise KubectlError(f"no kind {quote(kind)} is registered for version {quote(api_version)}") from None
 
 
+def unregistered(api_version: str, kind: str) -> str:
+    """What kubectl says of a kind that it has no Go type for."""
+    return f'no kind {quote(kind)} is registered for version {quote(api_version)} in scheme "pkg/scheme/scheme.go:28"'
+
+
 def require_simulated(resource: Resource) -> Resource:
     if not resource.simulated:
         raise Unsimulated(f"the resource type {quote(resource.qualified_plural)}")

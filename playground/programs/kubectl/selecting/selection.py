@@ -14,7 +14,7 @@ from playground.machinery.selectors import SelectorError, matches, parse_selecto
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError, prefixed, raise_all
 from playground.programs.kubectl.selecting.manifest_files import read_manifests
-from playground.programs.kubectl.selecting.resource_types import expand_categories, resource_for
+from playground.programs.kubectl.selecting.resource_types import expand_categories, resource_for, unregistered
 
 _TYPED_VERBS = ("attach", "debug", "exec", "expose", "logs", "port-forward", "rollout", "set")
 """They read objects into Go types, which no custom kind has."""
@@ -273,8 +273,7 @@ def _fetch(call: KubectlCall, target: Target, as_table: bool) -> Target | Except
 
 def _as_go_type(call: KubectlCall, target: Target) -> Target | Exception:
     if target.resource.custom and call.path.split()[1] in _TYPED_VERBS:
-        kind, version = quote(target.resource.kind), quote(target.resource.api_version)
-        return KubectlError(f'no kind {kind} is registered for version {version} in scheme "pkg/scheme/scheme.go:28"')
+        return KubectlError(unregistered(target.resource.api_version, target.resource.kind))
     return target
 
 

@@ -23,7 +23,7 @@ def patch_locally(call: KubectlCall, obj: Json, patch: Any, patch_type: PatchTyp
         raise KubectlError(str(patch))
     api_version = obj.get("apiVersion", "")
     resource = resource_for_manifest(call.discovery, api_version, obj["kind"])
-    if patch_type == "strategic" and resource and resource.custom:
+    if patch_type == "strategic" and (resource is None or resource.custom):
         subject = f"{api_version}, Kind={obj['kind']}"
         raise KubectlError(f"strategic merge patch is not supported for {subject} locally, try --type merge")
     schema = schema_for(call.discovery, obj) if patch_type == "strategic" else UNTYPED

@@ -63,6 +63,8 @@ def object_printer(call: KubectlCall) -> Printer | CustomColumns:
 def _subresource(call: KubectlCall, target: Target) -> Target | Exception:
     try:
         load(call, target, as_table=asks_for_tables(call), subresource=call.flags["subresource"])
+        # The server has no table for it.
+        target.table = None if call.flags["subresource"] == "resize" else target.table
     except FAILURES as error:
         return error
     return target

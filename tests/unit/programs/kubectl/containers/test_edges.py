@@ -1,0 +1,71 @@
+"""Where the kubelet, containerd or kubectl does something that one would not guess."""
+
+import json
+
+import pytest
+
+
+@pytest.fixture
+def learner(new_learner):
+    return new_learner(runs_containers=True)
+
+
+def start(learner, name, volumes=(), **container):
+    container = {"name": "c", "image": "busybox", "command": ["sleep", "999"]} | container
+    spec = {"nodeName": "node01", "volumes": list(volumes), "containers": [container]}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}
+    learner.do(f"kubectl apply -f - <<'END'\n{json.dumps(pod)}\nEND\nsleep 5")
+
+
+def field(learner, name, path):
+    return learner.out(f"kubectl get pod {name} -o jsonpath='{{.status.containerStatuses[0].{path}}}'")
+
+
+def test_a_sub_path_needs_its_host_path_to_exist_and_is_then_made(learner):
+    mounts = [{"name": "v", "mountPath": "/d", "subPath": "a/b"}]
+    start(learner, "p", [{"name": "v", "hostPath": {"path": "/mnt/disk"}}], volumeMounts=mounts)
+    assert field(learner, "p", "state.waiting.message") == "stat /mnt/disk: no such file or directory"
+    learner.do("ssh node01 sudo mkdir -p /mnt/disk; sleep 15")
+    assert field(learner, "p", "ready") == "true"
+    assert learner.out("ssh node01 ls /mnt/disk/a") == "b\n"
+
+
+def test_a_missing_sub_path_is_a_folder_in_its_volume(learner):
+    learner.do("kubectl create configmap app --from-literal=key=1")
+    volumes = [{"name": "e", "emptyDir": {}}, {"name": "m", "configMap": {"name": "app"}}]
+    mounts = [{"name": name, "mountPath": f"/{name}"} for name in "em"]
+    mounts += [{"name": name, "mountPath": f"/{name}2", "subPath": "new"} for name in "em"]
+    start(learner, "p", volumes, volumeMounts=mounts)
+    assert learner.out("kubectl exec p -- stat -c %A /e/new /m/new") == "drwxrwxrwx\n" * 2
+
+
+def test_a_probe_reaches_another_host_from_the_node(learner):
+    learner.do("kubectl run web --image=nginx --port=80 --expose; sleep 5")
+    address = learner.out("kubectl get service web -o jsonpath='{.spec.clusterIP}'")
+    start(learner, "by-address", readinessProbe={"httpGet": {"host": address, "port": 80}})
+    start(learner, "by-name", readinessProbe={"tcpSocket": {"host": "web", "port": 80}})
+    assert [field(learner, name, "ready") for name in ("by-address", "by-name")] == ["true", "false"]
+    learner.do("kubectl delete pod web; sleep 45")
+    assert field(learner, "by-address", "ready") == "false"
+
+
+def test_the_end_of_piped_input_leaves_an_attached_shell_running(learner):
+    start(learner, "p", command=["sh"], stdin=True)
+    assert learner.do("echo 'touch /tmp/here' | kubectl attach -qi p").status == 0
+    assert learner.out("sleep 3; kubectl exec p -- ls /tmp") == "here\n"
+    assert field(learner, "p", "restartCount") == "0"
+
+
+@pytest.mark.parametrize(("image", "ready"), [("nginx:1.27-alpine3.20-slim", "true"), ("nginx:1.27-typo", "false")])
+def test_only_real_variants_of_a_tag_exist(learner, image, ready):
+    start(learner, "p", image=image)
+    assert field(learner, "p", "ready") == ready
+
+
+def test_local_changes_need_no_known_kind(new_learner):
+    learner = new_learner()
+    learner.do("echo '{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}}' > w.yaml")
+    assert learner.out("kubectl label --local -f w.yaml a=b") == "widget.example.com/w labeled\n"
+    assert learner.out("kubectl patch --local -f w.yaml --type=merge -p 'a: 1'") == "widget.example.com/w patched\n"
+    assert "try --type merge" in learner.do("kubectl patch --local -f w.yaml -p 'a: 1'").stderr
+    assert 'no kind "Widget" is registered' in learner.do("kubectl set env --local -f w.yaml a=b").stderr
