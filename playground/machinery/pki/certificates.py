@@ -197,7 +197,7 @@ def sign(
     extensions: Extensions,
     digest: str = "sha256",
 ) -> Certificate:
-    start, end = (datetime.fromtimestamp(min(time_ms, LAST_MS) // 1000, UTC) for time_ms in period_ms)
+    start, end = (datetime.fromtimestamp(min(max(time_ms, 0), LAST_MS) // 1000, UTC) for time_ms in period_ms)
     listed = [x509.Extension(value.oid, is_critical, value) for value, is_critical in extensions]
     # Unlike the builder's methods, its constructor takes a period that ends before it begins, as OpenSSL does.
     builder = x509.CertificateBuilder(

@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import json
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +26,7 @@ CLUSTER_ADMINS = "kubeadm:cluster-admins"
 NODES, NODE_PREFIX = "system:nodes", "system:node:"
 AUTHORITIES = {"ca": "kubernetes", "front-proxy-ca": "front-proxy-ca", "etcd/ca": "etcd-ca"}
 """Common names, by file name."""
+_PLAIN = re.compile(r"[A-Za-z][-\w.:@]*\w")
 _KUBECONFIG = """\
 apiVersion: v1
 clusters:
@@ -160,7 +163,10 @@ def standard_root(issued_ms: int) -> str:
 
 
 def _filled(server: str, authority: bytes, cluster: str, user: str, context: str, namespace: str, rest: str) -> bytes:
-    names = {"cluster": cluster, "user": user, "context": context, "namespace": namespace}
+    given = {"cluster": cluster, "user": user, "context": context}
+    names = {key: it if _PLAIN.fullmatch(it) else json.dumps(it) for key, it in given.items()} | {
+        "namespace": namespace
+    }
     return _KUBECONFIG.format(authority=_data(authority), server=server, credentials=rest, **names).encode()
 
 

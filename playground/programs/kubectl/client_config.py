@@ -17,6 +17,10 @@ from playground.programs.kubectl.shared_flags import GLOBAL_FLAGS
 
 NO_CREDENTIALS = N_("This user has neither a certificate nor a token. Look at it with `kubectl config view --minify`.")
 RENEW = N_("Renew the certificates with `sudo kubeadm certs renew all`, and restart the control plane's pods.")
+CERTIFICATE_WINS = N_(
+    "The server looks at your certificate first, and then ignores `--token`. "
+    "Make a user with `kubectl config set-credentials NAME --token=…`, and choose it with `--user NAME`."
+)
 _FALLBACK_SERVER = "http://localhost:8080"
 
 
@@ -66,6 +70,8 @@ class ClientConfig:
             return problem
         if self.server.startswith("https://") and not (login.certificate or login.token):
             return self._without_credentials()
+        if login.certificate and self._flags["token"]:
+            self._context.tip(CERTIFICATE_WINS)
         server_name = self._flags["tls-server-name"] or self._cluster.get("tls-server-name", "")
         return self._login_obstacle(login, server_name) or self._impersonation_obstacle()
 

@@ -82,3 +82,11 @@ def test_an_encrypted_secret_needs_its_key(admin):
     )
     admin.do(f"sudo sed -i /encryption-provider/d {manifest}; sleep 60")
     assert "identity transformer tried to read encrypted data" in admin.out("kubectl get secret a")
+
+
+def test_a_snapshot_mends_a_cluster_whose_keys_were_all_deleted(admin):
+    admin.do(f"{ETCDCTL} snapshot save /opt/a.db; {ETCDCTL} del / --prefix; sleep 60")
+    assert "Forbidden" in admin.out("kubectl get nodes")
+    admin.do(f"sudo etcdutl snapshot restore /opt/a.db --data-dir /var/lib/etcd-new; {use_folder('/var/lib/etcd-new')}")
+    assert admin.out("kubectl get pods -A --no-headers | grep -vc '1/1 *Running'") == "0\n"
+    assert admin.out("kubectl get nodes --no-headers | grep -c ' Ready'") == "2\n"

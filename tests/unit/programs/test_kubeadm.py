@@ -127,3 +127,9 @@ def test_a_token_expires(admin):
     admin.let_pass(86_400_000)
     assert admin.out("sudo kubeadm token list") == ""
     assert admin.sandbox.cluster.next_due_ms() is None
+
+
+def test_a_kubeconfig_for_an_odd_name_and_period(admin):
+    admin.do("sudo kubeadm kubeconfig user --client-name 'a: b' --validity-period=-900000h > odd.conf")
+    assert admin.out("kubectl --kubeconfig odd.conf config current-context") == "a: b@kubernetes\n"
+    assert "Unauthorized" in admin.out("kubectl --kubeconfig odd.conf get pods")

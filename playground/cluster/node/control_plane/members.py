@@ -13,6 +13,11 @@ from playground.machinery import etcd_snapshots
 
 OWN_KEYS = 100
 OWN_KEY_BYTES = 4096
+_MADE_AGAIN = {
+    *(f"/registry/namespaces/{name}" for name in ("default", "kube-node-lease", "kube-public", "kube-system")),
+    "/registry/services/endpoints/default/kubernetes",
+}
+"""The API server would put these back at once."""
 
 
 class Member(NamedTuple):
@@ -81,6 +86,8 @@ class EtcdConnection:
         for it in listed:
             if it.resource:
                 api.registry.get(it.resource.kind_id).strategy.unshare(api.store, it.obj)
+        for it in (it for it in listed if it.key not in _MADE_AGAIN):
+            if it.resource:
                 api.store.remove(it.obj, api.request)
             else:
                 api.store.revision += 1

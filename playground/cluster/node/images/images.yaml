@@ -591,6 +591,8 @@
   command: [etcd]
   tools: [sh]
   programs: [etcdctl, etcdutl]
+  replies:
+    - {run: etcd --version, prints: "etcd Version: 3.6.5\nGo OS/Arch: linux/amd64"}
   size_mb: 22
   cpu_millis: 18
   memory_mib: 42

@@ -6,6 +6,7 @@ from playground.host.network import Connection, ConnectionRefused, HttpResponse,
 from playground.host.raw import as_bytes, as_text
 from playground.host.tls import Certificate, TlsClient
 from playground.machinery.addresses import parse_ip
+from playground.machinery.pki import trust
 from playground.programs.network.caller import CONNECT_TIMEOUT_MS, Caller, NoSuchHost, ResolvingTimedOut, strerror
 from playground.programs.network.curl.options import Options
 from playground.programs.network.curl.requests import request_for
@@ -151,7 +152,7 @@ class Transfer:
         if own is None:
             raise Failure(58, f"could not load PEM client certificate from {options.last('cert')}")
         key = files.content_of(options.last("key")) if "key" in options else own
-        if key is None or (own and b"PRIVATE KEY" not in key):
+        if key is None or (own and trust.pair_error(own, key)):
             raise Failure(58, f"unable to set private key file: '{options.last('key', options.last('cert'))}' type PEM")
         path = options.last("cacert", self._caller.call.env.get("CURL_CA_BUNDLE", ""))
         bundle = as_text(files.content_of(path or SYSTEM_AUTHORITIES) or b"")
