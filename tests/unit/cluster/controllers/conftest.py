@@ -40,7 +40,7 @@ class World:
         self.cluster.client().delete(kind, self._namespace(kind), name, **options)
 
     def fault(self, verb, *arguments):
-        getattr(MachineAccess(self.cluster.kubelet), verb)(*arguments)
+        getattr(MachineAccess(self.cluster.kubelet, self.cluster.manager.settle), verb)(*arguments)
         self.cluster.manager.settle()
 
     def wait(self, seconds):

@@ -35,7 +35,7 @@ def test_a_kubelet_judges_a_pod_that_skips_the_scheduler(world, container, spec,
 
 
 def test_a_node_under_pressure_turns_pods_away(world):
-    MachineAccess(world.cluster.kubelet).set_fault("node01", "memory")
+    MachineAccess(world.cluster.kubelet, world.cluster.manager.settle).set_fault("node01", "memory")
     world.run(image="nginx", spec=ON_NODE)
     world.run(image="nginx", container=SMALL, spec=ON_NODE, name="modest")
     assert world.pod()["status"]["message"] == "Pod was rejected: The node had condition: [MemoryPressure]. "
@@ -68,8 +68,8 @@ def test_a_restarted_kubelet_stops_a_pod_that_no_longer_suits_its_node(world):
     world.patch("Node", "node01", "metadata: {labels: {disk: ssd}}")
     world.run(image="nginx", spec="nodeSelector: {disk: ssd}")
     world.patch("Node", "node01", "metadata: {labels: {disk: null}}")
-    MachineAccess(world.cluster.kubelet).stop_node("node01")
-    MachineAccess(world.cluster.kubelet).start_node("node01")
+    MachineAccess(world.cluster.kubelet, world.cluster.manager.settle).stop_node("node01")
+    MachineAccess(world.cluster.kubelet, world.cluster.manager.settle).start_node("node01")
     world.wait(15)
     assert (world.status(), world.events()[-2].partition(":")[0]) == ("Completed", "NodeAffinity")
 
