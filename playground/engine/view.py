@@ -7,6 +7,7 @@ from typing import Literal
 from playground.cluster.cluster import Cluster
 from playground.course.grading.progress import Progress
 from playground.engine.protocol.messages import Focus
+from playground.host.raw import printable
 from playground.insight.causes import Story, recent_stories
 from playground.insight.details import Details, details_of
 from playground.insight.diagram import Diagram
@@ -38,6 +39,8 @@ class TerminalView:
     history: tuple[str, ...]
     editor: OpenFile | None
     watch_output: str | None
+    background_output: str
+    """What jobs have printed since the last input. The next one puts it into the scrollback."""
     is_watch_over: bool
     is_idle: bool
     takes_lines: bool
@@ -88,6 +91,7 @@ def _terminal_view(sandbox: Sandbox, terminal_id: str) -> TerminalView:
         history=tuple(terminal.history),
         editor=sandbox.open_file(terminal_id),
         watch_output=job.output if isinstance(job, Watch) else None,
+        background_output=printable("".join(text for _, text in terminal.background.unshown)),
         is_watch_over=isinstance(job, Watch) and job.is_over,
         is_idle=terminal.is_idle,
         takes_lines=terminal.takes_lines,

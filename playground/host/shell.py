@@ -12,7 +12,7 @@ from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult
 from playground.host.bash import joiners, mending, oversized, shell_state, syntax
 from playground.host.bash.computing import BACKSTOP_SECONDS
 from playground.host.bash.evals import MAX_EVAL_DEPTH, TOO_DEEP, bounded_evals
-from playground.host.bash.interpreter import MAX_COMMANDS, PooledInterpreter
+from playground.host.bash.interpreter import MAX_COMMANDS, MAX_MENDED_COMMANDS, PooledInterpreter
 from playground.host.bash.prelude import prelude
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.stack import MAX_CHILD_DEPTH, on_own_stack
@@ -31,6 +31,8 @@ ContextT = TypeVar("ContextT", bound=ShellContext)
 GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
 _PLAIN = re.compile(r"""([-\w]+)(?: +(?:[-+\w./:=,@%]|'[^'\n]*'|"[^"$`\\!\n]*")+)* *""", re.ASCII)
+_REDIRECTION = re.compile(r"(?:>|(?<!<)<) *(?![&<>( ]|/dev/)")
+_RUNS_A_SCRIPT = re.compile(r"(?:ba)?sh |source |\.[ /]")
 
 
 class Shell(Generic[ContextT]):
@@ -60,6 +62,7 @@ class Shell(Generic[ContextT]):
         self._first_state = state
         self._random_seed = context.dice.below(2**31)
         self._interpreter: PooledInterpreter | None = None
+        self._max_commands = MAX_COMMANDS
 
     @property
     def _bash(self) -> Bash:
@@ -68,7 +71,9 @@ class Shell(Generic[ContextT]):
             state, programs = self._first_state, self._host.programs
             by_path = [name for name, program in programs.items() if program.is_called_by_path]
             names = [*programs, *self._helpers, *(f"{at}/{name}" for at in ("/bin", "/usr/bin") for name in by_path)]
-            started = PooledInterpreter(state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, self._host.name)
+            started = PooledInterpreter(
+                state.cwd, state.env, names, self._call, BACKSTOP_SECONDS, self._host.name, self._max_commands
+            )
             self._interpreter = started
             started.mount("/", self._fs.open())
             shell_state.restore(started.bash, state)
@@ -117,6 +122,9 @@ class Shell(Generic[ContextT]):
         """Run one statement, and raise `Stop` if nothing more should run."""
         self.context.meter.check()
         oversized.check_braces(statement)
+        if self._max_commands == MAX_COMMANDS and _may_repeat_redirections(statement):
+            self._first_state, self._max_commands = self.state(), MAX_MENDED_COMMANDS
+            self.close()
         bash = self._bash
         self._fs.expect(f"{statement} {self._cwd}")
         if given:
@@ -244,6 +252,10 @@ def printing(text: str) -> Callable[[ProgramCall], int]:
         return 0
 
     return command
+
+
+def _may_repeat_redirections(statement: str) -> bool:
+    return bool(_RUNS_A_SCRIPT.match(statement) or ("done" in statement and _REDIRECTION.search(statement)))
 
 
 def _stop_evals(call: ProgramCall) -> int:

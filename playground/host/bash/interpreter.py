@@ -9,6 +9,8 @@ from playground.host.users import HOME
 
 MAX_COMMANDS = 2000
 """For one statement. This also bounds recursion, which `stack.STACK_BYTES` must have room for."""
+MAX_MENDED_COMMANDS = 4 * MAX_COMMANDS
+"""For a statement that may repeat redirections, each of which `mending` turns into up to four commands."""
 MAX_LOOP_TURNS = 100_000
 """Reached only inside awk: a loop of the shell runs out of commands first."""
 _SETUPS_KEPT = 64
@@ -24,6 +26,7 @@ def new_interpreter(
     callbacks: Callbacks | None = None,
     timeout_seconds: float | None = None,
     hostname: str = "playground",
+    max_commands: int = MAX_COMMANDS,
 ) -> Bash:
     return Bash(
         username="learner",
@@ -32,7 +35,7 @@ def new_interpreter(
         env=env,
         # The other profiles cap the number of calls in an interpreter's life.
         profile=ExecutionProfile.Interactive,
-        max_commands=MAX_COMMANDS,
+        max_commands=max_commands,
         max_loop_iterations=MAX_LOOP_TURNS,
         timeout_seconds=timeout_seconds,
         custom_builtins=callbacks,
@@ -50,16 +53,17 @@ class PooledInterpreter:
         callback: Callback,
         timeout_seconds: float,
         hostname: str = "playground",
+        max_commands: int = MAX_COMMANDS,
     ) -> None:
         names = tuple(commands)
-        self._idle = _idle_interpreters((cwd, tuple(env.items()), names, timeout_seconds, hostname))
+        self._idle = _idle_interpreters((cwd, tuple(env.items()), names, timeout_seconds, hostname, max_commands))
         self._mounted: set[str] = set()
         try:
             self.bash, self._callbacks = self._idle.pop()
         except IndexError:
             callbacks = self._callbacks = []
             relays = dict.fromkeys(names, lambda context: callbacks[0](context))
-            self.bash = new_interpreter(cwd, env, relays, timeout_seconds, hostname)
+            self.bash = new_interpreter(cwd, env, relays, timeout_seconds, hostname, max_commands)
         self._callbacks.append(callback)
 
     def mount(self, path: str, fs: FileSystem, *, read_only: bool = False) -> None:

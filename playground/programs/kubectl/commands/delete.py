@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from playground.machinery.errors import NotFound
-from playground.machinery.objects import Json, uid_of
+from playground.machinery.objects import Json
 from playground.messages import N_
 from playground.programs.kubectl import raw, shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import KubectlError, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.selecting.selection import Selection, Target, select
-from playground.programs.kubectl.waiting import Waits
 from playground.programs.kubectl.writing import deletion
 
 
@@ -38,18 +37,13 @@ def run(call: KubectlCall) -> None:
     if not selection.found:
         call.out("No resources found\n")
     if flags["wait"] and not dry_run and call.context.is_in_background:
-        targets = [[it.resource.qualified_plural, it.namespace, it.name, uid] for it, uid in deleted]
-        deadline_ms = call.client.now_ms + flags["timeout"] if flags["timeout"] > 0 else None
-        resume(call, {"targets": targets, "deadline_ms": deadline_ms}, None)
+        resume(call, deleter.job_state(deleted), None)
     elif flags["wait"] and not dry_run:
         raise_all([deletion.timed_out(target) for target in deleter.wait(deleted)])
 
 
 def resume(call: KubectlCall, state: Json, text: str | None) -> None:
-    waits, deleter = Waits(call, state, is_job=True), deletion.Deleter(call, deletion.propagation(call), -1)
-    deleted = [(it, uid_of(it.obj)) for it in waits.targets_left() if isinstance(it, Target)]
-    waits.until(lambda: not deleter.remaining(deleted), state["deadline_ms"], "the objects to be deleted")
-    raise_all([deletion.timed_out(target) for target in deleter.remaining(deleted)])
+    raise_all([deletion.timed_out(it) for it in deletion.Deleter(call, "", -1).wait_as_job(state)])
 
 
 def _grace_seconds(call: KubectlCall) -> int:

@@ -9,6 +9,7 @@ from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.errors import FAILURES, KubectlError, raise_all, with_source
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import OUTPUT_FLAGS, Printer
+from playground.programs.kubectl.selecting.resource_types import resource_for
 from playground.programs.kubectl.selecting.selection import Selection, Target, select
 from playground.programs.kubectl.writing import deletion
 from playground.programs.kubectl.writing.last_applied import SAVE_CONFIG, with_last_applied
@@ -33,8 +34,18 @@ def run(call: KubectlCall) -> None:
     if not flags["force"]:
         selection.visit(lambda target: printer.print(_update(call, target), "replaced"))
         return
-    _delete_all(call, deleter, selection)
-    selection.visit(lambda target: printer.print(_create(call, target), "replaced"))
+    deleted = _delete_all(call, deleter, selection)
+    if call.context.is_in_background:
+        manifests = [[it.resource.qualified_plural, it.namespace, it.name, it.obj] for it in selection.targets]
+        resume(call, deleter.job_state(deleted) | {"manifests": manifests}, None)
+    else:
+        _create_all(call, deleter.wait(deleted), selection)
+
+
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
+    remaining = deletion.Deleter(call, "", -1).wait_as_job(state)
+    targets = (Target(resource_for(call.discovery, plural), *rest) for plural, *rest in state["manifests"])
+    _create_all(call, remaining, Selection(list(targets), []))
 
 
 def _manifest(call: KubectlCall, target: Target) -> Json:
@@ -63,11 +74,18 @@ def _update(call: KubectlCall, target: Target) -> Json:
         raise with_source("replacing", target.source, error) from None
 
 
-def _create(call: KubectlCall, target: Target) -> Json:
-    return call.client.create(target.kind, target.namespace, _manifest(call, target), validation=call.validation)
+def _create_all(call: KubectlCall, undeleted: list[Target], selection: Selection) -> None:
+    raise_all([deletion.timed_out(target) for target in undeleted])
+    printer = Printer(call)
+
+    def create(target: Target) -> None:
+        created = call.client.create(target.kind, target.namespace, _manifest(call, target), validation=call.validation)
+        printer.print(created, "replaced")
+
+    selection.visit(create)
 
 
-def _delete_all(call: KubectlCall, deleter: deletion.Deleter, selection: Selection) -> None:
+def _delete_all(call: KubectlCall, deleter: deletion.Deleter, selection: Selection) -> list[tuple[Target, str]]:
     if not selection.found:
         call.out("No resources found\n")
         raise KubectlError("no objects passed to replace")
@@ -79,7 +97,7 @@ def _delete_all(call: KubectlCall, deleter: deletion.Deleter, selection: Selecti
             deleter.report(target)
 
     selection.visit(delete)
-    raise_all([deletion.timed_out(target) for target in deleter.wait(deleted)])
+    return deleted
 
 
 COMMAND = KubectlCommand(
@@ -109,4 +127,5 @@ COMMAND = KubectlCommand(
         Flag("raw", "Send a PUT request to this path."),
         Flag("subresource", "Replace this subresource, such as status.", choices=("resize", "scale", "status")),
     ],
+    resume=resume,
 )

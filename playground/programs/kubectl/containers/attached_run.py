@@ -16,33 +16,49 @@ from playground.programs.kubectl.containers.choice import (
     marked_pod,
     reconnect,
     running_timeout_ms,
+    still_runs,
 )
 from playground.programs.kubectl.errors import FAILURES, Fatal, KubectlError
 from playground.programs.kubectl.selecting.resource_types import resource_for
 from playground.programs.kubectl.selecting.selection import Target
+from playground.programs.kubectl.waiting import Waits
 from playground.programs.kubectl.writing import deletion
 
 KEEPS_RESTARTING = N_("The command ends at once, so the container keeps restarting. Add `--restart=Never`.")
 
 
 def begin(call: KubectlCall, created: Json) -> None:
-    name = container_name(call, created)
-    with _removing(call):
-        pod = _once_started(call, mark_of(created, name))
-        if pod["spec"]["restartPolicy"] != "Always":
-            pod = after_a_moment(call, mark_of(pod, name))
-        if has_ended(pod):
-            print_log(call, pod, name)
-            _report(call, pod, name)
-        else:
-            state = attachment.attach(call, pod, name, from_start=True)
-            attachment.outlast(call, state)
-            _go_on(call, state, None, may_wait=True)
+    mark = mark_of(created, container_name(call, created))
+    resume(call, {"awaited": mark, "deadline_ms": call.client.now_ms + running_timeout_ms(call)}, None)
 
 
 def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     with _removing(call):
-        _go_on(call, state, text, may_wait=text is not None)
+        if "awaited" in state:
+            _attach(call, state)
+        else:
+            _go_on(call, state, text, may_wait=text is not None)
+
+
+def _attach(call: KubectlCall, state: Json) -> None:
+    waits, mark = Waits(call, state, is_job=call.context.is_in_background), state["awaited"]
+    name = mark["name"]
+    if "started" not in state:
+        pod = _once_started(waits, mark)
+        moment_ms = 0 if pod["spec"]["restartPolicy"] == "Always" else attachment.STATUS_DELAY_MS
+        state |= {"started": mark_of(pod, name), "deadline_ms": call.client.now_ms + moment_ms}
+    if state["deadline_ms"] > call.client.now_ms:
+        # A command that ends at once is over before kubectl can attach.
+        mark = state["started"]
+        waits.until(lambda: not still_runs(marked_pod(call, mark), mark), state["deadline_ms"], "the command to end")
+    pod = call.client.get("Pod", mark["namespace"], mark["pod"])
+    if has_ended(pod):
+        print_log(call, pod, name)
+        _report(call, pod, name)
+    else:
+        attached = attachment.attach(call, pod, name, from_start=True)
+        attachment.outlast(call, attached)
+        _go_on(call, attached, None, may_wait=True)
 
 
 def _go_on(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool) -> None:
@@ -50,12 +66,14 @@ def _go_on(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool) 
         _report(call, pod, state["name"])
 
 
-def _once_started(call: KubectlCall, mark: Json) -> Json:
+def _once_started(waits: Waits, mark: Json) -> Json:
+    call = waits.call
+
     def has_started() -> bool:
         pod = marked_pod(call, mark)
         return pod is None or has_ended(pod) or has_condition(pod, "Ready")
 
-    if not call.context.wait(has_started, timeout_ms=running_timeout_ms(call), what="the pod to start"):
+    if not waits.until(has_started, waits.state["deadline_ms"], "the pod to start"):
         if container_status(marked_pod(call, mark) or {"status": {}}, mark["name"]).get("restartCount"):
             call.context.tip(KEEPS_RESTARTING)
         raise KubectlError("timed out waiting for the condition")

@@ -60,7 +60,7 @@ def _main_command(container: Json, stream: ContainerStream) -> list[str]:
 def outlast(call: KubectlCall, state: Json) -> None:
     """Wait through the pauses of a command that may soon end, by the measure that `exec` has."""
     end_ms = call.client.now_ms + process.LONGEST_WAIT_MS
-    for _ in range(process.MOST_WAITS if "time_ms" in state else 0):
+    for _ in range(process.MOST_WAITS if "time_ms" in state and not call.context.is_in_background else 0):
         if not _relay(call, state) or not state["due_ms"] or state["due_ms"] > end_ms:
             return
         process.sleep_until(call, state, state["due_ms"])
@@ -86,7 +86,7 @@ def proceed(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool)
             return not _relay(call, state)
         return not still_runs(marked_pod(call, state), state)
 
-    if may_wait:
+    if may_wait and not call.context.is_in_background:
         call.context.wait(has_ended, timeout_ms=STATUS_DELAY_MS, what="the container to end")
     if not has_ended():
         raise Suspend("stream", state, due_ms=state.get("due_ms"), hears_interrupt=state["tty"])

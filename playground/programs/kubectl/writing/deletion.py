@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from playground.machinery.errors import Forbidden, NotFound, StatusError
 from playground.machinery.go.golang import quote
 from playground.machinery.go.strconv import parse_bool
-from playground.machinery.objects import uid_of
+from playground.machinery.objects import Json, uid_of
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, with_source
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import DRY_RUN_NOTES
 from playground.programs.kubectl.selecting.selection import Target
+from playground.programs.kubectl.waiting import Waits
 
 CASCADE = Flag(
     "cascade",
@@ -84,6 +85,19 @@ class Deleter:
             timeout_ms = max(self.call.flags["timeout"], 0) or None
             self.call.context.wait(all_gone, timeout_ms=timeout_ms, what=f"{pending[-1][0].ref} to be deleted")
         return self.remaining(pending[::-1])
+
+    def job_state(self, deleted: list[tuple[Target, str]]) -> Json:
+        """For `wait_as_job`."""
+        targets = [[it.resource.qualified_plural, it.namespace, it.name, uid] for it, uid in deleted]
+        timeout_ms = self.call.flags["timeout"]
+        return {"targets": targets, "deadline_ms": self.call.client.now_ms + timeout_ms if timeout_ms > 0 else None}
+
+    def wait_as_job(self, state: Json) -> list[Target]:
+        """As `wait`, but it raises `Suspend` where that would move the clock."""
+        waits = Waits(self.call, state, is_job=True)
+        deleted = [(it, uid_of(it.obj)) for it in waits.targets_left() if isinstance(it, Target)]
+        waits.until(lambda: not self.remaining(deleted), state["deadline_ms"], "the objects to be deleted")
+        return self.remaining(deleted)
 
     def remaining(self, deleted: list[tuple[Target, str]]) -> list[Target]:
         return [target for target, uid in deleted if not self._is_gone(target, uid)]

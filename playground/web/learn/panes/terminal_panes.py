@@ -71,7 +71,7 @@ class TerminalPane:
     def show(self, terminal: TerminalView, *, is_playing: bool) -> None:
         page, shown = self._page, self._shown
         page.text(f"prompt{self._suffix}", "" if is_playing or terminal.watch_output is not None else terminal.prompt)
-        page.text(f"watch{self._suffix}", terminal.watch_output or "")
+        page.text(f"watch{self._suffix}", terminal.background_output + (terminal.watch_output or ""))
         if shown is None or shown.editor != terminal.editor:
             page.signal("editor", terminal=self._id, file=asdict(terminal.editor) if terminal.editor else None)
         if added := _added(shown.history if shown else (), terminal.history):

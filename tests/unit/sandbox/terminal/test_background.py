@@ -19,6 +19,33 @@ def typed(*lines):
 
 
 GOING_ON = {
+    "a drain tries again until a budget allows it": (
+        [
+            "kubectl create deployment d --image=nginx; kubectl create pdb d --selector=app=d --min-available=1",
+            "sleep 5; N=$(kubectl get pods -o jsonpath='{..nodeName}')",
+            "kubectl drain $N --ignore-daemonsets --pod-selector=app=d > said 2>&1 &",
+            "sleep 7; kubectl delete pdb d",
+            "wait $!; echo $?; grep -c 'will retry' said; grep -c -e evicted -e drained said",
+        ],
+        "0\n2\n2\n",
+    ),
+    "a forced replacement creates what it has read": (
+        [
+            "kubectl run p --image=busybox -- sleep 999; sleep 3",
+            "kubectl get pod p -o yaml > p.yaml; kubectl replace --force -f p.yaml > said &",
+            "sleep 5; rm p.yaml",
+            "wait $!; cat said",
+        ],
+        'pod "p" deleted from default namespace\npod/p replaced\n',
+    ),
+    "an attached run": (
+        [
+            "echo hi | kubectl run p -qi --rm --restart=Never --image=busybox -- sh -c 'cat; sleep 9; exit 3' > said &",
+            "sleep 5",
+            "wait $!; echo $?; cat said; kubectl get pods -o name",
+        ],
+        "3\nhi\n",
+    ),
     "a sleep": (["sleep 5 &", "sleep 4; jobs"], "[1]+  Running                 sleep 5 &\n"),
     "a subshell's status": (["(sleep 5; exit 3) &", "wait $!; echo $?; date +%S"], "3\n05\n"),
     "a loop's variables": (

@@ -1,16 +1,17 @@
 """`kubectl drain`."""
 
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import key_of, name_of
+from playground.machinery.objects import Json, key_of, name_of
 from playground.machinery.selectors import SelectorError, parse_selector
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.commands.cordon import select_nodes, set_unschedulable
 from playground.programs.kubectl.commands.drain.filters import sort_out_pods
-from playground.programs.kubectl.commands.drain.removal import Removal
+from playground.programs.kubectl.commands.drain.removal import Removal, new_progress
 from playground.programs.kubectl.errors import FAILURES, Aggregate, Fatal, KubectlError, message_for, raise_all
 from playground.programs.kubectl.flags import Flag
 from playground.programs.kubectl.printers.output import Printer
 from playground.programs.kubectl.shared_flags import CHUNK_SIZE, DRY_RUN, SELECTOR
+from playground.programs.kubectl.waiting import Waits
 
 
 def run(call: KubectlCall) -> None:
@@ -20,15 +21,20 @@ def run(call: KubectlCall) -> None:
         raise KubectlError("--pod-selector=<pod_selector> must be a valid label selector") from None
     nodes = select_nodes(call)
     set_unschedulable(call, nodes, True)
-    failures: dict[str, Exception] = {}
-    for node in nodes:
+    resume(call, {"nodes": [node.name for node in nodes], "failures": {}, "removal": {}}, None)
+
+
+def resume(call: KubectlCall, state: Json, text: str | None) -> None:
+    failures: dict[str, Exception] = {name: KubectlError(message) for name, message in state["failures"].items()}
+    for name in list(state["nodes"]):
         try:
-            _drain(call, node.name)
+            _drain(call, name, state)
         except FAILURES as error:
-            call.err(f"error: unable to drain node {quote(node.name)} due to error: {error}, continuing command...\n")
-            failures[node.name] = error
+            call.err(f"error: unable to drain node {quote(name)} due to error: {error}, continuing command...\n")
+            failures[name], state["failures"][name] = error, str(error)
         else:
-            Printer(call).print(node.obj, "drained")
+            Printer(call).print({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}}, "drained")
+        state["nodes"], state["removal"] = state["nodes"][1:], {}
     if failures:
         call.err("There are pending nodes to be drained:\n" + "".join(f" {name}\n" for name in failures))
         errors = list(failures.values())
@@ -38,16 +44,18 @@ def run(call: KubectlCall) -> None:
         raise_all(errors)
 
 
-def _drain(call: KubectlCall, node: str) -> None:
-    verdict = sort_out_pods(call, node)
-    raise_all([KubectlError(f"cannot delete {refusal}") for refusal in verdict.refusals])
-    if verdict.warnings:
-        call.warn("; ".join(verdict.warnings))
-    if call.dry_run == "client":
-        call.out("".join(f"evicting pod {key_of(pod)} (dry run)\n" for pod in verdict.pods))
-        return
+def _drain(call: KubectlCall, node: str, state: Json) -> None:
+    if not state["removal"]:
+        verdict = sort_out_pods(call, node)
+        raise_all([KubectlError(f"cannot delete {refusal}") for refusal in verdict.refusals])
+        if verdict.warnings:
+            call.warn("; ".join(verdict.warnings))
+        if call.dry_run == "client":
+            call.out("".join(f"evicting pod {key_of(pod)} (dry run)\n" for pod in verdict.pods))
+            return
+        state["removal"] = new_progress(call, verdict.pods)
     try:
-        Removal(call, node).remove(verdict.pods)
+        Removal(Waits(call, state, is_job=call.context.is_in_background), node, state["removal"]).go_on()
     except FAILURES as error:
         if pending := sort_out_pods(call, node).pods:
             call.err(f"There are pending pods in node {quote(node)} when an error occurred: {error}\n")
@@ -80,5 +88,6 @@ volume, unless a flag allows each.
         Flag("timeout", "How long to try for each node; 0 is without limit.", "duration"),
         *(CHUNK_SIZE, DRY_RUN, SELECTOR),
     ),
+    resume=resume,
     completes="nodes",
 )
