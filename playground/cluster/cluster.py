@@ -13,8 +13,11 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import EVENTS_KEPT, Store, Write
 from playground.cluster.client import Client
 from playground.cluster.client.endpoint import ApiEndpoint
+from playground.cluster.client.metrics import Metrics
 from playground.cluster.control_loop.manager import Manager
 from playground.cluster.controllers import CONTROLLERS
+from playground.cluster.controllers.autoscaler.calculator import PodMeter
+from playground.cluster.controllers.autoscaler.controller import AutoscalerController
 from playground.cluster.controllers.node_lifecycle.controller import NodeLifecycleController
 from playground.cluster.controllers.service_accounts import NamespaceDefaultsController
 from playground.cluster.controllers.service_rules import ServiceRulesController
@@ -53,6 +56,8 @@ class Cluster:
         self.kubelet = Kubelet(InternalClient(server, Kubelet.name), self.network)
         self.network.servers.insert(0, ApiEndpoint(self.api, self.kubelet.machines, self._client_for_pod))
         controllers = [make(InternalClient(server, make.name)) for make in CONTROLLERS]
+        self._autoscaler = AutoscalerController(InternalClient(server, AutoscalerController.name), self._new_meter)
+        controllers.append(self._autoscaler)
         # The scheduler comes first: the real one sees an uncordon before the node's taint has been removed.
         self.machines = self.kubelet.machines
         self.control_plane = ControlPlane(
@@ -60,6 +65,7 @@ class Cluster:
         )
         self.manager = Manager(server, [self.scheduler, *controllers, rules, self.kubelet, self.control_plane])
         self.kubelet.wake = partial(self.manager.wake, Kubelet.name)
+        self.kubelet.note_usage = self._wake_autoscalers
         self.kubelet.note_component = partial(self.manager.wake, ControlPlane.name, "")
 
     @classmethod
@@ -169,6 +175,13 @@ class Cluster:
     def _client_for_pod(self) -> Client:
         """A container runs inside the kubelet's work or a client's call, and whichever it is settles afterwards."""
         return Client(self.server, self.kubelet, self.network, lambda: None, self.kubelet.api.request)
+
+    def _new_meter(self) -> PodMeter | None:
+        return Metrics(self.kubelet, self.kubelet.access).of_containers if self.kubelet.access else None
+
+    def _wake_autoscalers(self) -> None:
+        for key in self._autoscaler.resting():
+            self.manager.wake(AutoscalerController.name, key)
 
     def _resume(self, work: Json, programs: Programs | None) -> None:
         self.manager.load(work)

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from playground.host.accounts import Accounts
 from playground.host.bash import joiners
 from playground.host.file_system import FileSystem
+from playground.host.filler import length_of
 from playground.host.permissions import Access, allows, controls, failure, new_entry, real_path
 from playground.host.raw import for_bashkit
 from playground.host.tree import FOLDER, Entry
@@ -98,7 +99,7 @@ class Files:
     def size(self, path: str) -> int:
         """Of a file, which need not be readable."""
         with _as_os_error(path):
-            return len(self.fs.read(self.real_path(path)))
+            return length_of(self.fs.read(self.real_path(path)))
 
     def read_link(self, path: str) -> str:
         if (entry := self.status(path, follow=False)).file_type != "symlink":

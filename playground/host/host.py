@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from playground.host.filler import space_taken
 from playground.host.network import Network
 from playground.host.permissions import real_path
 from playground.host.program import Programs
@@ -13,6 +14,8 @@ from playground.host.tree import FOLDER, Changes, Entry, Tree, below, clean, con
 from playground.host.users import HOME, UnixUser
 from playground.limits import Limits
 
+FREE_DISK_BYTES = 16 * 2**30
+"""What a machine's system and images leave of its disk."""
 _SYSTEM_FOLDERS = frozenset(("/bin", "/dev", "/etc", "/home", HOME, "/root", "/tmp", "/usr", "/usr/bin"))
 
 
@@ -100,6 +103,10 @@ class Host(ABC):
 
     def is_read_only_at(self, path: str) -> bool:
         return mount.read_only if (mount := self.mount_at(path)) else self.is_read_only
+
+    def room_at(self, path: str) -> int:
+        """How many more bytes fit on the file system of this path."""
+        return FREE_DISK_BYTES - space_taken(self.disk.files)
 
     def is_mount_point(self, path: str) -> bool:
         return any(mount.path == path for mount in self.mounts)

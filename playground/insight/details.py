@@ -13,6 +13,7 @@ from playground.insight.troubles.machines import troubles_of_machine
 from playground.insight.troubles.pods import stand_in_notes, troubles_of_containers
 from playground.insight.troubles.trouble import Trouble
 from playground.insight.wording import format_amount
+from playground.machinery.core import autoscalers
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
 from playground.machinery.core.taints import format_taint
@@ -74,6 +75,7 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
     annotations = {key: value for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
     facts = [
         *(_OWN_FACTS[kind](cluster, obj) if kind in _OWN_FACTS else ()),
+        _fact(autoscalers.KIND, _autoscaling(cluster, obj), is_wide=True),
         _fact(N_("Labels"), _pairs(labels_of(obj))),
         _fact(N_("Annotations"), _pairs(annotations)),
         _fact(N_("Events"), _events(cluster, uid), is_wide=True),
@@ -144,6 +146,17 @@ def _service_facts(cluster: Cluster, service: Json) -> list[Fact]:
         _fact("IP", [spec.get("clusterIP", "")]),
         _fact("ports", service_ports(service)),
     ]
+
+
+def _autoscaling(cluster: Cluster, obj: Json) -> Iterable[str]:
+    """Each autoscaler that is the object or scales it, and what keeps that from working."""
+    for autoscaler in cluster.api.list(autoscalers.KIND, namespace_of(obj)) if namespace_of(obj) else ():
+        if autoscaler is obj or autoscalers.target_of(autoscaler) == f"{obj['kind']}/{name_of(obj)}":
+            bounds = "{minReplicas}–{maxReplicas}".format_map(autoscaler["spec"])
+            yield f"{name_of(autoscaler)}: {autoscalers.format_targets(autoscaler)}, {bounds}"
+            for condition in dig(autoscaler, "status", "conditions", default=()):
+                if (condition["status"] == "True") == (condition["type"] == "ScalingLimited"):
+                    yield condition.get("message", "")
 
 
 _OWN_FACTS = {"Pod": _pod_facts, "Node": _node_facts, "Service": _service_facts}

@@ -2,32 +2,40 @@
 
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.cluster.node.runtime.access import ContainerAccess
-from playground.limits import MIB
-from playground.machinery.core.pod_spec import containers_of, is_running
-from playground.machinery.objects import Json
+from playground.machinery.core.pod_spec import is_running
+from playground.machinery.errors import BadRequest
+from playground.machinery.objects import Json, labels_of
 from playground.machinery.responses import ResourceUsage
-
-IDLE_NODE = ResourceUsage(25, 300 * MIB)
-"""What a node's own system and kubelet use."""
+from playground.machinery.selectors import SelectorError, matches, parse_selector
 
 
 class Metrics:
     def __init__(self, kubelet: Kubelet, access: ContainerAccess) -> None:
         self._kubelet = kubelet
-        self._access = access
+        self._meter = access.meter()
+
+    def subjects(self, kind: str, namespace: str, label_selector: str) -> list[Json]:
+        """The nodes or pods that may have figures."""
+        try:
+            selector = parse_selector(label_selector)
+        except SelectorError as error:
+            raise BadRequest(str(error)) from None
+        return [obj for obj in self._kubelet.api.list(kind, namespace or None) if matches(selector, labels_of(obj))]
 
     def of_pod(self, namespace: str, name: str) -> dict[str, ResourceUsage]:
         """By the names of its running containers."""
-        return self._of_containers(self._kubelet.api.get("Pod", namespace, name))
+        return self.of_containers(self._kubelet.api.get("Pod", namespace, name))
 
     def of_node(self, name: str) -> ResourceUsage | None:
         """None while its kubelet is silent."""
         if "stopped" in self._kubelet.faults_of(name):
             return None
         pods = self._kubelet.api.store.pods_on(name)
-        parts = [IDLE_NODE, *(usage for pod in pods for usage in self._of_containers(pod).values())]
+        parts = [ContainerAccess.IDLE_NODE, *(usage for pod in pods for usage in self.of_containers(pod).values())]
         return ResourceUsage(sum(part.cpu_millis for part in parts), sum(part.memory_bytes for part in parts))
 
-    def _of_containers(self, pod: Json) -> dict[str, ResourceUsage]:
-        running = (name for name in sorted(containers_of(pod)) if is_running(pod, name))
-        return {name: usage for name in running if (usage := self._access.usage(pod, name))}
+    def of_containers(self, pod: Json) -> dict[str, ResourceUsage]:
+        machine = self._kubelet.machines.get(pod["spec"].get("nodeName", ""))
+        if not machine or not machine.state.is_reporting:
+            return {}
+        return {name: usage for name, usage in sorted(self._meter(pod).items()) if is_running(pod, name)}

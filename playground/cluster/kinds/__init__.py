@@ -11,6 +11,8 @@ STRATEGIES = (
     "admission_registration.webhooks:MutatingWebhookConfiguration",
     "admission_registration.webhooks:ValidatingWebhookConfiguration",
     "api_service:APIService",
+    "autoscaler.v1:HorizontalPodAutoscalerV1",
+    "autoscaler.v2:HorizontalPodAutoscaler",
     "binding:Binding",
     "certificate_signing_request:CertificateSigningRequest",
     "component_status:ComponentStatus",
@@ -71,11 +73,12 @@ STRATEGIES = (
     "stateful_set:StatefulSet",
     "storage_class:StorageClass",
 )
+_OF_ALTERNATES = {"Event": "EventsApiEvent", "HorizontalPodAutoscaler": "HorizontalPodAutoscalerV1"}
 
 
 def _built_in() -> Registry:
     unused = {path.partition(":")[2]: resolve_name(f"{__name__}.{path}") for path in STRATEGIES}
-    names = ("EventsApiEvent" if each.group == "events.k8s.io" else each.kind for each in RESOURCES)
+    names = (_OF_ALTERNATES[each.kind] if each.alternate else each.kind for each in RESOURCES)
     registry = Registry(Kind.of(each, unused.pop(name, None)) for each, name in zip(RESOURCES, names, strict=True))
     if unused:
         raise LookupError(f"kinds/resources.py lists no resource for {', '.join(unused)}")

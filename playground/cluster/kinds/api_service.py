@@ -34,7 +34,7 @@ class APIService(WithSharedObjects):
     def first_objects(self, store: Store) -> Mapping[str, Json]:
         """The server registers each group and version that it serves itself."""
         objects = []
-        for group, version in {("autoscaling", "v1"), *((each.group, each.version) for each in RESOURCES)}:
+        for group, version in {(each.group, each.version) for each in RESOURCES}:
             if priority := _PRIORITIES.get(group.partition(".")[0]):
                 rank = 30 if version == "v2" else 15 if group else 1
                 objects.append(self._local(group, version, (priority, rank), "onstart", birth_of(store)))

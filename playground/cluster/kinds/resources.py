@@ -77,6 +77,16 @@ RESOURCES = (
         Resource("HorizontalPodAutoscaler", "horizontalpodautoscalers", short_names=("hpa",), categories=("all",)),
     ),
     *_group(
+        "autoscaling/v1",
+        Resource(
+            "HorizontalPodAutoscaler",
+            "horizontalpodautoscalers",
+            short_names=("hpa",),
+            categories=("all",),
+            alternate=True,
+        ),
+    ),
+    *_group(
         "batch/v1",
         Resource("CronJob", "cronjobs", short_names=("cj",), categories=("all",)),
         Resource("Job", "jobs", categories=("all",)),

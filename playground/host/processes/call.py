@@ -64,6 +64,11 @@ class TaskCall(ProgramCall):
     def pause(self, duration_ms: int | None, what: str) -> None:
         self.takes_ms = None if duration_ms is None or self.takes_ms is None else self.takes_ms + duration_ms
 
+    def use(self, cpu_millis: int, memory_bytes: int, duration_ms: int | None) -> None:
+        """The program takes this long, and holds these meanwhile."""
+        self.task.demand.cpu_millis, self.task.demand.memory_bytes = cpu_millis, memory_bytes
+        self.pause(duration_ms, "its work")
+
     def roll(self) -> int:
         return self.host.roll()
 

@@ -36,6 +36,7 @@ _TAKES_TIME = re.compile(r"\b(?:sleep|wait|trap|exec|tail|wget|curl|nc)\b|&\s*$"
 _PRINTING = {"echo", "printf", "date", "sleep", "hostname", "true", ":"}
 _READING = _PRINTING | {"cat", "ls", "expr", "seq", "env", "printenv", "head", "grep", "wc", "cut", "tr", "awk", "sort"}
 _READING |= {"test", "[", "let", "export", "whoami", "id", "pwd", "base64", "shuf", "false"}
+_FILLS_DISK = re.compile(r"\bhead -c ?(\d+[MGmg]|\d{7})")
 _LOCAL = _READING | {"touch", "rm", "mkdir", "cp", "mv", "tee", "sed"}
 
 
@@ -274,7 +275,7 @@ class _Compiler:
         if is_endless and not re.search(r"\b(break|exit|return|kill)\b", text):
             analysis = syntax.analyzer().analyze(text)
             names, writes = set(analysis.command_names), bool(_REDIRECTED_TO_FILE.search(text))
-            if analysis.is_opaque or not names <= _LOCAL or "sleep" not in names:
+            if analysis.is_opaque or not names <= _LOCAL or "sleep" not in names or _FILLS_DISK.search(text):
                 again.endless = "open"
             else:
                 again.endless = (

@@ -112,6 +112,10 @@ class ProcessHost(Host):
     @abstractmethod
     def has_room(self, before: Changes, after: Changes) -> bool: ...
 
+    @abstractmethod
+    def space_at(self, path: str, *, is_tmpfs: bool) -> tuple[int, int]:
+        """The size of the file system that is mounted there, and how much of it is used."""
+
     def write(self, path: str, content: bytes) -> bool:
         """Whether it could be written."""
         path = self.absolute(path)

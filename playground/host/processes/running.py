@@ -10,7 +10,7 @@ from playground.host.processes.launching import NoInterpreter, Script, script_fo
 from playground.host.processes.process_host import ProcessHost, Running
 from playground.host.processes.scripts import MOST_TASKS
 from playground.host.processes.starting import finish, new_task
-from playground.host.processes.state import Output, Process, StartError, Task, TaskShellState
+from playground.host.processes.state import Demand, Output, Process, StartError, Task, TaskShellState
 from playground.host.processes.statements import SLOWEST_PACE_MS
 from playground.host.processes.tasks import Walker
 from playground.host.processes.workbench import Workbench
@@ -66,6 +66,7 @@ def feed(process: Process, line: str) -> None:
         main.script, main.at, main.wake_ms, main.is_unchecked, process.idle = line.replace("\0", ""), 0, 1, True, False
         main.items, main.follows, main.waits, main.waits_as, main.frames = {}, {}, [], "", []
         main.repeats, main.wants_input, main.memos, main.is_replaced = False, False, {}, False
+        main.demand = Demand()
         process.tasks = [main, *(other for other in others if other.is_background)]
 
 

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from playground.machinery.objects import Json
 
 KILLED = 137
+WHOLE_CPU_MILLIS = 1000
+_REQUESTS_REMEMBERED = 64
 Reach = Literal["", "printing", "reading", "local", "open"]
 """The most that an endless loop's commands do. `open` reaches beyond the host."""
 
@@ -54,6 +56,24 @@ class Frame:
     restore: str = ""
     """What brings back the arguments and the local variables."""
     is_test: bool = False
+
+
+@dataclass(slots=True)
+class Demand:
+    """What a task asks of its machine and of servers, until it next does something."""
+
+    cpu_millis: int = 0
+    memory_bytes: int = 0
+    requests: dict[str, int] = field(default_factory=dict)
+    """By address and port, how many it has sent lately."""
+    waited_ms: int = 0
+    """How long it meant to sleep meanwhile, whatever pace it was really held to."""
+
+    def count_request(self, target: str) -> None:
+        if sum(self.requests.values()) >= _REQUESTS_REMEMBERED:
+            self.requests = {it: count // 2 for it, count in self.requests.items() if count > 1}
+            self.waited_ms //= 2
+        self.requests[target] = self.requests.get(target, 0) + 1
 
 
 @dataclass(slots=True)
@@ -125,6 +145,7 @@ class Task:
     functions: dict[str, str] = field(default_factory=dict)
     """The bodies of those that take time, which bashkit cannot run."""
     frames: list[Frame] = field(default_factory=list)
+    demand: Demand = field(default_factory=Demand)
 
     @property
     def is_in_statement(self) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 
+from playground.host.processes import spinning
 from playground.host.processes.compiler import ScriptStep, compile_script
 from playground.host.processes.process_host import Running
 from playground.host.processes.starting import runnable
-from playground.host.processes.state import Output, Task
+from playground.host.processes.state import WHOLE_CPU_MILLIS, Output, Task
 from playground.host.processes.task_shell import StatementResult, TaskShell
 from playground.host.processes.workbench import Workbench
 from playground.machinery.clock import SECOND_MS
@@ -31,7 +32,7 @@ class StatementRunner:
         self.has_skipped = False
 
     def _run(self, text: str, step: ScriptStep) -> bool:
-        task = self.task
+        task, text = self.task, spinning.rewritten(text)
         if self.running.host.stand_in and step.is_simple:
             text = self._with_stand_in(text)
         is_redirected = "2>" in step.redirects + task.redirects and re.fullmatch(r"[\w.-]+", step.name)
@@ -72,10 +73,14 @@ class StatementRunner:
             self._be_busy(forever=True)
         elif result.takes_ms:
             self._sleep(result.takes_ms)
+        elif result.takes_ms is None:
+            task.demand.requests = {}
         return result.takes_ms == 0
 
     def _sleep(self, duration_ms: int) -> None:
         task = self.task
+        if task.demand.requests:
+            task.demand.waited_ms += duration_ms
         if not task.lazy:
             duration_ms = max(duration_ms, SHORTEST_SLEEP_MS)
             task.turns += 1
@@ -88,7 +93,7 @@ class StatementRunner:
 
     def _be_busy(self, *, forever: bool) -> None:
         self.running.process.busy = True
-        self.task.lazy = ""
+        self.task.lazy, self.task.demand.cpu_millis = "", 0 if self.task.demand.requests else WHOLE_CPU_MILLIS
         if not forever:
             self.task.turns += TURNS_AT_OWN_PACE // 4
             self._sleep(SECOND_MS)

@@ -22,6 +22,7 @@ from playground.host.processes.call import TaskCall, TimeLimit
 from playground.host.processes.compiler import WORDS, may_write
 from playground.host.processes.helpers import HELPERS
 from playground.host.processes.process_host import Running, speaker_for
+from playground.host.processes.spinning import SPIN
 from playground.host.processes.state import Output, Task, TaskShellState
 from playground.host.processes.wording import in_busybox_words
 from playground.host.processes.workbench import Workbench
@@ -201,6 +202,7 @@ class TaskShell:
         self._keep_to_limits(call)
         takes_ms = None if call.takes_ms is None else result.takes_ms + call.takes_ms
         command = [context.name, *context.argv] if call.takes_ms != 0 or self._task.follows else result.command
+        command = context.argv if context.name == SPIN else command
         self._result = result._replace(takes_ms=takes_ms, command=() if context.name in HELPERS else command)
         if context.name == "_unlimit":
             self._result = self._result._replace(command=result.command)

@@ -5,7 +5,7 @@ import shlex
 from playground.host.processes.compiler import ScriptStep
 from playground.host.processes.scripts import ScriptRunner
 from playground.host.processes.starting import finish
-from playground.host.processes.state import Lap
+from playground.host.processes.state import Demand, Lap
 
 STEPS_AT_ONCE = 3000
 """Past this many with no sleep, a task is taken to be busy."""
@@ -59,6 +59,7 @@ class Walker(ScriptRunner):
             self._say(task.notice)
         task.exits |= task.is_replaced and bool(task.command)
         task.command, task.notice, task.ends_on_failure = [], "", False
+        task.demand.cpu_millis = task.demand.memory_bytes = 0
 
     def _has_next_step(self) -> bool:
         """Traps that are due come first, and what has ended goes back to its caller."""
@@ -143,7 +144,7 @@ class Walker(ScriptRunner):
             return False
         may_fail = "-e" in self._shell.options and step.endless == "reading"
         if step.endless != "open" and not may_fail and not self.running.process.guest_of:
-            task.lazy = step.endless
+            task.lazy, task.demand = step.endless, Demand()
             return self._skip_ahead()
         return True
 

@@ -16,6 +16,9 @@ TOO_OLD = N_("What led to this is too old to tell.")
 CREATED = N_("%(kind)s `%(name)s` was created.")
 DELETED = N_("%(kind)s `%(name)s` was deleted.")
 SCALED = N_("The `replicas` of %(kind)s `%(name)s` changed from %(before)s to %(after)s.")
+AUTOSCALED = N_(
+    "The autoscaler `%(autoscaler)s` scaled %(kind)s `%(name)s` from %(before)s to %(after)s: `%(reason)s`."
+)
 NEW_IMAGE = N_("The pod template of %(kind)s `%(name)s` got the image `%(image)s`.")
 NEW_TEMPLATE = N_("The pod template of %(kind)s `%(name)s` changed.")
 NEW_SPEC = N_("The `spec` of %(kind)s `%(name)s` changed.")
@@ -71,6 +74,8 @@ def tell(chain: list[ChronicleEntry]) -> list[Message]:
         return []
     note = chain[0]["note"]
     steps = [_steps(entry, parent) for entry, parent in zip(chain, [None, *chain], strict=False)]
+    if "autoscaler" in note:
+        return [step for each in steps for step in each]
     if note.get("command_id") == SETUP:
         # A set-up command, or what it changed, would often give the task away. So only its consequences are shown.
         opening, steps = Message(SET_UP), steps if chain[0]["fact"] == "created" else steps[1:]
@@ -127,7 +132,7 @@ def _deed(entry: ChronicleEntry) -> list[str]:
         case "deleted":
             return [_deletion(entry)]
         case "scaled":
-            return [SCALED]
+            return [AUTOSCALED if "autoscaler" in note else SCALED]
         case "new template":
             return [NEW_IMAGE if "image" in note else NEW_TEMPLATE]
         case "new spec":

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster
+from playground.insight.tips.autoscalers import about_autoscaler
 from playground.insight.wording import say
+from playground.machinery.core import autoscalers
 from playground.machinery.core.pod_spec import pod_template_of
 from playground.machinery.objects import Json, dig, kind_id
 from playground.messages import N_, Message
@@ -39,6 +41,8 @@ def notices(cluster: Cluster, changes: list[Change]) -> Iterator[Message]:
 
 
 def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
+    if kind_id(obj) == autoscalers.KIND:
+        yield from about_autoscaler(cluster, obj)
     if kind_id(obj) == "Ingress":
         yield Message(NO_INGRESS)
     elif kind_id(obj) == "Service" and obj["spec"].get("type") == "LoadBalancer":

@@ -80,6 +80,15 @@ FIELD_ORDER = {
         sessionAffinityConfig ipFamilies ipFamilyPolicy allocateLoadBalancerNodePorts loadBalancerClass""",
     "IngressSpec": "ingressClassName defaultBackend tls rules",
     "HTTPIngressPath": "path pathType",
+    "HorizontalPodAutoscalerSpec": "scaleTargetRef minReplicas maxReplicas metrics",
+    "HorizontalPodAutoscalerStatus": "observedGeneration lastScaleTime currentReplicas desiredReplicas currentMetrics",
+    "HorizontalPodAutoscalerCondition": CONDITION,
+    "CrossVersionObjectReference": "kind name",
+    "MetricSpec": "type",
+    "MetricStatus": "type",
+    "MetricTarget": "type value averageValue",
+    "MetricValueStatus": "value averageValue",
+    "ResourceMetricStatus": "name",
     "ServicePort": "name protocol appProtocol port targetPort",
 }
 

@@ -23,7 +23,7 @@ _PLAIN_NUMBERS_AND_FLAGS = _names("""
     StatefulSetStatus.currentReplicas StatefulSetOrdinals.start
     ServiceBackendPort.number deprecated deprecatedCount preserveUnknownFields CustomResourceColumnDefinition.priority
     nullable exclusiveMaximum exclusiveMinimum uniqueItems x-kubernetes-embedded-resource x-kubernetes-int-or-string
-    insecureSkipTLSVerify queues handSize queueLengthLimit
+    insecureSkipTLSVerify queues handSize queueLengthLimit HorizontalPodAutoscalerStatus.currentReplicas
 """)
 _POINTERS_ALL_THE_SAME = _names(
     "RollingUpdateStatefulSetStrategy.partition AzureDiskVolumeSource.readOnly CSIVolumeSource.readOnly"
@@ -51,7 +51,7 @@ _REQUIRED_POINTERS = _names("selector secretRef")
 _NEVER_OMITTED = _names("""
     reportingComponent reportingInstance GRPCAction.service ContainerImage.names sources EndpointSlice.ports
     Role.rules ClusterRole.rules StatefulSetStatus.availableReplicas StatefulSetOrdinals.start
-    StatefulSetSpec.serviceName CustomResourceDefinitionStatus.conditions storedVersions
+    StatefulSetSpec.serviceName CustomResourceDefinitionStatus.conditions storedVersions currentMetrics
 """)
 _STRING_TYPES = {
     "accessModes": "PersistentVolumeAccessMode",

@@ -21,7 +21,6 @@ VERBS = (*(verb for verbs in GROUPS.values() for verb in verbs), "alpha", "help"
 
 # Verbs of the real kubectl that have no module, with their summaries.
 UNSIMULATED = {
-    "autoscale": "Let the number of replicas follow the load",
     "plugin": "List the programs that extend kubectl",
 }
 

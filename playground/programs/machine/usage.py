@@ -5,7 +5,6 @@ from typing import Any
 
 from playground.cluster.client.machines import CAPACITY, Machine, MachineAccess, containerd, kernel
 from playground.host.program import ProgramError
-from playground.host.tree import size_of
 from playground.machinery.quantity import parse_quantity
 from playground.programs.machine.common import columns, moment, with_machines
 from playground.programs.machine.kernel import swap_bytes
@@ -13,7 +12,6 @@ from playground.programs.options import parse_options
 from playground.programs.terminal.context import TerminalCall
 
 _SYSTEM_MEMORY_BYTES = 420 * 2**20
-_SYSTEM_DISK_BYTES = 3400 * 2**20
 
 
 @with_machines
@@ -38,8 +36,7 @@ def df(call: TerminalCall, machines: MachineAccess) -> int:
     for path in paths:
         call.files.status(path)
     total = int(parse_quantity(CAPACITY["ephemeral-storage"]))
-    images = sum(image["size_mb"] for image in machines.runtime(machine.name).images().values()) * 2**20
-    used = _taken(machine, "disk-hog", total, _SYSTEM_DISK_BYTES + images + size_of(machine.disk.changes))
+    used = _taken(machine, "disk-hog", total, machines.runtime(machine.name).disk_bytes())
     unit, heading = (2**20, "1M-blocks") if "m" in options else (1024, "1K-blocks")
     sizes = [_human(size) if "h" in options else size // unit for size in (total, used, total - used)]
     title = [

@@ -8,6 +8,7 @@ from playground.cluster.client.endpoint import ClientConnection
 from playground.host.call import ProgramCall
 from playground.host.durations import parse_duration_ms
 from playground.host.network import Connection, ConnectionTimedOut, ForwardBroke, Transport, Unreachable
+from playground.host.processes.call import TaskCall
 from playground.host.processes.process_host import ProcessHost
 from playground.host.program import ProgramError
 from playground.host.resolver import Lookup, Resolver
@@ -63,6 +64,8 @@ class Caller:
         return addresses[self.call.roll() % len(addresses) if len(addresses) > 1 else 0]
 
     def connect(self, address: str, port: int, limit_ms: int | None, transport: Transport = "TCP") -> Connection:
+        if isinstance(self.call, TaskCall) and transport == "TCP":
+            self.call.task.demand.count_request(f"{address}:{port}")
         try:
             connection = self.network.connect(address, port, self.call.roll, transport)
         except ForwardBroke as error:

@@ -1,10 +1,11 @@
-"""`base64`, the checksums, `wc` and `dd`, to all of which each byte counts."""
+"""`base64`, the checksums and `wc`, to all of which each byte counts."""
 
 import binascii
 import hashlib
 import re
 
 from playground.host.call import ProgramCall
+from playground.host.filler import length_of
 from playground.host.program import ProgramError
 from playground.programs.options import parse_options
 from playground.programs.utilities.operands import Operands, parse_size, read_operand
@@ -83,9 +84,10 @@ def wc(call: ProgramCall) -> int:
     long = {"lines": "l", "words": "w", "chars": "m", "bytes": "c", "max-line-length": "L"}
     options, paths = parse_options(call, "lwmcL", long)
     letters, operands, rows, size = [it for it in "lwmcL" if it in (options or "lwc")], Operands(call, paths), [], 0
+    operands.as_stored = letters == ["c"]
     for path, content in operands:
         rows.append(([_count(letter, content) for letter in letters], f" {path}" if paths else ""))
-        size += len(content)
+        size += length_of(content)
     if len(paths) > 1:
         totals = [(max if it == "L" else sum)([0, *(row[at] for row, _ in rows)]) for at, it in enumerate(letters)]
         rows.append((totals, " total"))
@@ -97,6 +99,8 @@ def wc(call: ProgramCall) -> int:
 
 
 def _count(letter: str, content: bytes) -> int:
+    if letter == "c":
+        return length_of(content)
     match letter:
         case "l":
             return content.count(b"\n")
@@ -107,28 +111,3 @@ def _count(letter: str, content: bytes) -> int:
         case "L":
             return max(map(len, content.decode(errors="ignore").expandtabs().split("\n")))
     return len(content)
-
-
-def dd(call: ProgramCall) -> int:
-    given = dict(arg.partition("=")[::2] for arg in call.args)
-    if unknown := given.keys() - {"if", "of", "bs", "count", "skip", "status"}:
-        raise ProgramError(f"{min(unknown)} is not simulated here")
-    numbers = {name: parse_size(given[name]) for name in ("bs", "count", "skip") if name in given}
-    if bad := [name for name, number in numbers.items() if number is None or (name == "bs" and not number)]:
-        raise ProgramError(f"invalid number: ‘{given[bad[0]]}’")
-    block, count = numbers.get("bs") or 512, numbers.get("count")
-    start = block * (numbers.get("skip") or 0)
-    end = None if count is None else start + block * count
-    path = given.get("if", "-")
-    try:
-        content = read_operand(call, path, end)[start:end]
-        if (path := given.get("of", "/dev/stdout")) == "/dev/stdout":
-            call.out_bytes(content)
-        elif path != "/dev/null":
-            call.files.write(path, content, makes_folders=False)
-    except OSError as error:
-        raise ProgramError(f"failed to open '{path}': {error.strerror}") from None
-    if given.get("status") != "none":
-        records = f"{len(content) // block}+{int(len(content) % block > 0)} records"
-        call.err(f"{records} in\n{records} out\n{len(content)} bytes copied\n")
-    return 0

@@ -5,7 +5,7 @@ import re
 from playground.host.call import ProgramCall
 from playground.host.program import ProgramError
 from playground.programs.options import parse_options
-from playground.programs.utilities.operands import Operands, parse_size
+from playground.programs.utilities.operands import ENDLESS, Operands, from_device, parse_size
 
 _LONG = {"lines=": "n", "bytes=": "c", "quiet": "q", "silent": "q", "verbose": "v"}
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
@@ -29,6 +29,9 @@ def _print_end(call: ProgramCall, *, is_head: bool) -> int:
     in_bytes, given = "c" in options, options.get("c", options.get("n", "10"))
     if (count := parse_size(given.lstrip("+-"))) is None:
         raise ProgramError(f"invalid number of {'bytes' if in_bytes else 'lines'}: ‘{given}’")
+    if is_head and in_bytes and given[0] != "-" and len(paths) == 1 and paths[0] in ENDLESS and "v" not in options:
+        call.out_bytes(from_device(call, paths[0], count))
+        return 0
     most = (count if in_bytes else count * _RANDOM_BYTES_IN_A_LINE) if is_head else None
     operands = Operands(call, paths, "cannot open '{path}' for reading: {reason}", most)
     for index, (path, content) in enumerate(operands):

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from playground.host.call import ProgramCall
+from playground.host.filler import LARGEST_STORED, filler, has_filler, length_of, spelled_out
+from playground.host.processes.call import TaskCall
 from playground.host.program import ProgramError
 from playground.host.stops import LimitReached, format_size
 from playground.programs.utilities.for_the_shell import random_bytes
@@ -14,17 +16,33 @@ _UNITS = {"": 1, "c": 1, "b": 512, "kB": 10**3, "KB": 10**3, "MB": 10**6, "GB": 
 _UNITS |= {unit: 1024**power for power, it in enumerate("KMG", 1) for unit in (it, it.lower(), f"{it}iB")}
 
 
-def read_operand(call: ProgramCall, path: str, most: int | None = None) -> bytes:
-    """`most` is how much is wanted of a device that never ends."""
-    if path in ("-", "/dev/stdin"):
-        return call.stdin_bytes
-    if path not in ENDLESS:
-        return call.files.read(path)
-    if most is None:
-        raise ProgramError(f"reading all of {path} is not simulated here")
-    if most > (limit := call.host.limits.file_bytes):
-        raise LimitReached(f"{format_size(limit)} from {path}")
-    return bytes(most) if path == "/dev/zero" else random_bytes(call, most)
+def read_operand(call: ProgramCall, path: str, most: int | None = None, *, as_stored: bool = False) -> bytes:
+    """`most` is how much is wanted of a device that never ends. `as_stored` leaves the marks of `host.filler` in."""
+    if path in ENDLESS:
+        if most is None:
+            raise ProgramError(f"reading all of {path} is not simulated here")
+        _require_room(call, most, path)
+        return bytes(most) if path == "/dev/zero" else random_bytes(call, most)
+    content = call.stdin_bytes if path in ("-", "/dev/stdin") else call.files.read(path)
+    if as_stored or not has_filler(content):
+        return content
+    _require_room(call, length_of(content), path)
+    return spelled_out(content)
+
+
+def from_device(call: ProgramCall, path: str, size: int, *, may_mark: bool = False) -> bytes:
+    """Megabytes come as a mark in a container, where they are usually meant to take up space."""
+    if size > LARGEST_STORED and (may_mark or isinstance(call, TaskCall)):
+        return filler(min(size, 2**62), 0 if path == "/dev/zero" else 1 + call.roll() % 2**31)
+    return read_operand(call, path, size)
+
+
+def _require_room(call: ProgramCall, size: int, path: str) -> None:
+    if size <= (limit := call.host.limits.file_bytes):
+        return
+    if isinstance(call, TaskCall):
+        raise ProgramError(f"reading more than {format_size(limit)} from {path} is not simulated here")
+    raise LimitReached(f"{format_size(limit)} from {path}")
 
 
 @dataclass
@@ -36,11 +54,12 @@ class Operands:
     complaint: str = "{path}: {reason}"
     most: int | None = None
     status: int = 0
+    as_stored: bool = False
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         for path in self.paths or ["-"]:
             try:
-                yield path, read_operand(self.call, path, self.most)
+                yield path, read_operand(self.call, path, self.most, as_stored=self.as_stored)
             except OSError as error:
                 self.call.err(f"{self.call.name}: {self.complaint.format(path=path, reason=error.strerror)}\n")
                 self.status = 1

@@ -18,7 +18,6 @@ _REFUSALS = {
     "tac": ("failed to open '{}' for reading", "{}"),
     "awk": ('cannot open "{}"', "{}"),
     "find": ("‘{}’", "{}"),
-    "du": ("cannot read directory '{}'", "can't open '{}'"),
 }
 """In GNU's words and in busybox's."""
 
@@ -63,14 +62,14 @@ def refusal(call: ProgramCall) -> int:
     has_flag = any(re.fullmatch(r"-\w*[ef]", arg) for arg in call.args)
     if _WITH_SCRIPT.fullmatch(call.name) and not has_flag:
         operands = operands[1:]
-    descends = call.name in ("find", "du", "tree") or any(re.fullmatch(r"-\w*[rR]\w*", arg) for arg in call.args)
+    descends = call.name in ("find", "tree") or any(re.fullmatch(r"-\w*[rR]\w*", arg) for arg in call.args)
     status = 0
     for path in operands:
         for error in _forbidden(call, path, descends=descends and call.name not in ("sed", "sort", "jq")):
             status = complain(call, error, *_REFUSALS.get(call.name, ("{}", "{}")))
     if not status and call.name == "sed" and any(re.match(r"-\w*i|--in-place", arg) for arg in call.args):
         return max((_edit_refusal(call, path) for path in operands if call.files.exists(path)), default=0)
-    return status and (1 if call.name in ("find", "du", "cut", "uniq", "tac", "nl") else 2)
+    return status and (1 if call.name in ("find", "cut", "uniq", "tac", "nl") else 2)
 
 
 def _forbidden(call: ProgramCall, path: str, *, descends: bool) -> Iterator[OSError]:
@@ -81,7 +80,7 @@ def _forbidden(call: ProgramCall, path: str, *, descends: bool) -> Iterator[OSEr
         yield from [error] * (error.errno == errno.EACCES)
         return
     is_folder = entry.file_type == "directory"
-    if not files.may(path, "r") and (is_folder or call.name not in ("find", "du", "tree")):
+    if not files.may(path, "r") and (is_folder or call.name not in ("find", "tree")):
         yield failure(errno.EACCES, path)
     elif is_folder and descends and not call.host.user.can("DAC_OVERRIDE") and path.count("/") < 40:
         for inside in (posixpath.join(path, name) for name in files.list_dir(path)):

@@ -8,9 +8,6 @@ from playground.programs.options import parse_options
 from playground.programs.utilities.date import date as show_date
 from playground.programs.utilities.failures import is_busybox
 
-_DISK_KIB = 40 * 2**20
-_IN_MEMORY_KIB = 65536
-
 
 def mount(call: TaskCall) -> int:
     if not call.args and call.name == "mount":
@@ -35,10 +32,9 @@ def df(call: TaskCall) -> int:
         f"Filesystem           {'Size' if 'h' in options else '1K-blocks':>9}      Used Available Use% Mounted on\n"
     )
     for device, path, kind, _ in shown or mounts:
-        size = _IN_MEMORY_KIB if kind == "tmpfs" else _DISK_KIB
-        used = 0 if kind == "tmpfs" else size // 5
+        size, used = (amount // 1024 for amount in call.host.space_at(path.rstrip("/"), is_tmpfs=kind == "tmpfs"))
         cells = [_human(it) if "h" in options else str(it) for it in (size, used, size - used)]
-        call.out(f"{device:20} {' '.join(f'{cell:>9}' for cell in cells)} {100 * used // size:3}% {path}\n")
+        call.out(f"{device:20} {' '.join(f'{cell:>9}' for cell in cells)} {100 * used // max(size, 1):3}% {path}\n")
     return 0
 
 

@@ -2,9 +2,14 @@
 
 import re
 
+from playground.host.filler import has_filler, length_of
 from playground.host.processes.call import TaskCall
+from playground.host.processes.state import WHOLE_CPU_MILLIS
 from playground.host.program import ProgramError
+from playground.machinery.clock import SECOND_MS
 from playground.programs.utilities import ends
+
+_ALL_MEMORY_BYTES = 2**50
 
 
 def following_tail(call: TaskCall) -> int:
@@ -18,6 +23,14 @@ def following_tail(call: TaskCall) -> int:
             flags += "f" if arg.startswith("--follow") else "?"
         else:
             paths.append(arg)
+    # It keeps a line in memory until that ends, which zeros never do.
+    if "/dev/zero" in paths and "?" not in flags:
+        call.use(WHOLE_CPU_MILLIS, _ALL_MEMORY_BYTES, None)
+        return 0
+    if not paths and not flags and has_filler(call.stdin_bytes):
+        call.use(WHOLE_CPU_MILLIS, length_of(call.stdin_bytes), SECOND_MS)
+        call.out(call.stdin)
+        return 0
     if "f" not in flags.lower() or not paths:
         return ends.tail(call)
     if not re.fullmatch(r"\+?[0-9]{1,9}", count):

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from playground.cluster.apiserver.registry import NO_SUCH_RESOURCE
 from playground.cluster.auth.users import ANONYMOUS
 from playground.cluster.client import Client
-from playground.cluster.client.routes import containers, discovery, health, reading, writing
+from playground.cluster.client.routes import containers, discovery, health, metrics, reading, writing
 from playground.cluster.client.routes.encoding import failure, text_answer
 from playground.cluster.client.routes.paths import ApiCall
 from playground.cluster.network.addresses import API_ADDRESS
@@ -89,6 +89,8 @@ def _authenticate(client: Client, request: HttpRequest) -> None:
 
 
 def _route(call: ApiCall) -> HttpResponse | None:
+    if f"{call.path}/".startswith(f"{metrics.PREFIX}/") and (figures := call.client.metrics):
+        return metrics.serve(call, figures)
     if call.target is None:
         call.client.require("", call.permission)
         if call.path.startswith(discovery.UNSIMULATED_PATHS):
@@ -102,8 +104,6 @@ def _route(call: ApiCall) -> HttpResponse | None:
     except (NotFound, MethodNotAllowed):
         # Who may not ask is not told whether the path exists. Otherwise the client's verbs authorize.
         call.client.require(call.place.namespace, call.permission)
-        if call.place.api_version.startswith("metrics.k8s.io/") and call.client.metrics:
-            raise NotSimulated("the metrics API by URL is not simulated here") from None
         if discovery.is_served(call, call.place.api_version):
             raise
         return None

@@ -24,6 +24,8 @@ def parent_of(api: Reader, entries: Entries, entry: ChronicleEntry, obj: Json, c
     if entry["kind"] == "Node":
         causes: tuple[Fact, ...] = ("not ready",) if fact == "tainted" else ()
         return entries.last(uid, "machine changed", "created", *causes)
+    if "autoscaler" in entry["note"]:
+        return None  # It goes by the load, whatever woke it.
     if fact == "refused":
         return newest(entries.last(uid, *ORDERS), next(entries.losses_and_gains(uid), None))
     if fact == "emptied":

@@ -13,7 +13,8 @@ class Base(NamedTuple):
 
 _EVERYWHERE = """
 [ arch awk base32 base64 basename cat chgrp chmod chown chroot clear cmp cp cut date dd df diff dirname dmesg du echo
-egrep env expand expr factor false fgrep find flock fold grep groups gunzip gzip head hostid hostname id install kill
+egrep env expand expr factor false fgrep fallocate
+find flock fold grep groups gunzip gzip head hostid hostname id install kill
 link ln login logname ls md5sum mkdir mkfifo mknod mktemp more mount mv nice nl nohup nproc nsenter od passwd paste
 pidof printenv printf pwd readlink realpath renice rev rm rmdir sed seq setsid sha1sum sha256sum sha512sum shred shuf
 sleep sort split stat stty su sum sync tac tail tar tee test timeout touch tr true truncate tty umount uname unexpand

@@ -32,6 +32,7 @@ DEFAULTS: Json = {
     "size_mb": 20,
     "cpu_millis": 1,
     "memory_mib": 1,
+    "request_ms": 0.2,
 }
 PLAIN_SERVER: Json = DEFAULTS | {
     "is_plain": True,

@@ -1,6 +1,6 @@
 # The images that the simulated runtime knows. A lesson adds entries of the same shape under `images`.
 # These entries also use: base (see bases.py), programs (further ones that it has), accounts, owned (the first account's
-# folders), stop_signal, and a server's title and workers (for `ps`).
+# folders), request_ms (the processor time of one answer), stop_signal, and a server's title and workers (for `ps`).
 # In texts, {name} stands for a value, {time:FORMAT} for the time, {env:NAME} for a variable, {flag:NAME} for a flag.
 
 - &nginx
@@ -313,6 +313,35 @@
   size_mb: 250
   servers:
     - {run: node server.js, ports: [8080], routes: [{body: Hello Kubernetes!}]}
+
+- names: [polinux/stress]
+  tags: 'latest|1\.0\.4'
+  base: alpine
+  command: [/bin/sh]
+  tools: [sh, bash, wget, nslookup, nc, ping]
+  programs: [stress]
+  size_mb: 4
+
+- names: [vish/stress]
+  tags: latest
+  entrypoint: [stress, -logtostderr]
+  programs: [stress]
+  size_mb: 2
+
+- names: [registry.k8s.io/hpa-example, k8s.gcr.io/hpa-example]
+  tags: latest
+  command: [apache2-foreground]
+  working_dir: /var/www/html
+  tools: [sh, bash, curl]
+  size_mb: 164
+  memory_mib: 11
+  request_ms: 24
+  servers:
+    - run: apache2-foreground
+      ports: [80]
+      headers: {Server: Apache/2.4.10 (Debian) PHP/5.6.14, Content-Type: text/html; charset=UTF-8}
+      access_log: '{client} - - [{time:%d/%b/%Y:%H:%M:%S} +0000] "{method} {path} HTTP/1.1" {status} {size} "-" "{agent}"'
+      routes: [{body: OK!}]
 
 - names: [memcached]
   command: [memcached]

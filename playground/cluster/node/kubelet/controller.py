@@ -9,6 +9,7 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node import heartbeats
+from playground.cluster.node.kubelet.eviction import EvictionManager
 from playground.cluster.node.kubelet.machine_runtime import MachineRuntime
 from playground.cluster.node.kubelet.manifests import hash_of
 from playground.cluster.node.kubelet.node_reporter import NodeReporter
@@ -70,6 +71,8 @@ class Kubelet(Controller):
         self.connection_of: Callable[[Machine], Connection] = lambda machine: Connection()
         self.note_component: Callable[[], None] = lambda: None
         """Called when a container of the control plane may have started or ended."""
+        self.note_usage: Callable[[], None] = lambda: None
+        """Called when what a container uses may have changed."""
         self.programs: Programs | None = None
         """Those of containers. None while containers are inert, as are `access` and `running`."""
         self.access: ContainerAccess | None = None
@@ -191,6 +194,7 @@ class Kubelet(Controller):
 
     def _simulate(self, programs: Programs, state: RuntimeState) -> None:
         self.running = pods = RunningPods(self.api, self._network, programs, state, self.wake)
+        pods.on_usage = lambda: self.note_usage()
         self._network.servers.append(ContainerServers(pods))
         self._network.runs_containers = True
         self.programs, self.access, self.queries = programs, ContainerAccess(pods), ContainerQueries(pods)
@@ -213,6 +217,9 @@ class Kubelet(Controller):
         reporter, is_running = NodeReporter(self.api, machine), machine.is_active("kubelet")
         connection = self.connection_of(machine) if is_running else Connection(is_cut_off=True)
         times = [restart_ms]
+        if is_running:
+            crictl = partial(self.runtime_of, machine)
+            times.append(EvictionManager(self.api, machine, self._runtime, self.running, crictl).sync())
         try:
             self._report(reporter, connection)
         except StatusError:

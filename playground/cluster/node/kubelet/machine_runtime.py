@@ -8,15 +8,21 @@ from typing import NamedTuple
 
 from playground.cluster.node.kubelet.manifests import hash_of
 from playground.cluster.node.machines.machine import Machine
+from playground.cluster.node.runtime import container as runtime_container
+from playground.cluster.node.runtime import usage
 from playground.cluster.node.runtime.access import ContainerAccess
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import ContainerRun
+from playground.host.filler import space_taken
 from playground.host.processes.state import KILLED, Output, StartError
 from playground.host.raw import as_bytes
 from playground.host.tree import FOLDER, Entry, Tree, file_entry
+from playground.limits import MIB
 from playground.machinery.core.pod_spec import all_containers, container_status
 from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_of
 from playground.machinery.responses import LogLine
+
+_SYSTEM_DISK_BYTES = 3400 * MIB
 
 
 class RuntimeContainer(NamedTuple):
@@ -106,9 +112,18 @@ class MachineRuntime:
 
     def memory_bytes(self) -> int:
         """What its containers use."""
-        access = self._running and ContainerAccess(self._running)
-        used = (access and access.usage(it.pod, it.name) for it in self.containers() if it.ended_ms is None)
-        return sum(usage.memory_bytes for usage in used if usage)
+        return sum(map(usage.memory_bytes, self._live()))
+
+    def disk_bytes(self) -> int:
+        """What the system, the images, the machine's files and its containers take up."""
+        images = sum(image["size_mb"] for image in self.images().values()) * MIB
+        return int(
+            _SYSTEM_DISK_BYTES + images + space_taken(self.machine.disk.changes) + usage.disk_bytes(self._live())
+        )
+
+    def _live(self) -> list[runtime_container.Container]:
+        running = self._running
+        return [it for pod in self._bound for it in running.containers(pod)] if running else []
 
     def log_files(self) -> Tree:
         """/var/log/pods and /var/log/containers."""

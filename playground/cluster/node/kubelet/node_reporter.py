@@ -35,7 +35,7 @@ class NodeReporter:
     def find_faults(self) -> bool:
         """Look at the machine, and say whether anything is other than it was."""
         machine = self.machine
-        found = {it.fault for unit, it in FAULT_UNITS.items() if machine.is_active(unit)}
+        found = {it.fault for unit, it in FAULT_UNITS.items() if machine.is_active(unit)} | {*machine.state.pressures}
         if problem := self._why_not_ready():
             found.add("not-ready")
         what = "Skipping pod synchronization" if problem == RUNTIME_ERROR else "Container runtime network not ready"

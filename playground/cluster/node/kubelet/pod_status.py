@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from playground.cluster.node.runtime.interface import Containers
+from playground.cluster.node.runtime.interface import NODE_WAS_LOW, Containers
 from playground.cluster.node.runtime.resize import IN_PROGRESS, PENDING
 from playground.machinery.core.conditions import conditions_of, disrupted_status, stamped
 from playground.machinery.core.pod_spec import is_sidecar
@@ -50,6 +50,8 @@ def pod_status(pod: Json, containers: Containers, host_ip: str, now: str) -> Jso
         status |= {"reason": containers.reason, "message": containers.message}
     if containers.reason == "Preempting":
         return disrupted_status(pod | {"status": status}, "TerminationByKubelet", _PREEMPTED, now)
+    if containers.message.startswith(NODE_WAS_LOW):
+        return disrupted_status(pod | {"status": status}, "TerminationByKubelet", containers.message, now)
     return status
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from playground.cluster.auth.nodes import is_reserved_label
 from playground.cluster.node.machines import containerd, flags, kubelet_config
+from playground.cluster.node.machines.eviction_thresholds import threshold_error
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE, KubeconfigError, read_login
 from playground.cluster.node.machines.kubelet_config import ConfigError
 from playground.cluster.node.machines.machine import Machine
@@ -26,7 +27,7 @@ def start(machine: Machine, argv: list[str]) -> Started:
         raise StartFailed(*error.args[1:], f'E run.go:72] "command failed" err={quote(str(error))}') from None
 
     def apply(state: MachineState) -> None:
-        state.kubelet = settings
+        state.kubelet, state.pressures = settings, {}
 
     return Started(
         [
@@ -77,6 +78,8 @@ def _settings(machine: Machine, argv: list[str]) -> tuple[KubeletSettings, list[
             "failed to run Kubelet: validate service connection: "
             f"validate CRI v1 runtime API for endpoint {quote(endpoint)}: {problem}"
         )
+    if problem := threshold_error(config.get("evictionHard") or {}):
+        raise ConfigError(f"failed to run Kubelet: {problem}")
     if machine.state.swap and config.get("failSwapOn") is not False:
         raise ConfigError(
             "failed to run Kubelet: running with swap on is not supported, "

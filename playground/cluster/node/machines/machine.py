@@ -9,6 +9,7 @@ from playground.cluster.node.machines.disk import MachineDisk
 from playground.cluster.node.machines.health import Health
 from playground.cluster.node.machines.standard_files import VERSION, Installation, standard_files
 from playground.cluster.node.machines.state import FIRST_ADDRESS, KubeletSettings, MachineState, Role, Unit
+from playground.host.filler import has_filler
 from playground.host.tree import Entry, Tree, clean, content_of, file_entry, with_folders
 from playground.limits import Limits
 from playground.machinery.clock import Clock
@@ -189,7 +190,9 @@ class Machines(Mapping[str, Machine]):
 
     def note_files(self, name: str, paths: list[str]) -> None:
         """Nothing on a machine reads personal folders, unless it was told to."""
-        if self.states[name].units or not all(path.startswith(_PERSONAL) for path in paths):
+        state, files = self.states[name], self[name].disk.saved
+        minds_space = state.pressures or any((entry := files.get(it)) and has_filler(entry.content) for it in paths)
+        if state.units or minds_space or not all(path.startswith(_PERSONAL) for path in paths):
             self.on_change(name)
 
     @property

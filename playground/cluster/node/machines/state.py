@@ -115,5 +115,10 @@ class MachineState:
     """Of the last kubelet that has introduced itself to the API."""
     faults: list[str] = field(default_factory=list)
     """As its kubelet last found them."""
+    pressures: dict[str, int] = field(default_factory=dict)
+    """By fault, until when the condition outlasts its cause; 0 while the cause lasts."""
+    has_heavy_pods: bool = False
+    """Set for the eviction manager, until it has looked."""
+    eviction_ms: int | None = None
     sizes: Json = field(default_factory=dict)
     """What the kubelet's configuration last made of the node's capacity and allocatable."""

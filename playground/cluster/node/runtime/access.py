@@ -1,22 +1,22 @@
 """The simulated runtime, as a node's server uses it: for logs, exec, files and metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 
-from playground.cluster.node.runtime import probe_log, servers
+from playground.cluster.node.runtime import probe_log, servers, usage
 from playground.cluster.node.runtime.container import LOG_LINES, Container, spec_of
+from playground.cluster.node.runtime.cpu import CpuMeter
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.host.processes.running import give_input, take_orphans
-from playground.host.processes.state import KILLED, Output, Process, StartError
-from playground.limits import MIB
-from playground.machinery.objects import Json, dig, uid_of
-from playground.machinery.quantity import milli
+from playground.host.processes.state import KILLED, Demand, Output, Process, StartError
+from playground.machinery.objects import Json, uid_of
 from playground.machinery.responses import LogLine, ResourceUsage
-
-_BUSY_CPU_MILLIS = 1000
 
 
 class ContainerAccess:
     """Each method takes a pod and the name of one of its containers."""
+
+    IDLE_NODE = usage.IDLE_NODE
 
     def __init__(self, pods: RunningPods) -> None:
         self._pods = pods
@@ -57,13 +57,12 @@ class ContainerAccess:
     def end(self, pod: Json, name: str, exit_code: int) -> None:
         self._pods.end(pod, name, exit_code)
 
-    def usage(self, pod: Json, name: str) -> ResourceUsage | None:
-        if not (container := self._pods.container(pod, name)):
-            return None
-        run, image = container.run, container.image
-        cpu = _BUSY_CPU_MILLIS if run.process and run.process.busy else image["cpu_millis"] * bool(run.servers)
-        limit = milli(dig(container.spec, "resources", "limits", "cpu", default=0))
-        return ResourceUsage(min(cpu, limit or cpu), image["memory_mib"] * MIB if run.servers else MIB // 2)
+    def meter(self) -> Callable[[Json], dict[str, ResourceUsage]]:
+        """Gives what each running container of a pod uses. It holds for the present moment."""
+        cpu = CpuMeter(self._pods)
+        return lambda pod: {
+            it.spec["name"]: ResourceUsage(cpu.millis(it), usage.memory_bytes(it)) for it in self._pods.containers(pod)
+        }
 
     def spawn(
         self, pod: Json, name: str, argv: Sequence[str], stdin: str = "", *, interactive: bool = False
@@ -85,6 +84,7 @@ class ContainerAccess:
         outputs = self._pods.execute(container, process, self._pods.now_ms)
         if orphans := take_orphans(process):
             container.adopt(orphans)
+        _note_guest(container, process)
         self._after_writing(pod)
         return outputs
 
@@ -104,6 +104,16 @@ class ContainerAccess:
     def _after_writing(self, pod: Json) -> None:
         self._pods.catch_up(pod)
         self._pods.touch(pod)
+
+
+def _note_guest(container: Container, process: Process) -> None:
+    """It counts towards its container, and is killed with it."""
+    guests, tasks = container.run.guests, process.tasks[process.idle :]
+    guests.pop(str(process.pid), None)
+    if demands := [deepcopy(task.demand) for task in tasks if task.demand != Demand() and process.exit is None]:
+        guests[str(process.pid)] = demands
+    if usage.is_out_of_memory(container):
+        process.exit, process.wake_ms, process.idle = KILLED, None, False
 
 
 def _start_of(container: Container) -> str:

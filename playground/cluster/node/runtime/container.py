@@ -12,12 +12,13 @@ from playground.cluster.network import pod_files
 from playground.cluster.network.host_network import ClusterNetwork, HostNetwork
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import Catalogue
-from playground.cluster.node.machines.machine import Machine
+from playground.cluster.node.machines.machine import CAPACITY, Machine
 from playground.cluster.node.runtime import environment, volumes
 from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
 from playground.cluster.node.runtime.security import privileges_of, projected_with_group, user_of, with_group
 from playground.cluster.node.runtime.state import ContainerRun, PodRecord, RunningServer, RuntimeState
 from playground.cluster.node.runtime.system_files import standard_files
+from playground.host.filler import has_filler, space_taken
 from playground.host.host import Disk, Mount
 from playground.host.processes import running
 from playground.host.processes.process_host import Listener, ProcessHost
@@ -30,6 +31,7 @@ from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar, with_ephemeral
 from playground.machinery.objects import Json, controller_of, dig, uid_of
+from playground.machinery.quantity import parse_quantity
 from playground.machinery.records import Records
 from playground.machinery.responses import LogLine
 
@@ -38,6 +40,7 @@ LOG_CHARACTERS = 64 * 1024
 LINE_CHARACTERS = 16 * 1024
 NETWORK_TOPIC = "network"
 _PIDS_EACH = 200
+_SMALL_TMPFS_BYTES = 64 * 2**20
 _KUBELETS_FILES = ("/etc/hosts", "/etc/hostname", "/etc/resolv.conf", "/dev/termination-log")
 _PROGRAM_FOLDER = re.compile(r"|(/usr(/local)?)?/s?bin")
 
@@ -53,6 +56,9 @@ class RuntimeServices(Protocol):
 
     def programs_of(self, image: Json) -> Programs: ...
     def has_room(self, before: Changes, after: Changes) -> bool: ...
+    def containers(self, pod: Json) -> list["Container"]: ...
+    def room_at(self, container: "Container", path: str) -> int: ...
+    def tmpfs_at(self, container: "Container", path: str) -> tuple[int, int] | None: ...
     def watch(self, pod: Json, topic: str) -> None: ...
     def process_rows(self, container: "Container") -> list[ProcessRow]: ...
     def kernel_files(self, container: "Container") -> Mapping[str, str]: ...
@@ -302,6 +308,27 @@ class Container(ProcessHost):
 
     def has_room(self, before: Changes, after: Changes) -> bool:
         return self.around.has_room(before, after)
+
+    def room_at(self, path: str) -> int:
+        return self.around.room_at(self, path)
+
+    def space_at(self, path: str, *, is_tmpfs: bool) -> tuple[int, int]:
+        if is_tmpfs:
+            return self.around.tmpfs_at(self, path) or (_SMALL_TMPFS_BYTES, 0)
+        size = int(parse_quantity(CAPACITY["ephemeral-storage"]))
+        return size, size - self.room_at(path)
+
+    def save(self, mount: Mount | None, changes: Changes) -> bool:
+        """Only what comes from a device can be large enough to fill a node's disk."""
+        folder, before = mount.path if mount else "", mount.files() if mount else self.disk.files
+        gain = space_taken(changes) - space_taken({path: before.get(path) for path in changes})
+        large = next((path for path, it in changes.items() if it and has_filler(it.content)), None)
+        is_tmpfs = bool(gain > 0 and mount and self.around.tmpfs_at(self, folder))
+        if (large is not None or is_tmpfs) and gain > max(0, self.room_at(folder + (large or ""))):
+            return False
+        if is_tmpfs and mount and isinstance(mount.disk, VolumeDisk):
+            mount.disk.charged_to = self.spec["name"]
+        return super().save(mount, changes)
 
     def log(self, output: Output) -> None:
         run = self.run

@@ -17,6 +17,8 @@ LASTING = "lasting:"
 class VolumeDisk(Disk):
     users: list[str] = field(default_factory=list)
     """The keys of pods."""
+    charged_to: str = ""
+    """Of a tmpfs, the container whose memory it counts as."""
 
 
 class _MachineVolume(VolumeDisk):

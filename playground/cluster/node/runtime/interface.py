@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 
 from playground.machinery.objects import Json
 
+EVICTED = "Evicted"
+NODE_WAS_LOW = "The node was low on resource"
+
 
 class Containers(NamedTuple):
     """A pod's containers at one moment, each as a ContainerStatus."""

@@ -7,7 +7,7 @@ container that has crashed says `Error` for some seconds before it says `CrashLo
 from dataclasses import dataclass
 from typing import Literal
 
-from playground.cluster.node.runtime import creation, hooks, probe_log, probes, pulls
+from playground.cluster.node.runtime import creation, hooks, probe_log, probes, pulls, usage
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.launch import launch
 from playground.cluster.node.runtime.refusals import Refusal, full_name
@@ -22,12 +22,10 @@ from playground.cluster.node.runtime.state import (
     doubled,
 )
 from playground.host.processes.state import KILLED, StartError
-from playground.limits import MIB
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar
 from playground.machinery.go.durations import format_duration
-from playground.machinery.objects import Json, dig
-from playground.machinery.quantity import parse_quantity
+from playground.machinery.objects import Json
 
 ListName = Literal["initContainers", "containers", "ephemeralContainers"]
 STEP_MS = SECOND_MS
@@ -119,6 +117,8 @@ class Lifecycle:
     def watch(self, *, may_signal: bool = True) -> None:
         """Take what steps are due in a running container. A sidecar is not signalled before its turn."""
         run = self.run
+        if self._kill_for_memory():
+            return
         if run.hook and hooks.is_over(self.container, run.hook, self.now_ms):
             self._after_hook()
         if run.stop_by_ms is not None and (run.stop_by_ms <= self.now_ms or (may_signal and not run.hook)):
@@ -158,6 +158,18 @@ class Lifecycle:
         if self.own.failure and self.own.failure.reason == "PostStartHookError":
             return True
         return self.own.restarts == 1 and self.now_ms - self.run.started_ms <= STEP_MS
+
+    def _kill_for_memory(self) -> bool:
+        container = self.container
+        if not usage.is_out_of_memory(container):
+            return False
+        node = self.pods.api.find("Node", "", container.machine.name)
+        if node and not 0 < usage.limit_of(container, "memory") < usage.memory_bytes(container):
+            victim = container.process_rows()[-1:]
+            message = "System OOM encountered" + "".join(f", victim process: {it.name}, pid: {it.pid}" for it in victim)
+            self.pods.api.record_event(node, "Warning", "SystemOOM", message, "kubelet")
+        self._end(KILLED, "OOMKilled")
+        return True
 
     def _signal(self) -> None:
         self.pods.catch_up(self.pod)
@@ -284,9 +296,7 @@ class Lifecycle:
             return
         self.pods.catch_up(self.pod)
         self.event("Normal", "Started", f"Started container {name}")
-        limit = dig(self.spec, "resources", "limits", "memory")
-        if limit and own.run.servers and 0 < parse_quantity(limit) < container.image["memory_mib"] * MIB:
-            self._end(KILLED, "OOMKilled")
+        if self._kill_for_memory():
             return
         own.run.hook = hooks.begin(container, "postStart", self.now_ms)
         self.pods.rearm_probes(self.pod)
@@ -300,7 +310,8 @@ class Lifecycle:
             self._after_hook()
         message = message or self._termination_message(code)
         run.ended = Ending(code, reason or ("Error" if code else "Completed"), self.now_ms, message)
-        run.process = run.hook = run.stop_by_ms = run.kill_ms = run.resources = None
+        run.process = run.hook = run.stop_by_ms = run.kill_ms = run.resources = run.kept_resources = None
+        run.guests = {}
         run.disk.files, run.probes, run.pinned = {}, {}, {}
         if self.now_ms - run.started_ms > BACK_OFF_RESET_MS:
             own.back_off_ms = 0

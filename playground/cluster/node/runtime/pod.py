@@ -1,7 +1,7 @@
 """The order in which a pod's containers start and stop, and the phase that follows from them."""
 
 from playground.cluster.node.runtime import probes
-from playground.cluster.node.runtime.interface import Containers
+from playground.cluster.node.runtime.interface import EVICTED, Containers
 from playground.cluster.node.runtime.lifecycle import STEP_MS, Lifecycle, ListName
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import PodRecord
@@ -9,6 +9,7 @@ from playground.cluster.node.runtime.statuses import container_status, final_sta
 from playground.machinery.objects import Json
 
 _FIELDS: tuple[ListName, ...] = ("initContainers", "containers", "ephemeralContainers")
+_EVICTION_GRACE_SECONDS = 1
 
 
 class PodContainers:
@@ -20,8 +21,8 @@ class PodContainers:
         self._all = [*self._init, *self._main, *self._ephemeral]
 
     def sync(self) -> Containers:
-        if self._state.failure:
-            return self.stop()
+        if failure := self._state.failure:
+            return self.stop(_EVICTION_GRACE_SECONDS if failure.reason == EVICTED else None)
         gate_ms = None if self._has_run_its_course() else self._sync_in_order()
         if self._has_run_its_course():
             # Only sidecars and ephemeral containers can still be running.

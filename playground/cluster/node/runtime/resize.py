@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from playground.cluster.node import admission
+from playground.cluster.node.runtime import usage
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.state import PodRecord
 from playground.machinery.core.conditions import has_ended
-from playground.machinery.core.pod_resources import allocatable, spec_requests
+from playground.machinery.core.pod_resources import allocatable, amounts, spec_requests
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.go.golang import marshal
 from playground.machinery.objects import Json, condition_of, dig, uid_of
@@ -44,14 +45,34 @@ def allocate(pods: RunningPods, pod: Json, state: PodRecord) -> Json | None:
         before, run = state.allocated[container["name"]], runs.get(container["name"])
         if run and not run.resources and any(_needs_restart(container, before)):
             run.resources = before
+        elif run and not run.resources:
+            run.kept_resources = run.kept_resources or before
     state.allocated = {}
     return None
+
+
+def apply_limits(pods: RunningPods, pod: Json) -> str:
+    """A memory limit is not lowered to less than is in use. Returns the kubelet's complaint, if it has one."""
+    complaint = ""
+    for container in pods.containers(pod):
+        if kept := container.run.kept_resources:
+            old, new = (amounts(it.get("limits", {})).get("memory") for it in (kept, container.spec["resources"]))
+            if new and new != old and new <= (used := usage.memory_bytes(container)):
+                complaint = (
+                    f'cannot decrease memory limits: attempting to set container "{container.spec["name"]}" '
+                    f"memory limit ({new}) below current usage ({used})"
+                )
+            else:
+                container.run.kept_resources = None
+    return complaint
 
 
 def progress(pods: RunningPods, pod: Json, state: PodRecord, *, is_new: bool) -> Iterator[Json]:
     """The condition of a granted resize while containers restart for it. Its end is recorded."""
     if any(run.resources for _, run in state.live_runs()):
         yield {"type": IN_PROGRESS, "status": "True"}
+    elif any(run.kept_resources for _, run in state.live_runs()):
+        yield {"type": IN_PROGRESS, "status": "True", "reason": "Error", "message": apply_limits(pods, pod)}
     elif is_new or condition_of(pod, IN_PROGRESS):
         summary = {
             key: [{"name": container["name"], "resources": container["resources"]} for container in pod["spec"][key]]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.images.catalogue import Catalogue
-from playground.cluster.node.runtime import image_programs, kernel, probes, process_table, servers
+from playground.cluster.node.runtime import image_programs, kernel, probes, process_table, servers, usage
 from playground.cluster.node.runtime.container import Container, containers_of
 from playground.cluster.node.runtime.disks import VolumeDisk
 from playground.cluster.node.runtime.mounter import Mounter
@@ -38,6 +38,7 @@ class RunningPods:
         self.mounter = Mounter(api, state.disks)
         self.syncing: Json | None = None
         """The pod that the kubelet is at work on."""
+        self.on_usage: Callable[[], None] = lambda: None
         self._programs: dict[str, Programs] = {}
         self._maybe_lazy = set(state.pods)
         self._is_executing = False
@@ -90,6 +91,23 @@ class RunningPods:
             sum(size_of(disk.files) for disk in (*self.state.disks.values(), *own)) + on_machines + gain
             <= limits.file_bytes
         )
+
+    def room_at(self, container: Container, path: str) -> int:
+        return usage.room_at(container, path)
+
+    def tmpfs_at(self, container: Container, path: str) -> tuple[int, int] | None:
+        return usage.tmpfs_at(container, path)
+
+    def note_usage(self, pod: Json) -> None:
+        """What the pod uses may have changed, so tell those who go by that."""
+        self.on_usage()
+        machines = self.state.disks.machines
+        if machines.is_booting or not (running := self.containers(pod)):
+            return
+        state = machines[node := pod["spec"]["nodeName"]].state
+        if state.pressures or state.kubelet.get("evictionHard") or usage.concerns_node(running):
+            state.has_heavy_pods = True
+            self._wake(f"/{node}")
 
     def watch(self, pod: Json, topic: str) -> None:
         if self.state_of(pod):

@@ -91,9 +91,12 @@ class SimulatedRuntime:
         is_resized = bool(state.allocated)
         pending = resize.allocate(pods, pod, state) if is_resized else None
         with self._at_work(pod, state) as allocated:
+            if pod["metadata"].get("generation", 1) > 1:
+                resize.apply_limits(pods, allocated)
             if "ephemeralContainers" in pod["spec"]:
                 pods.mounter.mount(allocated, state, refresh=False)
             containers = PodContainers(pods, allocated, state).sync()
+        pods.note_usage(pod)
         if containers.phase in ("Succeeded", "Failed"):
             return containers
         conditions = [*filter(None, [pending]), *resize.progress(pods, pod, state, is_new=is_resized and not pending)]

@@ -8,7 +8,7 @@ from playground.cluster.network.pod_files import USUAL_DNS, ClusterDns
 from playground.cluster.node.machines.machine import Machines
 from playground.cluster.node.runtime.disks import Disks
 from playground.host.host import Disk
-from playground.host.processes.state import Process
+from playground.host.processes.state import Demand, Process
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import Json
 from playground.machinery.records import Records
@@ -124,6 +124,10 @@ class ContainerRun:
     """Set with that signal."""
     resources: Json | None = None
     """What it still runs with, after a resize that needs a restart."""
+    kept_resources: Json | None = None
+    """The same while it uses more memory than a resize would leave it."""
+    guests: dict[str, list[Demand]] = field(default_factory=dict)
+    """By their pids, what the processes that `exec` has started ask for, if anything."""
     replaced: bool = False
     """It is started again whatever the restart policy."""
     stopped_for: str = ""

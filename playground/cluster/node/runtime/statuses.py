@@ -59,7 +59,7 @@ def _of_run(life: Lifecycle, run: ContainerRun) -> Json:
         "image": reference,
         "imageID": f"{reference.partition('@')[0].rsplit(':', 1)[0]}@sha256:{_digest(reference)}",
         "restartCount": life.own.restarts,
-        "resources": run.resources or allocated,
+        "resources": run.resources or run.kept_resources or allocated,
         "user": {"linux": {"uid": user.uid, "gid": user.gid, "supplementalGroups": list(user.groups)}},
     }
     return status | {"allocatedResources": allocated["requests"]} if "requests" in allocated else status

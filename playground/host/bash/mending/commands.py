@@ -10,7 +10,7 @@ from playground.host.bash.mending.edits import Edit, appending, around, high_byt
 
 UMASK = "_FILE_MASK"
 """The variable that tells our programs of it."""
-READERS = re.compile(r"\b(?:([ef]?grep|awk)|sort|cut|uniq|find|tac|nl|du|less|more|paste|strings)\b")
+READERS = re.compile(r"\b(?:([ef]?grep|awk)|sort|cut|uniq|find|tac|nl|less|more|paste|strings)\b")
 """bashkit's own. The first few take a pattern or a script before their files."""
 _OWN_NAMES = r'"$(\builtin declare -f)" "$(\builtin alias)"'
 _TAKES_INPUT = re.compile(

@@ -125,7 +125,7 @@ _FLAGS = (
 COMMAND = KubectlCommand(
     "top",
     "Show how much CPU and memory is in use",
-    description="The figures are typical of each image, and not measured. The scheduler looks at requests, not at use.",
+    description="The figures follow from what each container does. The scheduler looks at requests, not at use.",
     subcommands=[
         KubectlCommand(
             "node",

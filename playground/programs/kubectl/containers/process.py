@@ -87,7 +87,9 @@ def take_input(call: KubectlCall, state: Json, text: str) -> None:
     if state["shell"]:
         feed(process, "" if text == CTRL_C else (text.strip() and text) or ":")
     elif text == CTRL_C:
-        process.exit = 130
+        process.exit, process.tasks = 130, []
+        if still_runs(marked_pod(call, state), state):
+            reconnect(call, state, "attach" if state["is_main"] else "exec").resume(process)
     state["process"] = records.dump(process)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from playground.machinery.objects import Json, kind_id
 from playground.programs.kubectl.describe import (
     address_ranges,
+    autoscaler,
     config,
     csi,
     daemon_set,
@@ -43,6 +44,7 @@ DESCRIBERS: dict[str, Callable[[Json, Surroundings], Lines]] = {
     "Deployment": deployment.describe,
     "EndpointSlice": endpoints.describe_slice,
     "Endpoints": endpoints.describe,
+    "HorizontalPodAutoscaler": autoscaler.describe,
     "IPAddress": address_ranges.describe_address,
     "Ingress": ingress.describe,
     "IngressClass": ingress.describe_class,

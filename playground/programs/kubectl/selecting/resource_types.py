@@ -12,7 +12,7 @@ from playground.programs.kubectl.errors import Fatal, KubectlError, Unsimulated
 
 def api_versions(discovery: Discovery) -> list[str]:
     discovery.refresh()
-    return sorted({"autoscaling/v1", *(each.api_version for each in discovery.all_versions)})
+    return sorted({each.api_version for each in discovery.all_versions})
 
 
 def find_resource(discovery: Discovery, text: str) -> Resource:
@@ -25,8 +25,10 @@ def find_resource(discovery: Discovery, text: str) -> Resource:
         for each in discovery.resources_named(name.lower())
         if name.islower() or name.lower() not in each.short_names
     ]
+    # A short name stands for the preferred version, whichever is asked for.
+    is_short = any(name in each.short_names for each in named)
     for candidates in (
-        (each for each in named if "." in qualifier and (each.version, each.group) == (version, group)),
+        (each for each in named if "." in qualifier and each.group == group and (is_short or each.version == version)),
         (each for each in named if each.group == qualifier),
         (each for each in named if each.group.startswith(qualifier)),
     ):

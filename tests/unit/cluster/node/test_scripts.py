@@ -93,7 +93,7 @@ def test_what_never_returns_keeps_running_without_a_timer(world, script):
 
 def test_a_busy_loop_uses_the_cpu_up_to_its_limit(world):
     world.run("while true; do :; done", container="resources: {limits: {cpu: 300m}}")
-    assert world.runtime.usage(world.pod(), "c").cpu_millis == 300
+    assert world.runtime.meter()(world.pod())["c"].cpu_millis == 300
 
 
 @pytest.mark.parametrize("script", ["while true; do date; sleep 5; done", "while :; do (date; sleep 5); done"])

@@ -1,0 +1,38 @@
+"""Many megabytes from /dev/zero or /dev/urandom, which are kept as a short mark that says how many.
+
+A mark travels through pipes and files like any other bytes, so copying, joining and appending need not know of it.
+"""
+
+import random
+import re
+
+from playground.host.tree import Changes
+
+LARGEST_STORED = 2**20
+"""Up to this size, the bytes themselves are written."""
+_START = "\uef00".encode()
+_MARK = re.compile(_START + rb"([0-9]{1,19}):([0-9]{1,12})" + "\uef01".encode())
+
+
+def filler(size: int, seed: int = 0) -> bytes:
+    """Zeros, unless there is a seed."""
+    return f"\uef00{size}:{seed}\uef01".encode()
+
+
+def has_filler(content: bytes) -> bool:
+    return _START in content
+
+
+def length_of(content: bytes) -> int:
+    return len(content) + sum(int(mark[1]) - len(mark[0]) for mark in _MARK.finditer(content))
+
+
+def space_taken(files: Changes) -> int:
+    return sum(length_of(entry.content) for entry in files.values() if entry)
+
+
+def spelled_out(content: bytes) -> bytes:
+    """The caller makes sure that the length is bearable."""
+    return _MARK.sub(
+        lambda it: random.Random(it[2]).randbytes(int(it[1])) if int(it[2]) else bytes(int(it[1])), content
+    )
