@@ -32,7 +32,7 @@ GIVEN = "_given"
 """In a statement, the name of the command that was given to `execute` with it."""
 _PLAIN = re.compile(r"""([-\w]+)(?: +(?:[-+\w./:=,@%]|'[^'\n]*'|"[^"$`\\!\n]*")+)* *""", re.ASCII)
 _REDIRECTION = re.compile(r"(?:>|(?<!<)<) *(?![&<>( ]|/dev/)")
-_RUNS_A_SCRIPT = re.compile(r"(?:ba)?sh |source |\.[ /]")
+_RUNS_A_SCRIPT = re.compile(r"(?:ba)?sh |\./")
 
 
 class Shell(Generic[ContextT]):

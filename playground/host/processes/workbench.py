@@ -20,6 +20,7 @@ from playground.limits import Limits
 
 # Read on import: bashkit cannot list a folder while a command is running.
 BASHKITS_PROGRAMS = frozenset(item["name"] for item in new_interpreter().fs().read_dir("/bin"))
+_STAND_FOR = {"ash": "exec sh", "dash": "exec sh", "setsid": "exec"}
 _DEVICES = frozenset(("/dev", "/dev/fd", "/dev/null", "/dev/random", "/dev/urandom"))
 
 
@@ -52,8 +53,9 @@ class Workbench:
         # /dev can be written to even so. `Files` then does the refusing alone.
         uses_devices = "/dev/shm" in script or "/dev/termination-log" in script
         interpreter.mount("/", self._root(host), read_only=host.is_read_only and not uses_devices)
+        programs = _programs(host.installed, host.installed.difference(host.programs))
         for folder in ("/bin", "/usr/bin"):
-            interpreter.mount(folder, _programs(host.installed), read_only=True)
+            interpreter.mount(folder, programs, read_only=True)
         for mount in host.mounts:
             if not _is_file(mount):
                 fs = self._open(mount.disk, mount.sub_path, mount.files, partial(host.save, mount))
@@ -159,10 +161,13 @@ class Workbench:
 
 
 @cache
-def _programs(names: frozenset[str]) -> FileSystem:
+def _programs(names: frozenset[str], not_ours: frozenset[str]) -> FileSystem:
+    """A file that called a command which nobody has would find itself, for ever."""
     fs = _empty(has_devices=False)
     for name in sorted(names):
-        fs.write_file(f"/{name}", f'#!/bin/sh\n# bashkit builtin: {name}\nexec {name} "$@"\n'.encode())
+        is_simulated = name not in not_ours or name in (*BASHKITS_PROGRAMS, "sh", "bash")
+        command = f"exec {name}" if is_simulated else _STAND_FOR.get(name, f"_unsimulated {name}")
+        fs.write_file(f"/{name}", f'#!/bin/sh\n# bashkit builtin: {name}\n{command} "$@"\n'.encode())
         fs.chmod(f"/{name}", 0o755)
     return fs
 

@@ -20,7 +20,7 @@ RUNAWAYS = {
     "a function that calls itself": ("f() { f; }; f", "function depth exceeded (16)"),
     "a substitution that calls itself": ("f() { echo $(f); }; f", "function depth exceeded (16)"),
     "an eval that evaluates itself": ("x='eval $x'; eval $x", "100 evals inside one another"),
-    "a script that runs itself": ("echo ./s > s; chmod +x s; ./s", "2000 commands"),
+    "a script that runs itself": ("echo ./s > s; chmod +x s; ./s", "nesting depth"),
     "a script that sources itself": ("echo '. s' > s; . s", "source depth"),
     "a script that starts its own shell": ("echo 'bash s' > s; bash s", "nesting depth"),
     "recursion in awk": ("awk 'function f() { f() } BEGIN { f() }'", "depth limit (64)"),

@@ -60,7 +60,7 @@ def _own_conditions(pod: Json, containers: Containers, phase: str) -> dict[str, 
     are_ready = {status["name"] for status in (*containers.init, *containers.main) if status["ready"]}
     serving = (*filter(is_sidecar, spec.get("initContainers", ())), *spec["containers"])
     ready = _unless([each for each in serving if each["name"] not in are_ready], "ContainersNotReady", "unready")
-    if has_ended or containers.is_failing:
+    if (has_ended or containers.is_failing) and not _is_cut_short(pod, containers):
         ready = FALSE | {"reason": "PodCompleted" if phase == "Succeeded" else "PodFailed"}
     incomplete = [] if containers.initialized is None else containers.init[containers.initialized :]
     initialized = _unless(incomplete, "ContainersNotInitialized", "incomplete")
@@ -71,6 +71,14 @@ def _own_conditions(pod: Json, containers: Containers, phase: str) -> dict[str, 
         "ContainersReady": ready,
         "PodScheduled": TRUE,
     }
+
+
+def _is_cut_short(pod: Json, containers: Containers) -> bool:
+    """Deleted while it was Pending. The kubelet calls it Failed only after it has worked out the conditions."""
+    if containers.phase != "Failed" or containers.reason or all("containerID" in it for it in containers.main):
+        return False
+    has_failed_init = any(dig(it, "state", "terminated", "exitCode") for it in containers.init)
+    return not (has_failed_init and pod["spec"]["restartPolicy"] == "Never")
 
 
 def _phase(containers: Containers) -> str:

@@ -21,7 +21,7 @@ from playground.cluster.node.runtime.state import (
     WaitingReason,
     doubled,
 )
-from playground.host.processes.state import KILLED, StartError
+from playground.host.processes.state import KILLED, Process, StartError
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import is_sidecar
 from playground.machinery.go.durations import format_duration
@@ -149,6 +149,16 @@ class Lifecycle:
         if grace_seconds and "lifecycle" in self.spec:
             run.hook = hooks.begin(self.container, "preStop", self.now_ms)
 
+    def rush(self) -> None:
+        """A forced deletion leaves `preStop` a second, and the signal its two. Only what they write is left."""
+        run = self.run
+        if run.hook:
+            self._run_ahead(run.hook.process, STEP_MS)
+        if run.kill_ms is None:
+            self._signal()
+        if run.exit is None:
+            self._run_ahead(run.process, SHORTEST_GRACE_MS)
+
     def event(self, event_type: str, reason: str, message: str) -> None:
         path, host = f"spec.{self.field}{{{self.spec['name']}}}", self.pod["spec"]["nodeName"]
         self.pods.api.record_event(self.pod, event_type, reason, message, "kubelet", host=host, field_path=path)
@@ -170,6 +180,12 @@ class Lifecycle:
             self.pods.api.record_event(node, "Warning", "SystemOOM", message, "kubelet")
         self._end(KILLED, "OOMKilled")
         return True
+
+    def _run_ahead(self, process: Process | None, duration_ms: int) -> None:
+        time_ms = self.now_ms
+        while process and process.wake_ms and time_ms < process.wake_ms <= self.now_ms + duration_ms:
+            time_ms = process.wake_ms
+            self.pods.execute(self.container, process, time_ms)
 
     def _signal(self) -> None:
         self.pods.catch_up(self.pod)

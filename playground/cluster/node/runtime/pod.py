@@ -49,6 +49,12 @@ class PodContainers:
         is_failing = self._state.failure is not None
         return (report or self._last_report())._replace(next_change_ms=next_change_ms, is_failing=is_failing)
 
+    def rush(self) -> None:
+        """After `stop`, for a pod that has left the API."""
+        for container in (*self._ephemeral, *self._main, *reversed(self._init)):
+            if container.is_running:
+                container.rush()
+
     def _sync_in_order(self) -> int | None:
         """Returns when the next init or main container may start, if it has to wait."""
         state = self._state

@@ -128,10 +128,11 @@ class SimulatedRuntime:
             return PodContainers(self._pods, allocated, state).stop(pod["metadata"].get("deletionGracePeriodSeconds"))
 
     def remove(self, key: str) -> None:
-        """Of a pod that was deleted by force, hooks and traps get to do only what takes no time."""
+        """Of a pod that was deleted by force, hooks and traps get their few seconds ahead of the clock."""
         pod = self._forced.pop(key, None)
         if pod and self._pods.state_of(pod) and heartbeats.is_beating(self._pods.api.store, pod["spec"]["nodeName"]):
             self.stop(pod, self._pods.now_ms)
+            PodContainers(self._pods, pod, self._record_of(pod)).rush()
         if state := self._state.pods.get(key):
             self._pods.mounter.unmount(key, state)
             self._state.forget(key)

@@ -71,6 +71,14 @@ def test_a_forced_deletion_still_begins_the_hook(world):
     assert world.log() == ["bye"]
 
 
+def test_a_forced_deletion_leaves_a_trap_two_seconds(world):
+    script = "trap 'sleep 1; echo soon > /v/f; sleep 5; echo late >> /v/f' TERM; sleep 999 & wait"
+    world.run(script, container=MOUNTED, spec=HOST)
+    delete(world, grace_seconds=0)
+    world.run("cat /v/f", container=MOUNTED, spec=HOST)
+    assert world.log() == ["soon"]
+
+
 def test_a_container_that_never_ran_ends_as_unknown(world):
     world.run(image="nginx:nosuch")
     assert (ending(world), world.status()) == ((1, [137]), "ContainerStatusUnknown")

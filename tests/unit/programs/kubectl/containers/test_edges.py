@@ -62,6 +62,25 @@ def test_only_real_variants_of_a_tag_exist(learner, image, ready):
     assert field(learner, "p", "ready") == ready
 
 
+def test_a_pod_deleted_before_it_has_started_keeps_its_reason_for_not_being_ready(learner):
+    start(learner, "p", image="nginx:nosuch")
+    learner.do("""kubectl patch pod p -p '{"metadata":{"finalizers":["example.com/keep"]}}'""")
+    learner.do("kubectl delete pod p --wait=false; sleep 5")
+    shown = """kubectl get pod p -o jsonpath='{.status.phase} {.status.conditions[?(@.type=="Ready")].reason}'"""
+    assert learner.out(shown) == "Failed ContainersNotReady"
+
+
+@pytest.mark.parametrize("command", ["su nobody", "sh -c 'nsenter -t 1'", "/bin/chroot /tmp"])
+def test_a_program_that_is_there_but_not_simulated_says_so(learner, command):
+    start(learner, "p")
+    outcome = learner.do(f"kubectl exec p -- {command}")
+    assert (outcome.status, "is not simulated here" in outcome.stderr) == (127, True)
+
+
+def test_a_loop_may_redirect_in_each_of_its_turns(new_learner):
+    assert new_learner().out("for i in $(seq 400); do echo $i >> a; echo $i > b; done; wc -l < a") == "400\n"
+
+
 def test_local_changes_need_no_known_kind(new_learner):
     learner = new_learner()
     learner.do("echo '{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}}' > w.yaml")
