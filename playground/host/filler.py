@@ -6,6 +6,8 @@ A mark travels through pipes and files like any other bytes, so copying, joining
 import random
 import re
 
+from playground.host.program import ProgramError
+from playground.host.stops import format_size
 from playground.host.tree import Changes
 
 LARGEST_STORED = 2**20
@@ -31,8 +33,11 @@ def space_taken(files: Changes) -> int:
     return sum(length_of(entry.content) for entry in files.values() if entry)
 
 
-def spelled_out(content: bytes) -> bytes:
-    """The caller makes sure that the length is bearable."""
+def spelled_out(content: bytes, most: int) -> bytes:
+    if not has_filler(content):
+        return content
+    if length_of(content) > most:
+        raise ProgramError(f"reading more than {format_size(most)} is not simulated here")
     return _MARK.sub(
         lambda it: random.Random(it[2]).randbytes(int(it[1])) if int(it[2]) else bytes(int(it[1])), content
     )

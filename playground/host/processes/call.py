@@ -14,6 +14,7 @@ from playground.host.processes.wording import Speaker
 from playground.machinery.objects import Json
 
 TIMED_OUT = 124
+_MOST = 2**50
 
 
 @dataclass
@@ -66,7 +67,7 @@ class TaskCall(ProgramCall):
 
     def use(self, cpu_millis: int, memory_bytes: int, duration_ms: int | None) -> None:
         """The program takes this long, and holds these meanwhile."""
-        self.task.demand.cpu_millis, self.task.demand.memory_bytes = cpu_millis, memory_bytes
+        self.task.demand.cpu_millis, self.task.demand.memory_bytes = min(cpu_millis, _MOST), min(memory_bytes, _MOST)
         self.pause(duration_ms, "its work")
 
     def roll(self) -> int:

@@ -12,6 +12,7 @@ from playground.host.bash.interpreter import new_interpreter
 from playground.host.bash.stack import on_own_stack
 from playground.host.bash.wording import in_bash_words
 from playground.host.call import ProgramCall
+from playground.host.filler import spelled_out
 from playground.host.program import ProgramError
 from playground.host.raw import as_text
 
@@ -44,6 +45,7 @@ def run_on_bytes(call: ProgramCall) -> int:
     words = [call.name, *(arg.replace("/dev/fd/", "/.pipes/") for arg in call.args)]
     copies = {files.absolute(path).replace("/dev/fd/", "/.pipes/"): files.read(path) for path in paths}
     copies[_INPUT] = call.stdin_bytes
+    copies = {path: spelled_out(content, call.host.limits.file_bytes) for path, content in copies.items()}
 
     def execute() -> tuple[ExecResult, bytes]:
         bash = new_interpreter(files.cwd, {}, None, BACKSTOP_SECONDS)

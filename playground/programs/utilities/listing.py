@@ -149,7 +149,8 @@ class _Listing(_Inspector):
     def _human(self, size: int) -> str:
         if size < 1024:
             return str(size)
-        value, unit = (size / 1024, "K") if size < 2**20 else (size / 2**20, "M")
+        power = min((size.bit_length() - 1) // 10, 3)
+        value, unit = size / 1024**power, "KMG"[power - 1]
         if is_busybox(self.call):
             return f"{value:.1f}{unit}"
         return f"{ceil(value * 10) / 10:.1f}{unit}" if value < 10 else f"{ceil(value)}{unit}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from playground.host.call import ProgramCall
-from playground.host.filler import LARGEST_STORED, filler, has_filler, length_of, spelled_out
+from playground.host.filler import LARGEST_STORED, filler, spelled_out
 from playground.host.processes.call import TaskCall
 from playground.host.program import ProgramError
 from playground.host.stops import LimitReached, format_size
@@ -24,15 +24,14 @@ def read_operand(call: ProgramCall, path: str, most: int | None = None, *, as_st
         _require_room(call, most, path)
         return bytes(most) if path == "/dev/zero" else random_bytes(call, most)
     content = call.stdin_bytes if path in ("-", "/dev/stdin") else call.files.read(path)
-    if as_stored or not has_filler(content):
-        return content
-    _require_room(call, length_of(content), path)
-    return spelled_out(content)
+    return content if as_stored else spelled_out(content, call.host.limits.file_bytes)
 
 
 def from_device(call: ProgramCall, path: str, size: int, *, may_mark: bool = False) -> bytes:
-    """Megabytes come as a mark in a container, where they are usually meant to take up space."""
-    if size > LARGEST_STORED and (may_mark or isinstance(call, TaskCall)):
+    """Megabytes come as a mark in a container, unless they are few and a pipe may lead to a tool that reads them."""
+    if isinstance(call, TaskCall):
+        may_mark |= size > call.host.limits.file_bytes or "|" not in call.task.script
+    if size > LARGEST_STORED and may_mark:
         return filler(min(size, 2**62), 0 if path == "/dev/zero" else 1 + call.roll() % 2**31)
     return read_operand(call, path, size)
 

@@ -16,6 +16,7 @@ _BYTES = {"b": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "y": 365 * 86400}
 _GO_DEFAULTS = {"cpus": "0", "mem-total": "0", "mem-alloc-size": "4Ki", "mem-alloc-sleep": "1ms", "logtostderr": "1"}
 _MOST_STEPS = 100
+_MOST_BYTES = 2**50
 
 
 def spin(call: TaskCall) -> int:
@@ -40,7 +41,7 @@ def stress(call: TaskCall) -> int:
     if rest:
         raise ProgramError(f"FAIL: [{pid}] unrecognized option: {rest[0]}")
     cpus, syncers, eaters, seconds = number("c"), number("i"), number("m"), number("t", units=_SECONDS)
-    size = number("B", "256M", _BYTES)
+    size, seconds = number("B", "256M", _BYTES), min(seconds, _SECONDS["y"])
     if not cpus + syncers + eaters:
         call.out(
             "`stress' imposes certain types of compute stress on your system\n\nUsage: stress [OPTION [ARG]] ...\n"
@@ -72,7 +73,7 @@ def _go_stress(call: TaskCall) -> int:
             return 2
         flags[name] = value if equals or name == "logtostderr" else next(words, "")
     try:
-        total, chunk = (int(parse_quantity(flags[name])) for name in ("mem-total", "mem-alloc-size"))
+        total, chunk = (int(min(parse_quantity(flags[name]), _MOST_BYTES)) for name in ("mem-total", "mem-alloc-size"))
         cpus, pause_ms = max(0, int(flags["cpus"][:9])), max(1, int(parse_duration(flags["mem-alloc-sleep"])))
     except (QuantityError, ValueError) as error:
         raise ProgramError(str(error), 2) from None

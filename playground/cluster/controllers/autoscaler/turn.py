@@ -103,8 +103,10 @@ class Turn:
 
     def _rescale(self, scaled: Json, replicas: int, reason: str) -> bool:
         news, self._goes_on = f"New size: {replicas}; reason: {reason}", True
+        # The event has no reason when an earlier recommendation decides.
+        explanation = reason or self._conditions["AbleToScale"]["message"]
         try:
-            with self.api.noting(autoscaler=name_of(self.autoscaler), reason=reason):
+            with self.api.noting(autoscaler=name_of(self.autoscaler), reason=explanation):
                 self.api.update(scaled)
         except StatusError as error:
             self._warn("FailedRescale", f"{news}; error: {error.message}")

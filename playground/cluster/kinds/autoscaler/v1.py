@@ -91,7 +91,7 @@ def _old_metric(metric: Json, side: str) -> Json:
     source = {}
     for name, path in _FIELDS[metric_type].items():
         value = dig(source_of(metric), *path.replace("*", side).split("."))
-        if path == "describedObject":
+        if path == "describedObject" and value:
             value = {key: value[key] for key in ("kind", "name", "apiVersion") if key in value}
         if value is not None or (metric_type, name) == ("Object", "*Value"):
             source[name.replace("*", side)] = "0" if value is None else value

@@ -46,7 +46,7 @@ def test_the_walkthrough_scales_up_and_down_again(learner):
     learner.let_pass(60_000)
     assert (row(learner), learner.sandbox.cluster.next_due_ms()) == (("0%/50%", 1), None)
     assert learner.out("kubectl events --for hpa/php-apache | grep -o 'New size: [0-9]*' | xargs") == (
-        "New size: 4 New size: 7 New size: 1\n"
+        "New size: 4 New size: 5 New size: 7 New size: 1\n"
     )
 
 

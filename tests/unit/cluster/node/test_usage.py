@@ -71,6 +71,13 @@ def test_memory_that_grows_is_killed_when_it_passes_the_limit(world):
     assert world.timeline(4, world.status)[:2] == [(0, "Running"), (4, "OOMKilled")]
 
 
+def test_what_an_exec_leaves_running_counts(world):
+    world.run("sleep 999", "polinux/stress")
+    world.exec("stress --cpu 1 > /dev/null &")
+    world.wait(2)
+    assert used(world).cpu_millis == 1000
+
+
 def test_stress_ends_after_its_timeout(world):
     world.run("stress --cpu 1 --timeout 5s; sleep 100", "polinux/stress")
     assert used(world).cpu_millis == 1000
@@ -141,6 +148,7 @@ def test_a_volume_in_memory_is_full_at_its_size_limit(world):
 def test_a_large_file_reads_as_its_bytes_or_not_at_all(world):
     world.run("sleep 999")
     assert world.exec("head -c 2M /dev/zero > a; cp a b; md5sum < b") == "b2d1236c286a3c0704224fe4105eca49  -\n"
+    assert world.exec("head -c 2M /dev/zero | tr '\\0' a | head -c 3") == "aaa"
     assert "is not simulated here" in world.exec("head -c 2G /dev/zero | md5sum")
 
 
@@ -181,6 +189,7 @@ def test_a_kubelet_follows_its_own_thresholds(new_learner):
     )
     learner.do(f'ssh node01 "{configure.format("memory.available")}"; ssh node02 "{configure.format("memory")}"')
     assert "memory-pressure" in learner.out("kubectl get node node01 -o jsonpath='{.spec.taints}'")
+    assert learner.out("kubectl get node node01 -o jsonpath='{.status.allocatable.memory}'") == "0"
     assert "unsupported eviction signal memory" in learner.out("ssh node02 sudo journalctl -u kubelet")
 
 
