@@ -41,8 +41,8 @@ RUNAWAYS = {
     "a large upload": (Upload("a", bytes(8 * MIB)), "8 MiB of files"),
     "deep folders": ("mkdir -p " + "a/" * 1500, "100 level limit"),
     "a sparse file": ("truncate -s 100G a", "exceeds VFS limit"),
-    "a write far into a file": ("dd if=/dev/zero of=a bs=1 count=1 seek=100G", "File too large"),
-    "a copy of a device": ("dd if=/dev/zero of=a bs=1M count=100000", "max 32000000"),
+    "a write far into a file": ("dd if=/dev/zero of=a bs=1 count=1 seek=100G", "seek is not simulated here"),
+    "a copy of a device": ("dd if=/dev/zero of=a bs=1M count=100000", "No space left on device"),
     "an archive that unpacks to too much": (
         "seq 100000 > a; tar cf t a; for i in {1..20}; do mkdir $i; tar xf t -C $i; done",
         "8 MiB of files",
