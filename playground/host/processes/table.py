@@ -1,13 +1,36 @@
 """What `ps` lists and `kill` reaches."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from playground.host.host import Host
+from playground.host.host import Disk
 from playground.host.processes import signals
-from playground.host.processes.state import Process, Task
+from playground.host.processes.state import Output, Process, Task
+from playground.host.tree import Tree
+from playground.host.users import UnixUser
+
+
+class RowHost(Protocol):
+    """What /proc asks of the host that a process runs on."""
+
+    @property
+    def user(self) -> UnixUser: ...
+
+    @property
+    def disk(self) -> Disk: ...
+
+    @property
+    def env(self) -> Mapping[str, str]: ...
+
+    def files(self) -> Tree: ...
+
+    def kernel_files(self) -> Mapping[str, str]: ...
+
+    def privileges(self) -> Mapping[str, object]: ...
+
+    def log(self, output: Output) -> None: ...
 
 
 class ProcessRow(NamedTuple):
@@ -15,7 +38,7 @@ class ProcessRow(NamedTuple):
     parent: int
     uid: int
     argv: Sequence[str]
-    host: Host
+    host: RowHost
     signal: Callable[[str], None]
     title: str = ""
     """What it shows in the place of its arguments."""
@@ -29,7 +52,7 @@ class ProcessRow(NamedTuple):
         return self.title or " ".join(self.argv).replace("\n", " ")
 
 
-def rows_of(host: Host, process: Process, now_ms: int, changed: Callable[[], None]) -> Iterator[ProcessRow]:
+def rows_of(host: RowHost, process: Process, now_ms: int, changed: Callable[[], None]) -> Iterator[ProcessRow]:
     """Each task, and the command that it waits for. `changed` is called after a signal."""
 
     def send(task: Task, to_command: bool, name: str) -> None:

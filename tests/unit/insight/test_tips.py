@@ -228,8 +228,8 @@ def test_an_unknown_image_is_said_to_run_as_a_plain_server_once():
     (tip,) = tips_in(run("kubectl create deployment shop --image=example/shop:1", sandbox))
     assert "`example/shop:1`" in tip
     assert tips_in(run("kubectl scale deployment shop --replicas=2; kubectl run a --image=nginx", sandbox)) == []
-    assert tips_in(run("kubectl run b --image=python -- sleep 9", sandbox)) == []
-    assert "`python`" in tips_in(run("kubectl run c --image=python -- python app.py", sandbox))[0]
+    assert tips_in(run("kubectl run b --image=example/tool -- sleep 9", sandbox)) == []
+    assert "`example/tool`" in tips_in(run("kubectl run c --image=example/tool -- work", sandbox))[0]
 
 
 @pytest.mark.parametrize("name", ["api/pod-spec-mistakes", "api/everyday-mistakes", "kubectl/reading-manifests"])

@@ -6,7 +6,6 @@ SMALL = {"input_bytes": 2000, "output_bytes": 3000, "file_bytes": 10_000}
 RUNAWAYS = {
     "an endless loop": ("while true; do :; done", "2000 commands"),
     "an endless loop that sleeps": ("while true; do sleep 1; done", "2000 commands"),
-    "a script that runs itself": ("echo ./s > s; chmod +x s; ./s", "2000 commands"),
     "an eval that evaluates itself": ('x=\'eval "$x"\'; eval "$x"', "100 evals inside one another"),
     "evals that evaluate each other": ("a='eval $b' b='eval $a; eval $a'; eval $a", "100 evals inside one another"),
     "a function that calls itself": ("f() { f; }; f", "function depth"),
@@ -20,6 +19,10 @@ RUNAWAYS = {
     "many files": ("touch {1..2001}", "2000 files"),
     "large variables": ("x=$(seq 1000)", "2000 bytes of variables"),
 }
+
+
+def test_a_script_that_runs_itself_is_stopped(learner):
+    assert learner.out("echo ./s > s; chmod +x s; ./s; echo $?") == "bash: maximum nesting depth exceeded\n2\n"
 
 
 @pytest.mark.parametrize(("action", "limit"), RUNAWAYS.values(), ids=RUNAWAYS)

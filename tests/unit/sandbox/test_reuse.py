@@ -34,7 +34,7 @@ def test_nothing_of_one_container_is_left_for_another_of_the_same_name():
 )
 def test_a_file_among_the_programs_is_kept(command):
     sandbox = Sandbox.new(Cluster.new())
-    sandbox.run_script(command)
+    sandbox.run_script(f"sudo sh -c '{command}'")
     assert "x" in Sandbox.load(sandbox.dump()).run_script("ls /bin").stdout.split()
 
 

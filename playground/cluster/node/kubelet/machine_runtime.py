@@ -155,10 +155,9 @@ class MachineRuntime:
         known = dig(dig(status, "lastState", "terminated") if is_previous else status, "containerID", default="")
         identity = known.removeprefix("containerd://") or digest(f"{uid_of(pod)}/{spec['name']}/{attempt}")
         image = self._running.catalogue.entry(run.image)
-        argv = [
-            *(spec.get("command") or image["entrypoint"]),
-            *spec.get("args", () if "command" in spec else image["command"]),
-        ]
+        command = spec.get("command") or image["entrypoint"]
+        args = spec.get("args") or ([] if "command" in spec else image["command"])
+        argv = [*command, *args]
         # While the kubelet is stopped, nobody has noted that a container has ended.
         exit_code = run.exit if run.exit is not None else run.process.exit if run.process else None
         ended_ms = ended.at_ms if ended else None if exit_code is None else self._running.now_ms

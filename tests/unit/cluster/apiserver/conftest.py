@@ -7,6 +7,7 @@ from playground.cluster.apiserver.server import ApiServer
 from playground.cluster.apiserver.store import Store
 from playground.cluster.client import Client
 from playground.cluster.kinds import BUILT_IN
+from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.limits import Limits
 from playground.machinery.clock import Clock
@@ -24,4 +25,5 @@ def api():
 
 @pytest.fixture
 def client(api):
-    return Client(api.server, Kubelet(api), lambda: None, Request("test"))
+    network = ClusterNetwork(api, lambda node: None)
+    return Client(api.server, Kubelet(api, network), network, lambda: None, Request("test"))

@@ -9,9 +9,10 @@ from playground.course.format.lesson import Lesson
 from playground.course.running.start import start_sandbox
 
 
-def test_the_built_in_catalogue_has_the_shape_that_a_lesson_uses():
+def test_each_field_that_a_lesson_may_give_is_one_that_the_built_in_catalogue_uses():
     entries = yaml.safe_load(files("playground.cluster.node.images").joinpath("images.yaml").read_bytes())
-    assert "nginx" in [name for entry in entries for name in Image.model_validate(entry).names]
+    assert Image.model_fields.keys() - set().union(*entries) == set()
+    assert Image.model_validate(next(entry for entry in entries if "redis" in entry["names"])).servers
 
 
 def test_a_lesson_adds_an_image():

@@ -65,7 +65,7 @@ def test_examples_use_only_flags_that_exist(path):
 
 
 UNSIMULATED = {
-    "a verb, whatever its flags": ("kubectl proxy --port=8001", '"kubectl proxy"'),
+    "a verb, whatever its flags": ("kubectl plugin list --name-only", '"kubectl plugin"'),
     "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
     "a flag": ("kubectl kustomize --enable-helm", "the flag --enable-helm"),
     "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
@@ -133,7 +133,7 @@ def test_a_drain_that_no_budget_will_ever_allow_gives_the_prompt_back(sandbox):
 
 
 COMPLETIONS = {
-    "verbs": ("kubectl de", ["delete", "describe"]),
+    "verbs": ("kubectl de", ["debug", "delete", "describe"]),
     "subcommands": ("kubectl rollout re", ["restart", "resume"]),
     "types": ("kubectl get dep", ["deployments"]),
     "the last of several types": ("kubectl get pods,no", ["pods,nodes"]),
@@ -191,5 +191,5 @@ def test_set_selector_refuses_a_comparison_as_create_pdb_does(prepared):
 
 
 def test_edit_says_so_when_it_cannot_write_its_file(prepared):
-    outcome = run(prepared.copy(), "rm -r /tmp; touch /tmp; kubectl edit namespace default")
+    outcome = run(prepared.copy(), "sudo chmod 555 /tmp; kubectl edit namespace default")
     assert outcome.stderr.startswith("error: open /tmp/kubectl-edit-")

@@ -63,7 +63,8 @@ def do(sandbox, action):
 
 def without_chance(text):
     """Generated names and the order of addresses differ, and version 0.1 restarted a crashed container early."""
-    return re.sub(r"(?<=minutely-\d{8}-)\w{5}|(?<=\()\w+(?= ago\))|(?<=10\.244\.0\.)\d", "", text)
+    generated = r"(?<=minutely-\d{8}-)\w{5}|(?<=web-\w{10}-)\w{5}|pvc-[-\w]+"
+    return re.sub(generated + r"|(?<=\()\w+(?= ago\))|(?<=10\.244\.0\.)\d", "", text)
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -85,7 +86,7 @@ def test_loading_adds_nothing_to_what_the_migration_gave(scene):
         "kubectl logs writer; kubectl logs crasher",
         "kubectl exec writer -- cat /tmp/own /host/note /scratch/first /settings/colour /data/ticks",
         "kubectl exec writer -- base64 /data/raw",
-        "cat link; base64 raw; stat -c %a raw; pwd",
+        "cat link; tail -c 2 raw | base64; stat -c %a raw; pwd",
         "twice $greeting; echo $COLOUR ${list[1]}; history | tail -3",
         "curl -s localhost:8080",
         "why pod crasher",
