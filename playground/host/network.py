@@ -88,7 +88,7 @@ class Connection:
     """The address that the server sees."""
 
     def certificate(self, server_name: str) -> Certificate | None:
-        """None if the server speaks no TLS."""
+        """None if the server speaks no TLS, or refuses that name."""
         return None
 
     def http(self, request: HttpRequest) -> HttpResponse | None:

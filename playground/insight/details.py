@@ -8,7 +8,10 @@ from playground.cluster.kinds.pod import pod_status
 from playground.insight.causes import Story, story_of
 from playground.insight.diagram import service_ports
 from playground.insight.lens import LensRule, rules_of
+from playground.insight.object_cards import cells_of
 from playground.insight.placement import PlacementReport, explain
+from playground.insight.routes import summaries
+from playground.insight.routes.faults import faults_of, unsimulated_in
 from playground.insight.troubles.machines import troubles_of_machine
 from playground.insight.troubles.pods import stand_in_notes, troubles_of_containers
 from playground.insight.troubles.trouble import Trouble
@@ -16,6 +19,7 @@ from playground.insight.wording import format_amount
 from playground.machinery.core import autoscalers
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
+from playground.machinery.core.services import load_balancer_addresses
 from playground.machinery.core.taints import format_taint
 from playground.machinery.core.well_known import LAST_APPLIED
 from playground.machinery.objects import (
@@ -34,6 +38,7 @@ from playground.machinery.objects import (
 from playground.messages import N_, Message
 
 EVENTS_SHOWN = 4
+OWNED_SHOWN = 20
 LONGEST_VALUE = 2000
 
 
@@ -59,6 +64,13 @@ class Details:
     is_waiting: bool = False
     is_gone: bool = False
     faults: tuple[str, ...] = ()
+    trace: str = ""
+    """The command that traces a request through it."""
+
+    @property
+    def title(self) -> str:
+        """The kind, without a custom one's group."""
+        return self.kind.partition(".")[0]
 
 
 def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
@@ -71,11 +83,13 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
     if obj is None:
         return _gone(story_of(cluster, uid), uid, address)
     kind, uid = kind_id(obj), uid_of(obj)
-    story = story_of(cluster, uid)
+    story, is_custom = story_of(cluster, uid), kind != obj["kind"]
     annotations = {key: value for key, value in annotations_of(obj).items() if key != LAST_APPLIED}
     facts = [
         *(_OWN_FACTS[kind](cluster, obj) if kind in _OWN_FACTS else ()),
         _fact(autoscalers.KIND, _autoscaling(cluster, obj), is_wide=True),
+        *_route_facts(cluster, obj),
+        *(_custom_facts(cluster, obj) if is_custom else ()),
         _fact(N_("Labels"), _pairs(labels_of(obj))),
         _fact(N_("Annotations"), _pairs(annotations)),
         _fact(N_("Events"), _events(cluster, uid), is_wide=True),
@@ -87,23 +101,28 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
         name_of(obj),
         tuple(fact for fact in facts if fact.values),
         story,
-        rules=rules_of(cluster, obj),
+        rules=() if is_custom else rules_of(cluster, obj),
         placement=explain(cluster, obj) if kind == "Pod" else None,
         troubles=_troubles(cluster, obj),
-        notes=stand_in_notes(cluster, obj) if kind == "Pod" else (),
+        notes=stand_in_notes(cluster, obj) if kind == "Pod" else tuple(unsimulated_in(cluster.api, obj)),
         is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
         faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
+        trace=f"why service {name_of(obj)} -n {namespace_of(obj)}"
+        if kind == "Service"
+        else summaries.trace_command(cluster.api, obj),
     )
 
 
 def _troubles(cluster: Cluster, obj: Json) -> tuple[Trouble, ...]:
     if kind_id(obj) == "Node":
         return troubles_of_machine(cluster, name_of(obj))
-    return troubles_of_containers(cluster, obj) if kind_id(obj) == "Pod" else ()
+    if kind_id(obj) == "Pod":
+        return troubles_of_containers(cluster, obj)
+    return tuple(Trouble((fault,)) for fault in faults_of(cluster.api, obj))
 
 
 def _address_of(obj: Json) -> str:
-    return f"{obj['kind']}/{key_of(obj)}"
+    return f"{kind_id(obj)}/{key_of(obj)}"
 
 
 def _gone(story: Story | None, uid: str, address: str) -> Details | None:
@@ -143,7 +162,7 @@ def _service_facts(cluster: Cluster, service: Json) -> list[Fact]:
     spec = service["spec"]
     return [
         _fact("type", [spec["type"]]),
-        _fact("IP", [spec.get("clusterIP", "")]),
+        _fact("IP", [spec.get("clusterIP", ""), *load_balancer_addresses(service)]),
         _fact("ports", service_ports(service)),
     ]
 
@@ -157,6 +176,29 @@ def _autoscaling(cluster: Cluster, obj: Json) -> Iterable[str]:
             for condition in dig(autoscaler, "status", "conditions", default=()):
                 if (condition["status"] == "True") == (condition["type"] == "ScalingLimited"):
                     yield condition.get("message", "")
+
+
+def _route_facts(cluster: Cluster, obj: Json) -> list[Fact]:
+    parts = summaries.parts_of(cluster.api, obj)
+    return [_fact(title, values, is_wide=title == "rules") for title, values in parts.items()]
+
+
+def _custom_facts(cluster: Cluster, obj: Json) -> list[Fact]:
+    """Any field may have any shape."""
+    status = obj.get("status")
+    holders = [status, *_listed(status, "parents")]
+    conditions = (it for holder in holders for it in _listed(holder, "conditions") if isinstance(it, dict))
+    owned = [f"{it['kind']}/{name_of(it)}" for it in cluster.store.dependents(uid_of(obj))]
+    return [
+        _fact(N_("Status"), [] if summaries.is_routing(cluster.api, obj) else cells_of(cluster, obj)),
+        _fact(N_("Conditions"), [f"{it.get('type')}={it.get('status')}" for it in conditions]),
+        _fact(N_("Owns"), owned[:OWNED_SHOWN]),
+    ]
+
+
+def _listed(holder: object, key: str) -> list[object]:
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, list) else []
 
 
 _OWN_FACTS = {"Pod": _pod_facts, "Node": _node_facts, "Service": _service_facts}

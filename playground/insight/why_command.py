@@ -11,10 +11,12 @@ from playground.insight.causes import story_of
 from playground.insight.fixes import Fix, fixes_for
 from playground.insight.placement import NodeVerdict, explain
 from playground.insight.trace.command import NO_POD, Tracer
+from playground.insight.trace.following import RequestOptions
 from playground.insight.troubles.edits import edits_behind
 from playground.insight.troubles.machines import troubles_of_machine
 from playground.insight.troubles.pods import stand_in_notes, troubles_of_containers
 from playground.insight.troubles.trouble import WRONG, trouble_lines
+from playground.machinery.addresses import parse_ip
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.messages import N_, Message
 from playground.programs.kubectl.client_config import current_namespace
@@ -25,7 +27,7 @@ from playground.sandbox.sandbox import Sandbox
 USAGE = """why pod NAME [-n NAMESPACE]
        why node NAME
        why cluster
-       why request URL [--from POD] [-n NAMESPACE]
+       why request URL [--from POD] [-n NAMESPACE] [-H HEADER] [--resolve HOST:PORT:ADDRESS]
        why service NAME [--from POD] [-n NAMESPACE]"""
 ABOUT = N_("Explains why a pod is on its node, or Pending. This command is no part of Kubernetes.")
 ABOUT_REQUESTS = N_("It also traces a request, from this terminal or from a pod, and names the step that stops it.")
@@ -52,6 +54,7 @@ class _Question(NamedTuple):
     name: str
     namespace: str
     caller: str
+    options: RequestOptions
 
 
 def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = True) -> Extra:
@@ -74,7 +77,7 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
             return 0
         namespace = question.namespace or current_namespace(context_of(call))
         if question.subject != "Pod":
-            tracer = Tracer(call, namespace, question.caller, say, with_fixes)
+            tracer = Tracer(call, namespace, question.caller, say, with_fixes, question.options)
             tracer.trace(tracer.url_of_service(name) if question.subject == "Service" else name)
             return 0
         pod = cluster.api.find("Pod", namespace, name)
@@ -95,13 +98,13 @@ def why_command(translate: Callable[[str], str] = str, *, with_fixes: bool = Tru
 def _parse(args: list[str]) -> _Question | None:
     """None if help is wanted."""
     try:
-        pairs, words = getopt.gnu_getopt(args, "n:h", ["namespace=", "from=", "help"])
+        pairs, words = getopt.gnu_getopt(args, "n:hH:", ["namespace=", "from=", "help", "header=", "resolve="])
     except getopt.GetoptError as error:
         raise ProgramError(f"{error.msg}\nusage: {USAGE}", 2) from None
     options = {flag.lstrip("-")[0]: value.removeprefix("=") for flag, value in pairs}
-    if not args or "h" in options:
+    if not args or any(flag in ("-h", "--help") for flag, _ in pairs):
         return None
-    rest = options.get("n", ""), options.get("f", "")
+    rest = options.get("n", ""), options.get("f", ""), _request_options(pairs)
     match words[0].split("/") if len(words) == 1 else words:
         case ["cluster"] | ["nodes"]:
             return _Question("Node", "", *rest)
@@ -112,6 +115,20 @@ def _parse(args: list[str]) -> _Question | None:
         case [name] if name and name not in SUBJECTS:
             return _Question("Pod", name, *rest)
     raise ProgramError(f"name one pod, node, Service or URL\nusage: {USAGE}", 2)
+
+
+def _request_options(pairs: list[tuple[str, str]]) -> RequestOptions:
+    headers, resolved = [], []
+    for flag, text in pairs:
+        name, colon, value = text.partition(":")
+        port, _, address = value.partition(":")
+        if flag in ("-H", "--header") and name and colon:
+            headers.append((name, value.strip()))
+        elif flag == "--resolve" and port.isdecimal() and len(port) < 6 and parse_ip(address):
+            resolved.append((name.lower(), int(port), address))
+        elif flag in ("-H", "--header", "--resolve"):
+            raise ProgramError(f"cannot read {flag} {text!r}\nusage: {USAGE}", 2)
+    return RequestOptions(headers, resolved)
 
 
 def _troubles(cluster: Cluster, pod: Json, say: Say) -> list[str]:

@@ -2,7 +2,8 @@
 
 from playground.cluster.apiserver.admission import AdmissionPlugin, Attributes
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.kinds.networking.ingress import CLASS_ANNOTATION, IS_DEFAULT
+from playground.cluster.kinds.networking.ingress import IS_DEFAULT
+from playground.cluster.network.proxies import CLASS_ANNOTATION
 from playground.machinery.objects import annotations_of, name_of
 
 

@@ -14,6 +14,9 @@ from playground.cluster.controllers.endpoints.legacy import EndpointController
 from playground.cluster.controllers.endpoints.mirroring import MirroringController
 from playground.cluster.controllers.endpoints.slices import EndpointSliceController
 from playground.cluster.controllers.garbage_collector import GarbageCollector
+from playground.cluster.controllers.ingress.gateways import GatewayController
+from playground.cluster.controllers.ingress.ingresses import IngressController
+from playground.cluster.controllers.ingress.load_balancers import LoadBalancerController
 from playground.cluster.controllers.invariants import InvariantWatcher
 from playground.cluster.controllers.job.controller import JobController
 from playground.cluster.controllers.namespace import NamespaceController
@@ -68,6 +71,9 @@ CONTROLLERS: tuple[type[Controller], ...] = (
     CronJobController,
     TtlAfterFinishedController,
     DefinitionController,
+    IngressController,
+    GatewayController,
+    LoadBalancerController,
     PolicyStatusController,
     RegistrationStatusController,
     GarbageCollector,

@@ -8,7 +8,10 @@ from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network import name_servers
 from playground.cluster.network.addresses import GATEWAY
 from playground.cluster.network.backends import ServiceRules
+from playground.cluster.network.ingress.accepting import accept_at_proxy
+from playground.cluster.network.ingress.proxy import Arrival
 from playground.cluster.network.policies import Peer, peer_of
+from playground.cluster.network.proxies import is_proxy_address
 from playground.cluster.network.routing import Outcome, Reached, Route, TimedOut, is_loopback
 from playground.cluster.network.steps import Step
 from playground.host.network import Connection, ConnectionRefused, ConnectionTimedOut, Socket, Transport
@@ -86,12 +89,14 @@ class HostNetwork:
         return route.to(address, port)
 
     def connect(self, address: str, port: int, roll: Callable[[], int], transport: Transport = "TCP") -> Connection:
-        outcome = self.route(address, port, roll(), transport)
+        outcome = self.route(address, port, rolled := roll(), transport)
         if isinstance(outcome, TimedOut):
             raise ConnectionTimedOut
         if not isinstance(outcome, Reached):
             raise ConnectionRefused
-        connection = self.cluster.accept(outcome, transport)
+        cluster, connection = self.cluster, self.cluster.accept(outcome, transport)
+        if not connection and transport == "TCP" and is_proxy_address(cluster.api, outcome.peer.address):
+            connection = accept_at_proxy(Arrival(cluster.api, outcome, rolled, self.steps, cluster.accept))
         self.steps.append(Step("open" if connection else "closed", outcome.port, peer=outcome.peer, pod=outcome.pod))
         if connection is None:
             raise ConnectionRefused

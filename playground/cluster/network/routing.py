@@ -9,10 +9,12 @@ from playground.cluster.apiserver.reader import Reader
 from playground.cluster.network.addresses import GATEWAY, pod_address
 from playground.cluster.network.backends import Backend, ServiceRules, backends_of, preferred, usable
 from playground.cluster.network.policies import Peer, peer_of, rulings
+from playground.cluster.network.proxies import is_proxy_address
 from playground.cluster.network.steps import Step
 from playground.host.network import LOOPBACK
-from playground.machinery.addresses import node_address
+from playground.machinery.addresses import is_within, node_address
 from playground.machinery.core.pod_spec import container_ports
+from playground.machinery.core.services import load_balancer_addresses
 from playground.machinery.objects import Json, dig, has_condition, key_of, name_of
 
 
@@ -74,7 +76,7 @@ class Route:
             if node := _node_at(self.api, address):
                 return self.deliver(Reached(Peer(address, node=name_of(node)), port, client))
             pod = next((it for it in self.api.store.of_kind("Pod").values() if _is_at(it, address)), None)
-        if pod or address == GATEWAY:
+        if pod or address == GATEWAY or is_proxy_address(self.api, address):
             return self.deliver(Reached(peer_of(pod) if pod else Peer(address), port, client, pod))
         return self._drop(Step("nobody", port, peer=Peer(address)))
 
@@ -90,6 +92,8 @@ class Route:
             if service_port := self._port_of(service, "port", port):
                 self.steps.append(Step("cluster-ip", port, service, service_port, Peer(address), node=node))
                 spec = service["spec"]
+                if not _admits(service, address, self.source.address):
+                    return self._drop(Step("source-range", port, service, texts=(self.source.address,)))
                 is_local = address == spec.get("clusterIP") and spec.get("internalTrafficPolicy") == "Local"
                 return self._to_service(service, service_port, node, is_local, self.source.address)
         for service in ServiceRules.current(self.api).services if is_stale else ():
@@ -182,6 +186,13 @@ def _has_address(service: Json, address: str) -> bool:
         return False
     balancers = (each.get("ip") for each in dig(service, "status", "loadBalancer", "ingress", default=()))
     return address == spec["clusterIP"] or address in spec.get("externalIPs", ()) or address in balancers
+
+
+def _admits(service: Json, address: str, source: str) -> bool:
+    """`loadBalancerSourceRanges` guards only the load balancer's address."""
+    ranges = service["spec"].get("loadBalancerSourceRanges")
+    is_guarded = ranges and address in load_balancer_addresses(service)
+    return not is_guarded or any(is_within(source, cidr.strip()) for cidr in ranges)
 
 
 def _is_at(pod: Json | None, address: str) -> TypeGuard[Json]:

@@ -1,16 +1,19 @@
 """What routing notes of each decision on a connection's way, so that it can be explained."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from playground.cluster.network.policies import Peer, Ruling
 from playground.machinery.objects import Json
 
-Finding = Literal[
-    "cluster-ip", "node-port", "host-port", "stale-rules", "endpoint", "unisolated", "allowed", "open",
+Obstacle = Literal[
     "nobody", "no-service-port", "no-rules", "no-endpoints", "no-local-endpoints", "no-route", "denied", "closed",
+    "source-range", "no-listener", "no-rule", "no-backend", "flawed-backend",
 ]  # fmt: skip
-"""Those of the second line stop the connection."""
+Finding = Obstacle | Literal[
+    "cluster-ip", "node-port", "host-port", "stale-rules", "endpoint", "unisolated", "allowed", "open",
+    "listener", "rule", "backend", "rewrite", "redirect",
+]  # fmt: skip
 
 
 class Step(NamedTuple):
@@ -28,3 +31,13 @@ class Step(NamedTuple):
     candidates: Sequence[str] = ()
     """The addresses of the endpoints that a Service chooses from."""
     ruling: Ruling | None = None
+    via: Json | None = None
+    """The Ingress, Gateway or route that decides."""
+    texts: Sequence[str] = ()
+    """What a proxy has matched or changed. If nothing matches: what was asked for, and then what there is."""
+    rolls: Sequence[int] = ()
+    """One for each endpoint of each backend that a proxy chooses from."""
+
+    @property
+    def stops(self) -> bool:
+        return self.finding in get_args(Obstacle)

@@ -1,9 +1,11 @@
-"""Tips about what a command stored, where the playground does less with it than a real cluster would."""
+"""Tips about what a command stored, if it cannot work, or does less here than on a real cluster."""
 
 from collections.abc import Iterator
 
 from playground.cluster.apiserver.store import Change
 from playground.cluster.cluster import Cluster
+from playground.cluster.controllers.ingress.load_balancers import LoadBalancerController
+from playground.insight.routes.faults import faults_of, unsimulated_in
 from playground.insight.tips.autoscalers import about_autoscaler
 from playground.insight.wording import say
 from playground.machinery.core import autoscalers
@@ -13,7 +15,6 @@ from playground.messages import N_, Message
 
 NO_EFFECT = N_("`%(field)s` is stored, but what it does to a running container is not simulated here.")
 PLAIN_SERVER = N_("The playground does not know the image `%(image)s`, so a plain server stands in for it.")
-NO_INGRESS = N_("No Ingress controller runs here, so an Ingress gets no address and serves no requests.")
 NO_LOAD_BALANCER = N_(
     "No cloud provider stands behind this cluster, so the external IP stays pending. Use the node port."
 )
@@ -43,9 +44,10 @@ def notices(cluster: Cluster, changes: list[Change]) -> Iterator[Message]:
 def _about(cluster: Cluster, obj: Json) -> Iterator[Message]:
     if kind_id(obj) == autoscalers.KIND:
         yield from about_autoscaler(cluster, obj)
-    if kind_id(obj) == "Ingress":
-        yield Message(NO_INGRESS)
-    elif kind_id(obj) == "Service" and obj["spec"].get("type") == "LoadBalancer":
+    yield from faults_of(cluster.api, obj)
+    yield from unsimulated_in(cluster.api, obj)
+    is_balanced = kind_id(obj) == "Service" and obj["spec"].get("type") == "LoadBalancer"
+    if is_balanced and not cluster.manager.controllers[LoadBalancerController.name].memory:
         yield Message(NO_LOAD_BALANCER)
     spec = obj["spec"] if kind_id(obj) == "Pod" else dig(pod_template_of(obj), "spec", default={})
     containers = [*spec.get("initContainers", ()), *spec.get("containers", ())]

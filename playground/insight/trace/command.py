@@ -7,8 +7,9 @@ from playground.cluster.network.routing import is_loopback
 from playground.host.output import Chunk, Printed
 from playground.host.program import ProgramError
 from playground.host.shell_call import ShellCall
+from playground.insight.routes.faults import NO_SERVICE
 from playground.insight.trace.fixes import fixes_for_request
-from playground.insight.trace.following import FromMachine, FromPod, Origin, follow
+from playground.insight.trace.following import FromMachine, FromPod, Origin, RequestOptions, follow
 from playground.insight.trace.report import paragraphs
 from playground.insight.trace.sentences import way_of
 from playground.insight.wording import say
@@ -20,7 +21,6 @@ from playground.sandbox.machines.network import MachineNetwork
 from playground.sandbox.sandbox import Sandbox
 
 NO_POD = N_("There is no pod `%(name)s` in the namespace `%(namespace)s`.")
-NO_SERVICE = N_("There is no Service `%(name)s` in the namespace `%(namespace)s`.")
 NOT_RUNNING = N_("The pod `%(name)s` has no running container to call from.")
 NO_URL = N_("`%(url)s` is no HTTP address. Write it like `web:8080/path`.")
 FORWARDED = N_("`%(command)s` serves this port.")
@@ -34,6 +34,7 @@ class Tracer:
     """A pod's name, or `NAMESPACE/NAME`. Empty for this terminal."""
     worded: Callable[[Message], str]
     with_fixes: bool
+    options: RequestOptions
 
     def url_of_service(self, name: str) -> str:
         """Its first port: by name from a pod, and by address from a terminal."""
@@ -51,7 +52,7 @@ class Tracer:
         if not (request := self._request(self._url(text))):
             return
         origin, url = request
-        if not (trace := follow(cluster, origin, url)):
+        if not (trace := follow(cluster, origin, url, self.options)):
             raise self._error(NOT_RUNNING, name=origin[1])
         wants_fixes = self.with_fixes and not trace.gets_through
         fixes = fixes_for_request(Sandbox.around(call), origin, trace) if wants_fixes else []

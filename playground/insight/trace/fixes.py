@@ -33,7 +33,7 @@ def fixes_for_request(sandbox: Sandbox, origin: Origin, trace: Trace) -> list[Re
             if remedy in taken or remedy.url == failed.url or next(trials, None) is None:
                 continue
             after = _after(before, remedy.command)
-            again = after and follow(after.cluster, origin, remedy.url or failed.url)
+            again = after and follow(after.cluster, origin, remedy.url or failed.url, failed.options)
             if again and again.gets_through:
                 yield RequestFix((*taken, remedy), again.url)
             elif after and again and len(taken) + 1 < MOST_CHANGES and _place(again) != _place(failed):

@@ -11,7 +11,8 @@ from playground.cluster.network.policies import Peer
 from playground.cluster.network.steps import Step
 from playground.host.network import HttpRequest, HttpResponse, Unreachable
 from playground.host.resolver import Lookup, Resolver, ResolverSettings
-from playground.host.tls import TlsClient
+from playground.host.tls import Certificate, TlsClient
+from playground.machinery.addresses import parse_ip
 from playground.machinery.objects import Json
 from playground.programs.network.urls import Url
 
@@ -31,6 +32,19 @@ class FromPod(NamedTuple):
 Origin = FromMachine | FromPod
 
 
+class RequestOptions(NamedTuple):
+    """Those of curl that decide where an Ingress or a Gateway leads a request."""
+
+    headers: Sequence[tuple[str, str]] = ()
+    resolved: Sequence[tuple[str, int, str]] = ()
+    """For a host and a port, the address."""
+
+    def name_for(self, url: Url) -> str:
+        """What to look up."""
+        known = (address for host, port, address in self.resolved if host in ("*", url.host) and port == url.port)
+        return next(known, url.host)
+
+
 @dataclass(frozen=True)
 class Trace:
     url: Url
@@ -39,15 +53,17 @@ class Trace:
     """The one that calls, even if it is on its node's network."""
     settings: ResolverSettings
     lookup: Lookup
+    options: RequestOptions
     steps: Sequence[Step] = ()
     """Those of the connection. If no name server answers, those of the way to it."""
     protocol: str = ""
     """What the server speaks, once one has accepted."""
     response: HttpResponse | None = None
+    certificate: Certificate | None = None
 
     @property
     def stop(self) -> Step | None:
-        return self.steps[-1] if self.steps and not self.protocol else None
+        return self.steps[-1] if self.steps and (not self.protocol or self.steps[-1].stops) else None
 
     @property
     def gets_through(self) -> bool:
@@ -55,10 +71,10 @@ class Trace:
         if self.protocol not in ("http", "https"):
             return bool(self.protocol)
         is_served = self.response is not None and self.response.status < HTTPStatus.INTERNAL_SERVER_ERROR
-        return is_served and self.protocol == self.url.scheme
+        return is_served and not self.stop and self.protocol == self.url.scheme
 
 
-def follow(cluster: Cluster, origin: Origin, url: Url) -> Trace | None:
+def follow(cluster: Cluster, origin: Origin, url: Url, options: RequestOptions) -> Trace | None:
     """Each endpoint is tried, and the first that fails is the one told of. None if the pod does not run.
 
     The cluster stays as it is.
@@ -71,8 +87,8 @@ def follow(cluster: Cluster, origin: Origin, url: Url) -> Trace | None:
     else:
         return None
     resolver = Resolver(network, read, lambda: 0)
-    lookup = resolver.look_up(url.host)
-    start = Trace(url, network.source, pod, resolver.settings, lookup)
+    lookup = resolver.look_up(options.name_for(url))
+    start = Trace(url, network.source, pod, resolver.settings, lookup, options)
     if not lookup.addresses:
         return replace(start, steps=network.steps if lookup.source == "silence" else ())
     traces = [trace for address in lookup.addresses[:MOST_ENDPOINTS] for trace in _to_each(network, start, address)]
@@ -82,7 +98,8 @@ def follow(cluster: Cluster, origin: Origin, url: Url) -> Trace | None:
 def _to_each(network: HostNetwork, start: Trace, address: str) -> Iterator[Trace]:
     yield (first := _to_one(network, start, address, 0))
     count = max((len(step.candidates) for step in first.steps), default=1)
-    yield from (_to_one(network, start, address, turn) for turn in range(1, min(count, MOST_ENDPOINTS)))
+    rolls = next((step.rolls for step in first.steps if step.rolls), range(1, count))
+    yield from (_to_one(network, start, address, roll) for roll in rolls[: MOST_ENDPOINTS - 1])
 
 
 def _to_one(network: HostNetwork, start: Trace, address: str, turn: int) -> Trace:
@@ -94,8 +111,12 @@ def _to_one(network: HostNetwork, start: Trace, address: str, turn: int) -> Trac
     trace = replace(start, steps=network.steps, protocol=connection.protocol)
     if connection.protocol != url.scheme:
         return trace
-    headers = [("Host", url.host_header), ("User-Agent", "why"), ("Accept", "*/*")]
-    tls = TlsClient(url.host) if url.scheme == "https" else None
-    return replace(
-        trace, response=connection.http(HttpRequest.of("GET", url.path, headers, "", connection.client, tls))
-    )
+    tls = TlsClient("" if parse_ip(url.host) else url.host) if url.scheme == "https" else None
+    certificate = tls and connection.certificate(tls.server_name)
+    if trace.stop:
+        return trace
+    given = {name.lower() for name, _ in start.options.headers}
+    usual = [("Host", url.host_header), ("User-Agent", "why"), ("Accept", "*/*")]
+    headers = [*(it for it in usual if it[0].lower() not in given), *start.options.headers]
+    response = connection.http(HttpRequest.of("GET", url.path, headers, "", connection.client, tls))
+    return replace(trace, response=response, certificate=certificate)

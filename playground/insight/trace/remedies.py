@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.network.ingress.references import Target
 from playground.cluster.network.policies import Peer, Ruling
+from playground.cluster.network.proxies import GROUP
 from playground.cluster.network.routing import is_loopback
 from playground.cluster.network.steps import Step
 from playground.insight.fixes.edits import compact
+from playground.insight.routes.targets import target_at
 from playground.insight.trace import suspects
 from playground.insight.trace.following import Trace
 from playground.insight.wording import say
@@ -18,6 +21,8 @@ from playground.programs.network.urls import Url, parse_url
 
 CALL_OTHER = N_("Call `%(url)s` instead.")
 SET_FIELD = N_("Set `%(field)s` of the Service `%(service)s` to `%(value)s`.")
+SET_BACKEND = N_("In `%(name)s`, set the backend's `%(field)s` to `%(value)s`.")
+GRANT = N_("Add a ReferenceGrant in the namespace `%(namespace)s`.")
 SCALE_UP = N_("Give `%(workload)s` a replica.")
 ALLOW = N_("Add a NetworkPolicy that allows this %(direction)s of `%(pod)s`.")
 ROLL_BACK = N_("Roll `%(workload)s` back.")
@@ -74,14 +79,47 @@ def _for_step(cluster: Cluster, trace: Trace, stop: Step) -> Iterator[Remedy]:
         case "no-route":
             yield Remedy(say(MEND_NODE, node=stop.node), f"node start {shlex.quote(stop.node)}")
         case "denied" if stop.ruling and stop.peer:
-            other = stop.peer if stop.ruling.direction == "Egress" else trace.source
+            other = stop.peer if stop.ruling.direction == "Egress" else _caller(trace)
             yield _allow(stop.ruling, other, stop.port, ["UDP", "TCP"] if is_for_dns else ["TCP"])
+        case "flawed-backend" if stop.via:
+            yield from _for_backend(cluster, target_at(stop.via, stop.texts[0]))
         case "closed" if stop.peer and stop.peer.pod:
             for port in _reachable_ports(cluster, stop.peer):
                 if through and through.service and through.service_port:
                     yield _set_port(through.service, through.service_port, "targetPort", port)
                 else:
                     yield _call(trace.url, port=port)
+
+
+def _caller(trace: Trace) -> Peer:
+    """Whom the last server sees: a proxy, if the request has passed one."""
+    return next((step.peer for step in trace.steps if step.finding == "open" and step.peer), trace.source)
+
+
+def _for_backend(cluster: Cluster, target: Target) -> Iterator[Remedy]:
+    owner, flaw, service = target.owner, target.flaw(cluster.api), target.service(cluster.api)
+    is_ingress = owner["kind"] == "Ingress"
+    changes: list[tuple[str, object]] = []
+    if flaw == "no-service" and (meant := suspects.meant_service(cluster, target.name, target.namespace)):
+        changes = [("name", name_of(meant))]
+    elif flaw == "no-port" and service:
+        numbers = [it["port"] for it in service["spec"].get("ports", ())[:2]]
+        changes = [("port", {"number": number} if is_ingress else number) for number in numbers]
+    elif flaw == "not-granted":
+        source = {"group": GROUP, "kind": owner["kind"], "namespace": namespace_of(owner)}
+        grant = {
+            "apiVersion": f"{GROUP}/v1beta1",
+            "kind": "ReferenceGrant",
+            "metadata": {"name": f"{namespace_of(owner)}-to-{target.name}", "namespace": target.namespace},
+            "spec": {"from": [source], "to": [{"group": "", "kind": "Service", "name": target.name}]},
+        }
+        yield Remedy(say(GRANT, namespace=target.namespace), f"echo {shlex.quote(compact(grant))} | kubectl apply -f -")
+    for field, value in changes:
+        path = f"{target.pointer}{'/service' * is_ingress}/{field}"
+        patch = shlex.quote(compact([{"op": "replace", "path": path, "value": value}]))
+        name = f"{owner['kind'].lower()}/{name_of(owner)}"
+        summary = say(SET_BACKEND, field=field, name=name, value=compact(value).strip('"'))
+        yield Remedy(summary, f"kubectl patch {name} -n {namespace_of(owner)} --type=json -p {patch}")
 
 
 def _for_endpoints(cluster: Cluster, service: Json, service_port: Json | None) -> Iterator[Remedy]:

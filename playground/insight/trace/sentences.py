@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.network.addresses import DNS_ADDRESS
+from playground.cluster.network.ingress.hosts import is_routed_host
 from playground.cluster.network.routing import is_loopback
 from playground.cluster.network.steps import Step
+from playground.insight.routes.faults import NO_SERVICE_PORT
 from playground.insight.trace import suspects
 from playground.insight.trace.following import Trace
+from playground.insight.trace.proxy_sentences import STAGES, remarks_on, sentence_for
 from playground.insight.wording import say
 from playground.machinery.core.pod_spec import port_number
 from playground.machinery.objects import Json, has_condition, name_of, namespace_of, uid_of
 from playground.messages import N_, Message
+from playground.sandbox.machines.network import NO_DNS_RECORD
 
 IN_HOSTS = N_("`%(name)s` is `%(address)s` in `/etc/hosts`.")
 RESOLVED = N_("`%(name)s` resolves to `%(address)s`.")
@@ -27,7 +31,6 @@ DNS_SILENT = N_("The name server `%(server)s` does not answer. This is the way t
 CLUSTER_IP = N_("`%(place)s` belongs to the Service `%(service)s`.")
 NODE_PORT = N_("Port %(port)s of the node `%(node)s` is a node port of the Service `%(service)s`.")
 HOST_PORT = N_("Port %(port)s of the node `%(node)s` is a host port of the pod `%(pod)s`.")
-NO_SERVICE_PORT = N_("The Service `%(service)s` has no port %(port)s. Its ports: `%(ports)s`")
 NO_RULES = N_("kube-proxy does not run on `%(node)s`, so that node knows nothing of the Service `%(service)s`.")
 STALE_RULES = N_("kube-proxy does not run on `%(node)s`, so that node has old rules for the Service `%(service)s`.")
 NOBODY = N_("No Service, pod or node has the address `%(address)s`.")
@@ -66,9 +69,10 @@ def lines_of(cluster: Cluster, trace: Trace) -> list[Line]:
     lines = list(_dns(cluster, trace))
     for step in trace.steps:
         lines += _step(cluster, step)
+    lines += (Line("", None, remark) for remark in remarks_on(cluster, trace))
     if response := trace.response:
         lines.append(Line("HTTP", trace.gets_through, say(ANSWERED, status=f"{response.status} {response.reason}")))
-    elif trace.protocol and not trace.gets_through:
+    elif trace.protocol and not trace.gets_through and not trace.stop:
         lines.append(Line("HTTP", False, say(OTHER_PROTOCOL, protocol=trace.protocol, scheme=trace.url.scheme)))
     return lines
 
@@ -82,7 +86,7 @@ def way_of(cluster: Cluster, trace: Trace) -> list[str]:
         if step.finding == "denied" and step.ruling and step.ruling.direction == "Egress":
             return [uid_of(obj) for obj in passed[:1] if obj]
         machine = step.peer and step.finding in ("open", "closed") and cluster.api.find("Node", "", step.peer.node)
-        passed += [step.service, step.pod or machine or None]
+        passed += [step.via, step.service, step.pod or machine or None]
     return list(dict.fromkeys(uid_of(obj) for obj in passed if obj))
 
 
@@ -107,6 +111,9 @@ def _dns(cluster: Cluster, trace: Trace) -> Iterator[Line]:
 
 def _why_unknown(cluster: Cluster, trace: Trace) -> Iterator[Line]:
     name, servers = trace.url.host, trace.settings.servers
+    if is_routed_host(cluster.api, name):
+        yield Line("", None, say(NO_DNS_RECORD))
+        return
     if not (service := suspects.meant_service(cluster, name, namespace_of(trace.pod) if trace.pod else "")):
         return
     if DNS_ADDRESS not in servers:
@@ -124,6 +131,9 @@ def _step(cluster: Cluster, step: Step) -> Iterator[Line]:
     service, address = step.service or {}, step.peer.address if step.peer else ""
     target = name_of(step.pod) if step.pod else (step.peer and step.peer.node) or address
     values = {"service": service and name_of(service), "port": step.port, "node": step.node, "target": target}
+    if step.finding in STAGES:
+        stage = STAGES[step.finding] or (step.via or service or {"kind": "Ingress"})["kind"]
+        yield Line(stage, not step.stops, sentence_for(cluster, step))
     match step.finding:
         case "cluster-ip":
             yield Line("Service", True, say(CLUSTER_IP, place=f"{address}:{step.port}", **values))

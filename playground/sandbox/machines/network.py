@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from playground.cluster.cluster import Cluster
 from playground.cluster.network.host_network import HostNetwork
+from playground.cluster.network.ingress.hosts import is_routed_host
 from playground.cluster.network.policies import peer_of
 from playground.cluster.network.routing import Reached, is_loopback
 from playground.host.network import (
@@ -25,6 +26,10 @@ from playground.programs.kubectl.api_proxy import ProxyConnection
 from playground.programs.terminal.context import Ports
 
 NO_CLUSTER_DNS = N_("A node does not use cluster DNS. Call the Service's cluster IP, or call it by name from a pod.")
+NO_DNS_RECORD = N_(
+    "An Ingress or a route makes no DNS record. Call its address with `curl -H 'Host: …'` or `--resolve`, "
+    "or add the name to `/etc/hosts`."
+)
 NOT_FORWARDED = N_("Nothing listens on this local port. Start `kubectl port-forward` in another terminal, or with `&`.")
 FORWARD_BROKE = N_("The pod has gone, or nothing in it listens on that port, so the port-forward has ended.")
 
@@ -50,6 +55,8 @@ class MachineNetwork(HostNetwork):
         return None
 
     def tip_for_unknown(self, name: str) -> str:
+        if is_routed_host(self.cluster.api, name):
+            return NO_DNS_RECORD
         services = {name_of(service) for service in self.cluster.api.store.of_kind("Service").values()}
         is_inside = name.partition(".")[0] in services or re.fullmatch(r"[^.]*|.*\.(svc|cluster\.local\.?)", name)
         return NO_CLUSTER_DNS if is_inside else NO_NETWORK

@@ -161,7 +161,7 @@ MISTAKES = {
     "an error inside timeout gets its tip": ("timeout 5 kubectl get pdos 2>&1", "`pods`?"),
     "a field with no effect here is owned up to": (apply(POD + "  hostPID: true\n"), "`hostPID` is stored"),
     "a load balancer's address is not waited for": ("kubectl create service loadbalancer a --tcp=80", "stays pending"),
-    "an Ingress is said to serve nothing": ("kubectl create ingress a --rule=/=a:80", "No Ingress controller"),
+    "an Ingress where no controller is": ("kubectl create ingress a --rule=/=a:80", "no Ingress controller"),
 }
 
 

@@ -1,16 +1,17 @@
 """The strategy of a custom kind, in one of its versions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
 from playground.cluster.apiserver.store import Store
-from playground.cluster.apiserver.strategy import Strategy
 from playground.cluster.kinds.custom import keywords
 from playground.cluster.kinds.custom.definition_validation import schema_of
 from playground.cluster.kinds.custom.rule_types import as_resource
 from playground.cluster.kinds.custom.rules import Rules
 from playground.cluster.kinds.custom.schemas import ABSENT, RULES, mentions, pruned, set_defaults
+from playground.cluster.kinds.first_classes import first_classes
+from playground.cluster.kinds.shared import WithSharedObjects
 from playground.machinery import field
 from playground.machinery.decoding import DecodingError, decode
 from playground.machinery.dice import Dice
@@ -26,7 +27,7 @@ from playground.machinery.openapi.schema import Type
 _CELL_TYPES = {"integer": (int, float), "number": (int, float), "boolean": (bool,), "date": (str,)}
 
 
-class CustomResource(Strategy):
+class CustomResource(WithSharedObjects):
     """`serving.py` makes a subclass for each version."""
 
     version: ClassVar[Json]
@@ -41,6 +42,9 @@ class CustomResource(Strategy):
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         return [name_of(obj), *(_cell(column, obj, now_ms) for column in self.cells)]
+
+    def first_objects(self, store: Store) -> Mapping[str, Json]:
+        return first_classes(store, self.resource.kind_id)
 
     def decode(self, schema: Type, body: Any) -> tuple[Json, list[str]]:
         if not isinstance(body, dict):

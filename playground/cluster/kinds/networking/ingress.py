@@ -1,16 +1,19 @@
-"""Ingresses and their classes. No controller serves them."""
+"""Ingresses and their classes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from playground.cluster.apiserver.store import Store
 from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
+from playground.cluster.kinds.first_classes import first_classes
 from playground.cluster.kinds.networking.service import validate_load_balancer
 from playground.cluster.kinds.networking.syntax import family_of, validate_controller_name
+from playground.cluster.kinds.shared import WithSharedObjects
+from playground.cluster.network.proxies import CLASS_ANNOTATION
 from playground.machinery import field, names
 from playground.machinery.core.services import load_balancer_addresses
 from playground.machinery.field import Errors, each_invalid, forbidden, invalid, items, required
 from playground.machinery.objects import Json, annotations_of, name_of
 
-CLASS_ANNOTATION = "kubernetes.io/ingress.class"
 IS_DEFAULT = "ingressclass.kubernetes.io/is-default-class"
 _HOSTS_SHOWN = 3
 _PATH_TYPES = ("Exact", "ImplementationSpecific", "Prefix")
@@ -45,7 +48,7 @@ class Ingress(Strategy):
             yield f"annotation \"{CLASS_ANNOTATION}\" is deprecated, please use 'spec.ingressClassName' instead"
 
 
-class IngressClass(Strategy):
+class IngressClass(WithSharedObjects):
     columns = columns("NAME", "CONTROLLER", "PARAMETERS", "AGE")
     has_generation = True
 
@@ -55,6 +58,9 @@ class IngressClass(Strategy):
             group = f".{parameters['apiGroup']}" if "apiGroup" in parameters else ""
             shown = f"{parameters['kind']}{group}/{parameters['name']}"
         return [name_of(obj), obj["spec"]["controller"], shown, age_of(obj, now_ms)]
+
+    def first_objects(self, store: Store) -> Mapping[str, Json]:
+        return first_classes(store, self.resource.kind_id)
 
     def set_defaults(self, obj: Json) -> None:
         if parameters := obj["spec"].get("parameters"):

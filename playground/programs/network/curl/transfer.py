@@ -159,6 +159,8 @@ class Transfer:
         if path and "insecure" not in options and "BEGIN CERTIFICATE" not in bundle:
             raise Failure(77, f"error setting certificate file: {path}")
         certificate = connection.certificate(server_name)
+        if certificate is None and connection.protocol == "https":
+            raise Failure(35, "OpenSSL/3.0.17: error:0A000458:SSL routines::tlsv1 unrecognized name")
         if certificate is None:
             raise Failure(35, "OpenSSL/3.0.17: error:0A00010B:SSL routines::wrong version number")
         self._verify(url, certificate, bundle)

@@ -13,6 +13,7 @@ MOST_SINGLE_SWAPS = 50
 MOST_CARDS = 150
 """With more pods on show, each is a small tile, and a tally says what state they are in."""
 TALLY_ENTRIES = 12
+MOST_OBJECTS = 12
 
 
 class DiagramPane:
@@ -42,6 +43,9 @@ class DiagramPane:
         for name, place in places.items():
             swaps.piece(f"place-{place}-hidden", "hidden_pods", system=hidden[name, True], others=hidden[name, False])
         swaps.text("place-waiting-count", str(sum(not pod.node for pod in pods.values())))
+        for place, cards in (("routes", diagram.routes), ("custom-objects", diagram.custom)):
+            shown = [card for card in cards if is_shown(card.namespace) or not card.namespace]
+            swaps.piece(place, "objects", cards=shown[:MOST_OBJECTS], more=len(shown[MOST_OBJECTS:]))
         swaps.piece("services", "services", services=[s for s in diagram.services if is_shown(s.namespace)])
         swaps.piece("legend", "legend", owners=list(dict.fromkeys(p.owner for p in pods.values()))[:LEGEND_ENTRIES])
         changed = set(pods.values()) ^ set(self._pods.values())

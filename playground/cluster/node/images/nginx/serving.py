@@ -4,10 +4,10 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from http import HTTPStatus
 from typing import Protocol
 from urllib.parse import unquote
 
+from playground.cluster.network.nginx_pages import PLAIN_TO_TLS_PORT, REASONS, page_text
 from playground.cluster.node.images.nginx.checks import VARIABLE, listens_of, pattern_of, servers_of, upstream_of
 from playground.cluster.node.images.nginx.directives import UNSIMULATED
 from playground.cluster.node.images.nginx.parser import Directive, Disk, system_error
@@ -15,10 +15,7 @@ from playground.host.network import HttpRequest, HttpResponse
 from playground.host.raw import as_bytes, as_text
 from playground.machinery.addresses import is_within, parse_ip
 
-_REASONS = {it.value: it.phrase for it in HTTPStatus} | {302: "Moved Temporarily", 405: "Not Allowed"}
-_REASONS |= {503: "Service Temporarily Unavailable", 504: "Gateway Time-out"}
 _REDIRECTS = (301, 302, 303, 307, 308)
-_PAGE = "<html>\r\n<head><title>{0}</title></head>\r\n<body>\r\n<center><h1>{1}</h1></center>\r\n{2}<hr><center>{3}</center>\r\n</body>\r\n</html>\r\n"  # noqa: E501
 _COMBINED = (
     '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent"'
 )
@@ -67,7 +64,7 @@ class Exchange:
             [*request.header_values("X-Forwarded-For"), request.client]
         )
         if wants_tls and not request.tls:
-            response = self._page(400, "The plain HTTP request was sent to HTTPS port")
+            response = self._page(400, PLAIN_TO_TLS_PORT)
         else:
             response = self._go_to(_normal(unquote(path[:1000]) or "/"))
         return self._finished(response)
@@ -261,9 +258,7 @@ class Exchange:
         return response._replace(headers=response.headers | {"Location": target})
 
     def _page(self, status: int, reason: str = "") -> HttpResponse:
-        heading = f"{status} {'Found' if status == 302 else _REASONS.get(status, '')}"
-        title, line = (f"{status} {reason}", f"<center>{reason}</center>\r\n") if reason else (heading, "")
-        return _response(status, {"Content-Type": "text/html"}, _PAGE.format(title, heading, line, self._signature))
+        return _response(status, {"Content-Type": "text/html"}, page_text(status, reason, self._signature))
 
     @property
     def _signature(self) -> str:
@@ -343,7 +338,7 @@ def _normal(path: str) -> str:
 
 
 def _response(status: int, headers: dict[str, str], body: str) -> HttpResponse:
-    return HttpResponse(status, _REASONS.get(status, ""), headers, body)
+    return HttpResponse(status, REASONS.get(status, ""), headers, body)
 
 
 def _unsimulated(name: str) -> HttpResponse:

@@ -20,7 +20,7 @@ from playground.cluster.node.runtime.state import RunningServer
 from playground.host.network import ConnectionTimedOut, HttpRequest, HttpResponse, Socket, Unreachable
 from playground.host.permissions import allows, failure
 from playground.host.resolver import Resolver
-from playground.host.tls import Certificate, TlsClient
+from playground.host.tls import Certificate, TlsClient, certificate_in
 from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.clock import SECOND_MS
 
@@ -179,7 +179,7 @@ class Nginx(Daemon):
             for block in (server, *main.all("http"), *servers_of(main))
             for it in block.all("ssl_certificate")
         )
-        return _certificate_in(self.container.read(posixpath.join("/etc/nginx", path)) or b"")
+        return certificate_in(self.container.read(posixpath.join("/etc/nginx", path)) or b"")
 
     def http(self, request: HttpRequest) -> HttpResponse | None:
         container, main = self.container, self._config[0]
@@ -280,17 +280,3 @@ class _Texts(dict[str, bytes]):
 @lru_cache(maxsize=16)
 def _images_own(texts: tuple[tuple[str, bytes], ...], path: str) -> Directive:
     return Parser(_Texts(texts), path).parse("")
-
-
-def _certificate_in(content: bytes) -> Certificate:
-    from cryptography import x509
-
-    try:
-        found = x509.load_pem_x509_certificate(content)
-    except ValueError:
-        return Certificate("", "", ())
-    alternatives = (it.value for it in found.extensions if isinstance(it.value, x509.SubjectAlternativeName))
-    common = [str(it.value) for it in found.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)]
-    names = [str(name.value) for each in alternatives for name in each] or common
-    authority = content.decode(errors="replace") if found.subject == found.issuer else ""
-    return Certificate(found.subject.rfc4514_string(), found.issuer.rfc4514_string(), names, authority)

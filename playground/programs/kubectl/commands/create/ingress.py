@@ -83,7 +83,7 @@ COMMAND = KubectlCommand(
     "Create rules that lead HTTP requests to Services",
     run,
     usage="NAME --rule=host/path=service:port[,tls[=secret]]",
-    description="A path that ends in * is a prefix; any other must match exactly. No controller serves Ingresses here.",
+    description="A path that ends in * is a prefix; any other must match exactly.",
     examples=[
         ("Lead a whole site to one Service", "kubectl create ingress site --rule='example.com/*=web:80'"),
         ("Use a certificate", "kubectl create ingress site --class=nginx --rule='example.com/api*=api:80,tls=cert'"),

@@ -1,0 +1,1 @@
+"""What the controller for Ingresses and Gateways makes of their objects, and of a request."""

@@ -1,0 +1,1 @@
+"""What there is to say of Ingresses, Gateways and HTTPRoutes."""
