@@ -12,8 +12,24 @@ class Lister(Protocol):
         """Objects by `namespace/name`."""
 
 
+class AccessOptions(Protocol):
+    """The API server's flags that decide who is let in."""
+
+    @property
+    def authorizers(self) -> Sequence[str]: ...
+
+    @property
+    def static_tokens(self) -> Mapping[str, Sequence[str]]: ...
+
+    @property
+    def takes_bootstrap_tokens(self) -> bool: ...
+
+
 class ObjectReader(Protocol):
     clock: Clock
+
+    @property
+    def options(self) -> AccessOptions: ...
 
     def find(self, kind: str, namespace: str, name: str) -> Json | None: ...
 

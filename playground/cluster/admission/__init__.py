@@ -7,14 +7,17 @@ from playground.cluster.apiserver.options import USUAL_OPTIONS
 
 PLUGINS = (
     "namespace_lifecycle:NamespaceLifecycle",
+    "optional:LimitPodHardAntiAffinityTopology",
     "limit_ranger:LimitRanger",
     "service_account:ServiceAccount",
     "node_restriction:NodeRestriction",
     "taint_nodes_by_condition:TaintNodesByCondition",
     "optional:AlwaysPullImages",
     "pod_security:PodSecurity",
+    "optional:PodNodeSelector",
     "priority:Priority",
     "default_toleration_seconds:DefaultTolerationSeconds",
+    "optional:ExtendedResourceToleration",
     "default_storage_class:DefaultStorageClass",
     "storage_object_in_use_protection:StorageObjectInUseProtection",
     "persistent_volume_claim_resize:PersistentVolumeClaimResize",

@@ -39,18 +39,40 @@ class PodSecurity(AdmissionPlugin):
 def _check(api: Reader, write: Attributes) -> Iterator[str]:
     """Raises for a refusal, and yields the warnings."""
     obj, old = write.obj, write.old
+    if api.options.pod_security and obj["kind"] != "Namespace" and _is_exempt(api, write):
+        return
     if obj["kind"] == "Namespace":
         if errors := list(_validate_labels(obj)):
             raise Invalid.of("Namespace", "", name_of(obj), errors)
         if old:
-            yield from _existing_pod_warnings(obj, old, api.list("Pod", name_of(obj)))
+            yield from _existing_pod_warnings(
+                _with_defaults(api, obj), _with_defaults(api, old), api.list("Pod", name_of(obj))
+            )
     elif obj["kind"] == "Pod" and (old is None or _images(obj) != _images(old)):
-        namespace = api.get("Namespace", "", namespace_of(obj))
+        namespace = _with_defaults(api, api.get("Namespace", "", namespace_of(obj)))
         if why := _refusal(namespace, obj["spec"]):
             raise write.forbidden(why)
         yield from _spec_warnings(namespace, obj["spec"])
     elif spec := pod_template_of(obj).get("spec"):
-        yield from _spec_warnings(api.get("Namespace", "", namespace_of(obj)), spec)
+        yield from _spec_warnings(_with_defaults(api, api.get("Namespace", "", namespace_of(obj))), spec)
+
+
+def _is_exempt(api: Reader, write: Attributes) -> bool:
+    exemptions, obj, user = api.options.pod_security["exemptions"], write.obj, write.request.user
+    spec = obj["spec"] if obj["kind"] == "Pod" else pod_template_of(obj).get("spec", {})
+    return (
+        namespace_of(obj) in exemptions["namespaces"]
+        or spec.get("runtimeClassName") in exemptions["runtimeClasses"]
+        or (user is not None and user.name in exemptions["usernames"])
+    )
+
+
+def _with_defaults(api: Reader, namespace: Json) -> Json:
+    """The plugin's configuration stands in for the labels that a namespace lacks."""
+    if not (configured := api.options.pod_security):
+        return namespace
+    labels = {_PREFIX + key: value for key, value in configured["defaults"].items()} | dict(labels_of(namespace))
+    return namespace | {"metadata": namespace["metadata"] | {"labels": labels}}
 
 
 def _validate_labels(namespace: Json) -> Errors:

@@ -18,3 +18,7 @@ class Authorities:
 
     def signer(self) -> Authority | None:
         return None
+
+    def longest_life_ms(self) -> int:
+        """Of a certificate that it signs."""
+        return kubeadm.YEAR_MS

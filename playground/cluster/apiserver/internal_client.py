@@ -8,7 +8,8 @@ from playground.cluster.apiserver import events
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Request
 from playground.cluster.apiserver.server import ApiServer
-from playground.machinery.objects import Json, is_terminating, namespace_of
+from playground.machinery.core.well_known import MIRROR_ANNOTATION
+from playground.machinery.objects import Json, dig, is_terminating, namespace_of
 
 _idle_request = cache(Request)
 
@@ -72,8 +73,12 @@ class InternalClient(Reader):
         namespace = self.find("Namespace", "", namespace_of(obj) or "default")
         if namespace is None or is_terminating(namespace) or not self.store.events_kept:
             return
+        subject = events.reference_to(obj, field_path)
+        # A kubelet knows a static pod by its hash, and not by its mirror's UID.
+        if component == "kubelet" and (digest := dig(obj, "metadata", "annotations", MIRROR_ANNOTATION)):
+            subject["uid"] = digest
         event = {
-            "involvedObject": events.reference_to(obj, field_path),
+            "involvedObject": subject,
             "type": event_type,
             "reason": reason,
             "message": message,

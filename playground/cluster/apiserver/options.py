@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from playground.machinery.objects import Json
+
 
 @dataclass(frozen=True, slots=True)
 class ServerOptions:
@@ -17,6 +19,15 @@ class ServerOptions:
     unreachable_seconds: int = 300
     encryption: dict[str, list[str]] = field(default_factory=dict)
     """By resource, the providers that `encryption.py` describes."""
+    authorizers: list[str] = field(default_factory=lambda: ["Node", "RBAC"])
+    static_tokens: dict[str, list[str]] = field(default_factory=dict)
+    """By token, its user's name, UID and groups."""
+    takes_bootstrap_tokens: bool = True
+    pod_security: Json = field(default_factory=dict)
+    """The plugin's `defaults` and `exemptions`."""
+    audit_policy: Json = field(default_factory=dict)
+    audit_log: str = ""
+    """A path on its machine, or `-` for its own log."""
 
 
 USUAL_OPTIONS = ServerOptions()

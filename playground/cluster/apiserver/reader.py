@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from playground.cluster.apiserver.options import ServerOptions
 from playground.cluster.apiserver.registry import Registry
 from playground.cluster.apiserver.store import Store
 from playground.limits import Limits
@@ -19,6 +20,10 @@ class Reader:
         self.clock = store.clock
         self.dice = dice
         self.limits = limits
+
+    @property
+    def options(self) -> ServerOptions:
+        return self.store.options
 
     def find(self, kind: str, namespace: str, name: str) -> Json | None:
         key = f"{namespace}/{name}"

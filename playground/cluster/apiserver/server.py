@@ -53,6 +53,7 @@ class ApiServer(Reader):
         self.authorities = Authorities(store)
         self.on_read: dict[str, Callable[[Json], Json]] = {}
         """By kind, what fills in the fields that are computed when a client asks, such as heartbeats."""
+        self.write_audit: Callable[[str], None] = lambda line: None
 
     def configure(self, options: ServerOptions) -> None:
         self.store.options = options

@@ -10,7 +10,7 @@ from playground.machinery.discovery import Resource
 from playground.machinery.errors import Forbidden, NotFound, aggregate
 from playground.machinery.go.golang import quote
 from playground.machinery.listers import ObjectReader
-from playground.machinery.objects import Json, namespace_of
+from playground.machinery.objects import Json, name_of, namespace_of
 from playground.machinery.pki.kubeadm import CLUSTER_ADMINS
 from playground.machinery.policy_rules import Permission, allows, compact, format_rule, format_strings, not_covered
 
@@ -42,17 +42,39 @@ def grants_of(api: ObjectReader, user: User, namespace: str) -> Grants:
 
 
 def decide(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> Decision:
-    if MASTERS in user.groups:
+    authorizers = api.options.authorizers
+    if MASTERS in user.groups or "AlwaysAllow" in authorizers:
         return Decision(True)
-    if CLUSTER_ADMINS in user.groups and _has_admins_rights(api):
+    if CLUSTER_ADMINS in user.groups and "RBAC" in authorizers and _has_admins_rights(api):
         return Decision(True)
-    rules, errors = grants_of(api, user, namespace)
+    rules, errors = grants_of(api, user, namespace) if "RBAC" in authorizers else Grants([], [])
     if any(allows(rule, wanted) for rule in rules):
         return Decision(True)
-    if node := nodes.node_of(user):
+    if "Node" in authorizers and (node := nodes.node_of(user)):
         allowed, reason = nodes.decide(api, node, namespace, wanted)
         return Decision(allowed, "" if allowed else reason)
+    if "AlwaysDeny" in authorizers:
+        return Decision(False, "Everything is forbidden.")
     return Decision(False, f"RBAC: {aggregate(errors)}" if errors else "")
+
+
+def explain(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> Decision:
+    """As `decide`, and names the binding that allows it."""
+    decision = decide(api, user, namespace, wanted)
+    if not decision.allowed or MASTERS in user.groups:
+        return decision
+    for binding in (*api.list("ClusterRoleBinding"), *(api.list("RoleBinding", namespace) if namespace else ())):
+        home, role = namespace_of(binding), binding["roleRef"]
+        subject = next((it for it in binding.get("subjects", ()) if _is_user(it, user, home)), None)
+        if subject and any(allows(rule, wanted) for rule in (_role_of(api, binding) or {}).get("rules") or ()):
+            own = subject.get("namespace", home) * (subject["kind"] == "ServiceAccount")
+            by, to = ("/".join(filter(None, it)) for it in ((name_of(binding), home), (subject["name"], own)))
+            return Decision(
+                True,
+                f"RBAC: allowed by {binding['kind']} {quote(by)} of {role['kind']} {quote(role['name'])} "
+                f"to {subject['kind']} {quote(to)}",
+            )
+    return decision
 
 
 def require(api: ObjectReader, user: User, namespace: str, wanted: Permission) -> None:

@@ -81,8 +81,10 @@ def pod_token(api: ObjectReader, pod: Json, audience: str = "") -> str:
 
 
 def authenticate(api: ObjectReader, token: str) -> User | None:
+    if listed := api.options.static_tokens.get(token):
+        return User(listed[0], groups_of("", listed[2:]), listed[1])
     if FORM.fullmatch(token):
-        return _bootstrapper(api, token)
+        return _bootstrapper(api, token) if api.options.takes_bootstrap_tokens else None
     content, _, signature = token.rpartition(".")
     if signature != _signature(api, content):
         return None

@@ -22,6 +22,7 @@ from playground.cluster.apiserver.watch import events_of
 from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, ANONYMOUS, User, groups_of
 from playground.cluster.client import proxy
+from playground.cluster.client.auditing import Caller, audited
 from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.network.host_network import ClusterNetwork
@@ -30,7 +31,7 @@ from playground.cluster.node.control_plane.connections import UNAUTHORIZED
 from playground.cluster.node.kubelet.controller import Kubelet
 from playground.cluster.node.machines.standard_files import VERSION
 from playground.cluster.node.machines.state import Login
-from playground.host.network import HttpRequest, HttpResponse
+from playground.host.network import LOOPBACK, HttpRequest, HttpResponse
 from playground.limits import Limits
 from playground.machinery.discovery import Discovery
 from playground.machinery.errors import BadRequest, Invalid, MethodNotAllowed, NotFound
@@ -41,6 +42,7 @@ from playground.machinery.policy_rules import Permission
 from playground.machinery.responses import LogLine, Row, Table, WatchEvent
 
 _METHODS = {"list": "get", "watch": "get", "create": "post", "update": "put"}
+_KUBECTLS_AGENT = f"kubectl/{VERSION} (linux/amd64) kubernetes/df11db1"
 ADMINS_TOKEN = "playground-admin"
 """For a cluster without machines, which has no certificates to sign in with."""
 
@@ -56,6 +58,7 @@ class Client:
     ) -> None:
         self._network = network
         self._api = api
+        self.caller: Caller | None = None
         self._registry = api.registry
         self._kubelet = kubelet
         self._settle = settle
@@ -115,6 +118,7 @@ class Client:
     def log_in(self, login: Login, host: str, server_name: str = "") -> str:
         """Become whoever has this certificate or token, or with neither nobody. Returns the error, if any."""
         machines = self._kubelet.machines
+        self.caller = self.caller or Caller((machines.get(host) or machines.first).address, _KUBECTLS_AGENT)
         found = connections.handshake(machines.health, login, machines.get(host) or machines.first, server_name)
         if isinstance(found, str):
             return found
@@ -141,6 +145,8 @@ class Client:
     def sign_in(self, token: str | None) -> bool:
         """Become the service account that a token stands for; without one, the administrator."""
         user = tokens.authenticate(self._api, token) if token else ADMIN
+        if token and not self.caller:
+            self.caller = Caller(LOOPBACK, _KUBECTLS_AGENT)
         self.request = self.request._replace(user=user or self.user)
         return user is not None
 
@@ -149,6 +155,8 @@ class Client:
         self.request = self.request._replace(user=User(user["name"], tuple(user["groups"]), user["uid"], user["extra"]))
 
     def impersonate(self, name: str, groups: Sequence[str], uid: str) -> None:
+        if self.caller:
+            self.caller.impersonator = self.user
         self.request = self.request._replace(user=rbac.impersonate(self._api, self.user, name, groups, uid))
 
     def authorize(self, verb: str, kind: str, namespace: str, name: str = "", subresource: str = "") -> None:
@@ -177,10 +185,12 @@ class Client:
         self.authorize("create", "SelfSubjectRulesReview", "")
         return clone(rbac.grants_of(self._api, self.user, namespace).rules)
 
+    @audited("create", "ServiceAccount", "token")
     def create_token(self, namespace: str, name: str, spec: Json) -> Json:
         self.authorize("create", "ServiceAccount", namespace, name, "token")
         return tokens.request_token(self._api, self._api.get("ServiceAccount", namespace, name), spec)
 
+    @audited("get")
     def get(self, kind: str, namespace: str, name: str, *, subresource: str = "") -> Json:
         _, namespace = self._resolve("get", kind, namespace, name, subresource)
         return self._read(kind, namespace, name, subresource)
@@ -189,6 +199,7 @@ class Client:
         obj = self.get(kind, namespace, name, subresource=subresource)
         return scale.table_of(obj, self.now_ms) if subresource == "scale" else self._table(kind, [obj], self.now_ms)
 
+    @audited("list")
     def list(
         self,
         kind: str,
@@ -240,6 +251,7 @@ class Client:
                     )
         return events
 
+    @audited("create")
     def create(
         self, kind: str, namespace: str, obj: Json, *, dry_run: bool = False, validation: str = "Strict"
     ) -> Json:
@@ -248,6 +260,7 @@ class Client:
         bodies.check_address(obj, namespace, None)
         return self._create(body_kind, obj, dry_run)
 
+    @audited("update")
     def update(
         self,
         kind: str,
@@ -263,6 +276,7 @@ class Client:
         obj = bodies.read_body(self._registry, body_kind, obj, validation, self._warn)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
+    @audited("patch")
     def patch(
         self,
         kind: str,
@@ -295,6 +309,7 @@ class Client:
             raise Invalid.of(body_kind.resource.kind, body_kind.resource.group, name, errors)
         return self._replace(kind, namespace, name, obj, subresource, dry_run)
 
+    @audited("patch")
     def apply(
         self,
         kind: str,
@@ -334,6 +349,7 @@ class Client:
             return self._create(entry, obj, dry_run, managers)
         return self._update(entry, obj, request, managers)
 
+    @audited("delete")
     def delete(
         self,
         kind: str,
@@ -349,6 +365,7 @@ class Client:
         obj = self._api.delete(self._writing(dry_run), kind, namespace, name, grace_seconds, propagation, self._warn)
         return self._written(self._registry.get(kind), obj)
 
+    @audited("create", "Pod", "eviction")
     def evict(self, namespace: str, name: str, *, grace_seconds: int | None = None, dry_run: bool = False) -> Json:
         self.authorize("create", "Pod", namespace, name, "eviction")
         pod = self._api.evict(self._writing(dry_run), namespace, name, grace_seconds)
@@ -374,6 +391,7 @@ class Client:
         self._settle()
         return response
 
+    @audited("get", "Pod", "log")
     def log(self, namespace: str, name: str, container: str, *, previous: bool = False) -> builtins.list[LogLine]:
         pod = self.pod_for("log", namespace, name)
         if not pod["spec"].get("nodeName"):
@@ -381,6 +399,7 @@ class Client:
         check_log(self._kubelet, pod, container, previous=previous)
         return self._stream(pod, container).log(previous=previous)
 
+    @audited("create", "Pod")
     def connect(self, subresource: Subresource, namespace: str, name: str, container: str = "") -> ContainerStream:
         """For `exec`, `attach` and `portforward`."""
         pod = self.pod_for(subresource, namespace, name)

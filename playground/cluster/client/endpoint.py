@@ -8,6 +8,7 @@ from cryptography.x509 import DNSName, IPAddress
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.client import Client
+from playground.cluster.client.auditing import Caller
 from playground.cluster.client.routes.table import serve
 from playground.cluster.network.addresses import API_ADDRESS, DOMAIN
 from playground.cluster.network.host_network import HostNetwork
@@ -53,7 +54,9 @@ class ApiConnection(ClientConnection):
             return PLAIN_HTTP_TO_TLS
         if not self._has_storage:
             return plain_response(HTTPStatus.INTERNAL_SERVER_ERROR, "[-]etcd failed: reason withheld\n")
-        return serve(self.new_client(), request)._replace(version="2")
+        client = self.new_client()
+        client.caller = Caller(request.client, request.agent)
+        return serve(client, request)._replace(version="2")
 
 
 @dataclass

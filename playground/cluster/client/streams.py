@@ -20,6 +20,12 @@ KUBELET_PORT = 10250
 _WAITING = {"ErrImagePull": "image can't be pulled", "ImagePullBackOff": "trying and failing to pull image"}
 
 
+class KubeletRefused(StatusError):
+    def __init__(self, address: str) -> None:
+        super().__init__(f"error dialing backend: dial tcp {address}: connect: connection refused")
+        self.address = address
+
+
 class ContainerStream:
     """An open connection to one container."""
 
@@ -105,7 +111,7 @@ def check_connection(kubelet: Kubelet, pod: Json, name: str) -> None:
     if not dig(pod, "spec", "nodeName"):
         raise BadRequest(f"pod {name_of(pod)} does not have a host assigned")
     if address := _silent_address(kubelet, pod):
-        raise StatusError(f"error dialing backend: dial tcp {address}: connect: connection refused")
+        raise KubeletRefused(address)
     if name and not is_running(pod, name):
         raise InternalError(
             f"Internal error occurred: unable to upgrade connection: container not found ({quote(name)})"

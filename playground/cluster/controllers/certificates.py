@@ -25,7 +25,7 @@ from playground.machinery.core.signing_requests import (
 from playground.machinery.objects import Json, name_of, uid_of
 from playground.machinery.pki import certificates, keys
 from playground.machinery.pki.certificates import CLIENT_AUTH, SERVER_AUTH, Authority, Request
-from playground.machinery.pki.kubeadm import BACKDATE_MS, NODE_PREFIX, NODES, YEAR_MS
+from playground.machinery.pki.kubeadm import BACKDATE_MS, NODE_PREFIX, NODES
 from playground.machinery.policy_rules import Permission
 
 HOUR_MS = 3600 * SECOND_MS
@@ -81,7 +81,8 @@ class CertificateController(Controller):
             self._add_condition(obj, FAILED, "SignerValidationFailure", objection)
             return
         spec, now_ms, issuer = obj["spec"], self.api.clock.now_ms, authority.certificate
-        life_ms = min(spec.get("expirationSeconds", YEAR_MS) * SECOND_MS, YEAR_MS)
+        longest_ms = self.api.server.authorities.longest_life_ms()
+        life_ms = min(spec.get("expirationSeconds", longest_ms) * SECOND_MS, longest_ms)
         end_ms = min(now_ms + life_ms - BACKDATE_MS * (life_ms >= _SHORT_LIVED_MS), certificates.end_ms(issuer))
         usages = [usage.replace(" ", "_") for usage in spec["usages"] if usage not in _PURPOSES]
         purposes = [_PURPOSES[usage] for usage in spec["usages"] if usage in _PURPOSES]

@@ -330,3 +330,11 @@
   kind: Secret
   metadata: {name: bootstrap-token-abcdef, namespace: kube-system}
   type: bootstrap.kubernetes.io/token
+- apiVersion: v1
+  kind: ConfigMap
+  metadata: {name: extension-apiserver-authentication, namespace: kube-system}
+  data:
+    requestheader-allowed-names: '["front-proxy-client"]'
+    requestheader-extra-headers-prefix: '["X-Remote-Extra-"]'
+    requestheader-group-headers: '["X-Remote-Group"]'
+    requestheader-username-headers: '["X-Remote-User"]'

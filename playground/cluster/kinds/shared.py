@@ -15,7 +15,7 @@ from playground.machinery.clock import format_timestamp, parse_timestamp
 from playground.machinery.core.bootstrap_tokens import NODE_GROUP, SIGNATURE_PREFIX, BootstrapToken
 from playground.machinery.core.secrets import encoded
 from playground.machinery.objects import Json, key_of, uid_of
-from playground.machinery.pki import kubeadm
+from playground.machinery.pki import certificates, kubeadm
 
 TAKEN = "TakenBuiltIn"
 """The kind of a note in the store, which no client sees, that a shared object is the store's now, or gone."""
@@ -88,6 +88,11 @@ def _dated(obj: Json, born: str) -> Json:
         root = encoded(kubeadm.standard_root(kubeadm.installed_ms(parse_timestamp(born))))
         text = obj["data"]["kubeconfig"].replace("{root}", root)
         return obj | {"data": {SIGNATURE_PREFIX + _FIRST_TOKEN.id: _FIRST_TOKEN.signature(text), "kubeconfig": text}}
+    if key_of(obj) == "kube-system/extension-apiserver-authentication":
+        issued_ms = kubeadm.installed_ms(parse_timestamp(born))
+        proxies = certificates.pem(kubeadm.standard_authority("front-proxy-ca", issued_ms).certificate).decode()
+        roots = {"client-ca-file": kubeadm.standard_root(issued_ms), "requestheader-client-ca-file": proxies}
+        return obj | {"data": dict(sorted((obj["data"] | roots).items()))}
     return obj
 
 

@@ -11,6 +11,7 @@ from playground.machinery.objects import Json, dig, name_of, namespace_of
 
 LEASE_NAMESPACE = "kube-node-lease"
 LEASE_RENEWAL_MS = 10 * SECOND_MS
+_ELECTED_RENEWAL_MS = 2 * SECOND_MS
 STATUS_REPORT_MS = 300 * SECOND_MS
 
 
@@ -24,6 +25,10 @@ def is_beating(store: Store, node_name: str) -> bool:
 
 
 def renewed_lease(store: Store, lease: Json) -> Json:
+    spec = lease["spec"]
+    if namespace_of(lease) == "kube-system" and "_" in spec.get("holderIdentity", "") and "renewTime" not in spec:
+        renewed_ms = _latest_beat_ms(store, lease["metadata"]["creationTimestamp"], _ELECTED_RENEWAL_MS)
+        return lease | {"spec": spec | {"renewTime": max(format_micro_time(renewed_ms), spec.get("acquireTime", ""))}}
     if namespace_of(lease) != LEASE_NAMESPACE or not is_beating(store, name_of(lease)):
         return lease
     renewed_ms = _latest_beat_ms(store, lease["metadata"]["creationTimestamp"], LEASE_RENEWAL_MS)

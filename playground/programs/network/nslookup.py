@@ -34,7 +34,8 @@ def nslookup(caller: Caller) -> int:
     if asked and asked.upper() not in RECORD_TYPES:
         raise ProgramError(f'invalid query type "{asked}"')
     name, record_type = operands[0], asked.upper()
-    if parse_ip(name) and record_type in ("", "PTR"):
+    # Given a type, busybox asks for the name as it was typed.
+    if parse_ip(name) and (not record_type or (record_type == "PTR" and not caller.is_busybox)):
         name, record_type = f"{reverse_name(name)}.", "PTR"
     shown = operands[1] if len(operands) > 1 else caller.resolver.settings.servers[0]
     server = server_address(caller, shown)

@@ -20,6 +20,8 @@ SUMMARIES = {
     "node add NAME --bare": N_("add a machine that is in no cluster, to try kubeadm on"),
 }
 CLOSING = N_("Follow what happens with: kubectl get nodes --watch")
+STOPPED = N_("The node's kubelet is stopped.")
+STARTED = N_("The node's kubelet is running.")
 
 
 def node(call: TerminalCall) -> int:
@@ -31,11 +33,13 @@ def node(call: TerminalCall) -> int:
             match call.args:
                 case ["stop", name]:
                     machines.stop_node(name)
-                    result = "stopped"
+                    call.tip(STOPPED)
+                    return 0
                 case ["start", name]:
                     if not machines.start_node(name):
                         raise ProgramError(f"the kubelet has failed again; see: ssh {name} journalctl -u kubelet")
-                    result = "started"
+                    call.tip(STARTED)
+                    return 0
                 case ["add", name, "--bare"] | ["add", "--bare", name]:
                     machines.add_bare(name)
                     call.out(f"machine/{name} added\n")

@@ -11,6 +11,7 @@ from playground.host.call import ProgramCall
 from playground.host.permissions import Access
 from playground.machinery.clock import SECOND_MS
 from playground.programs.utilities.built_in import run_built_in
+from playground.programs.utilities.find_owners import find
 from playground.programs.utilities.reading import refusal
 
 RANDOM_BYTES = 16_384
@@ -75,7 +76,7 @@ def may(call: ProgramCall) -> int:
 def checked(call: ProgramCall) -> int:
     """Runs one of bashkit's programs, if its user may read the files that it is given."""
     call.name, *call.args = call.args
-    return refusal(call) or run_built_in(call, [call.name, *call.args])
+    return refusal(call) or (find(call) if call.name == "find" else run_built_in(call, [call.name, *call.args]))
 
 
 def mend(call: ProgramCall) -> int:

@@ -7,10 +7,13 @@ from functools import lru_cache
 
 import bashkit
 
+from playground.cluster.client.machines import MachineAccess
+from playground.cluster.node.machines import kernel
 from playground.host.bash.stack import on_own_stack
 from playground.host.file_system import BUILT_IN_PATHS, FileSystem, read_tree, write_tree
 from playground.host.stops import LimitReached
 from playground.host.tree import Changes, Entry, Tree, below, check_quota, existing
+from playground.sandbox.machines import proc
 from playground.sandbox.machines.host import MachineHost
 
 LOG_FOLDERS = ("/var/log/pods", "/var/log/containers")
@@ -28,6 +31,7 @@ class MachineFiles(FileSystem):
         super().__init__(host)
         self._shared: list[str] = []
         self._logs_at: tuple[int, int] | None = None
+        self._proc: Tree = {}
         if is_live:
             host.sharing = self.sharing
 
@@ -35,8 +39,10 @@ class MachineFiles(FileSystem):
         return FileSystem(self.host, opened, self._statuses)
 
     def expect(self, text: str) -> None:
-        """Containers' logs are written as files only for a command that may read them."""
+        """Containers' logs and /proc are written as files only for a command that may read them."""
         cluster = self.host.cluster
+        if self._proc or "/proc" in text:
+            on_own_stack(self._renew_proc)
         if _MAY_MEAN_LOGS.search(text) and self._logs_at != (now := (cluster.now_ms, cluster.store.revision)):
             self._logs_at = now
             logs = cluster.kubelet.runtime_of(self.host.machine).log_files()
@@ -62,6 +68,7 @@ class MachineFiles(FileSystem):
     def hand_in(self) -> None:
         """Give the machine what the shell has changed. Raises `LimitReached`."""
         host, disk = self.host, self.host.machine.disk
+        self._take_parameters()
         before, after = host.disk.files, self.changes()
         if after is before or list(after.items()) == list(before.items()):
             return
@@ -105,6 +112,23 @@ class MachineFiles(FileSystem):
             if sees_cluster:
                 host.cluster.containers.catch_up_on(host.machine)
             self.take_over()
+
+    def _renew_proc(self) -> None:
+        self._take_parameters()
+        cluster, before = self.host.cluster, self._proc
+        self._proc = proc.proc_files(MachineAccess(cluster.kubelet, cluster.manager.settle), self.host.machine.name)
+        self._apply(dict.fromkeys(before.keys() - self._proc.keys()), self._proc)
+
+    def _take_parameters(self) -> None:
+        """Those that the shell has written to /proc/sys."""
+        machine = self.host.machine
+        for name in kernel.sysctls(machine) if self._proc else ():
+            path = proc.path_of(name)
+            if (shown := self._proc.get(path)) and self.status(path) and (content := self.read(path)) != shown.content:
+                self._proc = {**self._proc, path: shown._replace(content=content)}
+                if re.fullmatch(rb"-?\d{1,20}(\s+\d{1,20})?", content.strip()):
+                    machine.state.sysctls[name] = content.strip().decode()
+                    machine.note_change()
 
     def _collect(self) -> None:
         # At the end of the input, the limit is met again and reported.

@@ -108,7 +108,7 @@ def test_ctrl_c_drops_incomplete_input(learner):
 def test_an_aside_leaves_the_shell_alone(learner):
     learner.do("false")
     learner.do("echo $? \\")
-    assert learner.out(Aside("node stop node01")) == "node/node01 stopped\n"
+    assert learner.do(Aside("node stop node01")).chunks[-1][:2] == ("tip", "The node's kubelet is stopped.")
     assert learner.out("b") == "1 b\n"
     assert learner.sandbox.terminal().history == ["false", "echo $? \\\nb"]
     assert learner.sandbox.cluster.kubelet.faults_of("node01") == ["stopped"]

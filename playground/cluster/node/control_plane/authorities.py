@@ -18,3 +18,6 @@ class MachineAuthorities(Authorities):
         if (own := machines.health.signer) is not None:
             return certificates.load_authority(own.encode("latin-1"), own.encode("latin-1"))
         return kubeadm.standard_authority("ca", machines.issued_ms) if machines.are_kubeadms else None
+
+    def longest_life_ms(self) -> int:
+        return self._machines.health.signing_ms

@@ -66,7 +66,7 @@ class Kubelet(Controller):
         self.memory = {"pods": {"due_ms": {}, "syncs": 0, "addresses": 0}, "local_pods": {}}
         self.machines = Machines(api.clock, api.limits, lambda name: self.wake(f"/{name}"))
         self._network = network
-        network.servers.append(KubeletServer(self.machines))
+        network.servers.append(KubeletServer(api, self.machines, self.pods_on))
         self.wake: Callable[[str], None] = lambda key: None
         self.connection_of: Callable[[Machine], Connection] = lambda machine: Connection()
         self.note_component: Callable[[], None] = lambda: None

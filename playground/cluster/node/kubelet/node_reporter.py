@@ -29,6 +29,9 @@ class NodeReporter:
         machine, settings = self.machine, self.machine.kubelet_settings
         if not self.node and settings.get("registerNode") is not False:
             node = new_node(machine.name, settings.labels, settings.get("registerWithTaints") or ())
+            if machine.machines.are_kubeadms:
+                node["spec"] |= {"podCIDR": machine.pod_cidr, "podCIDRs": [machine.pod_cidr]}
+                node["metadata"]["annotations"] = {"volumes.kubernetes.io/controller-managed-attach-detach": "true"}
             machine.state.sizes = {}
             self.api.create(node | {"status": self._status(node)})
 

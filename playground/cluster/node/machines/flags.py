@@ -28,7 +28,7 @@ class CommandLine(NamedTuple):
 @lru_cache(maxsize=64)
 def parse(program: str, words: tuple[str, ...]) -> CommandLine:
     """Raises `FlagError`."""
-    types, rest, arguments = _types()[program], list(words), list[str]()
+    kinds, rest, arguments = types()[program], list(words), list[str]()
     flags: dict[str, Any] = {}
     while rest:
         word = rest.pop(0)
@@ -38,13 +38,13 @@ def parse(program: str, words: tuple[str, ...]) -> CommandLine:
             arguments.append(word)
             continue
         name, given = _split(program, word)
-        if name not in types:
+        if name not in kinds:
             raise FlagError(f"unknown flag: --{name}")
-        if given is None and types[name] != "bool" and not rest:
+        if given is None and kinds[name] != "bool" and not rest:
             raise FlagError(f"flag needs an argument: --{name}")
-        text = given if given is not None else "true" if types[name] == "bool" else rest.pop(0)
+        text = given if given is not None else "true" if kinds[name] == "bool" else rest.pop(0)
         try:
-            flags[name] = _value(types[name], text, flags.get(name, ()))
+            flags[name] = _value(kinds[name], text, flags.get(name, ()))
         except ValueError as error:
             shown = f"-v, --{name}" if name == "v" else f"--{name}"
             raise FlagError(f"invalid argument {quote(text)} for {quote(shown)} flag: {error}") from None
@@ -82,7 +82,7 @@ def _value(kind: str, text: str, earlier: Sequence[str]) -> Any:
 
 
 @cache
-def _types() -> dict[str, dict[str, str]]:
+def types() -> dict[str, dict[str, str]]:
     """By program and flag."""
     listed = yaml.load((files(__package__) / "flags.yaml").read_text("utf-8"), yaml.CSafeLoader)
     return {

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from playground.cluster.apiserver.options import USUAL_OPTIONS, ServerOptions
+from playground.cluster.kinds.lease import ELECTED
 from playground.cluster.node.machines.state import FIRST_ADDRESS
+from playground.machinery.pki.kubeadm import YEAR_MS
 
 ALL = "*"
 
@@ -31,6 +33,9 @@ class Health:
     idle_controllers: list[str] = field(default_factory=list)
     """Their names, or `ALL`."""
     node_grace_ms: int = 50_000
+    signing_ms: int = YEAR_MS
+    leases: list[str] = field(default_factory=lambda: list(ELECTED))
+    """Those that a component holds."""
     version: str = ""
     """The API server's, unless that is the installed one. Likewise the next two, of the controller manager."""
     root: str | None = None

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from importlib.resources import files
 from typing import Any, cast
 
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE
 from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.machines.standard_files import texts_of
+from playground.cluster.node.machines.state import KubeletSettings
 from playground.limits import DEFAULT_LIMITS
 from playground.machinery.go.durations import parse_duration
 from playground.machinery.go.golang import json_type, quote
@@ -81,6 +83,26 @@ def changed_fields(config: Json) -> Json:
     """With None for one that is missing."""
     standard = _standard()
     return {name: config.get(name) for name in {**standard, **config} if config.get(name) != standard.get(name)}
+
+
+def in_effect(settings: KubeletSettings) -> Json:
+    """With the defaults."""
+    return _over(_defaults(), _standard() | settings.config)
+
+
+def _over(defaults: Json, given: Json) -> Json:
+    merged = dict(defaults)
+    for name, value in given.items():
+        if isinstance(value, dict) and name in ("authentication", "authorization", "webhook", "logging"):
+            merged[name] = _over(defaults.get(name, {}), value)
+        elif value is not None and not (name in defaults and (value == "0s" or (value == 0 and value is not False))):
+            merged[name] = value
+    return {name: value for name, value in merged.items() if name not in ("apiVersion", "kind")}
+
+
+@cache
+def _defaults() -> Json:
+    return dict(load_value((files(__package__) / "kubelet_defaults.yaml").read_text("utf-8"), DEFAULT_LIMITS))
 
 
 def standard_text() -> str:

@@ -3,7 +3,8 @@
 from functools import partial
 
 from playground.cluster.node.images.contents import installed_in, own_programs_of
-from playground.cluster.node.runtime import nginx_command, servers
+from playground.cluster.node.runtime import components, nginx_command, servers
+from playground.cluster.node.runtime.components import usage
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.daemons.daemon import ServerError, flag
 from playground.host.call import not_found, not_simulated
@@ -33,6 +34,11 @@ def _run(call: TaskCall, otherwise: Program | None) -> int:
     assert isinstance(container, Container)
     image = container.image
     call.save_files()
+    if call.name == components.program_of(container):
+        if not (text := usage.answer(call.name, image["tag"], call.args)):
+            return not_simulated(call)
+        call.out(text)
+        return 0
     index = servers.matching(image["servers"], argv)
     is_nginx = index is not None and image["servers"][index].get("nginx_config")
     if is_nginx and (status := nginx_command.run(call, container, index or 0)) is not None:

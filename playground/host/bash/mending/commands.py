@@ -23,7 +23,7 @@ def edits_of(command: Node, word: Node, arguments: list[Node]) -> Iterator[Edit]
     name, first = text_of(word), text_of(arguments[0]) if arguments else ""
     operands = [it for it in arguments if not re.fullmatch(r"-.*|\d+", text_of(it))]
     literals = [it for it in arguments if it.type in ("raw_string", "string")]
-    if (reader := READERS.fullmatch(name)) and len(operands) > bool(reader[1]) and "-exec" not in text_of(command):
+    if (reader := READERS.fullmatch(name)) and len(operands) > bool(reader[1]) and not _runs_others(command):
         yield Edit(word.start_byte, word.start_byte, "_checked ")
     elif name in ("type", "hash") or (name == "command" and first in ("-v", "-V", "-pv")):
         yield replacing(word, f"_look_up {_OWN_NAMES} {name}")
@@ -45,6 +45,11 @@ def edits_of(command: Node, word: Node, arguments: list[Node]) -> Iterator[Edit]
     if name == "cat" and (not operands or "-" in map(text_of, arguments)):
         # Under its bare name, bashkit expects it to read a pipe by itself, and hands it nothing.
         yield Edit(word.start_byte, word.start_byte, "\\command ")
+
+
+def _runs_others(command: Node) -> bool:
+    """Such a `find` needs the shell's own programs, unless it asks about owners, which it then cannot tell."""
+    return "-exec" in text_of(command) and not re.search(r" -(user|group|uid|gid) ", text_of(command))
 
 
 def _printf(arguments: list[Node]) -> Iterator[Edit]:

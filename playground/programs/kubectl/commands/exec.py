@@ -1,7 +1,10 @@
 """kubectl exec"""
 
+from urllib.parse import urlencode
+
+from playground.cluster.client.streams import KubeletRefused
 from playground.machinery.core.conditions import has_ended
-from playground.machinery.objects import Json
+from playground.machinery.objects import Json, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
 from playground.programs.kubectl.containers import choice, process
@@ -19,7 +22,16 @@ def run(call: KubectlCall) -> None:
     pod = choice.pods_behind(call, choice.named(call, call.args[: min(before, 1)]))[0]
     name = container_for_exec(call, pod)
     tty = process.wants_tty(call)
-    container = choice.connect(call, pod, "exec", name)
+    try:
+        container = choice.connect(call, pod, "exec", name)
+    except KubeletRefused as refusal:
+        streams = {"error": not tty, "input": call.flags["stdin"], "output": True, "tty": tty}
+        query = urlencode([*(("command", word) for word in argv), *((key, 1) for key, it in streams.items() if it)])
+        url = f"https://{refusal.address}/exec/{namespace_of(pod)}/{name_of(pod)}/{name}?{query}"
+        raise KubectlError(
+            f'Internal error occurred: error sending request: Post "{url}": '
+            f"dial tcp {refusal.address}: connect: connection refused"
+        ) from None
     _go_on(call, process.start(call, container, pod, name, argv, tty=tty), may_wait=True)
 
 

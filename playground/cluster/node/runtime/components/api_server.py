@@ -1,5 +1,6 @@
 """kube-apiserver's start. It serves only once `control_plane` has found that it reaches etcd."""
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +9,8 @@ from ipaddress import ip_network
 from playground.cluster.admission import optional
 from playground.cluster.apiserver.options import ServerOptions
 from playground.cluster.node.machines.starting import StartFailed
+from playground.cluster.node.runtime.components import audit_policy
+from playground.cluster.node.runtime.components.admission_config import pod_security_of
 from playground.cluster.node.runtime.components.encryption_config import providers_by_resource
 from playground.cluster.node.runtime.components.start import ComponentStart, failed
 from playground.machinery.go.golang import quote
@@ -18,9 +21,7 @@ from playground.machinery.records import dump
 PORT = 6443
 _MODES = ("AlwaysAllow", "AlwaysDeny", "ABAC", "Webhook", "RBAC", "Node")
 _UNSIMULATED_FILES = {
-    "audit-policy-file": 'loading audit policy file: failed to read file path "{path}": ',
-    "admission-control-config-file": 'unable to read admission control configuration from "{path}": ',
-    "token-auth-file": "",
+    "audit-webhook-config-file": "initializing audit webhook: ",
     "authentication-config": 'failed to load authentication configuration from file "{path}": ',
     "authorization-config": "failed to load AuthorizationConfiguration from file: ",
 }
@@ -46,7 +47,9 @@ def start(api: ComponentStart) -> None:
         if flags.get(flag):
             api.read(flags[flag], before)
     api.refuse(_UNSIMULATED)
-    options = replace(options, encryption=providers_by_resource(api))
+    policy, log = audit_policy.policy_and_log(api)
+    options = replace(options, encryption=providers_by_resource(api), audit_policy=policy, audit_log=log)
+    options = replace(options, static_tokens=_static_tokens(api), pod_security=pod_security_of(api))
     try:
         certificate, authority = api.pair("etcd-certfile", "etcd-keyfile"), api.authority("etcd-cafile")
     except StartFailed as failure:
@@ -71,8 +74,9 @@ def options_of(flags: Json) -> ServerOptions:
     if refused := optional.UNSIMULATED.intersection(enabled):
         raise StartFailed(f"Error: the admission plugin {min(refused)} is not simulated here")
     modes = flags.get("authorization-mode", ("AlwaysAllow",))
-    if set(modes) <= set(_MODES) and set(modes) != {"Node", "RBAC"}:
-        raise StartFailed("Error: an --authorization-mode other than Node,RBAC is not simulated here")
+    for mode, flag in ("ABAC", "authorization-policy-file"), ("Webhook", "authorization-webhook-config-file"):
+        if mode in modes and flags.get(flag):
+            raise StartFailed(f"Error: the authorization mode {mode} is not simulated here")
     return ServerOptions(
         enabled_plugins=enabled,
         disabled_plugins=disabled,
@@ -81,10 +85,26 @@ def options_of(flags: Json) -> ServerOptions:
         else usual.node_ports,
         service_range=_service_range(flags.get("service-cluster-ip-range", "10.0.0.0/24")),
         allows_privileged=flags.get("allow-privileged", False),
-        allows_anonymous=flags.get("anonymous-auth", True),
+        allows_anonymous=flags.get("anonymous-auth", True) and "AlwaysAllow" not in modes,
+        authorizers=sorted(modes),
+        takes_bootstrap_tokens=flags.get("enable-bootstrap-token-auth", False),
         not_ready_seconds=flags.get("default-not-ready-toleration-seconds", usual.not_ready_seconds),
         unreachable_seconds=flags.get("default-unreachable-toleration-seconds", usual.unreachable_seconds),
     )
+
+
+def _static_tokens(api: ComponentStart) -> dict[str, list[str]]:
+    if not (path := api.flags.get("token-auth-file")):
+        return {}
+    try:
+        rows = list(filter(None, csv.reader(api.read(path).decode(errors="replace").splitlines(), strict=True)))
+    except csv.Error as error:
+        raise failed(f"parse error in token file '{path}': {error}") from None
+    if short := next((row for row in rows if len(row) < 3), None):
+        raise failed(
+            f"token file '{path}' must have at least 3 columns (token, user name, user uid), found {len(short)}"
+        )
+    return {row[0]: [*row[1:3], *(row[3].split(",") if row[3:] else ())] for row in rows if row[0]}
 
 
 def _port_range(text: str) -> list[int]:
@@ -130,6 +150,9 @@ def _problems(flags: Json) -> Iterator[str]:
         for it in flags.get("authorization-mode", ())
         if it not in _MODES
     )
+    for mode, file in ("ABAC", "authorization policy file"), ("Webhook", "authorization config file"):
+        if mode in flags.get("authorization-mode", ()):
+            yield f"authorization-mode {mode}'s {file} not passed"
     enabled, disabled = (set(flags.get(f"{verb}-admission-plugins", ())) for verb in ("enable", "disable"))
     for verb, names in ("enable", enabled), ("disable", disabled):
         yield from (

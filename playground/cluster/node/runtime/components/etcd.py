@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE
 from playground.cluster.node.machines.starting import StartFailed
 from playground.cluster.node.runtime.components.start import ComponentStart
-from playground.cluster.node.runtime.disks import LASTING
 from playground.machinery.etcd_snapshots import DATABASE, IN_USE, unpack
 from playground.machinery.pki import trust
 from playground.machinery.pki.kubeadm import PKI
@@ -51,12 +50,9 @@ def fatal(message: str, error: str) -> StartFailed:
 
 def _data_folder(etcd: ComponentStart) -> str:
     """On its machine. Empty for one that lies in no hostPath volume."""
-    container, machine = etcd.container, etcd.machine
-    inside = container.absolute(etcd.flags.get("data-dir") or f"{etcd.flags.get('name', 'default')}.etcd")
-    mounts = (it for it in reversed(container.volume_mounts) if f"{inside}/".startswith(f"{it.path}/"))
-    if not (mount := next(mounts, None)) or mount.disk != LASTING + machine.name:
+    machine = etcd.machine
+    if not (folder := etcd.on_machine(etcd.flags.get("data-dir") or f"{etcd.flags.get('name', 'default')}.etcd")):
         return ""
-    folder = machine.real_path(mount.sub_path + inside.removeprefix(mount.path))
     content = machine.read(f"{folder}/{DATABASE}")
     if content and content.startswith(IN_USE):
         original = content.removeprefix(IN_USE).decode(errors="replace")

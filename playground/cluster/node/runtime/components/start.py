@@ -8,7 +8,9 @@ from playground.cluster.node.machines.kubelet_start import standard_login
 from playground.cluster.node.machines.machine import Machine
 from playground.cluster.node.machines.starting import StartFailed
 from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.disks import LASTING
 from playground.cluster.node.runtime.state import RunningServer
+from playground.cluster.node.runtime.volumes import VolumeMount
 from playground.machinery.go.golang import quote
 from playground.machinery.objects import Json, key_of
 from playground.machinery.pki import trust
@@ -50,6 +52,16 @@ class ComponentStart:
         if (content := self.container.read(path)) is None:
             raise failed(f"{before.replace('{path}', path)}open {path}: {NOT_THERE}")
         return content
+
+    def mount_at(self, path: str) -> VolumeMount | None:
+        inside = f"{self.container.absolute(path)}/"
+        return next((it for it in reversed(self.container.volume_mounts) if inside.startswith(f"{it.path}/")), None)
+
+    def on_machine(self, path: str) -> str:
+        """Where a path of the container lies on its machine. Empty unless it is in a hostPath volume."""
+        if not (mount := self.mount_at(path)) or mount.disk != LASTING + self.machine.name:
+            return ""
+        return self.machine.real_path(mount.sub_path + self.container.absolute(path).removeprefix(mount.path))
 
     def authority(self, flag: str, before: str = "") -> bytes:
         """Empty without the flag."""

@@ -1,0 +1,77 @@
+# What a kubelet takes for the fields that its file leaves out or sets to 0s. /configz shows them.
+enableServer: true
+podLogsDir: /var/log/pods
+syncFrequency: 1m0s
+fileCheckFrequency: 20s
+httpCheckFrequency: 20s
+address: 0.0.0.0
+port: 10250
+tlsCertFile: /var/lib/kubelet/pki/kubelet.crt
+tlsPrivateKeyFile: /var/lib/kubelet/pki/kubelet.key
+authentication: {x509: {}, webhook: {enabled: true, cacheTTL: 2m0s}, anonymous: {enabled: false}}
+authorization: {mode: Webhook, webhook: {cacheAuthorizedTTL: 5m0s, cacheUnauthorizedTTL: 30s}}
+registryPullQPS: 5
+registryBurst: 10
+eventRecordQPS: 50
+eventBurst: 100
+enableDebuggingHandlers: true
+healthzPort: 10248
+healthzBindAddress: 127.0.0.1
+oomScoreAdj: -999
+streamingConnectionIdleTimeout: 4h0m0s
+nodeStatusUpdateFrequency: 10s
+nodeStatusReportFrequency: 5m0s
+nodeLeaseDurationSeconds: 40
+imageMinimumGCAge: 2m0s
+imageGCHighThresholdPercent: 85
+imageGCLowThresholdPercent: 80
+volumeStatsAggPeriod: 1m0s
+cgroupsPerQOS: true
+cgroupDriver: cgroupfs
+cpuManagerPolicy: none
+cpuManagerReconcilePeriod: 10s
+memoryManagerPolicy: None
+topologyManagerPolicy: none
+topologyManagerScope: container
+runtimeRequestTimeout: 2m0s
+hairpinMode: promiscuous-bridge
+maxPods: 110
+podPidsLimit: -1
+resolvConf: /etc/resolv.conf
+cpuCFSQuota: true
+cpuCFSQuotaPeriod: 100ms
+nodeStatusMaxImages: 50
+maxOpenFiles: 1000000
+contentType: application/vnd.kubernetes.protobuf
+kubeAPIQPS: 50
+kubeAPIBurst: 100
+serializeImagePulls: true
+evictionHard:
+  imagefs.available: 15%
+  imagefs.inodesFree: 5%
+  memory.available: 100Mi
+  nodefs.available: 10%
+  nodefs.inodesFree: 5%
+evictionPressureTransitionPeriod: 5m0s
+mergeDefaultEvictionSettings: false
+enableControllerAttachDetach: true
+makeIPTablesUtilChains: true
+failSwapOn: true
+containerLogMaxSize: 10Mi
+containerLogMaxFiles: 5
+containerLogMaxWorkers: 1
+containerLogMonitorInterval: 10s
+configMapAndSecretChangeDetectionStrategy: Watch
+enforceNodeAllocatable: [pods]
+volumePluginDir: /usr/libexec/kubernetes/kubelet-plugins/volume/exec/
+logging: {format: text, flushFrequency: 5s}
+enableSystemLogHandler: true
+enableSystemLogQuery: false
+enableProfilingHandler: true
+enableDebugFlagsHandler: true
+seccompDefault: false
+memoryThrottlingFactor: 0.9
+registerNode: true
+localStorageCapacityIsolation: true
+containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+failCgroupV1: false

@@ -1,0 +1,42 @@
+"""The usual ways in which exercises find out how a cluster is set up."""
+
+import pytest
+
+IN_POD = "kubectl -n kube-system exec kube-apiserver-controlplane -- kube-apiserver"
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        (f"{IN_POD} -h | grep enable-admission-plugins", "(NamespaceLifecycle, LimitRanger,"),
+        (f"{IN_POD} --version", "Kubernetes v1.34.3\n"),
+        ("kubectl cluster-info", "/api/v1/namespaces/kube-system/services/kube-dns:dns/proxy\n"),
+        ("kubectl cluster-info dump | grep -m 1 cluster-cidr", '"--cluster-cidr=10.244.0.0/16",'),
+        ("tr '\\0' ' ' < /proc/$(pgrep kubelet)/cmdline", " --config=/var/lib/kubelet/config.yaml "),
+        ("echo 0 | sudo tee /proc/sys/net/ipv4/ip_forward; sysctl net.ipv4.ip_forward", "ip_forward = 0\n"),
+        ("sudo sysctl vm.swappiness=7 > /dev/null; cat /proc/sys/vm/swappiness", "7\n"),
+        ("find /etc/kubernetes/pki -name ca.key -printf '%m %u:%G %f\\n'", "600 root:0 ca.key\n"),
+    ],
+)
+def test_it_shows(admin, line, shown):
+    assert shown in admin.out(line)
+
+
+def test_find_knows_owners(admin):
+    admin.do("sudo chown learner /etc/kubernetes/pki/sa.pub")
+    assert admin.out("sudo find /etc/kubernetes ! -user root") == "/etc/kubernetes/pki/sa.pub\n"
+    assert admin.out("sudo find /etc/kubernetes -user learner -group root") == "/etc/kubernetes/pki/sa.pub\n"
+
+
+def test_describe_shows_the_events_of_a_static_pod(admin):
+    admin.do("sudo sed -i 's/- kube-scheduler$/- kube-schedulr/' /etc/kubernetes/manifests/kube-scheduler.yaml")
+    described = admin.out("sleep 20; kubectl -n kube-system describe pod kube-scheduler-controlplane")
+    assert "Back-off restarting failed container" in described
+
+
+def test_a_kubelet_lets_in_whom_its_configuration_says(admin):
+    ask, config = "curl -sk https://node01:10250/pods", "/var/lib/kubelet/config.yaml"
+    edit = f"""ssh root@node01 "sed -i '{{}}' {config}; systemctl restart kubelet"; {ask}"""
+    assert admin.out(ask) == "Unauthorized"
+    assert admin.out(edit.format("s/enabled: false/enabled: true/")).startswith("Forbidden (user=system:anonymous,")
+    assert '"name":"kube-proxy-' in admin.out(edit.format("s/mode: Webhook/mode: AlwaysAllow/"))
