@@ -40,6 +40,7 @@ _BUSYBOX = [
         (r"awk: (?:fatal: )?cannot open (?:file )?[\"'`]?(.*?)[\"']?(?: for reading)?: (.*)", r"awk: \1: \2"),
         (r"head: cannot open '(.*)' for reading: (.*)", r"head: \1: \2"),
         (r"tail: cannot open '(.*)' for reading: (.*)", r"tail: can't open '\1': \2"),
+        (r"expr: non-integer argument", "expr: non-numeric argument"),
         (r"(uniq|md5sum|sha\d+sum): ([^:']*): (No such file .*|Permission denied)", r"\1: can't open '\2': \3"),
         (r"diff: ([^:']*): (No such file .*)", r"diff: can't stat '\1': \2"),
         (r"cp: -r not specified; (.*)", r"cp: \1"),

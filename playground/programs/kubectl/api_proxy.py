@@ -16,8 +16,13 @@ class ProxyConnection(ClientConnection):
 
     def __init__(self, new_client: Callable[[], Client], settings: Json) -> None:
         self.new_client, self._user, self._filters = new_client, settings["user"], settings["filters"]
+        self._prefix: str = settings["prefix"]
 
     def http(self, request: HttpRequest) -> HttpResponse:
+        if not request.path.startswith(self._prefix):
+            return plain_response(HTTPStatus.NOT_FOUND, "404 page not found\n")
+        if not self._prefix.startswith("/api"):
+            request = request._replace(path=request.path[len(self._prefix) - 1 :])
         host, path = re.sub(r":[0-9]*$", "", request.host), request.path.partition("?")[0]
         if self._filters and not (
             self._matches("accept-hosts", host)

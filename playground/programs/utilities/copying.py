@@ -104,7 +104,7 @@ def _copy(call: ProgramCall, options: dict[str, str], source: str, target: str) 
         elif is_folder and is_new:
             files.make_dir(target)
         elif not is_folder and target.endswith("/"):
-            return [f"{problem}: Not a directory"]
+            return [f"{problem}: {'Is' if call.host.dialect == 'busybox' else 'Not'} a directory"]
         elif not is_folder and (is_new or "n" not in options):
             files.write(target, content, makes_folders=False)
         preserves = bool(set(options) & set("ap"))

@@ -44,6 +44,10 @@ def date(call: ProgramCall) -> int:
         raise ProgramError(f"extra operand ‘{operands[1]}’\nTry 'date --help' for more information.")
     zone = UTC if is_utc or "u" in options else _zone(call.env.get("TZ", ""))
     now = (_EPOCH + timedelta(milliseconds=call.now_ms)).astimezone(zone)
+    if call.host.dialect == "busybox" and re.search(
+        "now|day|tomorrow|sec|min|hour|week|month|year", options.get("d", "")
+    ):
+        raise ProgramError(f"invalid date '{options['d']}'")
     try:
         moment = _moment(options["d"], now).astimezone(zone) if "d" in options else now
     except (ValueError, OverflowError):

@@ -30,6 +30,8 @@ def diff(call: ProgramCall) -> int:
     call.args = [arg for arg in call.args if not arg.startswith("--color")]
     try:
         options, paths = parse_options(call, "uU:qrNyW:wbisa", _LONG)
+        if call.host.dialect == "busybox":
+            options["u"] = ""
         if len(paths) != 2:
             problem = (
                 f"extra operand '{paths[2]}'" if paths[2:] else f"missing operand after '{(call.args or ['diff'])[-1]}'"
@@ -83,8 +85,9 @@ def _files(call: ProgramCall, options: dict[str, str], old_path: str, new_path: 
     if "y" in options:
         lines = _side_by_side(old, new, changes, options)
     elif "u" in options or "U" in options:
-        stamp = f"{datetime.fromtimestamp(call.now_ms // SECOND_MS, UTC):%F %T}.000000000 +0000"
-        heading += f"--- {old_path}\t{stamp}\n+++ {new_path}\t{stamp}\n"
+        stamp = f"\t{datetime.fromtimestamp(call.now_ms // SECOND_MS, UTC):%F %T}.000000000 +0000"
+        heading, stamp = ("", "") if call.host.dialect == "busybox" else (heading, stamp)
+        heading += f"--- {old_path}{stamp}\n+++ {new_path}{stamp}\n"
         context = parse_size(options["U"]) if "U" in options else CONTEXT
         lines = hunks(old, new, (removed, added), context or 0)
     else:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from playground.host.call import ProgramCall
 from playground.host.permissions import failure
+from playground.host.program import ProgramError
 from playground.host.raw import as_text
 from playground.programs.options import parse_options
 from playground.programs.utilities.failures import complain
 
 _WITH_SCRIPT = re.compile(r"[ef]?grep|sed|[gmn]?awk|jq")
+_BY_MINUTES = re.compile(r"-[acm]min|-[ac]?newer\w*")
 _REFUSALS = {
     "sed": ("can't read {}", "{}"),
     "sort": ("cannot read: {}", "{}"),
@@ -59,6 +61,8 @@ def _visible(byte: int) -> str:
 def refusal(call: ProgramCall) -> int:
     """bashkit's programs know no owners. Complains of each file that this one may not use, and returns its status."""
     operands = [arg for arg in call.args if not arg.startswith("-")]
+    if call.name == "find" and (test := next(filter(_BY_MINUTES.fullmatch, call.args), None)):
+        raise ProgramError(f"{test} is not simulated here, as files keep no time")
     has_flag = any(re.fullmatch(r"-\w*[ef]", arg) for arg in call.args)
     if _WITH_SCRIPT.fullmatch(call.name) and not has_flag:
         operands = operands[1:]

@@ -1,13 +1,17 @@
 """The processes of a container and of its process namespace, and what signals do to its servers."""
 
+import zlib
 from collections.abc import Iterator
 from functools import partial
 
+from playground.cluster.node.machines.systemd import Systemd
 from playground.cluster.node.runtime import servers
-from playground.cluster.node.runtime.container import Container
+from playground.cluster.node.runtime.container import Container, containers_of
 from playground.cluster.node.runtime.state import RunningServer
 from playground.host.processes import running, signals
 from playground.host.processes.table import ProcessRow, rows_of
+from playground.host.program import ProgramError
+from playground.machinery.objects import key_of, uid_of
 
 _PAUSES_UID = 65535
 _ENDING = ("TERM", "INT", "QUIT")
@@ -18,10 +22,30 @@ def visible_rows(container: Container) -> list[ProcessRow]:
     if spec.get("shareProcessNamespace") or spec.get("hostPID"):
         init = ["/sbin/init"] if spec.get("hostPID") else ["/pause"]
         first = ProcessRow(1, 0, 0 if spec.get("hostPID") else _PAUSES_UID, init, container, lambda name: None)
-        return [first, *(row for other in _with_own(container) for row in own_rows(other))]
+        rows = [first, *(row for other in _with_own(container) for row in own_rows(other))]
+        return [*rows, *_rest_of_node(container)] if spec.get("hostPID") else rows
     owner = target or container.spec["name"]
     sharing = (it for it in _with_own(container) if owner in (it.spec["name"], it.spec.get("targetContainerName")))
     return [row for other in sharing for row in own_rows(other)]
+
+
+def _rest_of_node(container: Container) -> Iterator[ProcessRow]:
+    """Its services and its other pods, each of which gets a range of pids."""
+    machine, around = container.machine, container.around
+    systemd = Systemd(machine)
+    for unit in filter(machine.is_active, systemd.units):
+        yield ProcessRow(machine.unit(unit).pid, 1, 0, systemd.command(unit), container, _refuse)
+    for pod in around.api.store.pods_on(machine.name):
+        if uid_of(pod) != uid_of(container.pod) and (state := around.state.pods.get(key_of(pod))):
+            offset = 10_000 * (1 + zlib.crc32(uid_of(pod).encode()) % 400)
+            for index, other in enumerate(containers_of(around, pod, state, around.state.disks)):
+                shift = offset + 1000 * index
+                for row in own_rows(other):
+                    yield row._replace(pid=row.pid + shift, parent=row.parent + shift if row.parent else 1)
+
+
+def _refuse(signal: str) -> None:
+    raise ProgramError("signalling a node's service from a pod is not simulated here")
 
 
 def _with_own(container: Container) -> list[Container]:

@@ -26,6 +26,9 @@ def run(call: KubectlCall) -> None:
             re.compile(pattern)
         except re.error as error:
             raise KubectlError(f"error parsing regexp: {error.msg}: `{pattern}`") from None
+    prefix = flags["api-prefix"].removesuffix("/") + "/"
+    if not prefix.startswith("/"):
+        raise KubectlError("--api-prefix must begin with a slash")
     port = flags["port"] or next(port for port in range(FIRST_FREE_PORT, MAX_PORT) if port not in taken)
     if not 0 < port <= MAX_PORT:
         raise KubectlError(f"listen tcp: address {port}: invalid port")
@@ -35,7 +38,7 @@ def run(call: KubectlCall) -> None:
     address = {"0.0.0.0": "", "localhost": "127.0.0.1"}.get(flags["address"], flags["address"])
     call.out(f"Starting to serve on {address or '[::]'}:{port}\n")
     place = {"namespace": "", "pod": "", "uid": "", "ports": [[port, port]], "address": address}
-    raise Suspend("forward", place | {"proxy": {"user": user, "filters": filters}})
+    raise Suspend("forward", place | {"proxy": {"user": user, "filters": filters, "prefix": prefix}})
 
 
 def resume(call: KubectlCall, state: Json, text: str | None) -> None:
@@ -55,7 +58,7 @@ COMMAND = KubectlCommand(
     flags=[
         *(Flag(name, text, default=default) for name, (default, text) in _FILTERS.items()),
         Flag("address", "The local address to listen on.", default="127.0.0.1"),
-        Flag("api-prefix", "The path under which the API is served.", default="/", simulated=False),
+        Flag("api-prefix", "The path under which the API is served.", default="/"),
         Flag("append-server-path", "Put the server's own path before each request's.", "bool"),
         Flag("disable-filter", "Pass on every request, whatever its host, path and method.", "bool"),
         Flag("keepalive", "How often to check an idle connection.", "duration"),

@@ -10,9 +10,9 @@ def learner(new_learner):
     return new_learner(runs_containers=True)
 
 
-def start(learner, name, volumes=(), **container):
+def start(learner, name, volumes=(), spec=None, **container):
     container = {"name": "c", "image": "busybox", "command": ["sleep", "999"]} | container
-    spec = {"nodeName": "node01", "volumes": list(volumes), "containers": [container]}
+    spec = {"nodeName": "node01", "volumes": list(volumes), "containers": [container]} | (spec or {})
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}
     learner.do(f"kubectl apply -f - <<'END'\n{json.dumps(pod)}\nEND\nsleep 5")
 
@@ -79,6 +79,28 @@ def test_a_program_that_is_there_but_not_simulated_says_so(learner, command):
 
 def test_a_loop_may_redirect_in_each_of_its_turns(new_learner):
     assert new_learner().out("for i in $(seq 400); do echo $i >> a; echo $i > b; done; wc -l < a") == "400\n"
+
+
+def test_host_pid_shows_the_nodes_services_and_other_pods(learner):
+    start(learner, "other", command=["sleep", "777"])
+    start(learner, "p", spec={"hostPID": True})
+    shown = learner.out("kubectl exec p -- ps")
+    assert "/usr/bin/kubelet" in shown
+    assert "sleep 777" in shown
+
+
+def test_busybox_has_its_own_diff_and_date_and_files_have_no_age(learner):
+    start(learner, "p")
+    script = "cd /tmp; echo a > a; echo b > b; diff a b; date -d tomorrow; find . -mmin -1"
+    outcome = learner.do(f"kubectl exec p -- sh -c '{script}'")
+    assert outcome.stdout == "--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n"
+    assert outcome.stderr.startswith("date: invalid date 'tomorrow'\nfind: -mmin is not simulated here")
+
+
+def test_a_proxy_serves_the_api_under_its_prefix(learner):
+    learner.do("kubectl proxy --api-prefix=/k8s >/dev/null & sleep 1")
+    assert learner.out("curl -s localhost:8001/k8s/healthz") == "ok"
+    assert learner.out("curl -s localhost:8001/healthz") == "404 page not found\n"
 
 
 def test_local_changes_need_no_known_kind(new_learner):
