@@ -73,7 +73,7 @@ def _go_stress(call: TaskCall) -> int:
             return 2
         flags[name] = value if equals or name == "logtostderr" else next(words, "")
     try:
-        total, chunk = (int(min(parse_quantity(flags[name]), _MOST_BYTES)) for name in ("mem-total", "mem-alloc-size"))
+        total, chunk = (min(int(parse_quantity(flags[name])), _MOST_BYTES) for name in ("mem-total", "mem-alloc-size"))
         cpus, pause_ms = max(0, int(flags["cpus"][:9])), max(1, int(parse_duration(flags["mem-alloc-sleep"])))
     except (QuantityError, ValueError) as error:
         raise ProgramError(str(error), 2) from None

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from playground.cluster.node.faults import SYMPTOMS
 from playground.cluster.node.machines import containerd, kernel
+from playground.cluster.node.machines.eviction_thresholds import threshold_of
 from playground.cluster.node.machines.machine import CAPACITY
 from playground.cluster.node.machines.standard_files import VERSION
 from playground.cluster.node.machines.state import KubeletSettings
@@ -25,6 +26,7 @@ NODE_INFO = {
     "osImage": "Ubuntu 24.04 LTS",
     "systemUUID": "",
 }
+_SIGNALS = {"memory": "memory.available", "ephemeral-storage": "nodefs.available"}
 
 
 def new_node(name: str, own_labels: Mapping[str, str] = {}, taints: Sequence[Json] = ()) -> Json:
@@ -40,6 +42,8 @@ def sizes_of(settings: KubeletSettings) -> Json:
     capacity = {"pods": str(most)} if (most := settings.get("maxPods")) else {}
     allocatable = dict(capacity)
     reserved = [settings.get(field) or {} for field in ("kubeReserved", "systemReserved")]
+    for name, signal in _SIGNALS.items() if settings.get("evictionHard") else ():
+        reserved.append({name: threshold_of(settings, signal, int(parse_quantity(CAPACITY[name])))})
     for name in ("cpu", "memory", "ephemeral-storage"):
         if taken := sum(parse_quantity(amounts.get(name, 0)) for amounts in reserved):
             allocatable[name] = format_quantity(max(parse_quantity(CAPACITY[name]) - taken, Fraction(0)), name != "cpu")

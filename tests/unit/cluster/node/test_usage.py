@@ -189,6 +189,7 @@ def test_a_kubelet_follows_its_own_thresholds(new_learner):
     )
     learner.do(f'ssh node01 "{configure.format("memory.available")}"; ssh node02 "{configure.format("memory")}"')
     assert "memory-pressure" in learner.out("kubectl get node node01 -o jsonpath='{.spec.taints}'")
+    assert learner.out("kubectl get node node01 -o jsonpath='{.status.allocatable.memory}'") == "0"
     assert "unsupported eviction signal memory" in learner.out("ssh node02 sudo journalctl -u kubelet")
 
 
