@@ -2,8 +2,12 @@
 
 import contextlib
 import random
+from base64 import b64encode
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding
 
 from playground.cluster.kinds import BUILT_IN
 from playground.machinery.decoding import normalize
@@ -15,6 +19,8 @@ WORKLOAD = {"selector": {"matchLabels": {"a": "a"}}, "template": {"metadata": {"
 JOB = {"template": {"spec": POD_SPEC | {"restartPolicy": "Never"}}}
 MODES = {"accessModes": ["ReadWriteOnce"]}
 EVERY_WRITE = {key: ["*"] for key in ("apiGroups", "apiVersions", "operations", "resources")}
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
+REQUEST = x509.CertificateSigningRequestBuilder(x509.Name.from_rfc4514_string("CN=a")).sign(KEY, None)
 NAMES = {"APIService": "a.", "CustomResourceDefinition": "a.a.a", "IPAddress": "10.0.0.1"}
 VALID = {
     "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": JOB}}},
@@ -23,6 +29,16 @@ VALID = {
     "PersistentVolumeClaim": {"spec": MODES | {"resources": {"requests": {"storage": "1"}}}},
     "StorageClass": {"provisioner": "a"},
     **{kind: {"roleRef": {"kind": "ClusterRole", "name": "a"}} for kind in ("ClusterRoleBinding", "RoleBinding")},
+    "CertificateSigningRequest": {
+        "spec": {
+            "request": b64encode(REQUEST.public_bytes(Encoding.PEM)).decode(),
+            "signerName": "a.a/a",
+            "usages": ["any"],
+        }
+    },
+    "HorizontalPodAutoscaler": {
+        "spec": {"maxReplicas": 2, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "a"}}
+    },
     "ControllerRevision": {"data": {}},
     "EndpointSlice": {"addressType": "IPv4"},
     "Ingress": {"spec": {"rules": [{}]}},
