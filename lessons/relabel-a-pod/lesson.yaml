@@ -116,7 +116,7 @@ steps:
     commands:
       restore: kubectl label pods -l app=v1 app=kubernetes-bootcamp --overwrite
       pods:
-        run: sleep 5; kubectl get pods -l app=kubernetes-bootcamp --show-labels
+        run: sleep 35; kubectl get pods -l app=kubernetes-bootcamp --show-labels
         prints: kb=true
         omits: Terminating
     goals:

@@ -4,7 +4,7 @@ from playground import paths
 from playground.cluster.cluster import DEFAULT_NODES
 from playground.course.format.document import Document
 from playground.course.format.spec import LANGUAGES, CourseSpec
-from playground.course.running.start import start_sandbox
+from playground.course.running.start import run_command, start_sandbox
 from tests.support.course import LESSONS
 from tests.support.learning import NOW_MS, learner_in, patch
 
@@ -58,6 +58,17 @@ def test_every_section_has_a_title_in_every_language():
 def test_a_task_refuses_a_wrong_attempt_and_accepts_another_solution(slug):
     learner = learner_in(slug)
     assert [learner.types(attempt).is_done for attempt in ATTEMPTS[slug]] == [False, True]
+
+
+@pytest.mark.parametrize("slug", ["first-steps", "selectors-and-namespaces", "requests", "services"])
+def test_deleting_pods_takes_no_grace_period(slug):
+    sandbox, waits_ms = start_sandbox(LESSONS[slug], seed=1, now_ms=NOW_MS), []
+    for step in LESSONS[slug].steps:
+        for text, status in [*((it.run, it.exit) for it in step.commands.values()), *((it, 0) for it in step.solution)]:
+            before_ms = sandbox.cluster.now_ms
+            run_command(sandbox, text, step.id, status)
+            waits_ms += [sandbox.cluster.now_ms - before_ms] * ("delete pod" in text)
+    assert max(waits_ms) <= 3000
 
 
 def test_set_up_is_settled_and_leaves_no_history():
