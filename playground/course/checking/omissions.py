@@ -10,6 +10,7 @@ from playground.cluster.kinds.pod import pod_status
 from playground.course.checking.playing import Flaw, is_solved
 from playground.course.format.lesson import Lesson
 from playground.course.grading.authored import authored_objects, content_of, is_injected, own_annotations, own_labels
+from playground.course.grading.machines import authored_machines
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS, after, rehearse
 from playground.course.running.start import LessonCommandError
 from playground.host.bash.syntax import complete_commands, split
@@ -118,7 +119,9 @@ def _outcome(start: Sandbox, sandbox: Sandbox, time_ms: int) -> object:
         for pod in sandbox.cluster.store.of_kind("Pod").values()
         if not is_terminating(pod) and dig(controller_of(pod), "kind") != "Job"
     )
-    return objects, pods
+    # The certificates and tokens in two such files differ, so only which files were changed counts.
+    machines = {name: ":/" in name or value for name, value in authored_machines(sandbox.cluster).items()}
+    return objects, pods, machines
 
 
 def _steady(value: Any) -> Any:

@@ -8,6 +8,7 @@ from playground.course.format.lesson import Lesson
 from playground.course.format.spec import ShownCommand, Step
 from playground.course.grading.grader import PassedTrials, are_met, grade, recognise
 from playground.course.grading.safeguards import breaches
+from playground.course.running import rehearsal
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS, START_MS
 from playground.course.running.start import LessonCommandError, SetupError, quote_output, run_command, start_sandbox
 from playground.course.running.watches import begin_step
@@ -130,7 +131,7 @@ class _Play:
         copy = self.sandbox.copy()
         for number, text in enumerate(commands):
             if is_wrong:
-                copy.run_script(text)
+                rehearsal.attempt(copy, text)
             else:
                 self._run(copy, ShownCommand(run=text), (*at, number))
         copy.advance_to(copy.cluster.now_ms + GOAL_PATIENCE_MS)

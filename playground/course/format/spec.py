@@ -126,10 +126,17 @@ class Step(Model):
 class ClusterSpec(Model):
     nodes: list[Name] = Field(default=list(DEFAULT_NODES), min_length=1, max_length=DEFAULT_LIMITS.nodes)
     setup: Strings = []
+    spare: Annotated[list[Name], OneOrMany] = []
+    """Machines that have the packages and are in no cluster, for `kubeadm join`."""
+    bare: bool = False
+    """Whether the nodes' machines begin without a cluster, for `kubeadm init`."""
 
     @model_validator(mode="after")
     def _nodes_differ(self) -> Self:
         _refuse_repeats(self.nodes, "node")
+        _refuse_repeats([*self.nodes, *self.spare], "machine")
+        if len(self.nodes) + len(self.spare) > DEFAULT_LIMITS.nodes:
+            raise ValueError(f"A sandbox has at most {DEFAULT_LIMITS.nodes} machines. Remove some.")
         return self
 
 

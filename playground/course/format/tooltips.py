@@ -22,6 +22,8 @@ TOOLTIPS = {
     "ClusterSpec": {
         "nodes": "Node names. The first is the control plane, tainted unless it is alone.",
         "setup": "Commands run before the learner arrives, after the files are written. Each must exit with 0.",
+        "spare": "Machines that have the packages and are in no cluster, for kubeadm join.",
+        "bare": "true if the nodes' machines begin without a cluster, for kubeadm init.",
     },
     "Step": {
         "id": "As in the heading: ## Title {#id}",

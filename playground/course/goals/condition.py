@@ -10,6 +10,7 @@ from playground.course.goals.amounts import Amounts
 from playground.course.goals.answers import Answers
 from playground.course.goals.base import GoalType, Picking
 from playground.course.goals.file import FileGoal
+from playground.course.goals.machine import MachineGoal
 from playground.course.goals.metadata import Metadata
 from playground.course.goals.pods import PodState
 from playground.course.goals.probes import Probes
@@ -24,6 +25,7 @@ from playground.course.goals.taints import Taints
 # To add a type of goal, write its module and add its class anywhere in this list.
 # Do not reorder the others: the order of their fields is part of a stored lesson's digest.
 class Condition(
+    MachineGoal,
     Runs,
     Data,
     Settings,

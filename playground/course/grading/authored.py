@@ -79,6 +79,9 @@ def _is_generated(obj: Json) -> bool:
         or (kind_id(obj), name_of(obj)) in _IN_EVERY_NAMESPACE
         or (controller_of(obj) and not is_adopted)
         or dig(obj, "metadata", "generateName")
+        or obj.get("type") == "bootstrap.kubernetes.io/token"
+        or str(dig(obj, "spec", "username")).startswith(("system:bootstrap:", "system:node:"))
+        or (namespace_of(obj), name_of(obj)) == ("kube-public", "cluster-info")
         or "pv.kubernetes.io/provisioned-by" in annotations_of(obj)
     )
 

@@ -1,5 +1,6 @@
 """A lesson played up to one of its tasks, and that task solved. Safeguards and checks start from these states."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,12 +9,14 @@ from playground.course.format.lesson import Lesson
 from playground.course.running.start import run_command, start_sandbox
 from playground.course.running.watches import begin_step
 from playground.machinery.clock import SECOND_MS
+from playground.sandbox.inputs import Interrupt, Line
 from playground.sandbox.sandbox import Sandbox
 
 START_MS = 1_767_225_600_000
 GOAL_PATIENCE_MS = 10 * SECOND_MS
 PAUSE_MS = 3 * SECOND_MS
 _SEED = 2
+_MAY_LOG_IN = re.compile(r"\b(ssh|sudo|su)\b")
 
 
 class Rehearsal(NamedTuple):
@@ -75,11 +78,21 @@ def _play(lesson: Lesson, step_index: int, after_command: Callable[[], None]) ->
     return Rehearsal(earlier, begun, sandbox, [solve(it) for it in (task.solution, task.other_solution) if it])
 
 
+def attempt(sandbox: Sandbox, command: str, command_id: str = "") -> None:
+    """Runs a command that may fail or wait. Only with a terminal does a login stay open for the next command."""
+    if not _MAY_LOG_IN.search(command):
+        sandbox.run_script(command, command_id)
+        return
+    sandbox.run(sandbox.cluster.now_ms, Line(command), command_id)
+    if not sandbox.terminal().is_idle:
+        sandbox.run(sandbox.cluster.now_ms, Interrupt(), command_id)
+
+
 def after(sandbox: Sandbox, commands: Sequence[str], then_ms: int = 0) -> Sandbox:
     """A copy, on which the commands have run whether or not they fail, and `then_ms` more has passed."""
     copy = sandbox.copy()
     for command in commands:
-        copy.run_script(command)
+        attempt(copy, command)
         copy.advance_to(copy.cluster.now_ms + PAUSE_MS)
     copy.advance_to(copy.cluster.now_ms + then_ms)
     return copy

@@ -1,9 +1,10 @@
 """The sandbox in which a lesson begins."""
 
-from playground.cluster.apiserver.request import SETUP
+from playground.cluster.apiserver.request import SETUP, Request
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
 from playground.course.format.charts import served_files
 from playground.course.format.lesson import Lesson
+from playground.course.format.spec import ClusterSpec
 from playground.course.running.watches import begin_step
 from playground.insight.why_command import why_command
 from playground.limits import DEFAULT_LIMITS, Limits
@@ -16,6 +17,7 @@ from playground.sandbox.sandbox import Sandbox
 _SETTLING_MS = 10 * SECOND_MS
 _CONTINUATION_PROMPT = "> "
 _ANY_TIME_MS = 1_767_225_600_000
+_RESET = "kubeadm reset --force; rm -f /etc/cni/net.d/* /root/.kube/config; systemctl start kubelet"
 _COMMON_WORK = """\
 kubectl create deployment web --image=nginx --dry-run=client -o yaml | kubectl apply -f -
 kubectl expose deployment web --port=80; kubectl rollout status deployment web
@@ -42,17 +44,37 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
     cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
     sandbox = Sandbox.new(cluster, lesson.files | served_files(lesson.charts) if lesson else {})
+    if lesson and (lesson.cluster.spare or lesson.cluster.bare):
+        _prepare_machines(sandbox, lesson.cluster)
     if lesson and lesson.cluster.setup:
         for index, command in enumerate(lesson.cluster.setup):
             try:
                 run_command(sandbox, command, SETUP)
             except LessonCommandError as error:
                 raise SetupError(str(error), index) from None
+        if sandbox.terminal().outer:
+            problem = 'The set-up ends in a shell that ssh or sudo has opened. Leave it with "exit".'
+            raise SetupError(problem, len(lesson.cluster.setup) - 1)
         sandbox.advance_to(sandbox.cluster.now_ms + _SETTLING_MS)
         sandbox.terminal().history.clear()
     if lesson:
         begin_step(lesson, sandbox, lesson.steps[0].id)
     return sandbox
+
+
+def _prepare_machines(sandbox: Sandbox, spec: ClusterSpec) -> None:
+    cluster = sandbox.cluster
+    if spec.bare:
+        resets = (f"ssh {name} sudo sh -c \"'{_RESET}'\"" for name in reversed(spec.nodes))
+        sandbox.run_script("\n".join([*resets, "rm ~/.kube/config"]), SETUP)
+        # No API server could tell of them any more, but the diagram and the goals would.
+        for kind in ("DaemonSet", "Deployment", "ReplicaSet", "Pod", "Node"):
+            for obj in list(cluster.store.of_kind(kind).values()):
+                cluster.store.remove(obj, Request("node", cause=SETUP))
+    for name in spec.spare:
+        sandbox.run_script(f"node add {name} --bare", SETUP)
+    cluster.manager.settle()
+    sandbox.terminal().history.clear()
 
 
 def warm_up() -> None:

@@ -6,8 +6,9 @@ Outcomes come first. A field gets a goal only if no outcome covers its change.
 from collections.abc import Sequence
 
 from playground.cluster.cluster import Cluster
+from playground.course.grading.authored import Identity
 from playground.course.grading.workloads import TEMPLATE_PATHS
-from playground.course.suggestions import containers, files, network, objects, rights, workloads
+from playground.course.suggestions import containers, files, machines, network, objects, rights, workloads
 from playground.course.suggestions.offers import EVERYTHING, Offers, Suggestion
 from playground.course.suggestions.repairs import is_means
 from playground.machinery.objects import Json, controller_of, dig, is_terminating, kind_id, name_of, namespace_of
@@ -23,8 +24,11 @@ GONE = N_("%(kind)s `%(name)s` is gone")
 def suggest_goals(start: Sandbox, solved: Sandbox, solution: Sequence[str]) -> list[Suggestion]:
     """Goals that the solved sandbox meets ten seconds later. Neither sandbox is changed."""
     offers = Offers(start, solved)
+    if machines.has_run_kubeadm(offers):
+        offers.before, offers.after = _without_kubeadms(offers.before), _without_kubeadms(offers.after)
     subjects = [obj for obj in offers.after.values() if _is_subject(offers, obj)]
     _offer_outcomes(offers, subjects)
+    machines.offer_machines(offers)
     files.offer_files(offers, solution)
     for identity, old in offers.before.items():
         namespace = namespace_of(old)
@@ -36,6 +40,14 @@ def suggest_goals(start: Sandbox, solved: Sandbox, solution: Sequence[str]) -> l
     for new in subjects:
         workloads.offer_rollout(offers, new)
     return list(offers.by_id.values())
+
+
+def _without_kubeadms(objects: dict[Identity, Json]) -> dict[Identity, Json]:
+    return {
+        (kind, namespace, name): obj
+        for (kind, namespace, name), obj in objects.items()
+        if not (namespace.startswith("kube-") or name.startswith(("kubeadm:", "system:")))
+    }
 
 
 def _offer_outcomes(offers: Offers, subjects: list[Json]) -> None:
@@ -59,6 +71,7 @@ def _offer_fields(offers: Offers, old: Json | None, new: Json) -> None:
     is_covered = offers.is_covered(new, EVERYTHING) if old else _is_covered(offers, new)
     if kind_id(new) == "Node":
         objects.offer_node(offers, old, new)
+        is_covered |= not old and machines.has_run_kubeadm(offers)
     elif not is_covered:
         objects.offer_settings(offers, old, new)
     if not is_covered:

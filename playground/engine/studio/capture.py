@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from playground.cluster.apiserver.request import SETUP
 from playground.course.format.lesson import Lesson
 from playground.course.running.rehearsal import START_MS
 from playground.course.running.start import LessonCommandError, run_command, start_sandbox
@@ -81,7 +82,7 @@ def capture(bench: Bench, is_start: bool, may_add_files: bool) -> Capture:
         return Capture([], script.files, recording.remarks)
     if (wait_ms := changing_ms(actual, recording.ended_ms)) > SETTLING_MS:
         script.actions.append(Action("", frozenset(), wait_ms=wait_ms))
-    if is_start and actual.terminal().shell.cwd != HOME:
+    if is_start and actual.terminal().first_shell.cwd != HOME:
         script.actions.append(Action("cd", frozenset({"shell"})))
 
     def flaw(candidate: _Script) -> Message | None:
@@ -114,10 +115,10 @@ def replay(start: Lesson, solution: list[str], limits: Limits, seed: int = SEEDS
     """The start's set-up, then the solution with no pause, then some time to settle."""
     bare = with_start(start, [], start.files)
     sandbox = start_sandbox(bare, seed=seed, now_ms=START_MS, limits=limits)
-    for commands in (start.cluster.setup, solution):
+    for commands, command_id in ((start.cluster.setup, SETUP), (solution, "replay")):
         for command in commands:
             try:
-                run_command(sandbox, command, "replay")
+                run_command(sandbox, command, command_id)
             except LessonCommandError as error:
                 return Replay(None, Message(FAILS, {"command": command.partition("\n")[0], "reason": str(error)}))
         if commands:
@@ -158,10 +159,10 @@ def _without(script: _Script, unwanted: str) -> _Script:
 def _with_files(script: _Script, bench: Bench, actual: Sandbox) -> _Script:
     """Replaces the commands that wrote files by the files themselves, so that the lesson can show them."""
     start = replay(bench.lesson, [], bench.limits).sandbox
-    before = files_of(start) if start else {}
+    before = files_of(start.cluster.machines.first) if start else {}
     files = {
         name: file.text
-        for name, file in files_of(actual).items()
+        for name, file in files_of(actual.cluster.machines.first).items()
         if file.kind == "file" and _SHOWABLE.fullmatch(name) and (name in script.files or before.get(name) != file)
     }
     return _Script([action for action in script.actions if action.changes != {"files"}], files)

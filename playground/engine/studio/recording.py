@@ -8,20 +8,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from playground.course.format.lesson import Lesson
+from playground.course.grading.machines import is_system_file, system_files
 from playground.course.running.start import start_sandbox
 from playground.engine.protocol import messages
-from playground.engine.studio import commands
+from playground.engine.studio import commands, logins
 from playground.host.bash import joiners, syntax
 from playground.host.bash.history.designators import ExpansionError
 from playground.host.bash.history.expansion import Piece, expand, pieces_of
 from playground.host.bash.history.quoting import quoting_after
 from playground.host.bash.shell_state import NO_HISTORY_EXPANSION, ShellState
-from playground.host.tree import Tree
+from playground.host.tree import Tree, content_of
 from playground.limits import Limits
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import name_of
 from playground.messages import N_, Message
-from playground.programs.jobs import Editor, Watch
+from playground.programs.jobs import Editor, Question, Watch
 from playground.sandbox import inputs
 from playground.sandbox.outcome import Outcome
 from playground.sandbox.sandbox import Sandbox
@@ -31,6 +32,8 @@ from playground.sandbox.terminal.state import FIRST, Terminal
 
 SETTLING_MS = 10 * SECOND_MS
 INTERRUPTED, KILLED = 130, 137
+NEW_LINE = "\n"
+"""The connector of a line's first statement."""
 EDIT_COPY = "/tmp/kubectl-edit-"
 IN_CONTAINER = N_(
     "`%(command)s` opened a shell in a container, and what is typed there cannot be captured. "
@@ -52,7 +55,7 @@ class JournalInput(NamedTuple):
 class Action:
     command: str
     changes: frozenset[str]
-    """Any of `cluster`, `files`, `shell` and `clock`."""
+    """Any of `cluster`, `machines`, `files`, `shell` and `clock`."""
     has_failed: bool = False
     wait_ms: int = 0
     """How long the cluster went on changing between the action before and this one."""
@@ -85,6 +88,17 @@ class _State(NamedTuple):
     recording: Recording
 
 
+class _Begun(NamedTuple):
+    """A statement, and what is needed to tell later what it has changed."""
+
+    command: str
+    shell: ShellState
+    is_logged_in: bool
+    marks: dict[str, object]
+    wait_ms: int
+    answers: list[str]
+
+
 @dataclass
 class _Typed:
     """What has been typed into one terminal. The sandbox is given it one statement at a time."""
@@ -94,6 +108,9 @@ class _Typed:
     pending: str = ""
     queued: deque[syntax.Statement] = field(default_factory=deque)
     status: int = 0
+    behind_logins: list[list[syntax.Statement]] = field(default_factory=list)
+    """For each open login, the rest of its line, which runs when it ends."""
+    asking: _Begun | None = None
 
 
 class _Recorder:
@@ -138,7 +155,7 @@ class _Recorder:
         self._input(
             replace(action, replaces=True) if isinstance(action, inputs.Upload) and not entry.status else action
         )
-        while self._typed.queued and self._terminal.is_idle:
+        while self._terminal.is_idle and self._follow_logins():
             connector, text = self._typed.queued.popleft()
             if connector != ("&&" if self._typed.status else "||"):
                 self._statement(inputs.Line(text))
@@ -153,6 +170,21 @@ class _Recorder:
             or any(posixpath.basename(action.path) in later.command for later in actions[index + 1 :])
         ]
         return replace(self.recording, actions=used)
+
+    def _follow_logins(self) -> bool:
+        """Holds back or releases the rest of a line that logged in. Says whether any statement is to run."""
+        typed, depth = self._typed, len(self._terminal.outer)
+        if self.terminal_id in self.sandbox.terminals and depth != len(typed.behind_logins):
+            rest = []
+            while typed.queued and typed.queued[0].connector != NEW_LINE:
+                rest.append(typed.queued.popleft())
+            while len(typed.behind_logins) < depth:
+                typed.behind_logins.append(rest)
+                rest = []
+            while len(typed.behind_logins) > depth:
+                rest = typed.behind_logins.pop()
+            typed.queued.extendleft(reversed(rest))
+        return bool(typed.queued)
 
     def _state(self) -> _State:
         self.parts = joined(self.parts, self.sandbox.dump_changes())
@@ -178,6 +210,13 @@ class _Recorder:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removesuffix("\n")
                 for piece in pieces_of(text, self._typed.pending) if is_typed else [Piece(text)]:
                     self._queue(piece)
+            case inputs.Line(text) if isinstance(self._terminal.job, Question) and (begun := self._typed.asking):
+                begun.answers.append(text.strip())
+                outcome = self._run(action)
+                if self._terminal.is_idle:
+                    self._conclude(begun, outcome)
+            case inputs.EndOfInput() if self._terminal.is_idle and not self._typed.pending:
+                self._run(action)
             case inputs.EndOfInput() if self._terminal.is_idle:
                 for heredoc in quoting_after(self._typed.pending).heredocs:
                     self._queue(Piece(heredoc.delimiter))
@@ -190,9 +229,10 @@ class _Recorder:
             case inputs.EditorSave() | inputs.EditorClose() if isinstance(job, Editor) and job.kubectl:
                 self._edit_object(action, job)
             case inputs.EditorSave() | inputs.Upload():
-                before = self.sandbox.tree
+                shell, is_logged_in = self._shell, bool(self._terminal.outer)
+                before = self._files_of(shell)
                 self._run(action)
-                self._note_files(before)
+                self._note_files(before, shell, is_logged_in)
             case inputs.Interrupt() if not (isinstance(job, Watch) and job.is_over):
                 self._typed.pending = ""
                 self._typed.queued.clear()
@@ -212,35 +252,56 @@ class _Recorder:
             text, _, is_run = expand(piece, self._typed.history, self.sandbox.cluster.api.limits)
             lines, self._typed.pending = syntax.complete_commands(self._typed.pending + text)
             self._typed.history += filter(str.strip, lines)
-            self._typed.queued += [statement for line in lines for statement in syntax.split(line) if is_run]
+            for statements in filter(None, map(syntax.split, lines if is_run else ())):
+                self._typed.queued += [statements[0]._replace(connector=NEW_LINE), *statements[1:]]
 
     def _statement(self, action: inputs.Line | inputs.Aside) -> None:
-        command, was_idle = action.text.strip(), self._terminal.is_idle
-        shell, first_shell = self._shell, self.sandbox.terminals[FIRST].shell
-        command = commands.with_lookups(command, self.sandbox.cluster)
-        setup = [commands.with_lookups(line, self.sandbox.cluster) for line in commands.becoming(first_shell, shell)]
-        # Both change a container's files, which is no write to the API.
-        reaches_container = bool({"exec", "cp"} & set(command.split()))
-        before, wait_ms = self._marks(reaches_container), self._wait_ms()
+        cluster, terminal = self.sandbox.cluster, self._terminal
+        command, was_idle = (
+            logins.with_new_token(commands.with_lookups(action.text.strip(), cluster), cluster),
+            terminal.is_idle,
+        )
+        action = replace(action, text=logins.with_new_token(action.text, cluster))
+        is_logged_in = bool(terminal.outer) and not isinstance(action, inputs.Aside)
+        shell = terminal.shell if is_logged_in else terminal.first_shell
+        begun = _Begun(command, shell, is_logged_in, self._marks(command), self._wait_ms(), [])
         outcome = self._run(action)
-        if was_idle and not self._terminal.is_idle:
-            if self._terminal.foreground is None:
-                self.recording.remarks.append(Message(IN_CONTAINER, {"command": action.text.strip()}))
-            return
-        changes = {name for name, mark in self._marks(reaches_container).items() if mark != before[name]}
+        if was_idle and isinstance(self._terminal.job, Question):
+            self._typed.asking = begun
+        elif not was_idle or self._terminal.is_idle:
+            self._conclude(begun, outcome)
+        elif self._terminal.foreground is None:
+            self.recording.remarks.append(Message(IN_CONTAINER, {"command": action.text.strip()}))
+
+    def _conclude(self, begun: _Begun, outcome: Outcome) -> None:
+        cluster, command = self.sandbox.cluster, begun.command
+        changes = {name for name, mark in self._marks(command).items() if mark != begun.marks[name]}
+        if "commands" in changes:
+            # That counter also rises with a file in the home folder, for which a starting file can stand.
+            changes = changes - {"commands"} | (
+                set() if "files" in changes and not begun.is_logged_in else {"machines"}
+            )
         if self.terminal_id != FIRST:
             changes.discard("shell")
         if self._own_revisions():
             changes.add("cluster")
-        if changes - {"clock"} or (changes and not outcome.status):
-            if outcome.status == INTERRUPTED and command.startswith(("kubectl ", "k ")):
-                command = f"timeout 5 {command}"
+        if not (changes - {"clock"} or (changes and not outcome.status)):
+            return
+        if outcome.status == INTERRUPTED and command.startswith(("kubectl ", "k ")):
+            command = f"timeout 5 {command}"
+        command = logins.answering(command, begun.answers) if begun.answers else command
+        if begun.is_logged_in:
+            command = logins.in_login(command, begun.shell, cluster)
+        elif self.terminal_id != FIRST:
             # A lesson has one shell, so a subshell stands in for another terminal's.
-            command = "\n".join(["(", *setup, command, ")"]) if setup else command
-            self._note(Action(command, frozenset(changes), bool(outcome.status), wait_ms))
+            setup = commands.becoming(self.sandbox.terminals[FIRST].first_shell, begun.shell)
+            lines = [commands.with_lookups(line, cluster) for line in setup]
+            command = "\n".join(["(", *lines, command, ")"]) if lines else command
+        self._note(Action(command, frozenset(changes), bool(outcome.status), begun.wait_ms))
 
     def _edit_object(self, action: inputs.EditorSave | inputs.EditorClose, editor: Editor) -> None:
-        before, wait_ms = self.sandbox.tree, self._wait_ms()
+        shell, is_logged_in, wait_ms = self._shell, bool(self._terminal.outer), self._wait_ms()
+        before = self._files_of(shell)
         outcome = self._run(action)
         own = self._own_revisions()
         for change in (change for run in outcome.invocations for change in run.changes):
@@ -250,19 +311,39 @@ class _Recorder:
         if self._terminal.is_idle:
             # A refused edit leaves its copy behind, saved or not.
             before = {path: entry for path, entry in before.items() if path != editor.file_name}
-        self._note_files(before)
+        self._note_files(before, shell, is_logged_in)
 
-    def _note_files(self, before: Tree) -> None:
-        for path, entry in self.sandbox.tree.items():
-            if entry.file_type == "file" and entry != before.get(path):
-                folder = posixpath.dirname(joiners.restored(path))
-                if posixpath.dirname(path) in self.sandbox.tree.keys() - before.keys():
-                    self.recording.actions.append(Action(f"mkdir -p {shlex.quote(folder)}", frozenset({"files"})))
-                self._note_file(joiners.restored(path), entry.content)
+    def _files_of(self, shell: ShellState) -> Tree:
+        machines = self.sandbox.cluster.machines
+        return (machines.get(shell.machine) or machines.first).files
+
+    def _note_files(self, before: Tree, shell: ShellState, is_logged_in: bool) -> None:
+        after = self._files_of(shell)
+        for path, entry in after.items():
+            if entry.file_type != "file" or entry == before.get(path):
+                continue
+            name, folder = joiners.restored(path), posixpath.dirname(path)
+            making = [f"mkdir -p {shlex.quote(posixpath.dirname(name))}"] * (folder in after.keys() - before.keys())
+            if is_logged_in or is_system_file(path):
+                self._note_machines_file(name, content_of(before.get(path)), entry.content, making, shell)
+            else:
+                self.recording.actions += [Action(command, frozenset({"files"})) for command in making]
+                self._note_file(name, entry.content)
+
+    def _note_machines_file(
+        self, path: str, old: bytes | None, content: bytes, making: list[str], shell: ShellState
+    ) -> None:
+        cluster = self.sandbox.cluster
+        if (text := commands.as_text(content)) is None:
+            self.recording.remarks.append(Message(NOT_TEXT, {"name": path}))
+            return
+        edit = logins.editing(path, commands.as_text(old or b"") or "", text)
+        script = "\n".join([*making, edit or commands.writing(path, text, cluster)])
+        self._note(Action(logins.in_login(script, shell, cluster, with_state=False), frozenset({"machines"})))
 
     def _note_file(self, path: str, content: bytes) -> None:
         name = (
-            path.removeprefix(f"{joiners.restored(self.sandbox.terminals[FIRST].shell.cwd)}/")
+            path.removeprefix(f"{joiners.restored(self.sandbox.terminals[FIRST].first_shell.cwd)}/")
             if not path.startswith(EDIT_COPY)
             else path
         )
@@ -275,7 +356,7 @@ class _Recorder:
         actions.append(Action(commands.writing(name, text, self.sandbox.cluster), frozenset({"files"}), path=path))
 
     def _note(self, action: Action) -> None:
-        if action.changes & {"cluster", "clock"} or "kubectl" in action.command:
+        if action.changes & {"cluster", "machines", "clock"} or "kubectl" in action.command:
             self.recording.ended_ms = self.sandbox.cluster.now_ms
         else:
             action = replace(action, wait_ms=0)
@@ -300,13 +381,17 @@ class _Recorder:
     def _wait_ms(self) -> int:
         return changing_ms(self.sandbox, self.recording.ended_ms)
 
-    def _marks(self, with_containers: bool) -> dict[str, object]:
+    def _marks(self, command: str) -> dict[str, object]:
         cluster = self.sandbox.cluster
+        # Both change a container's files, which is no write to the API.
+        with_containers = bool({"exec", "cp"} & set(command.split()))
         faults = [cluster.kubelet.faults_of(name_of(node)) for node in cluster.api.list("Node")]
         return {
             "cluster": (faults, cluster.containers.lasting_state() if with_containers else None),
             "files": self.sandbox.tree,
-            "shell": replace(self._shell, status=0),
+            "machines": system_files(cluster.machines.first),
+            "commands": cluster.machines.learner_revision,
+            "shell": replace(self._terminal.first_shell, status=0),
             "clock": cluster.now_ms,
         }
 

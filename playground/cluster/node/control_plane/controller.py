@@ -55,6 +55,11 @@ class Component(NamedTuple):
         return self.container.run.servers[0]
 
     @property
+    def is_working(self) -> bool:
+        """Its last lines were no warning or error. One that stands by for a lease counts as working."""
+        return not any(line.startswith(("E ", "W ")) for line in self.server.settings.get("said", ()))
+
+    @property
     def flags(self) -> Json:
         spec = self.container.spec
         argv = self.server.argv or [*spec.get("command", ()), *spec.get("args", ())]

@@ -17,6 +17,7 @@ from playground.course.checking.playing import is_solved
 from playground.course.format.lesson import Lesson
 from playground.course.format.ways import Way, is_fair
 from playground.course.grading.authored import authored_objects, content_of, own_labels
+from playground.course.grading.machines import authored_machines
 from playground.course.grading.safeguards import breaches
 from playground.course.grading.safeguards.counted import asks_for_nodes, subjects_of
 from playground.course.running.rehearsal import GOAL_PATIENCE_MS, Rehearsal, after, rehearse
@@ -160,4 +161,5 @@ class _Search:
 
 
 def _written(sandbox: Sandbox) -> object:
-    return {it: (own_labels(obj), content_of(obj)) for it, obj in authored_objects(sandbox.cluster).items()}
+    objects = {it: (own_labels(obj), content_of(obj)) for it, obj in authored_objects(sandbox.cluster).items()}
+    return objects, authored_machines(sandbox.cluster)

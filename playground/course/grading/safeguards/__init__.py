@@ -15,7 +15,9 @@ from playground.course.format.lesson import Lesson
 from playground.course.format.spec import Step
 from playground.course.format.ways import EVERYTHING, is_fair
 from playground.course.grading.authored import Identity, authored_objects
+from playground.course.grading.machines import authored_machines
 from playground.course.grading.safeguards.counted import asks_for_nodes, counted_safeguards, subjects_of
+from playground.course.grading.safeguards.machines import machine_safeguards
 from playground.course.grading.safeguards.nodes import node_safeguards
 from playground.course.grading.safeguards.objects import object_safeguards
 from playground.course.grading.safeguards.safeguard import Safeguard
@@ -38,6 +40,7 @@ _LATER_MS = 600 * SECOND_MS
 _OTHER_SEEDS = range(3, 8)
 # A set-up that reads the cluster may depend on a generated name, or on where a pod has landed.
 _MAY_GO_BY_CHANCE = re.compile(r"\$\(|`|RANDOM|kubectl.* get ")
+_MAY_CHANGE_MACHINES = re.compile(r"\b(ssh|scp|sudo)\b|/etc/kubernetes/")
 
 
 class TooSlow(Exception):
@@ -51,7 +54,7 @@ def has_safeguards(step: Step) -> bool:
 
 def breaches(lesson: Lesson, step: Step, cluster: Cluster) -> Iterator[Message]:
     """What the learner has broken, the most helpful message first."""
-    if has_safeguards(step) and not _is_untouched(cluster):
+    if has_safeguards(step) and not _is_untouched(lesson, cluster):
         found = (safeguard.breach(cluster) for safeguard in safeguards_of(lesson, step) or ())
         yield from filter(None, found)
 
@@ -75,9 +78,14 @@ def _known(digest: str) -> dict[str, list[Safeguard] | None]:
     return {}
 
 
-def _is_untouched(cluster: Cluster) -> bool:
+def _is_untouched(lesson: Lesson, cluster: Cluster) -> bool:
     """Whether the learner has changed nothing yet, in which case no rehearsal is needed."""
-    if cluster.kubelet.has_faults():
+    # What is done to a machine leaves no write behind, and may take it back to how it was installed.
+    if (
+        cluster.kubelet.has_faults()
+        or authored_machines(cluster)
+        or any(map(_MAY_CHANGE_MACHINES.search, lesson.cluster.setup))
+    ):
         return False
     for write in reversed(cluster.store.writes):
         if write.cause == SETUP or write.revision == 1:
@@ -118,6 +126,7 @@ def _candidates(step: Step, rehearsal: Rehearsal, states: list[Cluster], *, is_f
         for identity, obj in _set_up(states[0]).items()
         if identity[0] == "PodDisruptionBudget" or all(find(it.cluster, identity) for it in rehearsal.solved)
     }
+    yield from machine_safeguards(states[0])
     if is_first or _depends_on_nodes(step, rehearsal, subjects):
         yield from node_safeguards(step, rehearsal)
     evicts = any(_may_evict(states[0], cluster) for cluster in states)

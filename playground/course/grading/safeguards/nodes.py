@@ -9,8 +9,11 @@ from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.cluster import Cluster
+from playground.cluster.node.machines.systemd import Systemd
 from playground.course.format.spec import Step
 from playground.course.format.ways import Way
+from playground.course.goals.machine import UNITS
+from playground.course.grading.safeguards.machines import no_new_machines
 from playground.course.grading.safeguards.safeguard import CHANGED, DELETED, Safeguard, says
 from playground.course.grading.workloads import find, nodes_of, written_taints
 from playground.course.running.rehearsal import Rehearsal
@@ -26,7 +29,8 @@ LOST_TAINT = N_("`%(object)s` no longer has the taint `%(taint)s`.")
 NEW_TAINT = N_("`%(object)s` has a new taint, `%(taint)s`.")
 CORDONED = N_("`%(object)s` is cordoned.")
 UNCORDONED = N_("`%(object)s` is no longer cordoned.")
-HEALTH = N_("The health of `%(object)s` has been changed with the command `node`.")
+DISABLED = N_("`%(unit)s` no longer starts when `%(object)s` boots.")
+HEALTH = N_("The health of `%(object)s` has been changed.")
 
 
 class _Candidate(NamedTuple):
@@ -53,6 +57,7 @@ def node_safeguards(step: Step, rehearsal: Rehearsal) -> Iterator[Safeguard]:
     yield from (it.safeguard for it in candidates if it.topic not in open_topics)
     names = {name_of(node) for node in nodes_of(start)}
     yield Safeguard("new-nodes", "", partial(_added, names))
+    yield no_new_machines(start)
     yield Safeguard("node-labels", "", partial(_added_without_hostname, names))
 
 
@@ -102,6 +107,21 @@ def _candidates(node: Json, start: Cluster) -> Iterator[_Candidate]:
     yield keeps("cordons", "cordon", lambda now, _: _is_cordoned(now), cordon)
     yield keeps("nodes", "capacity", lambda now, _: allocatable(now), says(CHANGED, target, field="allocatable"))
     yield keeps("nodes", "health", lambda _, cluster: cluster.kubelet.faults_of(name), says(HEALTH, target))
+    if name in start.machines:
+        yield keeps(
+            "nodes", "version", lambda now, _: _kubelet_version(now), says(CHANGED, target, field="kubeletVersion")
+        )
+        for unit in filter(Systemd(start.machines[name]).is_enabled, UNITS):
+            disabled = says(DISABLED, target, unit=unit)
+            yield keeps("nodes", unit, partial(_is_enabled, unit), disabled)
+
+
+def _kubelet_version(node: Json) -> object:
+    return dig(node, "status", "nodeInfo", "kubeletVersion")
+
+
+def _is_enabled(unit: str, node: Json, cluster: Cluster) -> bool:
+    return Systemd(cluster.machines[name_of(node)]).is_enabled(unit)
 
 
 def _taints(node: Json) -> list[str]:

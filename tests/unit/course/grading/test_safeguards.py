@@ -96,7 +96,7 @@ def told(lesson, sandbox):
 BREACHES = {
     "kubectl delete node node03": "`node/node03` has been deleted.",
     "node add node04": "`node/node04` has been added to the cluster.",
-    "node pressure node03": "The health of `node/node03` has been changed with the command `node`.",
+    "node pressure node03": "The health of `node/node03` has been changed.",
     f"kubectl label node node01 {HOSTNAME}-": f"`node/node01` no longer has the label `{HOSTNAME}=node01`.",
     "kubectl label node node01 disk=hdd --overwrite": "`node/node01` no longer has the label `disk=ssd`.",
     "kubectl taint node node03 a:PreferNoSchedule": "`node/node03` has a new taint, `a:PreferNoSchedule`.",
