@@ -590,6 +590,7 @@
   servers:
     - run: node server.js
       ports: [8080]
+      ignores_term: true
       log: "Kubernetes Bootcamp App Started At: {time:%Y-%m-%dT%H:%M:%S}.000Z | Running On:  {hostname} \n\n"
       access_log: "Running On: {hostname} | Total Requests: {requests} | App Uptime: {uptime} seconds | Log Time: {time:%Y-%m-%dT%H:%M:%S}.000Z"
       routes:
