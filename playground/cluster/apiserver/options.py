@@ -12,7 +12,6 @@ class ServerOptions:
     disabled_plugins: list[str] = field(default_factory=list)
     node_ports: list[int] = field(default_factory=lambda: [30000, 32767])
     """The first and the last."""
-    service_range: str = "10.96.0.0/12"
     allows_privileged: bool = True
     allows_anonymous: bool = True
     not_ready_seconds: int = 300

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
-from playground.cluster.apiserver.strategy import Strategy, age_of, columns
+from playground.cluster.apiserver.strategy import age_of, columns
+from playground.cluster.kinds.shared import WithSharedObjects
 from playground.machinery.objects import Json, annotations_of, name_of
 
 ENFORCE_SECRETS = "kubernetes.io/enforce-mountable-secrets"
 
 
-class ServiceAccount(Strategy):
+class ServiceAccount(WithSharedObjects):
     columns = columns("NAME", "SECRETS", "AGE")
 
     def row(self, obj: Json, now_ms: int) -> list[str]:

@@ -21,6 +21,8 @@ TAKEN = "TakenBuiltIn"
 """The kind of a note in the store, which no client sees, that a shared object is the store's now, or gone."""
 FIRST_TOKEN_MS = 86_400_000
 _FIRST_TOKEN = BootstrapToken("abcdef.0123456789abcdef", usages=("authentication", "signing"), groups=(NODE_GROUP,))
+_NEVER_STARTED = ("cloud-provider", "route-controller", "selinux-warning-controller", "service-controller")
+"""The other controllers with a built-in role have a service account."""
 
 
 class WithSharedObjects(Strategy):
@@ -106,4 +108,12 @@ def _objects(with_kubeadms: bool) -> list[Json]:
     objects: list[Json] = json.loads((files("playground.cluster.auth") / "built_in.json").read_bytes())
     if with_kubeadms:
         objects += yaml.load((files(__package__) / "kubeadm_objects.yaml").read_bytes(), yaml.CSafeLoader)
+        bindings = (it for it in objects if it["kind"].endswith("RoleBinding"))
+        names = {
+            it["subjects"][0]["name"] for it in bindings if it["metadata"]["name"].startswith("system:controller:")
+        }
+        objects += (
+            {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": name, "namespace": "kube-system"}}
+            for name in sorted(names.difference(_NEVER_STARTED))
+        )
     return objects

@@ -26,7 +26,6 @@ from playground.programs.kubeadm.call import ADMIN_CONF, KUBELET_CONF, KubeadmCa
 from playground.programs.kubeadm.configuration import ClusterConfiguration
 from playground.programs.kubectl.flags import Flag
 
-PLUGIN_MANIFEST = "/usr/local/share/kindnet.yaml"
 ONE_CLUSTER = N_(
     "A sandbox holds one cluster. Run `sudo kubeadm reset` on its control plane first, or join that cluster."
 )
@@ -111,7 +110,6 @@ def _init(call: KubeadmCall) -> None:
         config,
         [name for name in ("coredns", "kube-proxy") if not {f"addon/{name}", "addon"} & set(call.flags["skip-phases"])],
     )
-    call.write(PLUGIN_MANIFEST, "---\n".join(map(to_yaml, call.machines.network_plugin())).encode(), 0o644)
     call.program.tip(APPLY_PLUGIN)
     _print_join_commands(
         call,

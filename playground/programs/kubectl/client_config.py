@@ -65,7 +65,9 @@ class ClientConfig:
         cluster = Entry(self._cluster_name, self._cluster, self._loaded.origin("clusters", self._cluster_name))
         user = Entry(self._user_name, self._user, self._loaded.origin("users", self._user_name))
         try:
-            login = LoginReader(self._context.files, self._flags).read(self.server, cluster, user)
+            login = LoginReader(self._context.files, self._flags, self._context.client.now_ms).read(
+                self.server, cluster, user
+            )
         except KubectlError as problem:
             return problem
         if self.server.startswith("https://") and not (login.certificate or login.token):

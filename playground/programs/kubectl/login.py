@@ -4,6 +4,7 @@ import base64
 import binascii
 import posixpath
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import lru_cache
 
 from playground.cluster.client.machines import Login
@@ -13,6 +14,7 @@ from playground.machinery.pki import certificates, trust
 from playground.programs.kubectl.errors import Fatal, KubectlError
 from playground.programs.kubectl.flags import Flags
 
+_DISCOVERY_ATTEMPTS = 5
 NO_AUTHORITY = "none"
 """Stands for the system's authorities, none of which has signed a cluster's certificate."""
 
@@ -31,6 +33,7 @@ class Entry:
 class LoginReader:
     files: Files
     flags: Flags
+    now_ms: int
     _problems: list[str] = field(default_factory=list)
 
     def read(self, server: str, cluster: Entry, user: Entry) -> Login:
@@ -66,7 +69,11 @@ class LoginReader:
             raise KubectlError(f"unable to load root certificates: {why}")
         if certificate is not None and (problem := trust.pair_error(certificate, key or b"")):
             is_embedded = not flags["client-certificate"] and user.fields.get("client-certificate-data")
-            raise KubectlError(problem) if is_embedded else Fatal(f"Unable to connect to the server: {problem}")
+            if is_embedded:
+                raise KubectlError(problem)
+            moment = f"{datetime.fromtimestamp(self.now_ms / 1000, UTC):%m%d %H:%M:%S.%f}"
+            line = f'E{moment}    1483 cert_rotation.go:172] "Loading client cert failed" err="{problem}" key="key"\n'
+            raise Fatal(f"{line * _DISCOVERY_ATTEMPTS}Unable to connect to the server: {problem}")
         trusted = "" if is_insecure else (authority or b"").decode("latin-1") or NO_AUTHORITY
         return Login(
             server, trusted, (certificate or b"").decode("latin-1"), flags["token"] or user.fields.get("token", "")

@@ -1,6 +1,7 @@
-"""ServiceCIDR and IPAddress, which show the addresses that Services have. New ones change no allocation."""
+"""ServiceCIDR and IPAddress, which show the addresses that Services may have and those that they do have."""
 
 from collections.abc import Mapping
+from ipaddress import IPv4Network
 
 from playground.cluster.apiserver.deletion import without_finalizer
 from playground.cluster.apiserver.store import Store
@@ -8,11 +9,19 @@ from playground.cluster.apiserver.strategy import age_of, columns
 from playground.cluster.kinds.networking.syntax import family_of, validate_cidr, validate_ip
 from playground.cluster.kinds.shared import WithSharedObjects, birth_of, stamped
 from playground.machinery.field import Errors, immutable, items, required
-from playground.machinery.objects import Json, name_of, namespace_of
+from playground.machinery.objects import Json, is_terminating, name_of, namespace_of
 
 READY = {"type": "Ready", "status": "True", "reason": "", "message": "Kubernetes Service CIDR is ready"}
+_FIRST_RANGE = "10.96.0.0/12"
 _FINALIZER = "networking.k8s.io/service-cidr-finalizer"
 _LABELS = {"ipaddress.kubernetes.io/ip-family": "IPv4", "ipaddress.kubernetes.io/managed-by": "ipallocator.k8s.io"}
+
+
+def service_ranges(store: Store) -> list[IPv4Network]:
+    """The first is the cluster's own, which cannot go away."""
+    added = (it for it in store.of_kind("ServiceCIDR").values() if not is_terminating(it))
+    cidrs = (cidr for it in added for cidr in it["spec"]["cidrs"] if ":" not in cidr)
+    return [IPv4Network(cidr, strict=False) for cidr in dict.fromkeys((_FIRST_RANGE, *cidrs))]
 
 
 class ServiceCIDR(WithSharedObjects):
@@ -24,7 +33,7 @@ class ServiceCIDR(WithSharedObjects):
 
     def first_objects(self, store: Store) -> Mapping[str, Json]:
         status = {"conditions": [READY | {"lastTransitionTime": birth_of(store)}]}
-        obj = self.new("kubernetes", spec={"cidrs": ["10.96.0.0/12"]}, status=status)
+        obj = self.new("kubernetes", spec={"cidrs": [_FIRST_RANGE]}, status=status)
         self.prepare_for_create(obj)
         return {"/kubernetes": stamped(obj, birth_of(store))}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Network
 
 from playground.cluster.apiserver.store import Store
+from playground.cluster.kinds.networking.address_ranges import service_ranges
 from playground.cluster.kinds.networking.service_types import (
     is_headless,
     needs_cluster_ip,
@@ -28,8 +29,8 @@ def allocate(store: Store, dice: Dice, service: Json, old: Json | None, *, dry_r
     if needs_cluster_ip(spec):
         _choose_families(service, before)
         if "clusterIP" not in before and not is_headless(spec):
-            network = IPv4Network(store.options.service_range)
             taken = set() if dry_run else {each.get("clusterIP", "") for each in others}
+            network = _choose_range(dice, service_ranges(store), spec.get("clusterIP", ""), taken)
             _refuse(service, _check_address(spec, network, taken, dry_run))
             address = spec.get("clusterIP") or (str(network[0]) if dry_run else _free_address(dice, network, taken))
             spec |= {"clusterIP": address, "clusterIPs": [address]}
@@ -81,6 +82,13 @@ def _check_families(spec: Json) -> Errors:
     for family, path in items(spec, "ipFamilies", "spec"):
         if family != "IPv4":
             yield invalid(path, family, "not configured on this cluster")
+
+
+def _choose_range(dice: Dice, ranges: list[IPv4Network], wanted: str, taken: set[str]) -> IPv4Network:
+    """The one that holds the wanted address, or else any that has room."""
+    if wanted or len(ranges) == 1 or not taken:
+        return next((it for it in ranges if wanted and is_within(wanted, str(it))), ranges[0])
+    return dice.choice([it for it in ranges if sum(is_within(ip, str(it)) for ip in taken) < it.num_addresses - 2])
 
 
 def _check_address(spec: Json, network: IPv4Network, taken: set[str], dry_run: bool) -> Errors:

@@ -10,7 +10,7 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.auth import rbac
 from playground.cluster.auth.users import User, account_username, groups_of
 from playground.cluster.control_loop.controller import Controller
-from playground.cluster.node.control_plane import connections
+from playground.cluster.node.control_plane import connections, leases
 from playground.cluster.node.control_plane.authorities import MachineAuthorities
 from playground.cluster.node.control_plane.members import EtcdConnection
 from playground.cluster.node.control_plane.storage import Storage
@@ -24,6 +24,7 @@ from playground.cluster.node.machines.standard_files import VERSION
 from playground.cluster.node.machines.state import Login
 from playground.cluster.node.runtime import components
 from playground.cluster.node.runtime.components import api_server, controller_manager, scheduler
+from playground.cluster.node.runtime.components.audit_policy import STANDARD_OUTPUT
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.state import RunningServer
 from playground.host.processes.state import Output
@@ -31,11 +32,13 @@ from playground.machinery import records
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import Forbidden
 from playground.machinery.go.golang import quote
-from playground.machinery.objects import Json, name_of, namespace_of
+from playground.machinery.objects import Json, dig, name_of, namespace_of
+from playground.machinery.pki.kubeadm import NODE_PREFIX
 from playground.machinery.policy_rules import Permission
 from playground.machinery.version import PATCH_RELEASES
 
 STORAGE_PATIENCE_MS = 20 * SECOND_MS
+AUDIT_LOG_BYTES = 128 * 1024
 _SCHEDULERS_NEEDS = (
     *(Permission("list", "", resource, "") for resource in ("nodes", "pods", "persistentvolumes")),
     Permission("list", "storage.k8s.io", "storageclasses", ""),
@@ -83,6 +86,7 @@ class ControlPlane(Controller):
         super().__init__(api)
         self._kubelet, self._apply = kubelet, apply
         api.server.on_read["ComponentStatus"] = self._component_status
+        api.server.write_audit = self._write_audit
         self._install_basics = install_basics
         kubelet.connection_of = self._connection_of
         kubelet.machines.dial_etcd = self._dial_etcd
@@ -127,17 +131,20 @@ class ControlPlane(Controller):
             return self.reconcile(key)
         members = self._serving(running)
         times = [self._follow_api_server(it, members, health) for it in running if it.program == "kube-apiserver"]
-        leases: set[str] = set()
+        holders: dict[str, str] = {}
         for component in running:
-            if component.program == "kube-scheduler" and self._works(component, health, scheduler.KUBECONFIG, leases):
+            if component.program == "kube-scheduler" and self._works(component, health, scheduler.KUBECONFIG, holders):
                 names = component.server.settings.get("names", [scheduler.DEFAULT_NAME])
                 health.schedulers = sorted({*health.schedulers, *names})
             elif component.program == "kube-controller-manager" and self._works(
-                component, health, controller_manager.KUBECONFIG, leases
+                component, health, controller_manager.KUBECONFIG, holders
             ):
                 health.idle_controllers = controller_manager.switched_off(component.flags.get("controllers", ["*"]))
                 health.node_grace_ms = component.flags.get("node-monitor-grace-period", health.node_grace_ms)
                 health.root, health.signer = map(component.server.settings.get, ("root", "signer"))
+                health.signing_ms = component.flags.get("cluster-signing-duration", health.signing_ms)
+        health.leases = sorted(holders)
+        leases.follow(self.api, holders, self.health.leases)
         if health != self.health:
             has_moved = health.endpoints != self.health.endpoints
             self._kubelet.machines.health, self.memory = health, records.dump(health)
@@ -177,6 +184,19 @@ class ControlPlane(Controller):
         serving = [it.machine for it in self._serving(running)]
         return EtcdConnection(Storage(self.api, machines), member.machine, serving, member.machine.note_change)
 
+    def _write_audit(self, line: str) -> None:
+        path = self.health.options.audit_log
+        for component in (it for it in self.components() if dig(it.server.settings, "options", "audit_log") == path):
+            container, machine = component.container, component.machine
+            if path == STANDARD_OUTPUT:
+                container.log(Output(self.api.clock.now_ms, "stdout", line))
+                container.rotate_log()
+                container.around.touch(container.pod)
+            elif len(content := (machine.read(path) or b"") + line.encode()) > AUDIT_LOG_BYTES:
+                machine.write(path, content[-AUDIT_LOG_BYTES // 2 :].partition(b"\n")[2], 0o600)
+            else:
+                machine.write(path, content, 0o600)
+
     def _component_status(self, obj: Json) -> Json:
         """The API server looks for the two on their usual ports of its own machine."""
         port = {"scheduler": scheduler.PORT, "controller-manager": controller_manager.PORT}.get(name_of(obj))
@@ -193,15 +213,24 @@ class ControlPlane(Controller):
         if not self.memory and not settings.login:
             return Connection()
         login = settings.login or standard_login(machine, KUBECONFIG)
-        rotates = settings.get("rotateCertificates", True)
-        if (
-            not login
-            or not self.is_simulated
-            or not (error := connections.api_error(self.health, login, machine, rotates=rotates))
-        ):
+        if not login or not self.is_simulated:
+            return Connection()
+        error = connections.api_error(self.health, login, machine, rotates=settings.get("rotateCertificates", True))
+        own = Permission("get", "coordination.k8s.io", "leases", machine.name)
+        if not (error := error or self._refusal(self.health, f"{NODE_PREFIX}{machine.name}", "Node", own)):
             return Connection()
         url = f"{login.server}/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/{machine.name}?timeout=10s"
         return Connection(_of_request(url, error), self.health.is_api_up or settings.login is not None)
+
+    def _refusal(self, health: Health, user: str, authorizer: str, wanted: Permission) -> str:
+        """Why a component is not let in, if the server lacks the authorizer that gives it its rights."""
+        if {authorizer, "AlwaysAllow"}.intersection(health.options.authorizers):
+            return ""
+        resource = ".".join(filter(None, (wanted.resource, wanted.group)))
+        return (
+            f"{resource} is forbidden: User {quote(user)} cannot {wanted.verb} resource {quote(wanted.resource)} "
+            f"in API group {quote(wanted.group)}"
+        )
 
     def _follow_api_server(self, component: Component, members: list[Container], health: Health) -> int | None:
         server, urls = component.server, component.flags["etcd-servers"]
@@ -212,7 +241,9 @@ class ControlPlane(Controller):
             f'{{Addr: "{target}", ServerName: "{target}", }}. Err: connection error: desc = {quote(error)}'
         )
         options = records.load(ServerOptions, server.settings.get("options", {}))
-        status = 401 if not options.allows_anonymous else 500 if error else 200
+        status = (
+            401 if not options.allows_anonymous else 500 if error else 200 if "RBAC" in options.authorizers else 403
+        )
         self._show(component, [warning] * bool(error), status)
         if "waits_with" in server.settings:
             if error:
@@ -236,16 +267,16 @@ class ControlPlane(Controller):
         container.around.end(container.pod, container.spec["name"], failure.status)
         return None
 
-    def _works(self, component: Component, health: Health, kubeconfig: str, leases: set[str]) -> bool:
+    def _works(self, component: Component, health: Health, kubeconfig: str, holders: dict[str, str]) -> bool:
         """Of those that need the same lease, only the oldest does."""
         settings, is_scheduler = component.server.settings, component.program == "kube-scheduler"
         lease = settings.get("lease", component.program if component.flags.get("leader-elect", True) else "")
         error = next(self._obstacles(component, health, kubeconfig, lease), "")
         lines = [f'E reflector.go:205] "Failed to watch" err={quote(error)} logger="UnhandledError"'] * bool(error)
-        if not error and lease in leases:
+        if not error and lease in holders:
             lines = [f"I leaderelection.go:257] attempting to acquire leader lease kube-system/{lease}..."]
         elif not error and lease:
-            leases.add(lease)
+            holders[lease] = component.machine.name
         # One that has only lost the API server has filled its caches before, and stays ready.
         is_unready = is_scheduler and error and health.is_api_up
         self._show(component, lines, 500 if is_unready else 200, "/readyz")
@@ -263,6 +294,8 @@ class ControlPlane(Controller):
             yield "failed to list *v1.Node: " + _of_request(
                 f"{login.server}/api/v1/nodes?limit=500&resourceVersion=0", error
             )
+        if error := self._refusal(health, f"system:{component.program}", "RBAC", _SCHEDULERS_NEEDS[0]):
+            yield f"failed to list *v1.Node: {error} at the cluster scope"
         if "account" in settings:
             name = account_username(namespace_of(component.container.pod), settings["account"])
             user = User(name, groups_of(name))

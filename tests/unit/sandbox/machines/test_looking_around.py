@@ -2,6 +2,9 @@
 
 import pytest
 
+from playground.cluster.install.add_ons import KINDNET
+from playground.machinery.manifests.dumping import to_yaml
+
 IN_POD = "kubectl -n kube-system exec kube-apiserver-controlplane -- kube-apiserver"
 
 
@@ -40,3 +43,7 @@ def test_a_kubelet_lets_in_whom_its_configuration_says(admin):
     assert admin.out(ask) == "Unauthorized"
     assert admin.out(edit.format("s/enabled: false/enabled: true/")).startswith("Forbidden (user=system:anonymous,")
     assert '"name":"kube-proxy-' in admin.out(edit.format("s/mode: Webhook/mode: AlwaysAllow/"))
+
+
+def test_the_network_plugins_manifest_is_that_of_the_installed_one(admin):
+    assert admin.out("cat /usr/local/share/kindnet.yaml") == to_yaml(KINDNET)

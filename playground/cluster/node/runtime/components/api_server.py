@@ -77,13 +77,13 @@ def options_of(flags: Json) -> ServerOptions:
     for mode, flag in ("ABAC", "authorization-policy-file"), ("Webhook", "authorization-webhook-config-file"):
         if mode in modes and flags.get(flag):
             raise StartFailed(f"Error: the authorization mode {mode} is not simulated here")
+    _check_service_range(flags.get("service-cluster-ip-range", "10.0.0.0/24"))
     return ServerOptions(
         enabled_plugins=enabled,
         disabled_plugins=disabled,
         node_ports=_port_range(flags["service-node-port-range"])
         if "service-node-port-range" in flags
         else usual.node_ports,
-        service_range=_service_range(flags.get("service-cluster-ip-range", "10.0.0.0/24")),
         allows_privileged=flags.get("allow-privileged", False),
         allows_anonymous=flags.get("anonymous-auth", True) and "AlwaysAllow" not in modes,
         authorizers=sorted(modes),
@@ -123,7 +123,8 @@ def _port_range(text: str) -> list[int]:
     raise StartFailed(f'Error: invalid argument {quote(text)} for "--service-node-port-range" flag: {problem}')
 
 
-def _service_range(text: str) -> str:
+def _check_service_range(text: str) -> None:
+    """It changes nothing in a cluster that has its ServiceCIDR already."""
     try:
         network = ip_network(text.partition(",")[0] if "/" in text else "", strict=False)
     except ValueError:
@@ -135,7 +136,6 @@ def _service_range(text: str) -> str:
             "error determining service IP ranges for primary service cidr: "
             "the service cluster IP range must be at least 8 IP addresses"
         )
-    return str(network)
 
 
 def _problems(flags: Json) -> Iterator[str]:

@@ -132,3 +132,22 @@ def test_a_lone_surrogate_becomes_a_replacement_character():
     old = zlib.decompress(parts["cluster"][2:]).replace(b'"labels":{', rb'"labels":{"half":"a\ud800\ud83d\ude00",')
     sandbox = Sandbox.load(parts | {"cluster": parts["cluster"][:2] + zlib.compress(old)})
     assert do(sandbox, Aside("kubectl get ns default -o jsonpath={.metadata.labels.half}")) == "a\ufffd😀"
+
+
+def test_an_old_cluster_without_kindnet_has_working_machines():
+    sandbox = Sandbox.load(stored("idle"))
+    do(sandbox, "node add spare; ssh node01 sudo systemctl restart containerd kubelet")
+    do(
+        sandbox,
+        "sudo sed -i 's/- --allow-privileged=true/&\\n    - --v=2/' /etc/kubernetes/manifests/kube-apiserver.yaml",
+    )
+    do(sandbox, "node pressure node02 not-ready; sleep 40; node start node02")
+    do(sandbox, "node add bare --bare; ssh bare sudo sysctl net.ipv4.ip_forward=1")
+    assert "has joined" in do(sandbox, "ssh bare sudo $(sudo kubeadm token create --print-join-command); sleep 20")
+    assert do(sandbox, "kubectl get nodes").count("NotReady") == 1
+    do(sandbox, "kubectl apply -f /usr/local/share/kindnet.yaml; sleep 20")
+    assert "NotReady" not in do(sandbox, "kubectl get nodes")
+    for node in "node01", "node02", "spare", "bare":
+        do(sandbox, f"""kubectl run {node} --image=nginx --overrides='{{"spec":{{"nodeName":"{node}"}}}}'; sleep 15""")
+        address = f"$(kubectl get pod {node} -o jsonpath={{.status.podIP}})"
+        assert "nginx" in do(sandbox, f"kubectl exec node01 -- curl -s {address}")
