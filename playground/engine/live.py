@@ -14,6 +14,12 @@ class LiveSandbox:
         self.unsaved_seconds = 0.0
         """The computing that a load would have to repeat to catch up."""
 
+    def branch(self) -> "LiveSandbox":
+        """A copy that begins with what has been saved and drawn of this one."""
+        branch = LiveSandbox(self.sandbox.branch())
+        branch.drawer.continue_from(self.drawer)
+        return branch
+
     def changes_to_save(self) -> Parts:
         self.unsaved_seconds = 0
         return self.sandbox.dump_changes()

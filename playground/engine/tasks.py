@@ -11,12 +11,11 @@ from uuid import UUID, uuid4
 
 from playground.course.format.lesson import Lesson
 from playground.course.grading.progress import Progress
-from playground.course.running.start import start_sandbox
 from playground.course.running.watches import begin_step
 from playground.engine.cache import SandboxCache
 from playground.engine.live import LiveSandbox
 from playground.engine.protocol.messages import Focus
-from playground.engine.starts import SharedStarts
+from playground.engine.starts import SharedStarts, own_start
 from playground.engine.terms import Aid, Terms
 from playground.engine.view import View, view_of
 from playground.insight import preview as previews
@@ -36,7 +35,7 @@ CATCH_UP_SECONDS = 1
 CHECKPOINT_SECONDS = 0.2
 """Once catching up has cost this much, it is saved. So one task can always reach a time that a page has shown."""
 CACHED_BYTES = 260 * MIB
-"""Room for about 600 lessons' sandboxes."""
+"""Room for about 500 lessons' sandboxes that were loaded, and far more that share a start."""
 
 
 class NotCached(Exception):
@@ -99,11 +98,10 @@ def start(
 ) -> tuple[dict[str, bytes], int]:
     """A new sandbox's parts, and the time on its clock."""
     lesson = _parse_lesson(lesson_json) if lesson_json else None
-    build = _starts.copy if is_shared else start_sandbox
-    sandbox = build(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
-    parts = sandbox.dump_changes()
-    _cache.keep(stamp, LiveSandbox(sandbox))
-    return parts, sandbox.cluster.now_ms
+    build = _starts.copy if is_shared else own_start
+    live, parts = build(lesson, seed=stamp.int % 2**48, now_ms=now_ms, limits=limits)
+    _cache.keep(stamp, live)
+    return parts, live.sandbox.cluster.now_ms
 
 
 def look(source: Source, viewpoint: Viewpoint) -> View:

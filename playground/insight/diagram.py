@@ -119,10 +119,13 @@ class Drawer:
         self._sketches: dict[str, _Sketch] = {}
         self._last: tuple[object, Diagram] | None = None
 
+    def continue_from(self, original: "Drawer") -> None:
+        """The cluster has just been copied from the original's."""
+        self._last = self._state(), original.draw()
+        self._sketches = original._sketches
+
     def draw(self) -> Diagram:
-        store, known = self._cluster.store, self._sketches
-        # A service or a component may stop without a write.
-        state = store.revision, self._cluster.machines.learner_revision, self._cluster.control_plane.memory
+        store, known, state = self._cluster.store, self._sketches, self._state()
         if self._last is None or self._last[0] != state:
             self._sketches = {
                 key: known[key] if key in known and known[key].pod is pod else _sketch(self._cluster, pod)
@@ -130,6 +133,11 @@ class Drawer:
             }
             self._last = state, _diagram(self._cluster, self._sketches.values())
         return self._last[1]
+
+    def _state(self) -> object:
+        cluster = self._cluster
+        # A service or a component may stop without a write.
+        return cluster.store.revision, cluster.machines.learner_revision, cluster.control_plane.memory
 
 
 def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:

@@ -38,12 +38,22 @@ class Records(MutableMapping[str, T], Generic[T]):
         self._type = record_type
         self._dumped = dict(dumped)
         self._loaded: dict[str, T] = {}
+        self._seen: dict[str, tuple[Json, T]] = {}
         self._revision = 0
 
     def __getitem__(self, key: str) -> T:
         if key not in self._loaded:
             self._loaded[key] = self._codec.load(self._dumped[key])
         return self._loaded[key]
+
+    def peek(self, key: str) -> T:
+        """Only for reading, and only for now. That spares the next `revision` a look at it."""
+        if key in self._loaded:
+            return self._loaded[key]
+        data = self._dumped[key]
+        if key not in self._seen or self._seen[key][0] is not data:
+            self._seen[key] = data, self._codec.load(data)
+        return self._seen[key][1]
 
     def __setitem__(self, key: str, record: T) -> None:
         self._dumped.setdefault(key, {})
@@ -53,6 +63,7 @@ class Records(MutableMapping[str, T], Generic[T]):
     def __delitem__(self, key: str) -> None:
         del self._dumped[key]
         self._loaded.pop(key, None)
+        self._seen.pop(key, None)
         self._revision += 1
 
     def __contains__(self, key: object) -> bool:
@@ -77,6 +88,11 @@ class Records(MutableMapping[str, T], Generic[T]):
         """An unchanged record's data is the same object as last time."""
         self.revision()
         return dict(self._dumped)
+
+    def copy(self) -> "Records[T]":
+        copy = Records(self._type, self.dump())
+        copy._seen = dict(self._seen)
+        return copy
 
     def copy_of(self, keys: Iterable[str]) -> "Records[T]":
         loaded, dumped = self._loaded, self._dumped

@@ -61,6 +61,9 @@ class Sandbox:
         self.terminals = terminals
         self._shell_revision = 0
         self._saved = {name: SavedPart(name) for name in NAMES}
+        self._branches = 0
+        self._others_share = 0
+        """Of the saved size, what counts for the earlier branches of the same sandbox."""
 
     @classmethod
     def new(cls, cluster: Cluster, files: Mapping[str, str] = {}) -> Self:
@@ -254,7 +257,7 @@ class Sandbox:
 
     def estimated_bytes(self) -> int:
         """Of memory, as last saved or loaded. Measured on the lessons."""
-        return 60_000 + 2 * sum(part.size for part in self._saved.values())
+        return 60_000 + 2 * max(self._saved_size - self._others_share, 0)
 
     @classmethod
     def load(cls, parts: Mapping[str, bytes], limits: Limits = DEFAULT_LIMITS) -> Self:
@@ -280,9 +283,21 @@ class Sandbox:
     def copy(self) -> Self:
         return type(self)(self.cluster.copy(), copy_terminals(self.terminals))
 
+    def branch(self) -> Self:
+        """A copy whose saves continue this one's."""
+        copy = self.copy()
+        copy._saved = {name: saved.for_copy() for name, saved in self._saved.items()}
+        self._branches += 1
+        copy._others_share = self._saved_size - self._saved_size // self._branches
+        return copy
+
     def with_fresh_shell(self, *, keeps_events: bool = True) -> Self:
         """A copy for checks, which the learner's aliases, variables and jobs must not sway."""
         return type(self)(self.cluster.copy(keeps_events=keeps_events), {FIRST: Terminal()})
+
+    @property
+    def _saved_size(self) -> int:
+        return sum(part.size for part in self._saved.values())
 
     @property
     def _limits(self) -> Limits:

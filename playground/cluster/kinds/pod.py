@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar
+from functools import lru_cache
+from typing import Any, ClassVar
 
 from playground.cluster.apiserver.strategy import NONE, Strategy, age_of, columns
 from playground.cluster.kinds.pod_summary import summarize
@@ -12,9 +13,11 @@ from playground.cluster.kinds.podspec.validation import validate_pod_annotations
 from playground.cluster.kinds.podspec.warnings import pod_warnings
 from playground.machinery import field
 from playground.machinery.core.well_known import MIRROR_ANNOTATION
+from playground.machinery.decoding import normalize
 from playground.machinery.field import Errors, items
 from playground.machinery.metadata import name_warnings
 from playground.machinery.objects import Json, annotations_of, has_condition, labels_of, name_of
+from playground.machinery.openapi.schema import Type
 
 
 class Pod(Strategy):
@@ -33,6 +36,15 @@ class Pod(Strategy):
         "status.phase": "",
         "status.podIP": "",
     }
+
+    def decode_status(self, schema: Type, status: Json) -> Json:
+        """Most conditions are as at the last write, or as in other pods, so they are decoded once and shared."""
+        if not (conditions := status.get("conditions")):
+            return super().decode_status(schema, status)
+        decoded = super().decode_status(schema, status | {"conditions": None})
+        each = schema.fields["status"].type.fields["conditions"].type.item
+        decoded["conditions"] = [_decoded_condition(each, tuple(condition.items())) for condition in conditions]
+        return dict(sorted(decoded.items()))
 
     def row(self, obj: Json, now_ms: int) -> list[str]:
         spec, status, summary = obj["spec"], obj["status"], summarize(obj)
@@ -117,3 +129,8 @@ def _validate_spec(spec: Json) -> Errors:
         for container, at in items(spec, key, "spec"):
             if (image := container.get("image", "")) != image.strip():
                 yield field.invalid(f"{at}.image", image, "must not have leading or trailing whitespace")
+
+
+@lru_cache(maxsize=256)
+def _decoded_condition(type_: Type, fields: tuple[tuple[str, Any], ...]) -> Json:
+    return normalize(type_, dict(fields))

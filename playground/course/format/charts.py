@@ -7,9 +7,6 @@ from pydantic import Field, StringConstraints, model_validator
 
 from playground.course.values import Model
 from playground.limits import DEFAULT_LIMITS
-from playground.programs.helm.charts.archive import Allowance
-from playground.programs.helm.charts.loading import chart_of
-from playground.programs.helm.errors import HelmError, Refused
 from playground.programs.helm.repositories.addresses import BUILT_IN_ADDRESS, folder_for
 
 _PART = r"\.?[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}"
@@ -23,6 +20,11 @@ class RepositoryChart(Model):
 
     @model_validator(mode="after")
     def _loads(self) -> Self:
+        # Imported on first use: few lessons have a chart.
+        from playground.programs.helm.charts.archive import Allowance
+        from playground.programs.helm.charts.loading import chart_of
+        from playground.programs.helm.errors import HelmError, Refused
+
         if clash := next((name for name in self.files if any(it.startswith(f"{name}/") for it in self.files)), None):
             raise ValueError(f'"{clash}" is both a file and a folder. Rename one.')
         raw = {path: text.encode() for path, text in self.files.items()}

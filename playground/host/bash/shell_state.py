@@ -115,7 +115,7 @@ def _ask(bash: Bash, command: str) -> str:
 
 
 def _settings(bash: Bash) -> list[str]:
-    return "".join(_ask(bash, f"{command} -p") for command in ("declare", "shopt", "umask")).split("\n")
+    return _ask(bash, "declare -p; \\builtin shopt -p; \\builtin umask -p").split("\n")
 
 
 @cache

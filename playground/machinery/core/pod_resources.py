@@ -30,7 +30,7 @@ def pod_requests(pod: Json, *, missing: Mapping[str, int] | None = None) -> dict
 
 def pending_resize(pod: Json) -> str:
     """Why the node has not granted the pod's resize: Deferred or Infeasible. Only a changed spec can have one."""
-    is_changed = dig(pod, "metadata", "generation", default=1) > 1
+    is_changed = "metadata" in pod and (pod["metadata"].get("generation") or 1) > 1
     return str(dig(condition_of(pod, "PodResizePending"), "reason", default="")) if is_changed else ""
 
 

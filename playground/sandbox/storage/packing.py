@@ -5,16 +5,19 @@ a line of JSON, and the raw bytes that the JSON refers to.
 """
 
 import struct
+import zlib
 from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
 
-from isal import isal_zlib
+import zstandard
 
 FORMAT_VERSION = 2
 Parts = dict[str, bytes]
 """By name. Whole parts, or what one save adds to each."""
 
 _HEADER = struct.Struct(">H?I")
-_ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # Its stubs call it an instance.
+_LEVEL = 3
 
 
 class FormatError(ValueError):
@@ -26,7 +29,7 @@ class NewerFormat(FormatError):
 
 
 def pack(body: bytes, *, is_delta: bool) -> bytes:
-    compressed = isal_zlib.compress(body, level=1)
+    compressed = zstandard.ZstdCompressor(_LEVEL, _dictionary(), write_checksum=True).compress(body)
     return _HEADER.pack(FORMAT_VERSION, is_delta, len(compressed)) + compressed
 
 
@@ -56,11 +59,32 @@ def bodies(part: bytes) -> Iterator[bytes]:
             raise FormatError("a part of this sandbox is damaged: it is no snapshot with its deltas")
         start = offset + _HEADER.size
         offset = start + _HEADER.unpack(header)[2]
-        yield decompressed(part[start:offset])
+        yield _decompressed(part[start:offset])
 
 
-def decompressed(body: bytes) -> bytes:
+def body_in_format_1(part: bytes) -> bytes:
     try:
-        return isal_zlib.decompress(body)
-    except _ZlibError as error:
+        return zlib.decompress(part[2:])
+    except zlib.error as error:
         raise FormatError(f"a part of this sandbox is damaged: {error}") from error
+
+
+def _decompressed(compressed: bytes) -> bytes:
+    # As a stream, so that a damaged size is not believed.
+    stream = zstandard.ZstdDecompressor(_dictionary()).decompressobj()
+    try:
+        body = stream.decompress(compressed)
+    except zstandard.ZstdError as error:
+        raise FormatError(f"a part of this sandbox is damaged: {error}") from error
+    if not stream.eof:
+        raise FormatError("a part of this sandbox is damaged: it is cut short")
+    return body
+
+
+@cache
+def _dictionary() -> zstandard.ZstdCompressionDict:
+    """A typical sandbox's text, which saves refer to and do not repeat. It is part of the format: never change it."""
+    text = zstandard.decompress((files(__package__) / "dictionary-2.zst").read_bytes())
+    dictionary = zstandard.ZstdCompressionDict(text, zstandard.DICT_TYPE_RAWCONTENT)
+    dictionary.precompute_compress(_LEVEL)
+    return dictionary

@@ -1,12 +1,13 @@
 """The four parts of a sandbox, each of which is saved by itself and only when it has changed."""
 
+import copy
 import io
-from typing import Any
+from typing import Any, Self
 
 from playground.machinery.objects import from_json, to_json
 from playground.sandbox.storage import format1
 from playground.sandbox.storage.layouts import UNCHANGED, ByKey, Frozen, Layout, Log, Record, TreeEntry
-from playground.sandbox.storage.packing import bodies, decompressed, pack, version_of
+from playground.sandbox.storage.packing import bodies, body_in_format_1, pack, version_of
 
 _RECORDS = Frozen(Record())
 LAYOUTS: dict[str, Layout] = {
@@ -49,6 +50,12 @@ class SavedPart:
         """Roughly, and uncompressed. About half of a delta replaces something."""
         return self._snapshot_bytes + self._delta_bytes // 2
 
+    def for_copy(self) -> Self:
+        """For a copy of the live part, whose revisions are its own."""
+        saved = copy.copy(self)
+        saved.revision = None
+        return saved
+
     def save(self, data: Any) -> bytes | None:
         """A snapshot, a delta, or None if nothing has changed."""
         old, self._kept = self._kept, self._layout.keep(data)
@@ -67,7 +74,7 @@ class SavedPart:
         """Raises `FormatError` for a damaged or newer format."""
         if version_of(part) == 1:
             # Nothing is kept, so its next save is a snapshot.
-            body = decompressed(part[2:])
+            body = body_in_format_1(part)
             self._snapshot_bytes = len(body)
             line, _, content = body.partition(b"\n")
             return format1.migrate(self._name, from_json(line), content)

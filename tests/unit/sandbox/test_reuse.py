@@ -5,7 +5,9 @@ import pytest
 from playground.cluster.cluster import Cluster
 from playground.course.running.start import start_sandbox, warm_up
 from playground.engine.starts import PERIOD_MS, SharedStarts
+from playground.insight.diagram import Drawer
 from playground.sandbox.sandbox import Sandbox
+from playground.sandbox.storage.packing import joined
 
 NOW_MS = 1_767_225_600_000
 LOOK_AROUND = "cat secret /tmp/secret; echo $x $y; alias; declare -f f; trap; umask; dirs; shopt extglob; history"
@@ -40,20 +42,43 @@ def test_a_file_among_the_programs_is_kept(command):
 
 def test_learners_who_share_a_start_go_their_own_ways():
     starts = SharedStarts()
-    first, second = (starts.copy(None, seed=seed, now_ms=NOW_MS + seed) for seed in (1, 2))
+    first, second = (starts.copy(None, seed=seed, now_ms=NOW_MS + seed).live.sandbox for seed in (1, 2))
     untouched = second.dump()
     make = "kubectl create deployment web --image=nginx >/dev/null; kubectl get pods -o name"
     names = first.run_script(f"{make}; touch f; node stop node01; kubectl delete pods -n kube-system --all").stdout
     assert second.dump() == untouched
-    assert starts.copy(None, seed=2, now_ms=NOW_MS + 3).dump() == untouched
+    assert starts.copy(None, seed=2, now_ms=NOW_MS + 3).live.sandbox.dump() == untouched
     assert second.run_script(make).stdout not in names
+
+
+def test_each_copy_of_a_shared_start_is_saved_and_drawn_as_its_own():
+    starts = SharedStarts()
+    for seed in (1, 2):
+        live, parts = starts.copy(None, seed=seed, now_ms=NOW_MS)
+        assert Sandbox.load(parts).dump() == live.sandbox.dump()
+        assert live.drawer.draw() == Drawer(live.sandbox.cluster).draw()
+        live.sandbox.run_script(f"kubectl run p{seed} --image=nginx; touch f{seed}; node stop node0{seed}")
+        assert Sandbox.load(joined(parts, live.changes_to_save())).dump() == live.sandbox.dump()
+        assert live.drawer.draw() == Drawer(live.sandbox.cluster).draw()
+
+
+def test_what_copies_share_fills_the_cache_once():
+    starts = SharedStarts()
+    first, *_, last = (starts.copy(None, seed=seed, now_ms=NOW_MS) for seed in range(10))
+    assert first.live.sandbox.estimated_bytes() >= Sandbox.load(new().dump()).estimated_bytes() * 0.95
+    assert last.live.sandbox.estimated_bytes() < first.live.sandbox.estimated_bytes() / 3
+
+
+def test_a_new_sandbox_stores_little():
+    assert sum(map(len, SharedStarts().copy(None, seed=7, now_ms=NOW_MS + 10**10).parts.values())) < 13_000
 
 
 def test_a_shared_start_is_never_far_behind_the_clock():
     starts = SharedStarts()
     starts.copy(None, seed=1, now_ms=NOW_MS)
     later_ms = NOW_MS + PERIOD_MS
-    assert starts.copy(None, seed=5, now_ms=later_ms).dump() == start_sandbox(None, seed=5, now_ms=later_ms).dump()
+    later = starts.copy(None, seed=5, now_ms=later_ms).live.sandbox
+    assert later.dump() == start_sandbox(None, seed=5, now_ms=later_ms).dump()
 
 
 def test_warming_up_runs_into_no_error(caplog):

@@ -22,7 +22,12 @@ def files_of(image: Json) -> Tree:
 
 def accounts_of(image: Json) -> Accounts:
     files = files_of(image)
-    return Accounts(lambda path: content_of(files.get(path)))
+    return _accounts(content_of(files.get("/etc/passwd")), content_of(files.get("/etc/group")))
+
+
+@lru_cache(maxsize=64)
+def _accounts(users: bytes | None, groups: bytes | None) -> Accounts:
+    return Accounts({"/etc/passwd": users, "/etc/group": groups}.get)
 
 
 def own_programs_of(image: Json) -> list[str]:

@@ -37,23 +37,29 @@ class Machine:
         return self.machines.states[self.name]
 
     @property
+    def seen(self) -> MachineState:
+        """The state, only for reading."""
+        return self.machines.states.peek(self.name)
+
+    @property
     def now_ms(self) -> int:
         return self.machines.clock.now_ms
 
     @cached_property
     def address(self) -> str:
-        return str(FIRST_ADDRESS + self.state.number)
+        return str(FIRST_ADDRESS + self.seen.number)
 
     @cached_property
     def pod_cidr(self) -> str:
-        return f"10.244.{self.state.number % 256}.0/24"
+        return f"10.244.{self.seen.number % 256}.0/24"
 
     @property
     def standard_files(self) -> Tree:
-        first, hosts = self.machines.first, self.machines.hosts_file
+        machines = self.machines
+        role, hosts = self.seen.role, machines.hosts_file
         return standard_files(
             Installation(
-                self.name, self.address, self.pod_cidr, self.state.role, first.address, hosts, self.machines.issued_ms
+                self.name, self.address, self.pod_cidr, role, machines.first.address, hosts, machines.issued_ms
             )
         )
 
@@ -64,16 +70,16 @@ class Machine:
     @property
     def kubelet_settings(self) -> KubeletSettings:
         """Those of the kubelet that runs, or that ran last."""
-        return self.state.kubelet
+        return self.seen.kubelet
 
     @property
     def is_touched(self) -> bool:
         """Whether anything outside personal folders is not as installed."""
-        return bool(self.state.units) or not all(path.startswith(_PERSONAL) for path in self.disk.saved)
+        return bool(self.seen.units) or not all(path.startswith(_PERSONAL) for path in self.disk.saved)
 
     def version_of(self, package: str) -> str:
         """As installed, which for the kubelet may not be what runs."""
-        return self.state.packages.get(package, VERSION)
+        return self.seen.packages.get(package, VERSION)
 
     def unit(self, name: str) -> Unit:
         state = self.state
@@ -82,7 +88,7 @@ class Machine:
         return state.units.get(name) or Unit("inactive")
 
     def is_active(self, unit: str) -> bool:
-        known = self.state.units.get(unit)
+        known = self.seen.units.get(unit)
         return known.state == "active" if known else unit in BOOT_PIDS
 
     def real_path(self, path: str) -> str:
@@ -160,18 +166,18 @@ class Machines(Mapping[str, Machine]):
     def __len__(self) -> int:
         return len(self.states)
 
-    @property
+    @cached_property
     def first(self) -> Machine:
         return self[next(iter(self.states))]
 
     @property
     def are_kubeadms(self) -> bool:
         """Whether the control plane runs on them. Otherwise it is simply there, as in a cluster without system pods."""
-        return self.first.state.role == "control-plane"
+        return self.first.seen.role == "control-plane"
 
     @property
     def issued_ms(self) -> int:
-        return installed_ms(self.first.state.booted_ms)
+        return installed_ms(self.first.seen.booted_ms)
 
     @property
     def hosts_file(self) -> str:
@@ -215,7 +221,7 @@ class Machines(Mapping[str, Machine]):
             self[name].disk.load(files)
 
     def fill_from(self, other: "Machines") -> None:
-        self.states = Records(MachineState, other.states.dump())
+        self.states = other.states.copy()
         for name, machine in other._machines.items():
             if machine.disk.saved:
                 self[name].disk.saved = machine.disk.saved
