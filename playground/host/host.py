@@ -99,7 +99,10 @@ class Host(ABC):
         return False
 
     def mount_at(self, path: str) -> Mount | None:
-        return next((it for it in reversed(self.mounts) if f"{path}/".startswith(f"{it.path}/")), None)
+        for mount in reversed(self.mounts):
+            if f"{path}/".startswith(f"{mount.path}/"):
+                return mount
+        return None
 
     def is_read_only_at(self, path: str) -> bool:
         return mount.read_only if (mount := self.mount_at(path)) else self.is_read_only

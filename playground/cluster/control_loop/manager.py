@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import attrgetter
 
 from playground.cluster.apiserver.reader import Reader
 from playground.cluster.apiserver.request import Cause, Request
@@ -49,7 +50,7 @@ class Manager:
     def revision(self) -> int:
         """Rises whenever the timers or a controller's memory may have changed without a write."""
         self.settle()
-        return self._rounds + sum(controller.revision for controller in self.controllers.values())
+        return self._rounds + sum(map(attrgetter("revision"), self.controllers.values()))
 
     def settle(self) -> None:
         """Reconcile until the queue is empty. No time passes.

@@ -71,3 +71,13 @@ def test_adding_changing_and_removing_each_raise_the_revision():
     changed = kept.revision()
     del kept["a"]
     assert 0 < added < changed < kept.revision()
+
+
+def test_a_peek_sees_each_change_but_none_of_a_copy():
+    kept = Records(Inner, {"a": {}})
+    assert kept.peek("a") == Inner(0)
+    copy = kept.copy()
+    kept["a"].count = 1
+    assert kept.peek("a") == Inner(1)
+    kept.revision()
+    assert (kept.peek("a"), copy.peek("a")) == (Inner(1), Inner(0))
