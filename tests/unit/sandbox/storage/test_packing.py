@@ -16,6 +16,7 @@ def test_the_dictionary_that_stored_sandboxes_need_never_changes():
 def test_a_save_that_is_cut_short_or_altered_is_refused():
     save = pack(BODY, is_delta=False)
     assert list(bodies(save)) == [BODY]
-    for damaged in (*(save[:size] for size in range(len(save))), save.replace(b"one of", b"two of")):
+    altered = save[:-10] + bytes([save[-10] ^ 1]) + save[-9:]
+    for damaged in (*(save[:size] for size in range(len(save))), altered):
         with pytest.raises(FormatError):
             list(bodies(damaged))

@@ -141,7 +141,8 @@ class Nginx(Daemon):
             config = self.read_config(argv)
             self.check_files(config[0])
             self.server.config = json.dumps(config, separators=(",", ":"))
-        vars(self).pop("_config", None)
+        for stale in ("_config", "_listens"):
+            vars(self).pop(stale, None)
         self.server.ports = list(dict.fromkeys(listen.port for listen in self._listens))
         self.server.address = self._listens[0].address if len({it.address for it in self._listens}) == 1 else ""
 
@@ -161,7 +162,7 @@ class Nginx(Daemon):
         texts = tuple((path, it.content) for path, it in files_of(self.container.image).items() if it.content)
         return _images_own(texts, self._entry["nginx_config"]), {}
 
-    @property
+    @cached_property
     def _listens(self) -> list[Listen]:
         return [it for server in servers_of(self._config[0]) for it in listens_of(server, is_root=self._is_root)]
 
