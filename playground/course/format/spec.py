@@ -126,6 +126,8 @@ class Step(Model):
 class ClusterSpec(Model):
     nodes: list[Name] = Field(default=list(DEFAULT_NODES), min_length=1, max_length=DEFAULT_LIMITS.nodes)
     setup: Strings = []
+    ingress: bool = False
+    load_balancers: bool = False
     spare: Annotated[list[Name], OneOrMany] = []
     """Machines that have the packages and are in no cluster, for `kubeadm join`."""
     bare: bool = False

@@ -22,6 +22,8 @@ TOOLTIPS = {
     "ClusterSpec": {
         "nodes": "Node names. The first is the control plane, tainted unless it is alone.",
         "setup": "Commands run before the learner arrives, after the files are written. Each must exit with 0.",
+        "ingress": "true adds Gateway API, and a controller with an IngressClass and a GatewayClass named nginx.",
+        "load_balancers": "true gives each Service of the type LoadBalancer an address.",
         "spare": "Machines that have the packages and are in no cluster, for kubeadm join.",
         "bare": "true if the nodes' machines begin without a cluster, for kubeadm init.",
     },

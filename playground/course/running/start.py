@@ -2,6 +2,7 @@
 
 from playground.cluster.apiserver.request import SETUP, Request
 from playground.cluster.cluster import DEFAULT_NODES, Cluster
+from playground.cluster.install.ingress import install_ingress, install_load_balancers
 from playground.course.format.charts import served_files
 from playground.course.format.lesson import Lesson
 from playground.course.format.spec import ClusterSpec
@@ -43,6 +44,10 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
     nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
     runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
     cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
+    if not lesson or lesson.cluster.ingress:
+        install_ingress(cluster.manager)
+    if lesson and lesson.cluster.load_balancers:
+        install_load_balancers(cluster.manager)
     sandbox = Sandbox.new(cluster, lesson.files | served_files(lesson.charts) if lesson else {})
     if lesson and (lesson.cluster.spare or lesson.cluster.bare):
         _prepare_machines(sandbox, lesson.cluster)
