@@ -45,6 +45,10 @@ class ContainerStream:
     def image_command(self) -> Sequence[str]:
         return tuple(self._access.image(self._pod, self._name)["command"])
 
+    @property
+    def image_user(self) -> str:
+        return str(self._access.image(self._pod, self._name)["user"])
+
     def log(self, *, previous: bool = False) -> list[LogLine]:
         return self._access.log(self._pod, self._name, previous=previous) or []
 

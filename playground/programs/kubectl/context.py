@@ -53,10 +53,11 @@ class Suspend(Exception):
     A `stream` is a watch that may end by itself, and a `forward` one that may go on in the background.
     A `wait` is a stream that holds back the lines typed meanwhile, as a command that moves the clock does.
     A `shell` is resumed with each typed command or `CTRL_C`, and with None to see whether it has ended.
+    A `node` has its text run as root on `state["node"]`, or a shell if there is none, and is resumed with the status.
     A resumed command raises this again to go on, or returns its exit status.
     """
 
-    job: Literal["edit", "watch", "stream", "wait", "forward", "shell"]
+    job: Literal["edit", "watch", "stream", "wait", "forward", "shell", "node"]
     state: Json
     """Whatever the command needs to go on, as JSON data."""
     file_name: str = ""

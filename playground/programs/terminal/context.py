@@ -12,7 +12,7 @@ from playground.host.bash.shell_state import ShellState
 from playground.host.output import Stream
 from playground.host.shell_call import ShellCall, ShellContext
 from playground.programs.background_jobs import Background
-from playground.programs.jobs import Forward, Job
+from playground.programs.jobs import Forward, Job, Suspended
 
 LONGEST_COMMAND = 160
 
@@ -40,6 +40,8 @@ class Login(NamedTuple):
     """Printed when it ends."""
     is_interactive: bool = True
     """Otherwise it ends with its one command, such as an editor."""
+    kubectl: Suspended | None = None
+    """The one that has come here from a pod, and is resumed with the shell's status."""
 
 
 class Ports(Protocol):

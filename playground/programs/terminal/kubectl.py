@@ -7,13 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from playground.host.output import text_of
+from playground.host.program import ProgramError
 from playground.host.stops import LimitReached, for_ever
+from playground.host.users import ROOT_UID
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.objects import clone
 from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Suspended
 from playground.programs.kubectl import main
 from playground.programs.kubectl.context import Context, Suspend
+from playground.programs.machine.users import log_in, shell_of
 from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.editor import KEYS
 
@@ -69,6 +72,11 @@ def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
             tail = call.take_terminal("a shell").tail
             call.context.job = PodShell(Suspended(suspend.state, call.env, tail), suspend.text)
             return 0
+        if suspend.job == "node":
+            if (status := _run_on_node(call, suspend)) is None:
+                return 0
+            step = partial(main.resume, suspend.state, str(status))
+            continue
         if suspend.job != "edit":
             return _watch(call, suspend)
         if keys := KEYS.get(posixpath.basename(program)):
@@ -78,6 +86,19 @@ def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
             return 0
         step = partial(main.resume, suspend.state, _edit_by_command(call, editor, suspend.file_name))
     raise LimitReached(f"{MAX_SCRIPTED_EDITS} edits in a row that kubectl refused")
+
+
+def _run_on_node(call: TerminalCall, suspend: Suspend) -> int | None:
+    """The status, or None if a shell there has taken the terminal."""
+    logins, root = call.context.logins, call.files.accounts().user(ROOT_UID)
+    if not root:
+        raise ProgramError("chroot: cannot find the user root")
+    count, state = len(logins), replace(shell_of(root, suspend.state["command"]["node"]), cwd="/")
+    status = call.context.run_in(call, state, suspend.text) if suspend.text else log_in(call, state, "")
+    if len(logins) == count:
+        return status
+    logins[-1] = logins[-1]._replace(kubectl=Suspended(suspend.state, call.env, ""))
+    return None
 
 
 def _edit_by_command(call: TerminalCall, editor: str, path: str) -> str | None:

@@ -217,7 +217,13 @@ class InputHandler:
             partial(answer_with if isinstance(job, Question) else resume_with, job.kubectl, text),
         )
         terminal.job = None
-        self._run_queued()
+        if not (logins := shell.context.logins):
+            self._run_queued()
+        elif logins[0].is_interactive:
+            queued, terminal.queued = terminal.queued, []
+            self._opened.enter(queued)
+        else:
+            self._opened.enter([])
 
     def _execute(self, statement: str) -> bool:
         """Returns False if it ends a shell that can be left."""

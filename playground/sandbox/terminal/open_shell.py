@@ -2,11 +2,13 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 from playground.host.bash.shell_state import ShellState
 from playground.host.bash.syntax import Statement
-from playground.host.shell import Shell
+from playground.host.shell import GIVEN, Shell
 from playground.host.stops import LimitReached, format_size
+from playground.programs.terminal.kubectl import resume_with
 from playground.sandbox.context import InputContext
 from playground.sandbox.recorder import FrameRecorder
 from playground.sandbox.terminal.state import OuterShell, Terminal
@@ -43,7 +45,8 @@ class OpenShell:
         self.keep_files()
         self.keep_state()
         for login in reversed(logins):
-            terminal.outer = [*terminal.outer, OuterShell(terminal.shell, queued, login.farewell, login.is_interactive)]
+            outer = OuterShell(terminal.shell, queued, login.farewell, login.is_interactive, login.kubectl)
+            terminal.outer = [*terminal.outer, outer]
             terminal.shell, queued = login.shell, []
         self.close()
         self._open(terminal.shell)
@@ -57,6 +60,8 @@ class OpenShell:
         self._recorder.say("stderr", outer.farewell)
         self.close()
         self._open(terminal.shell)
+        if outer.kubectl:
+            self.shell.execute(GIVEN, partial(resume_with, outer.kubectl, str(terminal.shell.status)))
         return outer.queued
 
     def _open(self, state: ShellState) -> None:

@@ -35,6 +35,8 @@ class OuterShell(NamedTuple):
     """Printed when the inner one ends."""
     waits_for_exit: bool
     """Otherwise the inner one ends with its command."""
+    kubectl: Suspended | None
+    """Resumed with the inner one's status."""
 
 
 @dataclass
@@ -109,7 +111,7 @@ class Terminal:
         if job and job.get("kubectl"):
             job["kubectl"] = vars(job["kubectl"])
         background = asdict(self.background) if self.background.jobs else None
-        outer = [[vars(it.shell), *it[1:]] for it in self.outer]
+        outer = [[vars(it.shell), *it[1:-1], it.kubectl and vars(it.kubectl)] for it in self.outer]
         return vars(self) | {
             "shell": vars(self.shell),
             "outer": outer,
@@ -133,8 +135,14 @@ class Terminal:
             Background.load(deepcopy(data["background"])) if data["background"] else Background(),
             data["number"],
             [
-                OuterShell(ShellState(**shell), [Statement(*it) for it in queued], *rest)
-                for shell, queued, *rest in data["outer"]
+                OuterShell(
+                    ShellState(**shell),
+                    [Statement(*it) for it in queued],
+                    farewell,
+                    waits,
+                    kubectl and Suspended(**kubectl),
+                )
+                for shell, queued, farewell, waits, kubectl in data["outer"]
             ],
         )
 

@@ -29,6 +29,7 @@ from playground.host.program import Programs
 from playground.host.tree import FOLDER, Changes, Entry, Tree, clean, existing
 from playground.host.users import ROOT_UID, UnixUser
 from playground.machinery.clock import SECOND_MS
+from playground.machinery.core.chroot import command_on_node
 from playground.machinery.core.pod_spec import is_sidecar, with_ephemeral
 from playground.machinery.objects import Json, controller_of, dig, uid_of
 from playground.machinery.quantity import parse_quantity
@@ -242,6 +243,8 @@ class Container(ProcessHost):
     def spawn(self, argv: Sequence[str], stdin: str = "", *, interactive: bool = False) -> Process:
         """Raises `StartError`, but an unknown image may well have its main program, which is taken for a server."""
         is_main = not (self.run.process or self.run.servers)
+        if is_main and self.spec.get("stdin") and self._awaits_attach(argv):
+            argv = ["sh"]
         seconds = (self.now_ms - self.run.started_ms) // SECOND_MS
         adopted = self.run.process.tasks if self.run.process else ()
         guest_pid = max([self.main_pid + 40 + seconds % 20 * 2, *(task.pid + 3 for task in adopted)])
@@ -353,6 +356,11 @@ class Container(ProcessHost):
 
     def clear_log(self) -> None:
         self.run.log, self.run.rotated = [], True
+
+    def _awaits_attach(self, argv: Sequence[str]) -> bool:
+        """A `chroot` into the node is run by the terminal that attaches, as `kubectl debug -it` does at once."""
+        command = command_on_node(self.pod, self.spec, self.image["user"], argv)
+        return command == [] or (command is not None and self.pod["spec"]["restartPolicy"] == "Never")
 
     def _disk_of(self, mount: volumes.VolumeMount) -> Disk:
         """Writes to a projected volume, or to one that is gone, end up on a disk that nobody keeps."""

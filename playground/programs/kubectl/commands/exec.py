@@ -7,7 +7,7 @@ from playground.machinery.core.conditions import has_ended
 from playground.machinery.objects import Json, name_of, namespace_of
 from playground.programs.kubectl import shared_flags
 from playground.programs.kubectl.command import KubectlCall, KubectlCommand
-from playground.programs.kubectl.containers import choice, process
+from playground.programs.kubectl.containers import choice, on_node, process
 from playground.programs.kubectl.errors import Fatal, KubectlError
 
 
@@ -32,7 +32,7 @@ def run(call: KubectlCall) -> None:
             f'Internal error occurred: error sending request: Post "{url}": '
             f"dial tcp {refusal.address}: connect: connection refused"
         ) from None
-    _go_on(call, process.start(call, container, pod, name, argv, tty=tty), may_wait=True)
+    _go_on(call, on_node.start(call, container, pod, name, argv, tty=tty), may_wait=True)
 
 
 def container_for_exec(call: KubectlCall, pod: Json) -> str:
@@ -45,7 +45,7 @@ def container_for_exec(call: KubectlCall, pod: Json) -> str:
 
 def resume(call: KubectlCall, state: Json, text: str | None) -> None:
     if text is not None:
-        process.take_input(call, state, text)
+        on_node.take_input(call, state, text)
     _go_on(call, state, may_wait=text is not None)
 
 

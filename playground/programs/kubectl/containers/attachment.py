@@ -5,7 +5,7 @@ from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_spec import containers_of
 from playground.machinery.objects import Json, name_of
 from playground.programs.kubectl.command import KubectlCall
-from playground.programs.kubectl.containers import log_stream, process
+from playground.programs.kubectl.containers import log_stream, on_node, process
 from playground.programs.kubectl.containers.choice import connect, marked_pod, reconnect, still_runs
 from playground.programs.kubectl.context import CTRL_C, Suspend
 
@@ -31,7 +31,7 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
     # At the end of the input containerd hangs up, unless it may pass that end on to the container.
     hangs_up = is_piped and not container.get("stdinOnce")
     if takes_input(call, pod, name):
-        state = process.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
+        state = on_node.start(call, stream, pod, name, _main_command(container, stream), tty=tty, is_main=True)
         return state | {"hangs_up": True} if hangs_up and "exit" not in call.context.stdin.split() else state
     if is_piped:
         if from_start and not hangs_up:
@@ -47,8 +47,10 @@ def attach(call: KubectlCall, pod: Json, name: str, *, from_start: bool = False)
 def takes_input(call: KubectlCall, pod: Json, name: str) -> bool:
     """Whether the container's main process is a shell that waits for what is typed."""
     container = containers_of(pod)[name]
-    argv = _main_command(container, connect(call, pod, "attach", name))
-    return bool(call.flags["stdin"] and container.get("stdin") and process.is_bare_shell(argv))
+    stream = connect(call, pod, "attach", name)
+    argv = _main_command(container, stream)
+    is_shell = process.is_bare_shell(argv) or on_node.command_of(stream, pod, name, argv) is not None
+    return bool(call.flags["stdin"] and container.get("stdin") and is_shell)
 
 
 def _main_command(container: Json, stream: ContainerStream) -> list[str]:
@@ -72,7 +74,7 @@ def proceed(call: KubectlCall, state: Json, text: str | None, *, may_wait: bool)
         return None
     if "process" in state:
         if text is not None:
-            process.take_input(call, state, text)
+            on_node.take_input(call, state, text)
         status = process.proceed(call, state, may_wait=may_wait)
         if "hangs_up" in state:
             return None

@@ -36,6 +36,32 @@ def test_a_pod_on_a_node_has_its_files_under_host(learner):
     assert learner.out(again) == "seen\n"
 
 
+def test_chroot_leads_to_the_node_and_exit_back_to_the_pod(learner):
+    learner.do("kubectl debug node/node01 -it --image=busybox --profile=sysadmin; echo after")
+    assert learner.out("chroot /host systemctl is-active kubelet") == "active\n"
+    learner.do("chroot /host")
+    assert learner.out("whoami; hostname; pwd; touch /opt/note") == "root\nnode01\n/\n"
+    learner.do("exit 3")
+    assert learner.out("echo $?; ls /host/opt/note") == "3\n/host/opt/note\n"
+    assert learner.out("exit").endswith("after\n")
+
+
+def test_chroot_as_the_command_of_a_pod_or_of_exec(learner):
+    learner.do("kubectl debug node/node01 -it --image=ubuntu --profile=general -- chroot /host bash")
+    assert learner.out("systemctl is-active kubelet") == "active\n"
+    learner.do("exit")
+    assert "Completed" in learner.out("kubectl get pods | grep debugger")
+    learner.do("kubectl debug node/node01 --image=busybox --profile=general -- sleep 999; sleep 3")
+    pod = "$(kubectl get pods --field-selector=status.phase=Running -o name | grep debugger)"
+    outcome = learner.do(f"kubectl exec {pod} -- chroot /host systemctl is-active nothing")
+    assert (outcome.stdout, outcome.stderr.startswith("command terminated")) == ("inactive\n", True)
+
+
+def test_a_pod_without_the_nodes_files_cannot_chroot_to_them(learner):
+    outcome = learner.do("kubectl exec web -- chroot /host hostname")
+    assert (outcome.stdout, bool(outcome.status)) == ("", True)
+
+
 def test_a_custom_profile_is_laid_over_the_built_in_one(learner):
     learner.do(r"printf '\xef\xbb\xbfsecurityContext:\r\n  runAsUser: 7\r\n' > custom.yaml")
     assert learner.out(f"{DEBUG} -qi --custom=custom.yaml -- id -u") == "7\n"
