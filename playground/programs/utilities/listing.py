@@ -12,6 +12,7 @@ from zlib import crc32
 
 from playground.host.accounts import Accounts
 from playground.host.call import ProgramCall
+from playground.host.program import ProgramError
 from playground.host.tree import Entry
 from playground.machinery.clock import SECOND_MS
 from playground.programs.options import parse_options
@@ -190,6 +191,8 @@ def show_status(call: ProgramCall) -> int:
 def _filled(shape: str, facts: dict[str, object]) -> str:
     def value(place: re.Match[str]) -> str:
         left, zero, width, letter = place.groups()
+        if letter in "XYZ":
+            raise ProgramError(f"%{letter} is not simulated here, as files keep no time")
         return f"{facts.get(letter, '?')!s:{zero or ' '}{'<' if left else '>'}{width}}"
 
     return re.sub(r"%(-?)(0?)(\d{0,3})(.)", value, shape)
@@ -221,5 +224,4 @@ def _facts(inspector: _Inspector, item: _Item, *, is_quoted: bool) -> dict[str, 
         "u": entry.owner,
         "U": accounts.user_name(entry.owner) or "UNKNOWN",
         **dict.fromkeys("xyz", f"{inspector.now:%Y-%m-%d %H:%M:%S}.000000000 +0000"),
-        **dict.fromkeys("XYZ", int(inspector.now.timestamp())),
     }
