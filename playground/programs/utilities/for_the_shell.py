@@ -10,6 +10,7 @@ from playground.host.bash.stack import on_own_stack
 from playground.host.call import ProgramCall
 from playground.host.permissions import Access
 from playground.machinery.clock import SECOND_MS
+from playground.programs.network import dev_tcp
 from playground.programs.utilities.built_in import run_built_in
 from playground.programs.utilities.find_owners import find
 from playground.programs.utilities.reading import refusal
@@ -51,10 +52,13 @@ def open_files(call: ProgramCall) -> int:
     """Before a command with redirections: `check` or `open`, then pairs of an operator and a path."""
     only_checks, files = call.args[0] == "check", call.files
     for operator, path in zip(call.args[1::2], call.args[2::2], strict=False):
-        if files.absolute(path).startswith("/dev/") or operator not in (">", ">>", "<"):
+        is_port = path.startswith(dev_tcp.PREFIX)
+        if (files.absolute(path).startswith("/dev/") and not is_port) or operator not in (">", ">>", "<"):
             continue
         try:
-            if not (only_checks and operator == ">" and files.may(path if files.exists(path) else _folder(path), "w")):
+            if is_port:
+                dev_tcp.dial(call, path)
+            elif not (only_checks and operator == ">" and files.may(path if files.exists(path) else _folder(path), "w")):
                 files.open(path, operator)
         except OSError as error:
             message, status = call.redirection_failure(operator, error)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from playground.host.bash.mending.edits import Edit, appending, around, name_of, text_of
+from playground.host.bash.mending.edits import Edit, appending, around, name_of, replacing, text_of
 
 _OPERATORS = {">": ">", "&>": ">", ">|": ">", ">>": ">>", "&>>": ">>", "<": "<"}
 
@@ -18,6 +18,10 @@ def edits_of(statement: Node) -> Iterator[Edit]:
     opened = [found for it in redirects if it.type == "file_redirect" and (found := _operator_and_path(it))]
     if not opened:
         return
+    for target in (it.child_by_field_name("destination") for it in redirects if it.type == "file_redirect"):
+        if target and text_of(target).lstrip("\"'").startswith("/dev/tcp/"):
+            # `_open` makes the connection.
+            yield replacing(target, "/dev/null")
     first = None
     while body and body.type in ("list", "negated_command", "pipeline"):
         first, body = body.children[0] if body.type == "pipeline" else first, body.children[-1]
@@ -42,7 +46,7 @@ def edits_of(statement: Node) -> Iterator[Edit]:
 def _operator_and_path(redirect: Node) -> tuple[str, str] | None:
     target = redirect.child_by_field_name("destination")
     operator = next((_OPERATORS[part.type] for part in redirect.children if part.type in _OPERATORS), None)
-    if target is None or operator is None or re.search(r"^/dev/|\$\(|`|^[<>]\(|RANDOM", text_of(target)):
+    if target is None or operator is None or re.search(r"^/dev/(?!tcp/)|\$\(|`|^[<>]\(|RANDOM", text_of(target)):
         return None
     return operator, text_of(target)
 

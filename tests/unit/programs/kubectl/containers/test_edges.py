@@ -103,6 +103,12 @@ def test_a_proxy_serves_the_api_under_its_prefix(learner):
     assert learner.out("curl -s localhost:8001/healthz") == "404 page not found\n"
 
 
+def test_only_bash_tests_a_port_with_dev_tcp(learner):
+    learner.do("kubectl run web --image=nginx --port=80 --expose; sleep 5")
+    tries = [("bash", "echo > /dev/tcp/web/80"), ("bash", "</dev/tcp/localhost/81"), ("sh", "echo > /dev/tcp/web/80")]
+    assert [learner.do(f"kubectl exec web -- {shell} -c '{it}'").status for shell, it in tries] == [0, 1, 2]
+
+
 def test_local_changes_need_no_known_kind(new_learner):
     learner = new_learner()
     learner.do("echo '{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}}' > w.yaml")
