@@ -18,7 +18,10 @@ from playground.machinery.objects import Json, dig, name_of, namespace_of, uid_o
 ISSUER = "https://kubernetes.default.svc.cluster.local"
 _GROUP = "authentication.k8s.io"
 _DEFAULT_SECONDS, _FEWEST_SECONDS, _MOST_SECONDS = 3600, 600, 2**32
-_YEAR_SECONDS = 365 * 24 * 3600
+_DAY_SECONDS = 24 * 3600
+_YEAR_SECONDS = 365 * _DAY_SECONDS
+_EXTENDED_SECONDS = 3607
+"""What the usual volume asks for. The API server takes it as a sign to give a year."""
 _SECRET_CLAIM = "kubernetes.io/serviceaccount/"
 _KINDS = {"serviceaccount": "ServiceAccount", "pod": "Pod", "secret": "Secret", "node": "Node"}
 
@@ -66,12 +69,17 @@ def request_token(api: ObjectReader, account: Json, spec: Json) -> Json:
     }
 
 
-def pod_token(api: ObjectReader, pod: Json, audience: str = "") -> str:
-    """The one that its kubelet mounts. It holds for as long as the pod and its service account exist, up to a year."""
+def pod_token(api: ObjectReader, pod: Json, audience: str = "", seconds: int = _EXTENDED_SECONDS) -> str:
+    """The one that its kubelet mounts, which is renewed after four fifths of its time, or a day."""
     namespace, name = namespace_of(pod), pod["spec"].get("serviceAccountName", "default")
     subjects = {"pod": pod, "serviceaccount": api.find("ServiceAccount", namespace, name) or pod}
     born = parse_timestamp(pod["metadata"]["creationTimestamp"]) // SECOND_MS
-    claims = {"aud": [audience or ISSUER], "exp": born + _YEAR_SECONDS, "iat": born, "iss": ISSUER, "nbf": born} | {
+    if seconds == _EXTENDED_SECONDS and not audience:
+        seconds = _YEAR_SECONDS
+    else:
+        now = api.clock.now_ms // SECOND_MS
+        born = now - (now - born) % min(seconds * 4 // 5, _DAY_SECONDS)
+    claims = {"aud": [audience or ISSUER], "exp": born + seconds, "iat": born, "iss": ISSUER, "nbf": born} | {
         "jti": str(uuid.uuid5(uuid.NAMESPACE_URL, uid_of(pod))),
         "kubernetes.io": {"namespace": namespace}
         | {key: {"name": name_of(each), "uid": uid_of(each)} for key, each in subjects.items()},

@@ -57,6 +57,11 @@ class ProcessHost(Host):
     @abstractmethod
     def watches_network(self) -> bool: ...
 
+    @property
+    @abstractmethod
+    def added_interfaces(self) -> dict[str, list[str]]:
+        """The addresses that `ip` has added, by interface. It may be changed in place."""
+
     @abstractmethod
     def watch_network(self) -> None:
         """Hurry the host's processes whenever the network changes."""

@@ -58,7 +58,9 @@ def open_files(call: ProgramCall) -> int:
         try:
             if is_port:
                 dev_tcp.dial(call, path)
-            elif not (only_checks and operator == ">" and files.may(path if files.exists(path) else _folder(path), "w")):
+            elif not (
+                only_checks and operator == ">" and files.may(path if files.exists(path) else _folder(path), "w")
+            ):
                 files.open(path, operator)
         except OSError as error:
             message, status = call.redirection_failure(operator, error)
@@ -118,7 +120,8 @@ def _mended_words(call: ProgramCall, words: list[str]) -> list[str]:
         if script is None or (text := _mended(script)) == script:
             return words
         # Unlike `eval`, a function can take arguments and `return`. But its `declare` would make local variables.
-        if len(words) == 2 and not re.search(r"\breturn\b", script):
+        # Only `source` bounds a script that reads itself.
+        if len(words) == 2 and not re.search(rf"\breturn\b|(?:\.|source) +{re.escape(words[1])}(?!\S)", script):
             return ["eval", text]
         return ["eval", f"source <(printf %s {shlex.quote(text)}) {shlex.join(words[2:])}"]
     if not (found := shell_command(call, words)):

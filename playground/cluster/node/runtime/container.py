@@ -4,12 +4,14 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.network import pod_files
 from playground.cluster.network.host_network import ClusterNetwork, HostNetwork
+from playground.cluster.network.routing import Outcome
 from playground.cluster.node.images import contents
 from playground.cluster.node.images.catalogue import Catalogue
 from playground.cluster.node.machines.machine import CAPACITY, Machine
@@ -67,6 +69,16 @@ class RuntimeServices(Protocol):
     def catch_up(self, pod: Json) -> None: ...
     def end(self, pod: Json, name: str, exit_code: int) -> None: ...
     def execute(self, container: ProcessHost, process: Process, now_ms: int) -> list[Output]: ...
+
+
+@dataclass
+class _NetworkWithAliases(HostNetwork):
+    """Only the pod itself has a route to the addresses that it has given itself."""
+
+    aliases: Sequence[str] = ()
+
+    def route(self, address: str, port: int, roll: int = 0, transport: str = "TCP") -> Outcome:
+        return super().route(self.address if address in self.aliases else address, port, roll, transport)
 
 
 class Container(ProcessHost):
@@ -224,7 +236,13 @@ class Container(ProcessHost):
 
     @property
     def network(self) -> HostNetwork:
-        return self.around.network.of_pod(self.pod)
+        network = self.around.network.of_pod(self.pod)
+        added = [address.partition("/")[0] for addresses in self.state.interfaces.values() for address in addresses]
+        return _NetworkWithAliases(network.cluster, network.source, aliases=added) if added else network
+
+    @property
+    def added_interfaces(self) -> dict[str, list[str]]:
+        return self.state.interfaces
 
     @property
     def watches_network(self) -> bool:
@@ -368,15 +386,22 @@ class Container(ProcessHost):
             return self.disks.get(mount.disk) or Disk()
         # A subPath is bound to the file itself, and not to its link.
         if not mount.sub_path:
-            names = {name for name, (disk, _) in self.state.volumes.items() if disk == mount.disk}
-            strays = volumes.stray_folders(files, self.pod, names)
+            strays = volumes.stray_folders(files, self.pod, self._names_of(mount.disk))
             files = {**volumes.behind_links(files, self.pod, mount.disk), **strays}
         return Disk(projected_with_group(files, self._fs_group))
 
     def _projected(self, disk: str) -> Tree | None:
         if not disk:
             return volumes.token_files(self.around.api, self.pod)
-        return existing(self.disks[disk].files) if disk.startswith(volumes.PROJECTED) and disk in self.disks else None
+        if not disk.startswith(volumes.PROJECTED) or disk not in self.disks:
+            return None
+        return volumes.with_fresh_tokens(
+            existing(self.disks[disk].files), self.around.api, self.pod, self._names_of(disk)
+        )
+
+    def _names_of(self, disk: str) -> set[str]:
+        """Of the pod's volumes on it."""
+        return {name for name, (its, _) in self.state.volumes.items() if its == disk}
 
     def _top_of(self, disk: str) -> Entry:
         """Anybody may write to a volume that was made for the pod or its claim, but not to a folder of the node."""

@@ -201,6 +201,8 @@ class PodRecord:
     """By container, the resources that it keeps until a resize is granted."""
     cluster_dns: list[str] | None = None
     """Its kubelet's domain and then its name servers, as of the pod's start, unless they were the usual ones."""
+    interfaces: dict[str, list[str]] = field(default_factory=dict)
+    """The addresses that `ip` has added, by interface. One that is neither `lo` nor `eth0` is a dummy."""
 
     @property
     def dns(self) -> ClusterDns:

@@ -102,6 +102,20 @@ def token_files(api: Reader, pod: Json) -> Tree:
     return _IN_MEMORY | {path: file_entry(content) for path, content in contents.items()}
 
 
+def with_fresh_tokens(files: Tree, api: Reader, pod: Json, names: set[str]) -> Tree:
+    """The files of these projected volumes. A token is renewed when it is read, so that no timer is needed."""
+    sources = (dig(it, "projected", "sources", default=()) for it in pod["spec"]["volumes"] if it["name"] in names)
+    tokens = {clean(it["path"]): it for each in sources for source in each if (it := source.get("serviceAccountToken"))}
+    return {
+        path: it._replace(content=_token(api, pod, tokens[path])) if path in tokens else it
+        for path, it in files.items()
+    }
+
+
+def _token(api: Reader, pod: Json, source: Json) -> bytes:
+    return pod_token(api, pod, source.get("audience", ""), source["expirationSeconds"]).encode()
+
+
 def behind_links(files: Tree, pod: Json, disk: str) -> Tree:
     """A projected disk as the kubelet lays it out, so that an update is one new link: `key -> ..data/key`."""
     moment = re.sub(r"\D", "_", pod["status"]["startTime"].removesuffix("Z"))
@@ -128,10 +142,7 @@ def _project(api: Reader, pod: Json, volume: Json) -> Tree:
 
 def _items(api: Reader, pod: Json, source: Json) -> Iterator[tuple[Json, bytes]]:
     if "serviceAccountToken" in source:
-        yield (
-            source["serviceAccountToken"],
-            pod_token(api, pod, source["serviceAccountToken"].get("audience", "")).encode(),
-        )
+        yield source["serviceAccountToken"], _token(api, pod, source["serviceAccountToken"])
     for item in dig(source, "downwardAPI", "items", default=()):
         path = dig(item, "fieldRef", "fieldPath")
         text = field_value(pod, path) if path else resource_value(pod, {}, item["resourceFieldRef"])

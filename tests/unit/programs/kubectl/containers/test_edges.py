@@ -77,6 +77,23 @@ def test_a_program_that_is_there_but_not_simulated_says_so(learner, command):
     assert (outcome.status, "is not simulated here" in outcome.stderr) == (127, True)
 
 
+def test_net_admin_adds_addresses_and_dummies(learner):
+    start(learner, "p", securityContext={"capabilities": {"add": ["NET_ADMIN"]}})
+    learner.do("kubectl exec p -- sh -c 'ip link add d0 type dummy; ip addr add 192.0.2.1/24 dev eth0'")
+    assert learner.out("kubectl exec p -- ip link show d0").startswith("3: d0: <BROADCAST,NOARP> mtu 1500 qdisc noop")
+    assert learner.do("kubectl exec p -- ping -c 1 192.0.2.1").status == 0
+    assert "File exists" in learner.do("kubectl exec p -- ip link add d0 type dummy").stderr
+    learner.do("kubectl exec p -- ip addr del 192.0.2.1/24 dev eth0")
+    assert "192.0.2.1" not in learner.out("kubectl exec p -- ip addr")
+
+
+def test_a_projected_token_is_renewed_before_it_expires(learner):
+    volume = {"name": "t", "projected": {"sources": [{"serviceAccountToken": {"path": "t", "expirationSeconds": 600}}]}}
+    start(learner, "p", [volume], volumeMounts=[{"name": "t", "mountPath": "/t"}])
+    learner.do("OLD=$(kubectl exec p -- cat /t/t); sleep 700; NEW=$(kubectl exec p -- cat /t/t)")
+    assert [learner.do(f"kubectl auth whoami --token=${it}").status for it in ("OLD", "NEW")] == [1, 0]
+
+
 def test_a_loop_may_redirect_in_each_of_its_turns(new_learner):
     assert new_learner().out("for i in $(seq 400); do echo $i >> a; echo $i > b; done; wc -l < a") == "400\n"
 
