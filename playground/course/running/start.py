@@ -41,9 +41,17 @@ class SetupError(LessonCommandError):
 
 def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits = DEFAULT_LIMITS) -> Sandbox:
     """Without a lesson, the free sandbox. Set-up takes time, so the clock may end later than `now_ms`."""
+    return set_up(lesson, new_cluster(lesson, seed=seed, now_ms=now_ms, limits=limits))
+
+
+def new_cluster(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits) -> Cluster:
+    """Of the lesson, only its nodes and images count."""
     nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
     runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
-    cluster = Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
+    return Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
+
+
+def set_up(lesson: Lesson | None, cluster: Cluster) -> Sandbox:
     if not lesson or lesson.cluster.ingress:
         install_ingress(cluster.manager)
     if lesson and lesson.cluster.load_balancers:

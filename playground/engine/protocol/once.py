@@ -5,8 +5,9 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
-CommandId = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
-TerminalId = Annotated[str, Field(pattern=r"^[\w-]{0,64}$")]
+# With the length in the pattern, pydantic's automatons for Unicode's letters take 13 MB in each process.
+CommandId = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]
+TerminalId = Annotated[str, Field(pattern=r"^[\w-]*$", max_length=64)]
 """Empty for the first terminal. Any other has the id of the message that opened it."""
 
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import BaseModel, Field, ValidationError
 
+from playground.engine.protocol.once import CommandId
 from playground.programs.jobs import Keys
 from playground.web.learn.identity import known_learner_id, owner_key
 from playground.web.learn.models import Attempt
@@ -26,12 +27,12 @@ class _Revision(BaseModel):
 
 
 class _Text(_Revision):
-    editor_id: Annotated[str, Field(pattern=r"^[\w-]{0,100}$")]
+    editor_id: Annotated[str, Field(pattern=r"^[\w-]*$", max_length=100)]
     path: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]+$")]
     keys: Keys
     text: str
     base: Annotated[int, Field(ge=0, lt=2**32)]
-    settled_by: Annotated[list[Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]], Field(max_length=200)]
+    settled_by: Annotated[list[CommandId], Field(max_length=200)]
 
 
 @require_safe

@@ -2,7 +2,9 @@
 
 import pytest
 
+from playground import paths
 from playground.cluster.cluster import Cluster
+from playground.course.format.loading import load_lesson
 from playground.course.running.start import start_sandbox, warm_up
 from playground.engine.starts import PERIOD_MS, SharedStarts
 from playground.insight.diagram import Drawer
@@ -60,6 +62,14 @@ def test_each_copy_of_a_shared_start_is_saved_and_drawn_as_its_own():
         live.sandbox.run_script(f"kubectl run p{seed} --image=nginx; touch f{seed}; node stop node0{seed}")
         assert Sandbox.load(joined(parts, live.changes_to_save())).dump() == live.sandbox.dump()
         assert live.drawer.draw() == Drawer(live.sandbox.cluster).draw()
+
+
+def test_lessons_that_share_a_cluster_begin_as_with_their_own():
+    starts = SharedStarts()
+    for slug in ("relabel-a-pod", "nobody-answers"):
+        lesson = load_lesson(paths.LESSONS / slug)
+        shared = starts.copy(lesson, seed=1, now_ms=NOW_MS).live.sandbox
+        assert shared.dump() == start_sandbox(lesson, seed=1, now_ms=NOW_MS).dump()
 
 
 def test_what_copies_share_fills_the_cache_once():
