@@ -56,7 +56,8 @@ def _usage(pod: Json) -> _Usage:
 
     def binary(name: str, side: str) -> bool:
         stated = (dig(owner, "resources", side, name, default="0") for owner in owners)
-        return next((quantity for quantity in stated if quantity != "0"), "").endswith("i")
+        overhead = dig(spec, "overhead", name, default="0")
+        return next((quantity for quantity in (*stated, overhead) if quantity != "0"), "").endswith("i")
 
     return {
         (name, side): _Amount(units, binary(name, side))
