@@ -50,7 +50,7 @@ class SharedStarts:
         return Start(live, joined(start.parts, live.changes_to_save()))
 
     def _new_cluster(self, lesson: Lesson | None, seed: int, now_ms: int, limits: Limits) -> Cluster:
-        if lesson and (lesson.images or tuple(lesson.cluster.nodes) != DEFAULT_NODES):
+        if lesson and (lesson.images or lesson.urls or tuple(lesson.cluster.nodes) != DEFAULT_NODES):
             return new_cluster(lesson, seed=seed, now_ms=now_ms, limits=limits)
         if limits not in self._clusters:
             self._clusters[limits] = new_cluster(None, seed=seed, now_ms=now_ms, limits=limits)

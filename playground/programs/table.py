@@ -10,9 +10,21 @@ from playground.host.processes.call import TaskCall
 from playground.host.program import Program, Programs
 from playground.programs import absent
 from playground.programs.questions import asking
-from playground.programs.terminal import background, download, editor, helm, help, kubectl, minikube, node, watch
+from playground.programs.terminal import (
+    background,
+    download,
+    editor,
+    engine,
+    helm,
+    help,
+    kubectl,
+    minikube,
+    node,
+    watch,
+)
 from playground.programs.terminal.context import TerminalCall
 from playground.programs.utilities import (
+    accounts,
     built_in,
     chance,
     clock,
@@ -139,6 +151,7 @@ _PRESENT = (
     in_terminal("_history", help.history),
     in_terminal("apt apt-cache apt-get apt-mark", asking(on_first_use("machine.apt:apt"))),
     in_terminal("clear reset", help.clear),
+    in_terminal("docker podman", engine.engine, is_plain=True, interleaves=True),
     in_terminal("download", download.download),
     in_terminal("helm", helm.helm, is_plain=True, interleaves=True),
     in_terminal("help", help.show_help),
@@ -179,6 +192,8 @@ _PRESENT = (
     in_terminal("systemctl", on_first_use("machine.systemctl:systemctl"), interleaves=True),
     in_terminal("uname", on_first_use("machine.usage:uname")),
     in_terminal("uptime", on_first_use("machine.usage:uptime")),
+    in_containers("addgroup groupadd", accounts.add_group),
+    in_containers("adduser useradd", accounts.add_user),
     in_containers("busybox", system.busybox),
     in_containers("date", system.date),
     in_containers("df", system.df),
@@ -207,7 +222,7 @@ _ABSENT = (
     in_terminal("http git yum dnf snap brew pip", absent.no_network),
     in_terminal("ctr top iptables nft mount dmesg lsof reboot shutdown poweroff useradd passwd", not_simulated),
     in_terminal("fg bg csplit fmt perl", not_simulated),
-    in_terminal("docker podman nerdctl kind k3s k3d microk8s", absent.no_tools),
+    in_terminal("nerdctl kind k3s k3d microk8s", absent.no_tools),
     in_terminal("kustomize k9s kubectx kubens gcloud aws az eksctl terraform", absent.no_tools),
     in_terminal("python python3 tmux man", absent.no_tools),
     # bashkit's own inventions, which no real shell has.

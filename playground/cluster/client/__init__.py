@@ -23,9 +23,11 @@ from playground.cluster.auth import rbac, tokens
 from playground.cluster.auth.users import ADMIN, ANONYMOUS, User, groups_of
 from playground.cluster.client import proxy
 from playground.cluster.client.auditing import Caller, audited
+from playground.cluster.client.engines import EngineAccess
 from playground.cluster.client.metrics import Metrics
 from playground.cluster.client.streams import ContainerStream, Subresource, check_connection, check_log
 from playground.cluster.network.host_network import ClusterNetwork
+from playground.cluster.node import websites
 from playground.cluster.node.control_plane import connections
 from playground.cluster.node.control_plane.connections import UNAUTHORIZED
 from playground.cluster.node.kubelet.controller import Kubelet
@@ -109,6 +111,14 @@ class Client:
     def take_warnings(self) -> builtins.list[str]:
         warnings, self._warnings = self._warnings, []
         return list(dict.fromkeys(warnings))
+
+    def engine(self, store: str) -> EngineAccess:
+        """The images and containers that podman or docker keeps under this name."""
+        return EngineAccess(self._kubelet, self._settle, self.request, store)
+
+    def file_at(self, url: str) -> str | None:
+        """What the lesson declares under that address. Nothing is ever fetched."""
+        return websites.file_at(self._kubelet.running.state.urls, url) if self._kubelet.running else None
 
     def dial(self, url: str, host: str) -> str:
         """Why no API server answers at the URL, for a program on the host of that name. Empty if one does."""

@@ -6,7 +6,7 @@ from typing import TypeGuard
 from zlib import crc32
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.network.addresses import GATEWAY, pod_address
+from playground.cluster.network.addresses import GATEWAY, WEB_ADDRESS, pod_address
 from playground.cluster.network.backends import Backend, ServiceRules, backends_of, preferred, usable
 from playground.cluster.network.policies import Peer, peer_of, rulings
 from playground.cluster.network.proxies import is_proxy_address
@@ -76,7 +76,7 @@ class Route:
             if node := _node_at(self.api, address):
                 return self.deliver(Reached(Peer(address, node=name_of(node)), port, client))
             pod = next((it for it in self.api.store.of_kind("Pod").values() if _is_at(it, address)), None)
-        if pod or address == GATEWAY or is_proxy_address(self.api, address):
+        if pod or address in (GATEWAY, WEB_ADDRESS) or is_proxy_address(self.api, address):
             return self.deliver(Reached(peer_of(pod) if pod else Peer(address), port, client, pod))
         return self._drop(Step("nobody", port, peer=Peer(address)))
 

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 from playground.cluster.cluster import DEFAULT_NODES
 from playground.course.format.charts import RepositoryChart
 from playground.course.format.images import Image
+from playground.course.format.urls import Url
 from playground.course.format.ways import Fair
 from playground.course.goals.condition import Condition
 from playground.course.goals.throughout import Invariant
@@ -152,6 +153,7 @@ class LessonSpec(Model):
     cluster: ClusterSpec = ClusterSpec()
     images: list[Image] = []
     charts: list[RepositoryChart] = Field(default=[], max_length=10)
+    urls: dict[Url, str] = Field(default={}, max_length=100)
     files: dict[FileName, str] = Field(default={}, max_length=100)
     steps: list[Step] = Field(min_length=1, max_length=100)
 

@@ -12,6 +12,7 @@ TOOLTIPS = {
         "cluster": "The cluster as the learner finds it.",
         "images": "Images to add to the catalogue, or to replace in it.",
         "charts": "Charts that helm finds in a repository.",
+        "urls": "Files that kubectl -f, curl and wget find, by address. Write each as text, after a |.",
         "files": "Starting files in the home folder, by path. Write each as text, after a |. Shown by ::file PATH.",
         "steps": "The steps, in the order of the text's headings.",
     },

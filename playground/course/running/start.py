@@ -45,9 +45,10 @@ def start_sandbox(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limi
 
 
 def new_cluster(lesson: Lesson | None, *, seed: int, now_ms: int, limits: Limits) -> Cluster:
-    """Of the lesson, only its nodes and images count."""
+    """Of the lesson, only its nodes, images and urls count."""
     nodes = lesson.cluster.nodes if lesson else DEFAULT_NODES
-    runtime = simulated([image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else ())
+    images = [image.model_dump(exclude_defaults=True) for image in lesson.images] if lesson else []
+    runtime = simulated(images, lesson.urls if lesson else {})
     return Cluster.new(nodes, seed=seed, now_ms=now_ms, system_pods=True, limits=limits, runtime=runtime)
 
 

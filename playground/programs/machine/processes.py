@@ -144,7 +144,10 @@ def ss(call: TerminalCall, machines: MachineAccess) -> int:
         raise ProgramError("a filter is not simulated here: use grep")
     if not {"l", "a"} & options.keys():
         raise ProgramError("connections are not simulated here: list what listens with -l")
-    sockets = [(address, port, it) for it in processes_of(machines, call.host.name) for address, port in it.listening]
+    processes = processes_of(machines, call.host.name)
+    sockets = [(address, port, it.pid, it.name) for it in processes for address, port in it.listening]
+    published = (it for it in call.host.network.listening() if it.program in ("docker-proxy", "conmon"))
+    sockets += [(it.address, it.port, it.pid, it.program) for it in published]
     sockets *= "t" in options or "u" not in options
     shows_process = "p" in options and is_root(call)
     if call.name == "netstat":
@@ -153,14 +156,14 @@ def ss(call: TerminalCall, machines: MachineAccess) -> int:
             "Proto Recv-Q Send-Q Local Address           Foreign Address         State      "
             f"{' PID/Program name' * ('p' in options)}\n"
         )
-        for address, port, it in sockets:
+        for address, port, pid, name in sockets:
             local, peer = (f"{address}:{port}", "0.0.0.0:*") if address else (f":::{port}", ":::*")
-            process = f" {it.pid}/{it.name}" if shows_process else " -" * ("p" in options)
+            process = f" {pid}/{name}" if shows_process else " -" * ("p" in options)
             call.out(f"{'tcp' if address else 'tcp6':5}      0      0 {local:23} {peer:23} LISTEN     {process}\n")
         return 0
     rows = [["State", "Recv-Q", "Send-Q", "Local Address:Port", "Peer Address:Port", "Process"]] * ("H" not in options)
-    for address, port, it in sockets:
-        process = f'users:(("{it.name}",pid={it.pid},fd=3))' * shows_process
+    for address, port, pid, name in sockets:
+        process = f'users:(("{name}",pid={pid},fd=3))' * shows_process
         rows.append(["LISTEN", "0", "4096", f"{address or '*'}:{port}", "0.0.0.0:*" if address else "*:*", process])
     if "u" in options or "t" not in options:
         rows = [["Netid" if row[0] == "State" else "tcp", *row] for row in rows]

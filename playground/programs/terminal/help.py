@@ -15,6 +15,7 @@ SUMMARIES = {
     "jobs, kill %1": N_("list the commands that were started with &; end one"),
     "sleep SECONDS": N_("let time pass in the cluster"),
     "ssh NODE, sudo -i": N_("log into a node's machine, or become root; exit takes you back"),
+    "podman, docker": N_("build and run an image, and push it to registry.playground.test"),
     "node": N_("stop, start, strain or add a node"),
     "download FILE": N_("save a file to your computer"),
     "history, clear": N_("list earlier commands; clear the screen"),

@@ -11,7 +11,7 @@ from playground.host.program import ProgramError
 from playground.host.stops import LimitReached, for_ever
 from playground.host.users import ROOT_UID
 from playground.machinery.clock import SECOND_MS
-from playground.machinery.objects import clone
+from playground.machinery.objects import Json, clone
 from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Suspended
 from playground.programs.kubectl import main
@@ -51,16 +51,25 @@ def next_look_ms(suspend: Suspend, now_ms: int) -> int | None:
 
 
 def kubectl(call: TerminalCall) -> int:
-    return _drive(call, partial(main.run, call.args))
+    return drive(call, partial(main.run, call.args))
 
 
 def resume_with(suspended: Suspended, text: str | None, call: TerminalCall) -> int:
     """Its writes are put down to the command line that began it."""
-    call.name, call.args, call.env = "kubectl", suspended.state["argv"], suspended.env
-    return _drive(call, partial(main.resume, clone(suspended.state), text))
+    call.name, call.args, call.env = suspended.state.get("engine", "kubectl"), suspended.state["argv"], suspended.env
+    return drive(call, partial(resume, clone(suspended.state), text))
 
 
-def _drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
+def resume(state: Json, text: str | None, context: Context) -> int:
+    """podman and docker hold the terminal in the same ways as kubectl."""
+    if "engine" not in state:
+        return main.resume(state, text, context)
+    from playground.programs.engine import main as engine
+
+    return engine.resume(state, text, context)
+
+
+def drive(call: TerminalCall, step: Callable[[Context], int]) -> int:
     editor = call.env.get("KUBE_EDITOR", "").strip() or call.env.get("EDITOR", "").strip() or "vi"
     program = editor.split()[0]
     for _ in range(MAX_SCRIPTED_EDITS):
@@ -143,7 +152,7 @@ def _watch_to_end(call: TerminalCall, suspend: Suspend) -> int:
     def needs_new_wait() -> bool:
         nonlocal suspend, status
         try:
-            status = main.resume(suspend.state, None, context_of(call))
+            status = resume(suspend.state, None, context_of(call))
         except Suspend as again:
             suspend = again
         return status is not None or bool(suspend.due_ms and (due_ms is None or suspend.due_ms < due_ms - SECOND_MS))

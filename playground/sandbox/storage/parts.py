@@ -17,7 +17,12 @@ LAYOUTS: dict[str, Layout] = {
         field_managers=_RECORDS,
         memory=ByKey(ByKey(), chronicler=ByKey(entries=Log(dict))),
         machines=ByKey(states=ByKey(Record()), files=ByKey(_RECORDS)),
-        containers=ByKey(pods=ByKey(Record()), disks=ByKey(Frozen(Record(), files=_RECORDS))),
+        containers=ByKey(
+            engines=ByKey(ByKey(Record())),
+            urls=Record(),
+            pods=ByKey(Record()),
+            disks=ByKey(Frozen(Record(), files=_RECORDS)),
+        ),
     ),
     "events": _RECORDS,
     "files": Frozen(TreeEntry()),

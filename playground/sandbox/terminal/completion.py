@@ -58,6 +58,8 @@ def _words_after(
         return None if "/" in typed else [*_command_names(), *extras, *state.aliases]
     if words[0] in (*KUBECTL_NAMES, "helm"):
         return _program_words("helm" if words[0] == "helm" else "kubectl", [*words[1:], typed], cluster, state, files)
+    if words[0] in ("docker", "podman"):
+        return _program_words("engine", [*words, typed], cluster, state, files)
     if words[0] in extras:
         namespace = current_namespace(_silent_context(cluster, state, files))
         return extras[words[0]].candidates(words[1:], cluster, namespace)

@@ -17,9 +17,8 @@ from playground.limits import MIB
 from playground.machinery.dice import Dice
 from playground.programs.jobs import Follow, PodShell, Repeat
 from playground.programs.kubectl.context import Suspend
-from playground.programs.kubectl.main import resume
 from playground.programs.terminal.context import Ports
-from playground.programs.terminal.kubectl import context_of, next_look_ms
+from playground.programs.terminal.kubectl import context_of, next_look_ms, resume
 from playground.programs.utilities.clock import format_date
 from playground.sandbox.context import InputContext
 from playground.sandbox.recorder import FrameRecorder

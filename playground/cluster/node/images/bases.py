@@ -27,6 +27,7 @@ poweroff ps pstree reboot route strings sysctl time top traceroute tree unix2dos
 xxd xz
 """
 _DEBIAN = """
+addgroup adduser
 apt apt-cache apt-get b2sum basenc dash dpkg findmnt fmt getconf getent groupadd join locale lsblk lscpu mawk numfmt
 perl pr sha224sum sha384sum tsort useradd usermod users
 """

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import yaml
 
 from playground.cluster.node.images.names import HUB, LIBRARY, OFFICIAL_IMAGES, is_slip_of, original_of, with_registry
+from playground.cluster.node.images.registry import is_in_registry
 from playground.machinery.objects import Json
 
 TOOLS = ("sh", "bash", "curl", "wget", "nslookup", "nc", "ping", "dig")
@@ -118,7 +119,7 @@ class Catalogue:
         """Whether no registry has an image that the catalogue lacks."""
         if name.startswith(LIBRARY):
             return name.removeprefix(LIBRARY) not in OFFICIAL_IMAGES
-        return "nosuch" in name or any(is_slip_of(known, name) for known in self._entries)
+        return is_in_registry(name) or "nosuch" in name or any(is_slip_of(known, name) for known in self._entries)
 
 
 def _with_base(entry: Json) -> Json:

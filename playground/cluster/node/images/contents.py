@@ -16,7 +16,10 @@ _ANYBODYS = Entry("directory", 0o1777)
 
 
 def files_of(image: Json) -> Tree:
-    """One tree for all the containers of the image, in every sandbox."""
+    """One tree for all the containers of the image, in every sandbox, unless it was built in this one."""
+    if "tree" in image:
+        built: Tree = image["tree"]
+        return built
     return _tree(image["base"], tuple(image["files"].items()), tuple(image["accounts"].items()), tuple(image["owned"]))
 
 

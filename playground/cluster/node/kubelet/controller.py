@@ -1,6 +1,6 @@
 """All the kubelets of a cluster, as one controller."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from playground.cluster.apiserver.store import Change
 from playground.cluster.control_loop.controller import Controller
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node import heartbeats
+from playground.cluster.node.engines.containers import EngineContainers
+from playground.cluster.node.images.stores import ENGINE_NAMESPACE
 from playground.cluster.node.kubelet.eviction import EvictionManager
 from playground.cluster.node.kubelet.machine_runtime import MachineRuntime
 from playground.cluster.node.kubelet.manifests import hash_of
@@ -30,6 +32,7 @@ from playground.cluster.node.runtime.interface import Runtime
 from playground.cluster.node.runtime.running_pods import RunningPods
 from playground.cluster.node.runtime.simulated import WATCHES, SimulatedRuntime
 from playground.cluster.node.runtime.state import RuntimeState
+from playground.cluster.node.websites import Websites
 from playground.host.program import Programs
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.errors import StatusError
@@ -44,6 +47,7 @@ class Simulation(NamedTuple):
 
     programs: Programs
     images: Sequence[Json] = ()
+    urls: Mapping[str, str] = {}
 
 
 class Connection(NamedTuple):
@@ -77,6 +81,7 @@ class Kubelet(Controller):
         """Those of containers. None while containers are inert, as are `access` and `running`."""
         self.access: ContainerAccess | None = None
         self.running: RunningPods | None = None
+        self.engines: EngineContainers | None = None
         self.queries = ContainerQueries(None)
         self._simulated: SimulatedRuntime | None = None
         api.server.on_read["Node"] = partial(heartbeats.reported_node, api.store)
@@ -100,7 +105,7 @@ class Kubelet(Controller):
 
     def simulate(self, simulation: Simulation) -> None:
         """Change to the simulated runtime."""
-        self._simulate(simulation.programs, RuntimeState.new(simulation.images, self.machines))
+        self._simulate(simulation.programs, RuntimeState.new(simulation.images, simulation.urls, self.machines))
 
     def dump_containers(self) -> Json | None:
         return self._state.dump() if self._state else None
@@ -172,6 +177,8 @@ class Kubelet(Controller):
         namespace, name = split_key(key)
         if not namespace:
             return self._sync_machine(self.machines[name]) if name in self.machines else None
+        if namespace == ENGINE_NAMESPACE and self.engines:
+            return self.engines.sync(name)
         pod = self.memory["local_pods"].get(key) or self.api.find("Pod", namespace, name)
         if self._state and (components.is_in(pod) if pod else namespace == "kube-system" or key in self._state.pods):
             self.note_component()
@@ -195,7 +202,8 @@ class Kubelet(Controller):
     def _simulate(self, programs: Programs, state: RuntimeState) -> None:
         self.running = pods = RunningPods(self.api, self._network, programs, state, self.wake)
         pods.on_usage = lambda: self.note_usage()
-        self._network.servers.append(ContainerServers(pods))
+        self.engines = EngineContainers(pods)
+        self._network.servers += [ContainerServers(pods), self.engines, Websites(pods)]
         self._network.runs_containers = True
         self.programs, self.access, self.queries = programs, ContainerAccess(pods), ContainerQueries(pods)
         self._simulated = SimulatedRuntime(pods)

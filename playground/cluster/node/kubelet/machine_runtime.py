@@ -83,7 +83,8 @@ class MachineRuntime:
         if not self._running:
             return {}
         pulled = {*self._running.state.pulled.get(self.machine.name, ()), *(it.image for it in self.containers())}
-        return {it["reference"]: it for it in map(self._running.catalogue.entry, sorted(pulled))}
+        entries = (self._running.library.entry_on(self.machine.name, name) for name in sorted(pulled))
+        return {it["reference"]: it for it in entries}
 
     def log(self, container: RuntimeContainer) -> list[LogLine]:
         assert self._running
@@ -154,7 +155,7 @@ class MachineRuntime:
         status, ended = container_status(pod, spec["name"]), run.ended
         known = dig(dig(status, "lastState", "terminated") if is_previous else status, "containerID", default="")
         identity = known.removeprefix("containerd://") or digest(f"{uid_of(pod)}/{spec['name']}/{attempt}")
-        image = self._running.catalogue.entry(run.image)
+        image = self._running.library.entry(run.image, run.image_id)
         command = spec.get("command") or image["entrypoint"]
         args = spec.get("args") or ([] if "command" in spec else image["command"])
         argv = [*command, *args]

@@ -25,7 +25,7 @@ class ContainerAccess:
         self._pods.catch_up(pod)
 
     def image(self, pod: Json, name: str) -> Json:
-        return self._pods.catalogue.entry(spec_of(pod, name)["image"])
+        return self._pods.library.entry_on(pod["spec"]["nodeName"], spec_of(pod, name)["image"])
 
     def log(self, pod: Json, name: str, *, previous: bool = False) -> list[LogLine] | None:
         """While a container waits to restart, its last run is both the current and the previous one."""

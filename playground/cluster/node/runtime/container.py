@@ -13,7 +13,7 @@ from playground.cluster.network import pod_files
 from playground.cluster.network.host_network import ClusterNetwork, HostNetwork
 from playground.cluster.network.routing import Outcome
 from playground.cluster.node.images import contents
-from playground.cluster.node.images.catalogue import Catalogue
+from playground.cluster.node.images.library import Library
 from playground.cluster.node.machines.machine import CAPACITY, Machine
 from playground.cluster.node.runtime import environment, volumes
 from playground.cluster.node.runtime.disks import LASTING, VolumeDisk
@@ -53,7 +53,7 @@ class RuntimeServices(Protocol):
 
     api: InternalClient
     network: ClusterNetwork
-    catalogue: Catalogue
+    library: Library
     common_programs: Programs
     state: RuntimeState
 
@@ -104,7 +104,7 @@ class Container(ProcessHost):
 
     @property
     def image(self) -> Json:
-        return self.around.catalogue.entry(self.run.image)
+        return self.around.library.entry(self.run.image, self.run.image_id)
 
     @property
     def name(self) -> str:

@@ -5,7 +5,7 @@ import re
 from typing import NoReturn
 
 from playground.cluster.apiserver.reader import Reader
-from playground.cluster.node.images.contents import files_of
+from playground.cluster.node.images.contents import accounts_of, files_of
 from playground.cluster.node.runtime import environment, host_paths, mount_sources, volumes
 from playground.cluster.node.runtime.container import Container
 from playground.cluster.node.runtime.refusals import Refusal, full_name
@@ -20,14 +20,18 @@ _SECCOMP_PROFILES = "/var/lib/kubelet/seccomp"
 
 def configure(pods: RunningPods, pod: Json, spec: Json) -> dict[str, str]:
     """The variables that the spec declares. Raises `Refusal`."""
+    image = pods.library.entry_on(pod["spec"]["nodeName"], spec["image"])
+    user = image["user"].partition(":")[0]
     try:
         env = environment.declared(pods.api, pod, spec)
         _check_sub_paths(spec, env)
-        _check_user(pod, spec, pods.catalogue.entry(spec["image"])["user"])
+        _check_user(pod, spec, user)
         if volumes.stored_volumes(pod) and (state := pods.state_of(pod)):
             mount_sources.provide(pods.state.disks, pod, spec, state, env)
     except environment.ConfigError as error:
         raise Refusal("CreateContainerConfigError", str(error)) from None
+    if "tree" in image and setting(pod, spec, "runAsUser") is None and accounts_of(image).uid_of(user or "0") is None:
+        raise Refusal("CreateContainerError", "failed to create containerd container: no users found")
     if problem := _missing_profile(pods, pod, spec):
         raise Refusal("CreateContainerError", problem)
     return env

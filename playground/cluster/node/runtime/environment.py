@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from playground.cluster.apiserver.reader import Reader
+from playground.cluster.node.images.stores import ENGINE_NAMESPACE
 from playground.cluster.node.machines.machine import CAPACITY
 from playground.cluster.node.runtime.state import ContainerRun
 from playground.machinery.clock import format_timestamp
@@ -68,11 +69,13 @@ def complete(api: Reader, pod: Json, image: Json, run: ContainerRun, *, is_root:
     """The Services' variables are worked out again each time, which keeps a saved pod small."""
     env = {"PATH": PATH, "HOSTNAME": hostname_of(pod)}
     env |= {name: value.replace("{version}", image["version"]) for name, value in image["env"].items()}
-    env |= {"HOME": "/root" if is_root else "/"} | service_variables(api, pod, run.started_ms)
+    env |= {"HOME": env.get("HOME", "/root" if is_root else "/")} | service_variables(api, pod, run.started_ms)
     return env | run.env
 
 
 def service_variables(api: Reader, pod: Json, started_ms: int) -> dict[str, str]:
+    if namespace_of(pod) == ENGINE_NAMESPACE:
+        return {}
     services = api.list("Service", namespace_of(pod)) if pod["spec"].get("enableServiceLinks", True) else []
     started = format_timestamp(started_ms)
     env: dict[str, str] = {}

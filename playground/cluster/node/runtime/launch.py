@@ -14,7 +14,8 @@ def launch(container: Container, now_ms: int) -> None:
     index = servers.matching(image["servers"], argv) if argv else None
     is_reply = bool(argv) and servers.matching(image["replies"], argv) is not None
     is_reply |= argv[:1] == ["nginx"] and bool({"-t", "-T", "-v", "-V", "-s"} & set(argv))
-    if is_reply or (container.stand_in and (container.spec.get("command") or container.spec.get("args"))):
+    is_chosen = container.spec.get("command") or container.spec.get("args") or image.get("has_own_command")
+    if is_reply or (container.stand_in and is_chosen):
         index = None
     if index is None:
         container.run.process = container.spawn(argv)

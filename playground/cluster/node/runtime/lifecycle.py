@@ -300,6 +300,7 @@ class Lifecycle:
             if mount["name"] in volumes and ("subPath" in mount or "subPathExpr" in mount)
         }
         own.run = ContainerRun(self.spec["image"], self.now_ms, env, pinned)
+        own.run.image_id = self.pods.library.id_on(self.pod["spec"]["nodeName"], self.spec["image"])
         self.event("Normal", "Created", f"Created container: {name}")
         container = self.container
         try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from playground.cluster.apiserver.internal_client import InternalClient
 from playground.cluster.network.host_network import ClusterNetwork
 from playground.cluster.node.images.catalogue import Catalogue
+from playground.cluster.node.images.library import Library
 from playground.cluster.node.runtime import image_programs, kernel, probes, process_table, servers, usage
 from playground.cluster.node.runtime.container import Container, containers_of
 from playground.cluster.node.runtime.disks import VolumeDisk
@@ -35,6 +36,7 @@ class RunningPods:
         self.api, self.common_programs, self.state, self._wake = api, programs, state, wake
         self.network = network
         self.catalogue = Catalogue(state.images)
+        self.library = Library(self.catalogue, state.engines)
         self.mounter = Mounter(api, state.disks)
         self.syncing: Json | None = None
         """The pod that the kubelet is at work on."""
@@ -60,9 +62,9 @@ class RunningPods:
         return next((container for container in self.containers(pod) if container.spec["name"] == name), None)
 
     def programs_of(self, image: Json) -> Programs:
-        if image["reference"] not in self._programs:
-            self._programs[image["reference"]] = image_programs.programs_of(image, self.common_programs)
-        return self._programs[image["reference"]]
+        if (reference := image.get("base_reference") or image["reference"]) not in self._programs:
+            self._programs[reference] = image_programs.programs_of(image, self.common_programs)
+        return self._programs[reference]
 
     def process_rows(self, container: Container) -> list[ProcessRow]:
         return process_table.visible_rows(container)

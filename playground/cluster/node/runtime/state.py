@@ -1,10 +1,11 @@
 """All that the simulated runtime remembers, with one dump and one load."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from playground.cluster.network.pod_files import USUAL_DNS, ClusterDns
+from playground.cluster.node.images.stores import EngineState
 from playground.cluster.node.machines.machine import Machines
 from playground.cluster.node.runtime.disks import Disks
 from playground.host.host import Disk
@@ -133,6 +134,8 @@ class ContainerRun:
     stopped_for: str = ""
     """The probe or hook whose failure ended it. Events cannot tell, as their recorder drops repeats."""
     ended: Ending | None = None
+    image_id: str = ""
+    """Of an image that was built or pushed in the sandbox."""
 
     @property
     def is_stopping(self) -> bool:
@@ -223,25 +226,30 @@ class RuntimeState:
     """By topic, the keys of the pods to look at when it changes. Each list is replaced whole."""
     pulled: dict[str, Sequence[str]]
     """By node, its images. Each list is replaced whole."""
+    engines: EngineState
+    urls: Mapping[str, str]
+    """The files that a lesson declares, by their addresses."""
 
     @classmethod
-    def new(cls, images: Sequence[Json], machines: Machines) -> Self:
-        return cls(images, Records(PodRecord, {}), Disks({}, machines), {}, {})
+    def new(cls, images: Sequence[Json], urls: Mapping[str, str], machines: Machines) -> Self:
+        return cls(images, Records(PodRecord, {}), Disks({}, machines), {}, {}, EngineState.load({}), urls)
 
     @property
     def revision(self) -> int:
         """Rises with every change since the load. `watchers` and `pulled` change only along with a pod."""
-        return self.pods.revision() + self.disks.revision()
+        return self.pods.revision() + self.disks.revision() + self.engines.revision()
 
     def dump(self) -> Json:
         """A pod's or disk's data is the same object until it changes, and must not be changed."""
         pods, disks, watchers, pulled = self.pods.dump(), self.disks.dump(), dict(self.watchers), dict(self.pulled)
-        return {"images": self.images, "pods": pods, "disks": disks, "watchers": watchers, "pulled": pulled}
+        outside = {"engines": self.engines.dump(), "urls": self.urls}
+        return {"images": self.images, "pods": pods, "disks": disks, "watchers": watchers, "pulled": pulled} | outside
 
     @classmethod
     def load(cls, data: Json, machines: Machines) -> Self:
         pods, disks = Records(PodRecord, data["pods"]), Disks(data["disks"], machines)
-        return cls(data["images"], pods, disks, dict(data["watchers"]), dict(data["pulled"]))
+        engines = EngineState.load(data["engines"])
+        return cls(data["images"], pods, disks, dict(data["watchers"]), dict(data["pulled"]), engines, data["urls"])
 
     def watch(self, key: str, topic: str) -> None:
         if topic not in (topics := self.pods[key].topics):

@@ -54,10 +54,11 @@ def _mount_status(mount: Json) -> Json:
 def _of_run(life: Lifecycle, run: ContainerRun) -> Json:
     container, allocated = life.container, life.spec["resources"]
     reference, user = container.image["reference"], container.user
+    digest = container.image.get("digest") or f"sha256:{_digest(reference)}"
     status = {
         "containerID": _identity(life, life.own.restarts),
         "image": reference,
-        "imageID": f"{reference.partition('@')[0].rsplit(':', 1)[0]}@sha256:{_digest(reference)}",
+        "imageID": f"{reference.partition('@')[0].rsplit(':', 1)[0]}@{digest}",
         "restartCount": life.own.restarts,
         "resources": run.resources or run.kept_resources or allocated,
         "user": {"linux": {"uid": user.uid, "gid": user.gid, "supplementalGroups": list(user.groups)}},

@@ -11,29 +11,32 @@ from playground.programs.kubectl.containers.choice import mark_of
 
 
 def open_stream(pod: Json, name: str, seen: Sequence[LogLine] = (), prefix: str = "") -> Json:
-    return mark_of(pod, name) | {"prefix": prefix, "due_ms": None} | _place_after(seen)
+    return mark_of(pod, name) | {"prefix": prefix, "due_ms": None} | place_after(seen)
 
 
 def format_lines(call: KubectlCall, lines: Sequence[LogLine], prefix: str) -> str:
-    stamp = _stamp if call.flags.get("timestamps") else lambda time_ms: ""
-    return "".join(f"{prefix}{stamp(line.time_ms)}{line.text}\n" for line in lines)
+    begin = stamp if call.flags.get("timestamps") else lambda time_ms: ""
+    return "".join(f"{prefix}{begin(line.time_ms)}{line.text}\n" for line in lines)
 
 
 def take_news(call: KubectlCall, container: ContainerStream, pod: Json, stream: Json) -> str:
     """The lines after the stream's place, which moves on."""
     lines = container.follow_log(previous=mark_of(pod, stream["name"])["run"] != stream["run"])
-    same_time = [line for line in lines if line.time_ms == stream["time_ms"]]
-    later = [line for line in lines if line.time_ms > stream["time_ms"]]
-    news = [*same_time[stream["count"] :], *later]
-    stream.update(_place_after(lines), due_ms=container.next_line_ms())
+    news = lines_after(lines, stream)
+    stream.update(place_after(lines), due_ms=container.next_line_ms())
     return format_lines(call, news, stream["prefix"])
 
 
-def _place_after(lines: Sequence[LogLine]) -> Json:
+def lines_after(lines: Sequence[LogLine], place: Json) -> list[LogLine]:
+    same_time = [line for line in lines if line.time_ms == place["time_ms"]]
+    return [*same_time[place["count"] :], *(line for line in lines if line.time_ms > place["time_ms"])]
+
+
+def place_after(lines: Sequence[LogLine]) -> Json:
     """Old lines drop out of a log, so a place is a time and the number of lines seen of that time."""
     time_ms = lines[-1].time_ms if lines else 0
     return {"time_ms": time_ms, "count": sum(line.time_ms == time_ms for line in lines)}
 
 
-def _stamp(time_ms: int) -> str:
+def stamp(time_ms: int) -> str:
     return f"{format_timestamp(time_ms).removesuffix('Z')}.{time_ms % SECOND_MS:03}000000Z "

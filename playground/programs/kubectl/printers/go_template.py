@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import gotpl
 
@@ -22,9 +22,11 @@ class GoTemplateError(ValueError):
 
 
 class GoTemplate:
-    def __init__(self, source: str, limits: Limits, *, allow_missing_keys: bool) -> None:
+    def __init__(
+        self, source: str, limits: Limits, *, allow_missing_keys: bool, more: Mapping[str, Callable[..., object]] = {}
+    ) -> None:
         self._source = source
-        functions = template_functions(limits.output_bytes)
+        functions = {**template_functions(limits.output_bytes), **more}
         budget = gotpl.ExecutionBudget(limits.output_bytes, _MAX_STEPS, _MAX_DEPTH, _MAX_STEPS)
         try:
             self._template = gotpl.Template(

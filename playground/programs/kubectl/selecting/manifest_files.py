@@ -14,11 +14,13 @@ from playground.machinery.manifests.errors import ManifestSyntaxError
 from playground.machinery.manifests.validation import schema_problems
 from playground.machinery.manifests.yaml import load_documents
 from playground.machinery.objects import Json, clone
+from playground.messages import N_
 from playground.programs.kubectl.command import KubectlCall
 from playground.programs.kubectl.errors import KubectlError, Unsimulated, file_error, raise_all
 from playground.programs.kubectl.selecting.resource_types import require_simulated, resource_for_manifest, unregistered
 
 STDIN = "STDIN"
+ONLY_DECLARED = N_("The playground has no internet. `-f` reads files, and only those addresses that the lesson gives.")
 _EXTENSIONS = (".json", ".yaml", ".yml")
 _DEEPEST_PATTERN = 64
 """Each folder of a pattern is one level of recursion."""
@@ -37,10 +39,12 @@ def read_manifests(call: KubectlCall) -> tuple[list[Manifest | Exception], bool]
         return _read_kustomization(call, folder), False
     paths: list[str] = []
     errors: list[Exception] = []
+    given = {"-": call.context.stdin}
     for name in names:
         if name.startswith(("http://", "https://")):
-            raise Unsimulated("reading a manifest from a URL")
-        if name == "-" and name in paths:
+            given[name] = _declared_at(call, name)
+            paths.append(name)
+        elif name == "-" and name in paths:
             errors.append(KubectlError("standard input cannot be used for multiple arguments"))
         elif name == "-":
             paths.append(name)
@@ -60,12 +64,19 @@ def read_manifests(call: KubectlCall) -> tuple[list[Manifest | Exception], bool]
     for path in paths:
         source = STDIN if path == "-" else path
         try:
-            content = call.context.stdin.encode() if path == "-" else files.read(path)
+            content = given[path].encode() if path in given else files.read(path)
         except OSError as error:
             found.append(file_error("open", path, error))
         else:
             found += decode_manifests(call, content, source, validate=validate)
-    return found, len(paths) == 1 and paths != ["-"]
+    return found, len(paths) == 1 and paths[0] not in given
+
+
+def _declared_at(call: KubectlCall, url: str) -> str:
+    if (text := call.client.file_at(url)) is None:
+        call.context.tip(ONLY_DECLARED)
+        raise Unsimulated(f"fetching {quote(url)} from the internet")
+    return text
 
 
 def _read_kustomization(call: KubectlCall, folder: str) -> list[Manifest | Exception]:

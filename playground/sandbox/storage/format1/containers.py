@@ -23,6 +23,8 @@ def migrate(cluster: Data) -> None:
         "disks": {name: _disk(disk) for name, disk in runtime["disks"].items()},
         "watchers": {topic: list(keys) for topic, keys in runtime["watchers"].items()},
         "pulled": {node: list(images) for node, images in runtime["pulled"].items() if images},
+        "engines": {},
+        "urls": {},
     }
 
 

@@ -69,7 +69,10 @@ UNSIMULATED = {
     "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
     "a flag": ("kubectl kustomize --enable-helm", "the flag --enable-helm"),
     "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
-    "a URL": ("kubectl apply -f https://example.com/pod.yaml", "reading a manifest from a URL"),
+    "a URL": (
+        "kubectl apply -f https://example.com/pod.yaml",
+        'fetching "https://example.com/pod.yaml" from the internet',
+    ),
     "another cluster": ("kubectl get pods -s https://example.com", "a cluster at https://example.com"),
 }
 

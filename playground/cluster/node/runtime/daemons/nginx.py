@@ -135,7 +135,11 @@ class Nginx(Daemon):
         is_usual = not (
             container.disk.files or "securityContext" in container.spec or not self._is_root or self.server.argv
         )
-        if is_usual and not any(it.path.startswith(near) for it in container.volume_mounts):
+        if (
+            is_usual
+            and "tree" not in container.image
+            and not any(it.path.startswith(near) for it in container.volume_mounts)
+        ):
             self.server.config = ""
         else:
             config = self.read_config(argv)
