@@ -22,6 +22,7 @@ class ServerOptions:
     static_tokens: dict[str, list[str]] = field(default_factory=dict)
     """By token, its user's name, UID and groups."""
     takes_bootstrap_tokens: bool = True
+    verifies_kubelets: bool = False
     pod_security: Json = field(default_factory=dict)
     """The plugin's `defaults` and `exemptions`."""
     audit_policy: Json = field(default_factory=dict)

@@ -21,9 +21,9 @@ _WAITING = {"ErrImagePull": "image can't be pulled", "ImagePullBackOff": "trying
 
 
 class KubeletRefused(StatusError):
-    def __init__(self, address: str) -> None:
-        super().__init__(f"error dialing backend: dial tcp {address}: connect: connection refused")
-        self.address = address
+    def __init__(self, address: str, why: str) -> None:
+        super().__init__(f"error dialing backend: {why}")
+        self.address, self.why = address, why
 
 
 class ContainerStream:
@@ -95,9 +95,9 @@ class ContainerStream:
 
 def check_log(kubelet: Kubelet, pod: Json, name: str, *, previous: bool) -> None:
     """What the kubelet of a pod that has a node checks before it sends a log."""
-    if address := _silent_address(kubelet, pod):
-        url = f"https://{address}/containerLogs/{namespace_of(pod)}/{name_of(pod)}/{name}"
-        raise StatusError(f'Get "{url}": dial tcp {address}: connect: connection refused')
+    if refusal := _refusal(kubelet, pod):
+        url = f"https://{refusal.address}/containerLogs/{namespace_of(pod)}/{name_of(pod)}/{name}"
+        raise StatusError(f'Get "{url}": {refusal.why}')
     status, subject = container_status(pod, name), f"container {quote(name)} in pod {quote(name_of(pod))}"
     has_run_before = dig(status, "lastState", "terminated")
     if not status:
@@ -114,16 +114,23 @@ def check_connection(kubelet: Kubelet, pod: Json, name: str) -> None:
         raise BadRequest(f"container {name} is not valid for pod {name_of(pod)}")
     if not dig(pod, "spec", "nodeName"):
         raise BadRequest(f"pod {name_of(pod)} does not have a host assigned")
-    if address := _silent_address(kubelet, pod):
-        raise KubeletRefused(address)
+    if refusal := _refusal(kubelet, pod):
+        raise refusal
     if name and not is_running(pod, name):
         raise InternalError(
             f"Internal error occurred: unable to upgrade connection: container not found ({quote(name)})"
         )
 
 
-def _silent_address(kubelet: Kubelet, pod: Json) -> str:
-    """The address of the pod's kubelet, if it does not answer."""
+def _refusal(kubelet: Kubelet, pod: Json) -> KubeletRefused | None:
+    """Why the API server cannot talk to the pod's kubelet."""
     node = kubelet.api.get("Node", "", pod["spec"]["nodeName"])
     machine = kubelet.machines.get(name_of(node))
-    return f"{node_address(node)}:{KUBELET_PORT}" if machine and not machine.is_active("kubelet") else ""
+    address = f"{node_address(node)}:{KUBELET_PORT}"
+    if machine and not machine.is_active("kubelet"):
+        return KubeletRefused(address, f"dial tcp {address}: connect: connection refused")
+    if kubelet.api.options.verifies_kubelets:
+        # A kubelet signs its own certificate, for its node's name alone.
+        why = f"cannot validate certificate for {node_address(node)} because it doesn't contain any IP SANs"
+        return KubeletRefused(address, f"tls: failed to verify certificate: x509: {why}")
+    return None

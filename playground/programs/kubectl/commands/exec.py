@@ -28,10 +28,7 @@ def run(call: KubectlCall) -> None:
         streams = {"error": not tty, "input": call.flags["stdin"], "output": True, "tty": tty}
         query = urlencode([*(("command", word) for word in argv), *((key, 1) for key, it in streams.items() if it)])
         url = f"https://{refusal.address}/exec/{namespace_of(pod)}/{name_of(pod)}/{name}?{query}"
-        raise KubectlError(
-            f'Internal error occurred: error sending request: Post "{url}": '
-            f"dial tcp {refusal.address}: connect: connection refused"
-        ) from None
+        raise KubectlError(f'Internal error occurred: error sending request: Post "{url}": {refusal.why}') from None
     _go_on(call, on_node.start(call, container, pod, name, argv, tty=tty), may_wait=True)
 
 

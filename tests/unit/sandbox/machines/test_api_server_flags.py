@@ -98,3 +98,8 @@ def test_services_follow_the_service_cidrs_and_not_the_flag(admin):
     admin.do(f"printf '%s\\n' --- '{added}' | kubectl apply -f -; kubectl create deployment web --image=nginx")
     assert "nginx" in admin.out(f"{create}; sleep 15; curl -s 11.96.0.5")
     assert "created" in admin.out("kubectl create service clusterip other --tcp=80")
+
+
+def test_a_server_that_verifies_kubelets_cannot_fetch_logs(admin):
+    restart(admin, "kubelet-certificate-authority=/etc/kubernetes/pki/ca.crt")
+    assert "doesn't contain any IP SANs" in admin.out("kubectl -n kube-system logs etcd-controlplane")

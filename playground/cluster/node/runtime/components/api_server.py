@@ -46,7 +46,7 @@ def start(api: ComponentStart) -> None:
     for flag, before in _UNSIMULATED_FILES.items():
         if flags.get(flag):
             api.read(flags[flag], before)
-    api.refuse(_UNSIMULATED)
+    api.refuse((*_UNSIMULATED, "kubernetes-service-node-port"))
     policy, log = audit_policy.policy_and_log(api)
     options = replace(options, encryption=providers_by_resource(api), audit_policy=policy, audit_log=log)
     options = replace(options, static_tokens=_static_tokens(api), pod_security=pod_security_of(api))
@@ -56,6 +56,7 @@ def start(api: ComponentStart) -> None:
         raise storage_failure(failure.lines[0].partition("err=")[2].strip('"')) from None
     settings |= api.unless_standard("etcd_certificate", certificate, f"{PKI}/apiserver-etcd-client.crt")
     settings |= api.unless_standard("etcd_authority", authority, f"{PKI}/etcd/ca.crt")
+    api.authority("kubelet-certificate-authority")
     api.pair("kubelet-client-certificate", "kubelet-client-key")
     api.pair("proxy-client-cert-file", "proxy-client-key-file")
     server.settings = settings | {"options": dump(options), "waits_with": server.ports}
@@ -87,6 +88,7 @@ def options_of(flags: Json) -> ServerOptions:
         allows_privileged=flags.get("allow-privileged", False),
         allows_anonymous=flags.get("anonymous-auth", True) and "AlwaysAllow" not in modes,
         authorizers=sorted(modes),
+        verifies_kubelets=bool(flags.get("kubelet-certificate-authority")),
         takes_bootstrap_tokens=flags.get("enable-bootstrap-token-auth", False),
         not_ready_seconds=flags.get("default-not-ready-toleration-seconds", usual.not_ready_seconds),
         unreachable_seconds=flags.get("default-unreachable-toleration-seconds", usual.unreachable_seconds),
