@@ -140,3 +140,10 @@ def test_waiting_for_a_job_that_never_ends_gives_the_prompt_back(learner):
 
 def test_a_script_that_starts_itself_in_the_background_is_stopped(learner):
     assert "jobs that start one another" in learner.out("echo 'bash s &' > s; bash s; sleep 1", "")
+
+
+def test_the_page_shows_what_a_job_prints_before_the_next_input(learner):
+    learner.do("(sleep 5; echo late) &")
+    assert learner.look_after(6).terminal().background_output == "late\n"
+    assert learner.out("true") == "late\n"
+    assert learner.look_after(1).terminal().background_output == ""
