@@ -132,3 +132,12 @@ def test_an_editor_keeps_text_that_is_too_long_to_save(learner):
     outcome = learner.do(EditorSave("a" * (MIB + 1), close=True))
     assert "1 MiB of input" in outcome.stderr
     assert outcome.frames[-1].view.terminal().editor.name == "a"
+
+
+def test_a_job_that_prints_much_shows_its_latest_lines_before_the_next_input(learner):
+    learner.do("(sleep 5; seq 5000) &")
+    shown = learner.look_after(6).terminal().background_output
+    assert shown.endswith("4999\n5000\n")
+    assert len(shown) <= 4096
+    assert learner.do("true").stdout == shown
+    assert learner.look_after(1).terminal().background_output == ""
