@@ -47,3 +47,13 @@ def test_a_kubelet_lets_in_whom_its_configuration_says(admin):
 
 def test_the_network_plugins_manifest_is_that_of_the_installed_one(admin):
     assert admin.out("cat /usr/local/share/kindnet.yaml") == to_yaml(KINDNET)
+
+
+def test_a_node_reads_only_what_its_pods_use(admin):
+    as_node = "ssh node01 sudo kubectl --kubeconfig /etc/kubernetes/kubelet.conf get -o name"
+    admin.do("kubectl create secret generic used; kubectl create secret generic other")
+    spec = '{"spec":{"nodeName":"node01","volumes":[{"name":"a","secret":{"secretName":"used"}}]}}'
+    admin.do(f"kubectl run a --image=nginx --overrides='{spec}'")
+    assert admin.out(f"{as_node} secret used") == "secret/used\n"
+    assert "no relationship found between node 'node01'" in admin.out(f"{as_node} secret other")
+    assert "with the same name as the requesting node" in admin.out(f"{as_node} lease node02 -n kube-node-lease")
