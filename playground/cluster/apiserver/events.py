@@ -52,6 +52,7 @@ def _new(store: Store, dice: Dice, event: Json) -> Json:
         "namespace": namespace_of(subject) or "default",
         "uid": dice.uid(),
         "creationTimestamp": now,
+        **event.get("metadata", {}),
     }
     times = {"eventTime": None, "firstTimestamp": now, "lastTimestamp": now}
     return event | times | {"apiVersion": "v1", "kind": "Event", "metadata": metadata, "count": 1}

@@ -69,6 +69,7 @@ class InternalClient(Reader):
         *,
         host: str = "",
         field_path: str = "",
+        annotations: dict[str, str] | None = None,
     ) -> None:
         namespace = self.find("Namespace", "", namespace_of(obj) or "default")
         if namespace is None or is_terminating(namespace) or not self.store.events_kept:
@@ -85,5 +86,6 @@ class InternalClient(Reader):
             "source": {"component": component} | ({"host": host} if host else {}),
             "reportingComponent": component,
             "reportingInstance": host,
+            "metadata": {"annotations": annotations} if annotations else {},
         }
         self.server.record_event(self.request, event)

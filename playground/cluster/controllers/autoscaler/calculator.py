@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from playground.machinery.clock import SECOND_MS, parse_timestamp
 from playground.machinery.core.autoscalers import SOURCES, source_of
+from playground.machinery.core.pod_resources import pod_requests
 from playground.machinery.core.pod_spec import sidecars_of
 from playground.machinery.objects import Json, condition_of, dig, is_terminating, key_of, name_of
 from playground.machinery.quantity import format_quantity, milli
@@ -58,7 +59,7 @@ class ReplicaCalculator:
             replicas, current = self._by_resource(resource, source.get("container", ""), target)
         except MetricError as error:
             raise MetricError(f"failed to get {resource} {'utilization' if is_share else 'usage'}: {error}") from None
-        name = f"{resource} {'container ' * ('container' in source)}resource"
+        name = f"{resource} {'container ' * (is_share and 'container' in source)}resource"
         status = {key: value for key, value in source.items() if key != "target"} | {"current": current}
         shown = name + " utilization (percentage of request)" * is_share
         return Proposal(replicas, shown, {"type": metric["type"], SOURCES[metric["type"]]: status})
@@ -88,7 +89,8 @@ class ReplicaCalculator:
                 missing.append(name)
         if not used:
             raise MetricError("did not receive metrics for targeted pods (pods might be unready)")
-        current: Json = {"averageValue": format_quantity(Fraction(sum(used.values()) // len(used), 1000), False)}
+        average = Fraction(sum(used.values()) // len(used), 1000)
+        current: Json = {"averageValue": format_quantity(average, resource == "memory")}
         if "averageValue" in target:
             goal = milli(target["averageValue"])
             return self._replicas(
@@ -144,8 +146,11 @@ class ReplicaCalculator:
         for pod in self.pods:
             spec = pod["spec"]
             holders = [it for it in (*spec["containers"], *sidecars_of(spec)) if container in ("", it["name"])]
-            if not container and dig(spec, "resources", "requests", resource):
-                holders = [spec]
+            if not container and dig(spec, "resources", "requests"):
+                if (request := pod_requests(pod).get(resource)) is None:
+                    raise MetricError(f"missing pod-level request for {resource} in Pod {name_of(pod)}")
+                requests[name_of(pod)] = request if resource == "cpu" else request * 1000
+                continue
             for holder in holders:
                 if dig(holder, "resources", "requests", resource) is None:
                     raise MetricError(

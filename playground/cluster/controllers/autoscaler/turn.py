@@ -142,7 +142,8 @@ class Turn:
         metric, first = failures[0]
         why = f"the HPA was unable to compute the replica count: {first}"
         self._set("ScalingActive", False, f"FailedGet{metric['type']}Metric", why)
-        subject = _SUBJECTS[metric["type"]].format(source_of(metric).get("metric", source_of(metric))["name"])
+        source = source_of(metric)
+        subject = _SUBJECTS[metric["type"]].format(source.get("container") or source.get("metric", source)["name"])
         raise MetricError(
             f"invalid metrics ({len(failures)} invalid out of {len(metrics)}), "
             f"first error is: failed to get {subject} metric value: {first}"

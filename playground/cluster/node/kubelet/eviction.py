@@ -21,12 +21,21 @@ from playground.host.filler import has_filler
 from playground.machinery.clock import SECOND_MS
 from playground.machinery.core.pod_resources import amounts, pod_requests
 from playground.machinery.go.durations import parse_duration
-from playground.machinery.objects import Json, is_terminating
+from playground.machinery.objects import Json, dig, is_terminating, name_of
 from playground.machinery.quantity import format_quantity
 
 HOUSEKEEPING_MS = 10 * SECOND_MS
 TRANSITION_MS = 300 * SECOND_MS
 _SIGNALS = {"memory": ("memory.available",), "disk": ("nodefs.available", "imagefs.available")}
+
+_CONSUMPTION = "{} was using {}, request is {}, has larger consumption of {}. "
+
+
+class Victim(NamedTuple):
+    pod: Json
+    message: str
+    annotations: dict[str, str] | None = None
+    """Of its event."""
 
 
 class Shortfall(NamedTuple):
@@ -55,8 +64,10 @@ class EvictionManager:
         state.pressures |= dict.fromkeys(shortfalls, 0)
         victims = self._victims(next(iter(shortfalls.values()), None)) if state.is_reporting else []
         is_due = state.eviction_ms is not None and state.eviction_ms <= now_ms
-        for pod, message in victims if is_due else ():
-            self.api.record_event(pod, "Warning", EVICTED, message, "kubelet", host=self.machine.name)
+        for pod, message, annotations in victims if is_due else ():
+            self.api.record_event(
+                pod, "Warning", EVICTED, message, "kubelet", host=self.machine.name, annotations=annotations
+            )
             self.runtime.fail(pod, EVICTED, message)
         if not victims:
             state.eviction_ms = None
@@ -95,18 +106,18 @@ class EvictionManager:
         if "pid" in self._hogged:
             yield "pid", Shortfall(SYMPTOMS["pid"].reclaims)
 
-    def _victims(self, shortfall: Shortfall | None) -> list[tuple[Json, str]]:
-        """All that are over their own limits, or else one for the node's sake. Each with its message."""
+    def _victims(self, shortfall: Shortfall | None) -> list[Victim]:
+        """All that are over their own limits, or else one for the node's sake."""
         if not (running := self.running):
             return []
         pods = (it for it in self.api.store.pods_on(self.machine.name) if not (is_critical(it) or is_terminating(it)))
         candidates = [it for it in map(running.containers, pods) if it and not it[0].state.failure]
-        if over := [(it[0].pod, excess) for it in candidates if (excess := usage.storage_excess(it))]:
+        if over := [Victim(it[0].pod, excess) for it in candidates if (excess := usage.storage_excess(it))]:
             return over
         if not shortfall or not candidates:
             return []
         first = min(candidates, key=lambda it: _rank(it, shortfall.resource))
-        return [(first[0].pod, _message(first, shortfall))]
+        return [_for_node(first, shortfall)]
 
 
 def _rank(of_pod: list[Container], resource: str) -> tuple[bool, int, int]:
@@ -119,19 +130,32 @@ def _rank(of_pod: list[Container], resource: str) -> tuple[bool, int, int]:
     return excess <= 0, pod["spec"].get("priority", 0), -excess
 
 
-def _message(of_pod: list[Container], shortfall: Shortfall) -> str:
-    resource, threshold, available = shortfall
-    message = f"{NODE_WAS_LOW}: {resource}. "
-    if resource == "pids":
-        return message
-    message += f"Threshold quantity: {format_quantity(Fraction(threshold), True)}, available: {available // 1024}Ki. "
-    for container in of_pod:
-        used = (usage.memory_bytes if resource == "memory" else usage.layer_bytes)(container)
+def _for_node(of_pod: list[Container], shortfall: Shortfall) -> Victim:
+    (resource, threshold, available), pod = shortfall, of_pod[0].pod
+    message, offenders, annotations = f"{NODE_WAS_LOW}: {resource}. ", {}, {}
+    if resource != "pids":
+        message += f"Threshold quantity: {_in_binary(threshold)}, available: {_in_binary(available)}. "
+    if resource == "memory" and (request := dig(pod, "spec", "resources", "requests", resource)):
+        shown = _in_pages(sum(map(usage.memory_bytes, of_pod)))
+        message += _CONSUMPTION.format(f"Pod {name_of(pod)}", shown, request, resource)
+        annotations = {"offending_pod": name_of(pod), "offending_pod_usage": shown}
+    for container in of_pod if resource != "pids" else ():
+        name, used = container.spec["name"], (usage.memory_bytes if resource == "memory" else usage.layer_bytes)
         request = container.spec["resources"].get("requests", {}).get(resource, "0")
-        if used > amounts({resource: request})[resource]:
-            shown = f"{-(-used // 4096) * 4}Ki"
-            message += (
-                f"Container {container.spec['name']} was using {shown}, request is {request}, "
-                f"has larger consumption of {resource}. "
-            )
-    return message
+        if used(container) > amounts({resource: request})[resource]:
+            offenders[name] = _in_pages(used(container))
+            message += _CONSUMPTION.format(f"Container {name}", offenders[name], request, resource)
+    annotations |= {
+        "offending_containers": ",".join(offenders),
+        "offending_containers_usage": ",".join(offenders.values()),
+        "starved_resource": resource,
+    }
+    return Victim(pod, message, annotations)
+
+
+def _in_pages(size: int) -> str:
+    return _in_binary(-(-size // 4096) * 4096)
+
+
+def _in_binary(size: int) -> str:
+    return format_quantity(Fraction(size), True)

@@ -28,13 +28,17 @@ _GO_TYPES = {
     **dict.fromkeys(("address", "healthzBindAddress", "resolvConf", "containerLogMaxSize"), "string"),
     **dict.fromkeys(("clusterDNS", "allowedUnsafeSysctls"), "[]string"),
     **dict.fromkeys(("evictionHard", "evictionSoft", "kubeReserved", "systemReserved"), "map[string]string"),
+    **dict.fromkeys(("evictionSoftGracePeriod", "evictionMinimumReclaim"), "map[string]string"),
     "authentication": "v1beta1.KubeletAuthentication",
     "authorization": "v1beta1.KubeletAuthorization",
     "registerWithTaints": "[]v1.Taint",
 }
-_IS_DURATION = re.compile(r".*(Frequency|Period|PeriodCriticalPods|Timeout|GCAge)")
+_IS_DURATION = re.compile(
+    r"(?!evictionSoftGrace|evictionMaxPodGrace).*(Frequency|Period|PeriodCriticalPods|Timeout|GCAge)"
+)
 _FIELDS_OF_FLAGS = {
     "pod-manifest-path": "staticPodPath",
+    "manifest-url": "staticPodURL",
     "cluster-dns": "clusterDNS",
     "cluster-domain": "clusterDomain",
     "max-pods": "maxPods",
@@ -46,7 +50,14 @@ _FIELDS_OF_FLAGS = {
     "register-node": "registerNode",
     "allowed-unsafe-sysctls": "allowedUnsafeSysctls",
 }
-_MAPS_OF_FLAGS = {"kube-reserved": "kubeReserved", "system-reserved": "systemReserved", "eviction-hard": "evictionHard"}
+_MAPS_OF_FLAGS = {
+    "kube-reserved": "kubeReserved",
+    "system-reserved": "systemReserved",
+    "eviction-hard": "evictionHard",
+    "eviction-soft": "evictionSoft",
+    "eviction-soft-grace-period": "evictionSoftGracePeriod",
+    "eviction-minimum-reclaim": "evictionMinimumReclaim",
+}
 
 
 class ConfigError(Exception):
@@ -173,6 +184,8 @@ def _from_flags(flags: Mapping[str, Any], config: Json) -> Json:
     for flag in _MAPS_OF_FLAGS.keys() & flags.keys():
         pairs = (pair.replace("<", "=").partition("=") for pair in flags[flag])
         fields[_MAPS_OF_FLAGS[flag]] = {name: value for name, _, value in pairs}
+    if (period_ms := flags.get("eviction-pressure-transition-period")) is not None:
+        fields["evictionPressureTransitionPeriod"] = f"{int(period_ms)}ms"
     if "client-ca-file" in flags:
         fields["authentication"] = (config.get("authentication") or {}) | {
             "x509": {"clientCAFile": flags["client-ca-file"]}

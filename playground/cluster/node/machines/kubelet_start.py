@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.cluster.auth.nodes import is_reserved_label
 from playground.cluster.node.machines import containerd, flags, kubelet_config
-from playground.cluster.node.machines.eviction_thresholds import threshold_error
+from playground.cluster.node.machines.eviction_thresholds import settings_error
 from playground.cluster.node.machines.kubeconfigs import NOT_THERE, KubeconfigError, read_login
 from playground.cluster.node.machines.kubelet_config import ConfigError
 from playground.cluster.node.machines.machine import Machine
@@ -78,13 +78,15 @@ def _settings(machine: Machine, argv: list[str]) -> tuple[KubeletSettings, list[
             "failed to run Kubelet: validate service connection: "
             f"validate CRI v1 runtime API for endpoint {quote(endpoint)}: {problem}"
         )
-    if problem := threshold_error(config.get("evictionHard") or {}):
+    if problem := settings_error(config):
         raise ConfigError(f"failed to run Kubelet: {problem}")
     if machine.state.swap and config.get("failSwapOn") is not False:
         raise ConfigError(
             "failed to run Kubelet: running with swap on is not supported, "
             "please disable swap or set --fail-swap-on flag to false"
         )
+    if config.get("staticPodURL"):
+        raise ConfigError("static pods from a URL are not simulated here: use staticPodPath")
     for flag, own in ("hostname-override", machine.name), ("node-ip", machine.address):
         if given.get(flag, own) != own:
             raise ConfigError(f"a --{flag} other than {own} is not simulated here")

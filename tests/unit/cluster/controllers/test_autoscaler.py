@@ -60,7 +60,18 @@ def test_without_requests_there_is_a_tip_and_no_figure(learner):
 @pytest.mark.parametrize(("target", "replicas"), [("11Mi", 1), ("10500Ki", 1), ("9Mi", 3)])
 def test_a_figure_within_a_tenth_of_its_target_changes_nothing(learner, target, replicas):
     learner.do(f"{SERVER}; kubectl autoscale deployment php-apache --memory={target} --max=3; sleep 90")
-    assert row(learner)[1] == replicas
+    assert row(learner) == (f"11Mi/{target}", replicas)
+
+
+def test_a_failure_names_the_container_and_a_pods_own_requests_count(learner):
+    learner.do(f"{SERVER}; {AUTOSCALE}")
+    requests = "spec: {template: {spec: {resources: {requests: {memory: 22Mi}}}}}"
+    learner.do(f"kubectl patch deployment php-apache -p '{requests}'; sleep 60")
+    assert "missing pod-level request for cpu in Pod php-apache-" in learner.out("kubectl describe hpa")
+    source = "{name: cpu, container: absent, target: {type: Utilization, averageUtilization: 50}}"
+    metric = f"{{type: ContainerResource, containerResource: {source}}}"
+    learner.do(f"kubectl patch hpa php-apache -p 'spec: {{metrics: [{metric}]}}'; sleep 30")
+    assert "failed to get absent container metric value" in learner.out("kubectl describe hpa")
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,8 @@ def start(manager: ComponentStart) -> None:
         if name.removeprefix("-") not in _KNOWN:
             raise failed(f"{quote(name.removeprefix('-'))} is not in the list of known controllers")
     manager.refuse(("feature-gates", "emulated-version"))
+    if flag := next((it for it in flags if it.startswith("horizontal-pod-autoscaler-")), None):
+        raise StartFailed(f"Error: the flag --{flag} is not simulated here")
     settings = manager.login(flags.get("kubeconfig", ""), KUBECONFIG)
     server = manager.listen_securely(PORT)
     manager.authority("client-ca-file", "unable to load client CA provider: ")
