@@ -25,6 +25,11 @@ def has_filler(content: bytes) -> bool:
     return _START in content
 
 
+def unreadable(reader: str) -> str:
+    """What a program says that would take a mark for the bytes."""
+    return f"giving {reader} a generated file of more than {format_size(LARGEST_STORED)} is not simulated here"
+
+
 def length_of(content: bytes) -> int:
     return len(content) + sum(int(mark[1]) - len(mark[0]) for mark in _MARK.finditer(content))
 

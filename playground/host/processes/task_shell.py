@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import bashkit
@@ -17,6 +18,7 @@ from playground.host.bash.wording import in_bash_words
 from playground.host.call import exit_status_of
 from playground.host.file_system import FileSystem
 from playground.host.files import Files
+from playground.host.filler import has_filler, unreadable
 from playground.host.processes import dialects, signals
 from playground.host.processes.call import TaskCall, TimeLimit
 from playground.host.processes.compiler import WORDS, may_write
@@ -26,6 +28,7 @@ from playground.host.processes.spinning import SPIN
 from playground.host.processes.state import Output, Task, TaskShellState
 from playground.host.processes.wording import in_busybox_words
 from playground.host.processes.workbench import Workbench
+from playground.host.raw import as_bytes
 
 _DONE = "_done"
 _LARGEST_STATE = 256 * 1024
@@ -33,6 +36,8 @@ _EFFORT_TO_START = 20
 _EFFORT_IN_BULK = 1000
 _IN_BULK = re.compile(r"\b(seq|awk|head|dd|shuf)\b.{0,200}\d{4}|\.\.\d{4}")
 """bashkit does not say how much a statement cost, and a clock would make the result depend on the server."""
+_OWN_FILTER = re.compile(r"\b([ef]?grep|awk|tr|sort|cut|uniq|tac|nl|rev|fold|paste)\s")
+"""bashkit's programs, which would take the mark of a large file for its bytes."""
 _FATAL = re.compile(r"division by 0|^bash: (line \d+: )?[A-Za-z_]\w*: (?!command not)")
 
 
@@ -71,12 +76,14 @@ class TaskShell:
         self._now_ms = 0
         self._result = StatementResult(0, True, 0)
         self._limits: list[TimeLimit] = []
-        self._merges = self._is_fatal = False
+        self._merges = self._is_fatal = self._passes_filler = False
+        self._own_filter = ""
 
     def execute(self, text: str, now_ms: int, *, is_test: bool) -> StatementResult:
         host, script = self._running.host, self._script(text, now_ms, is_test=is_test)
         self._now_ms, self._result, self._limits = now_ms, StatementResult(0, True, 0), []
         self._merges, self._is_fatal = "2>&1" in text, False
+        self._passes_filler, self._own_filter = False, found[1] if (found := _OWN_FILTER.search(f"{text} ")) else ""
         if may_write(text):
             self._bench.expect_writes(host)
         with (
@@ -94,7 +101,25 @@ class TaskShell:
         if path := self._bench.undo_forbidden_write(host):
             self._output("", f"bash: {path}: Read-only file system\n")
             return self._result._replace(status=1)
+        if self._passes_filler and self._own_filter:
+            self._output("", f"bash: {unreadable(self._own_filter)}\n")
+            return self._result._replace(status=2, exited=False, takes_ms=0)
+        if ">" in text and (self._passes_filler or self._is_short_of_room()) and self._bench.overfills():
+            self._output("", "bash: write error: No space left on device\n")
+            return self._outcome(executed)._replace(status=1)
         return self._outcome(executed)
+
+    def _is_short_of_room(self) -> bool:
+        """Whether ordinary output could fill one of its volumes in memory."""
+        host = self._running.host
+        spaces = (host.space_at(it.path, is_tmpfs=True) for it in host.mounts if not it.read_only)
+        return any(size - used <= host.limits.file_bytes for size, used in spaces)
+
+    def _hands_over_filler(self, call: TaskCall) -> bool:
+        if call.name == "_open" and self._own_filter:
+            inputs = (path for operator, path in pairwise(call.args) if operator == "<")
+            return any(has_filler(call.files.content_of(it) or b"") for it in inputs if not it.startswith("/dev/"))
+        return any(has_filler(as_bytes(it)) for it in call.stdout)
 
     def _script(self, text: str, now_ms: int, *, is_test: bool) -> str:
         task, process, seed = self._task, self._running.process, None
@@ -195,6 +220,10 @@ class TaskShell:
         call = TaskCall(*given, running, self._task, self._time_ms, self._bench.save, self.speaker, self._limits)
         servers = running.host.count_servers()
         status = exit_status_of(program, call)
+        self._passes_filler |= self._hands_over_filler(call)
+        if self._passes_filler and self._own_filter:
+            self._bash.cancel()
+            return BuiltinResult(exit_code=2)
         if running.host.count_servers() > servers:
             is_daemon = call.takes_ms == 0
             pid = running.process.new_pid() if is_daemon else self._task.command_pid

@@ -102,6 +102,12 @@ class Workbench:
                     return mount.path
         return None
 
+    def overfills(self) -> bool:
+        """Saves, and says whether what was written since the last save did not fit."""
+        self.save()
+        is_full, self.is_full = self.is_full, False
+        return is_full
+
     def save(self) -> None:
         if self._writer is None:
             return

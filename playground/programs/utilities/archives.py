@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from playground.host.call import ProgramCall
+from playground.host.filler import spelled_out
 from playground.host.program import ProgramError
 from playground.host.stops import LimitReached, format_size
 from playground.host.tree import MAX_FILES
@@ -112,6 +113,7 @@ def _create(call: ProgramCall, options: dict[str, str], names: list[str], exclud
             except OSError as error:
                 problems.append(f"{name}: Cannot {'open' if files.exists(path) else 'stat'}: {error.strerror}")
                 continue
+            content = spelled_out(content, call.host.limits.file_bytes)
             member.mode, member.uid, member.gid, member.size = entry.mode, entry.owner, entry.group, len(content)
             member.mtime = call.now_ms // SECOND_MS
             if entry.file_type != "file":

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from playground.host.call import ProgramCall
+from playground.host.filler import has_filler, unreadable
 from playground.host.permissions import failure
 from playground.host.program import ProgramError
 from playground.host.raw import as_text
@@ -66,6 +67,9 @@ def refusal(call: ProgramCall) -> int:
     has_flag = any(re.fullmatch(r"-\w*[ef]", arg) for arg in call.args)
     if _WITH_SCRIPT.fullmatch(call.name) and not has_flag:
         operands = operands[1:]
+    contents = (call.stdin_bytes, *(call.files.content_of(it) or b"" for it in operands if not it.startswith("/dev/")))
+    if call.name not in ("find", "tree") and any(map(has_filler, contents)):
+        raise ProgramError(unreadable(call.name), 2)
     descends = call.name in ("find", "tree") or any(re.fullmatch(r"-\w*[rR]\w*", arg) for arg in call.args)
     status = 0
     for path in operands:

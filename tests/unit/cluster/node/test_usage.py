@@ -152,6 +152,22 @@ def test_a_large_file_reads_as_its_bytes_or_not_at_all(world):
     assert "is not simulated here" in world.exec("head -c 2G /dev/zero | md5sum")
 
 
+def test_programs_that_would_see_a_large_files_mark_refuse_it(world):
+    world.run("sleep 999")
+    world.exec("head -c 2M /dev/zero > a")
+    for command in "grep -c : a", "sed p a", "cat a | awk 1", "tr : x < a":
+        said = world.exec(f"{command} || echo failed")
+        assert sorted(line[-21:] for line in said.splitlines()) == ["failed", "is not simulated here"]
+    assert world.exec("tar cf b a; mkdir c; tar xf b -C c; md5sum < c/a") == "b2d1236c286a3c0704224fe4105eca49  -\n"
+
+
+@pytest.mark.parametrize("size", ["20M", "600K"])
+def test_a_redirection_that_does_not_fit_fails(world, size):
+    world.run("sleep 999", container=MOUNT, spec="volumes: [{name: v, emptyDir: {medium: Memory, sizeLimit: 500Ki}}]")
+    said = world.exec(f"echo a > /v/a && echo fits; head -c {size} /dev/zero > /v/b; echo $?")
+    assert sorted(said.splitlines()) == ["1", "fits", "sh: write error: No space left on device"]
+
+
 def test_pressure_evicts_those_over_their_requests_first_and_then_by_priority(world):
     world.create("PriorityClass", "high", apiVersion="scheduling.k8s.io/v1", value=100)
     stress(world, "400M", "{requests: {memory: 500Mi}}", name="honest")
@@ -168,6 +184,19 @@ def test_pressure_evicts_those_over_their_requests_first_and_then_by_priority(wo
         "The node was low on resource: memory. Threshold quantity: 100Mi, available: 41943Ki. "
         "Container c was using 205312Ki, request is 50Mi, has larger consumption of memory. "
     )
+    events = (it for it in world.cluster.api.list("Event") if it["reason"] == "Evicted")
+    assert next(it["metadata"]["annotations"] for it in events if it["involvedObject"]["name"] == "greedy") == {
+        "offending_containers": "c",
+        "offending_containers_usage": "205312Ki",
+        "starved_resource": "memory",
+    }
+
+
+def test_an_eviction_names_a_pod_with_a_request_of_its_own(world):
+    stress(world, "200M", spec=f"{{{ON_NODE}, resources: {{requests: {{memory: 50Mi}}}}}}")
+    MachineAccess(world.cluster.kubelet, world.cluster.manager.settle).set_fault("node01", "memory")
+    world.wait(15)
+    assert "Pod p was using 205312Ki, request is 50Mi, has larger" in world.pod()["status"]["message"]
 
 
 @pytest.mark.parametrize(
