@@ -175,6 +175,7 @@ _PRESENT = (
     in_terminal("free", on_first_use("machine.usage:free")),
     in_terminal("hostname", on_first_use("machine.usage:hostname")),
     in_terminal("journalctl", on_first_use("machine.journalctl:journalctl")),
+    in_terminal("killall", on_first_use("machine.processes:killall")),
     in_terminal("lsmod", on_first_use("machine.kernel:lsmod")),
     in_terminal("modprobe", on_first_use("machine.kernel:modprobe")),
     in_terminal("nproc", on_first_use("machine.usage:nproc")),

@@ -76,7 +76,7 @@ def crictl(call: TerminalCall, machines: MachineAccess) -> int:
         "help": "h",
     }
     given, words = parse_options(call, "r:i:t:Dvh", shared, anywhere=False)
-    if "v" in given or not words:
+    if "v" in given or words in ([], ["help"]):
         call.out(
             f"crictl version {VERSION}\n"
             if "v" in given
@@ -84,6 +84,8 @@ def crictl(call: TerminalCall, machines: MachineAccess) -> int:
         )
         return 0
     verb, *call.args = words
+    if verb == "help" or call.args[:1] in (["help"], ["--help"], ["-h"]):
+        raise ProgramError("a command's own help is not simulated here: `crictl help` lists the commands")
     if verb in _UNSIMULATED:
         raise ProgramError(f"'{verb}' is not simulated here")
     if verb not in VERBS:

@@ -1,4 +1,4 @@
-"""`ps`, `pgrep`, `pidof`, `pkill` and `ss` on a machine, where containers' processes show beside its own."""
+"""`ps`, `pgrep`, `pidof`, `pkill`, `killall` and `ss` on a machine, where containers' processes show beside its own."""
 
 import posixpath
 import re
@@ -14,6 +14,7 @@ from playground.programs.options import parse_options
 from playground.programs.terminal import background
 from playground.programs.terminal.context import TerminalCall, command_line
 
+_ENDING_SIGNALS = {"TERM": 15, "15": 15, "KILL": 9, "9": 9, "INT": 2, "2": 2}
 _TITLES = {
     "pid": "PID",
     "ppid": "PPID",
@@ -122,6 +123,26 @@ def pgrep(call: TerminalCall, machines: MachineAccess) -> int:
         for pid, name, command in listed:
             call.out(f"{pid}{f' {command}' if 'a' in options else f' {name}' * ('l' in options)}\n")
     return int(not listed)
+
+
+@with_machines
+def killall(call: TerminalCall, machines: MachineAccess) -> int:
+    call.args = [re.sub(r"^-(\d+|[A-Z]{3,})$", r"--signal=\1", arg) for arg in call.args]
+    options, names = parse_options(call, "s:q", {"signal=": "s", "quiet": "q"})
+    if not names:
+        raise ProgramError("no process name given")
+    if (signal := _ENDING_SIGNALS.get(options.get("s", "TERM").removeprefix("SIG"))) is None:
+        raise ProgramError(f"the signal {options['s']} is not simulated here")
+    status = 0
+    for name in names:
+        found = [it for it in processes_of(machines, call.host.name) if it.name == name[:15]]
+        jobs = [job for job in call.context.background.running if job.command.split()[0] == name]
+        for job in jobs:
+            job.end(128 + signal)
+        if not [it for it in found if _kill(call, it, signal, f"{it.name}({it.pid}): ")] and not jobs:
+            call.err(f"{name}: no process found\n" * ("q" not in options))
+            status = 1
+    return status
 
 
 def kill(call: TerminalCall) -> int:

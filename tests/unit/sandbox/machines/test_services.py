@@ -62,6 +62,18 @@ def test_debugging_nodes_with_crictl_works_without_the_api(admin):
     assert "connect: no such file or directory" in admin.out("systemctl stop containerd; crictl ps")
 
 
+def test_upgrading_kubeadm_clusters_killall_restarts_the_api_server(admin):
+    assert "Operation not permitted" in admin.out("killall -s SIGTERM kube-apiserver")
+    assert admin.out("sudo killall -9 absent") == "absent: no process found\n"
+    admin.do("sudo killall -s SIGTERM kube-apiserver; sleep 20")
+    assert admin.out("sudo crictl ps --name apiserver | tail -1 | grep -o 'kube-apiserver  *1 '").split()[1] == "1"
+
+
+def test_crictl_lists_its_commands(admin):
+    assert "COMMANDS:" in admin.out("crictl help")
+    assert "not simulated here" in admin.out("sudo crictl ps help")
+
+
 def test_static_pods_the_kubelet_restarts_a_container_that_crictl_stops(admin):
     admin.do("sudo crictl stop $(sudo crictl ps -q --name scheduler); sleep 30")
     assert admin.out("kubectl -n kube-system get pod kube-scheduler-controlplane --no-headers").split()[1:4] == [
@@ -78,3 +90,20 @@ def test_changes_need_root_and_the_node_command_acts_through_units(admin):
     assert admin.sandbox.cluster.kubelet.faults_of("node01") == ["memory"]
     admin.do("ssh node01 sudo pkill stress")
     assert not admin.sandbox.cluster.kubelet.has_faults()
+
+
+def test_settings_that_would_have_no_effect_are_refused(admin):
+    soft = "--eviction-soft=memory.available<1Gi"
+    admin.do("ssh root@node01")
+    for flags, said in {
+        "--manifest-url=http://web/pod.yaml": "static pods from a URL are not simulated here",
+        soft: "grace period must be specified for the soft eviction threshold memory.available",
+        f"{soft} --eviction-soft-grace-period=memory.available=1m": "evictionSoft is not simulated here",
+        "--eviction-hard=nodefs.inodesFree<99%": "nodefs.inodesFree of more than 50% or 20000 is not simulated here",
+        "--eviction-hard=nodefs.inodesFree<5% --eviction-pressure-transition-period=30s": "Started kubelet",
+    }.items():
+        admin.do(f"echo 'KUBELET_EXTRA_ARGS={flags}' > /etc/default/kubelet; systemctl restart kubelet")
+        assert said in admin.out("journalctl -u kubelet | tail")
+    manifest = "/etc/kubernetes/manifests/kube-controller-manager.yaml"
+    admin.out("exit", f"sudo sed -i s/--leader-elect=true/--horizontal-pod-autoscaler-tolerance=0/ {manifest}; sleep 8")
+    assert "not simulated here" in admin.out("sudo crictl logs $(sudo crictl ps -alq --name controller-manager)")
