@@ -383,7 +383,8 @@
   tools: [sh, bash, curl, wget, nslookup, nc, ping, dig]
   size_mb: 200
 
-- names: [redis, registry.k8s.io/redis]
+- &redis
+  names: [redis, registry.k8s.io/redis]
   tags: '(latest|[3-8](\.\d(\.\d{1,2})?)?|alpine[\d.]*|bookworm|e2e)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|32bit))*'
   command: [redis-server]
   version: 8.2.1
@@ -405,6 +406,10 @@
         1:M {time:%d %b %Y %H:%M:%S}.001 * Running mode=standalone, port={port}.
         1:M {time:%d %b %Y %H:%M:%S}.002 * Server initialized
         1:M {time:%d %b %Y %H:%M:%S}.002 * Ready to accept connections tcp
+
+- <<: *redis
+  names: [us-docker.pkg.dev/google-samples/containers/gke/gb-redis-follower, gcr.io/google_samples/gb-redis-follower]
+  tags: v2
 
 - names: [mysql]
   tags: '(latest|lts|innovation|oracle|5|5\.[5-7](\.\d{1,2})?|[89](\.[0-5](\.\d{1,2})?)?)(-(alpine[\d.]*|jessie|stretch|buster|bullseye|bookworm|trixie|debian|oracle(linux\d)?))*'
@@ -530,6 +535,56 @@
       access_log: "{time:%Y/%m/%d %H:%M:%S} Serving request: {path}"
       routes:
         - body: "Hello, world!\nVersion: {tag}.0\nHostname: {hostname}\n"
+
+- names: [gcr.io/google-samples/hello-go-gke]
+  tags: '1\.0'
+  command: [hello]
+  servers:
+    - {run: hello, ports: [80], routes: [{body: "{\"message\":\"Hello\"}\n"}]}
+
+- <<: *nginx
+  names: [gcr.io/google-samples/hello-frontend]
+  tags: '1\.0'
+  version: 1.9.14
+  files:
+    <<: *nginx_files
+    /etc/nginx/conf.d/default.conf: ""
+    /etc/nginx/conf.d/frontend.conf: |
+      upstream Backend {
+          server hello;
+      }
+
+      server {
+          listen 80;
+
+          location / {
+              proxy_pass http://Backend;
+          }
+      }
+
+- names: [registry.k8s.io/goproxy, k8s.gcr.io/goproxy]
+  tags: '0\.1'
+  entrypoint: [/goproxy]
+  servers:
+    - {run: goproxy, protocol: tcp, ports: [8080]}
+
+- names: [quay.io/fluentd_elasticsearch/fluentd]
+  command: [fluentd]
+  tools: [sh, bash]
+  size_mb: 60
+  memory_mib: 60
+  servers:
+    - {run: fluentd, ports: []}
+
+- names: [rabbitmq]
+  command: [rabbitmq-server]
+  tools: [sh, bash]
+  programs: [rabbitmqctl, rabbitmq-diagnostics]
+  size_mb: 110
+  cpu_millis: 6
+  memory_mib: 110
+  servers:
+    - {run: rabbitmq-server, protocol: tcp, ports: [5672]}
 
 - names: [registry.k8s.io/e2e-test-images/agnhost, k8s.gcr.io/e2e-test-images/agnhost]
   tags: '2\.[1-5]?\d(\.\d)?'

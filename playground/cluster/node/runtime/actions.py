@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from playground.cluster.network.addresses import LOCAL_RESOLVER
-from playground.cluster.node.runtime import servers
+from playground.cluster.node.runtime import components, servers
+from playground.cluster.node.runtime.components import etcd
 from playground.cluster.node.runtime.container import Container
 from playground.host.network import ConnectionTimedOut, HttpRequest, HttpResponse, Unreachable
 from playground.host.processes.state import StartError
@@ -29,6 +30,8 @@ class Failure(NamedTuple):
 class _Listener(NamedTuple):
     protocol: str
     http: Callable[[HttpRequest], HttpResponse | None]
+    has_grpc: bool = False
+    """Beside its own protocol."""
 
 
 def attempt(container: Container, probe: Json, now_ms: int) -> Failure | None:
@@ -46,7 +49,7 @@ def attempt(container: Container, probe: Json, now_ms: int) -> Failure | None:
     found = _connect(container, address, port, now_ms)
     if "tcpSocket" in probe:
         return found if isinstance(found, Failure) else None
-    if not isinstance(found, Failure) and found.protocol == "grpc":
+    if not isinstance(found, Failure) and (found.protocol == "grpc" or found.has_grpc):
         return None
     waited = f"within {probe['timeoutSeconds']}s: context deadline exceeded"
     return Failure(f'timeout: failed to connect service "{address}:{port}" {waited}')
@@ -101,7 +104,8 @@ def _connect(container: Container, address: str, port: int, now_ms: int) -> _Lis
     found = servers.on_port(container.in_same_pod(), port)
     if not found or found[1].address not in ("", address):
         return _refused(address, port)
-    return _Listener(servers.protocol_of(*found), partial(servers.answer, *found, now_ms=now_ms))
+    has_grpc = components.program_of(found[0]) == "etcd" and found[1].index == etcd.PLAIN
+    return _Listener(servers.protocol_of(*found), partial(servers.answer, *found, now_ms=now_ms), has_grpc)
 
 
 def _connect_elsewhere(container: Container, host: str, port: int) -> _Listener | Failure:
