@@ -89,6 +89,8 @@ def test_changes_need_root_and_the_node_command_acts_through_units(admin):
     admin.do("ssh node01 sudo systemctl start kubelet; node pressure node01 memory")
     assert admin.sandbox.cluster.kubelet.faults_of("node01") == ["memory"]
     admin.do("ssh node01 sudo pkill stress")
+    assert admin.sandbox.cluster.kubelet.has_faults()  # The condition outlasts its cause by five minutes.
+    admin.let_pass(301_000)
     assert not admin.sandbox.cluster.kubelet.has_faults()
 
 
