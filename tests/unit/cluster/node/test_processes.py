@@ -74,7 +74,7 @@ def test_a_program_that_cannot_be_run_does_not_succeed(world, image, command, co
     ("image", "is_there", "is_stand_in"),
     [
         ("nonexistent-image", False, False),
-        ("rabbitmq", True, True),
+        ("cassandra", True, True),
         ("public.ecr.aws/docker/library/busybox:1.36", True, False),
         ("mirror.gcr.io/library/nginx:9.9", False, False),
     ],

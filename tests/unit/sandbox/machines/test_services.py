@@ -54,6 +54,14 @@ def test_container_runtimes_the_bridges_parameters_need_their_module(admin):
     assert admin.out(f"sysctl -n {name}") == "0\n"
 
 
+def test_container_runtimes_forwarding_and_containerds_default_configuration(admin):
+    admin.do("ssh root@node01\necho 'net.ipv4.ip_forward = 1' | tee /etc/sysctl.d/k8s.conf; sysctl --system")
+    assert admin.out("sysctl net.ipv4.ip_forward") == "net.ipv4.ip_forward = 1\n"
+    said = admin.out("containerd config default > /etc/containerd/config.toml; systemctl restart containerd")
+    assert "not simulated here" in said
+    assert admin.out("systemctl is-active containerd") == "active\n"
+
+
 def test_debugging_nodes_with_crictl_works_without_the_api(admin):
     admin.do("sudo -i\nsed -i s/--secure-port/--port/ /etc/kubernetes/manifests/kube-apiserver.yaml; sleep 8")
     assert admin.out("crictl ps -q --name apiserver") == ""

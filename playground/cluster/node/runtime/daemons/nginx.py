@@ -138,6 +138,8 @@ class Nginx(Daemon):
         if (
             is_usual
             and "tree" not in container.image
+            # An upstream's name is looked up at the start.
+            and not any("proxy_pass" in text for text in container.image["files"].values())
             and not any(it.path.startswith(near) for it in container.volume_mounts)
         ):
             self.server.config = ""
