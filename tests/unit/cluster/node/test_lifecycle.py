@@ -9,7 +9,7 @@ IMAGES = {
     "nginx:1.27-alpine": "Running",
     "docker.io/library/httpd:2.4": "Running",
     "redis:7.4": "Running",
-    "rabbitmq:4": "Running",
+    "cassandra:5": "Running",
     "acme/shop": "Running",
     "gcr.io/google-samples/kubernetes-bootcamp:v1": "Running",
     "gcr.io/google-samples/kubernetes-bootcamp:v10": "ErrImagePull",
@@ -32,7 +32,7 @@ def test_an_image_starts_or_fails(world, image, status):
     assert world.status() == "ContainerCreating"
     world.wait(0.6)
     assert world.status() == status
-    assert world.cluster.containers.is_stand_in(image) == (image in ("rabbitmq:4", "acme/shop"))
+    assert world.cluster.containers.is_stand_in(image) == (image in ("cassandra:5", "acme/shop"))
 
 
 def test_a_start_and_a_deletion_leave_events_and_no_state(world):
