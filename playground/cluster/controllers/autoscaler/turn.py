@@ -106,7 +106,10 @@ class Turn:
         # The event has no reason when an earlier recommendation decides.
         explanation = reason or self._conditions["AbleToScale"]["message"]
         try:
-            with self.api.noting(autoscaler=name_of(self.autoscaler), reason=explanation):
+            with (
+                self.api.using(self.api.request._replace(subresource="scale")),
+                self.api.noting(autoscaler=name_of(self.autoscaler), reason=explanation),
+            ):
                 self.api.update(scaled)
         except StatusError as error:
             self._warn("FailedRescale", f"{news}; error: {error.message}")
