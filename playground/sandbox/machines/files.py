@@ -72,8 +72,10 @@ class MachineFiles(FileSystem):
         before, after = host.disk.files, self.changes()
         if after is before or list(after.items()) == list(before.items()):
             return
+        # The same files in another order are nothing to undo.
         if after != before:
             check_quota(existing(after), host.limits)
+            host.cluster.machines.learner_revision += 1
         host.disk.files = after
         if disk.saved is not before:
             after = {path: it for path, it in disk.saved.items() if path in after or path not in before} | {
@@ -81,7 +83,6 @@ class MachineFiles(FileSystem):
             }
         disk.collect = None
         disk.replace(after)
-        host.cluster.machines.learner_revision += 1
 
     def take_over(self) -> None:
         """Show the shell what others have changed."""

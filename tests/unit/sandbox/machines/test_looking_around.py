@@ -57,3 +57,12 @@ def test_a_node_reads_only_what_its_pods_use(admin):
     assert admin.out(f"{as_node} secret used") == "secret/used\n"
     assert "no relationship found between node 'node01'" in admin.out(f"{as_node} secret other")
     assert "with the same name as the requesting node" in admin.out(f"{as_node} lease node02 -n kube-node-lease")
+
+
+def test_looking_after_an_edit_is_no_change_to_undo(admin):
+    admin.do("echo a > notes")
+    admin.do("sudo sed -i s/--etcd-servers/--etcd-server/ /etc/kubernetes/manifests/kube-apiserver.yaml")
+    # Without `admin.do`, which loads the sandbox again and so resets the count.
+    before = admin.sandbox.learner_revision
+    assert admin.sandbox.run_script("cat notes").stdout == "a\n"
+    assert admin.sandbox.learner_revision == before
