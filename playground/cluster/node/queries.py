@@ -48,11 +48,12 @@ class ContainerQueries:
         """The protocol of what listens there."""
         return self._pods.listener(pod, port) if self._pods else None
 
-    def stopped_for(self, pod: Json, name: str) -> str:
-        """The probe or hook for whose failure the kubelet stopped that container's latest run."""
+    def stopped_for(self, pod: Json, name: str, *, previous: bool = False) -> str:
+        """The probe or hook for whose failure the kubelet stopped that container's latest run, or the one before."""
         state = self._pods.state_of(pod) if self._pods else None
         own = state.containers.get(name) if state else None
-        return own.run.stopped_for if own and own.run else ""
+        run = (own.previous if previous else own.run) if own else None
+        return run.stopped_for if run else ""
 
     def log(self, pod: Json, name: str = "") -> list[str]:
         """The lines of one container, or else of all."""

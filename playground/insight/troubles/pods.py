@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from playground.cluster.cluster import Cluster
 from playground.insight.troubles.trouble import Trouble
 from playground.insight.wording import say
+from playground.machinery.clock import parse_timestamp
 from playground.machinery.core.pod_spec import all_containers
 from playground.machinery.objects import Json, dig, has_condition, is_terminating, uid_of
 from playground.messages import N_, Message
 
 LOG_LINES_SHOWN = 5
 LONGEST_LINE = 400
+RESTART_SHOWN_MS = 120_000
 
 STAND_IN = N_(
     "The playground does not know the image of `%(name)s`. A stand-in runs in its place, and does none of its work."
@@ -40,8 +42,10 @@ _BEFORE_CONTAINERS = {"FailedMount": NOT_MOUNTED, "FailedCreatePodSandBox": NO_N
 
 
 def troubles_of_containers(cluster: Cluster, pod: Json) -> tuple[Trouble, ...]:
-    """Empty for a pod that is ready, done, on its way out or waiting for a node."""
-    is_well = has_condition(pod, "Ready") or pod["status"]["phase"] == "Succeeded"
+    """Empty for a pod that is done, on its way out, waiting for a node, or ready and not just restarted."""
+    statuses = pod["status"].get("containerStatuses", ())
+    is_steady = has_condition(pod, "Ready") and not any(_has_just_restarted(cluster, it) for it in statuses)
+    is_well = is_steady or pod["status"]["phase"] == "Succeeded"
     if is_well or is_terminating(pod) or "nodeName" not in pod["spec"]:
         return ()
     if reason := pod["status"].get("reason"):
@@ -51,6 +55,13 @@ def troubles_of_containers(cluster: Cluster, pod: Json) -> tuple[Trouble, ...]:
 
 def stand_in_notes(cluster: Cluster, pod: Json) -> tuple[Message, ...]:
     return tuple(say(STAND_IN, name=name) for name in cluster.containers.stand_ins(pod))
+
+
+def _has_just_restarted(cluster: Cluster, status: Json) -> bool:
+    started = dig(status, "state", "running", "startedAt")
+    if not started or not dig(status, "lastState", "terminated"):
+        return False
+    return cluster.now_ms - parse_timestamp(started) < RESTART_SHOWN_MS
 
 
 class _Examination:
@@ -87,7 +98,7 @@ class _Examination:
         if waiting.get("reason") in _CREATION_REASONS:
             return Trouble((say(NOT_CREATED, name=name),), waiting.get("message", ""))
         if status["ready"]:
-            return None
+            return self._of_restart(status)
         if "running" in state:
             return self._of_probe(name, "readiness" if status.get("started") else "startup")
         ended = state.get("terminated") or dig(status, "lastState", "terminated")
@@ -96,6 +107,15 @@ class _Examination:
             wait = waiting["message"].split()[1]
             return trouble._replace(sentences=(*trouble.sentences, say(BACKING_OFF, wait=wait)))
         return trouble
+
+    def _of_restart(self, status: Json) -> Trouble | None:
+        """A container whose liveness probe fails is ready for most of the time between its restarts."""
+        name = status["name"]
+        field = self._cluster.containers.stopped_for(self._pod, name, previous=True)
+        if field != "livenessProbe" or not _has_just_restarted(self._cluster, status):
+            return None
+        stopped = say(STOPPED, name=name, field=field, code=status["lastState"]["terminated"]["exitCode"])
+        return Trouble((stopped,), self._newest(name, "Unhealthy", "Liveness"))
 
     def _of_probe(self, name: str, kind: str) -> Trouble | None:
         report = self._newest(name, "Unhealthy", kind.capitalize())

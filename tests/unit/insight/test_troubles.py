@@ -81,6 +81,17 @@ def test_a_crash_shows_the_end_of_the_log_and_looking_changes_nothing(sandbox):
     assert sandbox.dump() == before
 
 
+@pytest.mark.parametrize(("seconds", "causes"), [(45, 1), (200, 0)])
+def test_a_ready_pod_tells_for_a_while_that_its_liveness_probe_restarted_it(seconds, causes):
+    sandbox = start_sandbox(None, seed=1, now_ms=1_767_225_600_000)
+    container = {"name": "app", "image": "nginx", "livenessProbe": {"exec": {"command": ["test", "!", "-e", "/ill"]}}}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [container]}}
+    script = f"echo '{json.dumps(pod)}' | kubectl create -f -; sleep 10; kubectl exec web -- touch /ill"
+    assert "1/1     Running   1 (" in sandbox.run_script(f"{script}; sleep {seconds}; kubectl get pods").stdout
+    said = [trouble.sentences[0].worded() for trouble in inspected(sandbox, "web").troubles]
+    assert said == ["The kubelet stopped `app` because its `livenessProbe` failed (exit code 0)."] * causes
+
+
 def test_why_begins_with_the_cause(sandbox):
     output = sandbox.copy().run_script("why crashes", commands={"why": why_command()}).stdout
     assert output.startswith("What is wrong:\n  The container `app` ended with exit code 3.")
