@@ -90,6 +90,10 @@ class FileSystem:
     def modified(self, path: str) -> float:
         """Only good for putting files in the order of their ages."""
         with suppress(RuntimeError):
+            if (entry := self.status(path)) and entry.file_type == "symlink":  # bashkit's `stat` would follow it.
+                folder, _, name = path.rpartition("/")
+                listed = self.open().read_dir(folder or "/")
+                return next((float(it["metadata"]["modified"]) for it in listed if it["name"] == name), 0)
             return float(self.open().stat(path or "/")["modified"])
         return 0
 

@@ -70,7 +70,10 @@ class MachineFiles(FileSystem):
         host, disk = self.host, self.host.machine.disk
         self._take_parameters()
         before, after = host.disk.files, self.changes()
-        if after is before or list(after.items()) == list(before.items()):
+        if after is before:
+            return
+        # A stored file may since have become a standard one. Dropping it is no change of the learner's.
+        if list(after.items()) == [item for item in before.items() if item[1] != host.standard_files.get(item[0])]:
             return
         # The same files in another order are nothing to undo.
         if after != before:

@@ -151,3 +151,10 @@ def test_an_old_cluster_without_kindnet_has_working_machines():
         do(sandbox, f"""kubectl run {node} --image=nginx --overrides='{{"spec":{{"nodeName":"{node}"}}}}'; sleep 15""")
         address = f"$(kubectl get pod {node} -o jsonpath={{.status.podIP}})"
         assert "nginx" in do(sandbox, f"kubectl exec node01 -- curl -s {address}")
+
+
+def test_looking_at_old_files_is_no_change_to_undo():
+    sandbox = Sandbox.load(stored("idle"))
+    before = sandbox.learner_revision
+    assert do(sandbox, "cat link; base64 raw >/dev/null; ls -t").split() == ["学習者", "link", "raw", "note"]
+    assert sandbox.learner_revision == before
