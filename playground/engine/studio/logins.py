@@ -13,7 +13,7 @@ from playground.engine.studio.commands import becoming
 from playground.host.accounts import Accounts
 from playground.host.bash.shell_state import ShellState
 from playground.host.users import LEARNER, ROOT_UID
-from playground.programs.machine.users import shell_of
+from playground.programs.terminal.logins import shell_of
 
 _PLAIN = re.compile(r"[\w./:=,@%+ -]+")
 _JOIN = re.compile(r"kubeadm join \S+(?:(?: |\\\n|\t)+--(?:token|discovery-token-ca-cert-hash)[ =]\S+){2}")

@@ -10,9 +10,10 @@ from playground.host.bash.shell_state import ShellState
 from playground.host.output import text_of
 from playground.host.program import ProgramError
 from playground.messages import N_
-from playground.programs.machine.users import log_in, reword, shell_of
+from playground.programs.machine.users import reword
 from playground.programs.options import parse_options
 from playground.programs.terminal.context import TerminalCall, command_line
+from playground.programs.terminal.logins import log_in, shell_of
 
 FAILED = 255
 ONLY_NODES = N_("ssh reaches the machines of this cluster. `kubectl get nodes` lists their names.")

@@ -4,15 +4,14 @@ import shlex
 from dataclasses import replace
 
 from playground.host.accounts import Account
-from playground.host.bash.shell_state import ShellState
 from playground.host.output import Chunk, Printed
 from playground.host.program import ProgramError
 from playground.host.users import ROOT_UID
 from playground.messages import N_
 from playground.programs.options import parse_options
-from playground.programs.terminal.context import Login, TerminalCall
+from playground.programs.terminal.context import TerminalCall
+from playground.programs.terminal.logins import log_in, shell_of
 
-ROOTS_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 USE_SUDO = N_("Root has no password here. Become root with `sudo -i`.")
 _SHELLS = ("bash", "sh", "/bin/bash", "/bin/sh", "/usr/bin/bash")
 _BUILT_INTO_THE_SHELL = ("cd", "export", "source", ".", "alias", "exit", "unset")
@@ -64,25 +63,6 @@ def su(call: TerminalCall) -> int:
     if "c" in options:
         return call.context.run_in(call, state, options["c"])
     return log_in(call, state, "logout\n" if "l" in options else "exit\n")
-
-
-def shell_of(account: Account, machine: str) -> ShellState:
-    """As after logging in."""
-    env = ShellState().env | {"HOME": account.home, "USER": account.name, "LOGNAME": account.name}
-    env |= {"PATH": ROOTS_PATH} if account.uid == ROOT_UID else {}
-    # bashkit sets this variable itself, whatever the environment says.
-    declarations = [*ShellState().declarations, f"export USER={shlex.quote(account.name)}"]
-    return ShellState(account.home, env=env, declarations=declarations, machine=machine, uid=account.uid)
-
-
-def log_in(call: TerminalCall, state: ShellState, farewell: str) -> int:
-    """A shell reads its commands from the terminal, or else from standard input."""
-    head = call.foreground(call)
-    if head and not head.tail.strip() and not call.stdin:
-        call.context.logins.append(Login(state, farewell))
-        return 0
-    script, call.stdin = call.stdin, ""
-    return call.context.run_in(call, state, script) if script.strip() else 0
 
 
 def reword(call: TerminalCall, old: str, new: str) -> bool:

@@ -16,9 +16,9 @@ from playground.messages import N_
 from playground.programs.jobs import Editor, Follow, PodShell, Suspended
 from playground.programs.kubectl import main
 from playground.programs.kubectl.context import Context, Suspend
-from playground.programs.machine.users import log_in, shell_of
 from playground.programs.terminal.context import TerminalCall, command_line
 from playground.programs.terminal.editor import KEYS
+from playground.programs.terminal.logins import log_in, shell_of
 
 MAX_SCRIPTED_EDITS = 10
 STREAM_PATIENCE_MS = 600 * SECOND_MS

@@ -119,9 +119,11 @@ def _mended_words(call: ProgramCall, words: list[str]) -> list[str]:
         script = _script(call, words[1]) if words[1:] else None
         if script is None or (text := _mended(script)) == script:
             return words
-        # Unlike `eval`, a function can take arguments and `return`. But its `declare` would make local variables.
-        # Only `source` bounds a script that reads itself.
-        if len(words) == 2 and not re.search(rf"\breturn\b|(?:\.|source) +{re.escape(words[1])}(?!\S)", script):
+        # Only bashkit's own `source` quickly bounds a script that reads itself.
+        if re.search(rf"(?m)(?:^|[;&|]) *(?:\.|source) +{re.escape(words[1])}(?!\S)", script):
+            return words
+        # Unlike `eval`, `source` can take arguments and `return`.
+        if len(words) == 2 and not re.search(r"\breturn\b", script):
             return ["eval", text]
         return ["eval", f"source <(printf %s {shlex.quote(text)}) {shlex.join(words[2:])}"]
     if not (found := shell_command(call, words)):

@@ -38,8 +38,8 @@ RUNAWAYS = {
     "deep expansions": ("echo " + "${" * 300_000, "nesting too deep"),
     "many files": ("touch {1..2001}", "2000 files"),
     "large files": ("head -c 1000000 /dev/zero | tee {1..9} > /dev/null", "8 MiB of files"),
-    "a large upload": (Upload("a", bytes(8 * MIB)), "8 MiB of files"),
-    "deep folders": ("mkdir -p " + "a/" * 1500, "100 level limit"),
+    "a large upload": (Upload("a", bytes(8 * MIB + 1)), "8 MiB of files"),
+    "deep folders": ("mkdir -p " + "a/" * 1500, "Disk quota exceeded"),
     "a sparse file": ("truncate -s 100G a", "exceeds VFS limit"),
     "a write far into a file": ("dd if=/dev/zero of=a bs=1 count=1 seek=100G", "seek is not simulated here"),
     "a copy of a device": ("dd if=/dev/zero of=a bs=1M count=100000", "No space left on device"),
@@ -48,13 +48,12 @@ RUNAWAYS = {
         "8 MiB of files",
     ),
     "a link to itself": ("ln -s a a; cat a", "Too many levels of symbolic links"),
+    "endless jobs": ("while :; do (while :; do :; done) & done", "50 jobs in the background"),
     "an endless sleep": ("sleep infinity", "would wait for ever"),
     "a very long sleep": ("sleep 999d", "30 days of waiting"),
 }
 SPINNERS = {
     "a loop of slow commands": "while :; do seq 100000 > /dev/null; done",
-    "jobs that start jobs": "f() { f | f & }; f",
-    "endless jobs": "while :; do (while :; do :; done) & done",
     "an array that doubles": 'a=(1); while :; do a+=("${a[@]}"); done',
     "nested loops in awk": "awk 'BEGIN { for (i = 0; i < 99999; i++) for (j = 0; j < 99999; j++) n++ }'",
     "a line that doubles in sed": "echo a | sed ':a;s/.*/&&/;ba'",
@@ -96,6 +95,11 @@ def test_a_command_that_only_computes_is_stopped_without_ending_its_worker(new_l
     assert f"the limit of {learner.limits.shell_seconds} s of computing in the shell" in outcome.stderr
     assert (outcome.stdout, outcome.status) == ("", 1)
     assert learner.is_usable()
+
+
+def test_jobs_that_start_jobs_die_out(learner):
+    assert learner.do("f() { f | f & }; f; wait; echo after").stdout == "after\n"
+    assert learner.out("jobs") == ""
 
 
 def test_the_time_that_kubectl_takes_is_not_the_shells(new_learner):

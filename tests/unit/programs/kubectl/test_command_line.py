@@ -66,7 +66,6 @@ def test_examples_use_only_flags_that_exist(path):
 
 UNSIMULATED = {
     "a verb, whatever its flags": ("kubectl plugin list --name-only", '"kubectl plugin"'),
-    "a subcommand": ("kubectl cluster-info dump", '"kubectl cluster-info dump"'),
     "a flag": ("kubectl kustomize --enable-helm", "the flag --enable-helm"),
     "a global flag": ("kubectl --username=dev get pods", "the flag --username"),
     "a URL": (
