@@ -16,11 +16,11 @@ from playground.host.tree import Changes, Entry, Tree, below, check_quota, exist
 from playground.sandbox.machines import proc
 from playground.sandbox.machines.host import MachineHost
 
-LOG_FOLDERS = ("/var/log/pods", "/var/log/containers")
+LOG_FOLDERS = ("/var/log/pods", "/var/log/containers", "/var/lib/kubelet/pods")
 _SHARED_FOLDERS = ("/etc", "/mnt", "/root", "/run", "/srv", "/usr/lib", "/usr/libexec", "/usr/local", "/var")
 """Only root may write there. Mounting them read-only is much quicker than writing their files for each command."""
 _PROGRAM_FOLDERS = ("/bin", "/usr/bin")
-_MAY_MEAN_LOGS = re.compile(r"/var/?(?![\w/])|/var/(log|\*)|\blog/")
+_MAY_MEAN_LOGS = re.compile(r"/var/?(?![\w/])|/var/(log|\*)|\blog/|kubelet/(pods|\*)|lib/kubelet/?(?![\w/.])")
 
 
 class MachineFiles(FileSystem):
@@ -45,7 +45,7 @@ class MachineFiles(FileSystem):
             on_own_stack(self._renew_proc)
         if _MAY_MEAN_LOGS.search(text) and self._logs_at != (now := (cluster.now_ms, cluster.store.revision)):
             self._logs_at = now
-            logs = cluster.kubelet.runtime_of(self.host.machine).log_files()
+            logs = cluster.kubelet.runtime_of(self.host.machine).pod_files()
             on_own_stack(lambda: self._apply(dict.fromkeys(LOG_FOLDERS), logs))
 
     def changes(self) -> Changes:

@@ -24,6 +24,10 @@ from playground.machinery.responses import LogLine
 
 _SYSTEM_DISK_BYTES = 3400 * MIB
 
+_PRIVATE = Entry("directory", 0o750)
+_PLUGINS = {"emptyDir": "empty-dir", "configMap": "configmap", "secret": "secret", "projected": "projected"}
+_PLUGINS |= {"downwardAPI": "downward-api"}
+
 
 class RuntimeContainer(NamedTuple):
     """One run of a container."""
@@ -126,7 +130,22 @@ class MachineRuntime:
         running = self._running
         return [it for pod in self._bound for it in running.containers(pod)] if running else []
 
-    def log_files(self) -> Tree:
+    def pod_files(self) -> Tree:
+        return {**self._log_files(), **self._volume_folders()}
+
+    def _volume_folders(self) -> Tree:
+        """/var/lib/kubelet/pods, without what is in the volumes."""
+        folders = {"/var/lib/kubelet/pods": _PRIVATE} if self.pods() else {}
+        for pod in self.pods():
+            top = f"/var/lib/kubelet/pods/{kubelet_uid(pod)}"
+            folders |= {top + inner: _PRIVATE for inner in ("", "/containers", "/plugins", "/volumes")}
+            folders |= {f"{top}/containers/{it['name']}": _PRIVATE for it in all_containers(pod["spec"])}
+            for volume in pod["spec"].get("volumes", ()):
+                for plugin in (f"{top}/volumes/kubernetes.io~{_PLUGINS[it]}" for it in volume if it in _PLUGINS):
+                    folders |= {plugin: FOLDER, f"{plugin}/{volume['name']}": FOLDER}
+        return folders
+
+    def _log_files(self) -> Tree:
         """/var/log/pods and /var/log/containers."""
         files = {"/var/log/containers": FOLDER, "/var/log/pods": Entry("directory", 0o750)}
         for pod in self.pods():

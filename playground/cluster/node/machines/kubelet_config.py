@@ -80,6 +80,8 @@ def load(machine: Machine, flags: Mapping[str, Any]) -> tuple[Json, list[str]]:
             ) from None
     if flags.get("config-dir"):
         raise ConfigError("the flag --config-dir is not simulated here")
+    if config.get("serverTLSBootstrap") or flags.get("rotate-server-certificates"):
+        raise ConfigError("asking the cluster for a serving certificate is not simulated here")
     config |= _from_flags(flags, config)
     if problems := [f"invalid configuration: {problem}" for problem in _problems(config)]:
         listed = f"[{', '.join(problems)}]" if len(problems) > 1 else problems[0]

@@ -66,3 +66,10 @@ def test_looking_after_an_edit_is_no_change_to_undo(admin):
     before = admin.sandbox.learner_revision
     assert admin.sandbox.run_script("cat notes").stdout == "a\n"
     assert admin.sandbox.learner_revision == before
+
+
+def test_a_pod_has_a_folder_on_its_node_that_is_not_stored(admin):
+    admin.do("""kubectl run a --image=nginx --overrides='{"spec":{"nodeName":"node01"}}'; sleep 10""")
+    folder = "/var/lib/kubelet/pods/$(kubectl get pod a -o jsonpath={.metadata.uid})"
+    assert admin.out(f"ssh node01 sudo ls {folder}/volumes") == "kubernetes.io~projected\n"
+    assert not any("kubelet" in path for path in admin.sandbox.cluster.machines["node01"].disk.saved)
