@@ -106,11 +106,17 @@ def details_of(cluster: Cluster, uid: str, address: str = "") -> Details | None:
         troubles=_troubles(cluster, obj),
         notes=stand_in_notes(cluster, obj) if kind == "Pod" else tuple(unsimulated_in(cluster.api, obj)),
         is_waiting=kind == "Pod" and "nodeName" not in obj["spec"],
-        faults=tuple(cluster.kubelet.faults_of(name_of(obj))) if kind == "Node" else (),
+        faults=_recoverable_faults(cluster, name_of(obj)) if kind == "Node" else (),
         trace=f"why service {name_of(obj)} -n {namespace_of(obj)}"
         if kind == "Service"
         else summaries.trace_command(cluster.api, obj),
     )
+
+
+def _recoverable_faults(cluster: Cluster, name: str) -> tuple[str, ...]:
+    """`node start` cannot mend a kubelet that is started and fails."""
+    is_stopped = name in cluster.machines and cluster.machines[name].unit("kubelet").state == "inactive"
+    return tuple(fault for fault in cluster.kubelet.faults_of(name) if fault != "stopped" or is_stopped)
 
 
 def _troubles(cluster: Cluster, obj: Json) -> tuple[Trouble, ...]:

@@ -32,7 +32,7 @@ COLOURS = 8
 STARTING = ("ContainerCreating", "PodInitializing")
 WAITING = ("Pending", "SchedulingGated")
 # Every node has these, so they would only bury the labels that a learner sets.
-BUILT_IN_LABELS = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.kubernetes.io/")
+BUILT_IN_LABELS = ("kubernetes.io/", "beta.kubernetes.io/", "node-role.kubernetes.io/", "node.kubernetes.io/exclude-")
 
 
 class Owner(NamedTuple):

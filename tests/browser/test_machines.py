@@ -14,6 +14,9 @@ def test_a_not_ready_node_is_examined_and_mended_over_ssh(sandbox):
     node.get_by_role("button", name="node01").click()
     expect(page.locator("#troubles")).to_contain_text("ac.crt")
     assert violations(page) == []
+    page.click("#why-node")
+    sandbox.shows("is not as installed")
+    expect(sandbox.output.locator("[data-columns]")).to_have_count(0)
 
     sandbox.run("clear; ssh node01")
     expect(page.locator("#console [id^=prompt]")).to_contain_text("node01")

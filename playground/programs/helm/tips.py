@@ -5,7 +5,7 @@ import re
 from playground.messages import N_
 
 _TIPS = {
-    "has no internet|repo \\S+ not found|no repositories (configured|found\\.)": N_(
+    "has no internet|non-absolute URLs|repo \\S+ not found|no repositories (configured|found\\.)": N_(
         "This repository is within reach: `helm repo add playground https://charts.playground.test`. "
         "Then `helm search repo` lists its charts."
     ),
@@ -16,9 +16,7 @@ _TIPS = {
         "A release belongs to a namespace. `helm list -A` shows them all, and `-n` chooses one."
     ),
     "failed to create: namespaces": N_("Helm creates the namespace only if you add `--create-namespace`."),
-    "must either provide a name|non-absolute URLs": N_(
-        "Name the release first and then the chart, as in `helm install shop ./shop`."
-    ),
+    "must either provide a name": N_("Name the release first and then the chart, as in `helm install shop ./shop`."),
     "nil pointer evaluating": N_(
         "A part of that path is missing from the values. Check its spelling, or guard it with `with` or `if`."
     ),

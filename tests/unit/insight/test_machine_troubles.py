@@ -92,3 +92,8 @@ def test_a_refused_connection_gets_a_tip(healthy):
     sandbox = broken(healthy, FAULTS["moved"][0])
     outcome = with_tips(sandbox, sandbox.run(sandbox.cluster.now_ms, Line("kubectl get nodes"), "typed"))
     assert any(chunk.stream == "tip" and "API server is down" in chunk.text for chunk in outcome.chunks)
+
+
+@pytest.mark.parametrize(("fault", "offered"), [("stopped", ("stopped",)), ("configuration", ())])
+def test_recover_is_offered_only_where_it_would_help(healthy, fault, offered):
+    assert details_of(broken(healthy, FAULTS[fault][0]).cluster, "any", "Node//node01").faults == offered

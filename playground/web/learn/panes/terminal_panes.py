@@ -32,7 +32,9 @@ class Scrollback:
     def show_entry(self, entry_id: int, chunks: Sequence[Chunk], *, continued: bool = False) -> None:
         """Print a journal entry: a new one, more of the last one, or the last one afresh."""
         cleared_at = max((index + 1 for index, chunk in enumerate(chunks) if chunk.stream == "clear"), default=0)
-        html = "".join(map(_rendered, chunks[cleared_at:]))
+        # `why` indents its sentences, which does not make them a table.
+        is_prose = any(chunk.stream == "input" and chunk.text.startswith("why ") for chunk in chunks)
+        html = "".join(_rendered(chunk, is_prose=is_prose) for chunk in chunks[cleared_at:])
         if cleared_at or entry_id != self._last_entry_id:
             how = "innerHTML" if cleared_at else "beforeend"
             self._page.swap(how, self._element_id, f'<div id="entry-{entry_id}">{html}</div>')
@@ -106,7 +108,7 @@ class TerminalPanes:
             self.by_id[terminal_id].show(terminal, is_playing=terminal_id == playing_in)
 
 
-def _rendered(chunk: Chunk) -> str:
+def _rendered(chunk: Chunk, *, is_prose: bool = False) -> str:
     """Without a template, since every command's output passes here."""
     match chunk.stream:
         case "download" | "reply" | "way":
@@ -115,7 +117,7 @@ def _rendered(chunk: Chunk) -> str:
             return f'<span class="input"><span class="prompt">{escape(chunk.prompt)}</span>{escape(chunk.text)}</span>'
         case "tip":
             return f'<span class="tip">{with_code(_worded(chunk).text)}</span>'
-    columns = " data-columns" if chunk.stream == "stdout" and "  " in chunk.text else ""
+    columns = " data-columns" if chunk.stream == "stdout" and "  " in chunk.text and not is_prose else ""
     return f'<span class="{chunk.stream}"{columns}>{escape(chunk.text)}</span>'
 
 
