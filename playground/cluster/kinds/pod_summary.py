@@ -45,8 +45,9 @@ def summarize(pod: Json) -> PodSummary:
         running = sum(container["ready"] and "running" in container["state"] for container in containers)
         ready += running
         reason = next(filter(None, map(_reason, containers)), reason)
-        if reason == "Completed":
-            reason = _after_completion(pod, running)
+        # The first container with a reason decides, so one that has completed hides another's failure.
+        if reason == "Completed" and running:
+            reason = "Running" if has_condition(pod, "Ready") else "NotReady"
     if is_terminating(pod) and status.get("reason") == "NodeLost":
         reason = "Unknown"
     elif is_terminating(pod) and not has_ended(pod):
@@ -59,11 +60,3 @@ def _reason(container: Json) -> str:
         fallback = f"Signal:{ended['signal']}" if "signal" in ended else f"ExitCode:{ended['exitCode']}"
         return str(ended.get("reason", fallback))
     return str(dig(container, "state", "waiting", "reason", default=""))
-
-
-def _after_completion(pod: Json, running: int) -> str:
-    """The first container has completed, which says little if another has failed or still runs."""
-    if running and has_condition(pod, "Ready"):
-        return "Running"
-    failed = (each for each in pod["status"]["containerStatuses"] if dig(each, "state", "terminated", "exitCode"))
-    return next(map(_reason, failed), "NotReady" if running else "Completed")

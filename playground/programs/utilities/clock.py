@@ -10,6 +10,7 @@ from playground.host.stops import DeadlinePassed
 from playground.machinery.clock import SECOND_MS
 from playground.programs.options import parse_options
 from playground.programs.terminal.context import TerminalCall
+from playground.programs.utilities.system import busybox_banner
 
 
 def format_date(time_ms: int) -> str:
@@ -52,6 +53,9 @@ def timeout(call: TerminalCall) -> int:
 
 
 def busybox_sleep(call: TaskCall) -> int:
+    if not call.args and call.host.dialect == "busybox":
+        call.err(f"{busybox_banner(call)}\nUsage: sleep [N]...\n")
+        return 1
     if not call.args:
         raise ProgramError("missing operand")
     for text in call.args:

@@ -77,11 +77,15 @@ def date(call: TaskCall) -> int:
     return int(not is_busybox(call))
 
 
+def busybox_banner(call: TaskCall) -> str:
+    return f"BusyBox v{call.host.version if call.host.version.startswith('1.') else '1.37.0'} multi-call binary.\n"
+
+
 def busybox(call: TaskCall) -> int:
     """With an applet's name, a task runs that itself."""
     if call.args and not call.args[0].startswith("-"):
         raise ProgramError("in this position it is not simulated here", 127)
-    call.out(f"BusyBox v{call.host.version if call.host.version.startswith('1.') else '1.37.0'} multi-call binary.\n")
+    call.out(busybox_banner(call))
     return 0
 
 

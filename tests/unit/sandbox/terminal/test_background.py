@@ -1,6 +1,10 @@
 import pytest
 
 from playground.cluster.cluster import Cluster
+from playground.course.grading.progress import Progress
+from playground.engine.protocol.messages import Focus
+from playground.engine.view import view_of
+from playground.insight.diagram import Drawer
 from playground.programs.terminal.background import MAX_JOBS
 from playground.sandbox.inputs import Line
 from playground.sandbox.runtime import simulated
@@ -142,8 +146,14 @@ def test_a_script_that_starts_itself_in_the_background_is_stopped(learner):
     assert "jobs that start one another" in learner.out("echo 'bash s &' > s; bash s; sleep 1", "")
 
 
+def shown_after(learner, duration_ms):
+    learner.let_pass(duration_ms)
+    diagram = Drawer(learner.sandbox.cluster).draw()
+    return view_of(learner.sandbox, diagram, Progress(frozenset(), {}), Focus()).terminal().background_output
+
+
 def test_the_page_shows_what_a_job_prints_before_the_next_input(learner):
     learner.do("(sleep 5; echo late) &")
-    assert learner.look_after(6).terminal().background_output == "late\n"
-    assert learner.out("true") == "late\n"
-    assert learner.look_after(1).terminal().background_output == ""
+    assert shown_after(learner, 6000) == "late\n"
+    assert learner.out("true").startswith("late\n[1]+  Done")
+    assert shown_after(learner, 1000) == ""

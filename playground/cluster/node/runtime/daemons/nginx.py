@@ -27,6 +27,7 @@ from playground.machinery.clock import SECOND_MS
 _LINKED_LOGS = ("/var/log/nginx/access.log", "/var/log/nginx/error.log")
 """The image links them to its output, unless a volume hides the links."""
 _TEMPORARY = {"client_body": "client", "proxy": "proxy", "fastcgi": "fastcgi", "uwsgi": "uwsgi", "scgi": "scgi"}
+_USUAL_PID_FILES = ("/run/nginx.pid", "/var/run/nginx.pid")
 _MOST_HOPS = 4
 _proxying: list[str] = []
 """The upstreams that one request is passing through, which may form a loop."""
@@ -80,6 +81,10 @@ class Nginx(Daemon):
             self._check_ports()
         except BadConfig as error:
             raise ServerError(self.emergency(error)) from None
+        # The image's own configuration gets no such file, which would cost every plain nginx a disk.
+        for directive in self._config[0].all("pid") if self.server.config else ():
+            if directive.args[0] not in _USUAL_PID_FILES:
+                self.container.write(directive.args[0], f"{self.server.pid or 1}\n".encode())
 
     def reload(self) -> None:
         """A configuration that is refused changes nothing."""
