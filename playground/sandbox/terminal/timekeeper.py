@@ -34,8 +34,10 @@ class Timekeeper:
     def advance_to(self, time_ms: int) -> None:
         cluster = self._cluster
         before = [terminal.job for terminal in self._with_jobs]
+        # The input may have added to a pod's log, which changes no revision.
+        if self._is_input_running:
+            self.run_background(all_look=True)
         for terminal in self._with_jobs if self._is_input_running else ():
-            # The input may have added to a pod's log, which changes no revision.
             if isinstance(terminal.job, Follow) and terminal.job.ending is None:
                 terminal.job = self.watcher(terminal).resumed(terminal.job)
         while due := self._let_watches_look(time_ms):
