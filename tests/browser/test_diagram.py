@@ -15,9 +15,9 @@ def test_a_pod_waits_aside_then_lands_on_its_node(sandbox):
 
 
 def test_system_pods_are_counted_until_their_namespace_is_chosen(sandbox):
-    expect(sandbox.page.locator('[data-node="controlplane"]')).to_contain_text("7 system pods")
+    expect(sandbox.page.locator('[data-node="controlplane"]')).to_contain_text("8 system pods")
     sandbox.page.select_option("#namespace", "kube-system")
-    expect(sandbox.pods("controlplane")).to_have_count(7)
+    expect(sandbox.pods("controlplane")).to_have_count(8)
 
 
 def test_a_paused_clock_holds_a_starting_pod(sandbox, visit):
@@ -94,17 +94,17 @@ def test_fifty_nodes_and_a_thousand_pods_are_drawn_densely_and_stay_usable(sandb
     sandbox.run("for i in $(seq 47); do node add n$i; done")
     sandbox.run("kubectl create deployment bad --image=nosuch --replicas=4")
     for name in ("a", "b", "c", "d"):
-        sandbox.run(f"kubectl create deployment {name} --image=nginx --replicas=235; sleep 3")
-    # The other 56 are the system's.
-    expect(tiles).to_have_count(944)
+        sandbox.run(f"kubectl create deployment {name} --image=nginx --replicas=222; sleep 3")
+    # The other 106 are the system's.
+    expect(tiles).to_have_count(892)
     expect(page.locator("[data-node]")).to_have_count(50)
-    expect(page.locator(".tally")).to_contain_text("Running 940")
+    expect(page.locator(".tally")).to_contain_text("Running 888")
     assert page.locator(".scene *").count() < 2000
 
     page.locator(".tile.failing[data-pod]").first.click()
     expect(sandbox.inspector).to_contain_text("nosuch")
     page.fill("#lens", "app=b")
-    expect(page.locator(".tile.lit")).to_have_count(235)
+    expect(page.locator(".tile.lit")).to_have_count(222)
     page.fill("#lens", "app=none")
     expect(page.locator(".tile.lit")).to_have_count(0)
     page.set_viewport_size({"width": 390, "height": 844})

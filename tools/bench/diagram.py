@@ -10,7 +10,7 @@ from tools.bench.report import duration, say
 from tools.serving import serving
 
 # With the system's own, that is as many as a sandbox may have.
-REPLICAS = 940
+REPLICAS = 890
 WATCH = """() => {
   window.longest = 0;
   const note = (list) => (longest = Math.max(longest, ...list.getEntries().map((entry) => entry.duration)));

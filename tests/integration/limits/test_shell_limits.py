@@ -99,7 +99,8 @@ def test_a_command_that_only_computes_is_stopped_without_ending_its_worker(new_l
 
 def test_jobs_that_start_jobs_die_out(learner):
     assert learner.do("f() { f | f & }; f; wait; echo after").stdout == "after\n"
-    assert learner.out("jobs") == ""
+    assert "3 jobs that start one another" in learner.do("true").stderr
+    assert learner.is_usable()
 
 
 def test_the_time_that_kubectl_takes_is_not_the_shells(new_learner):
