@@ -10,6 +10,7 @@ _CORRECTIONS = [
     for pattern, replacement in [
         (r"^bash: line \d+: ", "bash: "),
         (r"^bash: execution cancelled\n", ""),
+        (r"^bash: maximum nesting depth exceeded$", "bash: stopped at the limit on the nesting depth of scripts"),
         (r": command not found\. .*", ": command not found"),
         (rf"^sort: ([^:]*): {_GONE}$", rf"sort: cannot read: \1: {_GONE}"),
         (rf"^(sort: cannot read|cut|uniq): {HOME}/", r"\1: "),

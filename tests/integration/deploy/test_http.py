@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import resource
 import socket
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -97,13 +96,12 @@ def test_slow_senders_keep_nobody_waiting(server):
         assert ask(server, "/healthz").status == 200
 
 
-def test_the_server_holds_more_sockets_than_its_shell_allowed(own_server):
-    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
-    try:
-        own_server.start()
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+def test_the_server_holds_more_sockets_than_its_shell_allowed(own_server, tmp_path):
+    shell = tmp_path / "with-few-files"
+    shell.write_text(f'#!/bin/sh\nulimit -Sn 256 && exec "{own_server.program}" "$@"\n')
+    shell.chmod(0o755)
+    own_server.program = shell
+    own_server.start()
     with ExitStack() as stack:
         for _ in range(400):
             stack.enter_context(socket.create_connection(("127.0.0.1", own_server.port)))

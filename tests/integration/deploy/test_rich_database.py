@@ -31,6 +31,7 @@ What is wrong on `node02`:
 
 """,
     "    ready: false\n    restartCount": "    ready: false\n    resources: {}\n    restartCount",
+    "work': No such file or directory\n": "work': No such file or directory\n/home/learner:\n",
     "<!DOCTYPE html>\n": "Handling connection for 8080\n<!DOCTYPE html>\n",
 }
 

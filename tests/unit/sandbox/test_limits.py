@@ -22,7 +22,8 @@ RUNAWAYS = {
 
 
 def test_a_script_that_runs_itself_is_stopped(learner):
-    assert learner.out("echo ./s > s; chmod +x s; ./s; echo $?") == "bash: maximum nesting depth exceeded\n2\n"
+    printed = learner.out("echo ./s > s; chmod +x s; ./s; echo $?")
+    assert printed == "bash: stopped at the limit on the nesting depth of scripts\n2\n"
 
 
 @pytest.mark.parametrize(("action", "limit"), RUNAWAYS.values(), ids=RUNAWAYS)
