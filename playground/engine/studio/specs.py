@@ -44,8 +44,7 @@ class DraftSpec(LessonSpec):
     def bench(self, slug: str) -> Lesson:
         """A lesson that has this one's start and nothing else."""
         text = Text(title="", summary="", steps={"bench": StepText(title="", parts=[], goal_labels={})})
-        start: dict[str, Any] = {"cluster": self.cluster, "images": self.images, "files": self.files}
-        start |= {"charts": self.charts}
+        start: dict[str, Any] = {name: getattr(self, name) for name in ("cluster", "images", "files", "charts", "urls")}
         return Lesson(format=self.format, minutes=1, steps=[Step(id="bench")], slug=slug, texts={"en": text}, **start)
 
 
