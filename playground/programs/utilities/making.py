@@ -7,6 +7,8 @@ from contextlib import suppress
 from playground.host.call import ProgramCall
 from playground.host.permissions import controls, failure
 from playground.host.program import ProgramError
+from playground.host.stops import LimitReached
+from playground.host.tree import MAX_FILES
 from playground.programs.options import parse_options
 from playground.programs.utilities.failures import complain, is_busybox, missing_operand
 from playground.programs.utilities.ownership import changed_mode
@@ -17,6 +19,7 @@ def touch(call: ProgramCall) -> int:
     options, paths = parse_options(call, "acmhd:t:r:", {"no-create": "c", "date=": "d", "reference=": "r"})
     if not paths:
         raise missing_operand(call, "[-c] FILE...", "missing file operand")
+    _refuse_too_many(paths)
     files, status = call.files, 0
     for path in paths:
         try:
@@ -34,10 +37,17 @@ def touch(call: ProgramCall) -> int:
     return status
 
 
+def _refuse_too_many(paths: list[str]) -> None:
+    """The quota would refuse them too, but only after seconds spent making them."""
+    if len(set(paths)) > MAX_FILES:
+        raise LimitReached(f"{MAX_FILES} files")
+
+
 def mkdir(call: ProgramCall) -> int:
     options, paths = parse_options(call, "pvm:", {"parents": "p", "verbose": "v", "mode=": "m"})
     if not paths:
         raise missing_operand(call, "[-m MODE] [-p] DIRECTORY...")
+    _refuse_too_many(paths)
     status = 0
     for path in paths:
         is_new = not call.files.exists(path)

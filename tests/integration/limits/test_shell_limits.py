@@ -37,6 +37,8 @@ RUNAWAYS = {
     "deep substitutions": ("echo " + "$(echo " * 1000 + ")" * 1000, "max 100"),
     "deep expansions": ("echo " + "${" * 300_000, "nesting too deep"),
     "many files": ("touch {1..2001}", "2000 files"),
+    "many folders": ("mkdir {1..2001}", "2000 files"),
+    "many files in two goes": ("touch a{1..1001} | touch b{1..1001}", "2000 files"),
     "large files": ("head -c 1000000 /dev/zero | tee {1..9} > /dev/null", "8 MiB of files"),
     "a large upload": (Upload("a", bytes(8 * MIB + 1)), "8 MiB of files"),
     "deep folders": ("mkdir -p " + "a/" * 1500, "Disk quota exceeded"),
