@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playground.cluster.cluster import Cluster
 from playground.cluster.controllers.endpoints import api_service
 from playground.cluster.kinds.pod import pod_status
-from playground.insight.object_cards import ObjectCard, custom_cards, route_cards
+from playground.insight.object_cards import ObjectCard, autoscaler_cards, custom_cards, route_cards
 from playground.insight.troubles.machines import Part, parts_of
 from playground.machinery.core.conditions import has_ended
 from playground.machinery.core.pod_resources import allocatable, pod_requests
@@ -164,7 +164,7 @@ def _diagram(cluster: Cluster, sketches: Collection[_Sketch]) -> Diagram:
         pods=tuple(cards),
         services=tuple(_service_card(service, selected[uid_of(service)]) for service in services),
         routes=route_cards(cluster, lambda service: [pod.uid for pod in selected[uid_of(service)]]),
-        custom=custom_cards(cluster),
+        custom=autoscaler_cards(cluster) + custom_cards(cluster),
     )
 
 

@@ -1,4 +1,4 @@
-"""The diagram's cards for Ingresses, Gateways, routes and custom resources."""
+"""The diagram's cards for Ingresses, Gateways, routes, autoscalers and custom resources."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from playground.cluster.network.ingress.listeners import attachments_of
 from playground.insight.routes import summaries
 from playground.insight.routes.faults import faults_of
 from playground.insight.routes.targets import targets_of
-from playground.machinery.objects import Json, key_of, kind_id, name_of, namespace_of, uid_of
+from playground.machinery.core import autoscalers
+from playground.machinery.objects import Json, dig, key_of, kind_id, name_of, namespace_of, uid_of
 from playground.messages import Message
 
 LINES_SHOWN = 3
@@ -42,6 +43,22 @@ def route_cards(cluster: Cluster, pods_of: Callable[[Json], list[str]]) -> tuple
         card = _card(obj, lines, (uid for service in services for uid in pods_of(service)))
         cards.append(card._replace(fault=next(iter(faults_of(api, obj)), None)))
     return tuple(cards)
+
+
+def autoscaler_cards(cluster: Cluster) -> tuple[ObjectCard, ...]:
+    return tuple(_autoscaler_card(cluster, it) for it in cluster.store.of_kind(autoscalers.KIND).values())
+
+
+def _autoscaler_card(cluster: Cluster, autoscaler: Json) -> ObjectCard:
+    spec, reference = autoscaler["spec"], autoscaler["spec"]["scaleTargetRef"]
+    is_known = reference["kind"] in cluster.registry.strategies
+    target = cluster.api.find(reference["kind"], namespace_of(autoscaler), reference["name"]) if is_known else None
+    lines = [autoscalers.target_of(autoscaler), autoscalers.format_targets(autoscaler)]
+    lines.append(f"{spec['minReplicas']}–{spec['maxReplicas']}")
+    card = _card(autoscaler, lines, [uid_of(target), *_owned(cluster, target)] if target else ())
+    conditions = dig(autoscaler, "status", "conditions", default=())
+    reason = next((it["reason"] for it in conditions if it.get("reason", "").startswith("Failed")), "")
+    return card._replace(fault=Message("`%(reason)s`", {"reason": reason}) if reason else None)
 
 
 def custom_cards(cluster: Cluster) -> tuple[ObjectCard, ...]:
